@@ -1,0 +1,92 @@
+"""Walking and substituting, without ever capturing an index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import chain, count
+
+from derivations.terms.errors import ShapeError
+from derivations.terms.sizes import describe
+from derivations.terms.tree import (
+    At,
+    Binder,
+    Derivative,
+    Index,
+    Named,
+    Symbol,
+    Term,
+    children,
+    map_children,
+)
+
+
+def subterms(*terms: Term) -> Iterator[Term]:
+    """Each distinct subterm once, parents first, in the order written. Names are looked into."""
+    seen: set[Term] = set()
+    pending = list(reversed(terms))
+    while pending:
+        term = pending.pop()
+        if term not in seen:
+            seen.add(term)
+            yield term
+            pending += [term.value] if isinstance(term, Named) else reversed(children(term))
+
+
+def free_symbols(*terms: Term) -> list[Symbol]:
+    """In the order written."""
+    free = frozenset().union(*(term.free for term in terms))
+    return [term for term in subterms(*terms) if isinstance(term, Symbol) and term in free]
+
+
+def free_indices(*terms: Term) -> list[Index]:
+    found = {index for term in terms for index in term.free if isinstance(index, Index)}
+    return sorted(found, key=lambda index: (index.name, index.last, index.first))
+
+
+def fresh_index(like: Index, *avoiding: Term) -> Index:
+    """An index of the same range, under a letter that none of the terms uses."""
+    taken = {getattr(term, "name", None) for term in subterms(*avoiding)}
+    names = chain([like.name], "ijklrst", (f"i_{{{number}}}" for number in count(1)))
+    return Index(next(name for name in names if name not in taken), like.last, like.first)
+
+
+def expand_names(term: Term) -> Term:
+    return expand_names(term.value) if isinstance(term, Named) else map_children(term, expand_names)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Put values for free symbols and indices, all at once. Derivatives are taken first."""
+    for old, new in values.items():
+        if old.shape != new.shape:
+            raise ShapeError(f"cannot put {describe(new.shape)} for {describe(old.shape)}")
+    return _substitute(term, {old: new for old, new in values.items() if old != new})
+
+
+def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    shown = (
+        term.free.union(*(part.free for part in term.parts)) if type(term) is Named else term.free
+    )
+    values = {old: new for old, new in values.items() if old in shown}
+    if not values:
+        return term
+    if term in values:
+        return values[term]
+    incoming = frozenset().union(*(new.free for new in values.values()))
+    if isinstance(term, Binder):
+        index = term.index
+        if any(other.name == index.name for other in incoming):
+            index = fresh_index(index, term, *values.values())
+        return type(term)(index, substitute(term.body, {**values, term.index: index}))
+    if isinstance(term, At):
+        inner = {symbol: _substitute(value, values) for symbol, value in term.values}
+        return _at(term.body, {**values, **inner})  # type: ignore[dict-item]
+    if isinstance(term, Derivative) and (term.symbol in values or term.symbol in incoming):
+        return _at(term, values)
+    return map_children(term, lambda child: _substitute(child, values))
+
+
+def _at(body: Term, values: Mapping[Term, Term]) -> Term:
+    """Indices are put in at once; symbols wait until the body is differentiated."""
+    indices = {old: new for old, new in values.items() if isinstance(old, Index)}
+    waiting = tuple((old, new) for old, new in values.items() if isinstance(old, Symbol))
+    return At(substitute(body, indices), waiting)  # type: ignore[arg-type]

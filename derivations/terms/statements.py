@@ -1,0 +1,79 @@
+"""What can be claimed or assumed. A free index in a statement means "for each of its values"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from derivations.terms.errors import DerivationsError, ShapeError
+from derivations.terms.sizes import describe
+from derivations.terms.tree import Index, Symbol, Term, require_square
+
+Sign = Literal["=", "!=", "<", "<=", ">", ">="]
+Quality = Literal["symmetric", "invertible", "positive definite", "positive semidefinite"]
+
+
+class _Shown:
+    def latex(self) -> str:
+        from derivations.terms.printing import latex
+
+        return latex(self)  # type: ignore[arg-type]
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self.latex()}$"
+
+    def __bool__(self) -> bool:
+        raise DerivationsError(
+            "a relation has no truth value in Python: write `a < b < c` as two relations"
+        )
+
+
+@dataclass(frozen=True)
+class Relation(_Shown):
+    """Between matrices an order holds for each entry, and `!=` for some entry."""
+
+    left: Term
+    sign: Sign
+    right: Term
+
+    def __post_init__(self) -> None:
+        if self.left.shape != self.right.shape:
+            left, right = describe(self.left.shape), describe(self.right.shape)
+            raise ShapeError(f"the left side is {left} and the right side is {right}")
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return self.left, self.right
+
+    @property
+    def free(self) -> frozenset[Symbol | Index]:
+        return self.left.free | self.right.free
+
+    def map(self, change: Callable[[Term], Term]) -> Relation:
+        return Relation(change(self.left), self.sign, change(self.right))
+
+
+@dataclass(frozen=True)
+class Property(_Shown):
+    """A quality of a square matrix. Definite and semidefinite include symmetric."""
+
+    matrix: Term
+    quality: Quality
+
+    def __post_init__(self) -> None:
+        require_square(f"being {self.quality}", self.matrix)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return (self.matrix,)
+
+    @property
+    def free(self) -> frozenset[Symbol | Index]:
+        return self.matrix.free
+
+    def map(self, change: Callable[[Term], Term]) -> Property:
+        return Property(change(self.matrix), self.quality)
+
+
+Statement = Relation | Property

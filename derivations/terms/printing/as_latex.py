@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from derivations.terms import tree
 from derivations.terms.printing import names
@@ -50,19 +49,19 @@ class LatexPrinter(Printer):
     def bracket(self, piece: Piece) -> Piece:
         return _fenced("(", piece, ")")
 
-    def factor(self, piece: Piece, first: bool, last: bool) -> Piece:
+    def factor(self, piece: Piece) -> Piece:
         slashed = self.in_script and piece.level == Level.PRODUCT and not piece.open
         return self.bracket(piece) if slashed else self.at_least(Level.PRODUCT, piece)
 
-    def between(self, left: Piece, right: Piece, after_word: bool) -> str:
+    def between(self, left: Piece, right: Piece) -> str:
         after_number = re.fullmatch(r"[\d.]+", left.text)
         if (
             right.text[0].isdigit()
             or (after_number and re.match(r"\\frac\{[\d.]+\}", right.text))
-            or (after_word and right.text.startswith(_BRACKET))
+            or (left.word and not left.text.endswith(")") and right.text.startswith(_BRACKET))
         ):
             return r" \cdot "
-        if after_word or right.text.startswith(r"\mathrm") or left.text.startswith(r"\mathrm"):
+        if left.word or right.word:
             return r" \, "
         return "" if self.in_script and after_number else " "
 
@@ -137,4 +136,4 @@ def _is_one(operator: Piece) -> bool:
 def _fenced(left: str, piece: Piece, right: str) -> Piece:
     if piece.tall:
         left, right = r"\left" + left, right.replace(right.strip(), r"\right" + right.strip())
-    return replace(piece, text=left + piece.text + right, level=Level.ATOM, open=False)
+    return Piece(left + piece.text + right, tall=piece.tall)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
-from itertools import chain, count
+from itertools import chain, count, pairwise
 
 from derivations.terms import tree
 from derivations.terms.building import size_term
@@ -42,6 +42,8 @@ class Piece:
     """Whether brackets around it must grow."""
     open: bool = False
     """Whether it ends in an operator, such as Σ or log, that would take in a next factor."""
+    word: bool = False
+    """Whether it is a name that must stand apart from other factors, as MSE must."""
 
 
 class Printer(ABC):
@@ -94,11 +96,11 @@ class Printer(ABC):
                 return self._sum(terms, shape_known)
             case tree.Neg(argument):
                 inner = self.at_least(Level.PRODUCT, self.piece(argument, shape_known))
-                return replace(inner, text=self.minus + inner.text, level=Level.NEGATION)
+                return Piece(self.minus + inner.text, Level.NEGATION, inner.tall, inner.open)
             case tree.Mul():
                 return self._product(term, shape_known)
             case tree.Hadamard(left, right):
-                pair = [self._closed(Level.FRACTION, self.piece(side)) for side in (left, right)]
+                pair = [self.closed(Level.FRACTION, self.piece(side)) for side in (left, right)]
                 return joined(pair, f" {self.hadamard} ", Level.HADAMARD)
             case tree.Div(numerator, denominator):
                 return self.fraction(self.piece(numerator, shape_known), self.piece(denominator))
@@ -123,7 +125,7 @@ class Printer(ABC):
                 return self.derivative(self.piece(body), variable, gradient)
             case tree.At(body, values):
                 pairs = [f"{self.script(old).text}={self.script(new).text}" for old, new in values]
-                return self.at(self._closed(Level.FRACTION, self.piece(body)), pairs)
+                return self.at(self.closed(Level.FRACTION, self.piece(body)), pairs)
         raise TypeError(f"no way to print {type(term).__name__}")
 
     def script(self, term: Term) -> Piece:
@@ -143,11 +145,11 @@ class Printer(ABC):
     def at_least(self, level: Level, piece: Piece) -> Piece:
         return piece if piece.level >= level else self.bracket(piece)
 
-    def _closed(self, level: Level, piece: Piece) -> Piece:
+    def closed(self, level: Level, piece: Piece) -> Piece:
         return self.bracket(piece) if piece.open else self.at_least(level, piece)
 
     def _base(self, piece: Piece) -> Piece:
-        return self._closed(Level.LOWERED, piece)
+        return self.closed(Level.LOWERED, piece)
 
     def _number(self, value: Fraction) -> Piece:
         places = value.denominator.bit_length() - 1
@@ -158,13 +160,16 @@ class Printer(ABC):
         return Piece(f"{text[:-places]}.{text[-places:]}".rstrip("0") if places else text)
 
     def _name(self, marks: Name, parts: Sequence[Term] = ()) -> Piece:
-        called = {mark.head for mark in marks}
+        inline = {mark.head for mark in marks}
         pieces = [
-            self.piece(part) if f"#{number}" in called else self.script(part)
+            self.piece(part) if f"#{number}" in inline else self.script(part)
             for number, part in enumerate(parts, 1)
         ]
         tall = any(piece.tall for piece in pieces)
-        return Piece(self.name(marks, [piece.text for piece in pieces]), _level_of(marks), tall)
+        call = (*marks, names.Mark("("))
+        word = names.is_word(marks[0]) or any(name[: len(call)] == call for name in self.taken)
+        text = self.name(marks, [piece.text for piece in pieces])
+        return Piece(text, _level_of(marks), tall, word=word)
 
     def _sized(self, letter: str, sizes: Sequence[Size]) -> Piece:
         return self.subscript(Piece(letter), self.sizes(sizes)) if sizes else Piece(letter)
@@ -187,18 +192,9 @@ class Printer(ABC):
             piece = self.piece(factor, shape_known)
             if isinstance(factor, tree.Mul) or (piece.open and number < len(factors)):
                 piece = self.bracket(piece)
-            pieces.append(self.factor(piece, first=number == 1, last=number == len(factors)))
-        texts = [pieces[0].text]
-        for left, before, after in zip(factors, pieces, pieces[1:], strict=False):
-            word = isinstance(left, tree.Named | tree.Symbol) and self._is_word(left)
-            texts += [self.between(before, after, word), after.text]
-        return replace(joined(pieces, "", Level.PRODUCT), text="".join(texts))
-
-    def _is_word(self, term: tree.Named | tree.Symbol) -> bool:
-        """Whether a bracket after this name would read as its argument."""
-        marks = self.notation.name(term.label if isinstance(term, tree.Named) else term.name)
-        called = any(other[: len(marks) + 1] == (*marks, names.Mark("(")) for other in self.taken)
-        return called or (names.is_word(marks[0]) and marks[-1].head != ")")
+            pieces.append(self.factor(piece))
+        text = pieces[0].text + "".join(self.between(a, b) + b.text for a, b in pairwise(pieces))
+        return replace(joined(pieces, "", Level.PRODUCT), text=text)
 
     def _entry(self, term: tree.Entry) -> Piece:
         matrix = term.matrix
@@ -216,7 +212,10 @@ class Printer(ABC):
         subscript = ("" if letters else ",").join(places)
         # A name such as β₀ wins over an entry of β, so the entry then takes brackets.
         hidden = names.parse(f"{base.text}_{{{subscript}}}") in self.taken
-        base = self.bracket(base) if hidden else self._closed(Level.ATOM, base)
+        base = self.bracket(base) if hidden else self.closed(Level.ATOM, base)
+        return self.entry(base, subscript)
+
+    def entry(self, base: Piece, subscript: str) -> Piece:
         return self.subscript(base, subscript)
 
     def _binder(self, term: tree.Binder) -> Piece:
@@ -256,9 +255,9 @@ class Printer(ABC):
     @abstractmethod
     def bracket(self, piece: Piece) -> Piece: ...
     @abstractmethod
-    def factor(self, piece: Piece, first: bool, last: bool) -> Piece: ...
+    def factor(self, piece: Piece) -> Piece: ...
     @abstractmethod
-    def between(self, left: Piece, right: Piece, after_word: bool) -> str: ...
+    def between(self, left: Piece, right: Piece) -> str: ...
     @abstractmethod
     def fraction(self, top: Piece, bottom: Piece) -> Piece: ...
     @abstractmethod

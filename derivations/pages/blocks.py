@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 
 
 @dataclass(frozen=True)
@@ -28,13 +31,19 @@ class Source:
     text: str = field(repr=False)
     cell: int | None = None
 
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """The offset of each line, then the offset past the last."""
+        return [0, *accumulate(len(line) + 1 for line in self.lines)]
+
     def position(self, offset: int) -> Position:
-        start = self.text.rfind("\n", 0, offset) + 1
-        end = self.text.find("\n", start)
-        line = self.text[start : end if end >= 0 else None]
-        return Position(
-            self.path, self.cell, self.text.count("\n", 0, start) + 1, offset - start + 1, line
-        )
+        line = min(bisect_right(self.line_starts, offset), len(self.lines))
+        column = offset - self.line_starts[line - 1] + 1
+        return Position(self.path, self.cell, line, column, self.lines[line - 1])
 
 
 @dataclass(frozen=True)
@@ -70,7 +79,7 @@ class Fault:
     position: Position
     message: str
     in_display: bool
-    """True where it stands for a display, which is `unread`. Anything else is an `error`."""
+    """True where it hides a display, and so is `unread`. Anything else is an `error`."""
 
 
 Block = Display | Inline | Directive | Fault

@@ -1,0 +1,23 @@
+"""Proved derivations as whole files: LaTeX, Markdown and HTML."""
+
+from derivations.authoring.typesetting.latex_text import latex_text
+from derivations.export.documents import FORMATS, file_name, latex_document, latex_section, render
+from derivations.export.files import MARK, stale_files, write_files
+from derivations.export.findings_page import check_html
+from derivations.export.web import html_document, html_section, mathml
+
+__all__ = [
+    "FORMATS",
+    "MARK",
+    "check_html",
+    "file_name",
+    "html_document",
+    "html_section",
+    "latex_document",
+    "latex_section",
+    "latex_text",
+    "mathml",
+    "render",
+    "stale_files",
+    "write_files",
+]

@@ -2,7 +2,7 @@
 
 from derivations.terms.printing import names
 from derivations.terms.printing.as_latex import LatexPrinter
-from derivations.terms.printing.as_plain import PlainPrinter, spell
+from derivations.terms.printing.as_plain import PlainPrinter
 from derivations.terms.printing.breaking import break_lines
 from derivations.terms.printing.notation import TRANSPOSE_SIGNS, Notation
 from derivations.terms.statements import Statement
@@ -21,4 +21,4 @@ def plain(item: Term | Statement, notation: Notation | None = None) -> str:
 
 def plain_name(name: str) -> str:
     """β₀ for `\\beta_0`."""
-    return spell(names.parse(name))
+    return names.to_plain(names.parse(name))

@@ -50,7 +50,7 @@ class LatexPrinter(Printer):
         return _fenced("(", piece, ")")
 
     def factor(self, piece: Piece) -> Piece:
-        slashed = self.in_script and piece.level == Level.PRODUCT and not piece.open
+        slashed = self.in_script and piece.level == Level.PRODUCT
         return self.bracket(piece) if slashed else self.at_least(Level.PRODUCT, piece)
 
     def between(self, left: Piece, right: Piece) -> str:
@@ -111,7 +111,7 @@ class LatexPrinter(Printer):
     def big_operator(self, adds: bool, body: Piece, index: str, first: str, last: str) -> Piece:
         operator = r"\sum" if adds else r"\prod"
         text = f"{operator}_{{{index}={first}}}^{braced(last)} {body.text}"
-        return Piece(text, Level.PRODUCT, tall=True, open=True)
+        return Piece(text, Level.OPERATOR, tall=True, open=True)
 
     def derivative(self, body: Piece, variable: Term, gradient: bool) -> Piece:
         by = self.piece(variable).text
@@ -119,18 +119,12 @@ class LatexPrinter(Printer):
         if short and not gradient:
             return Piece(rf"\frac{{\partial {body.text}}}{{\partial {by}}}", Level.FRACTION, True)
         operator = rf"\nabla_{braced(by)}" if gradient else rf"\frac{{\partial}}{{\partial {by}}}"
-        # An operand that is a product takes brackets, or the operator might stop at its first factor.
-        operand = body if body.text.startswith((r"\sum", r"\prod")) and _is_one(body) else None
-        operand = operand or self.at_least(Level.FRACTION, body)
-        return Piece(f"{operator} {operand.text}", Level.PRODUCT, body.tall or not gradient, True)
+        operand = self.operand(body)
+        return Piece(f"{operator} {operand.text}", Level.OPERATOR, body.tall or not gradient, True)
 
     def at(self, body: Piece, values: Sequence[str]) -> Piece:
         where = r",\, ".join(values)
         return Piece(rf"\left. {body.text} \right|_{{{where}}}", Level.PRODUCT, True, open=True)
-
-
-def _is_one(operator: Piece) -> bool:
-    return operator.level == Level.PRODUCT
 
 
 def _fenced(left: str, piece: Piece, right: str) -> Piece:

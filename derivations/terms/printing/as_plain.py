@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
-from derivations.terms.printing import glyphs, names
-from derivations.terms.printing.names import Name
+from derivations.terms.printing import names
+from derivations.terms.printing.names import Name, plain_script
 from derivations.terms.printing.printer import Level, Piece, Printer
 from derivations.terms.sizes import SCALAR
 from derivations.terms.statements import Sign
 from derivations.terms.tree import Term
 
 _SIGNS = {"!=": "≠", "<=": "≤", ">=": "≥"}
-_SPELLED = {"-": "−", ",": ", ", r"\_": "_", r"\!": "", **dict.fromkeys((r"\,", r"\;", r"\ "), " ")}
 
 
 class PlainPrinter(Printer):
@@ -29,7 +27,7 @@ class PlainPrinter(Printer):
         return f"{matrix.text} is {quality}"
 
     def name(self, marks: Name, parts: Sequence[str]) -> str:
-        return spell(marks, parts)
+        return names.to_plain(marks, parts)
 
     def constant(self, name: str) -> Piece:
         return Piece("π" if name == "pi" else name)
@@ -58,16 +56,16 @@ class PlainPrinter(Printer):
         return Piece(f"{over.text}/{self.closed(Level.CALL, bottom).text}", Level.FRACTION)
 
     def power(self, base: Piece, exponent: Piece) -> Piece:
-        return Piece(base.text + _script("^", exponent.text), Level.RAISED)
+        return Piece(base.text + plain_script("^", exponent.text), Level.RAISED)
 
     def transpose(self, base: Piece) -> Piece:
         return Piece(base.text + "ᵀ", Level.RAISED)
 
     def subscript(self, base: Piece, subscript: str) -> Piece:
-        return Piece(base.text + _script("_", subscript), Level.LOWERED)
+        return Piece(base.text + plain_script("_", subscript), Level.LOWERED)
 
     def entry(self, base: Piece, subscript: str) -> Piece:
-        if _script("_", subscript).startswith("_"):
+        if plain_script("_", subscript).startswith("_"):
             return Piece(f"{base.text}[{subscript}]", Level.LOWERED)
         return self.subscript(base, subscript)
 
@@ -90,43 +88,17 @@ class PlainPrinter(Printer):
 
     def big_operator(self, adds: bool, body: Piece, index: str, first: str, last: str) -> Piece:
         sign = "Σ" if adds else "Π"
-        sign += _script("_", index) if first == "1" else f"_({index}={first}…{last})"
+        sign += plain_script("_", index) if first == "1" else f"_({index}={first}…{last})"
         space = "" if body.text.startswith("(") else " "
-        return Piece(sign + space + body.text, Level.PRODUCT, open=True)
+        return Piece(sign + space + body.text, Level.OPERATOR, open=True)
 
     def derivative(self, body: Piece, variable: Term, gradient: bool) -> Piece:
         by = self.piece(variable).text
         if body.level >= Level.LOWERED and not gradient and not body.text.startswith("("):
             return Piece(f"∂{body.text}/∂{by}", Level.FRACTION)
-        operator = "∇" + _script("_", by) if gradient else f"∂/∂{by}"
-        operand = body if body.text[0] in "ΣΠ" and body.level == Level.PRODUCT else None
-        text = (operand or self.at_least(Level.CALL, body)).text
-        return Piece(f"{operator} {text}", Level.PRODUCT, open=True)
+        operator = "∇" + plain_script("_", by) if gradient else f"∂/∂{by}"
+        return Piece(f"{operator} {self.operand(body).text}", Level.OPERATOR, open=True)
 
     def at(self, body: Piece, values: Sequence[str]) -> Piece:
         where = ", ".join(value.replace("=", " = ") for value in values)
         return Piece(f"{body.text} at {where}", Level.SUM)
-
-
-def _script(sign: str, text: str) -> str:
-    table = glyphs.SUBSCRIPTS if sign == "_" else glyphs.SUPERSCRIPTS
-    text = text.replace(", ", ",")
-    if all(character in table for character in text):
-        return "".join(table[character] for character in text)
-    return sign + (text if len(text) == 1 or (sign == "_" and text.isalnum()) else f"({text})")
-
-
-def spell(marks: Name, parts: Sequence[str] = ()) -> str:
-    texts = []
-    for head, inner in marks:
-        if inner is None:
-            known = names.part(head, parts) or head
-            texts.append(glyphs.GLYPHS.get(known) or _SPELLED.get(known, known.lstrip("\\")))
-        elif head == names.VERBATIM:
-            texts.append("".join(c if c.isprintable() else " " for c in inner[0].head))
-        elif head in ("_", "^"):
-            texts.append(_script(head, spell(inner, parts)))
-        else:
-            text = spell(inner, parts)
-            texts.append(text[0] + glyphs.ACCENTS.get(head, "") + text[1:])
-    return unicodedata.normalize("NFC", "".join(texts))

@@ -28,25 +28,8 @@ _WIDTHS = {
     **dict.fromkeys(_RELATIONS, 1.34),
     **dict.fromkeys(_BINARY, 1.23),
     **dict.fromkeys(glyphs.OPERATORS, 1.75),
-    **dict.fromkeys("()[]", 0.39),
-    **dict.fromkeys(
-        [r"i", r"j", r"l", r"t", r",", r".", r";", r":", r"'", r"|", r"\lvert", r"\rvert"], 0.38
-    ),
-    **dict.fromkeys(
-        [
-            r"m",
-            r"w",
-            r"\top",
-            r"\nabla",
-            r"\Sigma",
-            r"\Lambda",
-            r"\Omega",
-            r"\Phi",
-            r"\Theta",
-            r"\Delta",
-        ],
-        0.85,
-    ),
+    **dict.fromkeys([*"()[]ijlt,.;:'|", r"\lvert", r"\rvert"], 0.39),
+    **dict.fromkeys([*"mw", r"\top", r"\nabla"], 0.85),
     **dict.fromkeys("MW", 1.08),
     **dict.fromkeys(glyphs.SPACES, 0.25),
     r"\cdot": 0.73,
@@ -55,6 +38,8 @@ _WIDTHS = {
     r"\prod": 1.45,
 }
 _SCRIPT_SCALE = 0.8
+_DOT = _WIDTHS[r"\cdot"]
+_LINE_COST, _TERM_COST, _FACTOR_COST, _BRACKET_COST = 20, 4, 16, 10
 
 
 class _Box(NamedTuple):
@@ -119,7 +104,9 @@ def _own_width(head: str, inner: tuple[str, ...], script: bool) -> float:
         return 0.95
     if script and head in _RELATIONS | _BINARY:
         return 0.8
-    return _WIDTHS.get(head, 0.88 if head.isupper() else 0.5 if head.isdigit() else 0.58)
+    return _WIDTHS.get(
+        head, 0.88 if head.lstrip("\\")[:1].isupper() else 0.5 if head.isdigit() else 0.58
+    )
 
 
 def _cells(body: str) -> list[list[str]]:
@@ -144,7 +131,7 @@ def break_lines(latex: str, limit: float = LINE) -> list[str]:
     spans = [width("".join(box.text for box in boxes[a:b])) for a, b in pairwise(places)]
     best: list[tuple[float, list[int]]] = [(0, [])]
     for end in range(1, len(places)):
-        options = []
+        options: list[tuple[float, list[int]]] = []
         length = 0.0
         for start in reversed(range(end)):
             length += spans[start]
@@ -156,7 +143,14 @@ def break_lines(latex: str, limit: float = LINE) -> list[str]:
     return _lines(boxes, best[-1][1])
 
 
-_DOT = _WIDTHS[r"\cdot"]
+def pieces(latex: str, limit: float) -> list[str]:
+    """The formula cut wherever a line may well break, for a page whose width is not known."""
+    if width(latex) <= limit / 2:
+        return [latex]
+    boxes = _boxes(latex)
+    costs = _break_costs(boxes)
+    starts = [0, *(place for place, cost in costs.items() if cost <= _LINE_COST + _TERM_COST)]
+    return [line for piece in _lines(boxes, starts) for line in break_lines(piece, limit)]
 
 
 def _break_costs(boxes: list[_Box]) -> dict[int, float]:
@@ -170,8 +164,8 @@ def _break_costs(boxes: list[_Box]) -> dict[int, float]:
         spaced = place > 0 and boxes[place - 1].head.isspace()
         closes = bool(_CLOSES.fullmatch(head))
         if after_operand and spaced and not closes and head != r"\text":
-            kind = 0 if head in _RELATIONS else 4 if head in ("+", "-", "/") else 16
-            costs[place] = 20 + kind + 10 * depth
+            kind = _TERM_COST if head in ("+", "-", "/") else _FACTOR_COST
+            costs[place] = _LINE_COST + (0 if head in _RELATIONS else kind) + _BRACKET_COST * depth
         depth += bool(_OPENS.fullmatch(head)) - closes
         prefix = head in (r"\sum", r"\prod", r"\nabla", ",", "/", *glyphs.OPERATORS)
         prefix |= head == r"\frac" and box.inner[0] == r"\partial"
@@ -203,7 +197,8 @@ def _unstacked(latex: str, limit: float) -> str:
     boxes = _boxes(latex)
     texts = []
     for place, (head, text, inner) in enumerate(boxes):
-        if head in (r"\frac", r"\sqrt") and width(text) > limit - 2:
+        derivative = text.startswith(r"\frac{\partial")
+        if head in (r"\frac", r"\sqrt") and width(text) > limit - 2 and not derivative:
             parts = [rf"\left({_unstacked(each, limit)}\right)" for each in inner]
             if head == r"\sqrt":
                 text = parts[0] + "^{1/2}"

@@ -80,11 +80,17 @@ def _sequence(tokens: Iterator[str], closed: bool) -> Name:
             closed = False
             break
         marks += _item(token, tokens)
-    runs = groupby(marks, lambda mark: mark.head in ("_", "^", "'"))
-    scripts = ("".join(mark.head for mark in run) for scripted, run in runs if scripted)
-    if closed or not all(re.fullmatch(r"_?'*\^?|'*\^?_|'+_", each) for each in scripts):
+    if closed or has_double_script(tuple(marks)):
         raise _NoMathematics
     return tuple(marks)
+
+
+def has_double_script(marks: Name) -> bool:
+    runs = groupby(marks, lambda mark: mark.head in ("_", "^", "'"))
+    scripts = ("".join(mark.head for mark in run) for scripted, run in runs if scripted)
+    return not all(re.fullmatch(r"_?'*\^?|'*\^?_", each) for each in scripts) or any(
+        has_double_script(mark.inner) for mark in marks if mark.inner and mark.head != VERBATIM
+    )
 
 
 def _item(token: str, tokens: Iterator[str]) -> Name:
@@ -203,3 +209,30 @@ def _verbatim(text: str) -> str:
         return _ESCAPES.get(character, character)
 
     return rf"\mathrm{{{''.join(map(spell, text))}}}"
+
+
+_SPELLED = {"-": "−", ",": ", ", r"\_": "_", r"\!": "", **dict.fromkeys((r"\,", r"\;", r"\ "), " ")}
+
+
+def plain_script(sign: str, text: str) -> str:
+    table = glyphs.SUBSCRIPTS if sign == "_" else glyphs.SUPERSCRIPTS
+    text = text.replace(", ", ",")
+    if all(character in table for character in text):
+        return "".join(table[character] for character in text)
+    return sign + (text if len(text) == 1 or (sign == "_" and text.isalnum()) else f"({text})")
+
+
+def to_plain(marks: Name, parts: Sequence[str] = ()) -> str:
+    texts = []
+    for head, inner in marks:
+        if inner is None:
+            known = part(head, parts) or head
+            texts.append(glyphs.GLYPHS.get(known) or _SPELLED.get(known, known.lstrip("\\")))
+        elif head == VERBATIM:
+            texts.append("".join(c if c.isprintable() else " " for c in inner[0].head))
+        elif head in ("_", "^"):
+            texts.append(plain_script(head, to_plain(inner, parts)))
+        else:
+            text = to_plain(inner, parts)
+            texts.append(text[0] + glyphs.ACCENTS.get(head, "") + text[1:])
+    return unicodedata.normalize("NFC", "".join(texts))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from derivations.terms.errors import DerivationsError
 from derivations.terms.printing import glyphs, names
 from derivations.terms.printing.names import Mark, Name
-from derivations.terms.sizes import ONE, SCALAR, Shape
+from derivations.terms.sizes import SCALAR, Shape
 from derivations.terms.statements import Statement
 from derivations.terms.tree import Dimension, Index, Named, Symbol, Term, children
 
@@ -61,12 +61,18 @@ class Notation:
         if marks in table:
             return table[marks]
         changed = names.rewrite(marks, lambda mark: table.get((mark,)))
-        if names.parse(names.to_latex(changed, [f"#{k}" for k in range(1, 10)]))[0].head == (
-            names.VERBATIM
-        ) and not any(mark.head == names.VERBATIM for mark in changed):
+        if names.has_double_script(changed):
             old = names.to_latex(marks)
             raise DerivationsError(f"the notation gives {old} two scripts: rename {old} as a whole")
         return changed
+
+    def text(self, words: str) -> str:
+        """Plain text, with its Greek letters renamed. A Latin letter there may be a word."""
+        table = {names.to_plain(_spelled(old)): new for old, new in self.rename.items()}
+        return "".join(
+            names.to_plain(_spelled(table[c])) if c in table and not c.isascii() else c
+            for c in words
+        )
 
     def check(self, items: Iterable[Term | Statement]) -> None:
         """Refuse to print two different things alike."""
@@ -109,7 +115,7 @@ def written_names(items: Iterable[Term | Statement]) -> Iterator[tuple[str, Shap
     free = frozenset().union(*(item.free for item in items))
     for term in shown_terms(items):
         sizes = (term.first, term.last) if isinstance(term, Index) else term.shape
-        yield from ((name, SCALAR) for size in sizes if size != ONE for name, _ in size.parts)
+        yield from ((name, SCALAR) for size in sizes for name, _ in size.parts)
         if isinstance(term, Named):
             yield term.label, term.shape
         elif isinstance(term, Symbol | Dimension) or (isinstance(term, Index) and term in free):

@@ -16,7 +16,7 @@ from derivations.terms.printing import names
 from derivations.terms.printing.names import Name
 from derivations.terms.printing.notation import Notation, shown_terms, written_names
 from derivations.terms.sizes import ONE, SCALAR, Size
-from derivations.terms.statements import Property, Sign, Statement
+from derivations.terms.statements import Property, Relation, Sign, Statement
 from derivations.terms.tree import Index, Term
 
 
@@ -28,10 +28,11 @@ class Level(IntEnum):
     HADAMARD = 2
     PRODUCT = 3
     FRACTION = 4
-    CALL = 5
-    RAISED = 6
-    LOWERED = 7
-    ATOM = 8
+    OPERATOR = 5
+    CALL = 6
+    RAISED = 7
+    LOWERED = 8
+    ATOM = 9
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,21 @@ class Piece:
 
 
 class Printer(ABC):
-    """Prints the given items, and any of their parts, with one choice of letters."""
+    """Prints the given items, and any of their parts, with one choice of letters.
 
-    def __init__(self, items: Iterable[Term | Statement], notation: Notation | None) -> None:
-        items = list(items)
+    `elsewhere` holds the names that mean something on the rest of the page.
+    """
+
+    def __init__(
+        self,
+        items: Sequence[Term | Statement],
+        notation: Notation | None,
+        elsewhere: Iterable[Name] = (),
+    ) -> None:
         self.notation = notation or Notation()
         self.notation.check(items)
         self.taken = {self.notation.name(name) for name, _ in written_names(items)}
+        self.taken.update(elsewhere)
         indices = (term for term in shown_terms(items) if isinstance(term, Index))
         self._index_letters = {self.notation.name(index.name) for index in indices}
         self._bound: dict[Index, Name] = {}
@@ -65,15 +74,16 @@ class Printer(ABC):
             return self.piece(item).text
         if isinstance(item, Property):
             return self.quality(self.piece(item.matrix), item.quality)
-        left, right = self.beside(item.terms)
-        return f"{left.text} {self.sign(item.sign)} {right.text}"
+        return " ".join(self.relation(item))
 
-    def beside(self, terms: Sequence[Term]) -> list[Piece]:
-        """Terms of one shape. If one of them shows it, I and 0 need no size."""
-        evident = any(map(_shows_shape, terms))
-        return [self.piece(term, evident) for term in terms]
+    def relation(self, relation: Relation) -> tuple[str, str, str]:
+        """The left side, the sign and the right side."""
+        shape_known = any(map(_shows_shape, relation.terms))
+        left, right = (self.piece(side, shape_known).text for side in relation.terms)
+        return left, self.sign(relation.sign), right
 
     def piece(self, term: Term, shape_known: bool = False) -> Piece:
+        """Where the shape is known from a neighbour, I and 0 need no size."""
         match term:
             case tree.Number(value):
                 return self._number(value)
@@ -147,6 +157,10 @@ class Printer(ABC):
 
     def closed(self, level: Level, piece: Piece) -> Piece:
         return self.bracket(piece) if piece.open else self.at_least(level, piece)
+
+    def operand(self, piece: Piece) -> Piece:
+        """What ∂ or ∇ acts on. Bare, a product might be read to end at its first factor."""
+        return self.at_least(Level.OPERATOR, piece)
 
     def _base(self, piece: Piece) -> Piece:
         return self.closed(Level.LOWERED, piece)

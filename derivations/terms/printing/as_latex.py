@@ -15,6 +15,7 @@ from derivations.terms.tree import Term
 
 SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _OPERATORS = {"tr": r"\operatorname{tr}", "diag": r"\operatorname{diag}"}
+_BMATRIX_COLUMNS = 10
 _BRACKET = ("(", r"\left(", r"\bigl(", r"\left[", "[")
 
 
@@ -102,7 +103,10 @@ class LatexPrinter(Printer):
 
     def block(self, rows: Sequence[Sequence[Piece]]) -> Piece:
         body = r" \\ ".join(" & ".join(piece.text for piece in row) for row in rows)
-        return Piece(rf"\begin{{bmatrix}} {body} \end{{bmatrix}}", tall=len(rows) > 1)
+        text = rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+        if len(rows[0]) > _BMATRIX_COLUMNS:
+            text = rf"\left[\begin{{array}}{{{'c' * len(rows[0])}}} {body} \end{{array}}\right]"
+        return Piece(text, tall=len(rows) > 1 or any(piece.tall for piece in rows[0]))
 
     def stack(self, body: Piece, index: str, first: str, last: str) -> Piece:
         fenced = _fenced("[", body, "]") if body.tall else Piece(rf"\left[{body.text}\right]")

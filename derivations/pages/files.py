@@ -6,9 +6,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from derivations.pages.blocks import Position
+from derivations.pages.blocks import Position, Source
 from derivations.pages.findings import Finding, Report
 from derivations.pages.judging import judge_page
+from derivations.pages.settings import settings_of
 from derivations.pages.sources import SUFFIXES, read_file
 from derivations.pages.sources.page import Page
 from derivations.pages.sources.project import Project, load, real
@@ -21,7 +22,10 @@ _MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 
 
 def check(*paths: StrPath, preamble: StrPath | None = None, strict: bool = False) -> Report:
-    """Prove or refute every step of the pages at `paths`, which are files or folders."""
+    """Prove or refute every step of the pages at `paths`, which are files or folders.
+
+    The paths and the preamble default to those under `[tool.derivations]` in `pyproject.toml`.
+    """
     return check_pages(paths, preamble, strict=strict)
 
 
@@ -68,20 +72,33 @@ def _is_the_authors(folder: Path) -> bool:
     return not any(os.path.exists(folder / mark) for mark in _MARKS_OF_AN_ENVIRONMENT)
 
 
-def _read_pages(paths: list[Path], preamble: StrPath | None) -> tuple[list[Page], list[str]]:
+def configured_paths() -> tuple[Path, ...]:
+    paths = settings_of(Project.around(Path())).paths
+    if not paths:
+        raise DerivationsError(
+            "name a file or folder to check, or set paths in pyproject.toml's [tool.derivations]"
+        )
+    return paths
+
+
+def _load_preamble(path: StrPath | None) -> Source | None:
     try:
-        shared = None if preamble is None else load(Path(preamble))
+        return None if path is None else load(Path(path))
     except DerivationsError as error:
-        raise DerivationsError(f"cannot read the preamble {preamble}: {error}") from None
+        raise DerivationsError(f"cannot read the preamble {path}: {error}") from None
+
+
+def _read_pages(paths: list[Path], preamble: StrPath | None) -> tuple[list[Page], list[str]]:
     pages: dict[Path, Page] = {}
     unreadable: list[str] = []
 
     def cannot_list(error: OSError) -> None:
         unreadable.append(f"{error.filename}: {str(error.strerror).lower()}")
 
-    for given in paths:
+    for given in paths or configured_paths():
         is_folder = os.path.isdir(given)
         project = Project.around(given if is_folder else given.parent)
+        shared = _load_preamble(preamble or settings_of(project).preamble)
         for path in walk(given, SUFFIXES, cannot_list) if is_folder else [given]:
             if real(path) in pages or (shared and real(path) == real(Path(shared.path))):
                 continue

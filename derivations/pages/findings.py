@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from derivations.pages.blocks import Position
+from derivations.pages.describing import describe, describe_report, report_html
 from derivations.prover.verdict import Counterexample
 
 Outcome = Literal[
@@ -29,6 +30,14 @@ class Finding:
     counterexample: Counterexample | None = None
     warning: bool = False
     """It replaced a definition, or began a run of arrows unproved. The message says which."""
+
+    @property
+    def needs_attention(self) -> bool:
+        """A `given` does, so that no claim passes as a hypothesis unseen."""
+        return self.verdict == "given" or self.fails(strict=True)
+
+    def __str__(self) -> str:
+        return describe(self)
 
     def fails(self, *, strict: bool = False) -> bool:
         if self.verdict in ("refuted", "error"):
@@ -53,7 +62,7 @@ class Finding:
         }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """The steps of the pages that were checked, in the order in which they were written."""
 
@@ -61,6 +70,8 @@ class Report:
     unreadable: tuple[str, ...] = ()
     """For each file that could not be read, its path and the cause."""
     strict: bool = False
+    allow_empty: bool = False
+    """Whether the check may pass with no step proved."""
 
     @property
     def summary(self) -> dict[str, int]:
@@ -74,7 +85,7 @@ class Report:
         if self.unreadable:
             return 2
         failed = any(step.fails(strict=self.strict) for step in self.steps)
-        return int(failed or not self.summary["proved"])
+        return int(failed or not (self.summary["proved"] or self.allow_empty))
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -82,3 +93,9 @@ class Report:
             "summary": self.summary,
             "unreadable": list(self.unreadable),
         }
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.unreadable, describe_report(self)])
+
+    def _repr_html_(self) -> str:
+        return report_html(self)

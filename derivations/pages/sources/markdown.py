@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
@@ -107,10 +108,14 @@ class _Reader:
         parser = _parser(indented_code=not source.path.lower().endswith(".txt"))
         lines, starts = text.split("\n"), source.line_starts
         self.blocks: list[tuple[int, int, str]] = []
+        self.quote_marks: dict[int, list[int]] = defaultdict(list)
+        """By line, the offsets of the signs that Markdown takes for quoting."""
         for kind, first, last in _layout(parser, outline):
             if kind == "quote":
                 for number in range(first, min(last, len(lines))):
-                    lines[number] = re.sub(r"^[\s\0\d.)*+-]*>", gaps, lines[number])
+                    if mark := re.match(r"[\s\0\d.)*+-]*>", lines[number]):
+                        self.quote_marks[number].append(starts[number] + mark.end() - 1)
+                        lines[number] = lines[number].replace(">", GAP, 1)
             elif first < last:
                 self.blocks.append((starts[first], starts[last] - 1, kind))
         self.text = "\n".join(lines)
@@ -215,13 +220,22 @@ class _Reader:
         self._maths(rows(body) if "{math}" in fence else body, start, display=True)
 
     def _escaped_maths(self, opener: str, start: int, end: int, *, display: bool) -> None:
-        text = self.text[start:end]
+        text = self._unquoted(start, end)
         for comment in _COMMENT.finditer(text):
             self.page.comment(self.source, comment[1].rstrip("-"), start + comment.start(1))
         text = _COMMENT.sub(gaps, text)
         if opener.startswith("\\\\"):
             text = re.sub(r"\\\\(?=[{}|,;!])", lambda _: GAP + "\\", text)
         self._maths(_ESCAPE.sub(_unescape, text), start, display=display)
+
+    def _unquoted(self, start: int, end: int) -> str:
+        """Within a formula, a `>` beyond those of its first line means greater than."""
+        first, last = (self.source.position(offset).line - 1 for offset in (start, end))
+        characters = list(self.text[start:end])
+        for line in range(first + 1, last + 1):
+            for offset in self.quote_marks[line][len(self.quote_marks[first]) :]:
+                characters[offset - start] = ">"
+        return "".join(characters)
 
     def _maths(self, text: str, start: int, *, display: bool) -> None:
         self.page.maths(self.source, [*tokenize(text, start)], display=display)

@@ -1,0 +1,3 @@
+from derivations.cli import main
+
+main(prog_name="derivations")

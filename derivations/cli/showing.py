@@ -1,0 +1,88 @@
+"""A derivation as text for a terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+
+from derivations.authoring.record import Record
+from derivations.authoring.steps import Step
+from derivations.cli.terminal import paint, width, wrap
+from derivations.pages.describing import counterexample_details, printable
+from derivations.terms import Relation, Statement
+from derivations.terms.printing import Notation, plain
+
+_STEP_MARGIN = 13
+
+
+def derivation_lines(record: Record, notation: Notation | None = None) -> Iterator[str]:
+    yield heading(record)
+    for paragraph in filter(None, record.description.split("\n\n")):
+        yield from wrap(printable(paragraph), 2)
+    section = None
+    for step in record.steps:
+        if step.section != section:
+            section = step.section
+            yield from ["", paint(f"  {printable(section)}", "title")] if section else [""]
+        yield from step_lines(step, notation)
+    if record.proved and record.results:
+        yield from ["", paint("  Results", "title"), *result_lines(record, notation)]
+
+
+def heading(record: Record) -> str:
+    return f"{paint(printable(record.name), 'title')}: {printable(record.title)}".rstrip(": ")
+
+
+def step_lines(step: Step, notation: Notation | None = None) -> Iterator[str]:
+    """The verdict beside the statement, then the reason and the label, then what went wrong."""
+    reason = _reason(step, notation)
+    if step.statement is None:
+        lines, reason = wrap(reason, _STEP_MARGIN) or [""], ""
+    else:
+        lines = _formula(step.statement, notation, _STEP_MARGIN, continues=step.continues)
+    yield f"  {paint(step.status.ljust(_STEP_MARGIN - 2), step.status)}{lines[0].lstrip()}"
+    yield from lines[1:]
+    for line in wrap(f"{reason} [{step.label}]".strip(), _STEP_MARGIN + 2):
+        yield paint(line, "faint")
+    if step.failed and step.verdict:
+        details = map(": ".join, counterexample_details(step.verdict.counterexample))
+        for detail in (step.verdict.message, *details):
+            yield from (paint(line, step.status) for line in wrap(detail, _STEP_MARGIN + 2))
+
+
+def result_lines(record: Record, notation: Notation | None = None) -> Iterator[str]:
+    for result in record.results:
+        if result.statement is None:
+            yield from wrap(f"Cited, not proved: {_reason(result.step, notation)}", 4)
+            continue
+        yield from _formula(result.statement, notation, 4)
+        notes = ["cited, not proved"] * (result.step.kind == "cited")
+        if result.conditions:
+            notes.append("if " + " and ".join(plain(item, notation) for item in result.conditions))
+        yield from (paint(line, "faint") for line in wrap("; ".join(notes), 8))
+
+
+def _reason(step: Step, notation: Notation | None) -> str:
+    parts = (part if isinstance(part, str) else plain(part, notation) for part in step.wording)
+    return printable("".join(parts))
+
+
+def _formula(
+    statement: Statement, notation: Notation | None, margin: int, *, continues: bool = False
+) -> list[str]:
+    text = plain(statement, notation)
+    if continues and isinstance(statement, Relation):
+        text = "… " + text.removeprefix(plain(statement.left, notation)).lstrip()
+    # A line may break only before a sign.
+    unbroken = text.replace(" ", "\xa0")
+    for sign in "=+−≤≥<>":
+        unbroken = unbroken.replace(f"\xa0{sign}\xa0", f" {sign}\xa0")
+    lines = textwrap.wrap(
+        unbroken,
+        width(),
+        initial_indent=" " * margin,
+        subsequent_indent=" " * (margin + 4),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return [line.replace("\xa0", " ") for line in lines]

@@ -1,0 +1,134 @@
+"""One test for each step of a user's pages and derivation modules."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import click
+import pytest
+
+from derivations.pages.describing import describe
+from derivations.pages.files import check, walk
+from derivations.pages.findings import Finding
+from derivations.terms import DerivationsError
+
+_MAKES_A_DERIVATION = re.compile(
+    rb"^\s*@(\w+\.)?derivation\b|^\w+ *= *(\w+\.)?(derive|Derivation)\(", re.MULTILINE
+)
+
+
+class _Case(NamedTuple):
+    name: str
+    outcome: Literal["pass", "skip", "fail"]
+    text: str
+    line: int = 1
+
+
+class StepItem(pytest.Item):
+    def __init__(self, *, case: _Case, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.case = case
+        if case.outcome == "skip":
+            self.add_marker(pytest.mark.skip(reason=case.text))
+
+    def runtest(self) -> None:
+        if self.case.outcome == "fail":
+            pytest.fail(self.case.text, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.case.line - 1, f"{self.path.name} {self.name}"
+
+
+class StepFile(pytest.File):
+    def __init__(self, *, cases: Sequence[_Case], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.cases = cases
+
+    def collect(self) -> Iterator[StepItem]:
+        for case in self.cases:
+            yield StepItem.from_parent(self, name=case.name, case=case)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(
+    collector: pytest.Collector,
+) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    report = yield
+    if isinstance(collector, pytest.Session):
+        report.result += [
+            StepFile.from_parent(
+                collector, path=path, nodeid=_node_id(path, collector), cases=cases
+            )
+            for path, cases in _cases_by_file(collector.config).items()
+        ]
+    return report
+
+
+def _node_id(path: Path, session: pytest.Session) -> str:
+    return Path(os.path.relpath(path, session.config.rootpath)).as_posix()
+
+
+def _cases_by_file(config: pytest.Config) -> dict[Path, list[_Case]]:
+    paths = [Path(name) for name in config.getoption("derivations")]
+    strict = config.getoption("derivations_strict")
+    files: dict[Path, list[_Case]] = defaultdict(list)
+    if pages := [path for path in paths if path.suffix != ".py"]:
+        try:
+            report = check(*pages, preamble=config.getoption("derivations_preamble"))
+        except DerivationsError as error:
+            raise pytest.UsageError(f"--derivations: {error}") from None
+        for problem in report.unreadable:
+            files[Path(problem.partition(": ")[0]).absolute()].append(
+                _Case("read", "fail", problem)
+            )
+        for step in report.steps:
+            if step.verdict == "proved" or step.fails(strict=True):
+                files[Path(step.position.path).absolute()].append(_page_case(step, strict=strict))
+    for module in dict.fromkeys(path.absolute() for path in _modules(paths)):
+        files[module] += _module_cases(module)
+    if not files:
+        raise pytest.UsageError(f"--derivations: no step in {', '.join(map(str, paths))}")
+    return files
+
+
+def _page_case(step: Finding, *, strict: bool) -> _Case:
+    at = step.position
+    name = f"cell{at.cell}-" * bool(at.cell) + f"line{at.line}-col{at.column}"
+    if step.fails(strict=strict):
+        return _Case(name, "fail", describe(step), at.line)
+    outcome: Literal["pass", "skip"] = "pass" if step.verdict == "proved" else "skip"
+    return _Case(name, outcome, f"{step.verdict}: {step.message}", at.line)
+
+
+def _modules(paths: Sequence[Path]) -> Iterator[Path]:
+    """A module is run only if it is named, or if it plainly makes a derivation."""
+    for path in paths:
+        if path.suffix == ".py":
+            yield path
+        for found in walk(path, [".py"]):
+            text = found.read_bytes() if found.is_file() else b""
+            if b"derivations" in text and _MAKES_A_DERIVATION.search(text):
+                yield found
+
+
+def _module_cases(path: Path) -> Iterator[_Case]:
+    from derivations.authoring.loading import load_file
+    from derivations.cli.showing import step_lines
+
+    try:
+        records = load_file(path)
+    except DerivationsError as error:
+        yield _Case("load", "fail", str(error))
+        return
+    for record in records:
+        claims = [step for step in record.steps if step.kind == "claim"]
+        if not claims:
+            yield _Case(record.name, "fail", f"{record.name} claims nothing")
+        for step in claims:
+            text = click.unstyle("\n".join(step_lines(step))).strip()
+            yield _Case(f"{record.name}[{step.label}]", "fail" if step.failed else "pass", text)

@@ -1,0 +1,80 @@
+import pytest
+
+from derivations.terms import DerivationsError, TooLarge
+from derivations.terms.reading.macros import Macros, spell, tokenize
+
+
+@pytest.mark.parametrize(
+    ("definition", "use", "meaning"),
+    [
+        (r"\newcommand{\R}{\mathbb{R}}", r"\R^n \Rightarrow", r"\mathbb{R}^n \Rightarrow"),
+        (r"\newcommand*\h[1]{\hat#1}", r"\h{x}y", r"\hat xy"),
+        (r"\newcommand{\p}[2][2]{#2^{#1}}", r"\p{x} + \p[3] y", "x^{2} + y^{3}"),
+        (r"\newcommand{\sq}[1]{#1^2}", r"\sq{a+b}", "a+b^2"),
+        (r"\newcommand{\v}[1]{[#1]}", r"\v{\v{\v x}}", "[[[x]]]"),
+        (r"\newcommand{\a}{1}\renewcommand{\a}{2}\providecommand{\a}{3}", r"\a", "2"),
+        (r"\providecommand{\a}{3}", r"\a", "3"),
+        (r"\def\ip#1#2{#1^\top #2}", r"\ip x{Ay}", r"x^\top Ay"),
+        (r"\def\a{1}\edef\b{\a}\def\a{2}", r"\b\a", "12"),
+        (r"\def\make#1{\def#1##1{(##1)}}\make\b", r"\b x", "(x)"),
+        (r"\DeclareMathOperator*{\tr}{tr}", r"\tr A", r"\operatorname{tr} A"),
+        (
+            r"\DeclarePairedDelimiter\abs{\lvert}{\rvert}",
+            r"\abs*{x}\abs[\big]{y}",
+            r"\left\lvert x \right\rvert\left\lvert y \right\rvert",
+        ),
+        (r"\NewDocumentCommand{\p}{O{2} m}{#2^#1}", r"\p x\p[3]y", "x^2y^3"),
+        (r"\let\old\hat\renewcommand\hat[1]{\old{\bm#1}}", r"\hat x", r"\hat{\bm x}"),
+        (r"\def\a{1}\let\b=\a\def\a{2}", r"\b", "1"),
+        (r"\newcommand\a{\ensuremath{\alpha}\xspace}", r"\a", r"\alpha"),
+        (
+            r"\def\a{x+1}\def\b{y-1}",
+            r"\frac\a\b \frac{1}\a \a",
+            r"\frac{x+1}{y-1} \frac{1}{x+1} x+1",
+        ),
+        (r"\def\a{xy}", r"\overline\a \hat b\a", r"\overline{xy} \hat bxy"),
+        (
+            r"\newenvironment{m}{\begin{bmatrix}}{\end{bmatrix}}",
+            r"\begin{m}1\end{m}",
+            r"\begin{bmatrix}1\end{bmatrix}",
+        ),
+        ("\\newcommand{\\a}% why\n{1% not 2\n}", "\\a 5\\% % gone", "1\n 5\\% "),
+    ],
+)
+def test_a_macro_means_what_tex_makes_of_it(definition, use, meaning):
+    assert Macros().expand_text(definition + use) == meaning
+
+
+def test_an_argument_keeps_its_place_and_a_body_takes_that_of_the_use():
+    macros = Macros()
+    macros.expand_text(r"\def\eq#1{#1=0}")
+    assert spell(macros.expand(tokenize(r"1\eq{ab}"))) == ("1ab=0", (0, 5, 6, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("latex", "cause"),
+    [
+        (r"\def\a{\a}\a", r"\\a is recursive"),
+        (r"\def\a{\b\b}\def\b{x\a}\a", "is recursive"),
+        (r"\def\a#1{#1#1}\a\a", "50,000 tokens"),
+        (r"\def\a#1{\a{#1#1}}\a x", "50,000 tokens"),
+        (r"\def\t#1{#1#1#1#1#1#1#1#1#1#1}" + r"\t{" * 9 + "x" + "}" * 9, "50,000 tokens"),
+    ],
+)
+def test_expansion_is_limited(latex, cause):
+    with pytest.raises(TooLarge, match=cause):
+        Macros().expand_text(latex)
+
+
+@pytest.mark.parametrize(
+    ("latex", "cause"),
+    [
+        (r"\def\a#1{#1}{\a}", r"after \\a, an argument is missing"),
+        (r"\newcommand{\a}{x", "closing } is missing"),
+        (r"\newcommand{\a}[x]{x}", "one digit"),
+        (r"\def\a#1,#2.{#1}\a 1,2.", r"definition of \\a"),
+    ],
+)
+def test_a_macro_that_cannot_be_expanded_is_never_guessed(latex, cause):
+    with pytest.raises(DerivationsError, match=cause):
+        Macros().expand_text(latex)

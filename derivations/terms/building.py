@@ -35,7 +35,7 @@ def as_term(value: object) -> Term:
         typed = f"{abs(value):.{_TYPED_DIGITS}g}"
         if not math.isfinite(value) or float(typed) != abs(value):
             raise DerivationsError(
-                f"{value} is a rounded float: write an exact number, such as Fraction(1, 3) or x / 3"
+                f"{value} is a rounded float: write it exactly, as in Fraction(1, 3) or x / 3"
             )
         return Neg(Number(Fraction(typed))) if value < 0 else Number(Fraction(typed))
     raise DerivationsError(f"expected a term or a number, not {type(value).__name__}")

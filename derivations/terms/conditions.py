@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from derivations.terms.building import relate, size_term
 from derivations.terms.rewriting import fresh_index, substitute
-from derivations.terms.sizes import NONE, ONE, SCALAR, Size
+from derivations.terms.sizes import NONE, ONE, SCALAR, SMALL, Size
 from derivations.terms.statements import Property, Sign, Statement
 from derivations.terms.tree import (
+    Add,
     Apply,
     At,
     Binder,
@@ -20,7 +21,9 @@ from derivations.terms.tree import (
     Div,
     Entry,
     Index,
+    Mul,
     Named,
+    Neg,
     Norm,
     Power,
     Product,
@@ -30,7 +33,6 @@ from derivations.terms.tree import (
     constant_value,
     map_children,
     position,
-    size_of,
 )
 
 Moving = frozenset[Symbol]
@@ -53,6 +55,13 @@ def squared_size(term: Power) -> tuple[Term, int] | None:
     if isinstance(base, Norm) or (isinstance(base, Apply) and base.function == "abs"):
         return base.argument, int(exponent / 2)
     return None
+
+
+def is_whole(term: Term) -> bool:
+    """Whether it is a whole number by its form."""
+    if isinstance(term, Add | Neg | Mul):
+        return all(map(is_whole, children(term)))
+    return position(term) is not None
 
 
 @lru_cache(maxsize=4096)
@@ -98,7 +107,7 @@ def _own(term: Term, moving: Moving) -> Iterator[Statement]:
             yield from _each(argument, "!=")
         case Norm(argument) if varies(argument):
             yield relate(argument, "!=", 0)
-        case Determinant(argument) if varies(argument) and argument.shape[0].parts:
+        case Determinant(argument) if varies(argument) and not SMALL.at_least(argument.shape[0]):
             yield Property(argument, "invertible")
         case Power(base, exponent):
             yield from _of_power(base, exponent, varies(base))
@@ -109,14 +118,16 @@ def _own(term: Term, moving: Moving) -> Iterator[Statement]:
 
 
 def _of_power(base: Term, exponent: Term, varies: bool) -> Iterator[Statement]:
-    value, size = constant_value(exponent), size_of(exponent)
+    value = constant_value(exponent)
     if value is not None and value.denominator == 1:
         if value < 0:
             yield from _each(base, "!=") if base.shape == SCALAR else [Property(base, "invertible")]
     elif base.shape != SCALAR:
         yield Property(base, "positive definite")
-    elif size is not None:
-        if varies or min(size.constant, *dict(size.parts).values(), 0) < 0:
+    elif is_whole(exponent):
+        index, shift = position(exponent) or (None, Size(-1))
+        least = shift.plus(index.first) if index else shift
+        if varies or min(least.constant, *dict(least.parts).values(), 0) < 0:
             yield from _each(base, "!=")
     else:
         yield from _each(base, ">=" if value is not None and value > 0 and not varies else ">")

@@ -44,6 +44,8 @@ class Size(NamedTuple):
 
 NONE = Size(0)
 ONE = Size(1)
+SMALL = Size(6)
+"""A literal size up to this one is worked with entry by entry."""
 
 Shape = tuple[Size, Size]
 """Rows and columns. A vector is a column, and a scalar is 1×1."""

@@ -1,0 +1,100 @@
+"""Substitution and differentiation. Each works out a head once, in its own parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+
+from flint import fmpq
+
+from derivations.kernel.matrices import Matrices
+from derivations.kernel.polynomials import (
+    ZERO,
+    Head,
+    Poly,
+    Refused,
+    add,
+    merge,
+    scale,
+    single,
+)
+
+Leaf = Callable[[Head], Poly | None]
+"""What to put for a head, in the head's parameters."""
+
+_LOGARITHMIC = ("exp", "abs", "product", "power", "det")
+
+
+class Algebra(Matrices):
+    def substitution(self, leaf: Leaf) -> Callable[[Poly], Poly]:
+        """Replace heads, all at once, and bring every function of them back to normal form."""
+
+        @cache
+        def value(head: Head) -> Poly | None:
+            if (given := leaf(head)) is not None or not head.bodies:
+                return given
+            if head.kind == "power":
+                result = self.whole_power(substitute(head.bodies[0]), head.bodies[1])
+            elif not head.lengths:
+                result = self.construct(head, substitute(head.bodies[0]), head.bound)
+            elif head.kind == "det":
+                result = self.determinant(self.argument(head).map(substitute))
+            else:
+                function = self.inverse if head.kind == "inverse" else self.root
+                result = self.select(function(self.argument(head).map(substitute)), head)
+            return None if result == single((head, head.parameters)) else result
+
+        def substitute(poly: Poly) -> Poly:
+            self.spend(len(poly))
+            parts = []
+            for monomial, coefficient in poly.items():
+                kept = tuple(factor for factor in monomial if value(factor[0][0]) is None)
+                changed = [
+                    self.raised(self.instance(new, atom), exponent)
+                    for atom, exponent in monomial
+                    if (new := value(atom[0])) is not None
+                ]
+                parts.append(scale(self.multiply(self.tidy(kept), *changed), coefficient))
+            return add(parts)
+
+        return substitute
+
+    def derivation(self, leaf: Leaf) -> Callable[[Poly], Poly]:
+        """The product and chain rules, from the derivative of each symbol."""
+
+        @cache
+        def rate(head: Head) -> Poly:
+            """The head's derivative; for the kinds in _LOGARITHMIC, that of its logarithm."""
+            if head.kind == "symbol":
+                return leaf(head) or ZERO
+            if head.lengths:
+                return self._matrix_rate(head, differentiate)
+            if not head.bodies or not (inner := differentiate(head.bodies[0])):
+                return ZERO
+            if head.kind in ("log", "abs", "product", "power"):
+                inner = self.multiply(inner, self.power(head.bodies[0], -1), *head.bodies[1:])
+            return self.total(inner, head.bound)
+
+        def differentiate(poly: Poly) -> Poly:
+            parts = []
+            for monomial, coefficient in poly.items():
+                for atom, exponent in monomial:
+                    if inner := rate(atom[0]):
+                        lowered = () if atom[0].kind in _LOGARITHMIC else ((atom, -1),)
+                        outer = scale({merge(monomial + lowered): fmpq(coefficient)}, exponent)
+                        parts.append(self.multiply(outer, self.instance(inner, atom)))
+            return add(parts)
+
+        return differentiate
+
+    def _matrix_rate(self, head: Head, differentiate: Callable[[Poly], Poly]) -> Poly:
+        matrix = self.argument(head)
+        change = matrix.map(differentiate)
+        if not any(change.flat):
+            return ZERO
+        if head.kind == "root":
+            raise Refused("the root of a matrix cannot be differentiated")
+        inverse = self.inverse(matrix)
+        if head.kind == "det":
+            return self.trace(self.chain(inverse, change))
+        return scale(self.select(self.chain(inverse, change, inverse), head), -1)

@@ -1,0 +1,253 @@
+"""Quotients, powers, logarithms and products, each split over irreducible factors.
+
+A "log" atom is log|f|, and a fractional power is one of |f|, so splitting needs no sign.
+Each rule holds wherever its argument is defined: nothing here cancels what may be zero.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import lcm
+
+from flint import fmpq, fmpq_mpoly_ctx, fmpz
+
+from derivations.kernel.polynomials import (
+    UNIT,
+    ZERO,
+    Atom,
+    Exponent,
+    Head,
+    Monomial,
+    Poly,
+    Refused,
+    Var,
+    add,
+    common_factor,
+    constant,
+    frozen,
+    invert,
+    merge,
+    scale,
+    single,
+)
+from derivations.kernel.signs import NOT_NEGATIVE, NOT_POSITIVE, POSITIVE, KnownSigns
+from derivations.kernel.sums import Sums
+from derivations.terms import ONE
+
+_FACTORED_BITS = 64
+
+
+class Functions(Sums):
+    def __init__(self, work: int) -> None:
+        super().__init__(work)
+        self.signs = KnownSigns()
+        self._factored: dict[object, Monomial] = {}
+
+    def expand(self, monomial: Monomial) -> Poly:
+        """Multiply out the numbers, and the groups that stand above the line."""
+        plain, opened = [], []
+        for atom, exponent in monomial:
+            if atom[0].kind == "number" or (atom[0].kind == "group" and exponent > 0):
+                opened.append(self.power(self.instance(atom[0].bodies[0], atom), int(exponent)))
+            else:
+                plain.append((atom, exponent))
+        return self.multiply(self.tidy(tuple(plain)), *opened)
+
+    def fraction(self, poly: Poly) -> tuple[Poly, Monomial]:
+        """A numerator without groups, and the powers of groups that it is multiplied by."""
+        groups = (tuple(f for f in monomial if f[0][0].kind == "group") for monomial in poly)
+        below = common_factor(groups)
+        if not below:
+            return poly, ()
+        cofactors: dict[Monomial, dict[Monomial, fmpq]] = {}
+        for monomial, coefficient in poly.items():
+            whole = merge(monomial + invert(below))
+            plain = tuple(factor for factor in whole if factor[0][0].kind != "group")
+            cofactors.setdefault(merge(whole + invert(plain)), {})[plain] = coefficient
+        return add(self.multiply(self.expand(m), part) for m, part in cofactors.items()), below
+
+    def is_zero(self, poly: Poly) -> bool:
+        return not self.fraction(poly)[0]
+
+    def factor(self, poly: Poly) -> Monomial | None:
+        """The polynomial as a product of numbers, atoms and groups; None for zero."""
+        key = frozen(poly)
+        if key not in self._factored:
+            above, below = self.fraction(poly)
+            if not above:
+                return None
+            common = common_factor(above)
+            rest = {merge(monomial + invert(common)): c for monomial, c in above.items()}
+            self._factored[key] = merge([*below, *common, *self._irreducibles(rest)])
+        return self._factored[key]
+
+    def _irreducibles(self, poly: Poly) -> list[tuple[Atom, Exponent]]:
+        if () in poly and len(poly) == 1:
+            return self._primes(poly[()])
+        powers = [factor for monomial in poly for factor in monomial]
+        steps = dict.fromkeys(sorted(atom for atom, _ in powers), 1)
+        for atom, exponent in powers:
+            steps[atom] = lcm(steps[atom], exponent.denominator)
+        degree = max(int(exponent * steps[atom]) for atom, exponent in powers)
+        self.spend(len(poly) * (len(steps) + degree**2) + degree**3)
+        ring = fmpq_mpoly_ctx.get(("t", len(steps)), "lex")
+        terms = {
+            tuple(int(dict(m).get(a, 0) * steps[a]) for a in steps): c for m, c in poly.items()
+        }
+        content, parts = ring.from_dict(terms).factor()
+        factors: list[tuple[Atom, Exponent]] = []
+        for part, multiplicity in parts:
+            body = {
+                merge((a, _ratio(int(k), steps[a])) for a, k in zip(steps, ks, strict=True)): c
+                for ks, c in part.to_dict().items()
+            }
+            group, sign = min((self.close("group", [scale(body, s)]), s) for s in (1, -1))
+            content *= sign**multiplicity
+            factors.append((group, int(multiplicity)))
+        return factors + self._primes(content)
+
+    def _primes(self, value: fmpq) -> list[tuple[Atom, Exponent]]:
+        powers = [(fmpz(-1), 1)] if value < 0 else []
+        for whole, side in ((abs(value.numerator), 1), (value.denominator, -1)):
+            parts = whole.factor() if whole.bit_length() <= _FACTORED_BITS else [(whole, 1)]
+            powers += [(prime, side * int(times)) for prime, times in parts]
+        return [(self.atom("number", bodies=[constant(fmpq(p))]), times) for p, times in powers]
+
+    def _nonzero_factors(self, poly: Poly) -> Monomial:
+        if (factors := self.factor(poly)) is None:
+            raise Refused("this is not defined: it divides by zero, or takes its logarithm")
+        return factors
+
+    def power(self, poly: Poly, exponent: int) -> Poly:
+        bits = max((c.height_bits() for c in poly.values()), default=0)
+        self.spend(abs(exponent) * (1 + bits // 8))
+        if list(poly) == [()]:
+            return constant(poly[()] ** exponent)
+        if exponent < 0:
+            return self.expand(tuple((a, k * exponent) for a, k in self._nonzero_factors(poly)))
+        return self.multiply(*[poly] * exponent)
+
+    def whole_power(self, base: Poly, exponent: Poly) -> Poly:
+        """A power by a whole number that depends on an index, so the base may have any sign."""
+        if set(exponent) <= {()}:
+            return self.power(base, int(exponent.get((), 0)))
+        if self.sign(base) == POSITIVE:
+            return self.exp(self.multiply(exponent, self.log(base)))
+        return single(self.close("power", [base, exponent]))
+
+    def absolute(self, poly: Poly, exponent: Exponent = 1) -> Poly:
+        """|poly| to a power that is not 0."""
+        if exponent > 0 and self.is_zero(poly):
+            return ZERO
+        parts = []
+        for atom, times in self._nonzero_factors(poly):
+            head, power = atom[0], times * exponent
+            if head.kind in ("exp", "abs"):
+                parts.append(self.tidy(((atom, power),)))
+            elif head.kind == "product" and 0 not in self.signs.of_power(atom):
+                parts.append(self.exp(scale(self._log(atom), power)))
+            elif head.kind != "number" or head.bodies != (constant(-1),):
+                parts.append(self.tidy(((self.close("abs", [self._whole(atom)]), power),)))
+        return self.multiply(*parts)
+
+    def _whole(self, atom: Atom) -> Poly:
+        """An irreducible factor, left as it is."""
+        is_open = atom[0].kind in ("number", "group")
+        return self.instance(atom[0].bodies[0], atom) if is_open else single(atom)
+
+    def log(self, poly: Poly) -> Poly:
+        return add(scale(self._log(atom), times) for atom, times in self._nonzero_factors(poly))
+
+    def _log(self, atom: Atom) -> Poly:
+        head = atom[0]
+        if head.kind == "exp":
+            return self.instance(head.bodies[0], atom)
+        if head.kind in ("abs", "product"):
+            return self.instance(self.total(self.log(head.bodies[0]), head.bound), atom)
+        if head.kind == "number" and head.bodies == (constant(-1),):
+            return ZERO
+        return single(self.close("log", [self._whole(atom)]))
+
+    def exp(self, poly: Poly) -> Poly:
+        parts = []
+        for monomial, coefficient in poly.items():
+            power = _ratio(int(coefficient.numerator), int(coefficient.denominator))
+            match monomial:
+                case ((atom, 1),) if atom[0].kind == "log":
+                    parts.append(self.absolute(self.instance(atom[0].bodies[0], atom), power))
+                case _:
+                    parts.append(single(self.close("exp", [{monomial: fmpq(1)}]), power))
+        return self.multiply(*parts)
+
+    def product(self, poly: Poly, variable: Var) -> Poly:
+        length = self.length(variable)
+        if (factors := self.factor(poly)) is None:
+            return ZERO
+        if length == ONE:
+            return poly
+        parts = []
+        for atom, times in factors:
+            if atom[0].kind == "exp":
+                parts.append(self.exp(scale(self.total(self._log(atom), [variable]), times)))
+            elif atom[0].kind == "abs":
+                inner = self.product(self.instance(atom[0].bodies[0], atom), variable)
+                parts.append(self.absolute(inner, times))
+            elif not length.parts and variable not in atom[1]:
+                parts.append(self.expand(((atom, times * length.constant),)))
+            else:
+                whole = self.close("product", [self._whole(atom)], [variable])
+                parts.append(self.tidy(((whole, times),)))
+        return self.multiply(*parts)
+
+    def reduced(self, atom: Atom, exponent: Exponent) -> Poly | None:
+        """|f|² is f², and |f| is ±f when the sign is known. Πf is exp Σ log|f| in the same way."""
+        head = atom[0]
+        if head.kind not in ("abs", "product"):
+            return None
+        signs = self.sign(head.bodies[0])
+        if head.kind == "abs":
+            period = 1 if signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE else 2
+        else:
+            period = 1 if signs <= POSITIVE else 2
+        whole = exponent // period * period
+        if not whole or (head.kind == "product" and 0 in signs):
+            return None
+        if head.kind == "abs":
+            body = self.instance(head.bodies[0], atom)
+            value = self.power(scale(body, -1) if signs <= NOT_POSITIVE else body, whole)
+        else:
+            value = self.exp(scale(self._log(atom), whole))
+        return self.multiply(value, single(atom, exponent - whole) if exponent != whole else UNIT)
+
+    def sign(self, poly: Poly) -> frozenset[int]:
+        """The signs that it can have, term by term and factor by factor."""
+        signs = self.signs.of(poly)
+        if len(signs) > 1 and len(poly) > 1:
+            factors = self.factor(poly)
+            signs &= self.signs.of(ZERO if factors is None else {factors: fmpq(1)})
+        return signs
+
+    def raised(self, value: Poly, exponent: Exponent) -> Poly:
+        # Only an atom that is never negative has a fractional power.
+        if exponent.denominator == 1:
+            return self.power(value, int(exponent))
+        return self.absolute(value, exponent)
+
+    def construct(self, head: Head, body: Poly, bound: Sequence[Var]) -> Poly:
+        match head.kind:
+            case "sum":
+                return self.total(body, bound)
+            case "product":
+                return self.product(body, bound[0])
+            case "exp":
+                return self.exp(body)
+            case "log":
+                return self.log(body)
+            case "abs":
+                return self.absolute(body)
+        return body
+
+
+def _ratio(top: int, bottom: int) -> Exponent:
+    return top // bottom if top % bottom == 0 else Fraction(top, bottom)

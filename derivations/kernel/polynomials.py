@@ -1,0 +1,118 @@
+"""Polynomials with rational coefficients in atoms that carry indices.
+
+An atom is a head applied to index variables: x(i), δ(i, j), or a function of its indices such as
+(i, j) ↦ Σₖ XₖᵢXₖⱼ. A head is closed, so renaming an index can never capture another.
+Every variable runs from 1 to a length that is at least 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any, Literal
+
+from flint import fmpq
+
+from derivations.terms import DerivationsError, Size
+
+Kind = Literal[
+    "symbol", "size", "pi", "number", "index", "delta", "sum", "group",
+    "exp", "log", "abs", "product", "power", "matrix", "inverse", "root", "det",
+]  # fmt: skip
+Var = int
+"""serial · LENGTHS + the number of its length."""
+LENGTHS = 1024
+Exponent = int | Fraction
+
+
+class Head(int):
+    """Numbered in order of first use, so that atoms sort and hash as plain tuples."""
+
+    kind: Kind
+    parameters: tuple[Var, ...]
+    bodies: tuple[Poly, ...]
+    bound: tuple[Var, ...]
+    """The variables of the bodies that a sum or product runs over."""
+    detail: tuple[Any, ...]
+    """A name, or which block of a matrix is meant."""
+    lengths: tuple[Size, ...]
+    """Of a matrix's blocks."""
+    symmetries: tuple[tuple[int, ...], ...]
+    """The other orders of its indices in which it has the same value."""
+
+
+Atom = tuple[Head, tuple[Var, ...]]
+Monomial = tuple[tuple[Atom, Exponent], ...]
+Poly = Mapping[Monomial, fmpq]
+
+ZERO: Poly = {}
+UNIT: Poly = {(): fmpq(1)}
+
+
+class Refused(DerivationsError):
+    """The kernel has no rule for this, or the rule does not apply."""
+
+
+def constant(value: Exponent | fmpq) -> Poly:
+    number = fmpq(value.numerator, value.denominator)
+    return {(): number} if number else ZERO
+
+
+def single(atom: Atom, exponent: Exponent = 1) -> Poly:
+    return {((atom, exponent),): fmpq(1)}
+
+
+def add(polys: Iterable[Poly]) -> Poly:
+    result: dict[Monomial, fmpq] = {}
+    for poly in polys:
+        for monomial, coefficient in poly.items():
+            result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
+    return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
+
+
+def scale(poly: Poly, factor: Exponent | fmpq) -> Poly:
+    number = fmpq(factor.numerator, factor.denominator)
+    return {monomial: c * number for monomial, c in poly.items()} if number else ZERO
+
+
+def subtract(left: Poly, right: Poly) -> Poly:
+    return add([left, scale(right, -1)])
+
+
+def merge(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
+    exponents: dict[Atom, Exponent] = {}
+    for atom, exponent in factors:
+        exponents[atom] = exponents.get(atom, 0) + exponent
+    return tuple(sorted(factor for factor in exponents.items() if factor[1]))
+
+
+def invert(monomial: Monomial) -> Monomial:
+    return tuple((atom, -exponent) for atom, exponent in monomial)
+
+
+def apply(head: Head, indices: tuple[Var, ...]) -> Atom:
+    if head.symmetries:
+        indices = min(indices, *(tuple(indices[k] for k in order) for order in head.symmetries))
+    return head, indices
+
+
+def relabel(monomial: Monomial, names: Mapping[Var, Var]) -> Monomial:
+    return merge(
+        (apply(head, tuple([names.get(v, v) for v in indices])), exponent)
+        for (head, indices), exponent in monomial
+    )
+
+
+def variables(*polys: Iterable[Monomial]) -> list[Var]:
+    return sorted({v for poly in polys for monomial in poly for (_, vs), _ in monomial for v in vs})
+
+
+def frozen(poly: Poly) -> tuple[tuple[Monomial, fmpq], ...]:
+    return tuple(sorted(poly.items()))
+
+
+def common_factor(monomials: Iterable[Monomial]) -> Monomial:
+    """Each atom to its lowest power, where one that is absent has the power 0."""
+    tables = [dict(monomial) for monomial in monomials]
+    atoms = {atom for table in tables for atom in table}
+    return merge((atom, min(table.get(atom, 0) for table in tables)) for atom in atoms)

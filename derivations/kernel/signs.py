@@ -1,0 +1,91 @@
+"""Which signs a polynomial can have, as far as its form and the learnt facts show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+
+from derivations.kernel.polynomials import Atom, Exponent, Head, Poly
+
+Signs = frozenset[int]
+NIL, POSITIVE, NEGATIVE = frozenset([0]), frozenset([1]), frozenset([-1])
+NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO = NIL | POSITIVE, NIL | NEGATIVE, POSITIVE | NEGATIVE
+ANY = NIL | NOT_ZERO
+
+Uses = frozenset[int]
+"""Numbers of hypotheses."""
+
+
+def times(left: Signs, right: Signs) -> Signs:
+    return frozenset(a * b for a in left for b in right)
+
+
+def plus(left: Signs, right: Signs) -> Signs:
+    if any(a * b < 0 for a in left for b in right):
+        return ANY
+    return frozenset(a or b for a in left for b in right)
+
+
+def sum_of(parts: Iterable[Signs]) -> Signs:
+    return reduce(plus, parts, NIL)
+
+
+class KnownSigns:
+    """What is learnt of an atom holds for all values of its indices."""
+
+    def __init__(self) -> None:
+        self._learnt: dict[tuple[Head, tuple[int, ...]], tuple[Signs, Uses]] = {}
+        self._of_head: dict[Head, Signs] = {}
+        self.consulted: set[int] = set()
+
+    def learn(self, atom: Atom, signs: Signs, uses: Uses) -> bool:
+        """Whether this was news."""
+        head, indices = atom
+        key = head, tuple(map(indices.index, indices))
+        old, old_uses = self._learnt.get(key, (ANY, frozenset()))
+        if old & self._evident(head) <= signs:
+            return False
+        self._learnt[key] = old & signs, old_uses | uses
+        self._of_head.clear()
+        return True
+
+    def of(self, poly: Poly) -> Signs:
+        result = NIL
+        for monomial, coefficient in poly.items():
+            signs = POSITIVE if coefficient > 0 else NEGATIVE
+            for atom, exponent in monomial:
+                signs = times(signs, self.of_power(atom, exponent))
+            if (result := plus(result, signs)) == ANY:
+                break
+        return result
+
+    def of_power(self, atom: Atom, exponent: Exponent = 1, *, quietly: bool = False) -> Signs:
+        """The prover asks quietly: what it only wonders about is no hypothesis of the proof."""
+        head, indices = atom
+        signs = self._evident(head)
+        for pattern in (tuple(range(len(indices))), tuple(map(indices.index, indices))):
+            if learnt := self._learnt.get((head, pattern)):
+                signs &= learnt[0]
+                self.consulted.update(() if quietly else learnt[1])
+        if exponent % 2 != 1:
+            signs = frozenset(map(abs, signs))
+        return signs - NIL if exponent < 0 else signs
+
+    def _evident(self, head: Head) -> Signs:
+        if head not in self._of_head:
+            self._of_head[head] = self._by_form(head)
+        return self._of_head[head]
+
+    def _by_form(self, head: Head) -> Signs:
+        if head.kind in ("size", "pi", "index", "exp"):
+            return POSITIVE
+        if head.kind == "delta":
+            return NOT_NEGATIVE
+        if head.kind not in ("number", "group", "sum", "product", "abs"):
+            return ANY
+        body = self.of(head.bodies[0])
+        if head.kind == "sum":
+            return plus(body, body)
+        if head.kind == "product":
+            return body | times(body, body)
+        return frozenset(map(abs, body)) if head.kind == "abs" else body

@@ -1,0 +1,153 @@
+"""The strategy for one proof: cheap steps first, and each later one on what they have left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from derivations import terms as t
+from derivations.kernel import Part, Proof, Refused
+from derivations.kernel.polynomials import ZERO, Poly, constant, scale, subtract, variables
+from derivations.kernel.premises import Fact
+from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
+from derivations.prover.search.equations import Equations
+from derivations.prover.search.inverses import determinant_laws, root_laws
+from derivations.prover.search.knowledge import Contradiction, Knowledge
+from derivations.prover.search.order import Order
+from derivations.prover.search.squares import Squares
+
+_QUICK_ROUNDS, _FULL_ROUNDS = 120, 1500
+
+
+class Attempt:
+    def __init__(self, proof: Proof) -> None:
+        self.proof, self.algebra, self.known = proof, proof.algebra, Knowledge(proof)
+        statements = proof.claim, *proof.premises
+        self._written = list(t.subterms(*(term for each in statements for term in each.terms)))
+
+    def run(self, *, thorough: bool) -> bool:
+        """Whether every goal was closed."""
+        stages: list[Callable[[], None]] = [self._gather, self._settle_signs, self._search_near]
+        if thorough:
+            stages += [self._strip_inverses, self._search_far, self._use_vanishing_squares]
+        try:
+            for stage in stages:
+                if self.proof.goals:
+                    stage()
+        except Contradiction as contradiction:
+            for goal in list(self.proof.goals):
+                self.proof.close(goal, contradiction.fact)
+        return not self.proof.goals
+
+    def _simplify(self) -> None:
+        self.known.simplify()
+        self.equations = Equations(self.known)
+        self.squares = Squares(self.known, self._written)
+        self.order = Order(self.equations, self.squares)
+        self._close(lambda goal: self.proof.evident(goal.poly))
+
+    def _close(self, search: Callable[[Fact], Fact | None]) -> None:
+        for goal in list(self.proof.goals):
+            if (fact := search(goal)) and fact.signs <= goal.signs:
+                self.proof.close(goal, fact)
+
+    def _gather(self) -> None:
+        for number in range(len(self.proof.premises)):
+            with suppress(Refused):
+                self.proof.assume(number)
+        self.known.add(self.proof.facts)
+        sizes = [head.detail[0] for head in self.known.heads() if head.kind == "size"]
+        self.known.add(map(self.proof.at_least_one, sizes))
+        with suppress(Refused):
+            root_laws(self.known)
+            determinant_laws(self.known, self._written)
+        self._simplify()
+
+    def _settle_signs(self) -> None:
+        """Roots and absolute values open up once the sign inside is known."""
+        inside = [h.bodies[0] for h in self.known.heads() if h.kind in ("abs", "product")]
+        if not inside:
+            return
+        for depth in (0, 2):
+            for body in inside:
+                self.order.settle(body, depth)
+            self._simplify()
+            if not self.proof.goals:
+                return
+        for bound in self.known.bounds:
+            size = self.algebra.absolute(bound.poly)
+            if not self.algebra.is_zero(subtract(size, bound.poly)):
+                self.known.add([self._equal_sizes(bound, self.proof.evident(size))])
+        self._simplify()
+
+    def _equal_sizes(self, first: Fact, second: Fact) -> Fact:
+        """Two things that are not negative and have the same square are equal."""
+        nothing = self.proof.evident(ZERO)
+        one = self.proof.by_squares(first, second.poly, nothing)
+        return self._pinched(one, self.proof.by_squares(second, first.poly, nothing))
+
+    def _pinched(self, above: Fact, below: Fact) -> Fact:
+        """From p ≥ 0 and −p ≥ 0, p = 0."""
+        return self.proof.both(above, self.known.multiple(below, constant(-1)))
+
+    def _search(self, rounds: int, depth: int) -> None:
+        def search(goal: Fact) -> Fact | None:
+            if goal.signs == NIL:
+                return self.equations.prove(goal.poly, rounds)
+            return self.order.prove(goal.poly, goal.signs, depth)
+
+        self._close(search)
+
+    def _search_near(self) -> None:
+        self._search(_QUICK_ROUNDS, 0)
+        self._search(0, 1)
+
+    def _strip_inverses(self) -> None:
+        inverses = self.equations.inverses
+        if found := inverses.stripped([*self.known.equations, *inverses.laws]):
+            self.known.add(found)
+            self._simplify()
+
+    def _search_far(self) -> None:
+        # A goal that needs the next stage must not spend all the work here.
+        self._search(_FULL_ROUNDS if not self._may_vanish() else 2 * _QUICK_ROUNDS, 2)
+
+    def _may_vanish(self) -> bool:
+        closed = [f for f in self.known.equations + self.known.bounds if not variables(f.poly)]
+        strict = any(0 not in goal.signs for goal in self.proof.goals)
+        return strict or any(len(fact.poly) > 1 and 0 in fact.signs for fact in closed)
+
+    def _use_vanishing_squares(self) -> None:
+        """Where a sum of squares is zero, or would be if the goal were false, so is each term."""
+        if not self._may_vanish():
+            return
+        with suppress(Refused):
+            if 0 not in self.proof.goals[0].signs:
+                self.known.add([self.proof.deny()])
+        vectors = self.squares.around(*(fact.poly for fact in self.known.facts))
+        self.known.add([fact for vector in vectors if (fact := self._vanishes(vector))])
+        self._simplify()
+        for vector in map(self.known.rewritten, vectors):
+            if vector and (fact := self.equations.prove(vector, _QUICK_ROUNDS)):
+                self.known.add([fact])
+        self._simplify()
+        self._search(_FULL_ROUNDS, 1)
+        if absurd := self.order.prove(constant(-1), NOT_NEGATIVE, 1):
+            raise Contradiction(absurd)
+        self._close(self._from_both_sides)
+
+    def _vanishes(self, vector: Poly) -> Fact | None:
+        proof, over = self.proof, variables(vector)
+        square = proof.square(vector)
+        small = self.order.prove(self.algebra.total(square.poly, over), NOT_POSITIVE, 0)
+        if small is None:
+            return None
+        gap = proof.combine([Part(proof.other_summands(square, over)), Part(small, constant(-1))])
+        sides = (proof.by_squares(proof.evident(ZERO), scale(vector, s), gap) for s in (-1, 1))
+        return self._pinched(*sides)
+
+    def _from_both_sides(self, goal: Fact) -> Fact | None:
+        if goal.signs != NIL or not (above := self.order.prove(goal.poly, NOT_NEGATIVE, 1)):
+            return None
+        below = self.order.prove(scale(goal.poly, -1), NOT_NEGATIVE, 1)
+        return below and self._pinched(above, below)

@@ -1,0 +1,162 @@
+"""What inverses, roots and determinants contribute, and how to multiply through by a matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from derivations import terms as t
+from derivations.kernel import Part, Refused
+from derivations.kernel.matrices import Matrix
+from derivations.kernel.polynomials import Poly, Var, frozen, scale, variables
+from derivations.kernel.premises import Fact
+from derivations.prover.search.knowledge import Knowledge
+from derivations.prover.search.matching import heads_in, weight
+from derivations.prover.search.multiples import times
+from derivations.prover.search.span import Span
+
+_STRIPPING_DEPTH = 4
+_MOST_STRIPPED = 24
+
+
+@dataclass(frozen=True)
+class Invertible:
+    """An unpartitioned matrix M, by its entries in `row` and `column`."""
+
+    entry: Poly
+    inverse: Poly
+    row: Var
+    column: Var
+    laws: Sequence[Fact]
+    """M⁻¹M − I, then MM⁻¹ − I."""
+
+
+class Inverses:
+    def __init__(self, known: Knowledge) -> None:
+        self.known, self.proof, self.algebra = known, known.proof, known.algebra
+        self.laws: list[Fact] = []
+        self.invertible: list[Invertible] = []
+        seen = set()
+        for head in known.heads():
+            if head.kind not in ("inverse", "det"):
+                continue
+            matrix = self.algebra.argument(head)
+            if (key := tuple(map(frozen, matrix.flat))) not in seen:
+                seen.add(key)
+                self._add(matrix)
+
+    def _add(self, matrix: Matrix) -> None:
+        algebra = self.algebra
+        try:
+            laws = self.proof.inverse_laws(matrix)
+        except Refused:
+            return
+        inverse = algebra.inverse(matrix)
+        if any(self.known.rewritten(block) != block for block in inverse.flat):
+            return
+        self.laws += laws
+        if len(matrix.rows) == 1:
+            ((entry, row, column),) = algebra.cells(matrix)
+            self.invertible.append(Invertible(entry, inverse.flat[0], row, column, laws))
+
+    def sides(self, poly: Poly) -> Iterator[tuple[Invertible, Var, bool]]:
+        """Each matrix that the polynomial can be multiplied by, at which index, and if transposed."""
+        for matrix, index in product(self.invertible, variables(poly)):
+            if self.algebra.length(index) == self.algebra.length(matrix.row):
+                yield matrix, index, False
+                if self._at(matrix, matrix.entry, matrix.row, matrix.column, True) != matrix.entry:
+                    yield matrix, index, True
+
+    def _at(self, matrix: Invertible, entry: Poly, row: Var, column: Var, flip: bool) -> Poly:
+        row, column = (column, row) if flip else (row, column)
+        return self.algebra.rename(entry, {matrix.row: row, matrix.column: column})
+
+    def multiplied(self, poly: Poly, matrix: Invertible, index: Var, flip: bool) -> Poly:
+        algebra, inner = self.algebra, self.algebra.fresh(index)
+        factor = self._at(matrix, matrix.entry, index, inner, flip)
+        return algebra.total(
+            algebra.multiply(factor, algebra.rename(poly, {index: inner})), [inner]
+        )
+
+    def undone(self, fact: Fact, poly: Poly, matrix: Invertible, index: Var, flip: bool) -> Fact:
+        """From M·poly = 0, poly = M⁻¹(M·poly) − (M⁻¹M − I)·poly = 0."""
+        inner = self.algebra.fresh(index)
+        back = self._at(matrix, matrix.inverse, index, inner, flip)
+        places = (inner, index) if flip else (index, inner)
+        names = dict(zip((matrix.row, matrix.column), places, strict=True))
+        moved = scale(self.algebra.rename(poly, {index: inner}), -1)
+        return self.proof.combine(
+            [
+                Part(fact, back, {index: inner}, [inner]),
+                Part(matrix.laws[flip], moved, names, [inner]),
+            ]
+        )
+
+    def stripped(self, equations: Sequence[Fact]) -> list[Fact]:
+        """Equations that follow by moving an invertible factor to the other side."""
+        found: list[Fact] = []
+        seen = {_shape(fact.poly) for fact in equations}
+        level = [fact for fact in equations if len(fact.poly) <= 3]
+        for _ in range(_STRIPPING_DEPTH):
+            start = len(found)
+            for fact in level:
+                for new in self._strip(fact):
+                    if new.poly and _shape(new.poly) not in seen and len(found) < _MOST_STRIPPED:
+                        seen.add(_shape(new.poly))
+                        found.append(new)
+            level = found[start:]
+        return found
+
+    def _strip(self, fact: Fact) -> Iterator[Fact]:
+        present = set(heads_in(fact.poly))
+        for matrix, index, flip in self.sides(fact.poly):
+            for factor, other in ((matrix.inverse, matrix.entry), (matrix.entry, matrix.inverse)):
+                if len(matrix.entry) > 1 or not present.issuperset(heads_in(other)):
+                    continue
+                inner = self.algebra.fresh(index)
+                multiplier = self._at(matrix, factor, index, inner, flip)
+                longer = Part(fact, multiplier, {index: inner}, [inner])
+                poly = self.proof.combine([longer]).poly
+                span = Span(self.proof, matrix.laws)
+                span.reach(poly)
+                while span.grow(only_down=True):
+                    pass
+                rest, steps = span.reduce(poly)
+                if steps and sum(map(weight, rest)) <= sum(map(weight, fact.poly)):
+                    yield self.proof.combine([longer, *(times(p, -1) for p in span.parts(steps))])
+
+
+def _shape(poly: Poly) -> object:
+    return frozenset(poly)
+
+
+def root_laws(known: Knowledge) -> None:
+    proof, algebra = known.proof, known.algebra
+    if not any(head.kind == "root" for head in known.heads()):
+        return
+    for definite in list(proof.definite):
+        if set(heads_in(*algebra.root(definite.matrix).flat)) <= set(known.heads()):
+            facts, root = proof.root_laws(definite)
+            proof.definite.append(root)
+            known.add(facts)
+
+
+def determinant_laws(known: Knowledge, written: Sequence[t.Term]) -> None:
+    """det AB = det A · det B, for each product of square matrices whose determinant matters."""
+    proof, algebra = known.proof, known.algebra
+    determinants = {head for head in known.heads() if head.kind == "det"}
+    for term in written if determinants else ():
+        factors = term.chains()[-1] if isinstance(term, t.Mul) else []
+        if isinstance(term, t.Power) and 1 < (power := t.constant_value(term.exponent) or 0) < 5:
+            factors = [term.base] * int(power)
+        if len(factors) < 2 or any(f.shape != term.shape or f.shape == t.SCALAR for f in factors):
+            continue
+        if term.shape[0] != term.shape[1] or t.free_indices(term):
+            continue
+        first, *others = (proof.lowering.matrix(factor, {}) for factor in factors)
+        if determinants.isdisjoint(heads_in(algebra.determinant(algebra.chain(first, *others)))):
+            continue
+        for other in others:
+            known.add([proof.determinant_law(first, other)])
+            first = algebra.chain(first, other)

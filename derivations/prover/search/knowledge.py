@@ -1,0 +1,172 @@
+"""The facts in hand, kept simple: signs are learnt, and what can be solved for is eliminated."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from derivations.kernel import Part, Proof
+from derivations.kernel.polynomials import (
+    Atom,
+    Head,
+    Poly,
+    constant,
+    merge,
+    variables,
+)
+from derivations.kernel.premises import Fact
+from derivations.kernel.proof import Rewrite
+from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
+from derivations.prover.search.matching import heads_in, weight
+
+_SIGN_DEPENDENT = ("abs", "product", "power")
+_SOLVED_FIRST = ("inverse", "det", "symbol", "sum", "log")
+_MOST_REWRITES = 40
+
+
+class Contradiction(Exception):
+    def __init__(self, fact: Fact) -> None:
+        self.fact = fact
+
+
+class Knowledge:
+    def __init__(self, proof: Proof) -> None:
+        self.proof, self.algebra = proof, proof.algebra
+        self.facts: list[Fact] = []
+        self._rules: list[Rewrite] = []
+        self._eliminated: set[Head] = set()
+        self._spent: list[Fact] = []
+        """Solved equations that still say something: their atom can lie hidden in a larger sum."""
+        self._stale = False
+
+    @property
+    def equations(self) -> list[Fact]:
+        return [fact for fact in self.facts if fact.signs == NIL] + self._spent
+
+    @property
+    def bounds(self) -> list[Fact]:
+        """Each says that something is not negative."""
+        return [fact for fact in self.facts if 1 in fact.signs and fact.signs <= NOT_NEGATIVE]
+
+    def heads(self, *polys: Poly) -> list[Head]:
+        return heads_in(*polys, *(fact.poly for fact in (*self.proof.goals, *self.facts)))
+
+    def add(self, facts: Iterable[Fact]) -> None:
+        for fact in facts:
+            self._keep(self.current(fact))
+
+    def current(self, fact: Fact) -> Fact:
+        for rule in self._rules:
+            fact = self.proof.rewrite(fact, rule)
+        return fact
+
+    def rewritten(self, poly: Poly) -> Poly:
+        for rule in self._rules:
+            poly = rule.apply(poly)
+        return poly
+
+    def multiple(self, fact: Fact, multiplier: Poly) -> Fact:
+        return self.proof.combine([Part(fact, multiplier)])
+
+    def restated(self, fact: Fact, poly: Poly) -> Fact:
+        """The same fact, about an equal polynomial."""
+        return self.proof.both(self.proof.evident(poly), fact)
+
+    def _keep(self, fact: Fact) -> None:
+        if not fact.signs & self.algebra.signs.of(fact.poly):
+            raise Contradiction(fact)
+        if not fact.poly or list(fact.poly) == [()]:
+            return
+        if fact.signs != NIL:
+            self._stale |= self.proof.learn(fact)
+            if fact.signs <= NOT_POSITIVE:
+                fact = self.multiple(fact, constant(-1))
+        if all((fact.poly, fact.signs) != (other.poly, other.signs) for other in self.facts):
+            self.facts.append(fact)
+
+    def simplify(self) -> None:
+        while len(self._rules) < _MOST_REWRITES:
+            while self._stale:
+                self._stale = False
+                facts, self.facts = self.facts, []
+                for fact in facts:
+                    self._keep(fact)
+                if not self._stale and any(h.kind in _SIGN_DEPENDENT for h in self.heads()):
+                    self._apply(self.proof.refresh())
+            facts, self.facts = self.facts, []
+            for fact in facts:
+                self._keep(self._cancelled(fact) if fact.signs == NIL else fact)
+            if not self._eliminate():
+                return
+
+    def _cancelled(self, fact: Fact) -> Fact:
+        """The equation without the factors that are known not to be zero, each other one once."""
+        algebra = self.algebra
+        if (factors := algebra.factor(fact.poly)) is None:
+            return fact
+        units = tuple(
+            (atom, exponent)
+            for atom, exponent in factors
+            if atom[0].kind != "number" and 0 not in algebra.signs.of_power(atom, quietly=True)
+        )
+        if not units:
+            return fact
+        reciprocal = algebra.expand(tuple((atom, -exponent) for atom, exponent in units))
+        rest = algebra.expand(tuple(factor for factor in factors if factor not in units))
+        return self.restated(self.multiple(fact, reciprocal), rest)
+
+    def _eliminate(self) -> bool:
+        choices = []
+        for number, fact in enumerate(self.facts):
+            if fact.signs != NIL:
+                continue
+            if head := _asymmetric(fact.poly):
+                self._apply(self.proof.symmetrise(fact, head))
+                return True
+            for atom, coefficient in self._solvable(fact.poly):
+                rank = _SOLVED_FIRST.index(atom[0].kind), len(coefficient), len(fact.poly)
+                choices.append((rank, max(map(weight, coefficient)), number, -atom[0], atom))
+        if not choices:
+            return False
+        *_, number, _, atom = min(choices)
+        fact = self.facts.pop(number)
+        self._eliminated.add(atom[0])
+        self._apply(self.proof.solve(fact, atom))
+        if atom[0].kind == "sum":
+            self._spent.append(fact)
+        return True
+
+    def _solvable(self, poly: Poly) -> Iterable[tuple[Atom, Poly]]:
+        free = variables(poly)
+        for atom in sorted({atom for monomial in poly for atom, k in monomial if k == 1}):
+            head = atom[0]
+            if head.kind not in _SOLVED_FIRST or sorted(atom[1]) != free:
+                continue
+            if head in self._eliminated or (head.kind == "sum" and free and not self._hidden(head)):
+                continue
+            coefficient = {merge((*m, (atom, -1))): c for m, c in poly.items() if (atom, 1) in m}
+            rest = {m: c for m, c in poly.items() if (atom, 1) not in m}
+            if head not in heads_in(coefficient, rest) and 0 not in self.algebra.sign(coefficient):
+                yield atom, coefficient
+
+    def _hidden(self, head: Head) -> bool:
+        """Whether it stands inside a function, where no multiple of an equation reaches it."""
+        goals = heads_in(*(goal.poly for goal in self.proof.goals))
+        return head in heads_in(*(b for h in goals if h.kind != "sum" for b in h.bodies))
+
+    def _apply(self, rule: Rewrite) -> None:
+        self._rules.append(rule)
+        self._spent = [self.proof.rewrite(fact, rule) for fact in self._spent]
+        facts, self.facts = self.facts, []
+        # Inner conditions come first, so a contradiction shows before it is divided by.
+        for fact in facts:
+            self._keep(self.proof.rewrite(fact, rule))
+        self.proof.rewrite_goals(rule)
+
+
+def _asymmetric(poly: Poly) -> Head | None:
+    """The symbol A, if this is A(i, j) − A(j, i)."""
+    match sorted(poly):
+        case [(((head, (i, j)), 1),) as first, (((other, (k, m)), 1),) as second]:
+            is_swap = head == other and (i, j) == (m, k) and poly[first] + poly[second] == 0
+            return head if is_swap and head.kind == "symbol" and abs(poly[first]) == 1 else None
+    return None

@@ -1,0 +1,185 @@
+"""Proving the sign of a polynomial, as a sum of things whose signs are known."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from flint import fmpq
+
+from derivations.kernel import Part
+from derivations.kernel.polynomials import (
+    UNIT,
+    Monomial,
+    Poly,
+    add,
+    constant,
+    frozen,
+    merge,
+    scale,
+    single,
+    subtract,
+    variables,
+)
+from derivations.kernel.premises import Fact
+from derivations.kernel.signs import NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, Signs
+from derivations.prover.search.equations import Equations
+from derivations.prover.search.multiples import Multiples, times
+from derivations.prover.search.simplex import cone_weights
+from derivations.prover.search.squares import Squares
+
+_MOST_ROWS = 600
+_MOST_NESTING = 3
+
+
+class Order:
+    def __init__(self, equations: Equations, squares: Squares) -> None:
+        self.equations, self.squares, self.known = equations, squares, equations.known
+        self.proof, self.algebra = equations.proof, equations.algebra
+        self._failed: set[object] = set()
+        self._nesting = 0
+
+    def prove(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        if (evident := self.proof.evident(poly)).signs <= wanted:
+            return evident
+        if wanted <= NOT_POSITIVE:
+            fact = self.prove(scale(poly, -1), frozenset(-sign for sign in wanted), depth)
+            return fact and self.known.multiple(fact, constant(-1))
+        key = frozen(poly), wanted, depth
+        if key in self._failed or self._nesting > _MOST_NESTING:
+            return None
+        self._failed.add(key)
+        self._nesting += 1
+        try:
+            fact = self._search(poly, wanted, depth)
+        finally:
+            self._nesting -= 1
+        if fact:
+            self._failed.remove(key)
+        return fact
+
+    def _search(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        factors = self.algebra.factor(poly) or ()
+        proper = [(atom, exponent) for atom, exponent in factors if atom[0].kind != "number"]
+        for atom, exponent in proper if len(proper) > 1 or proper[0][1] != 1 else ():
+            if exponent % 2 == 1 or 0 not in wanted:
+                self.settle(self.algebra.expand(((atom, 1),)), depth, strictly=0 not in wanted)
+        if (evident := self.proof.evident(poly)).signs <= wanted:
+            return evident
+        if wanted == NOT_ZERO:
+            return self.prove(poly, POSITIVE, depth) or self.prove(poly, NEGATIVE, depth)
+        if wanted == POSITIVE and 0 not in evident.signs:
+            fact = self.prove(poly, NOT_NEGATIVE, depth)
+            return fact and self.proof.both(evident, fact)
+        above, below = self.algebra.fraction(poly)
+        if below:
+            divisor = self.algebra.expand(below)
+            side = self.algebra.sign(divisor)
+            if len(side) == 1 and (fact := self.prove(scale(above, *side), wanted, depth)):
+                return self.known.multiple(fact, scale(divisor, *side))
+        return (
+            self._as_sum(poly, wanted, depth)
+            or self._by_squares(poly, wanted, depth)
+            or self._completed(poly, wanted, depth)
+        )
+
+    def settle(self, poly: Poly, depth: int, *, strictly: bool = False) -> bool:
+        """Learn which side of zero it is on, if that is not known. Whether anything was learnt."""
+        sides = [POSITIVE, NEGATIVE] if strictly else []
+        for wanted in (*sides, NOT_NEGATIVE, NOT_POSITIVE):
+            if self.algebra.sign(poly) <= wanted:
+                return False
+        for wanted in (*sides, NOT_NEGATIVE, NOT_POSITIVE):
+            if fact := self.prove(poly, wanted, depth):
+                self.known.add([fact])
+                return True
+        return False
+
+    def _as_sum(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        """A linear programme over multiples of what is not negative, modulo the equations."""
+        rows = self._rows(poly, [*self.known.bounds, *self.squares.candidates(poly, depth)], depth)
+        values = [value for _, value in rows]
+        span = self.equations.span(poly, *values)
+        span.reach(poly)
+        span.reach((monomial for value in values for monomial in value), 1)
+        for _ in range(40 * (depth + 1) ** 2):
+            if not span.grow():
+                break
+        columns: list[dict[object, fmpq]] = [{**span.reduce(value)[0]} for value in values]  # type: ignore[dict-item]
+        target: dict[object, fmpq] = {**span.reduce(poly)[0]}  # type: ignore[dict-item]
+        if wanted == POSITIVE:
+            # Some multiple of the goal is a sum in which the strict terms weigh 1.
+            for column, (part, _) in zip(columns, rows, strict=True):
+                if 0 not in part.fact.signs | self.algebra.sign(part.multiplier):
+                    column["strict"] = fmpq(1)
+            columns.append({key: -value for key, value in target.items()})
+            target = {"strict": fmpq(1)}
+        weights = cone_weights(columns, target, self.algebra.spend)
+        if weights is None or not (share := weights.pop(len(rows), int(wanted != POSITIVE))):
+            return None
+        rest = subtract(poly, add(scale(values[k], w / share) for k, w in weights.items()))
+        parts = [times(rows[k][0], w / share) for k, w in weights.items()]
+        return self.proof.combine([*parts, *span.parts(span.reduce(rest)[1])])
+
+    def _rows(self, goal: Poly, facts: Sequence[Fact], depth: int) -> list[tuple[Part, Poly]]:
+        multiples = Multiples(self.proof)
+        rows = [(Part(fact), fact.poly) for fact in facts]
+        bounds = [p for fact in self.known.bounds for p in multiples.patterns(fact)]
+        patterns = bounds + [
+            p for f in facts[len(self.known.bounds) :] for p in multiples.patterns(f)
+        ]
+        reached: dict[Monomial, None] = dict.fromkeys([*goal, *self._equivalents(goal)])
+        frontier = list(reached)
+        for _ in range(1 + min(depth, 1)):
+            for monomial in frontier:
+                for pattern in patterns if len(rows) < _MOST_ROWS else ():
+                    for part in multiples.holding(monomial, pattern):
+                        signs = self.algebra.sign(part.multiplier)
+                        if signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE:
+                            part = times(part, -1) if -1 in signs else part
+                            rows.append((part, multiples.value(part)))
+            frontier = [*{m: None for _, value in rows for m in value if m not in reached}]
+            reached |= dict.fromkeys(frontier)
+            patterns = bounds
+        one = self.proof.evident(UNIT)
+        for monomial in {(): None, **reached}:
+            signs = self.algebra.signs.of({monomial: fmpq(1)})
+            if signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE:
+                value = {monomial: fmpq(-1 if -1 in signs else 1)}
+                rows.append((Part(one, value), value))
+        return rows
+
+    def _equivalents(self, goal: Poly) -> list[Monomial]:
+        """The monomials that the goal has been cleared of, such as yᵀy in ‖y‖² − ‖y − Xβ‖²."""
+        totals = [
+            self.algebra.total(self.algebra.power(u, 2), variables(u)) for u in self.squares.vectors
+        ]
+        return [m for total in totals if not goal.keys().isdisjoint(total) for m in total]
+
+    def _by_squares(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        """Compare the squares, where one side is a root or an absolute value."""
+        rooted = {m: c for m, c in poly.items() if any(atom[0].kind == "abs" for atom, _ in m)}
+        below = {m: -c for m, c in rooted.items() if c < 0}
+        sides = (add([poly, below]), below) if below else (rooted, subtract(rooted, poly))
+        if not rooted or not (larger := self.prove(sides[0], NOT_NEGATIVE, depth)):
+            return None
+        squares = subtract(*(self.algebra.power(side, 2) for side in sides))
+        fact = self.prove(squares, wanted, depth)
+        return fact and self.proof.by_squares(larger, sides[1], fact)
+
+    def _completed(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        """Complete the square in an atom: a·x² + b·x + c is a·(x + b/2a)² + the rest."""
+        algebra = self.algebra
+        for atom in sorted({atom for m in poly for atom, k in m if k == 2}) if depth else ():
+            by_power: dict[object, dict[Monomial, fmpq]] = {0: {}, 1: {}, 2: {}}
+            for monomial, coefficient in poly.items():
+                power = dict(monomial).get(atom, 0)
+                by_power.setdefault(power, {})[merge((*monomial, (atom, -power)))] = coefficient
+            a, b = by_power[2], by_power[1]
+            if len(by_power) > 3 or not b or algebra.sign(a) != POSITIVE:
+                continue
+            shift = scale(algebra.multiply(b, algebra.power(a, -1)), Fraction(1, 2))
+            square = self.known.multiple(self.proof.square(add([single(atom), shift])), a)
+            rest = self.prove(subtract(poly, square.poly), wanted, depth)
+            return rest and self.proof.combine([Part(square), Part(rest)])
+        return None

@@ -1,0 +1,114 @@
+"""Which premises and which cases to try, and with how much work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from derivations import terms as t
+from derivations.kernel import Proof, Refused, Theorem, cases
+from derivations.prover.search.attempt import Attempt
+from derivations.terms import Statement, TooLarge
+
+# In products of two monomials, of which about 100,000 take a second.
+WORK = 300_000
+_BRIEF_WORK = 40_000
+_MOST_LEMMAS = 8
+_MOST_SMALL_CASES = 3
+
+
+def prove(
+    claim: Statement,
+    hypotheses: Sequence[Statement] = (),
+    lemmas: Sequence[Theorem] = (),
+    *,
+    search: bool = True,
+) -> Theorem | None:
+    """Without `search`, only what the normal form shows. TooLarge if even that is out of reach."""
+    with suppress(Refused):
+        if not (proof := Proof(claim, (), {}, WORK)).goals:
+            return Theorem([proof])
+    if not search:
+        return None
+    premises = _connected(claim, hypotheses)
+    known = _usable(claim, premises, lemmas)
+    plans = [((), False), (premises, False)] if premises else []
+    if known:
+        plans.append(([*premises, *(lemma.statement for lemma in known)], False))
+    plans.append((premises, True))
+    if known:
+        plans.append((plans[-2][0], True))
+    for split in _splits([claim, *premises]):
+        for given, thorough in plans:
+            if proofs := _attempt(claim, given, split, thorough):
+                return Theorem(proofs, [m for m in known if m.statement not in premises])
+    if isinstance(claim, t.Property) and claim.quality == "invertible":
+        definite = prove(t.Property(claim.matrix, "positive definite"), hypotheses, lemmas)
+        if definite and (proofs := _attempt(claim, [definite.statement], [{}], False)):
+            return Theorem(proofs, [definite])
+    return None
+
+
+def contradiction(statements: Sequence[Statement]) -> tuple[Statement, ...] | None:
+    """Those of the statements that cannot all be defined and true, if the kernel can show it."""
+    false = t.relate(0, ">", 1)
+    proofs = _attempt(false, statements, [{}], True)
+    return Theorem(proofs).hypotheses if proofs else None
+
+
+def _attempt(
+    claim: Statement, premises: Sequence[Statement], split: list[dict[str, t.Size]], thorough: bool
+) -> list[Proof] | None:
+    proofs = []
+    for case in split:
+        try:
+            proofs.append(Proof(claim, premises, case, WORK if thorough else _BRIEF_WORK))
+            if not Attempt(proofs[-1]).run(thorough=thorough):
+                return None
+        except (Refused, TooLarge):
+            return None
+    return proofs
+
+
+def _connected(claim: Statement, hypotheses: Sequence[Statement]) -> list[Statement]:
+    """Those linked to the claim through symbols, and those about sizes alone."""
+    symbols = {h: {s for s in h.free if isinstance(s, t.Symbol)} for h in (claim, *hypotheses)}
+    reached, size = set(symbols[claim]), -1
+    while len(reached) > size:
+        size = len(reached)
+        reached.update(*(found for found in symbols.values() if found & reached))
+    return [h for h in dict.fromkeys(hypotheses) if symbols[h] <= reached]
+
+
+def _usable(
+    claim: Statement, premises: Sequence[Statement], lemmas: Sequence[Theorem]
+) -> list[Theorem]:
+    """The latest lemmas that bring in no hypothesis or condition of their own."""
+    allowed = {*t.conditions(claim, *premises), *premises}
+    fitting = [
+        lemma
+        for lemma in lemmas
+        if (lemma.hypotheses or lemma.conditions)
+        and allowed.issuperset((*lemma.conditions, *lemma.hypotheses))
+    ]
+    return fitting[-_MOST_LEMMAS:]
+
+
+def _splits(statements: Sequence[Statement]) -> Iterator[list[dict[str, t.Size]]]:
+    """No cases; then the small values of a size by themselves, where a range or entry needs it."""
+    yield [{}]
+    needs: dict[str, int] = {}
+    for term in t.subterms(*(term for statement in statements for term in statement.terms)):
+        spare = []
+        if isinstance(term, t.Index):
+            spare = [term.count]
+        elif isinstance(term, t.Entry):
+            for size, subscript in zip(term.matrix.shape, (term.row, term.column), strict=True):
+                if subscript is not None and (place := t.size_of(subscript)):
+                    spare += [size.minus(place), place.minus(t.ONE)]
+        for size in spare:
+            if len(size.parts) == 1 and size.constant < 0 < size.parts[0][1]:
+                needs[size.parts[0][0]] = max(needs.get(size.parts[0][0], 0), -size.constant)
+    for name, small in needs.items():
+        if small <= _MOST_SMALL_CASES:
+            yield cases(name, small)

@@ -137,6 +137,8 @@ def test_the_environment_is_kept(page, suffix):
         (r"{math}`x \in R`", ".md"),
         (r"\$1 \(x \in R\)", ".tex"),
         (r"``:math:`y``` and :math:`x \in R`", ".rst"),
+        ("Title `x \\in R`:math:\n=====================\n", ".rst"),
+        ("term\n  :field: :math:`x\n     \\in R`", ".rst"),
         (".. default-role:: math\n\nLet `x \\in R`.", ".rst"),
     ],
 )

@@ -70,8 +70,8 @@ class _Reader:
         self.switches = switches
         """The conditionals whose value is known. Both branches of any other are read."""
         self.conditionals: list[bool | None] = []
-        self.groups: list[dict[str, Macro] | None] = []
-        """For each open group in which something was defined, the macros from before."""
+        self.groups: list[int] = []
+        """For each open group, how many macros had been redefined before it."""
         text = _VERBATIM.sub(lambda match: match["kept"] or gaps(match), plain(source.text))
         self.stream = Stream(tokenize(text))
 
@@ -91,7 +91,7 @@ class _Reader:
         elif word in _CLOSERS or _OPENS_DISPLAY.match(word):
             self._maths(token)
         elif word in DEFINERS:
-            self._define(word)
+            self.page.macros.define(word, self.stream)
         elif word in _INPUTS:
             self._include(_with_suffix(self._file_name()))
         elif word in (r"\import", r"\subimport"):
@@ -101,9 +101,9 @@ class _Reader:
             for name in self._file_name().split(","):
                 self._use_package(name.strip() + _PACKAGES[word])
         elif word in ("{", r"\begingroup") or word.startswith(r"\begin{"):
-            self.groups.append(None)
-        elif word in ("}", r"\endgroup") or word.startswith(r"\end{"):
-            self.page.macros.known.update((self.groups.pop() if self.groups else None) or {})
+            self.groups.append(len(self.page.macros.shadowed))
+        elif self.groups and (word in ("}", r"\endgroup") or word.startswith(r"\end{")):
+            self.page.macros.restore(self.groups.pop())
 
     def _rewrites(self, token: Token) -> bool:
         """Act on what decides where maths begins and ends: conditionals, and some macros."""
@@ -183,11 +183,6 @@ class _Reader:
             self.stream.push([following])
         return following is not None and following.text == "$"
 
-    def _define(self, definer: str) -> None:
-        if self.groups and self.groups[-1] is None and definer not in (r"\gdef", r"\xdef"):
-            self.groups[-1] = dict(self.page.macros.known)
-        self.page.macros.define(definer, self.stream)
-
     def _file_name(self) -> str:
         if self.stream.peek() == "{":
             name = self.stream.argument()
@@ -203,7 +198,7 @@ class _Reader:
         )
 
     def _use_package(self, name: str) -> None:
-        """Read a package of the author's own, once, and only for its macros and directives."""
+        """Read a package of the author's own, once."""
         found = self.page.find(self.source, [name])
         if found and real(found) not in self.page.included:
             self._include([name])

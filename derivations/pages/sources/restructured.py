@@ -7,16 +7,22 @@ are understood without Sphinx, and none can include or run anything.
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Directive, Parser, directives
+from docutils.parsers.rst.states import Inliner
 
 from derivations.pages.blocks import Source
 from derivations.pages.sources.page import Page, plain, rows
 from derivations.terms.errors import TooLarge
 from derivations.terms.reading.macros import GAP, tokenize
 
+_MAX_LINE = 10_000
 _OURS = "ð"
+_INTERPRETED = re.compile(
+    r"``.{1,500}?``(?!`)|(?::(?P<role>\w+):)?`(?P<text>[^`]+)`(?::(?P<after>\w+):)?"
+)
 _MARKER = re.compile(
     r"(\.\. +(?:\|[^|\n]+\| +)?)(derivations *::?|[\w:+.-]{1,80} ?::(?=\s|\Z))", re.IGNORECASE
 )
@@ -27,7 +33,7 @@ _NOT_PROSE = re.compile(
 
 
 class _Found(nodes.Element):
-    """A `math` or `derivations` directive: its name, and its lines by number."""
+    """Prose, or a `math` or `derivations` directive, with the number of its first line."""
 
 
 class _AnyDirective(Directive):
@@ -49,29 +55,35 @@ class _AnyDirective(Directive):
 directives.register_directive(_OURS, _AnyDirective)
 
 
+class _Prose(Inliner):
+    """Keeps a paragraph as it is. docutils would take quadratic time, and lose the positions."""
+
+    def init_customizations(self, settings: object) -> None:
+        pass
+
+    def parse(self, text: str, lineno: int, memo: Any, parent: Any) -> tuple[list[Any], list[Any]]:
+        return [_Found(name="prose", text=text, first=lineno - 1)], []
+
+
 def read(page: Page, source: Source) -> None:
     text = plain(source.text).replace(GAP, " ")
     lines = text.split("\n")
-    bare_role_is_math = re.search(r"\.\. +default-role:: +math", text)
-    at = 0
-    for node in _parse(text, lines).findall(nodes.Element):
-        if isinstance(node, _Found):
-            start = source.line_starts[node["first"]]
-            body = _in_place(lines, node["first"], node["lines"])
-            if node["name"] == "math":
-                page.maths(source, [*tokenize(rows(body), start)], display=True)
-            else:
-                mark = "derivations:"
-                page.comment(source, re.sub(f"^{GAP}{{{len(mark)}}}", mark, body), start)
-        elif isinstance(node, nodes.math) or (
-            bare_role_is_math and isinstance(node, nodes.title_reference)
-        ):
-            # docutils knows only the line on which the paragraph starts.
-            formula = node.rawsource.partition("`")[2].rpartition("`")[0]
-            line = min(utils.get_source_line(node)[1] or 1, len(lines))
-            at = max(at, source.line_starts[line - 1])
-            at = max(at, text.find(formula.partition("\n")[0], at, at + 10_000))
-            page.maths(source, [*tokenize(formula, at)], display=False)
+    default_role = "math" if re.search(r"\.\. +default-role:: +math", text) else None
+    for node in _parse(text, lines).findall(_Found):
+        start = source.line_starts[min(node["first"], len(lines) - 1)]
+        if node["name"] == "prose":
+            for match in _INTERPRETED.finditer(node["text"]):
+                if match["text"] and (match["role"] or match["after"] or default_role) == "math":
+                    first_line = match["text"].partition("\n")[0]
+                    start = max(start, text.find(first_line, start, start + _MAX_LINE))
+                    page.maths(source, [*tokenize(match["text"], start)], display=False)
+            continue
+        body = _in_place(lines, node["first"], node["lines"])
+        if node["name"] == "math":
+            page.maths(source, [*tokenize(rows(body), start)], display=True)
+        else:
+            mark = "derivations:"
+            page.comment(source, mark + body[len(mark) :], start)
 
 
 def _parse(text: str, lines: list[str]) -> nodes.document:
@@ -81,11 +93,11 @@ def _parse(text: str, lines: list[str]) -> nodes.document:
     document = utils.new_document("page", settings)
     document["lines"] = lines
     longest = max(range(len(lines)), key=lambda number: len(lines[number]))
-    if len(lines[longest]) > settings.line_length_limit:
-        raise TooLarge(f"line {longest + 1} exceeds {settings.line_length_limit:,} characters")
+    if len(lines[longest]) > _MAX_LINE:
+        raise TooLarge(f"line {longest + 1} exceeds {_MAX_LINE:,} characters")
     renamed = _MARKER.sub(lambda match: match[1] + f"{_OURS}:: ".ljust(len(match[2])), text)
     try:
-        Parser().parse(renamed, document)
+        Parser(inliner=_Prose()).parse(renamed, document)
     except RecursionError:
         raise TooLarge("its blocks are nested too deeply") from None
     return document

@@ -138,6 +138,8 @@ class Macros:
 
     def __init__(self) -> None:
         self.known: dict[str, Macro] = dict(_NO_MEANING)
+        self.shadowed: list[tuple[str, Macro]] = []
+        """The meanings that were replaced, for the end of a group to bring back."""
         self._spent = 0
 
     def expand_text(self, latex: str) -> str:
@@ -171,7 +173,7 @@ class Macros:
         macro = self.known[name.text]
         if not macro.readable:
             raise DerivationsError(
-                f"the definition of {name.text} is beyond us: define it with \\newcommand"
+                f"the definition of {name.text} cannot be read: define it with \\newcommand"
             )
         if name.depth >= MAX_DEPTH:
             raise TooLarge(
@@ -215,7 +217,14 @@ class Macros:
             raise DerivationsError(f"after {definer}, {error}") from None
         is_command = name.startswith("\\") and _TOKEN.fullmatch(name)
         if is_command and not (definer == r"\providecommand" and name in self.known):
+            if name in self.known and definer not in (r"\gdef", r"\xdef"):
+                self.shadowed.append((name, self.known[name]))
             self.known[name] = macro
+
+    def restore(self, count: int) -> None:
+        """Undo the redefinitions since `shadowed` was that long."""
+        self.known.update(reversed(self.shadowed[count:]))
+        del self.shadowed[count:]
 
     def _definition(self, definer: str, name: str, stream: Stream) -> Macro:
         if definer in _COMMANDS:

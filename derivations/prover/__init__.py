@@ -1,0 +1,6 @@
+"""Untrusted: the search for certificates and counterexamples, and the verdict that follows."""
+
+from derivations.prover.judging import judge, satisfiable
+from derivations.prover.verdict import Counterexample, Verdict
+
+__all__ = ["Counterexample", "Verdict", "judge", "satisfiable"]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
+
+from derivations.terms.printing import plain, plain_name
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
@@ -15,12 +17,34 @@ Value = str | list[str] | list[list[str]]
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A point at which the hypotheses hold and the claim fails, in exact numbers as text."""
+    """A point at which the hypotheses hold and the claim fails.
+
+    Numbers are text, and exact unless they start with ≈.
+    """
 
     values: Mapping[str, Value]
     """By LaTeX name: the sizes, the free indices, then the symbols."""
     left: Value
     right: Value
+    """Empty where the claim is a quality of the matrix on the left."""
+
+    def __str__(self) -> str:
+        """As in "at n = 2, x = (1, 0), the left side is 1 and the right side is 1/2"."""
+        values = ", ".join(
+            f"{plain_name(name)} = {_written(value)}" for name, value in self.values.items()
+        )
+        left, right = _written(self.left), _written(self.right)
+        sides = f"the left side is {left} and the right side is {right}"
+        outcome = sides if right else f"the matrix is {left}"
+        return f"at {values.replace('= ≈', '≈ ')}, {outcome}" if values else outcome
+
+
+def _written(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    if all(isinstance(entry, str) for entry in value):
+        return f"({', '.join(map(str, value))})"
+    return f"[{'; '.join(', '.join(row) for row in value)}]"
 
 
 @dataclass(frozen=True)
@@ -41,3 +65,23 @@ class Verdict:
     def conditions(self) -> tuple[Statement, ...]:
         """What must hold for the claim to be defined."""
         return self.theorem.conditions if self.theorem else ()
+
+    def __bool__(self) -> bool:
+        """Whether it is proved, so that `assert verify(...)` means what it says."""
+        return self.status == "proved"
+
+    def __str__(self) -> str:
+        return "\n  ".join(self._lines(plain))
+
+    def _repr_markdown_(self) -> str:
+        lines = self._lines(lambda statement: f"${statement.latex()}$")
+        return "\n\n".join([f"$${self.claim.latex()}$$", *lines] if self.claim else lines)
+
+    def _lines(self, show: Callable[[Statement], str]) -> list[str]:
+        lines = [f"{self.status}: {self.message}" if self.message else self.status]
+        if self.counterexample:
+            lines.append(str(self.counterexample))
+        for word, statements in (("from", self.hypotheses), ("provided", self.conditions)):
+            if statements:
+                lines.append(f"{word} {', '.join(map(show, statements))}")
+        return lines

@@ -1,0 +1,157 @@
+"""Points at which the hypotheses certainly hold and the claim certainly fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from flint import fmpq
+
+from derivations import terms
+from derivations.prover.evaluation import Point, Real, Truth, matrices, truth
+from derivations.prover.points import Effort, Finder, Problem, connected
+from derivations.prover.points.drawing import Style
+from derivations.prover.points.problem import symbols_in
+from derivations.prover.points.sizes import smallest_first, typical_first
+from derivations.prover.points.system import Unknown, read, unknowns_of, written
+from derivations.prover.witnesses import can_hold
+from derivations.terms import Property, Relation, Sign, Statement
+
+_QUICK_BUDGET = 300_000
+_THOROUGH_BUDGET = 2_000_000
+_SHRINKING_BUDGET = 100_000
+_OPPOSITE: dict[Sign, Sign] = {"!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_SIMPLEST = [fmpq(x) for x in (0, 1, -1, 2, -2, 3)]
+
+
+class Refuter:
+    """The search for a counterexample to one claim."""
+
+    def __init__(self, claim: Statement, hypotheses: Sequence[Statement]) -> None:
+        (_, *related), *others = connected([claim, *hypotheses], symbols_in)
+        unrelated = [statement for group in others for statement in group]
+        self.claim = claim
+        self.problem = Problem([*related, *(s for s in unrelated if not symbols_in(s))], [claim])
+        self.unrelated = [statement for statement in unrelated if symbols_in(statement)]
+        self.saw_hypotheses_hold = False
+        self.finder = Finder(0)
+
+    def quick(self) -> Point | None:
+        self.finder.work.left = _QUICK_BUDGET
+        return self._smallest(self._likely_points())
+
+    def thorough(self) -> Point | None:
+        self.finder.work.left = _THOROUGH_BUDGET
+        return self._smallest(self._unlikely_points())
+
+    def _refutes(self, point: Point) -> bool:
+        def check() -> bool:
+            fails = truth(point, self.claim) == Truth.FALSE
+            self.saw_hypotheses_hold = True
+            return fails and self.problem.truth(point) == Truth.TRUE
+
+        return bool(self.finder.guarded(check)) and can_hold(
+            self.unrelated, point.sizes, Truth.TRUE
+        )
+
+    def _points(self, problem: Problem, effort: Effort, typical: bool = False) -> Iterator[Point]:
+        order = typical_first if typical else smallest_first
+        return self.finder.points(problem, order(problem, {}, self.finder.work), effort)
+
+    def _likely_points(self) -> Iterator[Point]:
+        yield from self._points(self.problem, Effort(4, (Style.TYPICAL,)))
+        typical = list(self._points(self.problem, Effort(3, (Style.TYPICAL,)), typical=True))
+        yield from typical
+        # An equation that survives typical points is most likely true, and best left to the prover.
+        if not (typical and isinstance(self.claim, Relation) and self.claim.sign == "="):
+            repeats = 1 if typical and self.problem.size_names else 6
+            yield from self._points(self.problem, Effort(4, (Style.TINY, Style.ODD) * repeats))
+
+    def _unlikely_points(self) -> Iterator[Point]:
+        problems = [self.problem]
+        if (denial := _denial(self.claim)) is not None:
+            problems.append(Problem([*self.problem.given, denial], [self.claim]))
+        repeats = 1 if self.problem.size_names else 4
+        yield from self._points(self.problem, Effort(4, (Style.TYPICAL,) * 2), typical=True)
+        for effort in (
+            Effort(30, (Style.TYPICAL, Style.TINY) * repeats),
+            Effort(9, (Style.ODD, Style.ODD, Style.TINY, Style.EXTREME) * 2 * repeats),
+            Effort(6, (Style.TYPICAL, Style.ODD, Style.TINY) * repeats, use_newton=True),
+        ):
+            for problem in problems:
+                if problem.relations or not effort.use_newton:
+                    yield from self._points(problem, effort)
+
+    def _smallest(self, points: Iterator[Point]) -> Point | None:
+        found = next(filter(self._refutes, points), None)
+        if found is None:
+            return None
+        self.finder.work.left = _SHRINKING_BUDGET
+        found = self._at_smaller_sizes(found)
+        found = self._simplified(found)
+        if any(map(_is_awkward, _numbers(found))):
+            effort = Effort(1, (Style.TINY,) * 12)
+            others = filter(
+                self._refutes, self.finder.points(self.problem, iter([found.sizes]), effort)
+            )
+            found = self._simplified(min([found, *others], key=_complexity))
+        self.finder.work.left = _THOROUGH_BUDGET
+        return found
+
+    def _at_smaller_sizes(self, found: Point) -> Point:
+        total = sum(found.sizes.values())
+        every = smallest_first(self.problem, {}, self.finder.work)
+        smaller = (
+            sizes
+            for sizes in takewhile(lambda sizes: sum(sizes.values()) < total, every)
+            if all(length <= found.sizes[name] for name, length in sizes.items())
+        )
+        effort = Effort(12, (Style.TINY, Style.TYPICAL))
+        return next(filter(self._refutes, self.finder.points(self.problem, smaller, effort)), found)
+
+    def _simplified(self, point: Point) -> Point:
+        """Each entry in turn becomes the simplest number that still refutes the claim."""
+        unknowns = unknowns_of(self.problem, point, self.problem.symbols, self.finder.random)
+        for unknown in sorted(unknowns, key=lambda unknown: unknown[0][1:], reverse=True):
+            for number in _SIMPLEST:
+                if _weight(number) >= _weight(read(point, [unknown])[0]):
+                    break
+                if simpler := self._changed(point, unknown, number):
+                    point = simpler
+                    break
+        return point
+
+    def _changed(self, point: Point, unknown: Unknown, number: Real) -> Point | None:
+        def change() -> Point | None:
+            point.spend(len(_numbers(point)))
+            return self.finder.repaired(self.problem, written(point, [unknown], [number]), False)
+
+        moved = self.finder.guarded(change)
+        is_simpler = moved is not None and _complexity(moved) < _complexity(point)
+        return moved if moved and is_simpler and self._refutes(moved) else None
+
+
+def _denial(claim: Statement) -> Statement | None:
+    """A statement to steer by, where a claim may fail only in a small region."""
+    if isinstance(claim, Property):
+        is_regular = claim.quality in ("invertible", "positive definite")
+        return terms.relate(terms.Determinant(claim.matrix), "=", 0) if is_regular else None
+    return None if claim.sign == "=" else Relation(claim.left, _OPPOSITE[claim.sign], claim.right)
+
+
+def _numbers(point: Point) -> list[Real]:
+    return [x for matrix in point.values.values() for x in matrices.entries(matrix)]
+
+
+def _is_awkward(number: Real) -> bool:
+    return _weight(number) > 10
+
+
+def _weight(number: Real) -> int:
+    if type(number) is not fmpq:
+        return 10**9
+    return int(2 * abs(number.p) + (number < 0) + 10 * (number.q - 1))
+
+
+def _complexity(point: Point) -> int:
+    return sum(map(_weight, _numbers(point)))

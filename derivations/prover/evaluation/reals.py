@@ -1,0 +1,185 @@
+"""Real numbers: exact rationals where possible, else rigorous balls, and duals over both."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+Real = Any
+"""An `fmpq`, an `arb` or a `Dual`. One ball object always stands for one number."""
+
+ZERO, UNIT = fmpq(0), fmpq(1)
+PRECISION = 256
+MAX_EXACT_BITS = 8192
+MAX_EXPONENT_BITS = 64
+
+
+class Undefined(ArithmeticError):
+    """There is no value at this point, or none that can be relied on."""
+
+
+@contextmanager
+def precisely() -> Iterator[None]:
+    """Balls are rigorous at any precision, but only narrow ones settle anything."""
+    before, ctx.prec = ctx.prec, PRECISION
+    try:
+        yield
+    finally:
+        ctx.prec = before
+
+
+class Dual:
+    """A value with its partial derivatives, which are themselves reals of a lower level.
+
+    Each nested derivative has a level of its own, so their perturbations never mix.
+    """
+
+    __slots__ = ("level", "partials", "value")
+
+    def __init__(self, level: int, value: Real, partials: dict[Hashable, Real]) -> None:
+        self.level, self.value, self.partials = level, value, partials
+
+    def chain(self, value: Real, slope: Real) -> Dual:
+        """f(self), given f and f′ at its value."""
+        return Dual(self.level, value, {key: slope * d for key, d in self.partials.items()})
+
+    def __add__(self, other: Real) -> Dual:
+        if type(other) is not Dual or other.level < self.level:
+            return Dual(self.level, self.value + other, self.partials)
+        if other.level > self.level:
+            return other + self
+        partials = dict(self.partials)
+        for key, d in other.partials.items():
+            partials[key] = partials[key] + d if key in partials else d
+        return Dual(self.level, self.value + other.value, partials)
+
+    def __mul__(self, other: Real) -> Dual:
+        if type(other) is not Dual or other.level < self.level:
+            return self.chain(self.value * other, other)
+        if other.level > self.level:
+            return other * self
+        product = self.chain(self.value * other.value, other.value)
+        partials, value = product.partials, self.value
+        for key, d in other.partials.items():
+            partials[key] = partials[key] + value * d if key in partials else value * d
+        return product
+
+    def __neg__(self) -> Dual:
+        return Dual(self.level, -self.value, {key: -d for key, d in self.partials.items()})
+
+    def __sub__(self, other: Real) -> Real:
+        return self + -other
+
+    def __rsub__(self, other: Real) -> Real:
+        return -self + other
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+
+def split(x: Real, level: int) -> tuple[Real, dict[Hashable, Real]]:
+    """The value and the partials at the topmost level."""
+    return (x.value, x.partials) if type(x) is Dual and x.level == level else (x, {})
+
+
+def sign(x: Real) -> int | None:
+    """None for a ball that holds zero and other numbers too."""
+    while type(x) is Dual:
+        x = x.value
+    return 0 if x == ZERO else 1 if x > ZERO else -1 if x < ZERO else None
+
+
+def difference(x: Real, y: Real) -> Real:
+    return ZERO if x is y else x - y
+
+
+def bounded(x: Real) -> Real:
+    """The same number, as a ball if it has grown too long to keep exactly."""
+    if type(x) is fmpq:
+        return x if x.height_bits() <= MAX_EXACT_BITS else arb(x)
+    if type(x) is Dual:
+        return Dual(x.level, bounded(x.value), {key: bounded(d) for key, d in x.partials.items()})
+    if not x.is_finite():
+        raise Undefined
+    return x
+
+
+def nearest_fraction(x: Real, max_denominator: int) -> fmpq:
+    if type(x) is arb:
+        if not abs(x) < 2**PRECISION:
+            raise Undefined
+        x = (x.mid() * 2**PRECISION).floor().mid().fmpq() / 2**PRECISION
+    near = Fraction(int(x.p), int(x.q)).limit_denominator(max_denominator)
+    return fmpq(near.numerator, near.denominator)
+
+
+def reciprocal(x: Real) -> Real:
+    if type(x) is Dual:
+        value = reciprocal(x.value)
+        return x.chain(value, -(value * value))
+    if not sign(x):
+        raise Undefined
+    return 1 / x
+
+
+def exp(x: Real) -> Real:
+    if type(x) is Dual:
+        value = exp(x.value)
+        return x.chain(value, value)
+    return UNIT if x == 0 else bounded(arb(x).exp())
+
+
+def log(x: Real) -> Real:
+    if type(x) is Dual:
+        return x.chain(log(x.value), reciprocal(x.value))
+    if sign(x) != 1:
+        raise Undefined
+    return ZERO if x == 1 else bounded(arb(x).log())
+
+
+def sqrt(x: Real) -> Real:
+    return power(x, fmpq(1, 2))
+
+
+def absolute(x: Real) -> Real:
+    if type(x) is not Dual:
+        return abs(x)
+    if not (side := sign(x)):
+        raise Undefined
+    return x if side > 0 else -x
+
+
+def power(base: Real, exponent: Real) -> Real:
+    if type(exponent) is not fmpq or exponent.height_bits() > MAX_EXPONENT_BITS:
+        return exp(exponent * log(base))
+    if exponent.q == 1:
+        return _whole_power(base, int(exponent.p))
+    if type(base) is Dual:
+        value = power(base.value, exponent)
+        return base.chain(value, exponent * value * reciprocal(base.value))
+    if base == 0 and exponent > 0:
+        return ZERO
+    if type(base) is fmpq and base > 0 and exponent.q <= MAX_EXACT_BITS:
+        degree = int(exponent.q)
+        root = fmpq(base.p.root(degree), base.q.root(degree))
+        if root**degree == base:
+            return _whole_power(root, int(exponent.p))
+    return exp(exponent * log(base))
+
+
+def _whole_power(base: Real, exponent: int) -> Real:
+    if exponent <= 0:
+        return _whole_power(reciprocal(base), -exponent) if exponent else UNIT
+    if type(base) is Dual:
+        lower = _whole_power(base.value, exponent - 1)
+        return base.chain(lower * base.value, lower * fmpq(exponent))
+    if type(base) is fmpq and (base.height_bits() - 1) * exponent > MAX_EXACT_BITS:
+        base = arb(base)
+    # Arb's own power gives up on a ball that holds zero.
+    if type(base) is arb and sign(base) is None:
+        return arb(0, base.abs_upper() ** exponent)
+    return base**exponent

@@ -1,0 +1,224 @@
+"""What is wrong with a refuted equation. Numbers suggest each hint, and the kernel confirms it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import chain, combinations, islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from flint import fmpq
+
+from derivations import terms
+from derivations.prover.edits import edits, summands
+from derivations.prover.evaluation import Point, Real, Truth, matrices, truth
+from derivations.prover.evaluation.reals import nearest_fraction, reciprocal, sign
+from derivations.prover.points import Effort, Finder, Problem
+from derivations.prover.points.drawing import Style
+from derivations.prover.points.sizes import typical_first
+from derivations.prover.search import prove
+from derivations.terms import SCALAR, DerivationsError, Property, Relation, Statement, Term
+from derivations.terms.printing import plain
+
+if TYPE_CHECKING:
+    from derivations.kernel import Theorem
+
+_BUDGET = 60_000
+_MAX_EDITS = 40
+_MAX_PIECES = 30
+_MAX_PROOFS = 3
+_MAX_DIGITS = 1000
+_REVERSED: dict[terms.Sign, terms.Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_WEAKENED: dict[terms.Sign, terms.Sign] = {"<": "<=", ">": ">="}
+
+
+class Guess(NamedTuple):
+    """A hint, and the statement that makes it true."""
+
+    statement: Statement
+    wording: Callable[[], str]
+    assuming: tuple[Statement, ...] = ()
+
+
+def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence[Theorem]) -> str:
+    with suppress(DerivationsError):
+        for guess in islice(_Guesser(claim, hypotheses).guesses(), _MAX_PROOFS):
+            if prove(guess.statement, [*hypotheses, *guess.assuming], lemmas):
+                return guess.wording()
+    if isinstance(claim, Property):
+        return f"the matrix need not be {claim.quality}"
+    fallback = {"=": "the two sides differ", "!=": "the two sides can be equal"}
+    return fallback.get(claim.sign, "the inequality can fail")
+
+
+class _Guesser:
+    def __init__(self, claim: Statement, hypotheses: Sequence[Statement]) -> None:
+        self.claim, self.finder = claim, Finder(_BUDGET)
+        self.problem = Problem(hypotheses, [claim])
+        self._more = self._typical_points(self.problem)
+        self._points: list[Point] = []
+
+    def guesses(self) -> Iterator[Guess]:
+        """Those that the numbers bear out, the most telling first."""
+        claim = self.claim
+        if not any(self._some_points(1)):
+            return
+        if isinstance(claim, Relation) and claim.sign == "=":
+            yield from filter(self._fits, self._factors(claim))
+        yield from self._assumptions()
+        if isinstance(claim, Relation):
+            yield from filter(self._fits, _other_signs(claim))
+        if isinstance(claim, Relation) and claim.sign == "=":
+            yield from filter(self._fits, islice(_edited(claim), _MAX_EDITS))
+            yield from filter(self._fits, self._missing_terms(claim))
+
+    def _typical_points(self, problem: Problem) -> Iterator[Point]:
+        sizes = typical_first(problem, {}, self.finder.work)
+        repeats = 1 if problem.size_names else 4
+        return self.finder.points(problem, sizes, Effort(4, (Style.TYPICAL,) * repeats))
+
+    def _some_points(self, count: int) -> Iterator[Point]:
+        """Points are found only when they are needed, since most guesses fail at the first."""
+        for number in range(count):
+            self._points += islice(self._more, max(number + 1 - len(self._points), 0))
+            yield from self._points[number : number + 1]
+
+    def _holds(self, statement: Statement, point: Point) -> bool:
+        found = self.finder.guarded(partial(truth, point, statement))
+        return found is not None and found >= Truth.NEARLY
+
+    def _fits(self, guess: Guess) -> bool:
+        return all(self._holds(guess.statement, point) for point in self._some_points(2))
+
+    def _ratio(self, top: Term, bottom: Term) -> fmpq | None:
+        """At the first point, if it is a simple fraction other than zero."""
+        point = self._points[0]
+
+        def divide() -> fmpq | None:
+            indices = next(point.assignments(self.claim), ())
+            above, below = (matrices.entries(point.value(t, indices)) for t in (top, bottom))
+            pairs = (pair for pair in zip(above, below, strict=True) if sign(pair[1]))
+            ratio: Real = next((x * reciprocal(y) for x, y in pairs), fmpq(0))
+            near = nearest_fraction(ratio, _MAX_DIGITS)
+            return near if near and abs(near) < _MAX_DIGITS and not sign(ratio - near) else None
+
+        return self.finder.guarded(divide)
+
+    def _factors(self, claim: Relation) -> Iterator[Guess]:
+        left, right = claim.terms
+        if (ratio := self._ratio(right, left)) is None:
+            return
+        yield _scaled(claim, ratio, [], [])
+        sizes: list[Term] = [terms.Dimension(name) for name in self.problem.size_names]
+        scalars = [*sizes, *(symbol for symbol in self.problem.symbols if symbol.shape == SCALAR)]
+        options: list[tuple[list[Term], list[Term]]] = [([x], []) for x in scalars]
+        options += [option for n in sizes for option in (([n], [n - 1]), ([n - 1], []))]
+        options += [([x**2], []) for x in scalars]
+        for up, down in options:
+            for above, below in ((down, up), (up, down)):
+                top, bottom = terms.Mul((*below, right)), terms.Mul((*above, left))
+                if (ratio := self._ratio(top, bottom)) and ratio.height_bits() <= 3:
+                    yield _scaled(claim, ratio, above, below)
+
+    def _assumptions(self) -> Iterator[Guess]:
+        symbols = terms.free_symbols(*self.claim.terms)
+        square = [x for x in symbols if x.shape[0] == x.shape[1] and x.shape != SCALAR]
+        square = [x for x in square if x not in self.problem.symmetric]
+        for chosen in [*([x] for x in square), *([square] if len(square) > 1 else [])]:
+            verb = "is" if len(chosen) == 1 else "are"
+            text = f"holds if {' and '.join(map(plain, chosen))} {verb} symmetric"
+            yield from self._assuming(tuple(Property(x, "symmetric") for x in chosen), text)
+        # Only a root or an absolute value can make an equation depend on a sign.
+        is_equation = isinstance(self.claim, Relation) and self.claim.sign == "="
+        if not is_equation or any(map(_has_kink, terms.subterms(*self.claim.terms))):
+            for x in symbols:
+                if x.shape == SCALAR:
+                    yield from self._assuming((x > 0,), f"holds if {plain(x)} > 0")
+
+    def _assuming(self, extra: tuple[Statement, ...], text: str) -> Iterator[Guess]:
+        problem = Problem([*self.problem.given, *extra], [self.claim])
+        points = self._typical_points(problem)
+        first = next(points, None)
+        if first and all(self._holds(self.claim, p) for p in chain([first], islice(points, 2))):
+            yield Guess(self.claim, lambda: text, extra)
+
+    def _missing_terms(self, claim: Relation) -> Iterator[Guess]:
+        """The gap as a multiple of something written, or of a product of two such scalars."""
+        left, right = claim.terms
+        written = [
+            term
+            for term in terms.subterms(left, right)
+            if term.shape == left.shape
+            and term.free
+            and term.free <= claim.free
+            and not isinstance(term, terms.Neg | terms.Add | terms.Derivative)
+            and term not in claim.terms
+        ]
+        atoms = [x for x in written if isinstance(x, terms.Symbol) and x.shape == SCALAR]
+        pieces = [*written[::-1], *(terms.Mul(pair) for pair in combinations(atoms, 2))]
+        gap = left - right
+        for piece in pieces[:_MAX_PIECES]:
+            if (ratio := self._ratio(gap, piece)) and ratio.height_bits() <= 3:
+                size = piece if abs(ratio) == 1 else terms.Mul((_term(abs(ratio)), piece))
+                missing = size if ratio > 0 else -size
+                wording = partial(_naming, "the right side lacks the term {}", missing)
+                yield Guess(Relation(left, "=", right + missing), wording)
+
+
+def _has_kink(term: Term) -> bool:
+    is_root = isinstance(term, terms.Apply) and term.function in ("sqrt", "abs")
+    return is_root or isinstance(term, terms.Norm)
+
+
+def _term(number: fmpq) -> Term:
+    return terms.as_term(Fraction(int(number.p), int(number.q)))
+
+
+def _naming(template: str, *parts: Term) -> str:
+    return template.format(*(plain(part) for part in parts))
+
+
+def _scaled(claim: Relation, ratio: fmpq, above: list[Term], below: list[Term]) -> Guess:
+    """The right side as the left side times ratio · above / below."""
+    top, bottom = (
+        [*([_term(fmpq(whole))] if whole != 1 else []), *factors]
+        for whole, factors in ((abs(ratio.p), above), (ratio.q, below))
+    )
+    left = terms.Mul((*top, claim.left))
+    statement = Relation(left if ratio > 0 else -left, "=", terms.Mul((*bottom, claim.right)))
+
+    def wording() -> str:
+        words = ["the right side is", "the left side" if ratio > 0 else "minus the left side"]
+        for verb, factors in (("times", top), ("divided by", bottom)):
+            if factors:
+                factor = factors[0] if len(factors) == 1 else terms.Mul(tuple(factors))
+                text = plain(factor)
+                words += [verb, f"({text})" if isinstance(factor, terms.Add) else text]
+        return ("" if top or bottom else "wrong sign: ") + " ".join(words)
+
+    return Guess(statement, wording)
+
+
+def _other_signs(claim: Relation) -> Iterator[Guess]:
+    left, right = claim.terms
+    if claim.sign in _WEAKENED:
+        text = "the two sides can be equal: it holds only as a weak inequality"
+        yield Guess(Relation(left, _WEAKENED[claim.sign], right), lambda: text)
+    if claim.sign in _REVERSED:
+        reverse = Relation(left, _REVERSED[claim.sign], right)
+        yield Guess(reverse, lambda: "the inequality holds the other way round")
+
+
+def _edited(claim: Relation) -> Iterator[Guess]:
+    left, right = claim.terms
+    for edited, template, parts in edits(right):
+        wording = partial(_naming, f"the right side {template}", *parts)
+        yield Guess(Relation(left, "=", edited), wording)
+    for part in summands(left):
+        wording = partial(_naming, "the right side lacks the term {}", part)
+        yield Guess(Relation(left, "=", right + part), wording)
+    for edited, template, parts in edits(left):
+        wording = partial(_naming, f"the left side {template}", *parts)
+        yield Guess(Relation(edited, "=", right), wording)

@@ -1,0 +1,116 @@
+"""From a claim to its verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from derivations.prover.counterexamples import Refuter
+from derivations.prover.evaluation import Point, Truth, precisely, truth
+from derivations.prover.hints import diagnose
+from derivations.prover.points import Finder, Problem
+from derivations.prover.points.problem import size_names_in, symbols_in
+from derivations.prover.search import contradiction, prove
+from derivations.prover.showing import counterexample_at
+from derivations.prover.verdict import Verdict
+from derivations.prover.witnesses import BUDGET, can_hold, witnesses
+from derivations.terms import Statement, TooLarge, conditions
+from derivations.terms.printing import plain
+
+if TYPE_CHECKING:
+    from derivations.kernel import Theorem
+
+
+@precisely()
+def judge(
+    claim: Statement,
+    hypotheses: Sequence[Statement] = (),
+    lemmas: Sequence[Theorem] = (),
+    *,
+    search: bool = True,
+) -> Verdict:
+    """Prove or refute the claim. With `search=False`, only what is quick is tried."""
+    message = "found neither a proof nor a counterexample"
+    refuter = None
+    for thorough in (False, True) if search else (False,):
+        try:
+            theorem = prove(claim, hypotheses, lemmas, search=thorough)
+        except TooLarge as limit:
+            theorem, message = None, f"found no counterexample, and no proof: {limit}"
+        if theorem:
+            return _spot_checked(claim, theorem)
+        refuter = refuter or Refuter(claim, hypotheses)
+        if point := refuter.thorough() if thorough else refuter.quick():
+            example = counterexample_at(point, claim)
+            hint = diagnose(claim, refuter.problem.given, lemmas)
+            return Verdict("refuted", claim, hint, counterexample=example)
+    if search and refuter:
+        doubtful = [] if refuter.saw_hypotheses_hold else [*conditions(claim), *hypotheses]
+        if not doubtful and not can_hold(refuter.unrelated, {}, Truth.NEARLY):
+            doubtful = list(hypotheses)
+        if impossible := _impossible(doubtful):
+            return Verdict("error", claim, _why_impossible(impossible, hypotheses))
+    return Verdict("undecided", claim, message)
+
+
+@precisely()
+def satisfiable(statements: Sequence[Statement]) -> bool | None:
+    """True with a witness, False where they are shown to be impossible, and otherwise None."""
+    if can_hold(statements, {}, Truth.NEARLY):
+        return True
+    return False if _impossible(statements) else None
+
+
+def _spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
+    """A proof counts only once the evaluator agrees with it at a witness."""
+    finder = Finder(BUDGET)
+    problem = Problem([*theorem.conditions, *theorem.hypotheses], [claim])
+
+    def opinion(point: Point) -> Truth | None:
+        return truth(point, claim) if any(True for _ in point.assignments(claim)) else None
+
+    for point in witnesses(finder, problem, {}):
+        found = finder.guarded(partial(opinion, point))
+        if found == Truth.FALSE and finder.guarded(partial(problem.truth, point)) == Truth.TRUE:
+            finder.work.left = BUDGET
+            where = counterexample_at(point, claim)
+            message = f"internal error: the kernel proves this, but {where}. Please report it"
+            return Verdict("error", claim, message)
+        if found:
+            return Verdict("proved", claim, theorem=theorem)
+    if impossible := _impossible(problem.statements):
+        return Verdict("error", claim, _why_impossible(impossible, theorem.hypotheses))
+    if finder.ran_out:
+        return Verdict("undecided", claim, "there is a proof, but it is too large to spot-check")
+    message = (
+        "found no point at which the hypotheses hold and it is defined, so a proof may be vacuous"
+    )
+    return Verdict("undecided", claim, message)
+
+
+def _impossible(statements: Sequence[Statement]) -> Sequence[Statement] | None:
+    if not statements:
+        return None
+    required = list(dict.fromkeys([*conditions(*statements), *statements]))
+    finder = Finder(BUDGET)
+    for statement in required:
+        if not symbols_in(statement) and not size_names_in(statement):
+            found = finder.guarded(partial(truth, Point({}, {}, finder.work), statement))
+            if found == Truth.FALSE:
+                return [statement]
+    with suppress(TooLarge):
+        return contradiction(required)
+    return None
+
+
+def _why_impossible(impossible: Sequence[Statement], hypotheses: Sequence[Statement]) -> str:
+    assumed = " and ".join(plain(s) for s in impossible if s in hypotheses)
+    needed = " and ".join(plain(s) for s in impossible if s not in hypotheses)
+    if needed:
+        where = f" where {assumed}" if assumed else ""
+        return f"to be defined this needs {needed}, which can never hold{where}"
+    if len(impossible) == 1:
+        return f"the hypothesis {assumed} can never hold"
+    return f"the hypotheses {assumed} contradict each other"

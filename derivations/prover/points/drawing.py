@@ -1,0 +1,186 @@
+"""Random values for symbols, from families that meet the usual hypotheses exactly."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from enum import Enum
+from random import Random
+
+from flint import fmpq
+
+from derivations.prover.evaluation import Matrix, Point, Truth, Undefined, Work, matrices
+from derivations.prover.evaluation.matrices import pairwise, product, transpose
+from derivations.prover.points.problem import Problem, all_hold
+from derivations.prover.points.sizes import Sizes
+from derivations.terms import Property, Statement, Symbol
+
+Family = Callable[[Random, int, int], Matrix]
+
+_MAX_DENSE = 13
+
+
+class Style(Enum):
+    TYPICAL = "unrelated numbers other than zero"
+    TINY = "mostly zeros and ones"
+    ODD = "any family, however special"
+    EXTREME = "very large and very small numbers too"
+
+
+def _from_pool(numbers: str) -> Family:
+    pool = [fmpq(number) for number in numbers.split()]
+    return lambda random, rows, columns: [random.choices(pool, k=columns) for _ in range(rows)]
+
+
+_typical = _from_pool("-5 -4 -3 -2 -1 1 2 3 4 5 6 7")
+_tiny = _from_pool("0 0 0 1 1 1 -1 2")
+_small = _from_pool("-2 -1 0 1 1 2 3")
+_positive = _from_pool("1 2 3 4 5 9")
+_extreme = _from_pool(
+    "-1000 -30 -10 -1/10 -1/100 0 1/1000 1/100 1/10 1/2 9/10 1 3/2 10 30 100 1000"
+)
+
+
+def _gram(random: Random, rows: int, columns: int) -> Matrix:
+    """Positive semidefinite if square, and often of low rank."""
+    factor = _small(random, random.randint(1, rows), max(rows, columns))
+    return _corner(product(transpose(factor), factor), rows, columns)
+
+
+def _definite(random: Random, rows: int, columns: int) -> Matrix:
+    return pairwise(operator.add, _gram(random, rows, columns), _diagonal(random, rows, columns))
+
+
+def _squared_definite(random: Random, rows: int, columns: int) -> Matrix:
+    """Its root is rational."""
+    root = _definite(random, max(rows, columns), max(rows, columns))
+    return _corner(product(root, root), rows, columns)
+
+
+def _diagonal(random: Random, rows: int, columns: int) -> Matrix:
+    return _corner(matrices.diagonal(_positive(random, 1, max(rows, columns))[0]), rows, columns)
+
+
+def _skew(random: Random, rows: int, columns: int) -> Matrix:
+    square = _small(random, max(rows, columns), max(rows, columns))
+    return _corner(pairwise(operator.sub, square, transpose(square)), rows, columns)
+
+
+def _orthonormal(random: Random, rows: int, columns: int) -> Matrix:
+    """The Cayley transform of a skew matrix, with some rows turned round."""
+    size = max(rows, columns)
+    unit, skew = matrices.identity(size), _skew(random, size, size)
+    inverse = matrices.inverse(pairwise(operator.add, unit, skew))
+    rotation = product(pairwise(operator.sub, unit, skew), inverse)
+    signs = matrices.diagonal([fmpq(random.choice((-1, 1))) for _ in range(size)])
+    return _corner(product(signs, rotation), rows, columns)
+
+
+def _with_eigenvalues(numbers: str, basis: Family) -> Family:
+    draw = _from_pool(numbers)
+
+    def family(random: Random, rows: int, columns: int) -> Matrix:
+        size = max(rows, columns)
+        vectors, values = basis(random, size, size), matrices.diagonal(draw(random, 1, size)[0])
+        return _corner(product(product(vectors, values), matrices.inverse(vectors)), rows, columns)
+
+    return family
+
+
+def _triangular(random: Random, rows: int, columns: int) -> Matrix:
+    """Nilpotent, if square."""
+    full = _small(random, rows, columns)
+    return [[x if j > i else fmpq(0) for j, x in enumerate(row)] for i, row in enumerate(full)]
+
+
+def _shares(random: Random, rows: int, columns: int) -> Matrix:
+    """Each column is positive and adds up to 1."""
+    weights = _positive(random, columns, rows)
+    return transpose([[x / sum(column) for x in column] for column in weights])
+
+
+def _corner(matrix: Matrix, rows: int, columns: int) -> Matrix:
+    return [row[:columns] for row in matrix[:rows]]
+
+
+_BY_ENTRY = (
+    _positive,
+    _from_pool("1/2 1/3 2/3 1/4 3/4 1/5"),
+    _from_pool("-1 -2 -3 -4"),
+    _from_pool("0 1"),
+    _from_pool("-1 1"),
+    _from_pool("-3/2 -1/2 -1/3 1/2 3/2"),
+    _from_pool("0"),
+    _from_pool("1"),
+    _small,
+)
+_BY_COLUMN = (_orthonormal, _shares)
+_BY_MATRIX = (
+    _gram,
+    _definite,
+    _squared_definite,
+    _diagonal,
+    _skew,
+    _triangular,
+    _with_eigenvalues("0 1", _orthonormal),
+    _with_eigenvalues("0 1", _small),
+    _with_eigenvalues("-1 1", _small),
+    _with_eigenvalues("-1 1/2 1 2", _orthonormal),
+)
+
+
+def draw(problem: Problem, sizes: Sizes, style: Style, random: Random, work: Work) -> Point:
+    """A point at which each symbol meets what is said of it alone, if a family allows that."""
+    values: dict[Symbol, Matrix] = {}
+    for symbol in problem.symbols:
+        proposals = _proposals(problem, symbol, style, random, Point(sizes, values, work))
+        values[symbol] = first = next(proposals)
+        if (own := problem.own[symbol]) and not _meets(own, Point(sizes, values, work)):
+            fitting = (x for x in proposals if _meets(own, Point(sizes, {symbol: x}, work)))
+            values[symbol] = next(fitting, first)
+    return Point(sizes, values, work)
+
+
+def _meets(statements: Sequence[Statement], point: Point) -> bool:
+    try:
+        return all_hold(point, statements) == Truth.TRUE
+    except Undefined:
+        return False
+
+
+def _proposals(
+    problem: Problem, symbol: Symbol, style: Style, random: Random, so_far: Point
+) -> Iterator[Matrix]:
+    rows, columns = so_far.extent(symbol.shape)
+    for family in _families(problem, symbol, style, random, so_far):
+        is_dense = family in _BY_MATRIX or family is _orthonormal
+        so_far.spend(4 * max(rows, columns) ** 3 if is_dense else 2 * rows * columns)
+        with suppress(Undefined):
+            value = family(random, rows, columns)
+            yield matrices.mirrored(value) if symbol in problem.symmetric else value
+
+
+def _families(
+    problem: Problem, symbol: Symbol, style: Style, random: Random, so_far: Point
+) -> Iterator[Family]:
+    qualities = [s.quality for s in problem.own[symbol] if isinstance(s, Property)]
+    if style is Style.TYPICAL and "positive definite" in qualities:
+        yield _definite
+    if style is not Style.ODD:
+        yield {Style.TYPICAL: _typical, Style.TINY: _tiny, Style.EXTREME: _extreme}[style]
+    rows, columns = so_far.extent(symbol.shape)
+    families = [*_BY_ENTRY]
+    if max(rows, columns) in range(2, _MAX_DENSE):
+        families += [*_BY_COLUMN, *(_BY_MATRIX if min(rows, columns) > 1 else ())]
+    for other, value in so_far.values.items():
+        if other.shape == symbol.shape and other != symbol:
+            families += [_fixed(value), _fixed(matrices.each(operator.neg, value))]
+    random.shuffle(families)
+    if style is Style.TYPICAL:
+        families.sort(key=lambda family: family not in (*_BY_ENTRY[:3], *_BY_COLUMN, *_BY_MATRIX))
+    yield from families
+
+
+def _fixed(value: Matrix) -> Family:
+    return lambda random, rows, columns: value

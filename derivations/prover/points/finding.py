@@ -1,0 +1,106 @@
+"""The search itself: draw a point, repair what it breaks, and check the result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from flint import fmpq
+
+from derivations.prover.evaluation import Point, Truth, Undefined, Work, matrices
+from derivations.prover.evaluation.truth import compare
+from derivations.prover.points.drawing import Style, draw
+from derivations.prover.points.linear import solve_linear
+from derivations.prover.points.nonlinear import solve_nonlinear
+from derivations.prover.points.problem import Problem
+from derivations.prover.points.sizes import Sizes
+from derivations.prover.points.system import System, all_gaps
+from derivations.terms import Relation, TooLarge
+
+T = TypeVar("T")
+
+_MARGINS = (fmpq(1), fmpq(1), fmpq(1, 2), fmpq(1, 10), fmpq(1, 1000))
+
+
+class Effort(NamedTuple):
+    """One pass of a search: each style at each of the first few sizes."""
+
+    sizes: int
+    styles: tuple[Style, ...]
+    use_newton: bool = False
+
+
+class Finder:
+    """A seeded search within one budget of work."""
+
+    def __init__(self, budget: int) -> None:
+        self.work = Work(budget)
+        self.random = Random(0)
+        self.ran_out = False
+
+    def guarded(self, attempt: Callable[[], T]) -> T | None:
+        """None where undefined or too costly. One attempt never uses up the whole budget."""
+        reserve = self.work.left // 2
+        self.work.left -= reserve
+        try:
+            return attempt()
+        except Undefined:
+            return None
+        except TooLarge:
+            self.ran_out = True
+            return None
+        finally:
+            self.work.left += reserve
+
+    def points(self, problem: Problem, sizes: Iterator[Sizes], effort: Effort) -> Iterator[Point]:
+        """Points at which the problem's statements hold, at least nearly."""
+        for choice in self.guarded(lambda: list(islice(sizes, effort.sizes))) or ():
+            for style in effort.styles if problem.symbols else effort.styles[:1]:
+                if point := self.attempt(problem, choice, style, effort.use_newton):
+                    yield point
+
+    def attempt(self, problem: Problem, sizes: Sizes, style: Style, newton: bool) -> Point | None:
+        def run() -> Point | None:
+            start = draw(problem, sizes, style, self.random, self.work)
+            return self.repaired(problem, start, newton)
+
+        return self.guarded(run)
+
+    def repaired(self, problem: Problem, point: Point, use_newton: bool) -> Point | None:
+        """Each round meets one more relation, and keeps the equations that were met before."""
+        margin = self.random.choice(_MARGINS)
+        relations = list(problem.relations)
+        if self.random.random() < 0.5:
+            self.random.shuffle(relations)
+        equations = [relation for relation in relations if relation.sign == "="]
+        tight: dict[Relation, Sequence[int]] = {}
+        for _ in range(2 * len(relations) + 2):
+            faults = {relation: _faults(point, relation) for relation in relations}
+            broken = next((relation for relation in relations if faults[relation]), None)
+            if broken is None:
+                return point if problem.truth(point) >= Truth.NEARLY else None
+            if broken.sign != "=":
+                tight[broken] = sorted({*tight.get(broken, ()), *(faults[broken] or ())})
+            kept = [other for other in equations if faults[other] == [] or other == broken]
+            moved = None
+            if all(map(matrices.is_rational, point.values.values())):
+                system = System({**dict.fromkeys(kept), **tight}, margin)
+                moved = solve_linear(problem, point, system, broken, self.random)
+            if moved is None and use_newton:
+                system = System({**dict.fromkeys(equations), **tight}, margin)
+                moved = solve_nonlinear(problem, point, system, self.random)
+            if moved is None:
+                break
+            point = moved
+        return None
+
+
+def _faults(point: Point, relation: Relation) -> list[int] | None:
+    """Which gaps are wrong. None where it is undefined, which another repair may cure."""
+    try:
+        found = all_gaps(point, relation)
+    except Undefined:
+        return None
+    return [k for k, gap in enumerate(found) if compare(gap, relation.sign) < Truth.NEARLY]

@@ -1,0 +1,66 @@
+"""The sizes worth trying."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from random import Random
+
+from derivations import terms
+from derivations.prover.evaluation import Point, Truth, Undefined, Work
+from derivations.prover.points.problem import Problem, all_hold
+
+Sizes = Mapping[str, int]
+
+_USUAL = (1, 2, 3, 4, 5)
+_MAX_CHOICES = 700
+
+
+def smallest_first(problem: Problem, fixed: Sizes, work: Work) -> Iterator[Sizes]:
+    """Sizes that meet what is said about sizes alone."""
+    names = [name for name in problem.size_names if name not in fixed]
+    lengths = _lengths(problem)
+    if len(lengths) ** len(names) <= _MAX_CHOICES:
+        choices = set(itertools.product(lengths, repeat=len(names)))
+    else:
+        random = Random(0)
+        choices = {(length,) * len(names) for length in lengths}
+        for top in (2, 3, len(lengths)):
+            choices |= {tuple(random.choices(lengths[:top], k=len(names))) for _ in range(100)}
+    for choice in sorted(choices, key=lambda choice: (sum(choice), max(choice, default=0), choice)):
+        sizes = {**fixed, **dict(zip(names, choice, strict=True))}
+        if _allowed(problem, sizes, work):
+            yield sizes
+
+
+def typical_first(problem: Problem, fixed: Sizes, work: Work) -> Iterator[Sizes]:
+    """First unequal sizes above 1, at which few false statements happen to hold."""
+    names = [name for name in problem.size_names if name not in fixed]
+    for pattern in ((3, 2, 2), (2, 3, 3), (5, 2, 3), (2, 2, 2)) if names else ():
+        sizes = {**fixed, **dict(zip(names, itertools.cycle(pattern)))}
+        if _allowed(problem, sizes, work):
+            yield sizes
+    yield from smallest_first(problem, fixed, work)
+
+
+def _lengths(problem: Problem) -> list[int]:
+    """The usual lengths, then those next to a number that a size is compared with."""
+    numbers = [
+        int(term.value)
+        for statement in (*problem.about_sizes, *problem.subjects)
+        if not any(isinstance(free, terms.Symbol) for free in statement.free)
+        for term in terms.subterms(*statement.terms)
+        if isinstance(term, terms.Number)
+    ]
+    nearby = {number + step for number in numbers for step in (-1, 0, 1, 2)}
+    return [*_USUAL, *sorted(length for length in nearby if length > _USUAL[-1])]
+
+
+def _allowed(problem: Problem, sizes: Sizes, work: Work) -> bool:
+    point = Point(sizes, {}, work)
+    try:
+        for symbol in problem.symbols:
+            point.extent(symbol.shape)
+        return all_hold(point, problem.about_sizes) >= Truth.NEARLY
+    except Undefined:
+        return False

@@ -1,0 +1,57 @@
+"""Points at which hypotheses and conditions hold, so that nothing is proved vacuously."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from derivations.prover.evaluation import Point, Truth
+from derivations.prover.points import Effort, Finder, Problem, connected
+from derivations.prover.points.drawing import Style
+from derivations.prover.points.problem import size_names_in, symbols_in
+from derivations.prover.points.sizes import Sizes, typical_first
+from derivations.terms import Statement
+
+BUDGET = 3_000_000
+
+_PASSES = (
+    Effort(4, (Style.TYPICAL, Style.TYPICAL)),
+    Effort(16, (Style.TYPICAL, Style.TINY, Style.ODD)),
+    Effort(10, (Style.TYPICAL, Style.ODD), use_newton=True),
+    Effort(40, (Style.TINY, Style.ODD, Style.ODD)),
+    Effort(8, (Style.ODD, Style.TINY) * 3, use_newton=True),
+)
+
+
+def witnesses(finder: Finder, problem: Problem, fixed: Sizes) -> Iterator[Point]:
+    """The more typical ones first."""
+    for effort in _PASSES:
+        sizes = typical_first(problem, fixed, finder.work)
+        if set(problem.size_names) <= set(fixed):
+            effort = effort._replace(styles=effort.styles * 4)
+        yield from finder.points(problem, sizes, effort)
+
+
+def can_hold(statements: Sequence[Statement], fixed: Sizes, wanted: Truth) -> bool:
+    """Whether a witness is found, with some sizes fixed. Unrelated statements are taken apart."""
+
+    def links(statement: Statement) -> list[object]:
+        return [*symbols_in(statement), *(x for x in size_names_in(statement) if x not in fixed)]
+
+    for group in connected(statements, links):
+        names = {name for statement in group for name in size_names_in(statement)}
+        if not _has_witness(group, tuple(x for x in fixed.items() if x[0] in names), wanted):
+            return False
+    return True
+
+
+@lru_cache(maxsize=1024)
+def _has_witness(
+    statements: tuple[Statement, ...], fixed: tuple[tuple[str, int], ...], wanted: Truth
+) -> bool:
+    finder, problem = Finder(BUDGET), Problem(statements)
+
+    def is_good(point: Point) -> bool:
+        return bool(finder.guarded(lambda: problem.truth(point) >= wanted))
+
+    return any(map(is_good, witnesses(finder, problem, dict(fixed))))

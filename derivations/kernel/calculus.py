@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from flint import fmpq
 
-from derivations.kernel.matrices import Matrices
+from derivations.kernel.matrices import Matrices, Matrix
 from derivations.kernel.polynomials import (
     ZERO,
     Head,
@@ -26,6 +26,17 @@ _LOGARITHMIC = ("exp", "abs", "product", "power", "det")
 
 
 class Algebra(Matrices):
+    def remake(self, head: Head, bodies: Sequence[Poly]) -> Poly:
+        """The head's function, of other arguments."""
+        if head.kind == "power":
+            return self.whole_power(*bodies)
+        if not head.lengths:
+            return self.construct(head, bodies[0], head.bound)
+        matrix = Matrix.square(head.lengths, bodies)
+        if head.kind == "det":
+            return self.determinant(matrix)
+        return self.select((self.inverse if head.kind == "inverse" else self.root)(matrix), head)
+
     def substitution(self, leaf: Leaf) -> Callable[[Poly], Poly]:
         """Replace heads, all at once, and bring every function of them back to normal form."""
 
@@ -33,15 +44,7 @@ class Algebra(Matrices):
         def value(head: Head) -> Poly | None:
             if (given := leaf(head)) is not None or not head.bodies:
                 return given
-            if head.kind == "power":
-                result = self.whole_power(substitute(head.bodies[0]), head.bodies[1])
-            elif not head.lengths:
-                result = self.construct(head, substitute(head.bodies[0]), head.bound)
-            elif head.kind == "det":
-                result = self.determinant(self.argument(head).map(substitute))
-            else:
-                function = self.inverse if head.kind == "inverse" else self.root
-                result = self.select(function(self.argument(head).map(substitute)), head)
+            result = self.remake(head, [*map(substitute, head.bodies)])
             return None if result == single((head, head.parameters)) else result
 
         def substitute(poly: Poly) -> Poly:

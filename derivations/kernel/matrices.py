@@ -44,6 +44,10 @@ class Matrix(NamedTuple):
         return Matrix(rows, columns, blocks)
 
     @staticmethod
+    def square(lengths: Lengths, flat: Sequence[Poly]) -> Matrix:
+        return Matrix.of(lengths, lengths, lambda a, b: flat[a * len(lengths) + b])
+
+    @staticmethod
     def scalar(value: Poly) -> Matrix:
         return Matrix((ONE,), (ONE,), ((value,),))
 
@@ -158,8 +162,7 @@ class Matrices(Functions):
 
     def argument(self, head: Head) -> Matrix:
         """The matrix that an inverse, root or determinant is taken of."""
-        count = len(head.lengths)
-        return Matrix.of(head.lengths, head.lengths, lambda a, b: head.bodies[a * count + b])
+        return Matrix.square(head.lengths, head.bodies)
 
     def select(self, matrix: Matrix, head: Head) -> Poly:
         """The entry that an inverse or root head stands for, taken from a matrix of its size."""

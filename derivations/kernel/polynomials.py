@@ -53,6 +53,11 @@ class Refused(DerivationsError):
     """The kernel has no rule for this, or the rule does not apply."""
 
 
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Refused(otherwise)
+
+
 def constant(value: Exponent | fmpq) -> Poly:
     number = fmpq(value.numerator, value.denominator)
     return {(): number} if number else ZERO

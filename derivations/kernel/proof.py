@@ -9,10 +9,10 @@ from typing import TypeVar
 from flint import fmpq
 
 from derivations.kernel import signs as s
+from derivations.kernel.admission import Admission
 from derivations.kernel.calculus import Algebra
 from derivations.kernel.lowering import Lowering
 from derivations.kernel.matrices import Matrix
-from derivations.kernel.naming import COLUMN, INNER, ROW
 from derivations.kernel.partition import Partition
 from derivations.kernel.polynomials import (
     LENGTHS,
@@ -20,10 +20,10 @@ from derivations.kernel.polynomials import (
     Atom,
     Head,
     Poly,
-    Refused,
     Var,
     add,
     merge,
+    require,
     scale,
     single,
     subtract,
@@ -52,11 +52,6 @@ class Rewrite:
 Made = TypeVar("Made", Fact, Definite, Rewrite)
 
 
-def _require(holds: object, what: str) -> None:
-    if not holds:
-        raise Refused(what)
-
-
 class Proof:
     """One attempt at a claim, for the sizes of one case."""
 
@@ -72,7 +67,7 @@ class Proof:
         self.goals: list[Fact] = []
         self.uses: set[int] = set()
         self._made: set[Fact | Definite | Rewrite] = set()
-        self._defined: set[Head] = set()
+        self._admit = Admission(self.algebra)
         self._reading = True
         # Conditions come first, so that a case in which one fails ends before the division.
         for condition in conditions(claim):
@@ -96,7 +91,7 @@ class Proof:
 
     def assume(self, number: int) -> None:
         """Bring in a premise and its conditions."""
-        _require(self._reading, "premises are read before any sign is learnt")
+        require(self._reading, "premises are read before any sign is learnt")
         for statement in (*conditions(self.premises[number]), self.premises[number]):
             self._take(statement, frozenset([number]))
 
@@ -114,9 +109,9 @@ class Proof:
         """A sum of multiples of facts. This is the certificate of a consequence or an order."""
         polys, signs, uses = [], s.NIL, frozenset[int]()
         for part in parts:
-            fact, multiplier = self._own(part.fact), self._admit(part.multiplier)
+            fact, multiplier = self._own(part.fact), self._admit.poly(part.multiplier)
             alike = all(old % LENGTHS == new % LENGTHS for old, new in part.names.items())
-            _require(alike, "an index is renamed to one of another range")
+            require(alike, "an index is renamed to one of another range")
             term = self.algebra.multiply(multiplier, self.algebra.rename(fact.poly, part.names))
             polys.append(self.algebra.total(term, part.summed))
             if fact.signs != s.NIL:
@@ -126,10 +121,10 @@ class Proof:
         return self._make(Fact(add(polys), signs, uses))
 
     def evident(self, poly: Poly) -> Fact:
-        return self._make(Fact(self._admit(poly), self.algebra.sign(poly)))
+        return self._make(Fact(self._admit.poly(poly), self.algebra.sign(poly)))
 
     def square(self, poly: Poly) -> Fact:
-        return self._make(Fact(self.algebra.power(self._admit(poly), 2), s.NOT_NEGATIVE))
+        return self._make(Fact(self.algebra.power(self._admit.poly(poly), 2), s.NOT_NEGATIVE))
 
     def multiply(self, first: Fact, second: Fact) -> Fact:
         poly = self.algebra.multiply(self._own(first).poly, self._own(second).poly)
@@ -146,28 +141,28 @@ class Proof:
 
     def other_summands(self, fact: Fact, over: Sequence[Var]) -> Fact:
         """A sum is at least each of its terms, if none is negative."""
-        _require(self._own(fact).signs <= s.NOT_NEGATIVE, "a term may be negative")
+        require(self._own(fact).signs <= s.NOT_NEGATIVE, "a term may be negative")
         rest = subtract(self.algebra.total(fact.poly, over), fact.poly)
         return self._make(Fact(rest, s.NOT_NEGATIVE, fact.uses))
 
     def by_squares(self, larger: Fact, smaller: Poly, squares: Fact) -> Fact:
         """From a ≥ 0 and a² ≥ b², a ≥ b; and strictly from strictly."""
         signs = self._own(larger).signs | self._own(squares).signs
-        _require(signs <= s.NOT_NEGATIVE, "the larger side or the difference may be negative")
-        sides = [self.algebra.power(side, 2) for side in (larger.poly, self._admit(smaller))]
+        require(signs <= s.NOT_NEGATIVE, "the larger side or the difference may be negative")
+        sides = [self.algebra.power(side, 2) for side in (larger.poly, self._admit.poly(smaller))]
         self._require_equal(squares.poly, subtract(*sides))
         gap = subtract(larger.poly, smaller)
         return self._make(Fact(gap, squares.signs | s.POSITIVE, larger.uses | squares.uses))
 
     def tangent(self, poly: Poly) -> Fact:
         """exp u ≥ 1 + u, from which exp and log are monotone."""
-        gap = subtract(self.algebra.exp(self._admit(poly)), add([UNIT, poly]))
+        gap = subtract(self.algebra.exp(self._admit.poly(poly)), add([UNIT, poly]))
         return self._make(Fact(gap, s.NOT_NEGATIVE))
 
     def inverse_laws(self, matrix: Matrix) -> list[Fact]:
         algebra = self.algebra
-        self._admit_square(matrix)
-        _require(0 not in algebra.sign(algebra.determinant(matrix)), "the matrix may be singular")
+        self._admit.square(matrix)
+        require(0 not in algebra.sign(algebra.determinant(matrix)), "the matrix may be singular")
         inverse, identity = algebra.inverse(matrix), algebra.identity(matrix.rows)
         products = algebra.chain(inverse, matrix), algebra.chain(matrix, inverse)
         gaps = [block for product in products for block in product.map(subtract, identity).flat]
@@ -175,7 +170,7 @@ class Proof:
 
     def determinant_law(self, left: Matrix, right: Matrix) -> Fact:
         algebra = self.algebra
-        whole = algebra.determinant(algebra.chain(*map(self._admit_square, (left, right))))
+        whole = algebra.determinant(algebra.chain(*map(self._admit.square, (left, right))))
         parts = algebra.multiply(algebra.determinant(left), algebra.determinant(right))
         return self._make(Fact(subtract(whole, parts), s.NIL))
 
@@ -191,12 +186,12 @@ class Proof:
 
     def quadratic_form(self, definite: Definite, vector: Matrix, size: Fact | None = None) -> Fact:
         """vᵀMv is not negative. With a fact that ‖v‖² is not zero, it has the matrix's signs."""
-        _require(vector.columns == (ONE,), "a quadratic form takes a column")
-        form = self._form(self._own(definite).matrix, self._admit_matrix(vector))
+        require(vector.columns == (ONE,), "a quadratic form takes a column")
+        form = self._form(self._own(definite).matrix, self._admit.matrix(vector))
         if size is None:
             return self._make(Fact(form, s.NOT_NEGATIVE, definite.uses))
         self._require_equal(self._own(size).poly, self.algebra.squared_norm(vector))
-        _require(0 not in size.signs, "the vector may be zero")
+        require(0 not in size.signs, "the vector may be zero")
         return self._make(Fact(form, definite.signs, definite.uses | size.uses))
 
     def _form(self, matrix: Matrix, vector: Matrix) -> Poly:
@@ -226,24 +221,34 @@ class Proof:
     def solve(self, fact: Fact, atom: Atom) -> Rewrite:
         """From c·atom + rest = 0, with c not zero, write −rest/c for the atom everywhere."""
         algebra, (head, indices) = self.algebra, atom
-        _require(self._own(fact).signs == s.NIL, "only an equation can be solved")
+        require(self._own(fact).signs == s.NIL, "only an equation can be solved")
         general = _distinct(indices) and set(variables(fact.poly)) == set(indices)
-        _require(general, "the equation does not give every entry")
+        require(general, "the equation does not give every entry")
         holding = {m: c for m, c in fact.poly.items() if (atom, 1) in m}
         coefficient = {merge((*m, (atom, -1))): c for m, c in holding.items()}
-        _require(0 not in algebra.sign(coefficient), "the coefficient may be zero")
+        require(0 not in algebra.sign(coefficient), "the coefficient may be zero")
         value = algebra.multiply(subtract(holding, fact.poly), algebra.power(coefficient, -1))
         value = algebra.rename(value, dict(zip(indices, head.parameters, strict=True)))
         return self._rewrite({head: value}, fact.uses)
 
     def symmetrise(self, fact: Fact, head: Head) -> Rewrite:
         """From A(i, j) = A(j, i), write for A a head whose indices have no order."""
-        _require(self._own(fact).signs == s.NIL and len(head.parameters) == 2, "not a symmetry")
+        require(self._own(fact).signs == s.NIL and len(head.parameters) == 2, "not a symmetry")
         pair = tuple(variables(fact.poly))
         gap = subtract(single((head, pair)), single((head, pair[::-1])))
-        _require(len(pair) == 2 and fact.poly in (gap, scale(gap, -1)), "not a symmetry")
+        require(len(pair) == 2 and fact.poly in (gap, scale(gap, -1)), "not a symmetry")
         twin = self.algebra.atom("symbol", head.parameters, (head,), symmetries=((1, 0),))
         return self._rewrite({head: single(twin)}, fact.uses)
+
+    def congruent(self, head: Head, zeros: Sequence[Fact]) -> Rewrite:
+        """A function keeps its value when something that is zero is added to each argument."""
+        bodies = []
+        for body, zero in zip(head.bodies, map(self._own, zeros), strict=True):
+            fits = set(variables(zero.poly)) <= set(variables(body))
+            require(zero.signs == s.NIL and fits, "the argument is changed")
+            bodies.append(add([body, zero.poly]))
+        uses = frozenset[int]().union(*(zero.uses for zero in zeros))
+        return self._rewrite({head: self.algebra.remake(head, bodies)}, uses)
 
     def refresh(self) -> Rewrite:
         """Bring the signs learnt so far to bear."""
@@ -253,21 +258,26 @@ class Proof:
         return self._make(Rewrite(self.algebra.substitution(values.get), uses))
 
     def rewrite_goals(self, rule: Rewrite) -> None:
+        self._reading = False
         self.goals = [_rewritten(goal, self._own(rule)) for goal in self.goals]
+        # A denominator can come back in new factors, none of which is zero.
+        for goal in self.goals:
+            for atom in {atom for monomial in goal.poly for atom, k in monomial if k < 0}:
+                self.algebra.signs.learn(atom, s.NOT_ZERO, goal.uses)
 
     def rewrite(self, fact: Fact, rule: Rewrite) -> Fact:
         return self._make(_rewritten(self._own(fact), self._own(rule)))
 
     def deny(self) -> Fact:
         """The opposite of the last goal: whatever follows from its own denial is true."""
-        _require(len(self.goals) == 1 and not variables(self.goals[0].poly), "cannot be denied")
+        require(len(self.goals) == 1 and not variables(self.goals[0].poly), "cannot be denied")
         goal = self.goals[0]
         return self._make(Fact(goal.poly, s.ANY - goal.signs, goal.uses))
 
     def close(self, goal: Fact, fact: Fact) -> None:
-        _require(goal in self.goals, "this is not an open goal")
+        require(goal in self.goals, "this is not an open goal")
         if not self._is_absurd(self._own(fact)):
-            _require(fact.signs <= goal.signs, "the fact is weaker than the goal")
+            require(fact.signs <= goal.signs, "the fact is weaker than the goal")
             self._require_equal(goal.poly, fact.poly)
         self.uses |= goal.uses | fact.uses
         self.goals.remove(goal)
@@ -276,52 +286,15 @@ class Proof:
         return not fact.signs & self.algebra.signs.of(fact.poly)
 
     def _require_equal(self, left: Poly, right: Poly) -> None:
-        _require(self.algebra.is_zero(subtract(left, right)), "the certificate leaves a remainder")
+        require(self.algebra.is_zero(subtract(left, right)), "the certificate leaves a remainder")
 
     def _make(self, made: Made) -> Made:
         self._made.add(made)
         return made
 
     def _own(self, made: Made) -> Made:
-        _require(made in self._made, "this was not established in this proof")
+        require(made in self._made, "this was not established in this proof")
         return made
-
-    def _admit(self, poly: Poly) -> Poly:
-        """Let in a polynomial of the prover's only if it is known to be defined."""
-        for monomial in poly:
-            for (head, indices), exponent in monomial:
-                ranges = [[v % LENGTHS for v in vs] for vs in (indices, head.parameters)]
-                _require(ranges[0] == ranges[1], "an index is out of range")
-                _require(exponent.denominator == 1 or head.kind in ("abs", "exp"), "a real power")
-                if head not in self._defined:
-                    self._admit_head(head)
-                if exponent < 0:
-                    _require(
-                        0 not in self.algebra.signs.of_power((head, indices)), "may divide by 0"
-                    )
-        return poly
-
-    def _admit_head(self, head: Head) -> None:
-        algebra = self.algebra
-        _require(any(head is own for own in algebra.heads.values()), "an atom of another proof")
-        for body in head.bodies:
-            self._admit(body)
-        if head.kind == "log":
-            _require(0 not in algebra.sign(head.bodies[0]), "may take the logarithm of 0")
-        if head.kind == "inverse":
-            determinant = algebra.determinant(algebra.argument(head))
-            _require(0 not in algebra.sign(determinant), "may invert a singular matrix")
-        self._defined.add(head)
-
-    def _admit_matrix(self, matrix: Matrix) -> Matrix:
-        for block, row, column in self.algebra.cells(matrix):
-            own = [v for v in variables(self._admit(block)) if v // LENGTHS in (ROW, COLUMN, INNER)]
-            _require(set(own) <= {row, column}, "an index is out of range")
-        return matrix
-
-    def _admit_square(self, matrix: Matrix) -> Matrix:
-        _require(matrix.rows == matrix.columns, "the matrix is not square")
-        return self._admit_matrix(matrix)
 
 
 def _distinct(indices: Sequence[Var]) -> bool:

@@ -62,7 +62,8 @@ class Term(Operators):
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
-            type(other) is type(self)
+            isinstance(other, Term)
+            and type(other) is type(self)
             and self._hash == other._hash
             and self._fields == other._fields
         )

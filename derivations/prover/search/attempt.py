@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from enum import IntEnum
 
 from derivations import terms as t
 from derivations.kernel import Part, Proof, Refused
@@ -13,10 +14,18 @@ from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
 from derivations.prover.search.equations import Equations
 from derivations.prover.search.inverses import determinant_laws, root_laws
 from derivations.prover.search.knowledge import Contradiction, Knowledge
-from derivations.prover.search.order import Order
+from derivations.prover.search.order import Order, rooted_sides
 from derivations.prover.search.squares import Squares
 
-_QUICK_ROUNDS, _FULL_ROUNDS = 120, 1500
+_GLANCE_ROUNDS, _QUICK_ROUNDS, _FULL_ROUNDS = 16, 150, 1500
+
+
+class Effort(IntEnum):
+    """By the work allowed, in products of two monomials."""
+
+    GLANCE = 10_000
+    BRIEF = 40_000
+    THOROUGH = 300_000
 
 
 class Attempt:
@@ -25,10 +34,12 @@ class Attempt:
         statements = proof.claim, *proof.premises
         self._written = list(t.subterms(*(term for each in statements for term in each.terms)))
 
-    def run(self, *, thorough: bool) -> bool:
+    def run(self, effort: Effort) -> bool:
         """Whether every goal was closed."""
-        stages: list[Callable[[], None]] = [self._gather, self._settle_signs, self._search_near]
-        if thorough:
+        stages: list[Callable[[], None]] = [self._gather, self._settle_signs, self._glance]
+        if effort >= Effort.BRIEF:
+            stages += [self._enter_functions, self._search_near]
+        if effort == Effort.THOROUGH:
             stages += [self._strip_inverses, self._search_far, self._use_vanishing_squares]
         try:
             for stage in stages:
@@ -74,11 +85,25 @@ class Attempt:
             self._simplify()
             if not self.proof.goals:
                 return
+        self._open_roots()
         for bound in self.known.bounds:
             size = self.algebra.absolute(bound.poly)
             if not self.algebra.is_zero(subtract(size, bound.poly)):
                 self.known.add([self._equal_sizes(bound, self.proof.evident(size))])
         self._simplify()
+
+    def _open_roots(self) -> None:
+        """|f| ≥ ±f; and from a ≥ b ≥ 0 or a = b, the same of the squares."""
+        proof, nothing = self.proof, self.proof.evident(ZERO)
+        for fact in self.known.bounds + self.known.equations:
+            if sides := rooted_sides(fact.poly):
+                total = proof.combine([Part(fact), Part(proof.evident(sides[1]), constant(2))])
+                if len((squares := proof.multiply(fact, total)).signs) < 3:
+                    self.known.add([squares])
+        for head in self.known.heads():
+            if head.kind == "abs" and len(self.algebra.sign(body := head.bodies[0]) - NIL) > 1:
+                size = proof.evident(self.algebra.absolute(body))
+                self.known.add(proof.by_squares(size, scale(body, s), nothing) for s in (1, -1))
 
     def _equal_sizes(self, first: Fact, second: Fact) -> Fact:
         """Two things that are not negative and have the same square are equal."""
@@ -98,9 +123,19 @@ class Attempt:
 
         self._close(search)
 
+    def _glance(self) -> None:
+        self._search(_GLANCE_ROUNDS, 0)
+
+    def _enter_functions(self) -> None:
+        """No multiple of an equation reaches the argument of a function, so rewrite it there."""
+        while self.proof.goals and self.equations.lighten_an_argument():
+            self._simplify()
+        if found := list(self.equations.exponentiated(_GLANCE_ROUNDS)):
+            self.known.add(found)
+            self._simplify()
+
     def _search_near(self) -> None:
-        self._search(_QUICK_ROUNDS, 0)
-        self._search(0, 1)
+        self._search(_QUICK_ROUNDS, 1)
 
     def _strip_inverses(self) -> None:
         inverses = self.equations.inverses
@@ -115,7 +150,9 @@ class Attempt:
     def _may_vanish(self) -> bool:
         closed = [f for f in self.known.equations + self.known.bounds if not variables(f.poly)]
         strict = any(0 not in goal.signs for goal in self.proof.goals)
-        return strict or any(len(fact.poly) > 1 and 0 in fact.signs for fact in closed)
+        return strict or any(
+            fact.signs == NIL or (len(fact.poly) > 1 and 0 in fact.signs) for fact in closed
+        )
 
     def _use_vanishing_squares(self) -> None:
         """Where a sum of squares is zero, or would be if the goal were false, so is each term."""

@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import combinations, islice
 
-from derivations.kernel.polynomials import UNIT, Poly, single, subtract, variables
+from flint import fmpq
+
+from derivations.kernel import Part
+from derivations.kernel.polynomials import (
+    UNIT,
+    Poly,
+    invert,
+    merge,
+    scale,
+    single,
+    subtract,
+    variables,
+)
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL
 from derivations.prover.search.inverses import Inverses
 from derivations.prover.search.knowledge import Knowledge
-from derivations.prover.search.matching import heads_in
+from derivations.prover.search.matching import exponential_part, heads_in, is_logarithm, weight
 from derivations.prover.search.span import Span
 
 Variant = tuple[Poly, Callable[[Fact], Fact]]
 """Another polynomial to prove zero, and the way back from it."""
 
 _MOST_VARIANTS = 12
+_FUNCTIONS = ("group", "log", "exp", "abs", "inverse", "det")
 
 
 class Equations:
@@ -39,8 +53,39 @@ class Equations:
         fact = variants[found[0]][1](self.proof.combine(found[1]))
         return self.known.multiple(fact, self.algebra.expand(below))
 
+    def lighten_an_argument(self) -> bool:
+        """Apply the equations inside the innermost function that they simplify, if there is one."""
+        for head in self.known.heads():
+            if head.kind in _FUNCTIONS and head not in self.known.eliminated:
+                span = self.span(*head.bodies)
+                lighter = [span.lightened(body) for body in head.bodies]
+                before = sum(weight(m) for body in head.bodies for m in body)
+                if sum(weight(m) for rest, _ in lighter for m in rest) < before:
+                    zeros = [self.proof.combine(parts) for _, parts in lighter]
+                    self.known.eliminated.add(head)
+                    self.known.apply(self.proof.congruent(head, zeros))
+                    return True
+        return False
+
+    def exponentiated(self, rounds: int) -> Iterator[Fact]:
+        """exp u = 1, for each u = 0 that speaks of logarithms or of the goals' exponents."""
+        algebra = self.algebra
+        zeros = [f for f in self.known.equations if any(map(is_logarithm, f.poly))]
+        parts = {exponential_part(m): None for goal in self.proof.goals for m in goal.poly}
+        for first, second in islice(combinations(parts, 2), _MOST_VARIANTS):
+            if zero := self.prove(algebra.log({merge(first + invert(second)): fmpq(1)}), rounds):
+                zeros.append(zero)
+        for zero in zeros:
+            value = algebra.exp(zero.poly)
+            above = [Part(self.proof.tangent(zero.poly)), Part(zero)]
+            below = [
+                Part(self.proof.tangent(scale(zero.poly, -1)), scale(value, -1)),
+                Part(zero, value),
+            ]
+            yield self.proof.both(self.proof.combine(above), self.proof.combine(below))
+
     def _variants(self, poly: Poly) -> list[Variant]:
-        """The goal; times a matrix that it inverts or that is inverted; times a known denominator."""
+        """The goal, then the goal times each invertible matrix and each known denominator."""
         variants: list[Variant] = [(poly, lambda fact: fact)]
         for side in self.inverses.sides(poly):
             matrix, index, flip = side

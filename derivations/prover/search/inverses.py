@@ -13,7 +13,6 @@ from derivations.kernel.polynomials import Poly, Var, frozen, scale, variables
 from derivations.kernel.premises import Fact
 from derivations.prover.search.knowledge import Knowledge
 from derivations.prover.search.matching import heads_in, weight
-from derivations.prover.search.multiples import times
 from derivations.prover.search.span import Span
 
 _STRIPPING_DEPTH = 4
@@ -61,7 +60,7 @@ class Inverses:
             self.invertible.append(Invertible(entry, inverse.flat[0], row, column, laws))
 
     def sides(self, poly: Poly) -> Iterator[tuple[Invertible, Var, bool]]:
-        """Each matrix that the polynomial can be multiplied by, at which index, and if transposed."""
+        """Each matrix that can multiply the polynomial, at which index, and if transposed."""
         for matrix, index in product(self.invertible, variables(poly)):
             if self.algebra.length(index) == self.algebra.length(matrix.row):
                 yield matrix, index, False
@@ -96,14 +95,14 @@ class Inverses:
     def stripped(self, equations: Sequence[Fact]) -> list[Fact]:
         """Equations that follow by moving an invertible factor to the other side."""
         found: list[Fact] = []
-        seen = {_shape(fact.poly) for fact in equations}
+        seen = {frozenset(fact.poly) for fact in equations}
         level = [fact for fact in equations if len(fact.poly) <= 3]
         for _ in range(_STRIPPING_DEPTH):
             start = len(found)
             for fact in level:
                 for new in self._strip(fact):
-                    if new.poly and _shape(new.poly) not in seen and len(found) < _MOST_STRIPPED:
-                        seen.add(_shape(new.poly))
+                    if new.poly and frozenset(new.poly) not in seen and len(found) < _MOST_STRIPPED:
+                        seen.add(frozenset(new.poly))
                         found.append(new)
             level = found[start:]
         return found
@@ -118,17 +117,9 @@ class Inverses:
                 multiplier = self._at(matrix, factor, index, inner, flip)
                 longer = Part(fact, multiplier, {index: inner}, [inner])
                 poly = self.proof.combine([longer]).poly
-                span = Span(self.proof, matrix.laws)
-                span.reach(poly)
-                while span.grow(only_down=True):
-                    pass
-                rest, steps = span.reduce(poly)
-                if steps and sum(map(weight, rest)) <= sum(map(weight, fact.poly)):
-                    yield self.proof.combine([longer, *(times(p, -1) for p in span.parts(steps))])
-
-
-def _shape(poly: Poly) -> object:
-    return frozenset(poly)
+                rest, parts = Span(self.proof, matrix.laws).lightened(poly)
+                if parts and sum(map(weight, rest)) <= sum(map(weight, fact.poly)):
+                    yield self.proof.combine([longer, *parts])
 
 
 def root_laws(known: Knowledge) -> None:

@@ -19,7 +19,7 @@ from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
 from derivations.prover.search.matching import heads_in, weight
 
 _SIGN_DEPENDENT = ("abs", "product", "power")
-_SOLVED_FIRST = ("inverse", "det", "symbol", "sum", "log")
+_SOLVED_FIRST = ("inverse", "det", "symbol", "sum", "log", "abs")
 _MOST_REWRITES = 40
 
 
@@ -33,9 +33,9 @@ class Knowledge:
         self.proof, self.algebra = proof, proof.algebra
         self.facts: list[Fact] = []
         self._rules: list[Rewrite] = []
-        self._eliminated: set[Head] = set()
+        self.eliminated: set[Head] = set()
         self._spent: list[Fact] = []
-        """Solved equations that still say something: their atom can lie hidden in a larger sum."""
+        """Solved equations that still say something, as of a larger sum or of an exponential."""
         self._stale = False
 
     @property
@@ -91,7 +91,7 @@ class Knowledge:
                 for fact in facts:
                     self._keep(fact)
                 if not self._stale and any(h.kind in _SIGN_DEPENDENT for h in self.heads()):
-                    self._apply(self.proof.refresh())
+                    self.apply(self.proof.refresh())
             facts, self.facts = self.facts, []
             for fact in facts:
                 self._keep(self._cancelled(fact) if fact.signs == NIL else fact)
@@ -120,7 +120,7 @@ class Knowledge:
             if fact.signs != NIL:
                 continue
             if head := _asymmetric(fact.poly):
-                self._apply(self.proof.symmetrise(fact, head))
+                self.apply(self.proof.symmetrise(fact, head))
                 return True
             for atom, coefficient in self._solvable(fact.poly):
                 rank = _SOLVED_FIRST.index(atom[0].kind), len(coefficient), len(fact.poly)
@@ -129,9 +129,9 @@ class Knowledge:
             return False
         *_, number, _, atom = min(choices)
         fact = self.facts.pop(number)
-        self._eliminated.add(atom[0])
-        self._apply(self.proof.solve(fact, atom))
-        if atom[0].kind == "sum":
+        self.eliminated.add(atom[0])
+        self.apply(self.proof.solve(fact, atom))
+        if atom[0].kind in ("sum", "log"):
             self._spent.append(fact)
         return True
 
@@ -141,7 +141,7 @@ class Knowledge:
             head = atom[0]
             if head.kind not in _SOLVED_FIRST or sorted(atom[1]) != free:
                 continue
-            if head in self._eliminated or (head.kind == "sum" and free and not self._hidden(head)):
+            if head in self.eliminated or (head.kind == "sum" and free and not self._hidden(head)):
                 continue
             coefficient = {merge((*m, (atom, -1))): c for m, c in poly.items() if (atom, 1) in m}
             rest = {m: c for m, c in poly.items() if (atom, 1) not in m}
@@ -153,7 +153,7 @@ class Knowledge:
         goals = heads_in(*(goal.poly for goal in self.proof.goals))
         return head in heads_in(*(b for h in goals if h.kind != "sum" for b in h.bodies))
 
-    def _apply(self, rule: Rewrite) -> None:
+    def apply(self, rule: Rewrite) -> None:
         self._rules.append(rule)
         self._spent = [self.proof.rewrite(fact, rule) for fact in self._spent]
         facts, self.facts = self.facts, []

@@ -25,7 +25,7 @@ _MOST_COPIES = 2
 
 
 class Network(NamedTuple):
-    """Σ over `bound` of the product of `linked`, times the atoms in `closed`, which have no index."""
+    """Σ over `bound` of `linked`, times the atoms in `closed`, which have no index."""
 
     linked: Monomial
     bound: tuple[Var, ...]
@@ -121,3 +121,11 @@ def heads_in(*polys: Poly) -> list[Head]:
             found.add(head)
             pending += head.bodies
     return sorted(found)
+
+
+def is_logarithm(monomial: Monomial) -> bool:
+    return len(monomial) == 1 and monomial[0][0][0].kind == "log"
+
+
+def exponential_part(monomial: Monomial) -> Monomial:
+    return tuple(factor for factor in monomial if factor[0][0].kind == "exp")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -13,6 +13,7 @@ from derivations.kernel.polynomials import (
     LENGTHS,
     Atom,
     Exponent,
+    Head,
     Monomial,
     Poly,
     Var,
@@ -34,10 +35,11 @@ from derivations.prover.search.matching import (
 @dataclass(frozen=True)
 class Pattern:
     fact: Fact
-    monomial: Monomial
     network: Network
     rise: Exponent
     """How much heavier the fact's heaviest monomial is."""
+    needs: frozenset[Head]
+    """Without these a monomial cannot hold it."""
 
 
 def times(part: Part, factor: fmpq | int) -> Part:
@@ -53,9 +55,20 @@ class Multiples:
     def patterns(self, fact: Fact) -> list[Pattern]:
         heaviest = max(map(weight, fact.poly), default=0)
         return [
-            Pattern(fact, monomial, as_pattern(self.algebra, monomial), heaviest - weight(monomial))
-            for monomial in fact.poly
+            Pattern(fact, as_pattern(self.algebra, m), heaviest - weight(m), self._needed(m))
+            for m in fact.poly
         ]
+
+    def _needed(self, monomial: Monomial) -> frozenset[Head]:
+        network = as_pattern(self.algebra, monomial)
+        factors = network.linked + network.closed
+        return frozenset(atom[0] for atom, _ in factors if not self.is_unit(atom))
+
+    def fitting(self, monomial: Monomial, patterns: Iterable[Pattern]) -> list[Pattern]:
+        """A quick sieve of the patterns that the monomial may hold."""
+        heads = {atom[0] for atom, _ in monomial}
+        heads |= {a[0] for h in heads if h.kind == "sum" for m in h.bodies[0] for a, _ in m}
+        return [pattern for pattern in patterns if pattern.needs <= heads]
 
     def value(self, part: Part) -> Poly:
         algebra = self.algebra

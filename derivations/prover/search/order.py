@@ -28,8 +28,19 @@ from derivations.prover.search.multiples import Multiples, times
 from derivations.prover.search.simplex import cone_weights
 from derivations.prover.search.squares import Squares
 
+Row = tuple[Part, Poly]
+"""A multiple of a fact, and its value."""
+
 _MOST_ROWS = 600
 _MOST_NESTING = 3
+
+
+def rooted_sides(poly: Poly) -> tuple[Poly, Poly] | None:
+    """The polynomial as a − b, with its roots and absolute values together on one side."""
+    rooted = {m: c for m, c in poly.items() if any(atom[0].kind == "abs" for atom, _ in m)}
+    if below := {m: -c for m, c in rooted.items() if c < 0}:
+        return add([poly, below]), below
+    return (rooted, subtract(rooted, poly)) if rooted else None
 
 
 class Order:
@@ -59,9 +70,11 @@ class Order:
         return fact
 
     def _search(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        if wanted != NOT_ZERO and (fact := self._as_sum(poly, wanted, self._plain_rows(poly), 0)):
+            return fact
         factors = self.algebra.factor(poly) or ()
         proper = [(atom, exponent) for atom, exponent in factors if atom[0].kind != "number"]
-        for atom, exponent in proper if len(proper) > 1 or proper[0][1] != 1 else ():
+        for atom, exponent in proper if [k for _, k in proper] != [1] else ():
             if exponent % 2 == 1 or 0 not in wanted:
                 self.settle(self.algebra.expand(((atom, 1),)), depth, strictly=0 not in wanted)
         if (evident := self.proof.evident(poly)).signs <= wanted:
@@ -78,8 +91,9 @@ class Order:
             if len(side) == 1 and (fact := self.prove(scale(above, *side), wanted, depth)):
                 return self.known.multiple(fact, scale(divisor, *side))
         return (
-            self._as_sum(poly, wanted, depth)
+            self._by_summand(poly, wanted)
             or self._by_squares(poly, wanted, depth)
+            or self._as_sum(poly, wanted, self._rows(poly, depth), depth)
             or self._completed(poly, wanted, depth)
         )
 
@@ -95,9 +109,25 @@ class Order:
                 return True
         return False
 
-    def _as_sum(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+    def _by_summand(self, poly: Poly, wanted: Signs) -> Fact | None:
+        """Put everything back under one sum, and see whether the summand factors."""
+        algebra = self.algebra
+        opened = [(*algebra.flatten(monomial), c) for monomial, c in poly.items()]
+        for length in sorted({algebra.length(v) for _, bound, _ in opened for v in bound}):
+            index, parts = algebra.variable(length), []
+            share = algebra.power(algebra.size(length), -1)
+            for summand, bound, coefficient in opened:
+                own = [v for v in bound if algebra.length(v) == length][:1]
+                part = algebra.total({summand: coefficient}, [v for v in bound if v not in own])
+                parts.append(
+                    algebra.rename(part, {own[0]: index}) if own else algebra.multiply(part, share)
+                )
+            if (fact := self.proof.evident(add(parts))).signs <= wanted:
+                return self.proof.combine([Part(fact, summed=[index])])
+        return None
+
+    def _as_sum(self, poly: Poly, wanted: Signs, rows: Sequence[Row], depth: int) -> Fact | None:
         """A linear programme over multiples of what is not negative, modulo the equations."""
-        rows = self._rows(poly, [*self.known.bounds, *self.squares.candidates(poly, depth)], depth)
         values = [value for _, value in rows]
         span = self.equations.span(poly, *values)
         span.reach(poly)
@@ -121,7 +151,17 @@ class Order:
         parts = [times(rows[k][0], w / share) for k, w in weights.items()]
         return self.proof.combine([*parts, *span.parts(span.reduce(rest)[1])])
 
-    def _rows(self, goal: Poly, facts: Sequence[Fact], depth: int) -> list[tuple[Part, Poly]]:
+    def _plain_rows(self, goal: Poly) -> list[Row]:
+        """The bounds, and the likeliest squares, summed over their indices."""
+        facts = [*self.known.bounds, *self.squares.likeliest(goal)]
+        over = [[v for v in variables(f.poly) if v not in variables(goal)] for f in facts]
+        return [
+            (Part(fact, summed=summed), self.algebra.total(fact.poly, summed))
+            for fact, summed in zip(facts, over, strict=True)
+        ]
+
+    def _rows(self, goal: Poly, depth: int) -> list[Row]:
+        facts = [*self.known.bounds, *self.squares.candidates(goal, depth)]
         multiples = Multiples(self.proof)
         rows = [(Part(fact), fact.poly) for fact in facts]
         bounds = [p for fact in self.known.bounds for p in multiples.patterns(fact)]
@@ -132,7 +172,9 @@ class Order:
         frontier = list(reached)
         for _ in range(1 + min(depth, 1)):
             for monomial in frontier:
-                for pattern in patterns if len(rows) < _MOST_ROWS else ():
+                for pattern in (
+                    multiples.fitting(monomial, patterns) if len(rows) < _MOST_ROWS else ()
+                ):
                     for part in multiples.holding(monomial, pattern):
                         signs = self.algebra.sign(part.multiplier)
                         if signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE:
@@ -158,10 +200,8 @@ class Order:
 
     def _by_squares(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
         """Compare the squares, where one side is a root or an absolute value."""
-        rooted = {m: c for m, c in poly.items() if any(atom[0].kind == "abs" for atom, _ in m)}
-        below = {m: -c for m, c in rooted.items() if c < 0}
-        sides = (add([poly, below]), below) if below else (rooted, subtract(rooted, poly))
-        if not rooted or not (larger := self.prove(sides[0], NOT_NEGATIVE, depth)):
+        sides = rooted_sides(poly)
+        if not sides or not (larger := self.prove(sides[0], NOT_NEGATIVE, depth)):
             return None
         squares = subtract(*(self.algebra.power(side, 2) for side in sides))
         fact = self.prove(squares, wanted, depth)

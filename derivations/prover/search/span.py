@@ -38,7 +38,7 @@ class Span:
         for monomial in monomials:
             if monomial not in self._reached:
                 self._reached.add(monomial)
-                for pattern in self._patterns:
+                for pattern in self._multiples.fitting(monomial, self._patterns):
                     far = distance + _UP * pattern.rise
                     task = far, self._weight(monomial), next(self._tickets), monomial, pattern
                     heapq.heappush(self._queue, task)
@@ -91,6 +91,14 @@ class Span:
                 for other, share in earlier.items():
                     owed[other] = owed.get(other, 0) - factor * share
         return parts
+
+    def lightened(self, poly: Poly) -> tuple[Poly, list[Part]]:
+        """A lighter form of the polynomial, and the multiples of equations that lead to it."""
+        self.reach(poly)
+        while self.grow(only_down=True):
+            pass
+        rest, steps = self.reduce(poly)
+        return rest, [times(part, -1) for part in self.parts(steps)]
 
     def first_spanned(self, goals: Sequence[Poly], rounds: int) -> tuple[int, list[Part]] | None:
         """Which of the goals first turns out to be a sum of rows, and its certificate."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -28,7 +28,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.premises import Fact
 from derivations.prover.search.knowledge import Knowledge
-from derivations.prover.search.matching import heads_in
+from derivations.prover.search.matching import exponential_part, heads_in, is_logarithm
 
 _MOST_PAIRED = 9
 
@@ -65,6 +65,20 @@ class Squares:
         """The written vectors, and those that the polynomials hold the squares of."""
         return self._distinct([*self.vectors, *(u for poly in polys for u in self._halves(poly))])
 
+    def likeliest(self, goal: Poly) -> list[Fact]:
+        """The squares of the written vectors that touch the goal, and of their differences."""
+        heads = set(heads_in(goal))
+        vectors = [u for u in self.vectors[:_MOST_PAIRED] if not heads.isdisjoint(heads_in(u))]
+        gaps = [subtract(u, v) for u, v in combinations(vectors, 2) if _line_up(u, v)]
+        return list(self._facts(self.proof.square, [*vectors, *gaps]))
+
+    @staticmethod
+    def _facts(rule: Callable[[Poly], Fact], polys: Sequence[Poly]) -> Iterator[Fact]:
+        """What the rule gives, for those of the polynomials that are known to be defined."""
+        for poly in polys:
+            with suppress(Refused):
+                yield rule(poly)
+
     def candidates(self, goal: Poly, depth: int) -> list[Fact]:
         """More of them, and less likely ones, at a greater depth."""
         vectors = self.around(goal)
@@ -76,11 +90,9 @@ class Squares:
         if depth > 1:
             polys += [add([u, v]) for u, v in aligned]
             polys += [self._minor(u, v) for u, v in [*aligned, *((u, UNIT) for u in vectors)]]
-        makers = [(self.proof.square, poly) for poly in polys if poly]
-        facts = [fact for poly in polys for fact in self._forms(poly)]
-        for make, poly in (*makers, *((self.proof.tangent, u) for u in self._exponents(goal))):
-            with suppress(Refused):
-                facts.append(make(poly))
+        facts = list(self._facts(self.proof.square, polys))
+        facts += [fact for poly in polys for fact in self._forms(poly)]
+        facts += self._facts(self.proof.tangent, self._exponents(goal))
         if depth > 1:
             facts += self._products(facts[: len(vectors)]) + list(self._summands(goal))
         return facts
@@ -137,8 +149,8 @@ class Squares:
         """Each u for which exp u ≥ 1 + u speaks of the logarithms and exponentials at hand."""
         polys = [goal, *(fact.poly for fact in self.known.facts)]
         logs = [single((h, h.parameters)) for h in heads_in(*polys) if h.kind == "log"]
-        logs += [{m: c for m, c in p.items() if _is_log(m)} for p in polys]
-        powers = [tuple(f for f in m if f[0][0].kind == "exp") for p in polys for m in p]
+        logs += [{m: c for m, c in p.items() if is_logarithm(m)} for p in polys]
+        powers = [exponential_part(m) for p in polys for m in p]
         logs += [self.algebra.log({power: fmpq(1)}) for power in powers if power]
         singles = self._distinct(logs)[:_MOST_PAIRED]
         found = singles + [subtract(u, v) for u, v in combinations(singles, 2)]
@@ -155,10 +167,6 @@ class Squares:
             if head.kind == "sum":
                 with suppress(Refused):
                     yield self.proof.other_summands(self.proof.evident(head.bodies[0]), head.bound)
-
-
-def _is_log(monomial: Monomial) -> bool:
-    return len(monomial) == 1 and monomial[0][0][0].kind == "log"
 
 
 def _line_up(first: Poly, second: Poly) -> bool:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from derivations import terms as t
 from derivations.kernel import Proof, Refused, Theorem, cases
-from derivations.prover.search.attempt import Attempt
+from derivations.prover.search.attempt import Attempt, Effort
 from derivations.terms import Statement, TooLarge
 
-# In products of two monomials, of which about 100,000 take a second.
-WORK = 300_000
-_BRIEF_WORK = 40_000
 _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
 
@@ -26,25 +24,24 @@ def prove(
 ) -> Theorem | None:
     """Without `search`, only what the normal form shows. TooLarge if even that is out of reach."""
     with suppress(Refused):
-        if not (proof := Proof(claim, (), {}, WORK)).goals:
+        if not (proof := Proof(claim, (), {}, Effort.THOROUGH)).goals:
             return Theorem([proof])
     if not search:
         return None
     premises = _connected(claim, hypotheses)
     known = _usable(claim, premises, lemmas)
-    plans = [((), False), (premises, False)] if premises else []
-    if known:
-        plans.append(([*premises, *(lemma.statement for lemma in known)], False))
-    plans.append((premises, True))
-    if known:
-        plans.append((plans[-2][0], True))
+    # The fewer premises a proof takes, the more its theorem says.
+    choices = [premises, [*premises, *(lemma.statement for lemma in known)]][: 2 if known else 1]
+    plans: list[tuple[list[Statement], Effort]] = [([], Effort.GLANCE)] if premises else []
+    plans += product(choices, [Effort.BRIEF])
+    plans += product(choices, [Effort.THOROUGH])
     for split in _splits([claim, *premises]):
-        for given, thorough in plans:
-            if proofs := _attempt(claim, given, split, thorough):
+        for given, effort in plans:
+            if proofs := _attempt(claim, given, split, effort):
                 return Theorem(proofs, [m for m in known if m.statement not in premises])
     if isinstance(claim, t.Property) and claim.quality == "invertible":
         definite = prove(t.Property(claim.matrix, "positive definite"), hypotheses, lemmas)
-        if definite and (proofs := _attempt(claim, [definite.statement], [{}], False)):
+        if definite and (proofs := _attempt(claim, [definite.statement], [{}], Effort.BRIEF)):
             return Theorem(proofs, [definite])
     return None
 
@@ -52,18 +49,18 @@ def prove(
 def contradiction(statements: Sequence[Statement]) -> tuple[Statement, ...] | None:
     """Those of the statements that cannot all be defined and true, if the kernel can show it."""
     false = t.relate(0, ">", 1)
-    proofs = _attempt(false, statements, [{}], True)
+    proofs = _attempt(false, statements, [{}], Effort.THOROUGH)
     return Theorem(proofs).hypotheses if proofs else None
 
 
 def _attempt(
-    claim: Statement, premises: Sequence[Statement], split: list[dict[str, t.Size]], thorough: bool
+    claim: Statement, premises: Sequence[Statement], split: list[dict[str, t.Size]], effort: Effort
 ) -> list[Proof] | None:
     proofs = []
     for case in split:
         try:
-            proofs.append(Proof(claim, premises, case, WORK if thorough else _BRIEF_WORK))
-            if not Attempt(proofs[-1]).run(thorough=thorough):
+            proofs.append(Proof(claim, premises, case, effort))
+            if not Attempt(proofs[-1]).run(effort):
                 return None
         except (Refused, TooLarge):
             return None

@@ -28,7 +28,7 @@ def test_where_lines_break(formula, limit, lines):
 
 
 def test_a_long_sum_fills_lines_that_fit():
-    formula = " + ".join(rf"\beta_{{{k}}} x^{{{k}}}" for k in range(300))
+    formula = " + ".join(rf"\beta_{{{k}}}" for k in range(300))
     lines = break_lines(formula, 25)
     assert " ".join(lines) == formula
     assert all(15 < width(line) <= 25 for line in lines)

@@ -47,7 +47,3 @@ class Admission:
             own = [v for v in variables(self.poly(block)) if v // LENGTHS in (ROW, COLUMN, INNER)]
             require(set(own) <= {row, column}, "an index is out of range")
         return matrix
-
-    def square(self, matrix: Matrix) -> Matrix:
-        require(matrix.rows == matrix.columns, "the matrix is not square")
-        return self.matrix(matrix)

@@ -8,7 +8,7 @@ from itertools import product
 
 from derivations import terms as t
 from derivations.kernel.calculus import Algebra, Leaf
-from derivations.kernel.matrices import Matrix
+from derivations.kernel.matrices import Matrix, joined
 from derivations.kernel.partition import Partition
 from derivations.kernel.polynomials import (
     LENGTHS,
@@ -122,7 +122,7 @@ class Lowering:
                 diagonal = lower(argument).map(algebra.multiply, algebra.identity(rows))
                 return algebra.chain(diagonal, ones)
             case t.Block():
-                return _joined([[lower(block) for block in row] for row in term.rows])
+                return joined([[lower(block) for block in row] for row in term.rows])
             case t.Binder():
                 return self._over(term, places)
             case t.Derivative():
@@ -246,7 +246,7 @@ class Lowering:
 
         parts = [by(*cell) for cell in algebra.cells(variable)]
         width = len(variable.columns)
-        return _joined([parts[k : k + width] for k in range(0, len(parts), width)])
+        return joined([parts[k : k + width] for k in range(0, len(parts), width)])
 
 
 def _apart(first: Sequence[tuple[Size, Size]], second: Sequence[tuple[Size, Size]]) -> bool:
@@ -254,14 +254,3 @@ def _apart(first: Sequence[tuple[Size, Size]], second: Sequence[tuple[Size, Size
         start.at_least(other.plus(length)) or other.at_least(start.plus(extent))
         for (start, extent), (other, length) in zip(first, second, strict=True)
     )
-
-
-def _joined(grid: Sequence[Sequence[Matrix]]) -> Matrix:
-    rows = tuple(length for band in grid for length in band[0].rows)
-    columns = tuple(length for matrix in grid[0] for length in matrix.columns)
-    blocks = tuple(
-        tuple(block for matrix in band for block in matrix.blocks[a])
-        for band in grid
-        for a in range(len(band[0].rows))
-    )
-    return Matrix(rows, columns, blocks)

@@ -23,6 +23,7 @@ from derivations.kernel.polynomials import (
     frozen,
     invert,
     merge,
+    require,
     scale,
     single,
 )
@@ -61,6 +62,17 @@ class Matrix(NamedTuple):
         return Matrix.of(
             self.rows, self.columns, lambda a, b: change(*(m.blocks[a][b] for m in (self, *others)))
         )
+
+
+def joined(grid: Sequence[Sequence[Matrix]]) -> Matrix:
+    rows = tuple(length for band in grid for length in band[0].rows)
+    columns = tuple(length for matrix in grid[0] for length in matrix.columns)
+    blocks = tuple(
+        tuple(block for matrix in band for block in matrix.blocks[a])
+        for band in grid
+        for a in range(len(band[0].rows))
+    )
+    return Matrix(rows, columns, blocks)
 
 
 class Matrices(Functions):
@@ -123,6 +135,7 @@ class Matrices(Functions):
         return self.sum_of_entries(matrix.map(self.multiply, self.identity(matrix.rows)))
 
     def determinant(self, matrix: Matrix) -> Poly:
+        require(matrix.rows == matrix.columns, "the matrix is not square")
         if set(matrix.rows) == {ONE}:
             return self._expansion(matrix.blocks)
         if not any(matrix.flat):

@@ -11,6 +11,7 @@ from flint import fmpq
 from derivations.kernel import signs as s
 from derivations.kernel.admission import Admission
 from derivations.kernel.calculus import Algebra
+from derivations.kernel.laws import LAWS
 from derivations.kernel.lowering import Lowering
 from derivations.kernel.matrices import Matrix
 from derivations.kernel.partition import Partition
@@ -159,20 +160,10 @@ class Proof:
         gap = subtract(self.algebra.exp(self._admit.poly(poly)), add([UNIT, poly]))
         return self._make(Fact(gap, s.NOT_NEGATIVE))
 
-    def inverse_laws(self, matrix: Matrix) -> list[Fact]:
-        algebra = self.algebra
-        self._admit.square(matrix)
-        require(0 not in algebra.sign(algebra.determinant(matrix)), "the matrix may be singular")
-        inverse, identity = algebra.inverse(matrix), algebra.identity(matrix.rows)
-        products = algebra.chain(inverse, matrix), algebra.chain(matrix, inverse)
-        gaps = [block for product in products for block in product.map(subtract, identity).flat]
-        return [self._make(Fact(gap, s.NIL)) for gap in gaps]
-
-    def determinant_law(self, left: Matrix, right: Matrix) -> Fact:
-        algebra = self.algebra
-        whole = algebra.determinant(algebra.chain(*map(self._admit.square, (left, right))))
-        parts = algebra.multiply(algebra.determinant(left), algebra.determinant(right))
-        return self._make(Fact(subtract(whole, parts), s.NIL))
+    def law(self, name: str, *matrices: Matrix) -> list[Fact]:
+        """One of the laws of matrices in `laws.py`."""
+        zeros = LAWS[name](self.algebra, *map(self._admit.matrix, matrices))
+        return [self._make(Fact(zero, s.NIL)) for zero in zeros]
 
     def root_laws(self, definite: Definite) -> tuple[list[Fact], Definite]:
         """The root of a definite matrix squares to it, and is symmetric and definite."""

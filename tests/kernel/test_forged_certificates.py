@@ -55,7 +55,7 @@ def test_a_multiplier_may_not_invert_what_may_be_singular():
     with pytest.raises(Refused, match="singular"):
         proof.combine([Part(proof.facts[0], lower(proof, A**-1))])
     with pytest.raises(Refused, match="singular"):
-        proof.inverse_laws(proof.lowering.matrix(A, {}))
+        proof.law("inverse", proof.lowering.matrix(A, {}))
 
 
 def test_a_division_may_not_hide_inside_a_function():

@@ -12,8 +12,8 @@ from derivations.kernel.polynomials import ZERO, Poly, constant, scale, subtract
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
 from derivations.prover.search.equations import Equations
-from derivations.prover.search.inverses import determinant_laws, root_laws
 from derivations.prover.search.knowledge import Contradiction, Knowledge
+from derivations.prover.search.laws import determinant_laws, root_laws
 from derivations.prover.search.order import Order, rooted_sides
 from derivations.prover.search.squares import Squares
 
@@ -71,7 +71,7 @@ class Attempt:
         self.known.add(map(self.proof.at_least_one, sizes))
         with suppress(Refused):
             root_laws(self.known)
-            determinant_laws(self.known, self._written)
+        determinant_laws(self.known, self._written)
         self._simplify()
 
     def _settle_signs(self) -> None:

@@ -1,4 +1,4 @@
-"""What inverses, roots and determinants contribute, and how to multiply through by a matrix."""
+"""What inverses contribute, and how to multiply through by a matrix."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from derivations import terms as t
 from derivations.kernel import Part, Refused
 from derivations.kernel.matrices import Matrix
 from derivations.kernel.polynomials import Poly, Var, frozen, scale, variables
@@ -48,7 +47,7 @@ class Inverses:
     def _add(self, matrix: Matrix) -> None:
         algebra = self.algebra
         try:
-            laws = self.proof.inverse_laws(matrix)
+            laws = self.proof.law("inverse", matrix)
         except Refused:
             return
         inverse = algebra.inverse(matrix)
@@ -120,34 +119,3 @@ class Inverses:
                 rest, parts = Span(self.proof, matrix.laws).lightened(poly)
                 if parts and sum(map(weight, rest)) <= sum(map(weight, fact.poly)):
                     yield self.proof.combine([longer, *parts])
-
-
-def root_laws(known: Knowledge) -> None:
-    proof, algebra = known.proof, known.algebra
-    if not any(head.kind == "root" for head in known.heads()):
-        return
-    for definite in list(proof.definite):
-        if set(heads_in(*algebra.root(definite.matrix).flat)) <= set(known.heads()):
-            facts, root = proof.root_laws(definite)
-            proof.definite.append(root)
-            known.add(facts)
-
-
-def determinant_laws(known: Knowledge, written: Sequence[t.Term]) -> None:
-    """det AB = det A · det B, for each product of square matrices whose determinant matters."""
-    proof, algebra = known.proof, known.algebra
-    determinants = {head for head in known.heads() if head.kind == "det"}
-    for term in written if determinants else ():
-        factors = term.chains()[-1] if isinstance(term, t.Mul) else []
-        if isinstance(term, t.Power) and 1 < (power := t.constant_value(term.exponent) or 0) < 5:
-            factors = [term.base] * int(power)
-        if len(factors) < 2 or any(f.shape != term.shape or f.shape == t.SCALAR for f in factors):
-            continue
-        if term.shape[0] != term.shape[1] or t.free_indices(term):
-            continue
-        first, *others = (proof.lowering.matrix(factor, {}) for factor in factors)
-        if determinants.isdisjoint(heads_in(algebra.determinant(algebra.chain(first, *others)))):
-            continue
-        for other in others:
-            known.add([proof.determinant_law(first, other)])
-            first = algebra.chain(first, other)

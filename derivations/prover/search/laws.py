@@ -1,0 +1,70 @@
+"""Which laws of roots and determinants the written terms call for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from derivations import terms as t
+from derivations.kernel import Refused
+from derivations.prover.search.knowledge import Knowledge
+from derivations.prover.search.matching import heads_in
+
+_LARGEST_POWER = 4
+
+
+def root_laws(known: Knowledge) -> None:
+    proof, algebra = known.proof, known.algebra
+    if not any(head.kind == "root" for head in known.heads()):
+        return
+    for definite in list(proof.definite):
+        if set(heads_in(*algebra.root(definite.matrix).flat)) <= set(known.heads()):
+            facts, root = proof.root_laws(definite)
+            proof.definite.append(root)
+            known.add(facts)
+
+
+def determinant_laws(known: Knowledge, written: Sequence[t.Term]) -> None:
+    """For each written matrix whose determinant is spoken of."""
+    proof, algebra = known.proof, known.algebra
+    determinants = {head for head in known.heads() if head.kind == "det"}
+    for term in written if determinants else ():
+        if term.shape[0] != term.shape[1] or t.free_indices(term):
+            continue
+        for name, *parts in _splits(term):
+            with suppress(Refused):
+                whole = algebra.determinant(proof.lowering.matrix(term, {}))
+                if not determinants.isdisjoint(heads_in(whole)):
+                    known.add(proof.law(name, *(proof.lowering.matrix(p, {}) for p in parts)))
+
+
+def _splits(term: t.Term) -> Iterator[tuple[str, *tuple[t.Term, ...]]]:
+    match term:
+        case t.Block(((a, b), (c, d))):
+            yield "schur", a, b, c, d
+        case t.Add((first, second)):
+            for base, change in ((first, second), (second, first)):
+                for left, right in _halves(change):
+                    yield "update", base, left, right
+        case _:
+            for left, right in _halves(term):
+                if right.shape == term.shape:
+                    yield "product", left, right
+                    yield from (split for split in _splits(left) if split[0] == "product")
+                    return
+
+
+def _halves(term: t.Term) -> Iterator[tuple[t.Term, t.Term]]:
+    """Each way to write it as a product of two matrices, longest first part first."""
+    match term:
+        case t.Named(_, value):
+            yield from _halves(value)
+        case t.Neg(argument):
+            yield from ((-left, right) for left, right in _halves(argument))
+        case t.Power(base, exponent) if t.constant_value(exponent) in range(2, _LARGEST_POWER + 1):
+            yield base ** (exponent - 1), base
+        case t.Mul():
+            *scalars, run = term.chains()
+            outside = [t.Mul(tuple(scalar)) for scalar in scalars]
+            for k in range(len(run) - 1, 0, -1):
+                yield t.Mul((*outside, *run[:k])), t.Mul(tuple(run[k:]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from html import escape
 from itertools import groupby
@@ -9,6 +10,8 @@ from typing import TYPE_CHECKING
 
 from derivations.export.web import badge, flowing, formula, html_document, mathml
 from derivations.prover.verdict import Counterexample, Value
+from derivations.terms import Symbol
+from derivations.terms.printing import latex
 
 if TYPE_CHECKING:
     from derivations.pages.findings import Finding, Report
@@ -59,18 +62,21 @@ def _finding(number: int, step: Finding) -> Iterator[str]:
 
 
 def _counterexample(example: Counterexample) -> str:
-    values = "".join(
-        f"<li>{mathml(f'{name} = {_value(value)}')}</li>" for name, value in example.values.items()
-    )
-    sides = "".join(
-        f"<li>{side} side {mathml('{} = ' + _value(value))}</li>"
-        for side, value in (("left", example.left), ("right", example.right))
-    )
-    return f"<aside><h3>Counterexample</h3><ul>{values}</ul><ul>{sides}</ul></aside>"
+    values = [_equation(latex(Symbol(name)), value) for name, value in example.values.items()]
+    sides = [
+        f"left side {_equation('{}', example.left)}",
+        f"right side {_equation('{}', example.right)}",
+    ]
+    if not example.right:
+        sides = [f"the matrix {_equation('{}', example.left)}"]
+    lists = ("".join(f"<li>{item}</li>" for item in items) for items in (values, sides))
+    return f"<aside><h3>Counterexample</h3>{''.join(f'<ul>{each}</ul>' for each in lists)}</aside>"
 
 
-def _value(value: Value) -> str:
-    if isinstance(value, str):
-        return value
-    rows = (row if isinstance(row, str) else " & ".join(row) for row in value)
-    return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+def _equation(name: str, value: Value) -> str:
+    if not isinstance(value, str):
+        rows = (row if isinstance(row, str) else " & ".join(row) for row in value)
+        value = r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
+    sign = r"\approx" if "≈" in value else "="
+    value = re.sub(r"(?<=\d)e\+?(-?\d+)", r" \\times 10^{\1}", value.replace("≈", ""))
+    return mathml(f"{name} {sign} {value}")

@@ -24,7 +24,8 @@ from derivations.authoring.typesetting.page import (
 )
 from derivations.export.files import NOTICE
 from derivations.terms.printing import Notation
-from derivations.terms.printing.breaking import pieces, width
+from derivations.terms.printing.breaking import pieces
+from derivations.terms.printing.measuring import width
 
 _CONVERTER = LatexToMathML()
 _PHONE = 17.0

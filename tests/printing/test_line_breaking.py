@@ -1,7 +1,8 @@
 import pytest
 
 from derivations.terms.printing import break_lines
-from derivations.terms.printing.breaking import pieces, width
+from derivations.terms.printing.breaking import pieces
+from derivations.terms.printing.measuring import width
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from derivations.authoring.typesetting.page import (
     Prose,
     Reference,
     aligned_rows,
+    is_aligned,
 )
 from derivations.terms.printing.breaking import break_lines
 
@@ -75,7 +76,7 @@ def _display(display: Display, name: str) -> Iterator[str]:
         environment = "equation" if lines[0].reference else "equation*"
         body = " \\\\\n".join(rows[0])
         yield rf"\begin{{{environment}}}{_label(lines[0], name)}"
-        yield body if len(rows[0]) == 1 else f"\\begin{{split}}\n{body}\n\\end{{split}}"
+        yield f"\\begin{{split}}\n{body}\n\\end{{split}}" if is_aligned(body) else body
         yield rf"\end{{{environment}}}"
         return
     yield r"\begin{align}"

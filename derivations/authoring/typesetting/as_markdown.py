@@ -15,6 +15,7 @@ from derivations.authoring.typesetting.page import (
     Prose,
     Reference,
     aligned_rows,
+    is_aligned,
 )
 
 # Each dialect has its own list of what a backslash escapes, but all of them know entities.
@@ -98,9 +99,7 @@ def _display(display: Display, numbered: bool) -> Iterator[str]:
     if len(lines) > 1:
         for line, own in zip(lines, rows, strict=True):
             own[-1] += rf" && \text{{({line.reference.number})}}" if line.reference else ""
-    yield f"$$\n{environment([_maths(row) for own in rows for row in own])}\n$$"
-
-
-def environment(rows: list[str]) -> str:
-    body = " \\\\\n".join(rows)
-    return body if len(rows) == 1 else f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
+    body = " \\\\\n".join(_maths(row) for own in rows for row in own)
+    if is_aligned(body):
+        body = f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
+    yield f"$$\n{body}\n$$"

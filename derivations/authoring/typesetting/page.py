@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from derivations.terms.printing.breaking import LINE, break_lines, width
+from derivations.terms.printing.breaking import LINE, break_lines
+from derivations.terms.printing.measuring import boxes_of, width
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Page:
 _INDENT = 1.3
 
 
-def hangs(lines: Sequence[Line], limit: float) -> bool:
+def _hangs(lines: Sequence[Line], limit: float) -> bool:
     """Whether the left side is best put beside the first sign, rather than on a row above it."""
     left = width(lines[0].left)
     return left <= limit / 4 or all(left + width(line.right) <= limit for line in lines)
@@ -98,13 +99,14 @@ def hangs(lines: Sequence[Line], limit: float) -> bool:
 def aligned_rows(lines: Sequence[Line], limit: float = LINE) -> list[list[str]]:
     """For each line of a chain its rows, with `&` where they align. A lone short row has none."""
     first = lines[0]
-    whole = f"{first.left} {first.right}".strip()
-    if len(lines) == 1 and width(whole) <= limit:
-        return [[whole]]
-    if len(lines) == 1 and width(first.right) <= limit / 4:
-        head, *rest = break_lines(whole, limit - _INDENT)
-        return [[f"& {head}", *(rf"&\quad {row}" for row in rest)]]
-    beside = hangs(lines, limit)
+    if len(lines) == 1:
+        whole = f"{first.left} {first.right}".strip()
+        head, *rest = break_lines(whole, limit if width(whole) <= limit else limit - _INDENT)
+        if not rest:
+            return [[head]]
+        if width(first.right) <= limit / 4:
+            return [[f"& {head}", *(rf"&\quad {row}" for row in rest)]]
+    beside = _hangs(lines, limit)
     room = limit - (width(first.left) if beside else _INDENT)
     start, further = ("&", r"&\quad") if beside else (r"&\quad ", r"&\qquad")
     rows = []
@@ -118,3 +120,7 @@ def aligned_rows(lines: Sequence[Line], limit: float = LINE) -> list[list[str]]:
         head, *rest = break_lines(first.left, limit - 2 * _INDENT)
         rows[0][:0] = [f"& {head}", *(f"{further} {row}" for row in rest)]
     return rows
+
+
+def is_aligned(rows: str) -> bool:
+    return any(box.head == "&" for box in boxes_of(rows))

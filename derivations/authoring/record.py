@@ -9,6 +9,7 @@ from derivations.terms import DerivationsError, Statement, Symbol, Term
 
 if TYPE_CHECKING:
     from derivations.authoring.solvers import Solver
+    from derivations.terms.printing import Notation
 
 
 class Record:
@@ -48,11 +49,11 @@ class Record:
 
     __iter__ = None
 
-    def latex(self) -> str:
+    def latex(self, notation: Notation | None = None) -> str:
         from derivations.authoring.typesetting import derivation_latex
 
         self._require_proved("typeset")
-        return derivation_latex(self)
+        return derivation_latex(self, notation)
 
     def lambdify(self) -> Solver:
         """A solver that takes the data by name, and returns the unknowns by name."""

@@ -8,6 +8,7 @@ from typing import Literal
 
 from derivations.prover.verdict import Verdict
 from derivations.terms import DerivationsError, Relation, Statement, Symbol, Term
+from derivations.terms.printing import Notation, plain
 
 Kind = Literal["definition", "assumption", "claim", "cited"]
 Nature = Literal["minimum", "maximum", "not settled"]
@@ -33,11 +34,13 @@ class Step:
     """Whether its left side is the right side of the step before, as in a = b = c."""
     in_force: tuple[Statement, ...] = ()
     """The hypotheses that it was judged under. Those that it needs are `verdict.hypotheses`."""
+    conclusion: Statement | None = None
+    """What the chain up to here says: a = c for the last step of a = b = c."""
 
     @property
     def status(self) -> str:
         """proved, refuted, undecided or error for a claim; else defined, given or cited."""
-        if self.verdict:
+        if self.verdict is not None:
             return self.verdict.status
         return {"definition": "defined", "assumption": "given"}.get(self.kind, "cited")
 
@@ -47,27 +50,27 @@ class Step:
 
     @property
     def reason(self) -> str:
-        """The wording as plain text, with its mathematics between dollar signs."""
-        return "".join(p if isinstance(p, str) else f"${p.latex()}$" for p in self.wording)
+        """The wording as plain text."""
+        return "".join(part if isinstance(part, str) else plain(part) for part in self.wording)
 
     @property
-    def relation(self) -> Relation:
-        if not isinstance(self.statement, Relation):
+    def _relation(self) -> Relation:
+        if not isinstance(self.conclusion, Relation):
             raise DerivationsError(f"step {self.label!r} is no equation or inequality")
-        return self.statement
+        return self.conclusion
 
     @property
     def left(self) -> Term:
-        return self.relation.left
+        return self._relation.left
 
     @property
     def right(self) -> Term:
-        return self.relation.right
+        return self._relation.right
 
-    def latex(self) -> str:
+    def latex(self, notation: Notation | None = None) -> str:
         from derivations.authoring.typesetting import step_latex
 
-        return step_latex(self)
+        return step_latex(self, notation)
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self.latex()}$"

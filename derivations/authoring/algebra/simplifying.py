@@ -1,0 +1,142 @@
+"""The shortest honest way to write a derivative."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import sympy
+
+from derivations.authoring.algebra.entries import stacked
+from derivations.authoring.algebra.monomials import Monomial, assembled, flipped
+from derivations.authoring.algebra.names import length, rewritten
+from derivations.authoring.algebra.scalars import Atoms
+from derivations.authoring.algebra.tidying import factored, monomials, tidy
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Add,
+    Apply,
+    Div,
+    Entry,
+    Named,
+    Power,
+    Property,
+    Statement,
+    Sum,
+    Term,
+    Transpose,
+    constant_value,
+    subterms,
+)
+
+MAX_FACTORED_LENGTH = 400
+
+
+def symmetrised(term: Term, hypotheses: Sequence[Statement]) -> Term:
+    """Without the transposes of matrices that are assumed to be symmetric."""
+    known = [h.matrix for h in hypotheses if isinstance(h, Property) and h.quality != "invertible"]
+
+    def rule(part: Term) -> Term | None:
+        return part.argument if isinstance(part, Transpose) and part.argument in known else None
+
+    return tidy(rewritten(term, rule)) if known else term
+
+
+def simplified(term: Term) -> Term:
+    """Fractions combined where that is shorter, and common factors pulled out."""
+    parts = monomials(assembled([_shortened(part) for part in monomials(term)], term.shape))
+    plain = assembled(parts, term.shape)
+    if len(parts) < 2:
+        return plain
+    pulled = factored(parts)
+    shortened = _shortened(pulled).term()
+    is_worth_it = length(shortened) < length(plain) - (shortened == pulled.term())
+    return shortened if is_worth_it else plain
+
+
+def _shortened(part: Monomial) -> Monomial:
+    def inside(atom: Term) -> Term:
+        return Sum(atom.index, simplified(atom.body)) if isinstance(atom, Sum) else atom
+
+    part = Monomial(
+        part.number, tuple((inside(b), k) for b, k in part.powers), tuple(map(inside, part.chain))
+    )
+    if not any(map(_is_compound, dict(part.powers))) or length(part.term()) > MAX_FACTORED_LENGTH:
+        return part
+    best = min([part.scalar.term(), *_forms(part.scalar)], key=length)
+    parts = monomials(best)
+    return (
+        replace(factored(parts), chain=part.chain) if parts else replace(part, number=Fraction(0))
+    )
+
+
+def _is_compound(term: Term) -> bool:
+    """Whether a bracket or a name holds more than a polynomial."""
+    return isinstance(term, Add | Named) and any(
+        isinstance(part, Apply)
+        or (isinstance(part, Div) and constant_value(part.denominator) is None)
+        or (
+            isinstance(part, Power)
+            and (constant_value(part.exponent) or Fraction(1)).denominator > 1
+        )
+        for part in subterms(term)
+    )
+
+
+def _forms(part: Monomial) -> Iterator[Term]:
+    for opens in (_is_compound, lambda bracket: _is_compound(bracket) or _is_small(bracket)):
+        atoms = Atoms(opens)
+        expression = sympy.factor(atoms.product(part))
+        yield atoms.term(expression)
+        yield atoms.term(_by_data(expression, atoms))
+        if (named := _refolded(expression, atoms, part)) is not None:
+            yield atoms.term(named)
+
+
+def _is_small(bracket: Term) -> bool:
+    """As 1 − y is."""
+    return isinstance(bracket, Add) and any(constant_value(part) for part in bracket.terms)
+
+
+def _by_data(expression: Any, atoms: Atoms) -> Any:
+    """Each factor that is linear in an entry of the data, as that entry's multiple and the rest."""
+    for symbol, atom in atoms.terms.items():
+        slope = sympy.factor(sympy.diff(expression, symbol)) if isinstance(atom, Entry) else 0
+        if slope != 0 and not slope.has(symbol):
+            rest = sympy.factor(expression.subs(symbol, 0))
+            if rest != 0:
+                return sympy.factor_terms(slope * symbol + rest)
+    return expression
+
+
+def _refolded(expression: Any, atoms: Atoms, part: Monomial) -> Any:
+    """In the author's own name for a function of an exponential, such as a sigmoid."""
+    for name in (t for t in subterms(part.term()) if isinstance(t, Named) and t.shape == SCALAR):
+        value, stand_in = atoms.expression(name.value), sympy.Dummy(positive=True)
+        if len(powers := value.atoms(sympy.exp)) == 1:
+            [power] = powers
+            roots = sympy.solve(
+                value.subs(power, stand_in) - atoms.symbol(name), stand_in, check=False
+            )
+            if len(roots) == 1:
+                return sympy.factor(expression.subs(power, roots[0]))
+    return None
+
+
+def in_matrix_notation(term: Term) -> Term:
+    """Sums over rows, such as Σ wᵢxᵢxᵢᵀ, as products of matrices, where they are such."""
+
+    def rule(part: Term) -> Term | None:
+        if not isinstance(part, Sum) or part.shape == SCALAR or len(monomials(part.body)) != 1:
+            return None
+        [summand] = monomials(part.body)
+        first, rest = summand.chain[0], replace(summand, chain=summand.chain[1:])
+        if first.shape[1] != ONE:
+            return None
+        left, right = stacked(part.index, flipped(first)), stacked(part.index, rest.term())
+        return None if left is None or right is None else left.T * right
+
+    return tidy(rewritten(tidy(term), rule))

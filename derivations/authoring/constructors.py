@@ -1,0 +1,147 @@
+"""Terms and statements from Python. Each takes terms, numbers and SymPy expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from derivations import terms
+from derivations.authoring.algebra.names import put
+from derivations.terms import ONE, DerivationsError, Index, Relation, Size, Symbol, Term, as_term
+from derivations.terms.spelling import spelled
+
+
+def sizes(names: str) -> tuple[Term, ...]:
+    """Positive whole numbers: `n, p = sizes("n p")`."""
+    return tuple(terms.Dimension(spelled(name)) for name in _words(names))
+
+
+def scalars(names: str) -> tuple[Symbol, ...]:
+    """Real numbers: `a, b = scalars("a beta_1")`."""
+    return tuple(Symbol(spelled(name)) for name in _words(names))
+
+
+def vector(name: str, length: object) -> Symbol:
+    """A column, whose entries are `x[i]`, counted from 1."""
+    return matrix(name, length, 1)
+
+
+def matrix(name: str, rows: object, columns: object) -> Symbol:
+    """A matrix, with entries `X[i, j]`, rows `X[i, :]` and columns `X[:, j]`."""
+    return Symbol(spelled(name), (_size(rows), _size(columns)))
+
+
+def index(name: str, last: object, *, first: object = 1) -> Index:
+    """A whole number in a range. Where no sum binds it, it means "for each"."""
+    return Index(spelled(name), _size(last), _whole(first))
+
+
+def Sum(over: Index, body: object) -> Term:
+    """The sum over the whole range of an index."""
+    return terms.Sum(_index(over), as_term(body))
+
+
+def Product(over: Index, body: object) -> Term:
+    """The product over the whole range of an index."""
+    return terms.Product(_index(over), as_term(body))
+
+
+def Eq(left: object, right: object) -> Relation:
+    """An equation. Inequalities are written with <, <=, > and >=."""
+    return terms.relate(left, "=", right)
+
+
+def Ne(left: object, right: object) -> Relation:
+    return terms.relate(left, "!=", right)
+
+
+def Property(square: object, quality: terms.Quality) -> terms.Property:
+    """That a matrix is symmetric, invertible, positive definite or positive semidefinite."""
+    if quality not in get_args(terms.Quality):
+        raise DerivationsError(
+            f"a matrix can be {', '.join(get_args(terms.Quality))}: not {quality!r}"
+        )
+    return terms.Property(as_term(square), quality)
+
+
+def exp(argument: object) -> Term:
+    return terms.Apply("exp", as_term(argument))
+
+
+def log(argument: object) -> Term:
+    """The natural logarithm."""
+    return terms.Apply("log", as_term(argument))
+
+
+def sqrt(argument: object) -> Term:
+    return terms.Apply("sqrt", as_term(argument))
+
+
+def norm(argument: object) -> Term:
+    """Euclidean, or Frobenius for a matrix."""
+    return terms.Norm(as_term(argument))
+
+
+def trace(square: object) -> Term:
+    return terms.Trace(as_term(square))
+
+
+def det(square: object) -> Term:
+    return terms.Determinant(as_term(square))
+
+
+def diag(argument: object) -> Term:
+    """The diagonal matrix of a column, or the diagonal of a square matrix as a column."""
+    return terms.Diag(as_term(argument))
+
+
+def identity(size: object) -> Term:
+    return terms.Identity(_size(size))
+
+
+def ones(length: object) -> Term:
+    return terms.Filled(1, (_size(length), ONE))
+
+
+def block(rows: Sequence[Sequence[object]]) -> Term:
+    """A literal or block matrix, by rows: `block([[ones(n), x]])`."""
+    if not all(isinstance(row, Sequence) for row in rows):
+        raise DerivationsError("a block matrix is a list of rows, each a list: [[a, b], [c, d]]")
+    return terms.Block(tuple(tuple(map(as_term, row)) for row in rows))
+
+
+def derivative(body: object, variable: object) -> Term:
+    """The derivative as written, not yet worked out. A gradient has the shape of its variable."""
+    return terms.Derivative(as_term(body), as_term(variable))
+
+
+def at(body: object, values: Mapping[Term, object]) -> Term:
+    """The term with values put for symbols or indices: `at(loss, {theta: theta_hat})`."""
+    given = {as_term(old): as_term(new) for old, new in values.items()}
+    if not all(isinstance(old, Symbol | Index) for old in given):
+        raise DerivationsError("only a symbol or an index can be given a value")
+    return put(as_term(body), given)
+
+
+def _words(names: str) -> list[str]:
+    return [word.rstrip(",") for word in names.split()]
+
+
+def _whole(value: object) -> Size:
+    size = terms.size_of(as_term(value))
+    if size is None:
+        raise DerivationsError("a size is a whole number, or is made of names from sizes()")
+    return size
+
+
+def _size(value: object) -> Size:
+    size = _whole(value)
+    if not size.parts and size.constant < 1:
+        raise DerivationsError(f"a size is at least 1, not {size}")
+    return size
+
+
+def _index(value: object) -> Index:
+    if not isinstance(value, Index):
+        raise DerivationsError("the index comes first, as in Sum(i, x[i]) with i = index('i', n)")
+    return value

@@ -1,0 +1,238 @@
+"""A derivation, and the moves that write one."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
+
+from derivations.authoring.algebra.calculus import derivative
+from derivations.authoring.algebra.equations import in_names, isolated
+from derivations.authoring.algebra.monomials import zero
+from derivations.authoring.algebra.names import put, rewritten, unfolded
+from derivations.authoring.algebra.simplifying import simplified, symmetrised
+from derivations.authoring.ledger import Ledger, slug, solved_for
+from derivations.authoring.steps import Step, StepError, Wording
+from derivations.prover import Verdict, satisfiable
+from derivations.terms import (
+    DerivationsError,
+    Derivative,
+    Index,
+    Named,
+    ShapeError,
+    Statement,
+    Symbol,
+    Term,
+    free_indices,
+    relate,
+    subterms,
+)
+from derivations.terms.printing import plain
+from derivations.terms.spelling import spelled
+
+Reason = str | Wording
+
+_collected: ContextVar[list[Derivation] | None] = ContextVar("collected", default=None)
+
+
+class Derivation(Ledger):
+    """Steps, each judged as it is written. A false one raises `StepError`."""
+
+    def __init__(self, name: str, title: str = "", description: str = "") -> None:
+        if not slug(name):
+            raise DerivationsError(f"a derivation's name needs a Latin letter or a digit: {name!r}")
+        super().__init__(slug(name), title or name, description)
+        if (found := _collected.get()) is not None:
+            found.append(self)
+
+    def let(self, *declarations: object) -> None:
+        r"""Make symbols known to LaTeX input: `X \in \mathbb{R}^{n \times p}`, or terms."""
+        for declaration in declarations:
+            self._context.declare(declaration)
+
+    def define(
+        self,
+        name: str,
+        value: object,
+        reason: Reason = "",
+        *,
+        of: Sequence[Symbol | Index] = (),
+        label: str | None = None,
+    ) -> Named:
+        """A name for a value. `of` lists its parameters, which stand at #1, #2 or in brackets."""
+        text, term = spelled(name), self._context.term(value)
+        parts = tuple(map(self._context.term, of))
+        if loose := [i.name for i in free_indices(term) if i not in parts]:
+            raise DerivationsError(f"{name} depends on the index {loose[0]}: list it in `of`")
+        if parts and "#" not in text:
+            text += f"({', '.join(f'#{k + 1}' for k in range(len(parts)))})"
+        return self._define(Named(text, term, parts), _wording(reason), label)
+
+    def _define(self, name: Named, wording: Wording, label: str | None = None) -> Named:
+        if self._context.clashes(name):
+            raise DerivationsError(f"the name {plain(name)} already means something else")
+        label = self._label(label, ("define", name))
+        self._record(self._step("definition", relate(name, "=", name.value), wording, label))
+        return name
+
+    def assume(self, statement: object, reason: Reason = "", *, label: str | None = None) -> Step:
+        """A hypothesis, from here to the end of the section."""
+        assumed = self._context.statement(statement)
+        if satisfiable([*self._hypotheses, assumed]) is False:
+            raise DerivationsError(f"{plain(assumed)} cannot hold together with what is assumed")
+        step = self._record(self._step("assumption", assumed, _wording(reason), label))
+        self._hypotheses.append(assumed)
+        return step
+
+    def claim(self, statement: object, reason: Reason = "", *, label: str | None = None) -> Step:
+        """Any statement. One that starts where the last step ended continues its chain."""
+        return self._claim(lambda: self._context.statement(statement), reason, label)
+
+    def _claim(self, build: Callable[[], Statement], reason: Reason, label: str | None) -> Step:
+        try:
+            statement = build()
+        except ShapeError as error:
+            unfit = self._step("claim", None, _wording(reason), label)
+            return self._record(replace(unfit, verdict=Verdict("refuted", None, str(error))))
+        step = self._record(self._judged(statement, _wording(reason), label))
+        if solved_for(step.conclusion) in self._solved:
+            self._note_solution(self._result(step))
+        return step
+
+    def rewrite(
+        self, step: Step, right: object, reason: Reason = "", *, label: str | None = None
+    ) -> Step:
+        """The step with another right side."""
+        old = self._own(step)._relation
+        is_chain = step is self.steps[-1] and step.kind == "claim" and old.right.free
+        left, sign = (old.right, "=") if is_chain else (old.left, old.sign)
+        return self._claim(lambda: relate(left, sign, self._context.term(right)), reason, label)  # type: ignore[arg-type]
+
+    def cite(self, words: Reason, statement: object = None, *, label: str | None = None) -> Step:
+        """A fact from elsewhere. It is shown as cited, and no proof may use it."""
+        cited = None if statement is None else self._context.statement(statement)
+        return self._record(self._step("cited", cited, _wording(words), label))
+
+    def differentiate(
+        self, term: object, variable: object, reason: Reason = "", *, label: str | None = None
+    ) -> Step:
+        """Work out a derivative: the chain rule first, then the inner derivatives."""
+        body, by = self._context.term(term), self._context.term(variable)
+        left = Derivative(body, by)
+        value = symmetrised(derivative(body, by), self._hypotheses)
+        lines: list[tuple[Term, Wording]] = [(value, ("Differentiate with respect to ", by, "."))]
+        held = symmetrised(derivative(body, by, hold_brackets=True), self._hypotheses)
+        if any(isinstance(part, Derivative) for part in subterms(held)):
+            lines = [(held, ("Apply the chain rule.",)), (value, ("Take the inner derivative.",))]
+        if (short := simplified(value)) != value:
+            lines.append((short, ("Collect terms.",)))
+        if reason:
+            lines[0] = lines[0][0], _wording(reason)
+        sides: list[Term] = [left, *(right for right, _ in lines)]
+        for k, (right, wording) in enumerate(lines):
+            step = self.claim(
+                relate(sides[k], "=", right), wording, label=None if lines[k + 1 :] else label
+            )
+        return step
+
+    def set_to_zero(self, step: Step, reason: Reason = "", *, label: str | None = None) -> Step:
+        """Assume that the step's right side, most often a derivative, is zero."""
+        value = self._own(step).right
+        equation = relate(value, "=", zero(value.shape))
+        self._stationary.add(equation)
+        return self.assume(equation, reason or ("Set ", step.left, " to zero."), label=label)
+
+    def solve(
+        self, step: Step, unknown: object, *, using: Sequence[Named] = (), label: str | None = None
+    ) -> Step:
+        """Solve an equation for a symbol. `using` lists names, such as means, for the answer."""
+        equation, symbol = self._own(step)._relation, self._context.term(unknown)
+        if not isinstance(symbol, Symbol) or symbol not in equation.free or equation.sign != "=":
+            raise DerivationsError(
+                f"{plain(equation)} is no equation in the symbol {plain(symbol)}"
+            )
+        if not (lines := isolated(equation, symbol, self._hypotheses)):
+            raise DerivationsError(
+                f"found no single closed form for {plain(symbol)} in {plain(equation)}; "
+                "if you know one, state it with claim()"
+            )
+        value = lines[-1].statement.right
+        if using and (named := in_names(value, using)) != value:
+            lines.append((relate(value, "=", named), ("Name the sums.",)))  # type: ignore[arg-type]
+        for k, (statement, wording) in enumerate(lines):
+            step = self.claim(statement, wording, label=None if lines[k + 1 :] else label)
+        self._note_solution(self._result(step))
+        return step
+
+    def substitute(
+        self, step: Step, *, into: Step, reason: Reason = "", label: str | None = None
+    ) -> Step:
+        """Put one step's right side for its left side in another."""
+        old, new, target = self._own(step).left, step.right, self._own(into)._relation
+
+        def changed(side: Term) -> Term:
+            if isinstance(old, Symbol):
+                return put(side, {old: new})
+            opened = unfolded(side, lambda name: name != old and old in subterms(name))
+            return rewritten(opened, lambda part: new if part == old else None)
+
+        if (result := target.map(changed)) == target:
+            raise DerivationsError(f"{plain(old)} does not occur in {plain(target)}")
+        return self.claim(result, reason or ("Substitute for ", old, "."), label=label)
+
+    def conclude(self, *steps: Step) -> None:
+        """Name the results. Those of the form `symbol = value` are what `lambdify` computes."""
+        self.results = tuple(self._result(self._own(step)) for step in steps)
+        if any(solved_for(result.statement) for result in self.results):
+            self._solved = {u: r for u, r in self._solved.items() if _needs(steps, u)}
+        for result in self.results:
+            self._note_solution(result)
+
+    def _own(self, step: Step) -> Step:
+        if not any(step is own for own in self.steps):
+            raise DerivationsError(f"expected a step of {self.name}, not {step!r}")
+        return step
+
+
+def _needs(steps: Sequence[Step], unknown: Symbol) -> bool:
+    return any(solved_for(step.conclusion) and unknown in step.right.free for step in steps)
+
+
+def _wording(reason: Reason) -> Wording:
+    parts = (reason,) if isinstance(reason, str) else reason
+    if not isinstance(parts, tuple | list) or not all(
+        isinstance(part, str | Term | Statement) for part in parts
+    ):
+        raise DerivationsError("a reason is a string, or a tuple of strings and terms")
+    return tuple(part for part in parts if not isinstance(part, str) or part)
+
+
+def derivation(write: Callable[[Derivation], Step | Sequence[Step] | None]) -> Derivation:
+    """Run a function that writes a derivation and returns its results.
+
+    The docstring's first line is the title, and the rest the description.
+    """
+    title, _, description = (inspect.getdoc(write) or "").partition("\n")
+    made = Derivation(write.__name__, title.removesuffix("."), description.strip())
+    try:
+        results = write(made)
+    except StepError as error:
+        if _collected.get() is None or error.step not in made.steps:
+            raise
+        return made
+    if results is not None:
+        made.conclude(*(results if isinstance(results, Sequence) else [results]))
+    return made
+
+
+@contextmanager
+def collecting() -> Iterator[list[Derivation]]:
+    """Gather the derivations that are made. A false step then only ends its own function."""
+    found: list[Derivation] = []
+    token = _collected.set(found)
+    try:
+        yield found
+    finally:
+        _collected.reset(token)

@@ -1,0 +1,315 @@
+"""From SymPy's expressions to terms."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.matrices import expressions as matrices
+from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from derivations import terms
+from derivations.terms import (
+    ONE,
+    DerivationsError,
+    Index,
+    Quality,
+    Shape,
+    Sign,
+    Size,
+    Statement,
+    Term,
+    as_term,
+    relate,
+)
+from derivations.terms.spelling import spelled
+
+_FUNCTIONS: dict[Any, Any] = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs"}
+_QUALITIES: dict[str, Quality] = {
+    "symmetric": "symmetric",
+    "invertible": "invertible",
+    "positive_definite": "positive definite",
+}
+_SIGNS: dict[str, Sign] = {
+    "positive": ">",
+    "negative": "<",
+    "nonnegative": ">=",
+    "nonpositive": "<=",
+    "nonzero": "!=",
+}
+_ONE_ARGUMENT = {
+    matrices.Transpose: terms.Transpose,
+    matrices.Adjoint: terms.Transpose,
+    matrices.Trace: terms.Trace,
+    matrices.Determinant: terms.Determinant,
+    matrices.DiagMatrix: terms.Diag,
+}
+
+
+def from_sympy(expression: Any) -> Term:
+    return Translator().term(expression)
+
+
+class Translator:
+    """It remembers the sizes and ranges that it has seen, since SymPy's symbols carry none."""
+
+    def __init__(self) -> None:
+        self.hypotheses: list[Statement] = []
+        """What the symbols' own assumptions say, as in `Symbol("s", positive=True)`."""
+        self._sizes: set[str] = set()
+        self._ranges: dict[Any, tuple[Any, Any]] = {}
+        self._axes: dict[tuple[str, int], tuple[Any, Any]] = {}
+        self._bound: dict[Any, tuple[Index, int]] = {}
+
+    def learn(self, expression: Any) -> None:
+        """Note which symbols are sizes, and how far each subscript runs."""
+        self._survey(expression, {})
+
+    def term(self, expression: Any) -> Term:
+        self.learn(expression)
+        return self._term(expression)
+
+    def statement(self, expression: Any) -> Statement:
+        self.learn(expression)
+        if isinstance(expression, sympy.core.relational.Relational):
+            sign = "=" if expression.rel_op == "==" else expression.rel_op
+            return relate(self._term(expression.lhs), sign, self._term(expression.rhs))
+        if isinstance(expression, sympy.AppliedPredicate):
+            name, argument = str(expression.function.name), self._term(expression.arguments[0])
+            if name in _QUALITIES:
+                return terms.Property(argument, _QUALITIES[name])
+            if name in _SIGNS:
+                return relate(argument, _SIGNS[name], 0)
+        self._term(expression)
+        raise DerivationsError(f"{expression} is an expression; state a relation, such as Eq(a, b)")
+
+    def _survey(self, part: Any, ranges: dict[Any, tuple[Any, Any]]) -> None:
+        if isinstance(part, sympy.MatrixBase):
+            for entry in part:
+                self._survey(entry, ranges)
+            return
+        extents = list(getattr(part, "shape", None) or ()) if _has_shape(part) else []
+        if isinstance(part, ExprWithLimits):
+            limits = {limit[0]: tuple(limit[1:]) for limit in part.limits if len(limit) == 3}
+            self._ranges.update(limits)
+            ranges = ranges | limits
+            extents = [end for ends in limits.values() for end in ends]
+        elif isinstance(part, sympy.Idx) and part.upper is not None:
+            self._ranges.setdefault(part, (part.lower, part.upper))
+            extents = [part.lower, part.upper]
+        elif isinstance(part, sympy.Indexed):
+            for axis, subscript in enumerate(part.indices):
+                self._widen((part.base.name, axis), subscript, ranges)
+        self._sizes.update(s.name for end in extents for s in sympy.sympify(end).free_symbols)
+        for argument in getattr(part, "args", ()):
+            self._survey(argument, ranges)
+
+    def _widen(self, axis: tuple[str, int], subscript: Any, ranges: dict[Any, Any]) -> None:
+        if isinstance(subscript, sympy.Idx) and subscript.upper is not None:
+            ranges = {subscript: (subscript.lower, subscript.upper)} | ranges
+        if not any(subscript.has(index) for index in ranges):
+            return
+        low, high = (subscript.xreplace({i: ends[k] for i, ends in ranges.items()}) for k in (0, 1))
+        old_low, old_high = self._axes.get(axis, (low, high))
+        is_lower, is_higher = (old_low - low).is_positive, (high - old_high).is_positive
+        self._axes[axis] = low if is_lower else old_low, high if is_higher else old_high
+
+    def _size(self, expression: Any) -> Size:
+        expression = sympy.sympify(expression)
+        is_free = not any(expression.has(index) for index in self._bound)
+        size = terms.size_of(self._term(expression)) if is_free else None
+        if size is None:
+            raise DerivationsError(f"{expression} is no size: write a whole number, n or n + 1")
+        return size
+
+    def _shape(self, matrix: Any) -> Shape:
+        return self._size(matrix.shape[0]), self._size(matrix.shape[1])
+
+    def _term(self, part: Any) -> Term:
+        if isinstance(part, sympy.logic.boolalg.BooleanAtom):
+            raise DerivationsError(
+                f"SymPy has already collapsed this relation to {part}, so what was claimed is "
+                "lost: write it with derivations.Eq, or with evaluate=False"
+            )
+        if isinstance(part, sympy.MatrixBase):
+            return terms.Block(tuple(tuple(map(self._term, row)) for row in part.tolist()))
+        for kind, build in _ONE_ARGUMENT.items():
+            if isinstance(part, kind):
+                return build(self._term(part.args[0]))
+        match part:
+            case sympy.Rational():
+                return as_term(Fraction(part.p, part.q))
+            case sympy.Float():
+                return as_term(float(part))
+            case sympy.NumberSymbol() if part in (sympy.E, sympy.pi):
+                return terms.Constant("e" if part is sympy.E else "pi")
+            case sympy.Symbol() | sympy.Idx():
+                return self._symbol(part)
+            case sympy.Indexed():
+                return self._indexed(part)
+            case sympy.Add():
+                parts = part.args if part.is_Matrix else part.as_ordered_terms()
+                signed = sorted(map(self._term, parts), key=lambda t: isinstance(t, terms.Neg))
+                return terms.Add(tuple(signed))
+            case sympy.Mul():
+                return self._product(part)
+            case sympy.Pow() if part.exp is sympy.S.Half:
+                return terms.Apply("sqrt", self._term(part.base))
+            case sympy.Pow() if part.exp.is_Rational and part.exp < 0:
+                return 1 / self._term(part.base**-part.exp)
+            case sympy.Pow() | sympy.MatPow():
+                return terms.Power(self._term(part.base), self._term(part.exp))
+            case sympy.Sum() | sympy.Product():
+                return self._binder(part, list(part.limits))
+            case sympy.Derivative():
+                result = self._term(part.expr)
+                for variable in part.variables:
+                    result = terms.Derivative(result, self._term(variable))
+                return result
+            case sympy.Subs():
+                values = zip(
+                    map(self._term, part.variables), map(self._term, part.point), strict=True
+                )
+                return terms.substitute(self._term(part.expr), dict(values))
+            case sympy.Function() if part.func in _FUNCTIONS and len(part.args) == 1:
+                return terms.Apply(_FUNCTIONS[part.func], self._term(part.args[0]))
+        return self._matrix(part)
+
+    def _matrix(self, part: Any) -> Term:
+        match part:
+            case sympy.MatrixSymbol():
+                return terms.Symbol(spelled(part.name), self._shape(part))
+            case sympy.Identity():
+                return terms.Identity(self._size(part.rows))
+            case sympy.ZeroMatrix() | sympy.OneMatrix():
+                return terms.Filled(0 if part.is_ZeroMatrix else 1, self._shape(part))
+            case sympy.BlockMatrix():
+                return self._term(part.blocks)
+            case sympy.HadamardProduct():
+                first, *rest = map(self._term, part.args)
+                for factor in rest:
+                    first = terms.Hadamard(first, factor)
+                return first
+            case ElementwiseApplyFunction() if (body := part.function.expr).func in _FUNCTIONS:
+                if body.args == part.function.variables:
+                    return terms.Apply(_FUNCTIONS[body.func], self._term(part.expr))
+            case MatrixElement():
+                matrix = self._term(part.parent)
+                for place, extent in zip((part.i, part.j), part.parent.shape, strict=True):
+                    if place.is_Symbol and place.name not in self._sizes:
+                        self._ranges.setdefault(place, (sympy.S.Zero, extent - 1))
+                row, column = (
+                    None if size == ONE else self._place(place + 1)
+                    for place, size in zip((part.i, part.j), matrix.shape, strict=True)
+                )
+                return (
+                    matrix if row is None and column is None else terms.Entry(matrix, row, column)
+                )
+            case sympy.IndexedBase():
+                return self._base(part, len(part.shape or ()) or 1 + ((part.name, 1) in self._axes))
+        raise DerivationsError(f"terms cannot express SymPy's {type(part).__name__}: {part}")
+
+    def _product(self, part: Any) -> Term:
+        if part.args[0].is_Number and part.args[0] < 0:
+            rest = part.args[1:] if part.args[0] == -1 else (-part.args[0], *part.args[1:])
+            return terms.Neg(self._quotient(rest))
+        return self._quotient(part.args)
+
+    def _quotient(self, factors: tuple[Any, ...]) -> Term:
+        above: list[Term] = []
+        below: list[Term] = []
+        for factor in factors:
+            if factor.is_Rational:
+                above += [as_term(int(factor.p))] if factor.p != 1 else []
+                below += [as_term(int(factor.q))] if factor.q != 1 else []
+            elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+                below.append(self._term(factor.base**-factor.exp))
+            else:
+                above.append(self._term(factor))
+        top, bottom = (
+            terms.Mul(tuple(side)) if side[1:] else side[0] if side else as_term(1)
+            for side in (above, below)
+        )
+        return top / bottom if below else top
+
+    def _index(self, symbol: Any, low: Any, high: Any) -> tuple[Index, int]:
+        """An index from 0 is counted from 1, as entries are. The shift comes with it."""
+        shift = int(low == 0)
+        index = Index(spelled(symbol.name), self._size(high + shift), self._size(low + shift))
+        others = [other for key, (other, _) in self._bound.items() if key != symbol]
+        return terms.fresh_index(index, *others), shift
+
+    def _binder(self, part: Any, limits: list[Any]) -> Term:
+        if not limits:
+            return self._term(part.function)
+        symbol, low, high = limits[-1]
+        outer, (index, shift) = self._bound, self._index(symbol, low, high)
+        self._bound = outer | {symbol: (index, shift)}
+        try:
+            body = self._binder(part, limits[:-1])
+        finally:
+            self._bound = outer
+        return (terms.Sum if isinstance(part, sympy.Sum) else terms.Product)(index, body)
+
+    def _running(self, symbol: Any) -> tuple[Index, int] | None:
+        if symbol in self._bound:
+            return self._bound[symbol]
+        return self._index(symbol, *self._ranges[symbol]) if symbol in self._ranges else None
+
+    def _symbol(self, symbol: Any) -> Term:
+        if running := self._running(symbol):
+            return running[0] - running[1] if running[1] else running[0]
+        if symbol.name in self._sizes or (symbol.is_integer and symbol.is_positive):
+            return terms.Dimension(spelled(symbol.name))
+        # Two dummies of one name are two symbols.
+        suffix = f"_{{{symbol.dummy_index}}}" if symbol.is_Dummy else ""
+        return self._assumed(terms.Symbol(spelled(symbol.name) + suffix), symbol)
+
+    def _assumed(self, term: Term, original: Any) -> Term:
+        signs = [sign for name, sign in _SIGNS.items() if getattr(original, f"is_{name}")]
+        if signs and (fact := relate(term, signs[0], 0)) not in self.hypotheses:
+            self.hypotheses.append(fact)
+        return term
+
+    def _place(self, subscript: Any) -> Term:
+        for symbol in (*self._bound, *self._ranges):
+            if subscript.has(symbol) and (running := self._running(symbol)):
+                rest = subscript - symbol - running[1]
+                return running[0] if rest == 0 else running[0] + self._term(rest)
+        return self._term(subscript)
+
+    def _origin(self, base: Any, axis: int) -> int:
+        """1 for an axis whose subscripts start at 0."""
+        return int(self._axes.get((base.name, axis), (1, 1))[0] == 0)
+
+    def _base(self, base: Any, rank: int) -> Term:
+        if rank > 2 or not (base.shape or all((base.name, k) in self._axes for k in range(rank))):
+            raise DerivationsError(
+                f"give {base} a shape of one or two axes, as in IndexedBase('{base}', shape=(n,))"
+            )
+        extents = base.shape or [
+            self._axes[base.name, k][1] + self._origin(base, k) for k in range(rank)
+        ]
+        rows, columns = [*map(self._size, extents), ONE][:2]
+        return self._assumed(terms.Symbol(spelled(base.name), (rows, columns)), base)
+
+    def _indexed(self, part: Any) -> Term:
+        symbol, places = self._base(part.base, part.rank), []
+        for axis, subscript in enumerate(part.indices):
+            origin = self._origin(part.base, axis)
+            if subscript.is_Atom and subscript.free_symbols and subscript.name not in self._sizes:
+                extent = (
+                    part.base.shape[axis]
+                    if part.base.shape
+                    else self._axes[part.base.name, axis][1] + origin
+                )
+                self._ranges.setdefault(subscript, (1 - origin, extent - origin))
+            places.append(self._place(subscript + origin))
+        return terms.Entry(symbol, places[0], places[1] if places[1:] else None)
+
+
+def _has_shape(part: Any) -> bool:
+    return isinstance(part, sympy.MatrixExpr | sympy.IndexedBase)

@@ -194,7 +194,7 @@ def _continues(before: Step, step: Step) -> bool:
         and step.kind == "claim"
         and isinstance(before.statement, Relation)
         and isinstance(step.statement, Relation)
-        and before.right == step.left
+        and before.statement.right == step.statement.left
         and (
             before.kind == "definition"
             or (before.kind == "claim" and before.in_force == step.in_force)

@@ -68,11 +68,12 @@ class Derivation(Ledger):
             raise DerivationsError(f"{name} depends on the index {loose[0]}: list it in `of`")
         if parts and "#" not in text:
             text += f"({', '.join(f'#{k + 1}' for k in range(len(parts)))})"
-        return self._define(Named(text, term, parts), _wording(reason), label)
+        named = Named(text, term, parts)
+        if self._context.clashes(named):
+            raise DerivationsError(f"the name {plain(named)} already means something else")
+        return self._define(named, _wording(reason), label)
 
     def _define(self, name: Named, wording: Wording, label: str | None = None) -> Named:
-        if self._context.clashes(name):
-            raise DerivationsError(f"the name {plain(name)} already means something else")
         label = self._label(label, ("define", name))
         self._record(self._step("definition", relate(name, "=", name.value), wording, label))
         return name
@@ -82,7 +83,10 @@ class Derivation(Ledger):
         assumed = self._context.statement(statement)
         if satisfiable([*self._hypotheses, assumed]) is False:
             raise DerivationsError(f"{plain(assumed)} cannot hold together with what is assumed")
-        step = self._record(self._step("assumption", assumed, _wording(reason), label))
+        return self._assume(assumed, _wording(reason), label)
+
+    def _assume(self, assumed: Statement, wording: Wording, label: str | None = None) -> Step:
+        step = self._record(self._step("assumption", assumed, wording, label))
         self._hypotheses.append(assumed)
         return step
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from itertools import chain, count
 
 from derivations.authoring.algebra.monomials import zero
+from derivations.authoring.algebra.signs import essential
 from derivations.authoring.context import Context
 from derivations.authoring.record import Record
 from derivations.authoring.steps import Kind, Result, Step, StepError, Wording
@@ -126,11 +127,10 @@ class Ledger(Record):
             # What only a middle link needs is no condition of the whole.
             whole = self._judge(step._relation, step.in_force)
             verdicts = [whole] if whole else verdicts
-        needs = (
-            need for verdict in verdicts for need in (*verdict.hypotheses, *verdict.conditions)
-        )
-        cited = step.in_force if step.kind == "cited" else ()
-        return Result(step, step.conclusion, tuple(dict.fromkeys([*needs, *cited])))
+        used = [hypothesis for verdict in verdicts for hypothesis in verdict.hypotheses]
+        written = [need for verdict in verdicts for need in verdict.conditions]
+        needs = step.in_force if step.kind == "cited" else (*used, *written)
+        return Result(step, step.conclusion, essential(needs))
 
     def _note_solution(self, result: Result) -> None:
         unknown = solved_for(result.statement)
@@ -139,7 +139,7 @@ class Ledger(Record):
         self._solved[unknown] = result
         self.solutions = _in_order({u: r.step.right for u, r in self._solved.items()})
         needs = [n for r in self._solved.values() for n in (*r.step.in_force, *r.conditions)]
-        self.conditions = tuple(dict.fromkeys(n for n in needs if not self._is_solved(n)))
+        self.conditions = essential(need for need in needs if not self._is_solved(need))
 
     def _is_solved(self, statement: Statement) -> bool:
         """Whether it is one of the equations that the solutions come from."""

@@ -9,7 +9,7 @@ from derivations.authoring.algebra.entries import pick, unit
 from derivations.authoring.algebra.monomials import Monomial, inverted, zero
 from derivations.authoring.algebra.names import holds, put
 from derivations.authoring.algebra.scalars import partials
-from derivations.authoring.algebra.tidying import monomials, tidy
+from derivations.authoring.algebra.tidying import factored, monomials, tidy
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -239,7 +239,8 @@ def _jacobian(linear: Term, probe: Symbol) -> Term:
         moving, rest = part.split(lambda base: probe in base.free)
         last = part.chain[-1]
         if moving.powers:
-            found.append(rest.term() * _adjoint(moving.term(), probe, as_term(1)).T)
+            slopes = monomials(_adjoint(moving.term(), probe, as_term(1)))
+            found += [rest.term() * factored(slopes).term().T] if slopes else []
         elif probe in last.free:
             front = replace(part, chain=part.chain[:-1]).term()
             found.append(Mul((front, _jacobian_atom(last, probe))))

@@ -19,8 +19,15 @@ from derivations.authoring.algebra.monomials import (
 )
 from derivations.authoring.algebra.names import exposed, holds, length, put, rewritten
 from derivations.authoring.algebra.scalars import Atoms, NoTerm
+from derivations.authoring.algebra.signs import is_compared_with_zero
 from derivations.authoring.algebra.simplifying import in_matrix_notation, symmetrised
-from derivations.authoring.algebra.tidying import content, monomials, shared_scalars, tidy
+from derivations.authoring.algebra.tidying import (
+    content,
+    everything,
+    monomials,
+    shared_scalars,
+    tidy,
+)
 from derivations.authoring.steps import Wording
 from derivations.terms import (
     ONE,
@@ -84,7 +91,7 @@ def cleared(term: Term, hypotheses: Sequence[Statement]) -> Term:
     parts = monomials(term)
     if not parts:
         return term
-    known = [h.left for h in hypotheses if _compares_with_zero(h, "<", ">", "!=")]
+    known = [h.left for h in hypotheses if is_compared_with_zero(h, "<", ">", "!=")]
     safe = tuple(
         (base, exponent)
         for base, exponent in shared_scalars(parts).powers
@@ -103,21 +110,13 @@ def _is_exp(term: Term) -> bool:
     return isinstance(term, Apply) and term.function == "exp"
 
 
-def _compares_with_zero(statement: Statement, *signs: str) -> bool:
-    return (
-        isinstance(statement, Relation)
-        and statement.sign in signs
-        and not monomials(statement.right)
-    )
-
-
 def isolated(equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement]) -> list[Line]:
     """Lines that end in `unknown = value`. There are none unless one closed form is found."""
     difference = exposed(equation.left - equation.right, [unknown])
     term = cleared(symmetrised(tidy(difference), hypotheses), hypotheses)
     if term.shape == unknown.shape == SCALAR:
         known = [*hypotheses, *conditions(equation)]
-        lines = _for_scalar(term, unknown, [h.left for h in known if _compares_with_zero(h, ">")])
+        lines = _for_scalar(term, unknown, [h.left for h in known if is_compared_with_zero(h, ">")])
     elif term.shape != unknown.shape:
         lines = []
     elif (form := linear_form(term, [unknown])) is not None:
@@ -145,11 +144,10 @@ def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[Lin
     if len(values) != 1:
         return []
     has_sums = any(isinstance(part, Sum) and opens(part) for part in subterms(term))
-    how = "split the sum" if has_sums else "multiply out"
-    return [
-        Line(relate(split, "=", 0), (f"Drop the common factor, and {how}.",)),
-        Line(relate(unknown, "=", values[0]), ("Solve for ", unknown, ".")),
-    ]
+    how = "Split the sum" if has_sums else "Multiply out"
+    opening = Line(relate(split, "=", 0), (f"{how}, and drop any common factor.",))
+    solution = Line(relate(unknown, "=", values[0]), ("Solve for ", unknown, "."))
+    return [solution] if split == term else [opening, solution]
 
 
 def _roots(expression: Any, symbol: Any) -> list[Any]:
@@ -163,6 +161,10 @@ def _roots(expression: Any, symbol: Any) -> list[Any]:
     kinds = [generator for generator in polynomial.gens if generator.has(symbol)]
     if len(kinds) != 1 or polynomial.degree(kinds[0]) > MAX_DEGREE:
         return []
+    if symbol.is_positive and kinds == [symbol] and polynomial.degree(symbol) == 2:
+        square, linear, constant = sympy.Poly(polynomial.as_expr(), symbol).all_coeffs()
+        if linear == 0:
+            return [sympy.Pow(-constant / square, sympy.S.Half, evaluate=False)]
     roots = sympy.solve(polynomial.as_expr(), symbol, simplify=False, check=False)
     roots = [r for r in roots if not (r.is_real is False or (symbol.is_positive and _is_below(r)))]
     return [_upright(root) for root in roots]
@@ -200,8 +202,11 @@ def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[Line
     parts = monomials(left)
     if not parts or left.shape[0] != left.shape[1] or after.shape[0] != after.shape[1]:
         return []
-    if parts[0].number < 0:
+    expanded = monomials(left, everything)
+    if all(part.number < 0 for part in expanded):
         left, right = tidy(-left), tidy(-right)
+    elif min(expanded, key=lambda part: len(part.chain)).number < 0:
+        left, right = assembled(positive_first([-part for part in expanded])), tidy(-right)
     right = assembled(positive_first(monomials(right)), right.shape)
     outer = [] if isinstance(after, Identity) else [after]
     product, value = left * unknown, left**-1 * right

@@ -186,6 +186,10 @@ def flipped(factor: Term) -> Term:
     return Transpose(factor)
 
 
+def is_mirrored(chain: Sequence[Term]) -> bool:
+    return list(chain) == [flipped(link) for link in reversed(chain)]
+
+
 def is_symmetric(term: Term) -> bool:
     """Whether it is so by its very form."""
     if term.shape[0] != term.shape[1]:
@@ -198,8 +202,7 @@ def is_symmetric(term: Term) -> bool:
         case Add(terms):
             return all(is_symmetric(part) or flipped(part) in terms for part in terms)
         case Mul():
-            chain = term.chains()[-1]
-            return chain == [flipped(factor) for factor in reversed(chain)]
+            return is_mirrored(term.chains()[-1])
     return term.shape == SCALAR
 
 

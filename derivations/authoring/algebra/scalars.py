@@ -23,6 +23,8 @@ from derivations.terms import (
     as_term,
 )
 
+MAX_CRAMER_ATOMS = 4
+
 _FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "abs": sympy.Abs}
 
 
@@ -37,6 +39,8 @@ class Atoms:
         self._opens = opens
         self._positive = positive
         self._symbols: dict[Hashable, Any] = {}
+        self._brackets: dict[Any, Term] = {}
+        self.radicands: dict[Any, Term] = {}
         self.terms: dict[Any, Term] = {}
 
     def symbol(self, atom: Term) -> Any:
@@ -51,8 +55,16 @@ class Atoms:
         return sympy.Add(*map(self.product, monomials(term)))
 
     def product(self, part: Monomial) -> Any:
-        powers = (self._base(base) ** sympy.Rational(k) for base, k in part.powers)
+        powers = (
+            (self._base(base) if k.denominator == 1 else self._radicand(base)) ** sympy.Rational(k)
+            for base, k in part.powers
+        )
         return sympy.Mul(sympy.Rational(part.number), *powers)
+
+    def _radicand(self, base: Term) -> Any:
+        """Closed, or SymPy would pull absolute values out of the root."""
+        self.radicands[self.symbol(base)] = base
+        return self.symbol(base)
 
     def _base(self, base: Term) -> Any:
         match base:
@@ -62,8 +74,11 @@ class Atoms:
                 return self._whole(inner) ** self._whole(exponent)
             case Named(_, value) if self._opens(base):
                 return self.expression(value)
+            case Add() if self._opens(base):
+                self._brackets[self.expression(base)] = base
+                return self.expression(base)
             case Add():
-                return self.expression(base) if self._opens(base) else self.symbol(base)
+                return self.symbol(base)
         return self.symbol(base) if monomials(base) == [Monomial.of(base)] else self._whole(base)
 
     def _whole(self, term: Term) -> Any:
@@ -84,6 +99,8 @@ class Atoms:
             return as_term(Fraction(expression.p, expression.q))
         if expression is sympy.E:
             return Apply("exp", as_term(1))
+        if expression.is_Add and -expression in self._brackets:
+            return -self._brackets[-expression]
         if expression.is_Add:
             ordered = sorted(expression.args, key=_reading_order)
             return assembled(positive_first(monomials(Add(tuple(map(self._back, ordered))))))
@@ -112,4 +129,21 @@ def partials(part: Monomial, varies: Opens) -> list[tuple[Term, Term]]:
         (atom, atoms.term(sympy.diff(expression, symbol)))
         for symbol, atom in list(atoms.terms.items())
         if varies(atom)
+    ]
+
+
+def by_cramer(rows: Sequence[Sequence[Term]], right: Sequence[Term]) -> list[Term] | None:
+    """The solution of a linear system, unless it is too long to write out."""
+    atoms = Atoms(lambda bracket: isinstance(bracket, Add))
+    square = sympy.Matrix([[atoms.expression(entry) for entry in row] for row in rows])
+    column = sympy.Matrix([atoms.expression(entry) for entry in right])
+    if len(rows) > 2 and len(square.free_symbols) > MAX_CRAMER_ATOMS:
+        return None
+    determinant = sympy.expand(square.det(method="berkowitz"))
+    if determinant == 0:
+        raise ZeroDivisionError
+    numerators = square.adjugate(method="berkowitz") * column
+    return [
+        atoms.term(sympy.factor_terms(sympy.expand(numerator)) / sympy.factor_terms(determinant))
+        for numerator in numerators
     ]

@@ -10,7 +10,13 @@ from typing import Any
 import sympy
 
 from derivations.authoring.algebra.entries import stacked
-from derivations.authoring.algebra.monomials import Monomial, assembled, flipped
+from derivations.authoring.algebra.monomials import (
+    Monomial,
+    assembled,
+    chain_term,
+    flipped,
+    is_mirrored,
+)
 from derivations.authoring.algebra.names import length, rewritten
 from derivations.authoring.algebra.scalars import Atoms
 from derivations.authoring.algebra.tidying import factored, monomials, tidy
@@ -21,12 +27,15 @@ from derivations.terms import (
     Apply,
     Div,
     Entry,
+    Mul,
     Named,
+    Norm,
     Power,
     Property,
     Statement,
     Sum,
     Term,
+    Trace,
     Transpose,
     constant_value,
     subterms,
@@ -42,7 +51,39 @@ def symmetrised(term: Term, hypotheses: Sequence[Statement]) -> Term:
     def rule(part: Term) -> Term | None:
         return part.argument if isinstance(part, Transpose) and part.argument in known else None
 
-    return tidy(rewritten(term, rule)) if known else term
+    def oriented(part: Term) -> Term | None:
+        """uᵀAv and vᵀAu are now one number, and so are written one way."""
+        if not isinstance(part, Mul) or part.shape != SCALAR or len(part.chains()) > 1:
+            return None
+        return min(part, rewritten(Mul(tuple(map(flipped, part.factors[::-1]))), rule), key=repr)
+
+    if not known:
+        return term
+    parts = monomials(rewritten(term, rule))
+    turned = [
+        replace(p, powers=tuple((rewritten(b, oriented), k) for b, k in p.powers)) for p in parts
+    ]
+    return tidy(assembled(turned, term.shape))
+
+
+def as_squares(term: Term) -> Term:
+    """‖Xv‖² for vᵀXᵀXv, and for the trace of VᵀXᵀXV."""
+
+    def squared(atom: Term) -> Term:
+        product = atom.argument if isinstance(atom, Trace) else atom
+        if isinstance(atom, Sum):
+            return Sum(atom.index, as_squares(atom.body))
+        if (
+            isinstance(product, Mul)
+            and len(links := product.factors) % 2 == 0
+            and is_mirrored(links)
+        ):
+            return Norm(chain_term(links[len(links) // 2 :])) ** 2
+        return atom
+
+    parts = monomials(term)
+    changed = [replace(p, powers=tuple((squared(b), k) for b, k in p.powers)) for p in parts]
+    return tidy(assembled(changed, term.shape))
 
 
 def simplified(term: Term) -> Term:
@@ -89,11 +130,22 @@ def _is_compound(term: Term) -> bool:
 def _forms(part: Monomial) -> Iterator[Term]:
     for opens in (_is_compound, lambda bracket: _is_compound(bracket) or _is_small(bracket)):
         atoms = Atoms(opens)
-        expression = sympy.factor(atoms.product(part))
+        expression = _with_radicands_opened(sympy.factor(atoms.product(part)), atoms)
         yield atoms.term(expression)
         yield atoms.term(_by_data(expression, atoms))
         if (named := _refolded(expression, atoms, part)) is not None:
             yield atoms.term(named)
+
+
+def _with_radicands_opened(expression: Any, atoms: Atoms) -> Any:
+    """Where they stand outside their roots, so that they can cancel."""
+    values = {symbol: atoms.expression(base) for symbol, base in list(atoms.radicands.items())}
+    factors = sympy.Mul.make_args(expression)
+    opened = (
+        sympy.factor(f.xreplace(values)) if f.is_Add and f.is_polynomial(*values) else f
+        for f in factors
+    )
+    return sympy.Mul(*opened) if values else expression
 
 
 def _is_small(bracket: Term) -> bool:
@@ -105,7 +157,9 @@ def _by_data(expression: Any, atoms: Atoms) -> Any:
     """Each factor that is linear in an entry of the data, as that entry's multiple and the rest."""
     for symbol, atom in atoms.terms.items():
         slope = sympy.factor(sympy.diff(expression, symbol)) if isinstance(atom, Entry) else 0
-        if slope != 0 and not slope.has(symbol):
+        if slope != 0 and all(
+            isinstance(atoms.terms[s], Entry) and s != symbol for s in slope.free_symbols
+        ):
             rest = sympy.factor(expression.subs(symbol, 0))
             if rest != 0:
                 return sympy.factor_terms(slope * symbol + rest)

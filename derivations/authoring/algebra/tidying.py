@@ -17,6 +17,7 @@ from derivations.authoring.algebra.monomials import (
     inverted,
     merged,
 )
+from derivations.authoring.algebra.names import length
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -183,7 +184,18 @@ def _inverse(part: Monomial) -> Monomial:
 
 
 def _transposed(part: Monomial) -> Monomial:
-    return replace(part, chain=tuple(map(flipped, reversed(part.chain))))
+    return replace(part, chain=tuple(map(_transposed_link, reversed(part.chain))))
+
+
+def _transposed_link(link: Term) -> Term:
+    """The sign goes inside a bracket or a sum where it cancels there."""
+    if isinstance(link, Add | Sum):
+        inside = map_children(
+            link, lambda part: part if part is getattr(link, "index", None) else tidy(part.T)
+        )
+        if isinstance(link, Sum) or length(inside) <= length(link):
+            return flipped(link) if flipped(link) == link else inside
+    return flipped(link)
 
 
 def _traced(part: Monomial) -> Monomial:
@@ -219,6 +231,9 @@ def _summed(index: Index, part: Monomial) -> Sequence[Monomial]:
     varying = [k for k, link in enumerate(part.chain) if index in link.free]
     if not varying and not inside.powers:
         return _multiplied([_factor(size_term(index.count), nothing), [part]])
+    is_one_product = isinstance(summand := inside.term(), Mul) and len(summand.chains()) == 1
+    if is_one_product and not varying and (column := stacked(index, summand)) is not None:
+        return monomials(outside.term() * (Filled(1, column.shape).T * column))
     start, end = (varying[0], varying[-1] + 1) if varying else (0, 0)
     chain = part.chain[start:end]
     total = _scattered(index, inside, chain) or Sum(index, replace(inside, chain=chain).term())

@@ -1,0 +1,175 @@
+"""From a loss to a proved derivation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from derivations.authoring.algebra.calculus import inner
+from derivations.authoring.algebra.names import names_in
+from derivations.authoring.context import Context, listed
+from derivations.authoring.derivation import Derivation
+from derivations.authoring.deriving import losses
+from derivations.authoring.deriving.curvature import Curvature
+from derivations.authoring.deriving.elimination import Elimination, NoClosedForm
+from derivations.authoring.deriving.page import Page, Unproved
+from derivations.authoring.steps import Objective, Step
+from derivations.terms import (
+    SCALAR,
+    Add,
+    Derivative,
+    Named,
+    Power,
+    Relation,
+    Statement,
+    Symbol,
+    Term,
+    constant_value,
+    relate,
+)
+
+_VERDICTS = {
+    "minimum": "A stationary point is a minimum.",
+    "maximum": "A stationary point is a maximum, not a minimum.",
+    "not settled": "Whether a stationary point is a minimum or a maximum is not settled.",
+}
+
+
+def derive(
+    loss: object,
+    wrt: Iterable[object],
+    context: Iterable[object] = (),
+    subject_to: Iterable[object] = (),
+    *,
+    name: str = "derived",
+) -> Derivation:
+    """Differentiate a loss, solve for its stationary point where that can be done, and prove it.
+
+    Everything may be LaTeX, terms or SymPy. The context holds directives and relations, and
+    `subject_to` linear equations.
+    """
+    known, wanted, limits = Context(), listed(wrt), listed(subject_to)
+    hypotheses = known.take(listed(context), about=[loss, *limits, *wanted])
+    term = known.term(loss)
+    constraints = [known.statement(limit) for limit in limits]
+    unknowns = list(dict.fromkeys(map(known.term, wanted)))
+    hypotheses += known.implied
+
+    roots = [
+        u.base
+        for u in unknowns
+        if _is_square(u) and isinstance(u, Power) and isinstance(u.base, Symbol)
+    ]
+
+    def squared(part: Term) -> Term:
+        return losses.squares_as_symbols(part, roots)
+
+    term, unknowns = squared(term), list(map(squared, unknowns))
+    hypotheses, constraints = ([s.map(squared) for s in each] for each in (hypotheses, constraints))
+    losses.check(term, unknowns, constraints)
+    symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
+    equations = [constraint for constraint in constraints if isinstance(constraint, Relation)]
+    made = Derivation(name, "The stationary point of a loss" if name == "derived" else name)
+    _write(made, term, symbols, hypotheses, equations)
+    return made
+
+
+def _is_square(term: Term) -> bool:
+    return isinstance(term, Power) and term.shape == SCALAR and constant_value(term.exponent) == 2
+
+
+def _write(
+    d: Derivation,
+    term: Term,
+    unknowns: Sequence[Symbol],
+    hypotheses: Sequence[Statement],
+    constraints: Sequence[Relation],
+) -> None:
+    given = [term, *(side for each in (*hypotheses, *constraints) for side in each.terms)]
+    page = Page(d, *given)
+    loss = _introduced(page, given, unknowns, hypotheses)
+
+    page.heading("The gradient")
+    slopes = {u: d.differentiate(loss, u, label=d._label(None, ("gradient", u))) for u in unknowns}
+    gradient = {unknown: step.right for unknown, step in slopes.items()}
+
+    page.heading("The second derivatives")
+    curvature = Curvature(page, loss, gradient, constraints)
+    curvature.refuse_odd_degrees()
+    curvature.write_hessian()
+    curvature.settle_everywhere()
+
+    solutions, outcome = _solved(page, loss, slopes, constraints)
+
+    page.heading("Minimum or maximum")
+    nature, last = curvature.settle(solutions)
+    results = [*solutions.values()] or [*slopes.values(), *curvature.blocks.values()]
+    d.conclude(*results, *([last] if last else []))
+    if not solutions:
+        d.conditions = tuple(page.hypotheses)
+    d.description = f"{outcome} {_VERDICTS[nature]}"
+    d.objective = Objective(
+        loss, tuple(unknowns), tuple(constraints), gradient, curvature.hessian, nature
+    )
+
+
+def _introduced(
+    page: Page, given: Sequence[Term], unknowns: Sequence[Symbol], hypotheses: Sequence[Statement]
+) -> Named:
+    """The names, the hypotheses and the loss. Returns what is to be differentiated."""
+    page.heading("The loss")
+    term, names = given[0], {name.label: name for name in reversed(names_in(*given))}
+    for name in reversed(names.values()):
+        page.adopt(name, "The loss." if name == term else "A name, as given.")
+    for hypothesis in hypotheses:
+        page.d.assume(hypothesis, "As given.")
+    if not (isinstance(term, Named) and set(unknowns) <= set(term.parts)):
+        term = page.function(["L", "J", "F"], term, unknowns, "The loss.")
+    loss = losses.prepared(page, term, unknowns)
+    expanded = losses.with_logs_expanded(loss)
+    losses.refuse_kinks(expanded, unknowns)
+    page.suppose(losses.domain(expanded, unknowns), "The loss is defined there.")
+    if expanded != loss and not page.attempt(relate(loss, "=", expanded), "Expand the logarithm."):
+        expanded = loss
+    if isinstance(expanded, Named):
+        return expanded
+    is_same = isinstance(loss, Named)
+    reason = "Work with this form." if is_same else "The logarithm is increasing: work with it."
+    return page.function([r"\ell", "G"], expanded, unknowns, reason)
+
+
+def _solved(
+    page: Page, loss: Named, slopes: dict[Symbol, Step], constraints: Sequence[Relation]
+) -> tuple[dict[Symbol, Step], str]:
+    """The closed forms, and a sentence on them. A search that fails leaves no steps behind."""
+    d, multipliers = page.d, []
+    before = d.steps, list(page.hypotheses)
+    if constraints:
+        page.heading("Lagrange multipliers")
+        multipliers = [
+            page.symbol([r"\lambda", r"\nu", r"\mu", r"\kappa"], c.left.shape) for c in constraints
+        ]
+        penalties = [
+            _paired(m, c.left - c.right) for m, c in zip(multipliers, constraints, strict=True)
+        ]
+        unknowns = [*slopes, *multipliers]
+        reason = "The Lagrangian adds a multiple of each constraint."
+        loss = page.function(
+            [r"\mathcal{L}", r"\Lambda"], Add((loss, *penalties)), unknowns, reason
+        )
+        slopes = {unknown: d.differentiate(loss, unknown) for unknown in unknowns}
+    page.heading("The stationary point")
+    try:
+        for step in slopes.values():
+            d.set_to_zero(step)
+        gradient = {unknown: step.right for unknown, step in slopes.items()}
+        return Elimination(page, loss, gradient).run(multipliers), "There is a closed form."
+    except NoClosedForm:
+        outcome = "No closed form was found"
+    except Unproved as error:
+        outcome = f"No closed form was proved, since the step {error} was not"
+    d.steps, d._hypotheses = before
+    return {}, f"{outcome}. The solver iterates on the proved derivatives."
+
+
+def _paired(multiplier: Term, gap: Term) -> Term:
+    return multiplier * gap if gap.shape == SCALAR else inner(multiplier, gap)

@@ -1,0 +1,202 @@
+"""Checking a loss, and putting it in the form that is best differentiated."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from derivations.authoring.algebra.calculus import differential
+from derivations.authoring.algebra.monomials import is_mirrored, signature
+from derivations.authoring.algebra.names import holds, meaning, put, rewritten, unfolded
+from derivations.authoring.algebra.signs import plainer, without_constants
+from derivations.authoring.algebra.tidying import monomials, tidy
+from derivations.authoring.deriving.page import Page
+from derivations.terms import (
+    SCALAR,
+    Add,
+    Apply,
+    DerivationsError,
+    Mul,
+    Named,
+    Norm,
+    Power,
+    Product,
+    Relation,
+    Statement,
+    Sum,
+    Symbol,
+    Term,
+    as_term,
+    children,
+    conditions,
+    constant_value,
+    describe,
+    free_indices,
+    map_children,
+    relate,
+)
+from derivations.terms.printing import plain
+
+
+def squares_as_symbols(term: Term, roots: Sequence[Symbol]) -> Term:
+    """The term with σ² as a symbol of its own, for each σ."""
+
+    def visit(part: Term) -> Term:
+        if isinstance(part, Power) and isinstance(part.base, Symbol) and part.base in roots:
+            square, half = Symbol(part.base.name + "^2"), tidy(part.exponent / 2)
+            return square if constant_value(half) == 1 else square**half
+        if isinstance(part, Symbol) and part in roots:
+            return Apply("sqrt", Symbol(part.name + "^2"))
+        return map_children(part, visit)
+
+    return visit(term)
+
+
+def check(loss: Term, unknowns: Sequence[Term], constraints: Sequence[Statement]) -> None:
+    if loss.shape != SCALAR:
+        raise DerivationsError(f"the loss must be a scalar, but it is {describe(loss.shape)}")
+    if loose := free_indices(loss):
+        raise DerivationsError(f"the loss must be one scalar, but no sum binds {plain(loose[0])}")
+    if not unknowns:
+        raise DerivationsError("name at least one unknown to solve for")
+    tied = frozenset().union(*(constraint.free for constraint in constraints))
+    for unknown in unknowns:
+        if not isinstance(unknown, Symbol):
+            raise DerivationsError(
+                f"an unknown is a whole symbol or its square: not {plain(unknown)}"
+            )
+        if unknown not in tidy(loss).free | tied:
+            raise DerivationsError(f"the unknown {plain(unknown)} does not occur in the loss")
+    symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
+    for constraint in constraints:
+        if not isinstance(constraint, Relation) or constraint.sign != "=":
+            raise DerivationsError(f"a constraint must be an equation: not {plain(constraint)}")
+        difference = constraint.left - constraint.right
+        if free_indices(difference):
+            raise DerivationsError(f"write {plain(constraint)} as one equation between vectors")
+        if not holds(difference, unknowns):
+            raise DerivationsError(f"the constraint {plain(constraint)} holds no unknown")
+        if not is_affine(difference, symbols):
+            raise DerivationsError(f"the constraint {plain(constraint)} is not linear")
+
+
+def is_affine(term: Term, unknowns: Sequence[Symbol]) -> bool:
+    directions = {unknown: Symbol("d " + unknown.name, unknown.shape) for unknown in unknowns}
+    return not holds(differential(term, directions), unknowns)
+
+
+def refuse_kinks(term: Term, unknowns: Sequence[Symbol], power: Fraction = Fraction(1)) -> None:
+    term = meaning(term)
+    if not holds(term, unknowns):
+        return None
+    inner = children(term)
+    if isinstance(term, Power) and (exponent := constant_value(term.exponent)) is not None:
+        if power.denominator == 1 or exponent % 2:
+            return refuse_kinks(term.base, unknowns, power * exponent)
+    if isinstance(term, Apply) and term.function in ("sqrt", "log"):
+        # Where the logarithm is defined, its argument is away from the kink.
+        factor = Fraction(1, 2) if term.function == "sqrt" else -1
+        return refuse_kinks(term.argument, unknowns, power * factor)
+    is_size = isinstance(term, Norm) or (isinstance(term, Apply) and term.function == "abs")
+    if _is_sum_of_squares(term, unknowns) and 0 < power <= Fraction(1, 2):
+        raise DerivationsError(
+            f"the loss has a kink: the root of {plain(term)} has no derivative where that is zero"
+        )
+    if is_size and 0 < power <= 1:
+        raise DerivationsError(
+            f"the loss has a kink: {plain(term)} has no derivative where {plain(inner[0])} is zero"
+        )
+    for child in inner:
+        refuse_kinks(child, unknowns)
+    return None
+
+
+def _is_sum_of_squares(term: Term, unknowns: Sequence[Symbol]) -> bool:
+    """Of brackets or symbols that the unknowns can make zero."""
+
+    def is_square(base: Term, exponent: Fraction) -> bool:
+        if isinstance(base, Sum):
+            return _is_sum_of_squares(base.body, unknowns)
+        if isinstance(base, Mul):
+            return is_mirrored(base.factors)
+        return exponent > 0 and exponent % 2 == 0 and not isinstance(base, Apply)
+
+    return term.shape == SCALAR and all(
+        any(holds(base, unknowns) and is_square(base, k) for base, k in part.powers)
+        for part in monomials(term)
+    )
+
+
+def prepared(page: Page, loss: Named, unknowns: Sequence[Symbol]) -> Term:
+    """A loss with the same optimum, and no product of densities or root around it."""
+    parts = monomials(meaning(loss))
+    if len(parts) == 1 and parts[0].number > 0:
+        varying = [(base, k) for base, k in parts[0].powers if holds(base, unknowns)]
+        if any(isinstance(meaning(base), Product | Power) for base, _ in varying):
+            return Apply("log", loss)
+        if len(varying) == 1 and _is_root(*varying[0]) and varying == without_constants(parts[0]):
+            reason = "The loss is not negative, so squaring it moves no optimum."
+            return page.function(["Q", "G"], (parts[0] ** 2).term(), unknowns, reason)
+    return loss
+
+
+def _is_root(base: Term, exponent: Fraction) -> bool:
+    return exponent == (1 if isinstance(base, Norm) else Fraction(1, 2))
+
+
+def with_logs_expanded(term: Term) -> Term:
+    """Logarithms of products, powers and exponentials, as sums."""
+
+    def rule(part: Term) -> Term | None:
+        if isinstance(part, Named) and (value := with_logs_expanded(part.value)) != part.value:
+            return value
+        is_log = isinstance(part, Apply) and part.function == "log" and part.shape == SCALAR
+        return _log(children(part)[0]) if is_log and _gains(children(part)[0]) else None
+
+    expanded = rewritten(term, rule)
+    return term if expanded == term else tidy(expanded, _splits)
+
+
+def _splits(term: Term) -> bool:
+    """A sum is split where some of its terms are the same for every index."""
+    return isinstance(term, Sum) and any(
+        term.index not in p.term().free for p in monomials(term.body)
+    )
+
+
+def _gains(argument: Term) -> bool:
+    parts = monomials(meaning(argument))
+    bases = [meaning(base) for base, _ in parts[0].powers] if len(parts) == 1 else []
+    return any(isinstance(b, Product | Power) or getattr(b, "function", "") == "exp" for b in bases)
+
+
+def _log(argument: Term) -> Term:
+    argument = meaning(argument) if _gains(argument) else argument
+    parts = monomials(argument)
+    if len(parts) != 1 or parts[0].number < 0 or not _gains(argument):
+        return Apply("log", argument)
+    logs = [as_term(exponent) * _log_of_factor(base) for base, exponent in parts[0].powers]
+    return Add((Apply("log", as_term(parts[0].number)), *logs))
+
+
+def _log_of_factor(base: Term) -> Term:
+    match base:
+        case Product(index, body):
+            return Sum(index, _log(body))
+        case Power(inner, exponent):
+            return exponent * _log(inner)
+        case Apply("exp", inner):
+            return inner
+    return _log(base)
+
+
+def domain(loss: Term, unknowns: Sequence[Symbol]) -> list[Statement]:
+    """Where the loss is defined, in the simplest words, the strongest first."""
+    needs = [plainer(need) for need in conditions(relate(loss, "=", 0))]
+    for unknown in unknowns:
+        # Of a scale that only its square shows, the positive one is meant.
+        if unknown.shape == SCALAR and relate(unknown, "!=", 0) in needs:
+            whole = unfolded(loss, lambda _: True)
+            if signature(tidy(put(whole, {unknown: -unknown}))) == signature(tidy(whole)):
+                needs.insert(0, unknown > 0)
+    return sorted(needs, key=lambda need: isinstance(need, Relation) and need.sign == "!=")

@@ -1,0 +1,110 @@
+"""The derivation that `derive` writes. A proposed step goes in only if it is proved."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain, count
+
+from derivations.authoring.algebra.monomials import signature
+from derivations.authoring.algebra.signs import is_evident, plainer
+from derivations.authoring.algebra.tidying import tidy
+from derivations.authoring.derivation import Derivation
+from derivations.authoring.steps import Step, Wording
+from derivations.prover import satisfiable
+from derivations.prover.counterexamples import Refuter
+from derivations.prover.evaluation import precisely
+from derivations.terms import (
+    DerivationsError,
+    Named,
+    Relation,
+    Shape,
+    Statement,
+    Symbol,
+    Term,
+    conditions,
+    subterms,
+)
+from derivations.terms.printing import plain
+
+
+class Unproved(Exception):
+    """A proposal that the rest depends on was not proved."""
+
+
+class Page:
+    def __init__(self, derivation: Derivation, *given: Term) -> None:
+        self.d = derivation
+        self._taken = {_letters(part) for part in subterms(*given)}
+        self._names: dict[Hashable, Named] = {}
+
+    @property
+    def hypotheses(self) -> list[Statement]:
+        return self.d._hypotheses
+
+    def heading(self, text: str) -> None:
+        self.d._section = text
+
+    @precisely()
+    def refutes(self, statement: Statement) -> bool:
+        """Looking for a counterexample first saves a long, vain search for a proof."""
+        refuter = Refuter(statement, self.hypotheses)
+        is_guess = isinstance(statement, Relation) and statement.sign != "="
+        is_doubtful = is_guess and not is_evident(statement, self.hypotheses)
+        return bool(refuter.quick() or (is_doubtful and refuter.thorough()))
+
+    def proves(self, statement: Statement) -> bool:
+        return not self.refutes(statement) and bool(self.d._judge(statement, self.hypotheses))
+
+    def attempt(self, statement: Statement, *wording: str | Term) -> Step | None:
+        step = None if self.refutes(statement) else self.d._judged(statement, wording)
+        return None if step is None or step.failed else self.d._record(step)
+
+    def show(self, statement: Statement, wording: Wording) -> Step:
+        """A step that others rest on, after assuming what it takes for granted."""
+        self.suppose(conditions(statement), "Suppose this of the data.")
+        step = self.d._judged(statement, wording)
+        if step.failed:
+            raise Unproved(plain(statement))
+        return self.d._record(step)
+
+    def suppose(self, needs: Iterable[Statement], reason: str) -> None:
+        """Assume each, unless it follows from what is assumed already."""
+        for need in map(plainer, needs):
+            if need in self.hypotheses or is_evident(need, self.hypotheses):
+                continue
+            if satisfiable([*self.hypotheses, need]) is False:
+                raise DerivationsError(f"the derivation needs {plain(need)}, which never holds")
+            self.d._assume(need, (reason,))
+
+    def fresh(self, wishes: Sequence[str]) -> str:
+        """The first of the names that is still free."""
+        more = (f"{{{wishes[0]}}}^{{({number})}}" for number in count(2))
+        name = next(name for name in chain(wishes, more) if name not in self._taken)
+        self._taken.add(name)
+        return name
+
+    def symbol(self, wishes: Sequence[str], shape: Shape) -> Symbol:
+        return Symbol(self.fresh(wishes), shape)
+
+    def name(self, wishes: Sequence[str], value: Term, *wording: str | Term) -> Named:
+        """Define a name, or find the one that the value already has."""
+        if signature(tidy(value)) not in self._names:
+            self.adopt(Named(self.fresh(wishes), value), *wording)
+        return self._names[signature(tidy(value))]
+
+    def adopt(self, name: Named, *wording: str | Term) -> None:
+        self._names[signature(tidy(name.value))] = name
+        self.d._define(name, wording)
+
+    def function(
+        self, wishes: Sequence[str], value: Term, of: Sequence[Term], reason: str
+    ) -> Named:
+        places = ", ".join(f"#{k + 1}" for k in range(len(of)))
+        parts = tuple(of) if len(of) < 10 else ()
+        name = Named(self.fresh(wishes) + (f"({places})" if parts else ""), value, parts)
+        self.adopt(name, reason)
+        return name
+
+
+def _letters(term: Term) -> str | None:
+    return term.label.partition("(")[0] if isinstance(term, Named) else getattr(term, "name", None)

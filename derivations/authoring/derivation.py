@@ -11,7 +11,7 @@ from dataclasses import replace
 from derivations.authoring.algebra.calculus import derivative
 from derivations.authoring.algebra.equations import in_names, isolated
 from derivations.authoring.algebra.monomials import zero
-from derivations.authoring.algebra.names import put, rewritten, unfolded
+from derivations.authoring.algebra.names import length, put, rewritten, unfolded
 from derivations.authoring.algebra.simplifying import simplified, symmetrised
 from derivations.authoring.ledger import Ledger, slug, solved_for
 from derivations.authoring.steps import Step, StepError, Wording
@@ -124,22 +124,32 @@ class Derivation(Ledger):
     ) -> Step:
         """Work out a derivative: the chain rule first, then the inner derivatives."""
         body, by = self._context.term(term), self._context.term(variable)
-        left = Derivative(body, by)
-        value = symmetrised(derivative(body, by), self._hypotheses)
-        lines: list[tuple[Term, Wording]] = [(value, ("Differentiate with respect to ", by, "."))]
-        held = symmetrised(derivative(body, by, hold_brackets=True), self._hypotheses)
-        if any(isinstance(part, Derivative) for part in subterms(held)):
-            lines = [(held, ("Apply the chain rule.",)), (value, ("Take the inner derivative.",))]
-        if (short := simplified(value)) != value:
-            lines.append((short, ("Collect terms.",)))
-        if reason:
-            lines[0] = lines[0][0], _wording(reason)
-        sides: list[Term] = [left, *(right for right, _ in lines)]
-        for k, (right, wording) in enumerate(lines):
-            step = self.claim(
-                relate(sides[k], "=", right), wording, label=None if lines[k + 1 :] else label
-            )
-        return step
+        value, held = derivative(body, by), derivative(body, by, hold_brackets=True)
+        has_chain = any(isinstance(part, Derivative) for part in subterms(held))
+        symmetric = symmetrised(value, self._hypotheses)
+        short = simplified(symmetric)
+        is_clumsy = 2 * length(short) < length(symmetric)
+        plainly = "Take the inner derivative." if has_chain else ("Differentiate by ", by, ".")
+        lines: list[tuple[Term, Reason]] = [
+            *([(held, "Apply the chain rule.")] if has_chain else []),
+            (short if is_clumsy else value, plainly),
+            *([] if is_clumsy else [(symmetric, "Use the symmetry."), (short, "Collect terms.")]),
+        ]
+        left: Term = Derivative(body, by)
+        for k, (right, words) in enumerate(lines):
+            if right != left:
+                wording = _wording(reason if reason and k == 0 else words)
+                step = self._judged(relate(left, "=", right), wording)
+                # A line that only polishes the answer is left out unless it is proved.
+                if k <= has_chain or not step.failed:
+                    left = self._record(step).right
+        return self._labelled(label)
+
+    def _labelled(self, label: str | None) -> Step:
+        """The last step of a move takes the move's label."""
+        if label is not None and label != self.steps[-1].label:
+            self.steps = (*self.steps[:-1], replace(self.steps[-1], label=self._label(label, ())))
+        return self.steps[-1]
 
     def set_to_zero(self, step: Step, reason: Reason = "", *, label: str | None = None) -> Step:
         """Assume that the step's right side, most often a derivative, is zero."""
@@ -162,13 +172,12 @@ class Derivation(Ledger):
                 f"found no single closed form for {plain(symbol)} in {plain(equation)}; "
                 "if you know one, state it with claim()"
             )
-        value = lines[-1].statement.right
+        for statement, wording in lines:
+            value = self._record(self._judged(statement, wording)).right
         if using and (named := in_names(value, using)) != value:
-            lines.append((relate(value, "=", named), ("Name the sums.",)))  # type: ignore[arg-type]
-        for k, (statement, wording) in enumerate(lines):
-            step = self.claim(statement, wording, label=None if lines[k + 1 :] else label)
-        self._note_solution(self._result(step))
-        return step
+            self.rewrite(self.steps[-1], named, "Name the sums.")
+        self._note_solution(self._result(self._labelled(label)))
+        return self.steps[-1]
 
     def substitute(
         self, step: Step, *, into: Step, reason: Reason = "", label: str | None = None

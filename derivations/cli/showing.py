@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from derivations.authoring.record import Record
 from derivations.authoring.steps import Step
 from derivations.cli.terminal import paint, width, wrap
-from derivations.pages.describing import counterexample_details, printable
+from derivations.pages.describing import counterexample_text, printable
 from derivations.terms import Relation, Statement
 from derivations.terms.printing import Notation, plain
 
@@ -45,8 +45,8 @@ def step_lines(step: Step, notation: Notation | None = None) -> Iterator[str]:
     for line in wrap(f"{reason} [{step.label}]".strip(), _STEP_MARGIN + 2):
         yield paint(line, "faint")
     if step.failed and step.verdict:
-        details = map(": ".join, counterexample_details(step.verdict.counterexample))
-        for detail in (step.verdict.message, *details):
+        example = counterexample_text(step.verdict.counterexample)
+        for detail in (step.verdict.message, example and f"counterexample: {example}"):
             yield from (paint(line, step.status) for line in wrap(detail, _STEP_MARGIN + 2))
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derivations.prover.verdict import Counterexample, Value
+from derivations.prover.verdict import Counterexample
 from derivations.terms.printing import plain_name
 
 if TYPE_CHECKING:
@@ -44,17 +45,17 @@ def details_of(finding: Finding, *, verbose: bool = False) -> list[tuple[str, st
         ("read as", finding.read_as if shows_reading else ""),
         ("assuming", ";  ".join(finding.hypotheses) if shows_reading else ""),
         ("provided", ";  ".join(finding.conditions) if shows_reading else ""),
-        *counterexample_details(finding.counterexample),
+        ("counterexample", counterexample_text(finding.counterexample)),
     ]
     return [(key, printable(text)) for key, text in details if text]
 
 
-def counterexample_details(example: Counterexample | None) -> list[tuple[str, str]]:
+def counterexample_text(example: Counterexample | None) -> str:
+    """With β₀ for `\\beta_0`. Empty where there is none."""
     if example is None:
-        return []
-    values = [f"{plain_name(name)} = {_value(value)}" for name, value in example.values.items()]
-    sides = f"{_value(example.left)} on the left, {_value(example.right)} on the right"
-    return [("counterexample", ",  ".join(values))] * bool(values) + [("sides", sides)]
+        return ""
+    values = {plain_name(name): value for name, value in example.values.items()}
+    return str(replace(example, values=values) if len(values) == len(example.values) else example)
 
 
 def tally(counts: Mapping[str, int], paint: Paint = _unpainted) -> str:
@@ -94,17 +95,13 @@ def report_html(report: Report) -> str:
         cell(str(step.position))
         + cell(step.verdict)
         + cell(f"$\\displaystyle {step.read_as}$" if step.read_as else step.position.source_line)
-        + cell(step.message, *map(": ".join, counterexample_details(step.counterexample)))
+        + cell(step.message, counterexample_text(step.counterexample))
         for step in report.steps
         if step.needs_attention
     ]
     table = "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>" if rows else ""
     notes = [*report.unreadable, conclusion(report)]
     return table + "".join(f"<p>{html.escape(printable(note))}</p>" for note in notes)
-
-
-def _value(value: Value) -> str:
-    return value if isinstance(value, str) else f"[{', '.join(map(_value, value))}]"
 
 
 def _excerpt(finding: Finding, paint: Paint) -> list[str]:

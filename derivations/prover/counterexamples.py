@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 
 from flint import fmpq
@@ -14,12 +15,14 @@ from derivations.prover.points.drawing import Style
 from derivations.prover.points.problem import symbols_in
 from derivations.prover.points.sizes import smallest_first, typical_first
 from derivations.prover.points.system import Unknown, read, unknowns_of, written
+from derivations.prover.search import prove
 from derivations.prover.witnesses import can_hold
-from derivations.terms import Property, Relation, Sign, Statement
+from derivations.terms import Property, Relation, Sign, Statement, TooLarge
 
 _QUICK_BUDGET = 300_000
 _THOROUGH_BUDGET = 2_000_000
 _SHRINKING_BUDGET = 100_000
+_MAX_SIMPLIFIED = 200
 _OPPOSITE: dict[Sign, Sign] = {"!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _SIMPLEST = [fmpq(x) for x in (0, 1, -1, 2, -2, 3)]
 
@@ -34,7 +37,8 @@ class Refuter:
         self.problem = Problem([*related, *(s for s in unrelated if not symbols_in(s))], [claim])
         self.unrelated = [statement for statement in unrelated if symbols_in(statement)]
         self.saw_hypotheses_hold = False
-        self.finder = Finder(0)
+        self._came_near = False
+        self.finder = Finder()
 
     def quick(self) -> Point | None:
         self.finder.work.left = _QUICK_BUDGET
@@ -42,12 +46,30 @@ class Refuter:
 
     def thorough(self) -> Point | None:
         self.finder.work.left = _THOROUGH_BUDGET
-        return self._smallest(self._unlikely_points())
+        found = self._smallest(self._unlikely_points())
+        if found is None and self._came_near and self._drop_consequences():
+            self.finder.work.left = _THOROUGH_BUDGET
+            return self._smallest(self._unlikely_points())
+        return found
+
+    def _drop_consequences(self) -> bool:
+        """Balls cannot show that redundant equations hold exactly, but the kernel can."""
+        given = list(self.problem.given)
+        for hypothesis in reversed(self.problem.given):
+            if isinstance(hypothesis, Relation) and hypothesis.sign == "=":
+                others = [other for other in given if other != hypothesis]
+                with suppress(TooLarge):
+                    if theorem := prove(hypothesis, others):
+                        given = [*others, *theorem.conditions]
+        is_changed = tuple(given) != self.problem.given
+        self.problem = Problem(given, [self.claim])
+        return is_changed
 
     def _refutes(self, point: Point) -> bool:
         def check() -> bool:
             fails = truth(point, self.claim) == Truth.FALSE
             self.saw_hypotheses_hold = True
+            self._came_near |= fails
             return fails and self.problem.truth(point) == Truth.TRUE
 
         return bool(self.finder.guarded(check)) and can_hold(
@@ -90,10 +112,10 @@ class Refuter:
         found = self._at_smaller_sizes(found)
         found = self._simplified(found)
         if any(map(_is_awkward, _numbers(found))):
-            effort = Effort(1, (Style.TINY,) * 12)
-            others = filter(
-                self._refutes, self.finder.points(self.problem, iter([found.sizes]), effort)
-            )
+            is_exact = all(map(matrices.is_rational, found.values.values()))
+            effort = Effort(1, (Style.TINY, Style.TINY, Style.ODD) * 5, use_newton=not is_exact)
+            again = self.finder.points(self.problem, iter([found.sizes]), effort)
+            others = filter(self._refutes, again)
             found = self._simplified(min([found, *others], key=_complexity))
         self.finder.work.left = _THOROUGH_BUDGET
         return found
@@ -111,6 +133,8 @@ class Refuter:
 
     def _simplified(self, point: Point) -> Point:
         """Each entry in turn becomes the simplest number that still refutes the claim."""
+        if len(_numbers(point)) > _MAX_SIMPLIFIED:
+            return point
         unknowns = unknowns_of(self.problem, point, self.problem.symbols, self.finder.random)
         for unknown in sorted(unknowns, key=lambda unknown: unknown[0][1:], reverse=True):
             for number in _SIMPLEST:

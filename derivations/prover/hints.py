@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import chain, combinations, islice
+from itertools import combinations, islice, takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 _BUDGET = 60_000
 _MAX_EDITS = 40
 _MAX_PIECES = 30
-_MAX_PROOFS = 3
+_MAX_PROOFS = 2
+_ENOUGH_POINTS = 3
 _MAX_DIGITS = 1000
 _REVERSED: dict[terms.Sign, terms.Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _WEAKENED: dict[terms.Sign, terms.Sign] = {"<": "<=", ">": ">="}
@@ -44,8 +45,11 @@ class Guess(NamedTuple):
 
 def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence[Theorem]) -> str:
     with suppress(DerivationsError):
-        for guess in islice(_Guesser(claim, hypotheses).guesses(), _MAX_PROOFS):
-            if prove(guess.statement, [*hypotheses, *guess.assuming], lemmas):
+        guesser = _Guesser(claim, hypotheses)
+        for guess in islice(guesser.guesses(), _MAX_PROOFS):
+            # A search that fails is slow, so it is kept for guesses that are hardly chance.
+            is_likely = bool(guess.assuming) or len(guesser.points) == _ENOUGH_POINTS
+            if prove(guess.statement, [*hypotheses, *guess.assuming], lemmas, search=is_likely):
                 return guess.wording()
     if isinstance(claim, Property):
         return f"the matrix need not be {claim.quality}"
@@ -58,7 +62,7 @@ class _Guesser:
         self.claim, self.finder = claim, Finder(_BUDGET)
         self.problem = Problem(hypotheses, [claim])
         self._more = self._typical_points(self.problem)
-        self._points: list[Point] = []
+        self.points: list[Point] = []
 
     def guesses(self) -> Iterator[Guess]:
         """Those that the numbers bear out, the most telling first."""
@@ -67,34 +71,35 @@ class _Guesser:
             return
         if isinstance(claim, Relation) and claim.sign == "=":
             yield from filter(self._fits, self._factors(claim))
+            yield from filter(self._fits, islice(_edited(claim), _MAX_EDITS))
         yield from self._assumptions()
         if isinstance(claim, Relation):
-            yield from filter(self._fits, _other_signs(claim))
-        if isinstance(claim, Relation) and claim.sign == "=":
-            yield from filter(self._fits, islice(_edited(claim), _MAX_EDITS))
-            yield from filter(self._fits, self._missing_terms(claim))
+            others = self._missing_terms(claim) if claim.sign == "=" else _other_signs(claim)
+            yield from filter(self._fits, others)
 
     def _typical_points(self, problem: Problem) -> Iterator[Point]:
-        sizes = typical_first(problem, {}, self.finder.work)
-        repeats = 1 if problem.size_names else 4
-        return self.finder.points(problem, sizes, Effort(4, (Style.TYPICAL,) * repeats))
+        for _ in range(_ENOUGH_POINTS if problem.symbols else 1):
+            sizes = typical_first(problem, {}, self.finder.work)
+            yield from self.finder.points(problem, sizes, Effort(4, (Style.TYPICAL,)))
 
     def _some_points(self, count: int) -> Iterator[Point]:
         """Points are found only when they are needed, since most guesses fail at the first."""
         for number in range(count):
-            self._points += islice(self._more, max(number + 1 - len(self._points), 0))
-            yield from self._points[number : number + 1]
+            self.points += islice(self._more, max(number + 1 - len(self.points), 0))
+            yield from self.points[number : number + 1]
 
     def _holds(self, statement: Statement, point: Point) -> bool:
         found = self.finder.guarded(partial(truth, point, statement))
         return found is not None and found >= Truth.NEARLY
 
     def _fits(self, guess: Guess) -> bool:
-        return all(self._holds(guess.statement, point) for point in self._some_points(2))
+        return all(
+            self._holds(guess.statement, point) for point in self._some_points(_ENOUGH_POINTS)
+        )
 
     def _ratio(self, top: Term, bottom: Term) -> fmpq | None:
         """At the first point, if it is a simple fraction other than zero."""
-        point = self._points[0]
+        point = self.points[0]
 
         def divide() -> fmpq | None:
             indices = next(point.assignments(self.claim), ())
@@ -139,9 +144,8 @@ class _Guesser:
 
     def _assuming(self, extra: tuple[Statement, ...], text: str) -> Iterator[Guess]:
         problem = Problem([*self.problem.given, *extra], [self.claim])
-        points = self._typical_points(problem)
-        first = next(points, None)
-        if first and all(self._holds(self.claim, p) for p in chain([first], islice(points, 2))):
+        points = islice(self._typical_points(problem), _ENOUGH_POINTS)
+        if sum(1 for _ in takewhile(partial(self._holds, self.claim), points)) == _ENOUGH_POINTS:
             yield Guess(self.claim, lambda: text, extra)
 
     def _missing_terms(self, claim: Relation) -> Iterator[Guess]:

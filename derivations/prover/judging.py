@@ -65,7 +65,7 @@ def satisfiable(statements: Sequence[Statement]) -> bool | None:
 
 def _spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
     """A proof counts only once the evaluator agrees with it at a witness."""
-    finder = Finder(BUDGET)
+    finder = Finder()
     problem = Problem([*theorem.conditions, *theorem.hypotheses], [claim])
 
     def opinion(point: Point) -> Truth | None:

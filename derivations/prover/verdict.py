@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from derivations.terms import Statement
 
 Value = str | list[str] | list[list[str]]
+
+_MAX_WRITTEN = 12
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,12 @@ def _written(value: Value) -> str:
     if isinstance(value, str):
         return value
     if all(isinstance(entry, str) for entry in value):
-        return f"({', '.join(map(str, value))})"
-    return f"[{'; '.join(', '.join(row) for row in value)}]"
+        return f"({_joined(', ', [str(entry) for entry in value])})"
+    return f"[{_joined('; ', [_joined(', ', row) for row in value])}]"
+
+
+def _joined(separator: str, parts: Sequence[str]) -> str:
+    return separator.join(parts if len(parts) <= _MAX_WRITTEN else [*parts[:3], "…"])
 
 
 @dataclass(frozen=True)

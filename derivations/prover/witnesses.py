@@ -9,13 +9,15 @@ from derivations.prover.evaluation import Point, Truth
 from derivations.prover.points import Effort, Finder, Problem, connected
 from derivations.prover.points.drawing import Style
 from derivations.prover.points.problem import size_names_in, symbols_in
-from derivations.prover.points.sizes import Sizes, typical_first
+from derivations.prover.points.sizes import Sizes, smallest_first, typical_first
 from derivations.terms import Statement
 
 BUDGET = 3_000_000
 
+_FIRST_BUDGET = 100_000
 _PASSES = (
-    Effort(4, (Style.TYPICAL, Style.TYPICAL)),
+    Effort(4, (Style.TYPICAL, Style.ODD, Style.TINY)),
+    Effort(3, (Style.TYPICAL,), use_newton=True),
     Effort(16, (Style.TYPICAL, Style.TINY, Style.ODD)),
     Effort(10, (Style.TYPICAL, Style.ODD), use_newton=True),
     Effort(40, (Style.TINY, Style.ODD, Style.ODD)),
@@ -24,12 +26,15 @@ _PASSES = (
 
 
 def witnesses(finder: Finder, problem: Problem, fixed: Sizes) -> Iterator[Point]:
-    """The more typical ones first."""
+    """The more typical ones first, unless they prove too costly. The finder gets its budget here."""
+    repeats = 4 if set(problem.size_names) <= set(fixed) else 1
+    finder.work.left = _FIRST_BUDGET
+    sizes = typical_first(problem, fixed, finder.work)
+    yield from finder.points(problem, sizes, Effort(4, (Style.TYPICAL,) * repeats))
+    finder.work.left = BUDGET
     for effort in _PASSES:
-        sizes = typical_first(problem, fixed, finder.work)
-        if set(problem.size_names) <= set(fixed):
-            effort = effort._replace(styles=effort.styles * 4)
-        yield from finder.points(problem, sizes, effort)
+        sizes = (smallest_first if finder.ran_out else typical_first)(problem, fixed, finder.work)
+        yield from finder.points(problem, sizes, effort._replace(styles=effort.styles * repeats))
 
 
 def can_hold(statements: Sequence[Statement], fixed: Sizes, wanted: Truth) -> bool:
@@ -49,7 +54,7 @@ def can_hold(statements: Sequence[Statement], fixed: Sizes, wanted: Truth) -> bo
 def _has_witness(
     statements: tuple[Statement, ...], fixed: tuple[tuple[str, int], ...], wanted: Truth
 ) -> bool:
-    finder, problem = Finder(BUDGET), Problem(statements)
+    finder, problem = Finder(), Problem(statements)
 
     def is_good(point: Point) -> bool:
         return bool(finder.guarded(lambda: problem.truth(point) >= wanted))

@@ -5,30 +5,13 @@ from random import Random
 
 import pytest
 from support.opinions import refutes_and_is_not_proved
-from support.random_terms import EVERYTHING, POLYNOMIAL, SHAPES, SYMBOLS, N, random_term, slips
+from support.random_terms import EVERYTHING, POLYNOMIAL, SHAPES, N, random_term, slips
+from support.vocabulary import c, equal, exp, i, log, sqrt, x, y
 
 from derivations import terms as t
 from derivations.prover import judge
 
 SEEDS = range(int(os.environ.get("FUZZ", "1")))
-a, b, c, x, y, u, A, B, X = (SYMBOLS[name] for name in "abcxyuABX")
-i = t.Index("i", N)
-
-
-def equal(left, right):
-    return t.relate(left, "=", right)
-
-
-def exp(term):
-    return t.Apply("exp", term)
-
-
-def log(term):
-    return t.Apply("log", term)
-
-
-def sqrt(term):
-    return t.Apply("sqrt", term)
 
 
 def identities(f, g, v, w, M, K):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
 from derivations.authoring.algebra.entries import pick, unit
@@ -47,7 +47,7 @@ from derivations.terms import (
 def derivative(term: Term, variable: Term, *, hold_brackets: bool = False) -> Term:
     """The value of `Derivative(term, variable)`.
 
-    With `hold_brackets` the chain rule is applied once, and inner derivatives are left standing.
+    With `hold_brackets` the derivatives of linear brackets are left standing.
     """
     symbol = Derivative(term, variable).symbol
     if isinstance(variable, Entry) and term.shape == SCALAR and not hold_brackets:
@@ -56,6 +56,8 @@ def derivative(term: Term, variable: Term, *, hold_brackets: bool = False) -> Te
     step: Term = as_term(1) if variable.shape == SCALAR else probe
 
     def held(bracket: Term) -> Term | None:
+        if not is_affine(bracket, [symbol]):
+            return None
         if variable.shape == SCALAR:
             return Derivative(bracket, variable)
         if bracket.shape == SCALAR:
@@ -75,6 +77,11 @@ def derivative(term: Term, variable: Term, *, hold_brackets: bool = False) -> Te
 def differential(term: Term, directions: Mapping[Symbol, Term]) -> Term:
     """The rate at which the term changes as each symbol moves along its direction."""
     return _Change(directions, lambda _: None).of(term)
+
+
+def is_affine(term: Term, unknowns: Collection[Symbol]) -> bool:
+    directions = {unknown: Symbol("d " + unknown.name, unknown.shape) for unknown in unknowns}
+    return not holds(differential(term, directions), unknowns)
 
 
 def inner(left: Term, right: Term) -> Term:

@@ -37,6 +37,7 @@ from derivations.terms import (
     constant_value,
     size_term,
     substitute,
+    subterms,
 )
 
 UNITY = Fraction(1)
@@ -98,8 +99,7 @@ class Monomial:
         above = [_power(base, exponent) for base, exponent in ordered if exponent > 0]
         below = [_power(base, -exponent) for base, exponent in ordered if exponent < 0]
         if below or self.number.denominator != 1:
-            heavy = max(map(_rank, below), default=0)
-            after = [f for f in above if _is_wide(f, heavy)]
+            after = [f for f in above if _is_wide(f, below)]
             top = _product(abs(self.number.numerator), [f for f in above if f not in after])
             size = _product(
                 1, [top / _product(self.number.denominator, below), *after, *self.chain]
@@ -116,8 +116,11 @@ def _rank(factor: Term) -> int:
     return 0 if isinstance(base, Constant | Dimension) else 1 if isinstance(base, Symbol) else 2
 
 
-def _is_wide(factor: Term, heaviest_below: int) -> bool:
-    return heaviest_below < (4 if _rank(factor) > 4 else 1) and _rank(factor) >= 4
+def _is_wide(factor: Term, below: Sequence[Term]) -> bool:
+    """Whether it reads better after the fraction than on top of it."""
+    if _rank(factor) > 4:
+        return not any(isinstance(part, Binder) for part in subterms(*below))
+    return _rank(factor) > 2 and all(_rank(other) == 0 for other in below)
 
 
 def _power(base: Term, exponent: Fraction) -> Term:

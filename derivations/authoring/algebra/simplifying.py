@@ -19,7 +19,7 @@ from derivations.authoring.algebra.monomials import (
 )
 from derivations.authoring.algebra.names import length, rewritten
 from derivations.authoring.algebra.scalars import Atoms
-from derivations.authoring.algebra.tidying import factored, monomials, tidy
+from derivations.authoring.algebra.tidying import factored, monomials, shared_scalars, tidy
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -38,6 +38,7 @@ from derivations.terms import (
     Trace,
     Transpose,
     constant_value,
+    free_indices,
     subterms,
 )
 
@@ -89,13 +90,30 @@ def as_squares(term: Term) -> Term:
 def simplified(term: Term) -> Term:
     """Fractions combined where that is shorter, and common factors pulled out."""
     parts = monomials(assembled([_shortened(part) for part in monomials(term)], term.shape))
+    opened = monomials(assembled(parts, term.shape), _holds_totals)
+    parts = opened if len(opened) <= len(parts) + 1 else parts
     plain = assembled(parts, term.shape)
     if len(parts) < 2:
         return plain
     pulled = factored(parts)
     shortened = _shortened(pulled).term()
-    is_worth_it = length(shortened) < length(plain) - (shortened == pulled.term())
-    return shortened if is_worth_it else plain
+    if shortened == pulled.term():
+        # Pulling out a factor must gain something, and leave no fraction within a fraction.
+        is_nested = any(k < 0 for _, k in pulled.powers) and any(
+            k < 0 for part in parts for _, k in (part * shared_scalars(parts) ** -1).powers
+        )
+        return plain if is_nested or length(shortened) + 1 >= length(plain) else shortened
+    return min(plain, shortened, key=length)
+
+
+def _holds_totals(bracket: Term) -> bool:
+    """Whether it is a bracket around whole sums, and not around what they sum."""
+    is_scalar_bracket = isinstance(bracket, Add) and bracket.shape == SCALAR
+    return (
+        is_scalar_bracket
+        and any(isinstance(part, Sum | Norm) for part in subterms(bracket))
+        and not free_indices(bracket)
+    )
 
 
 def _shortened(part: Monomial) -> Monomial:

@@ -15,6 +15,7 @@ from derivations.authoring.algebra.monomials import (
     chain_term,
     flipped,
     inverted,
+    is_symmetric,
     merged,
 )
 from derivations.authoring.algebra.names import length
@@ -188,13 +189,15 @@ def _transposed(part: Monomial) -> Monomial:
 
 
 def _transposed_link(link: Term) -> Term:
-    """The sign goes inside a bracket or a sum where it cancels there."""
-    if isinstance(link, Add | Sum):
-        inside = map_children(
-            link, lambda part: part if part is getattr(link, "index", None) else tidy(part.T)
-        )
-        if isinstance(link, Sum) or length(inside) <= length(link):
-            return flipped(link) if flipped(link) == link else inside
+    """The sign goes inside a sum, and inside a bracket where it cancels there."""
+    if is_symmetric(link):
+        return link
+    if isinstance(link, Sum):
+        return Sum(link.index, tidy(link.body.T))
+    if isinstance(link, Add):
+        inside = Add(tuple(tidy(part.T) for part in link.terms))
+        if length(inside) < length(link):
+            return inside
     return flipped(link)
 
 

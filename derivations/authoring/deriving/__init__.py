@@ -16,7 +16,6 @@ from derivations.authoring.steps import Objective, Step
 from derivations.terms import (
     SCALAR,
     Add,
-    Derivative,
     Named,
     Power,
     Relation,

@@ -26,6 +26,7 @@ from derivations.terms import (
     Property,
     Relation,
     Statement,
+    Sum,
     Symbol,
     Term,
     as_term,
@@ -159,9 +160,9 @@ class Curvature:
                 moved = put(self._loss, {u: u + t * self._directions[u] for u in unknowns})
                 along = At(Derivative(Derivative(moved, t), t), ((t, as_term(0)),))
                 if self._page.attempt(relate(along, "=", bend), "Look along any straight line."):
-                    self._page.attempt(
-                        _bound(bend, nature), f"So the loss is {_shape(nature)} there."
-                    )
+                    names = " and ".join(map(plain, unknowns))
+                    words = f"So the loss is {_shape(nature)} in {names}."
+                    self._page.attempt(_bound(bend, nature), words)
                     return nature
         return "not settled"
 
@@ -219,7 +220,7 @@ class Curvature:
         if unknown not in solutions:
             return "not settled", None
         second = self._short(derivative(self._gradient[unknown], unknown))
-        value = self._short(tidy(put(second, {unknown: solutions[unknown].right})))
+        value = self._short(tidy(put(second, {unknown: solutions[unknown].right}), _is_sum))
         wording = ("Take the second derivative by ", unknown, " at the solution.")
         if self._page.attempt(relate(second, "=", value), *wording):
             for nature in NATURES if self._found == "not settled" else [self._found]:
@@ -245,6 +246,10 @@ def _direction_names(unknown: Symbol, count: int) -> list[str]:
     if count == 1:
         return list("vuhd" if unknown.shape[1] == ONE else "VUHD")
     return [f"h_{{{unknown.name}}}", f"v_{{{unknown.name}}}"]
+
+
+def _is_sum(term: Term) -> bool:
+    return isinstance(term, Sum)
 
 
 def _bound(value: Term, nature: Nature) -> Statement:

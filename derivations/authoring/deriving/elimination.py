@@ -127,9 +127,14 @@ class Elimination:
             form = linear_form(rest + moved, [u for u in pending if u in (rest + moved).free])
             if form is None:
                 return rest + moved
-            named = self._moments.centred
             products = [Mul((named(c), unknown)) for unknown, c in form.coefficients.items()]
             return Add((named(form.constant), *products))
+
+        def named(term: Term) -> Term:
+            parts = monomials(term)
+            if parts and parts[0].number < 0:
+                return -named(tidy(-term))
+            return self._moments.centred(term)
 
         pending = self._pending
         opened = exposed(self._loss or value, [intercept, *pending])
@@ -142,14 +147,13 @@ class Elimination:
             if (form := linear_form(slope, unknowns)) is None:
                 continue
             wording = ("Put ", intercept, " into the equation for ", key, ", and centre.")
-            self._page.show(_gathered(form, key), wording)
+            self._page.show(relate(slope, "=", 0), wording)
             named = LinearForm(
                 {u: self._moments.centred(c) for u, c in form.coefficients.items()},
                 self._moments.centred(form.constant),
             )
             self._equations[key] = _gathered(named, key)
-            if named != form:
-                self._page.show(self._equations[key], ("Use the names.",))
+            self._page.show(self._equations[key], ("Gather the unknowns on the left.",))
         self._put_everywhere(intercept)
 
     def _put_everywhere(self, unknown: Symbol) -> None:
@@ -174,7 +178,8 @@ class Elimination:
         if len(forms) != len(keys):
             return False
         forms = [_upright(form, key) for form, key in zip(forms, keys, strict=True)]
-        rows = [[tidy(form.coefficients[u]) for u in unknowns] for form in forms]
+        known = self._page.hypotheses
+        rows = [[symmetrised(form.coefficients[u], known) for u in unknowns] for form in forms]
         right = [tidy(-form.constant) for form in forms]
         try:
             values = by_cramer(rows, right)

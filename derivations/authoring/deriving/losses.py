@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from derivations.authoring.algebra.calculus import differential
+from derivations.authoring.algebra.calculus import is_affine
 from derivations.authoring.algebra.monomials import is_mirrored, signature
 from derivations.authoring.algebra.names import holds, meaning, put, rewritten, unfolded
 from derivations.authoring.algebra.signs import plainer, without_constants
@@ -80,19 +80,14 @@ def check(loss: Term, unknowns: Sequence[Term], constraints: Sequence[Statement]
             raise DerivationsError(f"the constraint {plain(constraint)} is not linear")
 
 
-def is_affine(term: Term, unknowns: Sequence[Symbol]) -> bool:
-    directions = {unknown: Symbol("d " + unknown.name, unknown.shape) for unknown in unknowns}
-    return not holds(differential(term, directions), unknowns)
-
-
 def refuse_kinks(term: Term, unknowns: Sequence[Symbol], power: Fraction = Fraction(1)) -> None:
     term = meaning(term)
     if not holds(term, unknowns):
         return None
     inner = children(term)
-    if isinstance(term, Power) and (exponent := constant_value(term.exponent)) is not None:
-        if power.denominator == 1 or exponent % 2:
-            return refuse_kinks(term.base, unknowns, power * exponent)
+    exponent = constant_value(term.exponent) if isinstance(term, Power) else None
+    if exponent is not None and (power.denominator == 1 or exponent % 2):
+        return refuse_kinks(inner[0], unknowns, power * exponent)
     if isinstance(term, Apply) and term.function in ("sqrt", "log"):
         # Where the logarithm is defined, its argument is away from the kink.
         factor = Fraction(1, 2) if term.function == "sqrt" else -1

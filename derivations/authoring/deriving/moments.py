@@ -85,14 +85,16 @@ class Moments:
 
     def _centred(self, part: Term) -> Term | None:
         if isinstance(part, Sum) and len(products := monomials(part.body)) == 1:
-            factors = [b for b, k in products[0].powers for _ in range(k.numerator)]
-            factors += products[0].chain
-            letters = [self._letters[mean] for f in factors if (mean := self._mean_of(f))]
-            if len(letters) == 2:
+            order = {mean: k for k, mean in enumerate(self._letters)}
+            [product] = products
+            powers = sorted(product.powers, key=lambda p: order.get(self._mean_of(p[0]), -1))  # type: ignore[arg-type]
+            factors = [*(base for base, k in powers for _ in range(k.numerator)), *product.chain]
+            means = sorted(filter(None, map(self._mean_of, factors)), key=order.__getitem__)
+            if len(letters := [self._letters[mean] for mean in means]) == 2:
                 apart = "" if all(len(each) == 1 for each in letters) else ", "
-                letters.sort(key=[*self._letters.values()].index)
+                value = Sum(part.index, replace(product, powers=tuple(powers)).term())
                 label = f"S_{{{apart.join(letters)}}}"
-                return self._page.name([label], part, "Name this sum about the means.")
+                return self._page.name([label], value, "Name this sum about the means.")
         if isinstance(part, Add) and any(isinstance(p, Filled) for p in subterms(part)):
             first = part.terms[0]
             if isinstance(first, Symbol) and self._mean_of(part):

@@ -25,6 +25,7 @@ from derivations.prover.evaluation.reals import (
 Matrix = list[list[Real]]
 
 _ROOT_ITERATIONS = 60
+_BULK = 8
 
 
 def entries(matrix: Matrix) -> list[Real]:
@@ -63,7 +64,14 @@ def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
     return reduce(add, map(mul, left, right))
 
 
+def is_bulk(*matrices: Matrix) -> bool:
+    """Whether flint can take them whole, which for large ones is many times quicker."""
+    return all(min(len(m), len(m[0])) >= _BULK and is_rational(m) for m in matrices)
+
+
 def product(left: Matrix, right: Matrix) -> Matrix:
+    if is_bulk(left, right):
+        return (fmpq_mat(left) * fmpq_mat(right)).tolist()
     columns = list(zip(*right, strict=True))
     return [[dot(row, column) for column in columns] for row in left]
 

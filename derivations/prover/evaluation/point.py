@@ -45,6 +45,7 @@ class Point:
         """Equations shown to hold together somewhere inside the balls of this point."""
         self.level = 0
         self._weight = 1
+        """What one operation costs, which grows with the partials that numbers carry."""
         self._outer: Point | None = None
         self._changed: frozenset[Symbol] = frozenset()
         self._known: dict[Hashable, Matrix] = {}
@@ -63,6 +64,8 @@ class Point:
             rows, columns = self.extent(term.shape)
             self.spend(_NODE_COST + rows * columns)
             known = self._known[key] = _RULES[type(term)](self, term, indices)
+            if self.level:
+                self._weight = max(self._weight, reals.breadth(known[-1][-1]) // 2)
         return known
 
     def scalar(self, term: Term, indices: Indices = ()) -> Real:
@@ -100,13 +103,14 @@ class Point:
 
     def varied(self, keys: Mapping[Place, Hashable]) -> Point:
         """Where values carry their partials by these entries. Entries of one key move together."""
+        self.spend(4 * len(keys))
         values = {symbol: self.values[symbol] for symbol, _, _ in keys}
         values = {symbol: [list(row) for row in matrix] for symbol, matrix in values.items()}
         for (symbol, i, j), key in keys.items():
             values[symbol][i][j] = Dual(self.level + 1, values[symbol][i][j], {key: UNIT})
         inner = self.moved(values)
         inner.level += 1
-        inner._weight *= 2 + len(keys) // 4
+        inner._weight *= 2
         return inner
 
 
@@ -129,6 +133,10 @@ def _total(point: Point, shape: Shape, parts: list[Matrix]) -> Matrix:
     return each(bounded, reduce(lambda a, b: pairwise(operator.add, a, b), parts))
 
 
+def _speed(*operands: Matrix) -> int:
+    return 16 if matrices.is_bulk(*operands) else 1
+
+
 def _multiplied(factors: Iterable[Real]) -> Real:
     return reduce(lambda a, b: bounded(a * b), factors, UNIT)
 
@@ -141,7 +149,7 @@ def _mul(point: Point, term: terms.Mul, indices: Indices) -> Matrix:
         shape, value = factor.shape, point.value(factor, indices)
         if shape != SCALAR and stretches and stretches[-1][0][1] == shape[0]:
             (rows, _), left = stretches.pop()
-            point.spend(len(left) * len(value) * len(value[0]))
+            point.spend(len(left) * len(value) * len(value[0]) // _speed(left, value))
             shape, value = (rows, shape[1]), each(bounded, matrices.product(left, value))
         if shape == SCALAR:
             scalars.append(value[0][0])
@@ -179,13 +187,13 @@ def _matrix_power(point: Point, base: Matrix, exponent: Real) -> Matrix:
         point.spend(1000 + len(base) ** 5)
         base = matrices.root(base)
     bits = exponent.height_bits()
-    point.spend(len(base) ** 3 * bits**2)
+    point.spend(len(base) ** 3 * bits**2 // _speed(base))
     return each(bounded, matrices.whole_power(square(point, base), int(exponent.p)))
 
 
 def square(point: Point, matrix: Matrix) -> Matrix:
     """The matrix, once the work of inverting it or of finding its invariants is paid for."""
-    point.spend(len(matrix) ** (3 if matrices.is_rational(matrix) else 4))
+    point.spend(len(matrix) ** (3 if matrices.is_rational(matrix) else 4) // _speed(matrix))
     return matrix
 
 

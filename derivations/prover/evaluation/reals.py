@@ -86,6 +86,11 @@ def split(x: Real, level: int) -> tuple[Real, dict[Hashable, Real]]:
     return (x.value, x.partials) if type(x) is Dual and x.level == level else (x, {})
 
 
+def breadth(x: Real) -> int:
+    """About how many plain numbers it holds."""
+    return (1 + len(x.partials)) * breadth(x.value) if type(x) is Dual else 1
+
+
 def sign(x: Real) -> int | None:
     """None for a ball that holds zero and other numbers too."""
     while type(x) is Dual:

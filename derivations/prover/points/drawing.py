@@ -52,6 +52,12 @@ def _definite(random: Random, rows: int, columns: int) -> Matrix:
     return pairwise(operator.add, _gram(random, rows, columns), _diagonal(random, rows, columns))
 
 
+def _dominant(random: Random, rows: int, columns: int) -> Matrix:
+    """Positive definite if square, and larger than the others."""
+    large = matrices.scale(fmpq(50), _diagonal(random, rows, columns))
+    return pairwise(operator.add, _gram(random, rows, columns), large)
+
+
 def _squared_definite(random: Random, rows: int, columns: int) -> Matrix:
     """Its root is rational."""
     root = _definite(random, max(rows, columns), max(rows, columns))
@@ -106,7 +112,7 @@ def _corner(matrix: Matrix, rows: int, columns: int) -> Matrix:
 
 _BY_ENTRY = (
     _positive,
-    _from_pool("1/2 1/3 2/3 1/4 3/4 1/5"),
+    _from_pool("1/2 1/3 2/3 1/4 3/4 1/10 1/100"),
     _from_pool("-1 -2 -3 -4"),
     _from_pool("0 1"),
     _from_pool("-1 1"),
@@ -119,6 +125,7 @@ _BY_COLUMN = (_orthonormal, _shares)
 _BY_MATRIX = (
     _gram,
     _definite,
+    _dominant,
     _squared_definite,
     _diagonal,
     _skew,

@@ -35,7 +35,7 @@ class Effort(NamedTuple):
 class Finder:
     """A seeded search within one budget of work."""
 
-    def __init__(self, budget: int) -> None:
+    def __init__(self, budget: int = 0) -> None:
         self.work = Work(budget)
         self.random = Random(0)
         self.ran_out = False

@@ -21,7 +21,7 @@ def solve_linear(
     """A point that meets the broken goal, and keeps the other goals of the system."""
     tried: list[set[Symbol]] = []
     for _ in range(_CHOICES_OF_SYMBOLS):
-        symbols = _affine_symbols(problem, system, broken, random)
+        symbols = affine_symbols(system, broken, random)
         if broken.free.isdisjoint(symbols) or set(symbols) in tried:
             continue
         tried.append(set(symbols))
@@ -31,9 +31,8 @@ def solve_linear(
     return None
 
 
-def _affine_symbols(
-    problem: Problem, system: System, broken: Relation, random: Random
-) -> list[Symbol]:
+def affine_symbols(system: System, broken: Relation, random: Random) -> list[Symbol]:
+    """As many as leave every goal affine, starting with those of the broken one."""
     candidates = list(dict.fromkeys(x for goal in system.goals for x in symbols_in(goal)))
     random.shuffle(candidates)
     chosen: list[Symbol] = []

@@ -10,6 +10,7 @@ from flint import arb, arb_mat
 
 from derivations.prover.evaluation import Matrix, Point, Real, Truth, Undefined, matrices
 from derivations.prover.evaluation.reals import nearest_fraction, sign
+from derivations.prover.points.linear import affine_symbols
 from derivations.prover.points.problem import Problem, all_hold, symbols_in
 from derivations.prover.points.system import System, Unknown, read, unknowns_of, written
 
@@ -21,15 +22,21 @@ _MAX_DAMPING = 1e4
 
 
 def solve_nonlinear(problem: Problem, point: Point, system: System, random: Random) -> Point | None:
-    """All unknowns move to a solution. Most are then rounded, and the rest solved for again."""
-    symbols = list(dict.fromkeys(x for goal in system.goals for x in symbols_in(goal)))
-    random.shuffle(symbols)
-    # A symbol drawn from a special family, such as an orthogonal matrix, is best left there.
-    plain = [symbol for symbol in symbols if not problem.own[symbol]]
+    """The fewer symbols move, the simpler the point stays."""
     unmet = [goal for goal in system.goals if all_hold(point, [goal]) != Truth.TRUE]
-    if all(not goal.free.isdisjoint(plain) for goal in unmet) and random.random() < 0.8:
-        symbols = plain
-    unknowns = unknowns_of(problem, point, symbols, random)
+    every = list(dict.fromkeys(x for goal in system.goals for x in symbols_in(goal)))
+    random.shuffle(every)
+    # A symbol drawn from a special family, such as an orthogonal matrix, is best left there.
+    plain = [symbol for symbol in every if not problem.own[symbol]]
+    affine = affine_symbols(system, unmet[0], random) if unmet else []
+    choices = [[symbol for symbol in affine if symbol in plain], plain]
+    enough = (c for c in choices if not any(goal.free.isdisjoint(c) for goal in unmet))
+    symbols = next((choice for choice in enough if random.random() < 0.7), every)
+    return _solve(point, system, unknowns_of(problem, point, symbols, random))
+
+
+def _solve(point: Point, system: System, unknowns: list[Unknown]) -> Point | None:
+    """All unknowns move to a solution. Most are then rounded, and the rest solved for again."""
     near, _ = _descend(point, system, unknowns, _NEGLIGIBLE)
     if exact := _rounded(near, system, unknowns):
         return exact

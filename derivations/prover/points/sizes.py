@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from random import Random
 
 from derivations import terms
@@ -12,22 +13,14 @@ from derivations.prover.points.problem import Problem, all_hold
 
 Sizes = Mapping[str, int]
 
-_USUAL = (1, 2, 3, 4, 5)
+_USUAL = (1, 2, 3, 4, 5, 6, 7)
 _MAX_CHOICES = 700
 
 
 def smallest_first(problem: Problem, fixed: Sizes, work: Work) -> Iterator[Sizes]:
     """Sizes that meet what is said about sizes alone."""
     names = [name for name in problem.size_names if name not in fixed]
-    lengths = _lengths(problem)
-    if len(lengths) ** len(names) <= _MAX_CHOICES:
-        choices = set(itertools.product(lengths, repeat=len(names)))
-    else:
-        random = Random(0)
-        choices = {(length,) * len(names) for length in lengths}
-        for top in (2, 3, len(lengths)):
-            choices |= {tuple(random.choices(lengths[:top], k=len(names))) for _ in range(100)}
-    for choice in sorted(choices, key=lambda choice: (sum(choice), max(choice, default=0), choice)):
+    for choice in _choices(_lengths(problem), len(names)):
         sizes = {**fixed, **dict(zip(names, choice, strict=True))}
         if _allowed(problem, sizes, work):
             yield sizes
@@ -43,7 +36,19 @@ def typical_first(problem: Problem, fixed: Sizes, work: Work) -> Iterator[Sizes]
     yield from smallest_first(problem, fixed, work)
 
 
-def _lengths(problem: Problem) -> list[int]:
+@lru_cache(maxsize=64)
+def _choices(lengths: tuple[int, ...], count: int) -> list[tuple[int, ...]]:
+    if len(lengths) ** count <= _MAX_CHOICES:
+        choices = set(itertools.product(lengths, repeat=count))
+    else:
+        random = Random(0)
+        choices = {(length,) * count for length in lengths}
+        for top in (2, 3, len(lengths)):
+            choices |= {tuple(random.choices(lengths[:top], k=count)) for _ in range(200)}
+    return sorted(choices, key=lambda choice: (sum(choice), max(choice, default=0), choice))
+
+
+def _lengths(problem: Problem) -> tuple[int, ...]:
     """The usual lengths, then those next to a number that a size is compared with."""
     numbers = [
         int(term.value)
@@ -53,7 +58,7 @@ def _lengths(problem: Problem) -> list[int]:
         if isinstance(term, terms.Number)
     ]
     nearby = {number + step for number in numbers for step in (-1, 0, 1, 2)}
-    return [*_USUAL, *sorted(length for length in nearby if length > _USUAL[-1])]
+    return (*_USUAL, *sorted(length for length in nearby if length > _USUAL[-1]))
 
 
 def _allowed(problem: Problem, sizes: Sizes, work: Work) -> bool:

@@ -69,6 +69,6 @@ class System:
         """The residuals and their Jacobian."""
         inner = point.varied({place: k for k, unknown in enumerate(unknowns) for place in unknown})
         parts = [split(residual, inner.level) for residual in self.residuals(inner)]
-        point.spend(len(parts) * len(unknowns) * (1 + min(len(parts), len(unknowns)) // 8))
+        point.spend(len(parts) * len(unknowns) * (1 + min(len(parts), len(unknowns)) // 16))
         jacobian = [[partials.get(k, ZERO) for k in range(len(unknowns))] for _, partials in parts]
         return [value for value, _ in parts], jacobian

@@ -1,0 +1,112 @@
+"""What the names of a page mean at one place in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from derivations.terms import Index, Size, Statement, Symbol, Term
+from derivations.terms.reading.names import Base, Name, index_places, letter
+from derivations.terms.reading.syntax import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Meaning:
+    """A declared symbol, or a definition."""
+
+    name: Name
+    value: Term
+    declared: bool = False
+    by_directive: bool = True
+    indices: tuple[Index, ...] = ()
+    """Those that stand in the name's scripts, and take other values where it is used."""
+    parameters: tuple[Term | Run, ...] | None = None
+    """Of a function. One that is no term must be written the same at each call."""
+    separators: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
+    guesses: tuple[Symbol, ...] = ()
+
+    def slots(self, name: Name) -> list[Run] | None:
+        """What a use of the name puts for the indices, if its scripts fit."""
+        if not self.indices or len(name.scripts) != len(self.name.scripts):
+            return [] if name == self.name else None
+        own, found = {index.name for index in self.indices}, {}
+        for (sign, pattern), (other, script) in zip(self.name.scripts, name.scripts, strict=True):
+            wanted, given = index_places(sign, pattern), index_places(other, script)
+            if not own & {letter(place) for place in wanted}:
+                wanted, given = [pattern], [script]
+            if sign != other or len(wanted) != len(given):
+                return None
+            for place, value in zip(wanted, given, strict=True):
+                if letter(place) not in own:
+                    if place != value:
+                        return None
+                elif found.setdefault(letter(place), value) != value:
+                    return None
+        return [found[index.name] for index in self.indices]
+
+    def signature(self) -> object:
+        """Two meanings with the same one cannot both stand."""
+        shapes = self.parameters and [getattr(each, "shape", None) for each in self.parameters]
+        return shapes, [(index.first, index.last) for index in self.indices]
+
+
+@dataclass
+class Survey:
+    """What a first look at the whole page shows, before any step is read."""
+
+    sizes: set[str] = field(default_factory=set)
+    ranges: dict[str, Size] = field(default_factory=dict)
+    """How far each index letter runs in the sums that say so."""
+    sequences: dict[Base, tuple[Size, ...]] = field(default_factory=dict)
+    not_scalar: set[Base] = field(default_factory=set)
+    called: set[Base] = field(default_factory=set)
+    variables: set[Name] = field(default_factory=set)
+    """What is differentiated by."""
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.survey = Survey()
+        self.hypotheses: list[Statement] = []
+        self.unsettled: dict[Name, str] = {}
+        """Undeclared names that the page gives a meaning that was not read, and what to add."""
+        self.look_ahead: Callable[[Name], bool] = lambda name: False
+        """Asks the page to define a name from an equation that is still to come."""
+        self._meanings: dict[Base, list[Meaning]] = {}
+
+    def add(self, meaning: Meaning) -> None:
+        """It replaces what it could not be told from. Hypotheses on a replaced symbol lapse."""
+        kept = [meaning]
+        for old in self._meanings.get(meaning.name.base, []):
+            alike = meaning.slots(old.name) is not None and old.slots(meaning.name) is not None
+            one_is_plain = old.parameters is None or meaning.parameters is None
+            same_indices = len(old.indices) == len(meaning.indices)
+            clashes = old.signature() == meaning.signature() or (one_is_plain and not old.indices)
+            if not (alike and same_indices and clashes):
+                kept.append(old)
+            elif old.declared and meaning.declared and old.value != meaning.value:
+                self.hypotheses = [h for h in self.hypotheses if old.value not in h.free]
+        self._meanings[meaning.name.base] = sorted(kept, key=lambda each: len(each.indices))
+
+    def matching(self, name: Name) -> Iterator[tuple[Meaning, list[Run]]]:
+        for meaning in self._meanings.get(name.base, []):
+            if (slots := meaning.slots(name)) is not None:
+                yield meaning, slots
+
+    def of_base(self, base: Base) -> list[Meaning]:
+        return self._meanings.get(base, [])
+
+    def plain(self, name: Name) -> Meaning | None:
+        """The meaning of just this name, with no index to fill in."""
+        return next((meaning for meaning, slots in self.matching(name) if not slots), None)
+
+    def is_word(self, text: str) -> bool:
+        return Base(text) in self._meanings
+
+    def reset(self) -> None:
+        """Forget the definitions and hypotheses."""
+        self.hypotheses = []
+        self.unsettled.clear()
+        for base, meanings in self._meanings.items():
+            self._meanings[base] = [meaning for meaning in meanings if meaning.declared]

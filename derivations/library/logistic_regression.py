@@ -1,0 +1,87 @@
+from derivations.authoring.constructors import (
+    Eq,
+    Property,
+    Sum,
+    derivative,
+    diag,
+    exp,
+    index,
+    log,
+    matrix,
+    sizes,
+    vector,
+)
+from derivations.authoring.derivation import Derivation, derivation
+from derivations.authoring.steps import Step
+from derivations.terms import Stack
+
+n, p = sizes("n p")
+i = index("i", n)
+X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)
+step, v = vector("delta", p), vector("v", p)
+
+
+@derivation
+def logistic_regression(d: Derivation) -> list[Step]:
+    """Logistic regression.
+
+    Each output is 0 or 1, and a linear function of the features gives the log-odds of a 1. The
+    most likely coefficients have no closed form, but the loss is convex, and each step of
+    Newton's method is a weighted least-squares problem.
+    """
+    with d.section("The loss"):
+        sample = d.define("x^{(#1)}", X[i, :].T, "The features of a sample, as a column.", of=[i])
+        z = theta.T * sample
+        chance = d.define(r"\mu_{#1}", 1 / (1 + exp(-z)), "The probability of a 1.", of=[i])
+        surprise = -Sum(i, y[i] * log(chance) + (1 - y[i]) * log(1 - chance))
+        L = d.define("L", surprise, "The negative log-likelihood.", of=[theta])
+        form = d.claim(
+            Eq(L, Sum(i, log(1 + exp(z)) - y[i] * z)),
+            "Put in the probabilities, and combine the logarithms.",
+            label="loss",
+        )
+
+    with d.section("The gradient"):
+        mu = d.define(r"\mu", Stack(i, chance), "All the probabilities, as a column.")
+        computed = d.differentiate(form.right, theta)
+        summed = d.rewrite(computed, Sum(i, (chance - y[i]) * sample), "Name the probability.")
+        gradient = d.claim(
+            Eq(derivative(L, theta), X.T * (mu - y)),
+            "As in least squares, it is the features times the errors.",
+            label="gradient",
+        )
+
+    with d.section("The Hessian"):
+        W = d.define("W", diag(Stack(i, chance * (1 - chance))), "The variances of the outputs.")
+        slope = d.differentiate(chance, theta)
+        d.rewrite(slope, chance * (1 - chance) * sample, "Name the probability.", label="sigmoid")
+        outer = d.claim(
+            Eq(
+                derivative(derivative(L, theta), theta),
+                Sum(i, chance * (1 - chance) * sample * sample.T),
+            ),
+            "In the gradient, only the probabilities depend on the coefficients.",
+        )
+        hessian = d.rewrite(outer, X.T * W * X, "Write the sum as a product.", label="hessian")
+
+    with d.section("The loss is convex"):
+        d.claim(chance * (1 - chance) > 0, "A probability lies between 0 and 1.", label="weights")
+        quadratic = d.claim(
+            Eq(v.T * X.T * W * X * v, Sum(i, chance * (1 - chance) * (v.T * sample) ** 2)),
+            "Take any direction.",
+        )
+        d.claim(quadratic.right >= 0, "No term is negative.", label="curvature")
+        convex = d.claim(
+            Property(X.T * W * X, "positive semidefinite"),
+            "So every stationary point is a minimum.",
+            label="semidefinite",
+        )
+
+    with d.section("The Newton step"):
+        change = gradient.right.T * step + step.T * hessian.right * step / 2
+        Q = d.define("Q", change, "The change of the loss in a step, to second order.", of=[step])
+        flat = d.set_to_zero(d.differentiate(Q, step, label="model-gradient"))
+        d.assume(Property(X.T * W * X, "invertible"), "Suppose that the columns are independent.")
+        newton = d.solve(flat, step, label="newton-step")
+
+    return [gradient, hessian, convex, newton]

@@ -1,0 +1,126 @@
+"""Reading what users pass: arrays, lists, data frames and options."""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Array = NDArray[Any]
+
+
+def real_array(values: Any, name: str) -> Array:
+    """`values` as an array of real numbers. An array keeps its type and is not copied."""
+    if hasattr(values, "toarray"):
+        raise ValueError(f"{name} is a sparse matrix: pass {name}.toarray()")
+    if np.ma.isMaskedArray(values) and np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked (missing) values")
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise ValueError(f"the rows of {name} have unequal lengths") from error
+    if array.dtype.kind in "biuf":
+        return array
+    if array.dtype.kind != "O":
+        raise ValueError(f"{name} must hold real numbers, not {array.dtype.name}")
+    for value in array.flat:
+        if isinstance(value, complex) or not isinstance(value, numbers.Number | np.bool_):
+            raise ValueError(f"{name} holds {value!r:.40}, which is missing or not a real number")
+    try:
+        return array.astype(np.float64)
+    except OverflowError as error:
+        raise ValueError(f"{name} holds a number too large for float64") from error
+
+
+def vector_of(array: Any, name: str) -> Any:
+    """A 1-D view of a NumPy or Dask vector or (n, 1) column."""
+    if array.ndim == 2 and array.shape[1] == 1:
+        return array[:, 0]
+    if array.ndim != 1:
+        raise ValueError(f"{name} must be a vector or one column, but has shape {array.shape}")
+    return array
+
+
+def matrix_of(array: Any, name: str) -> Any:
+    """A 2-D view of a NumPy or Dask matrix, or of a vector as one column."""
+    if array.ndim == 1:
+        return array[:, None]
+    if array.ndim != 2:
+        raise ValueError(f"{name} must be a matrix or a vector, but has shape {array.shape}")
+    if array.shape[1] == 0:
+        raise ValueError(f"{name} has no columns")
+    return array
+
+
+def vector(values: Any, name: str) -> Array:
+    array: Array = vector_of(real_array(values, name), name)
+    return array
+
+
+def column_names(X: Any) -> tuple[str, ...] | None:
+    """The names that a data frame or a series gives its columns."""
+    if hasattr(X, "columns"):
+        return tuple(str(name) for name in X.columns)
+    name = getattr(X, "name", None)
+    return (name,) if name and isinstance(name, str) and not is_dask(X) else None
+
+
+def column_groups(X: Any, name: str) -> list[Array]:
+    """Matrices that stand side by side: one, unless a frame mixes the types of its columns."""
+    if not hasattr(X, "columns"):
+        return [matrix_of(real_array(X, name), name)]
+    labels = list(X.columns)
+    if not labels:
+        raise ValueError(f"{name} has no columns")
+    names = [str(label) for label in labels]
+    if repeated := [label for label in names if names.count(label) > 1]:
+        raise ValueError(f"{name} has more than one column named {repeated[0]!r}")
+    columns = [vector(X[label], f"column {str(label)!r} of {name}") for label in labels]
+    types = set(getattr(X, "dtypes", ()))
+    if len(types) == 1 and columns[0].dtype in types:
+        return [np.asarray(X)]
+    return [column[:, None] for column in columns]
+
+
+def require_same_index(**inputs: Any) -> None:
+    """Rows pair up by position, which is not what differently ordered pandas objects mean."""
+    indexed = [(n, v.index) for n, v in inputs.items() if hasattr(v, "iloc")]
+    for name, index in indexed[1:]:
+        if not index.equals(indexed[0][1]):
+            raise ValueError(
+                f"{indexed[0][0]} and {name} have different indexes: align them, "
+                "or pass arrays to pair the rows by position"
+            )
+
+
+def require_finite(array: Array, name: str, first_row: int = 0) -> None:
+    finite = np.isfinite(array)
+    if not finite.all():
+        row = int(np.argmin(finite))
+        cause = "NaN" if np.isnan(array[row]) else "infinity"
+        raise ValueError(f"{name} contains {cause}, in row {first_row + row}")
+
+
+def is_dask(values: Any) -> bool:
+    return hasattr(values, "__dask_graph__")
+
+
+def real_number(value: Any, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise ValueError(f"{name} must be a number, not {value!r}")
+    return float(value)
+
+
+def not_negative(value: Any, name: str) -> float:
+    number = real_number(value, name)
+    if not 0 <= number < math.inf:
+        raise ValueError(f"{name} must be finite and not negative, but is {value}")
+    return number
+
+
+def whole_number(value: Any, name: str, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+        raise ValueError(f"{name} must be an integer of at least {least}, but is {value!r}")
+    return int(value)

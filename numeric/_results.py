@@ -1,0 +1,164 @@
+"""What the solvers return."""
+
+import html
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _inputs
+from ._inputs import Floats
+from ._solution import Problem, Solution
+from ._table import Columns
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Linear:
+    """The model intercept + X·coef."""
+
+    intercept: float
+    coef: Floats
+    _columns: Columns
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """A name for each of `coef`: a data frame's own, or x0, x1 and so on."""
+        return self._columns.names
+
+    def predict(self, X: Any) -> Floats:
+        """One value for each row of X. A data frame's columns are matched by name."""
+        if _inputs.is_dask(X):
+            return _inputs.matrix_of(X, "X") @ self.coef + self.intercept  # type: ignore[no-any-return]
+        if self._columns.named_by_user and hasattr(X, "columns"):
+            labels = {str(label): label for label in X.columns}
+            if missing := [name for name in self.names if name not in labels]:
+                raise ValueError(f"X has no column {missing[0]!r}")
+            X = X[[labels[name] for name in self.names]]
+        if not hasattr(X, "columns"):
+            X = _inputs.real_array(X, "X")
+            if X.ndim < 2:  # With several features, a vector is one row.
+                X = X.reshape((-1, 1) if len(self.coef) == 1 else (1, -1))
+        groups = _inputs.column_groups(X, "X")
+        matrix = groups[0] if len(groups) == 1 else np.hstack(groups)
+        if matrix.shape[1] != len(self.coef):
+            raise ValueError(f"X has {matrix.shape[1]} columns, but the fit has {len(self.coef)}")
+        with np.errstate(invalid="ignore"):
+            predictions: Floats = matrix @ self.coef + self.intercept
+        if not np.isfinite(predictions).all():
+            for name, column in zip(self.names, matrix.T, strict=True):
+                _inputs.require_finite(column, f"column {name!r}")
+        return predictions
+
+    def _sheet(self) -> tuple[str, list[list[str]], str]:
+        """A title, a table with its header, and a closing line."""
+        raise NotImplementedError
+
+    def summary(self) -> str:
+        """The fit as a table, which is also what `print` shows."""
+        title, rows, closing = self._sheet()
+        rows = [[cell if cell.isprintable() else repr(cell) for cell in row] for row in rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = [
+            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
+            for row in rows
+        ]
+        return "\n".join([title, *lines, closing])
+
+    def __str__(self) -> str:
+        return self.summary()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(intercept={self.intercept!r}, coef={self.coef!r})"
+
+    def _repr_html_(self) -> str:
+        title, rows, closing = self._sheet()
+        # The classes keep a notebook from reading a name with dollar signs as mathematics.
+        parts = [f'<table class="tex2jax_ignore mathjax_ignore"><caption>{html.escape(title)}']
+        parts.append("</caption>")
+        for row, tag in zip(rows, ["th", *["td"] * (len(rows) - 1)], strict=True):
+            parts += ["<tr>", *(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row), "</tr>"]
+        return "".join([*parts, f"</table><p>{html.escape(closing)}</p>"])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Linear):
+    """A closed-form fit. `method` names the path that ran; a statistic with no value is NaN."""
+
+    intercept_stderr: float
+    coef_stderr: Floats
+    residual_sd: float
+    r_squared: float
+    method: Literal["fast", "exact"]
+    _problem: Problem
+
+    @classmethod
+    def of(cls, problem: Problem, solution: Solution) -> "Fit":
+        # The usual standard errors do not describe a penalised, and so biased, estimate.
+        stderr = np.full_like(solution.stderr, np.nan) if problem.ridge else solution.stderr
+        return cls(
+            float(solution.values[0]) + 0.0,
+            solution.values[1:],
+            problem.columns,
+            float(stderr[0]) if problem.fit_intercept else 0.0,
+            stderr[1:],
+            solution.residual_sd,
+            solution.r_squared,
+            solution.method,
+            problem,
+        )
+
+    @property
+    def n_observations(self) -> int:
+        """The number of rows, without those of zero weight."""
+        return self._problem.observations
+
+    def _sheet(self) -> tuple[str, list[list[str]], str]:
+        problem = self._problem
+        terms = list(zip(self.names, self.coef, self.coef_stderr, strict=True))
+        if problem.fit_intercept:
+            terms.insert(0, ("intercept", self.intercept, self.intercept_stderr))
+        rows = [["", "estimate", "std. error"]]
+        rows += [[name, f"{value:.12g}", f"{stderr:.6g}"] for name, value, stderr in terms]
+        kind = "Weighted least squares" if problem.weighted else "Least squares"
+        if problem.ridge:
+            kind, rows = f"{kind} with ridge {problem.ridge:g}", [row[:2] for row in rows]
+        return (
+            f"{kind}, {problem.observations:,} rows, {self.method} path",
+            rows,
+            f"residual sd {self.residual_sd:.6g}, R² {self.r_squared:.6g}",
+        )
+
+
+class PolynomialFit(Fit):
+    """`coef[k - 1]` multiplies xᵏ."""
+
+    def predict(self, X: Any) -> Floats:
+        """The polynomial's value at each x."""
+        x = _inputs.real_array(X, "x")
+        x = _inputs.vector(np.atleast_1d(x), "x").astype(np.float64)
+        _inputs.require_finite(x, "x")
+        return np.asarray(np.polyval([*self.coef[::-1], self.intercept], x), dtype=np.float64)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Descent(Linear):
+    """Where gradient descent ended. `path[k]` is [intercept, *coef] after k steps."""
+
+    path: Floats
+    converged: bool
+    learning_rate: float
+    rate_bound: float
+
+    @property
+    def n_iter(self) -> int:
+        """The number of steps taken."""
+        return len(self.path) - 1
+
+    def _sheet(self) -> tuple[str, list[list[str]], str]:
+        terms = zip(["intercept", *self.names], self.path[-1], strict=True)
+        verdict = "converged" if self.converged else "not converged"
+        return (
+            f"Gradient descent, {self.n_iter:,} steps, {verdict}",
+            [["", "estimate"], *([name, f"{value:.12g}"] for name, value in terms)],
+            f"learning rate {self.learning_rate:.6g}, below the bound {self.rate_bound:.6g}",
+        )

@@ -1,0 +1,89 @@
+"""What the fast and the exact solver share: the question, the answer and the refusals."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from . import _formulas
+from ._inputs import Floats
+from ._table import Columns
+
+# The promise: the error in βⱼ is at most TOLERANCE · max(|βⱼ|, FLOOR · ‖y‖/‖xⱼ‖).
+TOLERANCE = 1e-12
+FLOOR = 1e-3
+# A dependence is "up to rounding" if this many epsilons of its terms account for what is left.
+ROUNDING_EPSILONS = 4
+
+
+@dataclass(frozen=True)
+class Problem:
+    columns: Columns
+    observations: int
+    fit_intercept: bool
+    ridge: float
+    weighted: bool
+
+    @property
+    def unknowns(self) -> int:
+        return len(self.columns.names) + self.fit_intercept
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        return self.observations - self.unknowns
+
+    def evaluate(self, XtX: Any, Xty: Any, ridge: Any, identity: Any, solve: Any) -> Any:
+        """The proved formula that answers this problem, on floats or on rationals."""
+        if self.ridge:
+            return _formulas.ridge(XtX, Xty, ridge, identity, solve)
+        if self.weighted:
+            return _formulas.weighted_least_squares(XtX, Xty, solve)
+        return _formulas.normal_equations(XtX, Xty, solve)
+
+    def require_enough_rows(self) -> None:
+        needed = 1 if self.ridge else self.unknowns
+        if self.observations < needed:
+            rows = "rows of positive weight" if self.weighted else "rows"
+            raise ValueError(
+                f"too few {rows}: {self.observations}, where the fit needs at least {needed}"
+            )
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`values` and `stderr` start with the intercept, which is 0 when none is fitted."""
+
+    values: Floats
+    stderr: Floats
+    residual_sd: float
+    r_squared: float
+    method: Literal["fast", "exact"]
+
+
+def dependence(problem: Problem, involved: list[int], up_to_rounding: bool = False) -> ValueError:
+    """The refusal for a linear relation between these columns of X."""
+    names = [repr(problem.columns.names[j]) for j in involved]
+    nearly = " up to rounding" if up_to_rounding else ""
+    if len(names) > 1:
+        listed = f"{', '.join(names[:-1])} and {names[-1]}"
+        cause = f"columns {listed} are collinear (linearly dependent){nearly}"
+    elif problem.fit_intercept:
+        cause = f"column {names[0]} is constant{nearly}, and so collinear with the intercept"
+    else:
+        cause = f"column {names[0]} is constant at zero"
+    remedy = "drop one" if len(names) > 1 else "drop it"
+    if up_to_rounding:
+        return ValueError(f"{cause}: {remedy}, or pass exact=True to fit the data as it is stored")
+    return ValueError(f"{cause}, so the fit is not unique: {remedy}")
+
+
+def rounding_shares(problem: Problem, inverse: Floats, norms: Floats) -> Floats:
+    """Entry (k, j): how much of what sets column j apart could be the rounding of column k.
+
+    Row j of the inverse co-moment is the relation that comes closest to explaining column j. If
+    column j of the result sums to 1 or more, the rounding of its terms can account for the rest.
+    """
+    noise = ROUNDING_EPSILONS * np.array(problem.columns.epsilons) * norms
+    terms = noise[:, None] * inverse
+    shares: Floats = terms * terms / np.diag(inverse)
+    return shares

@@ -1,0 +1,121 @@
+"""The rows of a problem, checked, and read a block at a time without copying the whole."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from . import _inputs
+from ._inputs import Array, Floats
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What the columns of X are called, and how finely each was rounded (0 for integers)."""
+
+    names: tuple[str, ...]
+    named_by_user: bool
+    epsilons: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    groups: list[Array]
+    y: Array
+    weights: Array | None
+    columns: Columns
+    first_row: int = 0
+
+    @classmethod
+    def of(
+        cls,
+        X: Any,
+        y: Any,
+        weights: Any = None,
+        name: str = "X",
+        *,
+        names: tuple[str, ...] | None = None,
+        first_row: int = 0,
+    ) -> "Table":
+        groups, target = _inputs.column_groups(X, name), _inputs.vector(y, "y")
+        weighting = None if weights is None else _inputs.vector(weights, "weights")
+        rows = len(groups[0])
+        for label, other in (("y", target), ("weights", weighting)):
+            if other is not None and len(other) != rows:
+                raise ValueError(
+                    f"unequal lengths: {name} has {rows} rows, but {label} has {len(other)}"
+                )
+        _inputs.require_same_index(**{name: X}, y=y, weights=weights)
+        epsilons = tuple(_epsilon(group) for group in groups for _ in range(group.shape[1]))
+        given = names or _inputs.column_names(X)
+        default = ("x",) if len(epsilons) == 1 else tuple(f"x{j}" for j in range(len(epsilons)))
+        columns = Columns(given or default, bool(given), epsilons)
+        table = cls(groups, target, weighting, columns, first_row)
+        if weighting is not None and rows and not 0 <= weighting.min() <= weighting.max() < np.inf:
+            table.require_finite()
+            row = first_row + int(np.argmin(weighting))
+            raise ValueError(f"weights contains a negative number, in row {row}")
+        return table
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, rows: slice) -> "Table":
+        weights = None if self.weights is None else self.weights[rows]
+        groups = [group[rows] for group in self.groups]
+        first_row = self.first_row + (rows.start or 0)
+        return replace(self, groups=groups, y=self.y[rows], weights=weights, first_row=first_row)
+
+    @property
+    def width(self) -> int:
+        return len(self.columns.names)
+
+    @property
+    def observations(self) -> int:
+        """The rows that count: those of positive weight."""
+        return len(self) if self.weights is None else int(np.count_nonzero(self.weights))
+
+    def blocks(self, rows: int) -> Iterator["Table"]:
+        return (self[start : start + rows] for start in range(0, len(self), rows))
+
+    def features(self, rows: slice = slice(None)) -> Floats:
+        """Some rows of X in float64: a view if X is stored so."""
+        if len(self.groups) == 1:
+            return np.asarray(self.groups[0][rows], dtype=np.float64)
+        return np.array([group[rows, 0] for group in self.groups], dtype=np.float64).T
+
+    def each_column(self) -> list[Array]:
+        """The columns of X, then y, in the types that they are stored in."""
+        return [*(column for group in self.groups for column in group.T), self.y]
+
+    def fits_float64(self) -> bool:
+        """Whether float64 holds every value, as it does not hold nanosecond timestamps."""
+        arrays = [*self.groups, self.y]
+        wide = [a for a in arrays if a.dtype.kind in "iu" and a.itemsize == 8 and a.size]
+        return all(int(a.min()) >= -(2**53) and int(a.max()) <= 2**53 for a in wide)
+
+    def distinct_values(self, enough: int) -> int:
+        """How many values the first column takes in the rows that count, up to `enough`."""
+        seen: set[float] = set()
+        for block in self.blocks(1 << 14):
+            x = block.each_column()[0]
+            counted = x if block.weights is None else x[block.weights > 0]
+            seen.update(np.unique(counted)[:enough].tolist())
+            if len(seen) >= enough:
+                return enough
+        return len(seen)
+
+    def require_finite(self) -> None:
+        labels = [*(f"column {name!r}" for name in self.columns.names), "y"]
+        for block in self.blocks(1 << 14):
+            for label, column in zip(labels, block.each_column(), strict=True):
+                _inputs.require_finite(column, label, block.first_row)
+            if block.weights is not None:
+                _inputs.require_finite(block.weights, "weights", block.first_row)
+
+
+def _epsilon(array: Array) -> float:
+    if array.dtype.kind != "f":
+        return 0.0
+    return max(float(np.finfo(array.dtype).eps), float(np.finfo(np.float64).eps))

@@ -30,7 +30,8 @@ def derivation_lines(record: Record, notation: Notation | None = None) -> Iterat
 
 
 def heading(record: Record) -> str:
-    return f"{paint(printable(record.name), 'title')}: {printable(record.title)}".rstrip(": ")
+    name = paint(printable(record.name), "title")
+    return name if record.title in ("", record.name) else f"{name}: {printable(record.title)}"
 
 
 def step_lines(step: Step, notation: Notation | None = None) -> Iterator[str]:
@@ -44,7 +45,7 @@ def step_lines(step: Step, notation: Notation | None = None) -> Iterator[str]:
     yield from lines[1:]
     for line in wrap(f"{reason} [{step.label}]".strip(), _STEP_MARGIN + 2):
         yield paint(line, "faint")
-    if step.failed and step.verdict:
+    if step.failed and step.verdict is not None:
         example = counterexample_text(step.verdict.counterexample)
         for detail in (step.verdict.message, example and f"counterexample: {example}"):
             yield from (paint(line, step.status) for line in wrap(detail, _STEP_MARGIN + 2))

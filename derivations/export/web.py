@@ -128,10 +128,11 @@ def _display(display: Display, name: str) -> Iterator[str]:
         yield f'<div class="step"{anchor}>'
         yield f'<div class="margin">{number} {badge(line.status)}</div>'
         yield f'<p class="reason">{_prose(line.reason, name)}</p>'
-        if line.left:
-            yield f'<div class="{"left" if hangs else "whole"}">{formula(line.left)}</div>'
-        if line.right:
-            yield f'<div class="right">{formula("{}" + line.right)}</div>'
+        if line.left and not hangs:
+            yield f'<div class="whole">{formula(f"{line.left} {line.right}".strip())}</div>'
+        elif line.has_formula:
+            yield f'<div class="left">{formula(line.left)}</div>' if line.left else ""
+            yield f'<div class="right">{formula("{}" + line.right)}</div>' if line.right else ""
         if line.needs:
             yield f'<p class="needs">{_prose(line.needs, name)}</p>'
         yield "</div>"

@@ -150,7 +150,7 @@ class _Writer:
 
     def reason(self, step: Step) -> Prose:
         words = self.prose(step.wording)
-        if step.failed and step.verdict and step.verdict.message:
+        if step.failed and step.verdict is not None and step.verdict.message:
             words = (*words, f" ({step.verdict.message})")
         return (Lead(_LEADS[step.status]), " ", *words) if step.status in _LEADS else words
 
@@ -158,7 +158,7 @@ class _Writer:
         words: list[str | Maths | Lead | Reference] = []
         for part in wording:
             if isinstance(part, str):
-                words.append(self.setting.notation.text(re.sub(r"\s+", " ", part)))
+                words += self.setting.words(part)
             elif isinstance(part, Property):
                 words += [Maths(self.setting.latex(part.matrix)), f" is {part.quality}"]
             else:

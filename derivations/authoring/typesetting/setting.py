@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from derivations.authoring.steps import Step
@@ -21,7 +22,10 @@ from derivations.terms import (
 )
 from derivations.terms.printing import Notation, names
 from derivations.terms.printing.as_latex import LatexPrinter
-from derivations.terms.printing.notation import shown_terms
+from derivations.terms.printing.notation import shown_terms, written_names
+
+_LONE_LETTER = re.compile(r"(?<!\S)([A-Za-z])(?=[.,;:]?(?:\s|$)|-th\b)")
+_ENGLISH_WORDS = ("a", "A", "I")
 
 
 def listed(items: Sequence[Prose]) -> Prose:
@@ -41,6 +45,11 @@ class Setting:
             for term in shown_terms(mathematics)
             if isinstance(term, Symbol | Named | Dimension)
         }
+        self._letters = {
+            name: shape
+            for name, shape in written_names(mathematics)
+            if len(name) == 1 and name not in _ENGLISH_WORDS
+        }
         self._sets: dict[str, str] = {}
         self._sizes: set[str] = set()
         self._definitions: list[str] = []
@@ -52,6 +61,18 @@ class Setting:
 
     def latex(self, item: Term | Statement) -> str:
         return self.printer(item).item(item)
+
+    def words(self, text: str) -> Prose:
+        """Plain text, in which a lone letter that names something here is set as that name."""
+        words: list[str | Maths] = []
+        for part in _LONE_LETTER.split(self.notation.text(re.sub(r"\s+", " ", text))):
+            if part in self._letters:
+                words.append(Maths(names.to_latex(self.notation.name(part, self._letters[part]))))
+            elif words and isinstance(words[-1], str):
+                words[-1] += part
+            elif part:
+                words.append(part)
+        return tuple(words)
 
     def introduce(self, *statements: Statement | None) -> Prose:
         """Declare what is new in these, and return the sentence that says so."""

@@ -119,7 +119,7 @@ class Knowledge:
         for number, fact in enumerate(self.facts):
             if fact.signs != NIL:
                 continue
-            if head := _asymmetric(fact.poly):
+            if (head := _asymmetric(fact.poly)) is not None:
                 self.apply(self.proof.symmetrise(fact, head))
                 return True
             for atom, coefficient in self._solvable(fact.poly):

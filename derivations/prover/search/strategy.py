@@ -9,6 +9,7 @@ from itertools import product
 from derivations import terms as t
 from derivations.kernel import Proof, Refused, Theorem, cases
 from derivations.prover.search.attempt import Attempt, Effort
+from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
 
 _MOST_LEMMAS = 8
@@ -32,6 +33,8 @@ def prove(
     known = _usable(claim, premises, lemmas)
     # The fewer premises a proof takes, the more its theorem says.
     choices = [premises, [*premises, *(lemma.statement for lemma in known)]][: 2 if known else 1]
+    if theorem := _as_written(claim, premises, known):
+        return theorem
     plans: list[tuple[list[Statement], Effort]] = [([], Effort.GLANCE)] if premises else []
     plans += product(choices, [Effort.BRIEF])
     plans += product(choices, [Effort.THOROUGH])
@@ -51,6 +54,22 @@ def contradiction(statements: Sequence[Statement]) -> tuple[Statement, ...] | No
     false = t.relate(0, ">", 1)
     proofs = _attempt(false, statements, [{}], Effort.THOROUGH)
     return Theorem(proofs).hypotheses if proofs else None
+
+
+def _as_written(
+    claim: Statement, premises: Sequence[Statement], lemmas: Sequence[Theorem]
+) -> Theorem | None:
+    """An inequality whose form shows its sign needs no search."""
+    if _is_inequality(claim):
+        given = filter(_is_inequality, [*premises, *(lemma.statement for lemma in lemmas)])
+        with suppress(Refused, TooLarge):
+            if WrittenSigns(proof := Proof(claim, [*given], {}, Effort.BRIEF)).run():
+                return Theorem([proof], [m for m in lemmas if m.statement not in premises])
+    return None
+
+
+def _is_inequality(statement: Statement) -> bool:
+    return isinstance(statement, t.Relation) and statement.sign != "="
 
 
 def _attempt(

@@ -1,0 +1,1 @@
+"""What solvers call. Each solver's source holds a copy of the definitions that it uses."""

@@ -160,12 +160,25 @@ def runs(rng, n, p):
     return X[np.lexsort(X.T)]
 
 
+def outliers(rng, n, p):
+    X = rng.normal(size=(n, p))
+    X[rng.integers(n, size=p), np.arange(p)] = 10 ** rng.uniform(6, 9, p)
+    return X
+
+
+def grids(rng, n, p):
+    periods = rng.integers(2, n, p)
+    return np.arange(n)[:, None] % periods * rng.choice([1, 0.1, 1 / 3], p)
+
+
 FAMILIES = {
     "normal": lambda rng, n, p: rng.normal(size=(n, p)),
     "offset": lambda rng, n, p: rng.random((n, p)) + 10 ** rng.uniform(-2, 9, p),
     "correlated": correlated,
     "heavy tails": lambda rng, n, p: rng.lognormal(0, 3, (n, p)),
     "trends": lambda rng, n, p: rng.normal(size=(n, p)).cumsum(axis=0),
+    "outliers": outliers,
+    "grids": grids,
     "two levels": levels,
     "two levels, sorted": runs,
     "square waves": waves,

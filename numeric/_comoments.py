@@ -1,6 +1,6 @@
 """The fast pass over the data: means and centred co-moments of [X y], in floating point."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -12,10 +12,13 @@ from ._table import Table
 
 T = TypeVar("T")
 
-BLOCK_ELEMENTS = 32_768
-# Fewer rows starve BLAS; more would be summed in one run, and OpenBLAS would thread a dot product.
-BLOCK_ROWS = (2048, 8192)
-BATCH_ELEMENTS = 1 << 15
+# BLAS sums a run of rows one after another. Roundings of repeated values all lean the same way
+# instead of cancelling, so data that repeats itself is summed in short runs.
+LONG_RUN, SHORT_RUN = 2048, 64
+# A block of runs stays in the cache while it is shifted and multiplied.
+BLOCK_ELEMENTS = 1 << 15
+# The products of a batch of runs are kept, to be added pairwise.
+BATCH_ELEMENTS = 1 << 18
 SAMPLE_ROWS = 512
 
 
@@ -23,7 +26,7 @@ SAMPLE_ROWS = 512
 class Comoments:
     """The mean is `origin + offset`, in two parts so that distant data keeps its digits.
 
-    `comoment_size` and `offset_size` are what the sums would be if no block cancelled another.
+    `comoment_size` and `offset_size` are what the sums would be if no run cancelled another.
     Rounding errors are in proportion to them.
     """
 
@@ -72,52 +75,80 @@ def merge_pairwise(parts: Iterable[T], merge: Callable[[T, T], T]) -> T:
     return pending[0]
 
 
-def block_rows(table: Table) -> int:
-    return min(len(table), int(np.clip(BLOCK_ELEMENTS // table.width, *BLOCK_ROWS)))
-
-
 @np.errstate(all="ignore")
 def comoments_of(table: Table) -> Comoments:
     """One pass. NaN and infinity show in the sums, so only then is the data searched for them."""
-    reader = ShiftedBlocks(table)
-    batch_rows = reader.rows * max(8, min(128, BATCH_ELEMENTS // (table.width + 2) ** 2))
-    batches = (_batch(reader, batch) for batch in table.blocks(batch_rows))
-    result = merge_pairwise(batches, Comoments.merged)
+    result = merge_pairwise(_Pass(table).batches(), Comoments.merged)
     if not np.isfinite(result.comoment).all():
         table.require_finite()
     return result
 
 
-class ShiftedBlocks:
-    """Blocks of √w·(X − origin) and of √w·[y − origin, 1], in buffers that stay in the cache."""
+class _Pass:
+    """Products of the columns of √w·[X − origin, y − origin, 1], in reused buffers."""
 
     def __init__(self, table: Table) -> None:
-        self.rows = block_rows(table)
-        self.origin = _origin(table)
-        self._shifts = bool(self.origin[:-1].any())
-        self._features = np.empty_like(table.features(slice(self.rows)))
-        self._rest = np.ones((2, self.rows))
-        # NumPy is slow to broadcast along short rows, so the shift is written out in full.
-        short_rows = table.width > 1 and self._features.flags.c_contiguous
-        self._shift = np.tile(self.origin[:-1], (self.rows if short_rows else 1, 1))
+        self.table, p = table, table.width
+        self.origin, repeats = _survey(table)
+        self.run = min(len(table), SHORT_RUN if repeats else LONG_RUN)
+        runs = min(len(table) // self.run, max(1, BATCH_ELEMENTS // (p + 2) ** 2))
+        self.products = np.empty((runs, p + 2, p + 2))
+        self.rows = self.run * min(runs, max(1, max(LONG_RUN, BLOCK_ELEMENTS // p) // self.run))
+        self.features = np.empty_like(table.features(slice(self.rows)))
+        self.rest = np.ones((2, self.rows))
+        self.shift = None
+        if self.origin[:-1].any():
+            # NumPy is slow to broadcast along short rows, so their shift is written out in full.
+            short_rows = 1 < p < 100 and self.features.flags.c_contiguous
+            self.shift = np.tile(self.origin[:-1], (self.rows if short_rows else 1, 1))
 
-    def read(self, table: Table, start: int) -> tuple[Floats, Floats]:
-        rows = slice(start, start + self.rows)
-        X = table.features(rows)
-        count = len(X)
-        rest = self._rest[:, :count]
-        np.subtract(table.y[rows], self.origin[-1:], out=rest[0])
-        if self._shifts:
-            X = np.subtract(X, self._shift[:count], out=self._features[:count])
-        if table.weights is not None:
-            np.sqrt(table.weights[rows], out=rest[1], dtype=np.float64)
+    def batches(self) -> Iterator[Comoments]:
+        length, run = len(self.table), self.run
+        whole, step = length - length % run, run * len(self.products)
+        for start in range(0, whole, step):
+            yield self._batch(start, min(whole, start + step), run)
+        if whole < length:
+            yield self._batch(whole, length, length - whole)
+
+    def _batch(self, first: int, last: int, run: int) -> Comoments:
+        p, products = self.table.width, self.products[: (last - first) // run]
+        for start in range(first, last, self.rows):
+            X, rest = self._block(slice(start, min(last, start + self.rows)))
+            X, rest = X.reshape(-1, run, p), rest.reshape(2, -1, run).swapaxes(0, 1)
+            out = products[(start - first) // run :][: len(X)]
+            np.matmul(X.swapaxes(1, 2), X, out=out[:, :p, :p])
+            np.matmul(rest, X, out=out[:, p:, :p])
+            np.matmul(rest, rest[:, 0, :, None], out=out[:, p:, p : p + 1])
+            out[:, -1, -1] = run if self.table.weights is None else (rest[:, 1] ** 2).sum(axis=1)
+        products[:, :p, p:] = products[:, p:, :p].swapaxes(1, 2)
+        products[:, p, -1] = products[:, -1, p]
+        size, total = abs(products).sum(axis=0), _pairwise_sum(products)
+        weight = float(total[-1, -1])
+        offset, offset_size = total[:-1, -1:] / weight, size[:-1, -1:] / weight
+        return Comoments(
+            weight,
+            self.origin[:, None],
+            offset,
+            total[:-1, :-1] - weight * offset * offset.T,
+            offset_size,
+            size[:-1, :-1] + weight * offset_size * offset_size.T,
+        )
+
+    def _block(self, rows: slice) -> tuple[Floats, Floats]:
+        X = self.table.features(rows)
+        buffer, rest = self.features[: len(X)], self.rest[:, : len(X)]
+        np.subtract(self.table.y[rows], self.origin[-1:], out=rest[0])
+        if self.shift is not None:
+            X = np.subtract(X, self.shift[: len(X)], out=buffer)
+        if self.table.weights is not None:
+            np.sqrt(self.table.weights[rows], out=rest[1], dtype=np.float64)
             rest[0] *= rest[1]
-            X = np.multiply(X, rest[1, :, None], out=self._features[:count])
+            X = np.multiply(X, rest[1, :, None], out=buffer)
         return X, rest
 
 
-def _origin(table: Table) -> Floats:
-    """A point near the mean, from rows spread over the table. X stays put if it is centred."""
+def _survey(table: Table) -> tuple[Floats, bool]:
+    """From rows spread over the table: a point near the mean, and whether values repeat."""
     sample = table[:: max(1, len(table) // SAMPLE_ROWS) | 1]
     values = np.column_stack([sample.features(), sample.y.astype(np.float64)])
     weights = sample.weights if sample.weights is not None and sample.weights.any() else None
@@ -125,39 +156,24 @@ def _origin(table: Table) -> Floats:
     origin: Floats = values[0] + np.average(values - values[0], axis=0, weights=weights)
     spread = np.sqrt(np.average((values - origin) ** 2, axis=0, weights=weights))
     if (abs(origin) <= spread / 4)[:-1].all():
-        origin[:-1] = 0
-    return origin
+        origin[:-1] = 0  # X is centred already, and need not be shifted.
+    ties = np.diff(np.sort(values, axis=0), axis=0) <= 1e-9 * spread
+    # Weights often repeat, and their own sum matters as much as any column's.
+    return origin, table.weights is not None or bool(ties.sum(axis=0).max() > len(values) / 50)
 
 
-def _batch(reader: ShiftedBlocks, table: Table) -> Comoments:
-    p = table.width
-    starts = range(0, len(table), reader.rows)
-    products = np.empty((len(starts), p + 2, p + 2))
-    for product, start in zip(products, starts, strict=True):
-        X, rest = reader.read(table, start)
-        np.matmul(X.T, X, out=product[:p, :p])
-        np.matmul(rest, X, out=product[p:, :p])
-        np.matmul(rest, rest[0], out=product[p:, p])
-        product[-1, -1] = len(X) if table.weights is None else rest[1] @ rest[1]
-    products[:, :p, p:] = products[:, p:, :p].transpose(0, 2, 1)
-    products[:, p, -1] = products[:, -1, p]
-    total, size = merge_pairwise(products, np.add), sum(map(np.abs, products))
-    weight = float(total[-1, -1])
-    offset, offset_size = total[:-1, -1:] / weight, np.asarray(size)[:-1, -1:] / weight
-    return Comoments(
-        weight,
-        reader.origin[:, None],
-        offset,
-        total[:-1, :-1] - weight * offset @ offset.T,
-        offset_size,
-        np.asarray(size)[:-1, :-1] + weight * offset_size @ offset_size.T,
-    )
+def _pairwise_sum(terms: Floats) -> Floats:
+    """The sum along the first axis, which is overwritten."""
+    while (half := len(terms) // 2) > 0:
+        terms[:half] += terms[-half:]
+        terms = terms[:-half]
+    return np.asarray(terms[0])
 
 
 def residual_squares(table: Table, origin: Floats, level: float, coef: Floats) -> float:
     """Σ w·r², for r = (y − origin) − (x − origin)·coef − level: a second pass, for close fits."""
     total = 0.0
-    for block in table.blocks(max(1, block_rows(table))):
+    for block in table.blocks(max(LONG_RUN, BLOCK_ELEMENTS // table.width)):
         residual = (block.y - origin[-1:]) - (block.features() - origin[:-1]) @ coef - level
         total += residual @ (residual if block.weights is None else residual * block.weights)
     return float(total)

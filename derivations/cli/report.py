@@ -2,28 +2,89 @@
 
 from __future__ import annotations
 
+import random
+import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from derivations.cli.choosing import force_option
+from derivations.cli.terminal import paint, wrap
+
+if TYPE_CHECKING:
+    from derivations.report.blocks import Section, Table
+
+_ROLES = {
+    **dict.fromkeys(["proved", "agrees"], "proved"),
+    **dict.fromkeys(["not proved", "disagrees", "failed"], "error"),
+    "skipped": "undecided",
+}
 
 
 @click.command(short_help="Prove the library, cross-check its solvers, write a report.")
 @click.option(
     "--out",
-    type=click.Path(path_type=Path),
+    type=click.Path(path_type=Path, file_okay=False),
     required=True,
     metavar="DIR",
     help="The folder to write to.",
 )
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=lambda: random.randrange(10**6),
+    metavar="N",
+    help="Repeat a run. By default the generated data is new each time.",
+)
 @force_option
-def report(out: Path, force: bool) -> None:
+def report(out: Path, seed: int, force: bool) -> None:
     """Prove the library, compare its solvers with independent ones, and write the report.
 
     DIR gets report.tex, report.html and each derivation by itself. The exit status is 1 on any
     failed step or disagreement.
     """
-    from derivations.report import run
+    from derivations.export import write_files
+    from derivations.report.job import run
 
-    raise click.exceptions.Exit(run(out, force=force))
+    made = run(seed, _show)
+    files = {out / path: contents for path, contents in made.files().items()}
+    write_files(files, force=force)
+    click.echo(
+        f"Wrote {out / 'report.html'}, {out / 'report.tex'} and {len(files) - 2} more files."
+    )
+    click.echo(paint(made.conclusion, "proved" if made.passed else "error"))
+    sys.exit(0 if made.passed else 1)
+
+
+def _show(section: Section) -> None:
+    """A terminal gets the tables, and word of what was left out."""
+    from derivations.report.blocks import Table, Text
+
+    blocks = section.blocks
+    if not any(isinstance(block, Table) for block in blocks):
+        blocks = [block for block in blocks if isinstance(block, Text) and block.is_notice]
+    lines: list[str] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            lines += ["", *_table_lines(block)]
+        elif isinstance(block, Text):
+            role = "undecided" if block.is_notice else "faint"
+            lines += (paint(line, role) for line in wrap(block.words, 2))
+    if lines:
+        click.echo("\n".join([paint(section.title, "title"), *lines, ""]))
+
+
+def _table_lines(table: Table) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(table.head, *table.rows, strict=True)]
+    for row in (table.head, *table.rows):
+        *cells, last = (
+            cell.rjust(width) if side == "r" else cell.ljust(width)
+            for cell, width, side in zip(row, widths, table.sides, strict=True)
+        )
+        verdict = last.rstrip()
+        line = "  ".join(
+            ["", *cells, paint(verdict, _ROLES[verdict]) if verdict in _ROLES else last]
+        )
+        yield paint(line.rstrip(), "title") if row is table.head else line.rstrip()

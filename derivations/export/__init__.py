@@ -4,13 +4,15 @@ from derivations.authoring.typesetting.latex_text import latex_text
 from derivations.export.documents import FORMATS, file_name, latex_document, latex_section, render
 from derivations.export.files import MARK, stale_files, write_files
 from derivations.export.findings_page import check_html
-from derivations.export.web import html_document, html_section, mathml
+from derivations.export.web import badge, formula, html_document, html_section, mathml
 
 __all__ = [
     "FORMATS",
     "MARK",
+    "badge",
     "check_html",
     "file_name",
+    "formula",
     "html_document",
     "html_section",
     "latex_document",

@@ -39,20 +39,21 @@ def gaussian_likelihood(d: Derivation) -> list[Step]:
         sample = d.define("x^{(#1)}", X[i, :].T, "The features of a sample, as a column.", of=[i])
         bell = exp(-((y[i] - theta.T * sample) ** 2) / (2 * v)) / sqrt(2 * pi * v)
         density = d.define("f_{#1}", bell, "The density of its output.", of=[i])
-        ell = d.define(
-            r"\ell", log(Product(i, density)), "Independent densities multiply.", of=[theta, v]
+        summed = d.claim(
+            Eq(log(Product(i, density)), Sum(i, log(density))),
+            "Independent densities multiply, and the logarithm makes the product a sum.",
         )
-        summed = d.claim(Eq(ell, Sum(i, log(density))), "The logarithm makes the product a sum.")
         form = d.rewrite(
             summed,
             -(n / 2) * log(2 * pi * v) - 1 / (2 * v) * norm(y - X * theta) ** 2,
             "The coefficients enter only through the squared error.",
             label="log-likelihood",
         )
+        ell = d.define(r"\ell", form.right, "Name the log-likelihood.", of=[theta, v])
 
     with d.section("Where the derivatives vanish"):
-        by_theta = d.differentiate(form.right, theta, label="gradient")
-        by_variance = d.differentiate(form.right, v, label="derivative-by-variance")
+        by_theta = d.differentiate(ell, theta, label="gradient")
+        by_variance = d.differentiate(ell, v, label="derivative-by-variance")
         flat = d.set_to_zero(by_theta, "Set the gradient to zero.")
         d.assume(Property(X.T * X, "invertible"), "Suppose that the columns are independent.")
         solution = d.solve(flat, theta, label="solution")
@@ -67,7 +68,6 @@ def gaussian_likelihood(d: Derivation) -> list[Step]:
         d.assume(RSS > 0, "Again let the fit not be exact.")
         v_hat = d.define(r"\hat{\sigma}^2", RSS / n, "Name the variance that we found.")
         ratio = v_hat / v
-        d.claim(log(ratio) <= ratio - 1, "The logarithm lies below its tangent.", label="tangent")
         gap = d.claim(
             Eq(
                 at(ell, {theta: theta_hat, v: v_hat}) - ell,
@@ -75,6 +75,10 @@ def gaussian_likelihood(d: Derivation) -> list[Step]:
             ),
             "Compare any parameters with these. The cross terms cancel.",
         )
-        maximum = d.claim(gap.right >= 0, "Neither term is negative.", label="maximum")
+        maximum = d.claim(
+            gap.right >= 0,
+            "A logarithm lies below its tangent at 1, and no square is negative.",
+            label="maximum",
+        )
 
     return [solution, variance, maximum]

@@ -26,14 +26,22 @@ def gradient_descent(d: Derivation) -> list[Step]:
     Instead of solving the normal equations, walk downhill in steps of a fixed rate. We find where
     the walk can stop, and at which rates it gets there.
     """
-    with d.section("The update"):
+    with d.section("The gradient and the Hessian"):
         MSE = d.define("MSE", 1 / m * norm(X * theta - y) ** 2, "The loss.", of=[theta])
         gradient = d.differentiate(MSE, theta, label="gradient")
         H = d.define("H", 2 / m * X.T * X, "Name the Hessian.")
         hessian = d.differentiate(gradient.right, theta, "Differentiate the gradient once more.")
         d.rewrite(hessian, H, "It is the same everywhere.", label="hessian")
+
+    with d.section("The update"):
         step = eta * at(gradient.right, {theta: current})
         rule = Eq(following, current - step)
+        d.assume(rule, "Step against the gradient.", label="rule")
+        update = d.claim(
+            Eq(following, current - eta * (2 / m) * (X.T * X * current - X.T * y)),
+            "The data enter only through two products, which are formed once.",
+            label="update",
+        )
 
     with d.section("A fixed point solves the normal equations"):
         d.assume(Ne(eta, 0), "Let the rate not be zero.")
@@ -46,12 +54,7 @@ def gradient_descent(d: Derivation) -> list[Step]:
         d.claim(Eq(current - step, current), "The gradient is zero.", label="solution-is-fixed")
 
     with d.section("The error of each step"):
-        d.assume(rule, "Step against the gradient.", label="rule")
-        update = d.claim(
-            Eq(following, current - eta * (2 / m) * (X.T * X * current - X.T * y)),
-            "The data enter only through two products, which are formed once.",
-            label="update",
-        )
+        d.assume(rule, "Take one step.")
         d.assume(Eq(X.T * X * theta_hat, X.T * y), "Take any solution of the normal equations.")
         contraction = identity(p) - eta * H
         recursion = d.claim(
@@ -63,7 +66,7 @@ def gradient_descent(d: Derivation) -> list[Step]:
     with d.section("Along an eigenvector"):
         d.assume(Eq(H * v, eigenvalue * v), "Take an eigenvector of the Hessian.")
         factor = 1 - eta * eigenvalue
-        d.claim(Eq(contraction * v, factor * v), "A step only scales it.", label="factor")
+        scaled = d.claim(Eq(contraction * v, factor * v), "A step only scales it.", label="factor")
 
     with d.section("A rate below the bound shrinks it"):
         d.assume(eigenvalue > 0, "Let the eigenvalue be positive.")
@@ -86,4 +89,4 @@ def gradient_descent(d: Derivation) -> list[Step]:
             label="convergence",
         )
 
-    return [update, recursion, shrinks, convergence]
+    return [update, recursion, scaled, shrinks, convergence]

@@ -34,33 +34,29 @@ def logistic_regression(d: Derivation) -> list[Step]:
         z = theta.T * sample
         chance = d.define(r"\mu_{#1}", 1 / (1 + exp(-z)), "The probability of a 1.", of=[i])
         surprise = -Sum(i, y[i] * log(chance) + (1 - y[i]) * log(1 - chance))
-        L = d.define("L", surprise, "The negative log-likelihood.", of=[theta])
         form = d.claim(
-            Eq(L, Sum(i, log(1 + exp(z)) - y[i] * z)),
-            "Put in the probabilities, and combine the logarithms.",
+            Eq(surprise, Sum(i, log(1 + exp(z)) - y[i] * z)),
+            "Put the probabilities into the negative log-likelihood, and combine the logarithms.",
             label="loss",
         )
+        L = d.define("L", form.right, "This is the loss.", of=[theta])
 
     with d.section("The gradient"):
         mu = d.define(r"\mu", Stack(i, chance), "All the probabilities, as a column.")
-        computed = d.differentiate(form.right, theta)
+        computed = d.differentiate(L, theta)
         summed = d.rewrite(computed, Sum(i, (chance - y[i]) * sample), "Name the probability.")
-        gradient = d.claim(
-            Eq(derivative(L, theta), X.T * (mu - y)),
+        gradient = d.rewrite(
+            summed,
+            X.T * (mu - y),
             "As in least squares, it is the features times the errors.",
             label="gradient",
         )
 
     with d.section("The Hessian"):
         W = d.define("W", diag(Stack(i, chance * (1 - chance))), "The variances of the outputs.")
-        slope = d.differentiate(chance, theta)
-        d.rewrite(slope, chance * (1 - chance) * sample, "Name the probability.", label="sigmoid")
-        outer = d.claim(
-            Eq(
-                derivative(derivative(L, theta), theta),
-                Sum(i, chance * (1 - chance) * sample * sample.T),
-            ),
-            "In the gradient, only the probabilities depend on the coefficients.",
+        second = d.differentiate(summed.right, theta, "Differentiate the gradient once more.")
+        outer = d.rewrite(
+            second, Sum(i, chance * (1 - chance) * sample * sample.T), "Name the probability."
         )
         hessian = d.rewrite(outer, X.T * W * X, "Write the sum as a product.", label="hessian")
 

@@ -1,7 +1,6 @@
 from derivations.authoring.constructors import (
     Eq,
     Property,
-    identity,
     matrix,
     norm,
     sizes,
@@ -43,8 +42,7 @@ def projection(d: Derivation) -> list[Step]:
             Eq(trace(H), trace((X.T * X) ** -1 * X.T * X)),
             "Under a trace, the first factor may move to the end.",
         )
-        cancelled = d.rewrite(cycled, trace(identity(p)), "The inverse cancels.")
-        rank = d.rewrite(cancelled, p, "The trace counts the parameters.", label="trace")
+        rank = d.rewrite(cycled, p, "That leaves the identity, with p ones.", label="trace")
 
     with d.section("The residuals"):
         e = d.define("e", y - y_hat, "What the fit leaves over.")

@@ -35,18 +35,18 @@ def recursive_least_squares(d: Derivation) -> list[Step]:
             "Multiply out. The terms of rank one cancel.",
             label="product",
         )
+        d.claim(Property(A + u * v.T, "invertible"), "So it has an inverse.", label="invertible")
         sherman_morrison = d.claim(
             Eq((A + u * v.T) ** -1, guess),
-            "So a change of rank one changes the inverse by rank one.",
+            "A change of rank one changes the inverse by rank one.",
             label="sherman-morrison",
         )
 
-    with d.section("The fit so far"):
+    with d.section("One more row"):
+        d.assume(Property(X.T * X, "invertible"), "Let the fit so far be unique.")
         P = d.define("P", (X.T * X) ** -1, "The inverse that we keep.")
         theta_hat = d.define(r"\hat{\theta}", P * X.T * y, "The solution of the normal equations.")
         k = d.define("k", P * x / (1 + x.T * P * x), "The gain for the new sample.")
-
-    with d.section("One more row"):
         loss = norm(X * theta - y) ** 2 + (x.T * theta - t) ** 2
         SE = d.define("SE", loss, "The squared error, with the new sample.", of=[theta])
         d.set_to_zero(d.differentiate(SE, theta, label="gradient"))

@@ -39,9 +39,10 @@ def ridge(d: Derivation) -> list[Step]:
         )
         d.claim(
             Property(primal, "positive definite"),
-            "Its quadratic form is a square plus a positive term, so it has an inverse.",
+            "Its quadratic form is a square plus a positive term.",
             label="definite",
         )
+        d.claim(Property(primal, "invertible"), "So it has an inverse.", label="invertible")
         solution = d.solve(equations, theta, label="solution")
 
     with d.section("This is the minimum"):
@@ -55,6 +56,7 @@ def ridge(d: Derivation) -> list[Step]:
 
     with d.section("The dual form"):
         dual = X * X.T + penalty * identity(n)
+        d.claim(Property(dual, "invertible"), "This matrix is definite for the same reason.")
         d.claim(Eq(primal * X.T, X.T * dual), "Multiply out both sides.", label="push-through")
         dual_form = d.claim(
             Eq(theta_hat, X.T * dual**-1 * y),
@@ -77,11 +79,11 @@ def ridge(d: Derivation) -> list[Step]:
             "regression on the centred data, and only the last holds the intercept.",
             label="centred",
         )
-        d.set_to_zero(d.differentiate(centred.right, b, label="derivative-by-intercept"))
+        d.set_to_zero(d.differentiate(J, b, label="derivative-by-intercept"))
         d.claim(
             Eq(b, y_bar - x_bar.T * theta),
             "The fit passes through the means, and the last term is zero.",
             label="intercept",
         )
 
-    return [solution, minimum, dual_form]
+    return [solution, minimum, dual_form, centred]

@@ -2,7 +2,6 @@ from derivations.authoring.constructors import (
     Eq,
     Ne,
     Sum,
-    at,
     index,
     matrix,
     scalars,
@@ -16,7 +15,7 @@ from derivations.authoring.steps import Step
 n, p = sizes("n p")
 i = index("i", n)
 X, x, y, theta = matrix("X", n, p), vector("x", n), vector("y", n), vector("theta", p)
-b, b0, b1 = scalars("b beta_0 beta_1")
+(b,) = scalars("b")
 
 
 @derivation
@@ -54,10 +53,12 @@ def sums_of_squares(d: Derivation) -> list[Step]:
         Sxy = d.define("S_{xy}", Sum(i, dx * dy), "The sum of products.")
         d.assume(Sxx > 0, "Suppose that the inputs vary.")
         d.assume(TSS > 0, "Suppose that the outputs do too.")
-        r = d.define("r", Sxy / sqrt(Sxx * TSS), "The correlation.")
+        r = d.define("r", Sxy / (sqrt(Sxx) * sqrt(TSS)), "The correlation.")
         slope = d.define(r"\hat{\beta}_1", Sxy / Sxx, "The slope of simple regression.")
-        left_over = Sum(i, (y[i] - (y_bar + slope * dx)) ** 2)
-        R2 = d.define("R^2", 1 - left_over / TSS, "The share that its line explains.")
+        e = d.define("e_{#1}", dy - slope * dx, "The residuals of its line.", of=[i])
+        d.claim(Eq(Sum(i, e), 0), "It is the best line: they sum to zero.")
+        d.claim(Eq(Sum(i, x[i] * e), 0), "And they are orthogonal to the inputs.")
+        R2 = d.define("R^2", 1 - Sum(i, e**2) / TSS, "The share that the line explains.")
         share = d.claim(Eq(R2, (2 * slope * Sxy - slope**2 * Sxx) / TSS), "Expand the square.")
         ratio = d.rewrite(share, Sxy**2 / (Sxx * TSS), "Put in the slope.")
         squared = d.rewrite(ratio, r**2, "This is the squared correlation.", label="r-squared")

@@ -32,12 +32,13 @@ def weighted_least_squares(d: Derivation) -> list[Step]:
         SE = d.define("SE", squares, "The weighted squared error.", of=[theta])
         W = d.define("W", diag(w), "Put the weights on a diagonal.")
         residual = X * theta - y
-        form = d.claim(
-            Eq(SE, residual.T * W * residual), "The sum is a quadratic form.", label="matrix-form"
-        )
+        d.claim(Eq(SE, residual.T * W * residual), "It is a quadratic form.", label="matrix-form")
 
     with d.section("Where the gradient vanishes"):
-        gradient = d.differentiate(form.right, theta, label="gradient")
+        summed = d.differentiate(SE, theta)
+        gradient = d.rewrite(
+            summed, 2 * X.T * W * residual, "Write the sum as a product.", label="gradient"
+        )
         d.set_to_zero(gradient)
         equations = d.claim(
             Eq(X.T * W * X * theta, X.T * W * y),

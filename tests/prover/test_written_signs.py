@@ -27,8 +27,8 @@ def test_the_form_shows_the_sign_only_with_its_hypothesis(claim, hypotheses):
 
 
 def test_a_logarithm_lies_below_its_tangent():
-    assert _as_written(a - 1 - log(a) + SQUARE >= 0, [], [])
-    assert _as_written(a - 2 - log(a) + SQUARE >= 0, [], []) is None
+    assert _as_written(2 * (a - 1 - log(a)) + SQUARE >= 0, [], [])
+    assert _as_written(2 * (a - 2 - log(a)) + SQUARE >= 0, [], []) is None
 
 
 def test_a_square_need_not_be_positive():

@@ -13,6 +13,15 @@ from derivations.authoring.solvers.writing import Writer, closed_form
 from derivations.terms import DerivationsError
 
 
+def loaded(source: str) -> Any:
+    """The function `solve` of a module that we wrote. Tracebacks show its lines."""
+    file = f"<solver {abs(hash(source)):x}>"
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+    module: dict[str, Any] = {"__name__": "solver"}
+    exec(compile(source, file, "exec"), module)
+    return module["solve"]
+
+
 class Solver:
     """Takes the data by name, and returns the unknowns by name."""
 
@@ -20,11 +29,7 @@ class Solver:
         self.source = source
         """The module that runs. It needs only NumPy and SciPy."""
         self._name = name
-        file = f"<solver {name} {hash(source):x}>"
-        linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
-        module: dict[str, Any] = {"__name__": name}
-        exec(compile(source, file, "exec"), module)
-        self._solve = module["solve"]
+        self._solve = loaded(source)
         self.__doc__ = self._solve.__doc__
         self.__signature__ = inspect.signature(self._solve)
 

@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
-import scipy.linalg
-import scipy.optimize
+from scipy import linalg, optimize
 
 from derivations.authoring.solvers.runtime.checks import Solution, is_close, read_array
 
@@ -41,7 +40,7 @@ class Landscape:
         if len(gap):
             rows = np.array([self.flat(constraints(*self.split(e))) - gap for e in self.basis]).T
             self.origin = np.linalg.lstsq(rows, -gap, rcond=None)[0]
-            self.basis = scipy.linalg.null_space(rows)
+            self.basis = linalg.null_space(rows)
             if not is_close(rows @ self.origin, -gap, 100 * abs(gap).max()).all():
                 raise ValueError("the constraints contradict each other")
 
@@ -155,7 +154,7 @@ def _trust_region(land: Landscape, start: Any, units: Any) -> Any:
     count = axes.shape[1]
     with warnings.catch_warnings(), contextlib.suppress(ValueError, ArithmeticError):
         warnings.simplefilter("ignore")
-        scipy.optimize.minimize(
+        optimize.minimize(
             lambda move: land.value(start + axes @ move) / height,
             np.zeros(count),
             jac=lambda move: finite(lambda z: axes.T @ land.slope(z), move, count),

@@ -1,0 +1,103 @@
+"""The main job: prove the library, compare its numbers with others', and write it all down."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from derivations import export, library
+from derivations.authoring.record import Record
+from derivations.report import samples, sections
+from derivations.report.blocks import Gallery, Section, Text
+from derivations.report.comparing import Comparison
+from derivations.report.model_checks import model_comparisons
+from derivations.report.solver_checks import solver_comparisons
+
+TITLE = "Least squares: proved, computed and compared"
+
+_MODEL_FEATURES = (1, 3, 8)
+
+
+@dataclass(frozen=True)
+class Report:
+    records: list[Record]
+    comparisons: list[Comparison]
+    sections: list[Section]
+
+    @property
+    def passed(self) -> bool:
+        proved = all(record.proved for record in self.records)
+        return proved and all(each.passed for each in self.comparisons)
+
+    @property
+    def conclusion(self) -> str:
+        proved = sum(record.proved for record in self.records)
+        statuses = [each.status for each in self.comparisons]
+        skipped = statuses.count("skipped")
+        return (
+            f"{'Passed' if self.passed else 'Failed'}: {proved} of {len(self.records)} derivations "
+            f"are proved, and {statuses.count('agrees')} of {len(statuses) - skipped} comparisons "
+            f"agree{f'; {skipped} more were skipped' if skipped else ''}."
+        )
+
+    def files(self) -> dict[Path, str | bytes]:
+        """By their paths in the report's folder. What is not proved is left out."""
+        proved = [record for record in self.records if record.proved]
+        opening = Text(self.conclusion)
+        latex = [opening.latex(), *(section.latex() for section in self.sections), r"\clearpage"]
+        html = [opening.html(), *(section.html() for section in self.sections)]
+        files: dict[Path, str | bytes] = {
+            Path("report.tex"): export.latex_document(
+                TITLE, [*latex, *map(export.latex_section, proved)], ["graphicx"]
+            ),
+            Path("report.html"): export.html_document(
+                TITLE, [*html, *map(export.html_section, proved)]
+            ),
+        }
+        for record in proved:
+            for form in export.FORMATS:
+                files[Path(export.file_name(record, form))] = export.render(record, form)
+        for block in (block for section in self.sections for block in section.blocks):
+            if isinstance(block, Gallery):
+                files |= {Path(picture.file): picture.pdf for picture in block.pictures}
+        return files
+
+
+def run(seed: int, show: Callable[[Section], None]) -> Report:
+    """`seed` draws the generated data. `show` gets each section as soon as it is known."""
+    written: list[Section] = []
+
+    def add(section: Section) -> None:
+        written.append(section)
+        show(section)
+
+    records = {name: library.load(name) for name in library.NAMES}
+    add(sections.proofs(list(records.values())))
+
+    random, lines = np.random.default_rng(seed), samples.lines()
+    fresh = [samples.generated(random, count) for count in samples.FEATURE_COUNTS]
+    solvers = list(solver_comparisons(lines, fresh))
+    words = (
+        f"On two noisy lines, and on data with 1 to {max(samples.FEATURE_COUNTS)} features "
+        f"generated from the seed {seed}. A difference is the largest over all data sets, relative "
+        "to the largest number that the reference gives."
+    )
+    add(sections.cross_checks("The solvers", words, solvers))
+
+    small = [samples.generated(random, count) for count in _MODEL_FEATURES]
+    models = list(model_comparisons(records, small, random))
+    words = (
+        "The results of each derivation, lambdified, on generated data with 1 to "
+        f"{max(_MODEL_FEATURES)} features."
+    )
+    add(sections.cross_checks("The models", words, models))
+
+    # A solver that raised has no fit to show.
+    if all(each.status != "failed" for each in solvers):
+        add(sections.two_lines(lines))
+        add(sections.pictures(lines[0]))
+    add(sections.code())
+    return Report(list(records.values()), [*solvers, *models], written)

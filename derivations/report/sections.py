@@ -1,0 +1,131 @@
+"""What the report says."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+import numeric
+from derivations.authoring.record import Record
+from derivations.report import listing
+from derivations.report.blocks import (
+    Algorithm,
+    Block,
+    Code,
+    Equations,
+    Gallery,
+    Picture,
+    Section,
+    Table,
+    Text,
+)
+from derivations.report.comparing import Comparison
+from derivations.report.plotting import NoMatplotlib, figures, picture
+from derivations.report.samples import Line
+from derivations.report.solver_checks import descent_of, parameters
+
+_CAPTIONS = {
+    "fit": "The data, with the line of the closed form and the line at which descent ends.",
+    "first-steps": "The first ten steps of descent, from the starting line.",
+    "contours": "The path of descent on the contours of the mean squared error.",
+    "distance": "The distance to the closed form at each step. Along an eigenvector of the Hessian "
+    "a step multiplies it by 1 − ηλ, and the dashes follow the slowest of these factors.",
+}
+
+
+def _notice(words: str) -> Text:
+    return Text(words, is_notice=True)
+
+
+def proofs(records: Sequence[Record]) -> Section:
+    rows, faults = [], []
+    for record in records:
+        statuses = [step.status for step in record.steps]
+        counts = (str(statuses.count(status)) for status in ("proved", "given", "cited"))
+        rows.append([record.name, *counts, "proved" if record.proved else "not proved"])
+        faults += [
+            _notice(f"In {record.name}, the step {step.label} is {step.status}.")
+            for step in record.steps
+            if step.failed
+        ]
+    words = (
+        "Each proved step holds for all sizes, under the assumptions and conditions that it "
+        "states. A cited fact is not checked, and no proof uses it."
+    )
+    table = Table(["Derivation", "Steps proved", "Assumed", "Cited", "Verdict"], rows, "lrrrl")
+    return Section("Proofs", [Text(words), table, *faults])
+
+
+def cross_checks(title: str, words: str, comparisons: Sequence[Comparison]) -> Section:
+    rows = [
+        [
+            each.subject,
+            each.reference,
+            "" if each.difference is None else f"{each.difference:.0e}",
+            f"{each.tolerance:.0e}",
+            each.status,
+        ]
+        for each in comparisons
+    ]
+    causes = dict.fromkeys(
+        f"Skipped, since {each.cause}."
+        if each.status == "skipped"
+        else f"{each.subject} against {each.reference} failed with {each.cause}"
+        for each in comparisons
+        if each.cause
+    )
+    table = Table(["Ours", "Against", "Difference", "Limit", "Verdict"], rows, "llrrl")
+    return Section(title, [Text(words), table, *map(_notice, causes)])
+
+
+def two_lines(lines: Sequence[Line]) -> Section:
+    rows = []
+    for line in lines:
+        closed, descent = numeric.simple_regression(line.x, line.y), descent_of(line)
+        gap = np.max(abs(parameters(descent) - parameters(closed)))
+        outcome = "converged" if descent.converged else f"not converged: {gap:.2g} short"
+        for method, fit, remark in (
+            ("closed form", closed, ""),
+            (f"descent, η = {line.rate}", descent, outcome),
+        ):
+            rows.append([line.name, method, *(f"{v:.12f}" for v in parameters(fit)), remark])
+    words = (
+        "Each has 100 points from NumPy's legacy generator. Descent takes "
+        f"{lines[0].steps:,} steps at the rate η, from a random start."
+    )
+    table = Table(["Data", "Method", "Intercept", "Slope", ""], rows, "llrrl")
+    return Section("Two noisy lines", [Text(words), table])
+
+
+def pictures(line: Line) -> Section:
+    title = "Descent in pictures"
+    try:
+        drawn = figures(line.x, line.y, learning_rate=line.rate, start=line.start, steps=line.steps)
+    except NoMatplotlib:
+        return Section(title, [_notice("Skipped, since matplotlib is not installed.")])
+    gallery = Gallery(
+        [
+            Picture(f"figures/{name}.pdf", picture(it, "pdf"), picture(it, "svg"), _CAPTIONS[name])
+            for name, it in drawn.items()
+        ]
+    )
+    return Section(title, [Text(f"The data of {line.name}, at the rate η = {line.rate}."), gallery])
+
+
+def code() -> Section:
+    return Section("How it is computed", list(_code()))
+
+
+def _code() -> Iterator[Block]:
+    formulas, loop = listing.formula_sources(), listing.loop_source()
+    yield Text(
+        "The solvers call these functions, which are generated from the proved results. A written "
+        "inverse is a call of solve. Descent repeats one of them in a loop."
+    )
+    if listing.can_typeset():
+        yield Equations([listing.formula_latex(source) for source in formulas])
+        yield Algorithm(listing.loop_latex(loop))
+    else:
+        yield _notice("The code is shown as Python, since latexify is not installed.")
+        yield Code("\n".join([*formulas, loop]))

@@ -16,6 +16,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 generate: .venv/.dev
+	$(BIN)/python -m derivations.library.generating numeric/_formulas.py
 	$(BIN)/derivations export --format md --out docs/library
 
 $(BIN)/python:

@@ -1,0 +1,90 @@
+"""Writes `numeric/_formulas.py` from proved steps of the library: `make generate`."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from derivations.authoring.derivation import Derivation
+from derivations.authoring.solvers.formulas import Formula
+from derivations.library import load
+from derivations.terms import DerivationsError
+from derivations.terms.printing import plain
+
+HEADING = '''"""The library's proved formulas, over named moments. Written by `make generate`: do not edit.
+
+Vectors are columns, and a product such as ``theta.T @ Xty`` stays a 1×1 matrix. There is no float
+literal, and a written inverse is a call of ``solve(A, b)``, so each function runs on floats and on
+rationals alike.
+"""
+
+from typing import Any'''
+
+
+@dataclass(frozen=True)
+class Function:
+    """The right side of a step, as a function."""
+
+    name: str
+    label: str
+    moments: dict[str, str]
+    """Each parameter, and the part of the formula that it stands for, as that is printed."""
+
+
+_GRAM = {"XtX": "XᵀX", "Xty": "Xᵀy"}
+_WEIGHTS = {"w_a": "wₐ", "w_b": "w_b"}
+_MEANS = {**_WEIGHTS, "mean_a": "μₐ", "mean_b": "μ_b"}
+
+FUNCTIONS = {
+    "simple-regression": [
+        Function("line_slope", "slope", {"cov_xy": "cov(x, y)", "var_x": "var(x)"}),
+        Function("line_intercept", "intercept", {"x_bar": "x̄", "y_bar": "ȳ", "beta_1": "β₁"}),
+    ],
+    "normal-equations": [
+        Function("normal_equations", "solution", _GRAM),
+        Function("squared_error", "expansion", {"theta": "θ", **_GRAM, "yty": "yᵀy"}),
+    ],
+    "weighted-least-squares": [
+        Function("weighted_least_squares", "solution", {"XtWX": "XᵀWX", "XtWy": "XᵀWy"}),
+    ],
+    "ridge": [
+        Function("ridge", "solution", {**_GRAM, "lambda_": "λ", "identity": "Iₚ"}),
+        Function("centred_intercept", "intercept", {"x_bar": "x̄", "y_bar": "ȳ", "theta": "θ"}),
+    ],
+    "moment-merge": [
+        Function("merged_weight", "weight", _WEIGHTS),
+        Function("merged_mean", "mean", _MEANS),
+        Function("merged_comoment", "comoment", {**_MEANS, "C_a": "Cₐ", "C_b": "C_b"}),
+    ],
+    "gradient-descent": [
+        Function("descent_step", "update", {"theta": "θₖ", **_GRAM, "eta": "η", "m": "m"}),
+        Function("descent_hessian", "hessian", {"XtX": "XᵀX", "m": "m"}),
+        Function("rate_bound", "rate-is-bounded", {"lambda_": "λ"}),
+    ],
+}
+
+
+def function_source(derivation: Derivation, function: Function) -> str:
+    step = derivation[function.label]
+    if step.status != "proved":
+        raise DerivationsError(f"{derivation.name}, step {step.label}, is {step.status}")
+    names = {printed: name for name, printed in function.moments.items()}
+    formula = Formula(step.right, lambda part: names.get(plain(part)))
+    if unused := function.moments.keys() - formula.arguments:
+        raise DerivationsError(f"{plain(step.right)} does not use {', '.join(sorted(unused))}")
+    parameters = dict.fromkeys([*function.moments, *formula.arguments])
+    return (
+        f"def {function.name}({', '.join(f'{name}: Any' for name in parameters)}) -> Any:\n"
+        f'    """{derivation.name}, {step.label}: {plain(step._relation)}"""\n'
+        f"    return {formula.code()}"
+    )
+
+
+def module_source() -> str:
+    sources = [function_source(load(name), f) for name, group in FUNCTIONS.items() for f in group]
+    return "\n\n\n".join([HEADING, *sources]) + "\n"
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_text(module_source(), encoding="utf-8")

@@ -35,7 +35,8 @@ class Attempt:
     doubts: list[str] = field(default_factory=list)
     """Guesses that a proof survives but a refutation does not, each with what would settle it."""
     choices: list[str] = field(default_factory=list)
-    unknowns: dict[str, str] = field(default_factory=dict)
+    unknowns: dict[str, str | Size] = field(default_factory=dict)
+    """For each, what it is if nothing shows it, or else what to write."""
 
     def doubt(self, *advice: str) -> None:
         self.doubts += [each for each in advice if each not in self.doubts]
@@ -58,10 +59,10 @@ class Attempt:
         finally:
             self.indices, self.parameters = before
 
-    def unknown_size(self, advice: str) -> Size:
+    def unknown_size(self, advice: str, default: Size | None = None) -> Size:
         """A size to be found from where it stands, as that of a bare I."""
         name = f"{_UNKNOWN}{len(self.unknowns)}"
-        self.unknowns[name] = advice
+        self.unknowns[name] = default or advice
         if len(self.unknowns) > _MOST_UNKNOWN_SIZES:
             raise Unread(advice)
         return self._resolved(Size.named(name))
@@ -82,9 +83,12 @@ class Attempt:
                 raise _SizeFound
 
     def require_sizes(self) -> None:
-        for name, advice in self.unknowns.items():
-            if name not in self.solved:
-                raise Unread(advice)
+        unsolved = {name: way for name, way in self.unknowns.items() if name not in self.solved}
+        for name, default in unsolved.items():
+            if isinstance(default, Size):
+                self.unify(Size.named(name), default)
+        if unsolved:
+            raise Unread(str(next(iter(unsolved.values()))))
 
 
 def is_unknown(size: Size) -> bool:
@@ -114,7 +118,9 @@ def read_once(
             continue
         except ShapeError as error:
             if _UNKNOWN in str(error):
-                attempt.require_sizes()
+                raise Unread(r"a shape does not fit: give `I`, `\mathbf{1}` and `0` their sizes") from None
+            for index in attempt.free_indices:
+                attempt.doubt(rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`")
             value = error
         except Unread:
             raise

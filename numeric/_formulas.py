@@ -64,7 +64,7 @@ def descent_step(theta: Any, XtX: Any, Xty: Any, eta: Any, m: Any) -> Any:
 
 
 def descent_hessian(XtX: Any, m: Any) -> Any:
-    """gradient-descent, hessian: ∂/∂θ ((2/m)Xᵀ(Xθ − y)) = H"""
+    """gradient-descent, hessian: ∂/∂θ ∇_θ MSE(θ) = (2/m)XᵀX"""
     return 2 / m * XtX
 
 

@@ -21,7 +21,7 @@ from derivations.terms import Constant
 n, p = sizes("n p")
 i = index("i", n)
 X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)
-(v,) = scalars("v")
+(v,) = scalars(r"\sigma^2")
 pi = Constant("pi")
 
 
@@ -30,7 +30,7 @@ def gaussian_likelihood(d: Derivation) -> list[Step]:
     """Least squares as maximum likelihood.
 
     Let each output be a linear function of its features, plus independent Gaussian noise of
-    variance v = σ². The most likely coefficients are those of least squares, and the most likely
+    variance σ². The most likely coefficients are those of least squares, and the most likely
     variance is their mean squared residual.
     """
     d.assume(v > 0, "A variance is positive.")

@@ -1,7 +1,9 @@
 from derivations.authoring.constructors import (
     Eq,
     Ne,
+    Property,
     at,
+    derivative,
     identity,
     matrix,
     norm,
@@ -29,9 +31,17 @@ def gradient_descent(d: Derivation) -> list[Step]:
     with d.section("The gradient and the Hessian"):
         MSE = d.define("MSE", 1 / m * norm(X * theta - y) ** 2, "The loss.", of=[theta])
         gradient = d.differentiate(MSE, theta, label="gradient")
-        H = d.define("H", 2 / m * X.T * X, "Name the Hessian.")
-        hessian = d.differentiate(gradient.right, theta, "Differentiate the gradient once more.")
-        d.rewrite(hessian, H, "It is the same everywhere.", label="hessian")
+        hessian = d.claim(
+            Eq(derivative(gradient.left, theta), 2 / m * X.T * X),
+            "The gradient is linear, so the Hessian is the same everywhere.",
+            label="hessian",
+        )
+        H = d.define("H", hessian.right, "Name it.")
+        d.claim(
+            Property(H, "positive semidefinite"),
+            "It is symmetric, and its quadratic form is a square.",
+            label="semidefinite",
+        )
 
     with d.section("The update"):
         step = eta * at(gradient.right, {theta: current})

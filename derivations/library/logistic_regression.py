@@ -54,9 +54,14 @@ def logistic_regression(d: Derivation) -> list[Step]:
 
     with d.section("The Hessian"):
         W = d.define("W", diag(Stack(i, chance * (1 - chance))), "The variances of the outputs.")
-        second = d.differentiate(summed.right, theta, "Differentiate the gradient once more.")
-        outer = d.rewrite(
-            second, Sum(i, chance * (1 - chance) * sample * sample.T), "Name the probability."
+        d.claim(
+            Eq(derivative(chance, theta), chance * (1 - chance) * sample),
+            "The slope of the logistic function is the variance of the output.",
+            label="slope",
+        )
+        outer = d.claim(
+            Eq(derivative(gradient.left, theta), Sum(i, chance * (1 - chance) * sample * sample.T)),
+            "Differentiate the gradient once more.",
         )
         hessian = d.rewrite(outer, X.T * W * X, "Write the sum as a product.", label="hessian")
 
@@ -74,7 +79,7 @@ def logistic_regression(d: Derivation) -> list[Step]:
         )
 
     with d.section("The Newton step"):
-        change = gradient.right.T * step + step.T * hessian.right * step / 2
+        change = gradient.right.T * step + step.T * X.T * W * X * step / 2
         Q = d.define("Q", change, "The change of the loss in a step, to second order.", of=[step])
         flat = d.set_to_zero(d.differentiate(Q, step, label="model-gradient"))
         d.assume(Property(X.T * W * X, "invertible"), "Suppose that the columns are independent.")

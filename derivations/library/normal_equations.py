@@ -37,7 +37,9 @@ def normal_equations(d: Derivation) -> list[Step]:
         d.differentiate(
             error**2, theta[j], "Apply the chain rule to one sample.", label="one-sample"
         )
-        d.differentiate(MSE, theta[j], "Do so for every sample.", label="partial-derivative")
+        partial = d.differentiate(
+            MSE, theta[j], "Do so for every sample.", label="partial-derivative"
+        )
 
     with d.section("All samples at once"):
         residual = X * theta - y
@@ -60,6 +62,11 @@ def normal_equations(d: Derivation) -> list[Step]:
         )
         gradient = d.rewrite(
             total, 2 / m * X.T * residual, "Pull out the common factor.", label="gradient"
+        )
+        d.claim(
+            Eq(partial.right, gradient.right[j]),
+            "Its entries are the sums that we found one sample at a time.",
+            label="entries",
         )
 
     with d.section("Where the gradient vanishes"):

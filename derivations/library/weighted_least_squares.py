@@ -26,6 +26,8 @@ def weighted_least_squares(d: Derivation) -> list[Step]:
     Some samples deserve more trust than others, so each squared error counts with a weight of its
     own. A weight of 2 acts like a second copy of the sample.
     """
+    d.assume(w[i] >= 0, "Let no weight be negative.")
+
     with d.section("The loss"):
         sample = d.define("x^{(#1)}", X[i, :].T, "The features of a sample, as a column.", of=[i])
         squares = Sum(i, w[i] * (theta.T * sample - y[i]) ** 2)
@@ -50,7 +52,6 @@ def weighted_least_squares(d: Derivation) -> list[Step]:
 
     with d.section("This is the minimum"):
         theta_hat = d.define(r"\hat{\theta}", solution.right, "Name the solution.")
-        d.assume(w[i] >= 0, "Let no weight be negative.")
         gap = d.claim(
             Eq(
                 SE - at(SE, {theta: theta_hat}),
@@ -61,7 +62,6 @@ def weighted_least_squares(d: Derivation) -> list[Step]:
         minimum = d.claim(gap.right >= 0, "No term is negative.", label="minimum")
 
     with d.section("Whitening gives ordinary least squares"):
-        d.assume(w[i] >= 0, "Again let no weight be negative.")
         S = d.define("S", diag(sqrt(w)), "Take the root of each weight.")
         X_white = d.define(r"\tilde{X}", S * X, "Scale each row by it.")
         y_white = d.define(r"\tilde{y}", S * y, "Scale each output alike.")

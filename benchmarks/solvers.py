@@ -1,6 +1,6 @@
 """Speed and memory of the solvers, as ratios to their peers from interleaved runs.
 
-python benchmarks/solvers.py [--rounds N] [--only TEXT]
+python benchmarks/solvers.py [--rounds N] [--only TEXT] [--one-core]
 """
 
 import argparse
@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.stats
 from sklearn.linear_model import Ridge
+from threadpoolctl import threadpool_limits
 
 from numeric import gradient_descent, least_squares, simple_regression
 
@@ -108,10 +109,10 @@ def data(case):
     return X, 4 + X @ rng.normal(size=case.shape[1]) + rng.normal(size=len(X))
 
 
-def seconds(function, X, y):
-    started = time.perf_counter()
+def seconds(function, X, y, clock):
+    started = clock()
     function(X, y)
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def peak_mebibytes(function, X, y):
@@ -126,14 +127,14 @@ def ratio(speedup):
     return f"{speedup:.3g}× faster" if speedup >= 1 else f"{1 / speedup:.3g}× as long"
 
 
-def rows(case, rounds):
+def rows(case, rounds, clock):
     """One row of the table for each peer."""
     X, y = data(case)
     case.ours(X, y)  # Imports are not part of the time or the memory.
     memory = peak_mebibytes(case.ours, X, y)
     used = f"{memory:.1f} of {case.mebibytes}" + ", missed" * (memory > case.mebibytes)
     for peer in case.peers:
-        pairs = [(seconds(peer.run, X, y), seconds(case.ours, X, y)) for _ in range(rounds)]
+        pairs = [[seconds(f, X, y, clock) for f in (peer.run, case.ours)] for _ in range(rounds)]
         speedup = statistics.median(theirs / ours for theirs, ours in pairs)
         taken = statistics.median(ours for _, ours in pairs)
         target = "none"
@@ -152,11 +153,16 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--only", default="", help="run the problems whose name holds this text")
+    parser.add_argument(
+        "--one-core", action="store_true", help="CPU time on one BLAS thread, for a busy machine"
+    )
     arguments = parser.parse_args()
+    clock = time.thread_time if arguments.one_core else time.perf_counter
+    threadpool_limits(1 if arguments.one_core else None)
     print("| Problem | ms | Against | Measured | Target | Extra MiB |\n|---|--:|---|---|---|---|")
     missed = False
     for case in CASES:
-        for row in rows(case, arguments.rounds) if arguments.only in case.name else ():
+        for row in rows(case, arguments.rounds, clock) if arguments.only in case.name else ():
             print(row, flush=True)
             missed |= "missed" in row
     return int(missed)

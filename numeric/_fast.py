@@ -76,11 +76,17 @@ def solve_fast(
     squares = _formulas.squared_error(theta, XtX, Xty, C[p:, p:]).item()
     squares_error = np.linalg.norm(entry_error * np.outer(relation, relation))
     if not squares_error <= STATISTICS_TOLERANCE * squares:
+        # Each residual is rounded in proportion to its terms, and an error in θ adds its square.
+        blur = 2 * UNIT * spread @ abs(relation)
+        bias = (entry_error[:p] ** 2 @ relation**2) @ np.diag(inverse)
+        least = max((2 * blur / STATISTICS_TOLERANCE) ** 2, bias / STATISTICS_TOLERANCE)
         if residual_pass is None:
             return None
         origin = moments.origin[:, 0] * problem.fit_intercept
         level = -(moments.offset[:, 0] @ relation) * problem.fit_intercept
         squares = residual_pass(origin, level, theta[:, 0])
+        if not squares >= least:
+            return None
     freedom = problem.degrees_of_freedom
     variance = squares / freedom if freedom > 0 else np.nan
     leverage = problem.fit_intercept / moments.weight + response[0] @ mean[:p, 0]

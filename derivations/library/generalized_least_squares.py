@@ -1,13 +1,4 @@
-from derivations.authoring.constructors import (
-    Eq,
-    Property,
-    at,
-    identity,
-    matrix,
-    norm,
-    sizes,
-    vector,
-)
+from derivations.authoring.constructors import Eq, Property, at, matrix, norm, sizes, vector
 from derivations.authoring.derivation import Derivation, derivation
 from derivations.authoring.steps import Step
 
@@ -51,9 +42,8 @@ def generalized_least_squares(d: Derivation) -> list[Step]:
         )
 
     with d.section("Whitening gives ordinary least squares"):
-        d.assume(Eq(Omega, L * L.T), "Take any such factor, for example that of Cholesky.")
-        d.claim(Eq(L * (L.T * Omega**-1), identity(n)), "Multiply by the inverse.")
-        d.claim(Property(L, "invertible"), "So the factor has an inverse too.")
+        d.assume(Property(L, "invertible"), "Take a factor of the covariance.")
+        d.assume(Eq(Omega, L * L.T), "That of Cholesky will do.")
         X_white = d.define(r"\tilde{X}", L**-1 * X, "Undo the correlation in the features.")
         y_white = d.define(r"\tilde{y}", L**-1 * y, "Undo it in the outputs.")
         d.claim(Eq(Omega**-1, (L**-1).T * L**-1), "Invert the product.", label="inverse")

@@ -10,9 +10,12 @@ from typing import Generic, TypeVar
 from derivations.terms import NONE, DerivationsError, Index, ShapeError, Size, Term
 from derivations.terms.reading.names import Name
 from derivations.terms.reading.scope import Scope
+from derivations.terms.reading.syntax import Run
 from derivations.terms.reading.tokens import Unread
 
 T = TypeVar("T")
+Call = tuple[Term, dict[Term, Term], tuple[Term | Run, ...]]
+"""A function at its own parameters, what a call puts for them, and the parameters."""
 _UNKNOWN = "?"
 _MOST_UNKNOWN_SIZES = 200
 _MOST_CHOICES = 3
@@ -34,6 +37,10 @@ class Attempt:
     parameters: dict[Name, Term] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
     """Guesses that a proof survives but a refutation does not, each with what would settle it."""
+    guesses: set[Term] = field(default_factory=set)
+    """The symbols that were read without a declaration."""
+    calls: dict[Term, Call] = field(default_factory=dict)
+    depth: int = 0
     choices: list[str] = field(default_factory=list)
     unknowns: dict[str, str | Size] = field(default_factory=dict)
     """For each, what it is if nothing shows it, or else what to write."""
@@ -102,6 +109,7 @@ class Reading(Generic[T]):
     value: T | ShapeError
     doubts: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
+    guesses: frozenset[Term] = frozenset()
 
 
 def read_once(
@@ -126,7 +134,7 @@ def read_once(
             raise
         except DerivationsError as error:
             raise Unread(str(error)) from None
-        return Reading(value, tuple(attempt.doubts), tuple(attempt.choices))
+        return Reading(value, tuple(attempt.doubts), tuple(attempt.choices), frozenset(attempt.guesses))
 
 
 def read_all(scope: Scope, read: Callable[[Attempt], T]) -> list[Reading[T]]:

@@ -90,7 +90,8 @@ def sequence(attempt: Attempt, base: Base, sizes: tuple[Size, ...]) -> Symbol:
     if base in attempt.scope.survey.not_scalar and len(sizes) == 1:
         raise needs_declaration(name, "is transposed, so its shape must be given")
     _doubt(attempt, name, declaration(name))
-    return Symbol(str(name), (sizes[0], sizes[1] if sizes[1:] else ONE))
+    attempt.guesses.add(symbol := Symbol(str(name), (sizes[0], sizes[1] if sizes[1:] else ONE)))
+    return symbol
 
 
 def guess(attempt: Attempt, name: Name) -> tuple[Term, Scripts]:
@@ -120,7 +121,8 @@ def guess(attempt: Attempt, name: Name) -> tuple[Term, Scripts]:
     if {base, Base(base.text)} & scope.survey.not_scalar:
         raise needs_declaration(own_name, "is transposed, so its shape must be given")
     _doubt(attempt, own_name, declaration(own_name, scalar=True))
-    return Symbol(str(own_name)), left
+    attempt.guesses.add(symbol := Symbol(str(own_name)))
+    return symbol, left
 
 
 def _size_name(name: Name) -> str:

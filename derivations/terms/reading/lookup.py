@@ -46,6 +46,7 @@ def instances(attempt: Attempt, name: Name, called: bool) -> Iterator[tuple[Mean
 
 def used(attempt: Attempt, meaning: Meaning, values: dict[Term, Term]) -> Term:
     attempt.doubt(*meaning.doubts)
+    attempt.guesses |= meaning.guesses
     return substitute(meaning.value, values)
 
 
@@ -109,6 +110,7 @@ def _implied(attempt: Attempt, name: Name) -> Term | None:
         if estimated and estimated.parameters is None and not scope.of_base(base):
             symbol = Symbol(str(name), estimated.value.shape)
             attempt.doubt(f"`{name}` is not declared: add `define {name} = ...`, or a `let` for it")
+            attempt.guesses.add(symbol)
             return symbol
     return None
 

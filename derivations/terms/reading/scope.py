@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from derivations.terms import Index, Size, Statement, Symbol, Term
+from derivations.terms import Index, Size, Statement, Term
 from derivations.terms.reading.names import Base, Name, index_places, letter
 from derivations.terms.reading.syntax import Run
 
@@ -22,9 +22,8 @@ class Meaning:
     """Those that stand in the name's scripts, and take other values where it is used."""
     parameters: tuple[Term | Run, ...] | None = None
     """Of a function. One that is no term must be written the same at each call."""
-    separators: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
-    guesses: tuple[Symbol, ...] = ()
+    guesses: frozenset[Term] = frozenset()
 
     def slots(self, name: Name) -> list[Run] | None:
         """What a use of the name puts for the indices, if its scripts fit."""
@@ -61,6 +60,8 @@ class Survey:
     sequences: dict[Base, tuple[Size, ...]] = field(default_factory=dict)
     not_scalar: set[Base] = field(default_factory=set)
     called: set[Base] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
+    """Letters typed in a row that some equation defines as one name."""
     variables: set[Name] = field(default_factory=set)
     """What is differentiated by."""
 

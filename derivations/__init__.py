@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from derivations.pages.files import check
     from derivations.pages.findings import Finding, Report
     from derivations.prover.verdict import Verdict
+    from derivations.report.plotting import figures
     from derivations.terms import DerivationsError, Term
     from derivations.terms.printing import Notation
 
@@ -63,6 +64,7 @@ __all__ = [
     "det",
     "diag",
     "exp",
+    "figures",
     "identity",
     "index",
     "load",
@@ -88,6 +90,7 @@ _HOMES = {
     "pages.files": ["check"],
     "pages.findings": ["Finding", "Report"],
     "prover.verdict": ["Verdict"],
+    "report.plotting": ["figures"],
     "terms": ["DerivationsError", "Term"],
     "terms.printing": ["Notation"],
 }

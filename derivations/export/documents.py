@@ -9,6 +9,7 @@ from derivations.authoring.typesetting.as_latex import identifier, page_latex
 from derivations.authoring.typesetting.as_markdown import page_markdown
 from derivations.authoring.typesetting.latex_text import latex_text
 from derivations.authoring.typesetting.outline import excerpt, outline
+from derivations.authoring.typesetting.page import Page
 from derivations.export.files import NOTICE
 from derivations.export.web import page_html
 from derivations.terms import DerivationsError
@@ -34,8 +35,15 @@ def render(
     """The whole file, for a derivation or for the one step or result with that label."""
     if format not in FORMATS:
         raise DerivationsError(f"the format is one of {', '.join(FORMATS)}, not {format!r}")
+    return document(proved_page(record, notation, step), format)
+
+
+def proved_page(record: Record, notation: Notation | None = None, step: str | None = None) -> Page:
     record._require_proved("export")
-    page = outline(record, notation) if step is None else excerpt(record, step, notation)
+    return outline(record, notation) if step is None else excerpt(record, step, notation)
+
+
+def document(page: Page, format: str) -> str:
     if format == "tex":
         return f"% {NOTICE}\n{_OWN_PREAMBLE}{page_latex(page)}{_OWN_END}"
     if format == "md":
@@ -45,11 +53,6 @@ def render(
 
 def file_name(record: Record, format: str, step: str | None = None) -> str:
     return f"{identifier(record.name if step is None else f'{record.name}-{step}')}.{format}"
-
-
-def latex_section(record: Record, notation: Notation | None = None) -> str:
-    record._require_proved("export")
-    return page_latex(outline(record, notation))
 
 
 def latex_document(title: str, sections: Sequence[str], packages: Sequence[str] = ()) -> str:

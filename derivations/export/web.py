@@ -9,9 +9,7 @@ from importlib.resources import files
 
 from math_core import LatexError, LatexToMathML
 
-from derivations.authoring.record import Record
 from derivations.authoring.typesetting.as_latex import identifier
-from derivations.authoring.typesetting.outline import outline
 from derivations.authoring.typesetting.page import (
     Display,
     Heading,
@@ -23,7 +21,6 @@ from derivations.authoring.typesetting.page import (
     Reference,
 )
 from derivations.export.files import NOTICE
-from derivations.terms.printing import Notation
 from derivations.terms.printing.breaking import pieces
 from derivations.terms.printing.measuring import width
 
@@ -77,9 +74,7 @@ def html_document(title: str, sections: Sequence[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def html_section(record: Record, notation: Notation | None = None) -> str:
-    record._require_proved("export")
-    page = outline(record, notation)
+def html_section(page: Page) -> str:
     head = f'<section id="{identifier(page.name)}"><h2>{escape(page.title)}</h2>'
     return "\n".join([head, *_blocks(page, "h3"), "</section>"])
 

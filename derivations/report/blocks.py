@@ -20,7 +20,7 @@ class Text:
     """Whether it tells of something that failed or was left out."""
 
     def latex(self) -> str:
-        return rf"\noindent {latex_text(self.words)}\medskip"
+        return rf"\noindent {latex_text(self.words)}\par\nopagebreak\smallskip"
 
     def html(self) -> str:
         return f"<p>{escape(self.words)}</p>"
@@ -99,7 +99,8 @@ class Equations:
             for left, right in self.sides
         )
         body = " \\\\\n".join(rows)
-        return f"{{\\allowdisplaybreaks\\begin{{align*}}\n{body}\n\\end{{align*}}}}"
+        display = f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
+        return rf"\vspace{{-\baselineskip}}{{\allowdisplaybreaks{display}}}"
 
     def html(self) -> str:
         rows = (formula(f"{left} = {right}") for left, right in self.sides)

@@ -19,6 +19,7 @@ from derivations.report.solver_checks import solver_comparisons
 TITLE = "Least squares: proved, computed and compared"
 
 _MODEL_FEATURES = (1, 3, 8)
+_CONTENTS = r"\setcounter{tocdepth}{1}\tableofcontents\clearpage"
 
 
 @dataclass(frozen=True)
@@ -45,21 +46,21 @@ class Report:
 
     def files(self) -> dict[Path, str | bytes]:
         """By their paths in the report's folder. What is not proved is left out."""
-        proved = [record for record in self.records if record.proved]
+        proved = {record: export.proved_page(record) for record in self.records if record.proved}
         opening = Text(self.conclusion)
-        latex = [opening.latex(), *(section.latex() for section in self.sections), r"\clearpage"]
+        latex = [opening.latex(), _CONTENTS, *(section.latex() for section in self.sections)]
         html = [opening.html(), *(section.html() for section in self.sections)]
         files: dict[Path, str | bytes] = {
             Path("report.tex"): export.latex_document(
-                TITLE, [*latex, *map(export.latex_section, proved)], ["graphicx"]
+                TITLE, [*latex, *map(export.latex_section, proved.values())], ["graphicx"]
             ),
             Path("report.html"): export.html_document(
-                TITLE, [*html, *map(export.html_section, proved)]
+                TITLE, [*html, *map(export.html_section, proved.values())]
             ),
         }
-        for record in proved:
+        for record, page in proved.items():
             for form in export.FORMATS:
-                files[Path(export.file_name(record, form))] = export.render(record, form)
+                files[Path(export.file_name(record, form))] = export.document(page, form)
         for block in (block for section in self.sections for block in section.blocks):
             if isinstance(block, Gallery):
                 files |= {Path(picture.file): picture.pdf for picture in block.pictures}

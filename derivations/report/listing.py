@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ast
 import inspect
+import re
 from importlib.util import find_spec
 from typing import Any
 
+from derivations.terms.printing import glyphs
 from numeric import _descent, _formulas
 
 
@@ -25,11 +27,22 @@ def can_typeset() -> bool:
 
 def formula_sources() -> list[str]:
     functions = filter(inspect.isfunction, vars(_formulas).values())
-    return [inspect.getsource(function) for function in functions]
+    return list(map(_source, functions))
 
 
 def loop_source() -> str:
-    return inspect.getsource(_descent.descend)
+    return _source(_descent.descend)
+
+
+def _source(function: Any) -> str:
+    """Without its docstring and its types."""
+    tree: Any = ast.parse(inspect.getsource(function)).body[0]
+    if ast.get_docstring(tree) is not None:
+        del tree.body[0]
+    tree.returns = None
+    for argument in tree.args.args:
+        argument.annotation = None
+    return ast.unparse(tree) + "\n"
 
 
 def formula_latex(source: str) -> tuple[str, str]:
@@ -38,7 +51,7 @@ def formula_latex(source: str) -> tuple[str, str]:
 
     function = _parsed(source)
     body = FunctionCodegen(use_math_symbols=True, use_signature=False).visit(function)
-    return r"\mathrm{" + function.name.replace("_", r"\_") + "}", _polished(body)
+    return _identifier(function.name), _polished(body)
 
 
 def loop_latex(source: str) -> str:
@@ -49,18 +62,29 @@ def loop_latex(source: str) -> str:
 
 
 def _parsed(source: str) -> Any:
-    function = _TransposeAsPower().visit(ast.parse(source).body[0])
-    if ast.get_docstring(function) is not None:
-        del function.body[0]
-    return function
+    return _TransposeAsPower().visit(ast.parse(source).body[0])
 
 
 def _polished(latex: str) -> str:
     for old, new in (
         ("^{T}", r"^\top"),
-        (r"\mathrm{lambda\_}", r"\lambda"),
         (r"\mathopen{}\left(", "("),
         (r"\mathclose{}\right)", ")"),
     ):
         latex = latex.replace(old, new)
-    return latex
+    return re.sub(r"\\mathrm\{([\w\\]+)\}", lambda name: _identifier(name[1]), latex)
+
+
+def _identifier(name: str) -> str:
+    """x_bar, XtX and beta_1 as the mathematics that they are named after."""
+    name = name.replace(r"\_", "_").rstrip("_")
+    stem, _, suffix = name.partition("_")
+    if product := re.fullmatch(r"([A-Zxy])t([A-Zxy]+)", name):
+        return rf"({product[1]}^\top {product[2]})"
+    if suffix == "bar":
+        return rf"\bar{{{_identifier(stem)}}}"
+    if 0 < len(suffix) <= 2:
+        return f"{_identifier(stem)}_{{{suffix}}}"
+    if "\\" + name in glyphs.LETTERS:
+        return "\\" + name + " "
+    return name if len(name) == 1 else r"\mathrm{" + name.replace("_", r"\_") + "}"

@@ -166,7 +166,7 @@ def _gaussian(d: Record, s: Sample, _: Random) -> Pairs:
     theirs = _statsmodels().OLS(s.y, s.design).fit()
     ours = d.lambdify()(X=s.design, y=s.y)
     yield ours["theta"], theirs.params
-    yield ours["v"], theirs.ssr / theirs.nobs
+    yield ours["sigma2"], theirs.ssr / theirs.nobs
     yield _right_side(d, "log-likelihood", X=s.design, y=s.y, **ours), theirs.llf
 
 

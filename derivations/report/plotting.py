@@ -28,15 +28,15 @@ class NoMatplotlib(DerivationsError):
 
 
 def figures(
-    x: Any, y: Any, *, learning_rate: float | None = None, start: Any = None, steps: int = 1000
+    x: Any, y: Any, *, learning_rate: float | None = None, start: Any = None, max_iter: int = 1000
 ) -> dict[str, Figure]:
     """Descent on a line, as the matplotlib figures `fit`, `first-steps`, `contours` and `distance`.
 
-    The arguments are those of `numeric.gradient_descent`, which runs for exactly `steps` steps.
+    The arguments are those of `numeric.gradient_descent`, which takes exactly `max_iter` steps.
     """
     best = parameters(numeric.simple_regression(x, y))
     descent = numeric.gradient_descent(
-        x, y, learning_rate=learning_rate, start=start, max_iter=steps, tol=0
+        x, y, learning_rate=learning_rate, start=start, max_iter=max_iter, tol=0
     )
     sample = Sample(np.asarray(x, float).reshape(-1, 1), np.asarray(y, float).ravel())
     drawings = {
@@ -55,10 +55,13 @@ def figures(
 
 
 def picture(figure: Figure, form: str) -> bytes:
-    """A PDF, SVG or PNG file that carries our mark, and no date."""
+    """A PDF, SVG or PNG file that carries our mark, and neither a date nor random names."""
+    from matplotlib import rc_context
+
     undated: dict[str, Any] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
     stream = BytesIO()
-    figure.savefig(stream, format=form, metadata={"Creator": MARK, **undated.get(form, {})})
+    with rc_context({"svg.hashsalt": MARK}):
+        figure.savefig(stream, format=form, metadata={"Creator": MARK, **undated.get(form, {})})
     return stream.getvalue()
 
 

@@ -101,7 +101,9 @@ def two_lines(lines: Sequence[Line]) -> Section:
 def pictures(line: Line) -> Section:
     title = "Descent in pictures"
     try:
-        drawn = figures(line.x, line.y, learning_rate=line.rate, start=line.start, steps=line.steps)
+        drawn = figures(
+            line.x, line.y, learning_rate=line.rate, start=line.start, max_iter=line.steps
+        )
     except NoMatplotlib:
         return Section(title, [_notice("Skipped, since matplotlib is not installed.")])
     gallery = Gallery(
@@ -121,10 +123,12 @@ def _code() -> Iterator[Block]:
     formulas, loop = listing.formula_sources(), listing.loop_source()
     yield Text(
         "The solvers call these functions, which are generated from the proved results. A written "
-        "inverse is a call of solve. Descent repeats one of them in a loop."
+        "inverse is a call of solve, and a product in brackets such as (XᵀX) is formed once, "
+        "beforehand."
     )
     if listing.can_typeset():
         yield Equations([listing.formula_latex(source) for source in formulas])
+        yield Text("Gradient descent repeats its step in a loop.")
         yield Algorithm(listing.loop_latex(loop))
     else:
         yield _notice("The code is shown as Python, since latexify is not installed.")

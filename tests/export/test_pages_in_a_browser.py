@@ -5,7 +5,7 @@ import pytest
 from support.renderers import chromium_layouts
 
 from derivations import Eq, library, load, scalars, verify
-from derivations.export import check_html, html_document, html_section
+from derivations.export import check_html, html_document, html_section, proved_page
 from derivations.pages.blocks import Position
 from derivations.pages.findings import Finding, Report
 
@@ -28,7 +28,9 @@ def findings():
 @pytest.fixture(scope="module")
 def layouts(tmp_path_factory):
     pages = {
-        "library": html_document("Library", [html_section(load(name)) for name in library.NAMES]),
+        "library": html_document(
+            "Library", [html_section(proved_page(load(name))) for name in library.NAMES]
+        ),
         "findings": check_html(findings()),
         "too wide": html_document("Wide", ['<p style="width: 2000px">Wide</p>']),
     }

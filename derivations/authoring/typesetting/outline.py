@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from derivations.authoring.algebra.signs import essential, is_evident
 from derivations.authoring.record import Record
 from derivations.authoring.steps import Result, Step, Wording
 from derivations.authoring.typesetting.page import (
@@ -73,7 +74,11 @@ def excerpt(record: Record, label: str, notation: Notation | None = None) -> Pag
 
 
 def _needs(step: Step) -> tuple[Statement, ...]:
-    return (*step.verdict.hypotheses, *step.verdict.conditions) if step.verdict else ()
+    return essential((*step.verdict.hypotheses, *step.verdict.conditions)) if step.verdict else ()
+
+
+def _is_equation(statement: Statement | None) -> bool:
+    return isinstance(statement, Relation) and statement.sign == "="
 
 
 def _mathematics(record: Record) -> Iterator[Term | Statement]:
@@ -89,12 +94,9 @@ class _Writer:
         self.references = {
             step.label: Reference(step.label, number) for number, step in enumerate(record.steps, 1)
         }
-        self._assumed = {
-            step.statement: self.references[step.label]
-            for step in reversed(record.steps)
-            if step.kind in ("assumption", "cited") and step.statement is not None
-        }
+        self._steps = record.steps
         self._stated: set[Statement] = set()
+        """The conditions that this section has stated, and the qualities that it has proved."""
 
     def section(self, steps: Sequence[Step]) -> Iterator[Block]:
         self._stated.clear()
@@ -114,8 +116,11 @@ class _Writer:
         for step in chain:
             left, right = self.sides(step.statement)
             needs = _needs(step)
-            new = [each for each in needs if each not in self._stated and each not in self._assumed]
+            known = {*self._stated, *step.in_force}
+            new = [each for each in needs if not is_evident(each, known)]
             self._stated.update(new)
+            if isinstance(step.statement, Property) and step.status == "proved":
+                self._stated.add(step.statement)
             yield Line(
                 self.references[step.label],
                 step.status,
@@ -132,14 +137,18 @@ class _Writer:
             return Display((Line(None, step.status, self.reason(step)),))
         self.setting.introduce(result.statement)
         source = "Cited in " if step.kind == "cited" else "By "
-        provided = (", provided that ", *self.conditions(result.conditions))
-        reason = (
-            source,
-            self.references[step.label],
-            *(provided if result.conditions else ()),
-            ":",
-        )
-        line = Line(None, step.status, reason, *self.sides(result.statement))
+        reason: Prose = (source, self.references[step.label])
+        # An equation that was assumed is long, and has a number.
+        numbered = {
+            earlier.statement: self.references[earlier.label]
+            for earlier in self._steps[: self._steps.index(step)]
+            if earlier.kind == "assumption" and _is_equation(earlier.statement)
+        }
+        if assumed := [(numbered[each],) for each in result.conditions if each in numbered]:
+            reason += (", assuming ", *listed(assumed))
+        if others := [each for each in result.conditions if each not in numbered]:
+            reason += (", provided that ", *self.conditions(others))
+        line = Line(None, step.status, (*reason, ":"), *self.sides(result.statement))
         return Display((line,), self.setting.directives(step))
 
     def sides(self, statement: Statement | None) -> tuple[str, str]:

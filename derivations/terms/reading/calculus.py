@@ -198,7 +198,7 @@ def _plainly_by(attempt: Attempt, body: Term, variable: Term) -> Term:
         return Div(_plainly_by(attempt, body, root), 2 * root)
     if isinstance(whole, Named):
         symbol = Symbol(whole.latex(), whole.shape)
-        freed = _with_symbol(body, whole, symbol)
+        freed = with_symbol(body, whole, symbol)
         if symbol in freed.free:
             if set(free_symbols(freed)) & whole.free:
                 attempt.doubt(f"`{symbol.name}` is defined, yet is a variable here: declare it")
@@ -207,7 +207,7 @@ def _plainly_by(attempt: Attempt, body: Term, variable: Term) -> Term:
     raise Unread(f"`{variable.latex()}` is no symbol to differentiate by: declare it with `let`")
 
 
-def _with_symbol(term: Term, name: Named, symbol: Symbol) -> Term:
+def with_symbol(term: Term, name: Named, symbol: Symbol) -> Term:
     if term == name:
         return symbol
-    return map_children(term, lambda child: _with_symbol(child, name, symbol))
+    return map_children(term, lambda child: with_symbol(child, name, symbol))

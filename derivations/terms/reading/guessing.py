@@ -88,7 +88,7 @@ def sequence(attempt: Attempt, base: Base, sizes: tuple[Size, ...]) -> Symbol:
     if BOLD in base.marks or len(sizes) > 2 or (is_capital and len(sizes) == 1):
         raise needs_declaration(name)
     if base in attempt.scope.survey.not_scalar and len(sizes) == 1:
-        raise needs_declaration(name, "is transposed, so its shape must be given")
+        raise needs_declaration(name, "may be a vector or a matrix")
     _doubt(attempt, name, declaration(name))
     attempt.guesses.add(symbol := Symbol(str(name), (sizes[0], sizes[1] if sizes[1:] else ONE)))
     return symbol
@@ -119,7 +119,7 @@ def guess(attempt: Attempt, name: Name) -> tuple[Term, Scripts]:
     if not Base(base.text).is_plain or any(mark.startswith(r"\math") for mark in base.marks):
         raise needs_declaration(own_name)
     if {base, Base(base.text)} & scope.survey.not_scalar:
-        raise needs_declaration(own_name, "is transposed, so its shape must be given")
+        raise needs_declaration(own_name, "may be a vector or a matrix")
     _doubt(attempt, own_name, declaration(own_name, scalar=True))
     attempt.guesses.add(symbol := Symbol(str(own_name)))
     return symbol, left

@@ -21,9 +21,11 @@ from derivations.terms import (
     substitute,
 )
 from derivations.terms.reading import guessing, subscripts
+from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import BOLD, Base, Name, Scripts, index_places, places
 from derivations.terms.reading.scope import Meaning
+from derivations.terms.reading.syntax import walk
 from derivations.terms.reading.tokens import Unread
 
 _ESTIMATES = (r"\hat", r"\tilde")
@@ -45,6 +47,7 @@ def instances(attempt: Attempt, name: Name, called: bool) -> Iterator[tuple[Mean
 
 
 def used(attempt: Attempt, meaning: Meaning, values: dict[Term, Term]) -> Term:
+    attempt.scope.in_use.add(meaning)
     attempt.doubt(*meaning.doubts)
     attempt.guesses |= meaning.guesses
     return substitute(meaning.value, values)
@@ -57,6 +60,10 @@ def _known(attempt: Attempt, name: Name) -> Term | None:
         return index
     for called in (False, True):
         for meaning, values in instances(attempt, name, called):
+            scripted = {node.text for _, script in name.scripts for inner in walk(script) for node in inner}
+            if not meaning.indices and (summed := sorted(scripted & set(attempt.indices))):
+                advice = rf"put `let {summed[0]} \in \{{1, \dots, n\}}` before it"
+                raise Unread(f"`{name}` was introduced as one name, with no index: {advice}")
             return used(attempt, meaning, values)
     return None
 
@@ -95,7 +102,7 @@ def _with_subscripts(
 def _implied(attempt: Attempt, name: Name) -> Term | None:
     """What follows from the meaning of a kindred name."""
     scope, base = attempt.scope, name.base
-    if not name.script("^"):
+    if not name.script("^") and base.text in v.DEVIATIONS:
         if scope.plain(name.squared()) is None:
             scope.look_ahead(name.squared())
         square = scope.plain(name.squared())

@@ -74,6 +74,7 @@ class Scope:
         """Undeclared names that the page gives a meaning that was not read, and what to add."""
         self.look_ahead: Callable[[Name], bool] = lambda name: False
         """Asks the page to define a name from an equation that is still to come."""
+        self.in_use: set[Meaning] = set()
         self._meanings: dict[Base, list[Meaning]] = {}
 
     def add(self, meaning: Meaning) -> None:
@@ -101,6 +102,9 @@ class Scope:
     def plain(self, name: Name) -> Meaning | None:
         """The meaning of just this name, with no index to fill in."""
         return next((meaning for meaning, slots in self.matching(name) if not slots), None)
+
+    def is_unused(self, meaning: Meaning) -> bool:
+        return meaning not in self.in_use and not any(meaning.value in h.free for h in self.hypotheses)
 
     def is_word(self, text: str) -> bool:
         return Base(text) in self._meanings

@@ -114,6 +114,10 @@ FUNCTIONS = _spellings(
 )
 FOREIGN_WORDS = {"sin", "cos", "tan", "max", "min", "argmin", "argmax", "sign", "cov", "var", "Var"}
 """Typed without a backslash, these are still no products."""
+DEVIATIONS = {"s", "S", r"\sigma", r"\tau"}
+"""Letters that stand for the positive root of their square."""
+NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}
+"""Letters whose square a display may define."""
 NO_ALGEBRA = _commands("arg argmin argmax min max sup inf lim")
 
 JOINING_WORDS = {"and", "where", "with", "so", "thus", "hence", "then", "therefore", "gives"}

@@ -1,0 +1,130 @@
+"""`let`, `define` and `assume`, and claims that stand by themselves."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from derivations.terms import Property, ShapeError, Statement
+from derivations.terms.reading import fitting
+from derivations.terms.reading.attempt import Attempt, read_all
+from derivations.terms.reading.declaring import declare
+from derivations.terms.reading.defining import definition, head_of
+from derivations.terms.reading.expressions import expression
+from derivations.terms.reading.names import names_in
+from derivations.terms.reading.rows import Chain, chains, single
+from derivations.terms.reading.scope import Scope
+from derivations.terms.reading.syntax import Run, parse_text, spell, split
+from derivations.terms.reading.tokens import Unread
+from derivations.terms.statements import Quality, Sign
+
+T = TypeVar("T")
+SIGNS: dict[str, Sign] = {sign: sign for sign in ("=", "!=", "<", "<=", ">", ">=")}  # type: ignore[misc]
+SIGNS |= {":=": "=", "=:": "=", "?": "="}
+QUALITIES: dict[str, Quality] = {
+    "symmetric": "symmetric",
+    "invertible": "invertible",
+    "positive definite": "positive definite",
+    "positive semidefinite": "positive semidefinite",
+    r"\succ": "positive definite",
+    r"\succeq": "positive semidefinite",
+}
+_KEYWORD = re.compile(r"\s*(let|define|assume)\s+(.*)", re.DOTALL)
+_PLAIN_QUALITY = re.compile(r"(.+?)\s+(?:is|are)\s+([a-z ,-]+?)[.\s]*", re.DOTALL)
+
+
+def keyword_of(directive: str) -> tuple[str, str] | None:
+    found = _KEYWORD.fullmatch(directive)
+    return (found[1], found[2].strip()) if found else None
+
+
+def statement(left: Run, sign: str, right: Run, attempt: Attempt) -> Statement:
+    first = expression(attempt, left)
+    if sign in QUALITIES:
+        if spell(right) not in ("", "0", r"\mathbf{0}"):
+            first = fitting.added(attempt, [first, -expression(attempt, right)])
+        return Property(fitting.squared_up(attempt, first), QUALITIES[sign])
+    if sign not in SIGNS:
+        raise Unread(f"`{sign}` makes no claim of algebra")
+    return fitting.related(attempt, first, SIGNS[sign], expression(attempt, right))
+
+
+def certain(scope: Scope, read: Callable[[Attempt], T]) -> T:
+    """The value, where there is only one way to read it."""
+    first, *others = read_all(scope, read)
+    if others:
+        raise Unread(first.choices[0])
+    if isinstance(first.value, ShapeError):
+        raise first.value
+    return first.value
+
+
+def links(chain: Chain) -> list[Callable[[Attempt], Statement]]:
+    return [
+        partial(statement, chain.side(k), sign.text, chain.side(k + 1))
+        for k, sign in enumerate(chain.signs)
+    ]
+
+
+def hypotheses(scope: Scope, text: str) -> list[Statement]:
+    if found := _PLAIN_QUALITY.fullmatch(text):
+        words = found[2].replace("semi-", "semi").replace("-", " ")
+        qualities = re.findall("positive [a-z]+|(?!and\\b)\\b[a-z]+", words)
+        if unknown := [each for each in qualities if each not in QUALITIES]:
+            known = ", ".join(each for each in QUALITIES if each[0].isalpha())
+            raise Unread(f"`{unknown[0]}` is no quality that can be assumed: use {known}")
+        subjects = split(parse_text(found[1]), ",")
+        return [certain(scope, partial(statement, s, q, ())) for s in subjects for q in qualities]
+    parts = [chain for chain in chains(text) if not chain.is_range]
+    if not parts or any(not c.signs or c.is_note or c.is_limited or c.arrow for c in parts):
+        raise Unread(r"write a hypothesis as `assume \lambda > 0` or `assume A is symmetric`")
+    found_here: list[Statement] = []
+    for chain in parts:
+        subjects = split(chain.side(0), ",")
+        found_here += [
+            certain(scope, partial(statement, subject, chain.signs[0].text, chain.side(1)))
+            for subject in subjects
+        ]
+        found_here += [certain(scope, link) for link in links(chain)[1:]]
+    return found_here
+
+
+def define(scope: Scope, text: str) -> None:
+    chain = single(text)
+    head = head_of(chain.side(0)) if [sign.text for sign in chain.signs] in (["="], [":="]) else None
+    if head is None:
+        raise Unread(r"write a definition as `define r_i = ...` or `define L(\theta) = ...`")
+    body = chain.side(1)
+    if head.name in names_in(body):
+        raise Unread(f"`{head.name}` is defined by itself")
+    old = scope.plain(head.name)
+    if old and old.declared and old.by_directive and not head.bracket and not scope.is_unused(old):
+        raise Unread(f"`{head.name}` is declared and in use: write `assume {head.name} = ...`")
+    meaning = definition(scope, head, body, by_directive=True)
+    if old and old.declared and not head.bracket and old.value.shape != meaning.value.shape:
+        if old.by_directive:
+            raise Unread(f"`{head.name}` is declared with another shape")
+    scope.add(meaning)
+
+
+def follow(scope: Scope, keyword: str, text: str) -> list[Statement]:
+    """Carry out a directive, and return the hypotheses that an `assume` adds."""
+    if keyword == "let":
+        for part in _declarations(text):
+            declare(scope, part)
+    elif keyword == "define":
+        define(scope, text)
+    else:
+        return hypotheses(scope, text)
+    return []
+
+
+def _declarations(text: str) -> list[Run]:
+    """`a, b \\in R, x \\in R^n` holds two."""
+    run = parse_text(text.rstrip(". "))
+    ends = [k + 2 for k, node in enumerate(run) if node.text == r"\in"][:-1]
+    if any(run[end].text not in (",", ";", "and") for end in ends):
+        return [run]
+    return [run[start + 1 : end] for start, end in zip([-1, *ends], [*ends, len(run)], strict=True)]

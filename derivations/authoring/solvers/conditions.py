@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from derivations import terms
 from derivations.authoring.algebra.names import meaning
-from derivations.authoring.solvers.vectorising import Vectoriser
-from derivations.terms import ONE, SCALAR, Property, Statement, Term, constant_value, relate
+from derivations.authoring.solvers.vectorising import Vectoriser, diagonal
+from derivations.terms import ONE, SCALAR, Property, Statement, Symbol, Term, constant_value, relate
 
 
-def delicate(statements: Iterable[Statement]) -> set[Term]:
+def delicate(statements: Iterable[Statement], solutions: Mapping[Symbol, Term]) -> set[Term]:
     """The parts of what must not be zero, where rounding error could hide that it is."""
     sides = [
         side
@@ -18,6 +18,7 @@ def delicate(statements: Iterable[Statement]) -> set[Term]:
         if isinstance(statement, Property) or "=" not in statement.sign.replace("!=", "")
         for side in ([statement.matrix] if isinstance(statement, Property) else [_gap(statement)])
     ]
+    sides += [solutions[side] for side in sides if side in solutions]
     return set(terms.subterms(*sides))
 
 
@@ -25,6 +26,9 @@ def truth_code(statement: Statement, vectoriser: Vectoriser) -> str:
     """An expression for truth values, all of which are true where the statement holds."""
     if isinstance(statement, Property):
         matrix = statement.matrix
+        # A diagonal matrix has a quality if each entry has it, and is never formed.
+        if (column := diagonal(matrix)) is not None:
+            matrix = column[terms.Index("#entry", column.shape[0])]
         if matrix.shape != SCALAR:
             return f"is_{statement.quality.replace(' ', '_')}({vectoriser.code(matrix)})"
         signs: dict[str, terms.Sign] = {"invertible": "!=", "positive definite": ">"}

@@ -11,7 +11,7 @@ import sympy
 from sympy.printing.printer import Printer
 
 from derivations import terms
-from derivations.authoring.solvers.vectorising import inverted
+from derivations.authoring.solvers.vectorising import diagonal, inverted
 from derivations.terms import ONE, SCALAR, Term, constant_value
 
 _OPERATIONS = {
@@ -123,7 +123,9 @@ def is_arithmetic(term: Term) -> bool:
     if isinstance(term, terms.Mul):
         runs = term.chains()
         has_outer_product = any(factor.shape[1] == ONE for run in runs for factor in run[:-1])
-        has_diagonal = any(isinstance(factor, terms.Diag) for factor in term.factors)
+        # What follows an inverse is a term of its own, and is looked at then.
+        direct = (run[:1] if inverted(run[0]) is not None else run for run in runs)
+        has_diagonal = any(diagonal(factor) is not None for run in direct for factor in run)
         return not (has_outer_product or has_diagonal or inverted(runs[-1][-1]) is not None)
     if isinstance(term, terms.Power):
         is_plain = term.shape == SCALAR and not isinstance(term.base, terms.Norm)

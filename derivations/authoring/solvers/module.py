@@ -38,7 +38,7 @@ def _names(node: ast.AST) -> set[str]:
 
 def reserved() -> set[str]:
     """The names that no variable may take."""
-    return {*_definitions(), "solve", "float", "max"}
+    return {*_definitions(), "solve", "float", "max", "sum"}
 
 
 def docstring(paragraphs: list[str], indent: str = "") -> str:

@@ -5,15 +5,35 @@ from __future__ import annotations
 import ast
 import keyword
 import re
+import textwrap
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
-from derivations.terms import Entry, Index, Named, Size, Term, Transpose
+from derivations.terms import (
+    Entry,
+    Index,
+    Mul,
+    Named,
+    Number,
+    Power,
+    Size,
+    Sum,
+    Symbol,
+    Term,
+    Transpose,
+)
 
 _ACCENT = re.compile(r"\\(bar|hat|tilde|dot|vec|overline|widehat|widetilde)\s*(\{[^{}]*\}|\\?\w+)")
 _FONT = re.compile(r"\\(math[a-z]+|text[a-z]*|operatorname|boldsymbol|bm|left|right)\b")
+_FORMS = [
+    (r"(?:minus\()?([^\W\d]\w*)(?:,| -) \w+_bar\)?", r"d\1"),
+    (r"(\w+)\.sum\(\)", r"sum_\1"),
+    (r"(\w+)\.T @ (\w+)", r"\1t\2"),
+    (r"([^\W\d]\w*) [*@] (\w+)", r"\1_\2"),
+]
+"""Common calculations, and what to call their values."""
 
 
 def identifier(latex: str) -> str:
@@ -36,7 +56,20 @@ def wish(term: Term) -> str:
     if isinstance(term, Named):
         shown = "".join(wish(part) for part in term.parts if not isinstance(part, Index))
         return identifier(re.sub(r"#\d", " ", term.label) + " " + shown[:8])
+    if isinstance(term, Sum) and (name := _product_name(term.body)):
+        return f"sum_{name}"
     return identifier(getattr(term, "name", type(term).__name__.lower()))
+
+
+def _product_name(term: Term) -> str:
+    """`xy` for xᵢyᵢ and `x2` for xᵢ². Empty for what is no product of symbols and names."""
+    if isinstance(term, Mul):
+        names = list(map(_product_name, term.factors))
+        return "".join(names) if all(names) else ""
+    if isinstance(term, Power) and isinstance(term.exponent, Number):
+        name = _product_name(term.base)
+        return name and f"{name}{term.exponent.value}" * (term.exponent.value.denominator == 1)
+    return wish(term) if isinstance(term, Symbol | Entry | Named) else ""
 
 
 class Scope:
@@ -81,8 +114,12 @@ class Scope:
         statements = ast.parse("\n".join(self.lines)).body
         while repeated := _largest_repeat(statements):
             self._share(repeated, statements)
-        text = "\n".join(map(ast.unparse, statements))
-        return [f"    {line}" for line in text.split("\n")]
+        blocks = (
+            f"\n{ast.unparse(each)}\n" if isinstance(each, ast.FunctionDef) else ast.unparse(each)
+            for each in statements
+        )
+        text = "\n".join(blocks).replace("\n\n\n", "\n\n")
+        return textwrap.indent(text, "    ").split("\n")
 
     def _share(self, code: str, statements: list[ast.stmt]) -> None:
         users = [k for k, each in enumerate(statements) if code in _calculations(each)]
@@ -90,12 +127,16 @@ class Scope:
         if owners:
             name = ast.unparse(statements.pop(owners[0])).partition(" = ")[0]
         else:
-            centred = re.fullmatch(r"(?:minus\()?(\w+)(?:,| -) \w+_bar\)?", code)
-            name = self.fresh(f"d{centred[1]}" if centred else "part")
+            name = self.fresh(_name_of(code))
         for k, statement in enumerate(statements):
             if code in _calculations(statement):
                 statements[k] = _Replacing(code, name).visit(statement)
         statements.insert(users[0], ast.parse(f"{name} = {code}").body[0])
+
+
+def _name_of(code: str) -> str:
+    found = (match.expand(name) for form, name in _FORMS if (match := re.fullmatch(form, code)))
+    return next(found, "part")
 
 
 def _calculations(statement: ast.stmt) -> Iterator[str]:

@@ -38,6 +38,19 @@ def inverted(term: Term) -> Term | None:
     return terms.children(term)[0] if is_inverse and term.shape != SCALAR else None
 
 
+def diagonal(term: Term) -> Term | None:
+    """The column that a matrix has on its diagonal, where it is written to have nothing else."""
+    match meaning(term):
+        case terms.Diag(column) if term.shape[1] != ONE:
+            return column
+        case terms.Transpose(matrix):
+            return diagonal(matrix)
+        case terms.Power(matrix, exponent) if (column := diagonal(matrix)) is not None:
+            row = Index(f"#{next(_serial)}", term.shape[0])
+            return terms.Stack(row, terms.Power(column[row], exponent))
+    return None
+
+
 class Vectoriser:
     def __init__(self, scope: Scope, delicate: Collection[Term] = ()) -> None:
         self.scope = scope
@@ -228,9 +241,12 @@ class Vectoriser:
         row, column = place
         if not rest:
             yield from self._factors(first, place, over)
-        elif isinstance(first, terms.Diag) and first.shape[1] != ONE:
-            yield self._array(first.argument, (row, None))
+        elif (scales := diagonal(first)) is not None:
+            yield self._array(scales, (row, None))
             yield from self._chain(rest, place, over)
+        elif (scales := diagonal(run[-1])) is not None:
+            yield from self._chain(run[:-1], place, over)
+            yield self._array(scales, (column, None))
         elif (matrix := inverted(first)) is not None and not terms.free_indices(*run):
             right = terms.Mul(tuple(rest)) if len(rest) > 1 else rest[0]
             sides = (self._stacked(side, place_of(side)).code for side in (matrix, right))

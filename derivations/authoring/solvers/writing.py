@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from derivations import terms
+from derivations.authoring.ledger import solved_for
 from derivations.authoring.record import Record
 from derivations.authoring.solvers import inputs
 from derivations.authoring.solvers.conditions import delicate, truth_code
@@ -28,10 +29,9 @@ class Writer:
         self.record, self.unknowns = record, unknowns
         self.scope = Scope(reserved())
         written = terms.conditions(*(relate(term, "=", term) for term in needed))
-        # An index out of range must be refused before any other condition uses it.
         stated = dict.fromkeys([*written, *record.conditions])
-        self.pending = sorted(stated, key=lambda each: bool(free_symbols(*each.terms)))
-        self.vectoriser = Vectoriser(self.scope, delicate(self.pending))
+        self.pending = sorted(stated, key=_rank)
+        self.vectoriser = Vectoriser(self.scope, delicate(self.pending, record.solutions))
         self.data = [symbol for symbol in free_symbols(*needed) if symbol not in unknowns]
         mentioned = sides(self.pending) + ([record.objective.loss] if record.objective else [])
         self.optional = [s for s in free_symbols(*mentioned) if s not in {*self.data, *unknowns}]
@@ -78,7 +78,7 @@ class Writer:
         # A finite answer can come of dividing by a moment that overflowed.
         known = {*self.scope.symbols.values(), *self.scope.sizes.values(), "solve"}
         new = ", ".join(f"{each}={each}" for each in [*arguments, name] if each not in known)
-        self.scope.lines += [f"{name} = {function}({passed})", f"require_finite({new})"]
+        self.scope.lines += [f"{name} = {function}({passed})", f"require_in_range({new})"]
         self.scope.symbols[unknown] = name
 
     def _moment(self, term: Term) -> str | None:
@@ -124,7 +124,17 @@ def closed_form(record: Record) -> Writer:
 
 def _as_asked(record: Record) -> list[Symbol]:
     asked = record.objective.unknowns if record.objective else ()
-    return list(dict.fromkeys([*(u for u in asked if u in record.solutions), *record.solutions]))
+    concluded = (result.step.left for result in record.results if solved_for(result.statement))
+    order = [*asked, *concluded, *record.solutions]
+    return sorted(record.solutions, key=order.index)
+
+
+def _rank(condition: Statement) -> int:
+    """First the ranges of indices, which others use; then plain ones, the likeliest cause."""
+    if not free_symbols(*condition.terms):
+        return 0
+    whole = (side.matrix if isinstance(side, terms.Entry) else side for side in condition.terms)
+    return 1 if all(isinstance(side, Symbol) or not side.free for side in whole) else 2
 
 
 def _require(condition: Statement, vectoriser: Vectoriser) -> None:

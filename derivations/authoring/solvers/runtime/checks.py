@@ -13,6 +13,9 @@ NOISE = 1e-11
 DOUBT = 1e-9
 """Below this, fewer than about 7 digits are left."""
 
+SMALLEST = 1e-300
+"""A sum below this may have lost its digits to underflow."""
+
 
 class Solution(dict[str, Any]):
     """The values of the unknowns, by name."""
@@ -79,10 +82,12 @@ def require(holds: Any, condition: str) -> None:
         raise ValueError(f"this condition fails on the data, to within rounding: {condition}")
 
 
-def require_finite(**values: Any) -> None:
+def require_in_range(**values: Any) -> None:
     for name, value in values.items():
         if not np.isfinite(value).all():
             raise ValueError(f"{name} overflows on these data: rescale them")
+        if 0 < np.max(np.abs(value)) < SMALLEST:
+            raise ValueError(f"{name} underflows on these data: rescale them")
 
 
 def minus(left: Any, right: Any) -> Any:
@@ -124,7 +129,9 @@ def _balanced(matrix: Any) -> tuple[Any, Any, Any]:
 
 
 def is_invertible(matrix: Any) -> bool:
-    require_finite(matrix=matrix)
+    require_in_range(matrix=matrix)
+    for entry in np.diagonal(matrix, axis1=-2, axis2=-1).flat:
+        require_in_range(matrix=entry)
     spread = float(np.max(np.linalg.cond(_balanced(matrix)[0]), initial=1))
     if spread * NOISE < 1:
         _warn_of_rounding(1 / spread)
@@ -137,7 +144,7 @@ def is_symmetric(matrix: Any) -> bool:
 
 
 def is_positive_semidefinite(matrix: Any) -> bool:
-    require_finite(matrix=matrix)
+    require_in_range(matrix=matrix)
     roots = np.sqrt(abs(np.diagonal(matrix, axis1=-2, axis2=-1)))
     roots[roots == 0] = 1
     spectrum = np.linalg.eigvalsh(matrix / roots[..., None] / roots[..., None, :])

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from derivations.authoring.algebra.signs import essential, is_evident
 from derivations.authoring.record import Record
 from derivations.authoring.steps import Step
 from derivations.cli.terminal import paint, width, wrap
@@ -35,7 +36,7 @@ def heading(record: Record) -> str:
 
 
 def step_lines(step: Step, notation: Notation | None = None) -> Iterator[str]:
-    """The verdict beside the statement, then the reason and the label, then what went wrong."""
+    """The verdict beside the statement, then the reason and the label, then its conditions or its fault."""
     reason = _reason(step, notation)
     if step.statement is None:
         lines, reason = wrap(reason, _STEP_MARGIN) or [""], ""
@@ -45,7 +46,13 @@ def step_lines(step: Step, notation: Notation | None = None) -> Iterator[str]:
     yield from lines[1:]
     for line in wrap(f"{reason} [{step.label}]".strip(), _STEP_MARGIN + 2):
         yield paint(line, "faint")
-    if step.failed and step.verdict is not None:
+    if step.verdict is None:
+        return
+    needs = [
+        each for each in essential(step.verdict.conditions) if not is_evident(each, step.in_force)
+    ]
+    yield from (paint(line, "faint") for line in wrap(_if(needs, notation), _STEP_MARGIN + 2))
+    if step.failed:
         example = counterexample_text(step.verdict.counterexample)
         for detail in (step.verdict.message, example and f"counterexample: {example}"):
             yield from (paint(line, step.status) for line in wrap(detail, _STEP_MARGIN + 2))
@@ -59,8 +66,12 @@ def result_lines(record: Record, notation: Notation | None = None) -> Iterator[s
         yield from _formula(result.statement, notation, 4)
         notes = ["cited, not proved"] * (result.step.kind == "cited")
         if result.conditions:
-            notes.append("if " + " and ".join(plain(item, notation) for item in result.conditions))
+            notes.append(_if(result.conditions, notation))
         yield from (paint(line, "faint") for line in wrap("; ".join(notes), 8))
+
+
+def _if(needs: Sequence[Statement], notation: Notation | None) -> str:
+    return "if " + " and ".join(plain(each, notation) for each in needs) if needs else ""
 
 
 def _reason(step: Step, notation: Notation | None) -> str:

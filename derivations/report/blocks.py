@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,11 @@ from derivations.export import badge, formula, latex_text, mathml
 from derivations.terms.printing import break_lines
 
 VERDICTS = ("proved", "not proved", "agrees", "disagrees", "failed", "skipped")
+
+
+def _breakable(text: str) -> str:
+    """A narrow window may break a name from code between its words."""
+    return re.sub(r"(?<=[a-z][_.])(?=[a-z])|(?<=[a-z]{2})(?=[A-Z][a-z])", "<wbr>", escape(text))
 
 
 @dataclass(frozen=True)
@@ -35,14 +41,17 @@ class Table:
 
     def latex(self) -> str:
         head, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in (self.head, *self.rows))
-        opening = rf"\begin{{center}}\small\begin{{tabular}}{{@{{}}{self.sides}@{{}}}}"
+        opening = rf"\begin{{tabular}}{{@{{}}{self.sides}@{{}}}}"
         rules = [r"\hline", head, r"\hline", *rows, r"\hline"]
-        return "\n".join([opening, *rules, r"\end{tabular}\end{center}"])
+        # Unlike the center environment, this allows no page break after the words above.
+        style = r"\medskip{\centering\small\renewcommand{\arraystretch}{1.15}"
+        return "\n".join([style, opening, *rules, r"\end{tabular}\par}\medskip"])
 
     def html(self) -> str:
         def row(tag: str, cells: Sequence[str]) -> str:
             shown = (
-                badge(cell) if tag == "td" and cell in VERDICTS else escape(cell) for cell in cells
+                badge(cell) if tag == "td" and cell in VERDICTS else _breakable(cell)
+                for cell in cells
             )
             pairs = zip(shown, self.sides, strict=True)
             return "<tr>" + "".join(f'<{tag} class="{side}">{cell}' for cell, side in pairs)

@@ -19,7 +19,8 @@ from derivations.report.solver_checks import solver_comparisons
 TITLE = "Least squares: proved, computed and compared"
 
 _MODEL_FEATURES = (1, 3, 8)
-_CONTENTS = r"\setcounter{tocdepth}{1}\tableofcontents\clearpage"
+_CONTENTS = r"""\makeatletter\renewcommand{\l@section}{\@dottedtocline{1}{0em}{2em}}\makeatother
+\tableofcontents\clearpage"""
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,8 @@ def _parsed(source: str) -> Any:
 def _polished(latex: str) -> str:
     for old, new in (
         ("^{T}", r"^\top"),
+        # After a space, a bracket is a factor, and a broken line would put a dot before it.
+        (r"} \mathopen{}\left(", "}("),
         (r"\mathopen{}\left(", "("),
         (r"\mathclose{}\right)", ")"),
     ):

@@ -39,6 +39,11 @@ def test_prove_shows_every_step_then_the_results_with_their_conditions():
     assert "var(x) ≠ 0" in results
 
 
+def test_prove_shows_what_a_step_needs_even_where_it_is_no_result():
+    Path("ratio.py").write_text(SOURCE.format(middle="2 * a * b * b / b").replace("return ", ""))
+    assert "if b ≠ 0" in run("prove ratio.py").stdout
+
+
 def test_prove_shows_a_cited_fact_as_cited():
     assert "Cited, not proved: By the spectral theorem" in run("prove gradient-descent").stdout
 

@@ -127,8 +127,8 @@ class _Writer:
                 self.reason(step),
                 left if step is chain[0] else "",
                 right,
-                self._sentence("This holds provided that", needs),
-                self._sentence("This holds provided that", new),
+                self._sentence(step, needs),
+                self._sentence(step, new),
             )
 
     def restated(self, result: Result) -> Display:
@@ -137,18 +137,9 @@ class _Writer:
             return Display((Line(None, step.status, self.reason(step)),))
         self.setting.introduce(result.statement)
         source = "Cited in " if step.kind == "cited" else "By "
-        reason: Prose = (source, self.references[step.label])
-        # An equation that was assumed is long, and has a number.
-        numbered = {
-            earlier.statement: self.references[earlier.label]
-            for earlier in self._steps[: self._steps.index(step)]
-            if earlier.kind == "assumption" and _is_equation(earlier.statement)
-        }
-        if assumed := [(numbered[each],) for each in result.conditions if each in numbered]:
-            reason += (", assuming ", *listed(assumed))
-        if others := [each for each in result.conditions if each not in numbered]:
-            reason += (", provided that ", *self.conditions(others))
-        line = Line(None, step.status, (*reason, ":"), *self.sides(result.statement))
+        proviso = self._proviso(step, result.conditions)
+        reason = (source, self.references[step.label], *((", ", *proviso) if proviso else ()), ":")
+        line = Line(None, step.status, reason, *self.sides(result.statement))
         return Display((line,), self.setting.directives(step))
 
     def sides(self, statement: Statement | None) -> tuple[str, str]:
@@ -182,8 +173,22 @@ class _Writer:
             items.append((*self.prose((statement,)), *each))
         return listed(list(dict.fromkeys(items)))
 
-    def _sentence(self, opening: str, statements: Sequence[Statement]) -> Prose:
-        return (f"{opening} ", *self.conditions(statements), ".") if statements else ()
+    def _sentence(self, step: Step, needs: Sequence[Statement]) -> Prose:
+        return ("This holds ", *self._proviso(step, needs), ".") if needs else ()
+
+    def _proviso(self, step: Step, needs: Sequence[Statement]) -> Prose:
+        """An assumed equation is long, so it goes by its number. The rest is written out."""
+        numbered = {
+            earlier.statement: self.references[earlier.label]
+            for earlier in self._steps[: self._steps.index(step)]
+            if earlier.kind == "assumption" and _is_equation(earlier.statement)
+        }
+        words: Prose = ()
+        if assumed := [(numbered[each],) for each in needs if each in numbered]:
+            words = ("assuming ", *listed(assumed))
+        if others := [each for each in needs if each not in numbered]:
+            words += (", provided that " if words else "provided that ", *self.conditions(others))
+        return words
 
 
 def _chains(steps: Sequence[Step]) -> list[list[Step]]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 
-from derivations.authoring.algebra.calculus import derivative
+from derivations.authoring.algebra.calculus import by_chain_rule, derivative
 from derivations.authoring.algebra.equations import in_names, isolated
 from derivations.authoring.algebra.monomials import zero
 from derivations.authoring.algebra.names import length, put, rewritten, unfolded
@@ -124,14 +124,14 @@ class Derivation(Ledger):
     ) -> Step:
         """Work out a derivative: the chain rule first, then the inner derivatives."""
         body, by = self._context.term(term), self._context.term(variable)
-        value, held = derivative(body, by), derivative(body, by, hold_brackets=True)
-        has_chain = any(isinstance(part, Derivative) for part in subterms(held))
+        value, held = derivative(body, by), by_chain_rule(body, by)
+        has_chain = held is not None
         symmetric = symmetrised(value, self._hypotheses)
         short = simplified(symmetric)
         is_clumsy = 2 * length(short) < length(symmetric)
         plainly = "Take the inner derivative." if has_chain else ("Differentiate by ", by, ".")
         lines: list[tuple[Term, Reason]] = [
-            *([(held, "Apply the chain rule.")] if has_chain else []),
+            *([(held, "Apply the chain rule.")] if held else []),
             (short if is_clumsy else value, plainly),
             *([] if is_clumsy else [(symmetric, "Use the symmetry."), (short, "Collect terms.")]),
         ]

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, count
 
 from derivations.authoring.algebra.monomials import zero
-from derivations.authoring.algebra.signs import essential
+from derivations.authoring.algebra.signs import essential, plainer
 from derivations.authoring.context import Context
 from derivations.authoring.record import Record
 from derivations.authoring.steps import Kind, Result, Step, StepError, Wording
@@ -38,6 +38,8 @@ class Ledger(Record):
         self._section = ""
         self._hypotheses: list[Statement] = []
         self._stationary: set[Statement] = set()
+        self._grounds: dict[Statement, tuple[Statement, ...]] = {}
+        """Conditions that were proved, each with the hypotheses that stand in its place."""
         self._solved: dict[Symbol, Result] = {}
 
     @contextmanager
@@ -51,7 +53,7 @@ class Ledger(Record):
             self._section, self._hypotheses = outer, in_force
 
     def _in_force(self, conclusion: Statement) -> tuple[Statement, ...]:
-        """A derivative is judged away from stationary points, where any formula would give 0 = 0."""
+        """A derivative is judged away from stationary points, where any formula gives 0 = 0."""
         is_formula = (
             isinstance(conclusion, Relation)
             and isinstance(conclusion.left, Derivative)
@@ -130,7 +132,11 @@ class Ledger(Record):
         used = [hypothesis for verdict in verdicts for hypothesis in verdict.hypotheses]
         written = [need for verdict in verdicts for need in verdict.conditions]
         needs = step.in_force if step.kind == "cited" else (*used, *written)
-        return Result(step, step.conclusion, essential(needs))
+        return Result(step, step.conclusion, self._essential(needs))
+
+    def _essential(self, needs: Iterable[Statement]) -> tuple[Statement, ...]:
+        grounds = (self._grounds.get(plainer(need), (need,)) for need in needs)
+        return essential(chain.from_iterable(grounds))
 
     def _note_solution(self, result: Result) -> None:
         unknown = solved_for(result.statement)
@@ -139,7 +145,7 @@ class Ledger(Record):
         self._solved[unknown] = result
         self.solutions = _in_order({u: r.step.right for u, r in self._solved.items()})
         needs = [n for r in self._solved.values() for n in (*r.step.in_force, *r.conditions)]
-        self.conditions = essential(need for need in needs if not self._is_solved(need))
+        self.conditions = self._essential(need for need in needs if not self._is_solved(need))
 
     def _is_solved(self, statement: Statement) -> bool:
         """Whether it is one of the equations that the solutions come from."""

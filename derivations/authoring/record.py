@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import warnings
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from derivations.authoring.steps import Objective, Result, Step, StepError
 from derivations.terms import DerivationsError, Statement, Symbol, Term
 
 if TYPE_CHECKING:
-    from derivations.authoring.solvers import Solver
+    from derivations.authoring.solvers import CrossCheck, Solver
     from derivations.terms.printing import Notation
 
 
@@ -56,11 +58,23 @@ class Record:
         return derivation_latex(self, notation)
 
     def lambdify(self) -> Solver:
-        """A solver that takes the data by name, and returns the unknowns by name."""
+        """A solver that takes the data by name, and returns the unknowns by name.
+
+        That of a derived loss is first tried on generated data against a direct numerical search.
+        """
         from derivations.authoring.solvers import lambdify
 
         self._require_proved("lambdify")
-        return lambdify(self)
+        solver = lambdify(self)
+        if self.objective is not None and self._cross_check.status == "disagrees":
+            warnings.warn(str(self._cross_check), stacklevel=2)
+        return solver
+
+    @cached_property
+    def _cross_check(self) -> CrossCheck:
+        from derivations.authoring.solvers import cross_check
+
+        return cross_check(self)
 
     def _repr_markdown_(self) -> str:
         from derivations.authoring.typesetting import derivation_markdown

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from derivations.cli.choosing import force_option, notation_options
+from derivations.terms import DerivationsError
 
 if TYPE_CHECKING:
     from derivations.authoring.record import Record
@@ -80,8 +81,19 @@ def derive(
             out /= file.replace("-", "_") if form == "py" else file
         write_files({out: click.unstyle(text)}, force=force)
         click.echo(f"Wrote {out}")
-    if not record.proved:
+    if not (record.proved and _is_confirmed(record)):
         raise click.exceptions.Exit(1)
+
+
+def _is_confirmed(record: Record) -> bool:
+    """The outcome goes to standard error, so that standard output stays one document."""
+    try:
+        check = record._cross_check
+    except DerivationsError as error:
+        click.echo(f"There is no solver to cross-check: {error}", err=True)
+        return True
+    click.echo(str(check), err=True)
+    return check.status != "disagrees"
 
 
 def _render(record: Record, form: Any, notation: Notation) -> str:
@@ -90,7 +102,9 @@ def _render(record: Record, form: Any, notation: Notation) -> str:
 
         return "\n".join(derivation_lines(record, notation)) + "\n"
     if form == "py":
-        return record.lambdify().source
+        from derivations.authoring.solvers import lambdify
+
+        return lambdify(record).source
     from derivations.export import render
 
     return render(record, form, notation=notation)

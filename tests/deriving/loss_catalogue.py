@@ -109,17 +109,13 @@ OTHERS = {
     ),
     "gaussian-line": Case(Sum(i, log(sigma) + line**2 / (2 * sigma**2)), [a, b, sigma]),
     "bernoulli": Case(-Sum(i, x[i] * log(a) + (1 - x[i]) * log(1 - a)), [a]),
-    "bernoulli-product": Case(
-        Product(i, a ** x[i] * (1 - a) ** (1 - x[i])), [a], nature="maximum"
-    ),
+    "bernoulli-product": Case(Product(i, a ** x[i] * (1 - a) ** (1 - x[i])), [a], nature="maximum"),
     "geometric": Case(-n * log(a) - Sum(i, x[i] - 1) * log(1 - a), [a]),
     "gamma-rate": Case(Sum(i, b * x[i] - alpha * log(b)), [b], [alpha > 0]),
     "exponential-scale": Case(Sum(i, log(b) + x[i] / b), [b]),
     "exponential-product": Case(Product(i, lam * exp(-lam * x[i])), [lam], nature="maximum"),
     "rayleigh": Case(-Sum(i, log(x[i] / sigma**2) - x[i] ** 2 / (2 * sigma**2)), [sigma]),
-    "pareto": Case(
-        -Sum(i, log(alpha) + alpha * log(m) - (alpha + 1) * log(x[i])), [alpha]
-    ),
+    "pareto": Case(-Sum(i, log(alpha) + alpha * log(m) - (alpha + 1) * log(x[i])), [alpha]),
     "log-normal": Case(
         Sum(i, log(x[i] * sigma) + (log(x[i]) - mu) ** 2 / (2 * sigma**2)), [mu, sigma]
     ),

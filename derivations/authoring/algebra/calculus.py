@@ -9,7 +9,14 @@ from derivations.authoring.algebra.entries import pick, unit
 from derivations.authoring.algebra.monomials import Monomial, inverted, zero
 from derivations.authoring.algebra.names import holds, put
 from derivations.authoring.algebra.scalars import partials
-from derivations.authoring.algebra.tidying import factored, monomials, tidy
+from derivations.authoring.algebra.tidying import (
+    Opens,
+    everything,
+    factored,
+    monomials,
+    nothing,
+    tidy,
+)
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -41,22 +48,23 @@ from derivations.terms import (
     fresh_index,
     map_children,
     size_term,
+    subterms,
 )
 
 
-def derivative(term: Term, variable: Term, *, hold_brackets: bool = False) -> Term:
+def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
     """The value of `Derivative(term, variable)`.
 
-    With `hold_brackets` the derivatives of linear brackets are left standing.
+    The derivatives of the brackets that `hold` chooses are left standing.
     """
     symbol = Derivative(term, variable).symbol
-    if isinstance(variable, Entry) and term.shape == SCALAR and not hold_brackets:
+    if isinstance(variable, Entry) and term.shape == SCALAR and hold is nothing:
         return tidy(pick(derivative(term, symbol), variable.row, variable.column))
     probe = Symbol("d " + symbol.name, variable.shape)
     step: Term = as_term(1) if variable.shape == SCALAR else probe
 
     def held(bracket: Term) -> Term | None:
-        if not is_affine(bracket, [symbol]):
+        if not hold(bracket):
             return None
         if variable.shape == SCALAR:
             return Derivative(bracket, variable)
@@ -66,12 +74,22 @@ def derivative(term: Term, variable: Term, *, hold_brackets: bool = False) -> Te
         return Derivative(bracket, variable) * probe if is_jacobian else None
 
     direction = _placed(variable, step) if isinstance(variable, Entry) else step
-    change = _Change({symbol: direction}, held if hold_brackets else lambda _: None).of(term)
+    change = _Change({symbol: direction}, held).of(term)
     if variable.shape == SCALAR:
         return change
     return tidy(
         _adjoint(change, probe, as_term(1)) if term.shape == SCALAR else _jacobian(change, probe)
     )
+
+
+def by_chain_rule(term: Term, variable: Term) -> Term | None:
+    """The derivative with the inner ones left standing: of linear brackets, or else of any."""
+    symbol = Derivative(term, variable).symbol
+    for hold in (lambda bracket: is_affine(bracket, [symbol]), everything):
+        held = derivative(term, variable, hold=hold)
+        if any(isinstance(part, Derivative) for part in subterms(held)):
+            return held
+    return None
 
 
 def differential(term: Term, directions: Mapping[Symbol, Term]) -> Term:
@@ -118,7 +136,7 @@ class _Change:
     def _of_product(self, part: Monomial) -> list[Term]:
         moving, fixed = part.split(self.varies)
         changes: list[Term] = [
-            Mul((fixed.scalar.term(), slope, self._of_atom(atom), *part.chain))
+            Mul((fixed.scalar.term(), slope, self._of_argument(atom, slope), *part.chain))
             for atom, slope in (partials(moving, self.varies) if moving.powers else [])
         ]
         for k, link in enumerate(part.chain):
@@ -126,6 +144,11 @@ class _Change:
                 links = (*part.chain[:k], self._of_atom(link), *part.chain[k + 1 :])
                 changes.append(Mul((part.scalar.term(), *links)))
         return changes
+
+    def _of_argument(self, atom: Term, slope: Term) -> Term:
+        """A product such as xᵀθ counts as a bracket where a function is taken of it."""
+        is_inner = isinstance(atom, Mul) and self.varies(slope)
+        return (self.held(atom) if is_inner else None) or self._of_atom(atom)
 
     def _of_inner(self, term: Term) -> Term:
         is_bracket = isinstance(term, Add | Named) and self.varies(term)

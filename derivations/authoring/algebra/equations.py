@@ -151,7 +151,7 @@ def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[Lin
 
 
 def _roots(expression: Any, symbol: Any) -> list[Any]:
-    """The real roots, where the equation is of low degree in the unknown, or in one function of it."""
+    """The real roots, where the equation is of low degree in the unknown or one function of it."""
     numerator = sympy.numer(sympy.together(expression))
     factors = [f for f in sympy.Mul.make_args(sympy.factor(numerator)) if f.has(symbol)]
     factors = [f for f in factors if not (f.is_positive or f.func is sympy.exp)]

@@ -53,6 +53,16 @@ def plainer(need: Statement) -> Statement:
     return relate(base, "!=" if exponent % 2 == 0 else need.sign, 0)
 
 
+def without_positive_factors(need: Statement, known: Collection[Statement]) -> Statement:
+    """λ > 0 for λt > 0, where t is known to be positive."""
+    if not (isinstance(need, Relation) and is_compared_with_zero(need, ">", "!=")):
+        return need
+    if len(parts := monomials(need.left)) != 1 or parts[0].chain:
+        return need
+    positive, rest = parts[0].split(lambda base: is_evident(base > 0, known))
+    return plainer(relate(rest.term(), need.sign, 0)) if positive.powers else need
+
+
 def is_evident(need: Statement, known: Collection[Statement]) -> bool:
     """Whether the written form shows it, as for 1 + exp(z) > 0."""
     need = _spelled_out(need)

@@ -56,6 +56,8 @@ def symmetrised(term: Term, hypotheses: Sequence[Statement]) -> Term:
         """uᵀAv and vᵀAu are now one number, and so are written one way."""
         if not isinstance(part, Mul) or part.shape != SCALAR or len(part.chains()) > 1:
             return None
+        if not any(inner in known for inner in subterms(part)):
+            return None
         return min(part, rewritten(Mul(tuple(map(flipped, part.factors[::-1]))), rule), key=repr)
 
     if not known:

@@ -131,6 +131,8 @@ def _evaluated(atom: Term) -> Sequence[Monomial]:
             return [Monomial()]
         case Apply("log", argument) if constant_value(argument) == 1:
             return []
+        case Apply("log", Apply("exp", inner)) | Apply("exp", Apply("log", inner)):
+            return monomials(inner)
         case Norm(argument) if not monomials(argument):
             return []
     return [Monomial.of(atom)]

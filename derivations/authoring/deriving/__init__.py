@@ -6,12 +6,15 @@ from collections.abc import Iterable, Sequence
 
 from derivations.authoring.algebra.calculus import inner
 from derivations.authoring.algebra.names import names_in
+from derivations.authoring.algebra.tidying import content, monomials, tidy
 from derivations.authoring.context import Context, listed
 from derivations.authoring.derivation import Derivation
 from derivations.authoring.deriving import losses
-from derivations.authoring.deriving.curvature import Curvature
+from derivations.authoring.deriving.curvature import Curvature, Outcome
 from derivations.authoring.deriving.elimination import Elimination, NoClosedForm
+from derivations.authoring.deriving.logistic import in_probabilities
 from derivations.authoring.deriving.page import Page, Unproved
+from derivations.authoring.deriving.unbounded import refuse_impossible
 from derivations.authoring.steps import Objective, Step
 from derivations.terms import (
     SCALAR,
@@ -25,12 +28,7 @@ from derivations.terms import (
     constant_value,
     relate,
 )
-
-_VERDICTS = {
-    "minimum": "A stationary point is a minimum.",
-    "maximum": "A stationary point is a maximum, not a minimum.",
-    "not settled": "Whether a stationary point is a minimum or a maximum is not settled.",
-}
+from derivations.terms.printing import plain
 
 
 def derive(
@@ -64,7 +62,7 @@ def derive(
 
     term, unknowns = squared(term), list(map(squared, unknowns))
     hypotheses, constraints = ([s.map(squared) for s in each] for each in (hypotheses, constraints))
-    losses.check(term, unknowns, constraints)
+    losses.check(term, unknowns, hypotheses, constraints)
     symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
     equations = [constraint for constraint in constraints if isinstance(constraint, Relation)]
     made = Derivation(name, "The stationary point of a loss" if name == "derived" else name)
@@ -87,28 +85,55 @@ def _write(
     page = Page(d, *given)
     loss = _introduced(page, given, unknowns, hypotheses)
 
+    refuse_impossible(page, constraints, "no point meets the constraints")
+
     page.heading("The gradient")
     slopes = {u: d.differentiate(loss, u, label=d._label(None, ("gradient", u))) for u in unknowns}
     gradient = {unknown: step.right for unknown, step in slopes.items()}
+    if not d.proved:
+        d.description = "The gradient could not be proved, so the derivation stops there."
+        return
+    shown = [_with_names(page, step) for step in slopes.values()]
 
     page.heading("The second derivatives")
     curvature = Curvature(page, loss, gradient, constraints)
-    curvature.refuse_odd_degrees()
     curvature.write_hessian()
     curvature.settle_everywhere()
 
-    solutions, outcome = _solved(page, loss, slopes, constraints)
+    solutions, closed_form = _solved(page, loss, slopes, constraints)
 
     page.heading("Minimum or maximum")
-    nature, last = curvature.settle(solutions)
-    results = [*solutions.values()] or [*slopes.values(), *curvature.blocks.values()]
-    d.conclude(*results, *([last] if last else []))
+    outcome = curvature.settle(solutions)
+    results = [*solutions.values()] or [*shown, *curvature.second_derivatives]
+    d.conclude(*results, *filter(None, [outcome.step]))
     if not solutions:
-        d.conditions = tuple(page.hypotheses)
-    d.description = f"{outcome} {_VERDICTS[nature]}"
+        d.conditions = d._essential(page.hypotheses)
+    is_paraboloid = curvature.is_quadratic and bool(solutions) and not constraints
+    d.description = f"{closed_form} {_verdict(outcome, is_paraboloid)}"
+    nature = "not settled" if outcome.provided else outcome.nature
     d.objective = Objective(
         loss, tuple(unknowns), tuple(constraints), gradient, curvature.hessian, nature
     )
+
+
+def _with_names(page: Page, slope: Step) -> Step:
+    named = in_probabilities(page, slope.right)
+    if named == slope.right:
+        return slope
+    return page.attempt(relate(slope.left, "=", named), "Use the name.") or slope
+
+
+def _verdict(outcome: Outcome, is_paraboloid: bool) -> str:
+    if outcome.nature == "not settled":
+        return "Whether a stationary point is a minimum or a maximum is not settled."
+    found = f"A stationary point is a {outcome.nature}"
+    if outcome.provided:
+        needs = " and ".join(map(plain, outcome.provided))
+        return f"{found} if {needs}; without that, this is not settled."
+    if outcome.nature == "minimum":
+        return f"{found}."
+    why = ": the Hessian is constant and negative, so the loss is unbounded below"
+    return f"{found}, not a minimum{why if is_paraboloid else ''}."
 
 
 def _introduced(
@@ -140,34 +165,43 @@ def _solved(
     page: Page, loss: Named, slopes: dict[Symbol, Step], constraints: Sequence[Relation]
 ) -> tuple[dict[Symbol, Step], str]:
     """The closed forms, and a sentence on them. A search that fails leaves no steps behind."""
-    d, multipliers = page.d, []
-    before = d.steps, list(page.hypotheses)
-    if constraints:
-        page.heading("Lagrange multipliers")
-        multipliers = [
-            page.symbol([r"\lambda", r"\nu", r"\mu", r"\kappa"], c.left.shape) for c in constraints
-        ]
-        penalties = [
-            _paired(m, c.left - c.right) for m, c in zip(multipliers, constraints, strict=True)
-        ]
-        unknowns = [*slopes, *multipliers]
-        reason = "The Lagrangian adds a multiple of each constraint."
-        loss = page.function(
-            [r"\mathcal{L}", r"\Lambda"], Add((loss, *penalties)), unknowns, reason
-        )
-        slopes = {unknown: d.differentiate(loss, unknown) for unknown in unknowns}
-    page.heading("The stationary point")
     try:
-        for step in slopes.values():
-            d.set_to_zero(step)
-        gradient = {unknown: step.right for unknown, step in slopes.items()}
-        return Elimination(page, loss, gradient).run(multipliers), "There is a closed form."
+        with page.tentatively():
+            multipliers: list[Symbol] = []
+            if constraints:
+                loss, multipliers = _lagrangian(page, loss, slopes, constraints)
+                slopes = {u: page.d.differentiate(loss, u) for u in (*slopes, *multipliers)}
+            page.heading("The stationary point")
+            gradient = {unknown: step.right for unknown, step in slopes.items()}
+            equations = [relate(value, "=", 0) for value in gradient.values()]
+            refuse_impossible(page, equations, "the loss has no stationary point")
+            for step in slopes.values():
+                page.d.set_to_zero(step)
+            return Elimination(page, loss, gradient).run(multipliers), "There is a closed form."
     except NoClosedForm:
         outcome = "No closed form was found"
     except Unproved as error:
         outcome = f"No closed form was proved, since the step {error} was not"
-    d.steps, d._hypotheses = before
     return {}, f"{outcome}. The solver iterates on the proved derivatives."
+
+
+def _lagrangian(
+    page: Page, loss: Named, slopes: dict[Symbol, Step], constraints: Sequence[Relation]
+) -> tuple[Named, list[Symbol]]:
+    page.heading("Lagrange multipliers")
+    letters = [r"\lambda", r"\nu", r"\mu", r"\kappa"]
+    multipliers = [page.symbol(letters, constraint.left.shape) for constraint in constraints]
+    parts = [part for step in slopes.values() for part in monomials(step.right)]
+    factor = content(parts).numerator
+    penalties = [
+        _paired(m, c.left - c.right) for m, c in zip(multipliers, constraints, strict=True)
+    ]
+    reason = "The Lagrangian adds a multiple of each constraint."
+    if factor > 1:
+        penalties = [tidy(factor * penalty) for penalty in penalties]
+        reason += f" The {factor} will cancel the one in the gradient."
+    value, of = Add((loss, *penalties)), [*slopes, *multipliers]
+    return page.function([r"\mathcal{L}", r"\Lambda"], value, of, reason), multipliers
 
 
 def _paired(multiplier: Term, gap: Term) -> Term:

@@ -2,45 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
+from functools import cached_property
+from itertools import combinations_with_replacement
+from typing import NamedTuple
 
 from derivations.authoring.algebra.calculus import derivative, differential
 from derivations.authoring.algebra.equations import cleared
-from derivations.authoring.algebra.monomials import Monomial, assembled
-from derivations.authoring.algebra.names import exposed, holds, put
+from derivations.authoring.algebra.monomials import Monomial, assembled, inverted, signature, zero
+from derivations.authoring.algebra.names import exposed, holds, length, put, rewritten
+from derivations.authoring.algebra.signs import is_evident
 from derivations.authoring.algebra.simplifying import as_squares, simplified, symmetrised
 from derivations.authoring.algebra.tidying import monomials, tidy
-from derivations.authoring.deriving.page import Page
-from derivations.authoring.steps import Nature, Step
+from derivations.authoring.deriving.logistic import in_probabilities
+from derivations.authoring.deriving.page import Page, Unproved
+from derivations.authoring.deriving.unbounded import (
+    refuse_odd_degrees,
+    refuse_saddle,
+    takes_both_signs,
+)
+from derivations.authoring.steps import Nature, Step, Wording
 from derivations.terms import (
     ONE,
     SCALAR,
-    Apply,
     At,
     DerivationsError,
     Derivative,
+    Mul,
     Named,
-    Power,
     Property,
+    Quality,
     Relation,
     Statement,
     Sum,
     Symbol,
     Term,
+    Trace,
     as_term,
-    conditions,
-    constant_value,
     relate,
-    subterms,
 )
-from derivations.terms.printing import plain
 
-Blocks = dict[tuple[Symbol, Symbol], Step]
-
+MAX_GROWTH = 15
 NATURES: tuple[Nature, Nature] = ("minimum", "maximum")
-MAX_DEGREE = 7
+
+
+class Outcome(NamedTuple):
+    nature: Nature
+    step: Step | None
+    provided: tuple[Statement, ...] = ()
+    """What it takes beyond the hypotheses."""
+
+
+UNSETTLED = Outcome("not settled", None)
 
 
 class Curvature:
@@ -61,11 +76,13 @@ class Curvature:
             for unknown in gradient
         }
         self._bend = self._bend_along(self._unknowns)
-        self._is_quadratic = not holds(self._bend, self._unknowns)
+        self.is_quadratic = not holds(self._bend, self._unknowns)
         self._waiting: Symbol | None = None
         """A scalar, such as a variance, whose curvature is known only at its solution."""
         self._found: Nature = "not settled"
-        self.blocks: Blocks = {}
+        self.second_derivatives: list[Step] = []
+        self.hessian: dict[tuple[Symbol, Symbol], Term] = {}
+        """As `Objective` has it."""
 
     def _short(self, term: Term) -> Term:
         return simplified(symmetrised(term, self._page.hypotheses))
@@ -76,49 +93,23 @@ class Curvature:
         slope = self._short(differential(self._loss, directions))
         return as_squares(self._short(differential(slope, directions)))
 
-    def refuse_odd_degrees(self) -> None:
-        limited = frozenset().union(*(c.free for c in conditions(relate(self._loss, "=", 0))))
-        if self._constraints:
-            if not monomials(self._bend):
-                raise DerivationsError("the loss is linear, so it is constant or unbounded there")
-            return
-        for unknown in (unknown for unknown in self._unknowns if unknown not in limited):
-            term: Term = self._loss
-            for degree in range(1, MAX_DEGREE + 1 if _is_polynomial(self._loss, unknown) else 0):
-                term = differential(term, {unknown: self._directions[unknown]})
-                if unknown not in term.free:
-                    if degree % 2 and monomials(term):
-                        kind = "linear" if degree == 1 else f"of odd degree {degree}"
-                        why = (
-                            "its Hessian there is zero"
-                            if degree == 1
-                            else "its Hessian takes both signs"
-                        )
-                        raise DerivationsError(
-                            f"the loss is unbounded: it is {kind} in {plain(unknown)}, and {why}"
-                        )
-                    break
-
     def write_hessian(self) -> None:
+        """By blocks; or, where an unknown is a matrix, as the bend along any straight line."""
+        refuse_odd_degrees(self._page, self._loss, self._directions, self._constraints)
         if any(unknown.shape[1] != ONE for unknown in self._unknowns):
+            self.second_derivatives = [*filter(None, [self._along(self._unknowns)])]
             return
         for a, b in combinations_with_replacement(self._unknowns, 2):
             value = self._short(derivative(self._gradient[a], b))
-            statement = relate(Derivative(Derivative(self._loss, a), b), "=", value)
+            named = in_probabilities(self._page, value)
+            statement = relate(Derivative(Derivative(self._loss, a), b), "=", named)
             wording = ("Differentiate the derivative by ", a, " with respect to ", b, ".")
-            self.blocks[a, b] = self._page.d.claim(
-                statement, wording if a != b else ("Differentiate again with respect to ", a, ".")
-            )
-            if len(self._unknowns) == 1 and not self._is_quadratic:
-                self._found = self._sign_of_hessian(value)
-
-    @property
-    def hessian(self) -> dict[tuple[Symbol, Symbol], Term]:
-        """A scalar's derivative by a column is a column, where the Hessian has a row."""
-        return {
-            (a, b): tidy(step.right.T) if a.shape == SCALAR else step.right
-            for (a, b), step in self.blocks.items()
-        }
+            wording = wording if a != b else ("Differentiate again with respect to ", a, ".")
+            self.second_derivatives.append(self._page.d.claim(statement, wording))
+            # A scalar's derivative by a column is a column, where the Hessian has a row.
+            self.hessian[a, b] = tidy(value.T) if a.shape == SCALAR else value
+            if len(self._unknowns) == 1 and not self.is_quadratic:
+                self._found = self._sign_of_hessian(named)
 
     def _sign_of_hessian(self, value: Term) -> Nature:
         for nature in NATURES:
@@ -133,8 +124,12 @@ class Curvature:
 
     def settle_everywhere(self) -> None:
         """Before the gradient is set to zero, so that what is shown holds at every point."""
-        if self._is_quadratic:
-            return self._refuse_saddle()
+        if self.is_quadratic:
+            if not (
+                self._constraints or any(self._page.proves(_bound(self._bend, n)) for n in NATURES)
+            ):
+                refuse_saddle(self._page, self._loss, self._directions, self._bend)
+            return
         if self._found == "not settled":
             self._found = self._sign_along(self._unknowns)
         if self._found == "not settled" and not self._constraints:
@@ -143,7 +138,6 @@ class Curvature:
             if self._waiting and rest:
                 self._found = self._sign_along(rest)
                 self._waiting = None if self._found == "not settled" else self._waiting
-        return None
 
     def _can_wait(self, unknown: Symbol) -> bool:
         others = (value for other, value in self._gradient.items() if other != unknown)
@@ -152,55 +146,58 @@ class Curvature:
         )
         return unknown.shape == SCALAR and not any(unknown in side.free for side in sides)
 
+    def _along(self, unknowns: Sequence[Symbol]) -> Step | None:
+        t = self._time
+        moved = put(self._loss, {u: u + t * self._directions[u] for u in unknowns})
+        along = At(Derivative(Derivative(moved, t), t), ((t, as_term(0)),))
+        statement = relate(along, "=", self._bend_along(unknowns))
+        written = (step for step in self._page.d.steps if step.statement == statement)
+        return next(written, None) or self._page.attempt(statement, "Look along any straight line.")
+
+    @cached_property
+    def _time(self) -> Symbol:
+        return self._page.symbol(["t", "s", r"\tau"], SCALAR)
+
     def _sign_along(self, unknowns: Sequence[Symbol]) -> Nature:
-        bend = self._bend if unknowns == self._unknowns else self._bend_along(unknowns)
+        bend = self._bend_along(unknowns)
         for nature in NATURES:
-            if self._page.proves(_bound(bend, nature)):
-                t = self._page.symbol(["t", "s", r"\tau"], SCALAR)
-                moved = put(self._loss, {u: u + t * self._directions[u] for u in unknowns})
-                along = At(Derivative(Derivative(moved, t), t), ((t, as_term(0)),))
-                if self._page.attempt(relate(along, "=", bend), "Look along any straight line."):
-                    names = " and ".join(map(plain, unknowns))
-                    words = f"So the loss is {_shape(nature)} in {names}."
-                    self._page.attempt(_bound(bend, nature), words)
+            if self._page.proves(_bound(bend, nature)) and self._along(unknowns):
+                words = f"So the loss is {_shape(nature)} in ", *_listed(unknowns), "."
+                if self._page.attempt(_bound(bend, nature), *words):
                     return nature
         return "not settled"
 
-    def _refuse_saddle(self) -> None:
-        if self._constraints or any(self._page.proves(_bound(self._bend, n)) for n in NATURES):
-            return
-        both = self._bend.free <= {*self._directions.values()} and all(
-            self._page.refutes(_bound(self._bend, nature)) for nature in NATURES
-        )
-        if both or any(self._is_saddle(a, b) for a, b in combinations(self._unknowns, 2)):
-            raise DerivationsError(
-                "the loss is unbounded above and below: its Hessian is constant and indefinite"
-            )
-
-    def _is_saddle(self, a: Symbol, b: Symbol) -> bool:
-        """Whether the curvature in the plane of two directions never has one sign."""
-        first, second = ({unknown: self._directions[unknown]} for unknown in (a, b))
-        cross = differential(differential(self._loss, first), second)
-        minor = self._bend_along([a]) * self._bend_along([b]) - cross**2
-        return self._page.proves(minor <= 0) and not self._page.proves(relate(minor, "=", 0))
-
-    def settle(self, solutions: Mapping[Symbol, Step]) -> tuple[Nature, Step | None]:
+    def settle(self, solutions: Mapping[Symbol, Step]) -> Outcome:
         """With the stationarity equations in force, where there are solutions."""
-        if self._is_quadratic and solutions:
+        if self.is_quadratic and solutions:
             return self._by_comparison()
-        if self._is_quadratic:
+        if self.is_quadratic:
             self._found = self._sign_along(self._unknowns)
-        if self._waiting is not None:
-            return self._at_solution(self._waiting, solutions)
-        if self._found == "not settled":
-            return self._found, None
-        words = f"A stationary point of a {_shape(self._found)} function is a {self._found}."
-        return self._found, self._page.d.cite(words, label=self._found)
+        if self._waiting in solutions:
+            return self._in_turn(self._waiting, solutions)
+        if self._found != "not settled" and self._waiting is None:
+            return self._by_convexity(self._found)
+        if solutions:
+            return self._by_determinant(solutions)
+        return self._provided(lambda: self._by_convexity(self._sign_along(self._unknowns)))
 
-    def _by_comparison(self) -> tuple[Nature, Step | None]:
+    def _by_convexity(self, nature: Nature) -> Outcome:
+        if nature == "not settled":
+            return UNSETTLED
+        words = f"A stationary point of a {_shape(nature)} function is a {nature}."
+        return Outcome(nature, self._page.d.cite(words, label=nature))
+
+    def _by_comparison(self) -> Outcome:
         """A quadratic is its own Taylor polynomial, so nothing need be cited."""
         moved = put(self._loss, {u: u + direction for u, direction in self._directions.items()})
         gap = assembled([part * Monomial(Fraction(1, 2)) for part in monomials(self._bend)])
+
+        def signed() -> Outcome:
+            for nature in NATURES:
+                if step := self._page.attempt(_bound(gap, nature), f"So it is a {nature}."):
+                    return Outcome(nature, step)
+            return UNSETTLED
+
         with self._page.d.section():
             for constraint in self._constraints:
                 change = differential(constraint.left - constraint.right, self._directions)
@@ -208,38 +205,99 @@ class Curvature:
                     relate(change, "=", 0), "Take a move that keeps the constraint."
                 )
             reason = "Move away from the stationary point. The linear term is zero."
-            if self._page.attempt(relate(moved - self._loss, "=", gap), reason):
-                for nature in NATURES:
-                    if step := self._page.attempt(_bound(gap, nature), f"So it is a {nature}."):
-                        return nature, step
-        return "not settled", None
+            if not self._page.attempt(relate(moved - self._loss, "=", gap), reason):
+                return UNSETTLED
+            if (outcome := signed()).step:
+                return outcome
+            if self._constraints and takes_both_signs(self._page, gap, self._directions):
+                raise DerivationsError(
+                    "the loss is unbounded above and below: its Hessian is constant, "
+                    "and indefinite along the constraints"
+                )
+            return self._provided(signed)
 
-    def _at_solution(
-        self, unknown: Symbol, solutions: Mapping[Symbol, Step]
-    ) -> tuple[Nature, Step | None]:
-        if unknown not in solutions:
-            return "not settled", None
+    def _provided(self, settle: Callable[[], Outcome]) -> Outcome:
+        """What can be said if no weight in the loss is negative."""
+        wanted = dict.fromkeys(_weights(self._bend, {*self._directions.values(), *self._unknowns}))
+        needs = tuple(need for need in wanted if not is_evident(need, self._page.hypotheses))
+        with suppress(Unproved), self._page.tentatively(), self._page.d.section():
+            for need in needs:
+                self._page.d._assume(need, ("The sign depends on the data. Suppose this.",))
+            if needs and (outcome := settle()).step:
+                return outcome._replace(provided=needs)
+            raise Unproved
+        return UNSETTLED
+
+    def _at_solution(self, term: Term, solutions: Mapping[Symbol, Step]) -> Term:
+        """Without the sums that are zero there, and with the values put in if it stays short."""
+        zeros = {signature(cleared(g, self._page.hypotheses)) for g in self._gradient.values()}
+        term = tidy(rewritten(term, lambda t: zero(t.shape) if signature(t) in zeros else None))
+        values: dict[Term, Term] = {u: step.right for u, step in solutions.items()}
+        filled = term
+        for _ in values:
+            filled = put(filled, values)
+        filled = self._short(tidy(filled, _is_sum))
+        return filled if length(filled) <= length(term) + MAX_GROWTH else term
+
+    def _in_turn(self, unknown: Symbol, solutions: Mapping[Symbol, Step]) -> Outcome:
+        """The other unknowns are best whatever this one is, so it can be tested by itself."""
         second = self._short(derivative(self._gradient[unknown], unknown))
-        value = self._short(tidy(put(second, {unknown: solutions[unknown].right}), _is_sum))
-        wording = ("Take the second derivative by ", unknown, " at the solution.")
-        if self._page.attempt(relate(second, "=", value), *wording):
+        value = self._at_solution(second, {unknown: solutions[unknown]})
+        left = Derivative(Derivative(self._loss, unknown), unknown)
+        rest = [other for other in self._unknowns if other != unknown]
+        why = ("The solution for ", *_listed(rest), " does not depend on ", unknown, ". ")
+        wording = "This is ", left, " at the solution."
+        if second == value or self._page.attempt(relate(second, "=", value), *wording):
             for nature in NATURES if self._found == "not settled" else [self._found]:
-                strict = value > 0 if nature == "minimum" else value < 0
-                if self._page.attempt(strict, "Read off its sign."):
-                    words = f"By the second-derivative test, the stationary point is a {nature}."
-                    return nature, self._page.d.cite(words, label=nature)
-        return "not settled", None
+                if self._page.attempt(_bound(value, nature, strict=True), "Read off its sign."):
+                    return self._by_the_test(nature, why if rest else ())
+        return UNSETTLED
+
+    def _by_determinant(self, solutions: Mapping[Symbol, Step]) -> Outcome:
+        """The test for a function of two scalars."""
+        if [unknown.shape for unknown in self._unknowns] != [SCALAR, SCALAR] or self._constraints:
+            return UNSETTLED
+        written = list(self.hessian.values())
+        first, cross, last = values = [self._at_solution(h, solutions) for h in written]
+        with suppress(Unproved), self._page.tentatively():
+            for step, before, value in zip(self.second_derivatives, written, values, strict=True):
+                wording = "This is ", step.left, " at the solution."
+                if before != value:
+                    self._page.require(relate(before, "=", value), *wording)
+            self._page.require(
+                first * last - cross**2 > 0, "The Hessian's determinant is positive."
+            )
+            for nature in NATURES:
+                if self._page.attempt(_bound(first, nature, strict=True), "Its first entry."):
+                    return self._by_the_test(nature, ())
+            raise Unproved
+        return UNSETTLED
+
+    def _by_the_test(self, nature: Nature, why: Wording) -> Outcome:
+        words = f"By the second-derivative test, the stationary point is a local {nature}."
+        return Outcome(nature, self._page.d.cite((*why, words), label=nature))
 
 
-def _is_polynomial(loss: Term, unknown: Symbol) -> bool:
-    return not any(
-        unknown in part.free
-        and (
-            isinstance(part, Apply)
-            or (isinstance(part, Power) and constant_value(part.exponent) is None)
-        )
-        for part in subterms(loss)
-    )
+def _weights(bend: Term, moving: Collection[Term]) -> Iterator[Statement]:
+    """That each factor of the data which a square is multiplied by is not negative."""
+    for part in monomials(bend):
+        for base in (base for base, exponent in part.powers if exponent % 2):
+            product = base.argument if isinstance(base, Trace) else base
+            if isinstance(base, Sum):
+                yield from _weights(base.body, moving)
+            elif base.free and not holds(base, moving):
+                yield base >= 0
+            elif isinstance(product, Mul) and len(links := product.factors) % 2:
+                middle = links[len(links) // 2]
+                if holds(middle, moving) or middle.shape[0] != middle.shape[1]:
+                    continue
+                inverse = inverted(middle)
+                quality: Quality = "positive definite" if inverse else "positive semidefinite"
+                yield Property(inverse or middle, quality)
+
+
+def _listed(unknowns: Sequence[Symbol]) -> Wording:
+    return tuple(part for unknown in unknowns for part in (" and ", unknown))[1:]
 
 
 def _direction_names(unknown: Symbol, count: int) -> list[str]:
@@ -252,7 +310,9 @@ def _is_sum(term: Term) -> bool:
     return isinstance(term, Sum)
 
 
-def _bound(value: Term, nature: Nature) -> Statement:
+def _bound(value: Term, nature: Nature, *, strict: bool = False) -> Statement:
+    if strict:
+        return value > 0 if nature == "minimum" else value < 0
     return value >= 0 if nature == "minimum" else value <= 0
 
 

@@ -148,11 +148,11 @@ class Elimination:
                 continue
             wording = ("Put ", intercept, " into the equation for ", key, ", and centre.")
             self._page.show(relate(slope, "=", 0), wording)
-            named = LinearForm(
+            centred = LinearForm(
                 {u: self._moments.centred(c) for u, c in form.coefficients.items()},
                 self._moments.centred(form.constant),
             )
-            self._equations[key] = _gathered(named, key)
+            self._equations[key] = _gathered(centred, key)
             self._page.show(self._equations[key], ("Gather the unknowns on the left.",))
         self._put_everywhere(intercept)
 

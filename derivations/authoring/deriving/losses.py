@@ -7,8 +7,8 @@ from fractions import Fraction
 
 from derivations.authoring.algebra.calculus import is_affine
 from derivations.authoring.algebra.monomials import is_mirrored, signature
-from derivations.authoring.algebra.names import holds, meaning, put, rewritten, unfolded
-from derivations.authoring.algebra.signs import plainer, without_constants
+from derivations.authoring.algebra.names import holds, length, meaning, put, rewritten, unfolded
+from derivations.authoring.algebra.signs import is_compared_with_zero, plainer, without_constants
 from derivations.authoring.algebra.tidying import monomials, tidy
 from derivations.authoring.deriving.page import Page
 from derivations.terms import (
@@ -52,7 +52,12 @@ def squares_as_symbols(term: Term, roots: Sequence[Symbol]) -> Term:
     return visit(term)
 
 
-def check(loss: Term, unknowns: Sequence[Term], constraints: Sequence[Statement]) -> None:
+def check(
+    loss: Term,
+    unknowns: Sequence[Term],
+    hypotheses: Sequence[Statement],
+    constraints: Sequence[Statement],
+) -> None:
     if loss.shape != SCALAR:
         raise DerivationsError(f"the loss must be a scalar, but it is {describe(loss.shape)}")
     if loose := free_indices(loss):
@@ -68,6 +73,12 @@ def check(loss: Term, unknowns: Sequence[Term], constraints: Sequence[Statement]
         if unknown not in tidy(loss).free | tied:
             raise DerivationsError(f"the unknown {plain(unknown)} does not occur in the loss")
     symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
+    for given in hypotheses:
+        if isinstance(given, Relation) and given.sign == "=" and not given.free.isdisjoint(symbols):
+            raise DerivationsError(
+                f"{plain(given)} ties an unknown, so it is no hypothesis: give it as a "
+                "constraint, with --subject-to or subject_to="
+            )
     for constraint in constraints:
         if not isinstance(constraint, Relation) or constraint.sign != "=":
             raise DerivationsError(f"a constraint must be an equation: not {plain(constraint)}")
@@ -194,4 +205,4 @@ def domain(loss: Term, unknowns: Sequence[Symbol]) -> list[Statement]:
             whole = unfolded(loss, lambda _: True)
             if signature(tidy(put(whole, {unknown: -unknown}))) == signature(tidy(whole)):
                 needs.insert(0, unknown > 0)
-    return sorted(needs, key=lambda need: isinstance(need, Relation) and need.sign == "!=")
+    return sorted(needs, key=lambda n: (is_compared_with_zero(n, "!="), length(n.terms[0])))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, count
 
 from derivations.authoring.algebra.monomials import signature
-from derivations.authoring.algebra.signs import is_evident, plainer
+from derivations.authoring.algebra.signs import is_evident, plainer, without_positive_factors
 from derivations.authoring.algebra.tidying import tidy
 from derivations.authoring.derivation import Derivation
 from derivations.authoring.steps import Step, Wording
@@ -22,6 +23,7 @@ from derivations.terms import (
     Symbol,
     Term,
     conditions,
+    free_indices,
     subterms,
 )
 from derivations.terms.printing import plain
@@ -59,6 +61,11 @@ class Page:
         step = None if self.refutes(statement) else self.d._judged(statement, wording)
         return None if step is None or step.failed else self.d._record(step)
 
+    def require(self, statement: Statement, *wording: str | Term) -> Step:
+        if (step := self.attempt(statement, *wording)) is None:
+            raise Unproved(plain(statement))
+        return step
+
     def show(self, statement: Statement, wording: Wording) -> Step:
         """A step that others rest on, after assuming what it takes for granted."""
         self.suppose(conditions(statement), "Suppose this of the data.")
@@ -69,12 +76,36 @@ class Page:
 
     def suppose(self, needs: Iterable[Statement], reason: str) -> None:
         """Assume each, unless it follows from what is assumed already."""
-        for need in map(plainer, needs):
-            if need in self.hypotheses or is_evident(need, self.hypotheses):
+        for written in map(plainer, needs):
+            if written in self.d._grounds or is_evident(written, self.hypotheses):
                 continue
-            if satisfiable([*self.hypotheses, need]) is False:
-                raise DerivationsError(f"the derivation needs {plain(need)}, which never holds")
-            self.d._assume(need, (reason,))
+            need = without_positive_factors(written, self.hypotheses)
+            if not (is_evident(need, self.hypotheses) or self._established(need)):
+                if satisfiable([*self.hypotheses, need]) is False:
+                    raise DerivationsError(f"the derivation needs {plain(need)}, which never holds")
+                self.d._assume(need, (reason,))
+            if need != written:
+                self.d._grounds[written] = self.d._grounds.get(need, (need,))
+
+    def _established(self, need: Statement) -> bool:
+        """Prove it if that can be done away from the stationary point, where it is still wanted."""
+        with self.d.section():
+            self.d._hypotheses = [h for h in self.hypotheses if h not in self.d._stationary]
+            step = self.attempt(need, "This follows, and need not be assumed.")
+        if step:
+            self.d._grounds[need] = self.d._result(step).conditions
+            self.hypotheses.append(need)
+        return step is not None
+
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        """A part that leaves nothing behind if it raises."""
+        before = self.d.steps, list(self.hypotheses), dict(self.d._grounds), dict(self._names)
+        try:
+            yield
+        except Exception:
+            self.d.steps, self.d._hypotheses, self.d._grounds, self._names = before
+            raise
 
     def fresh(self, wishes: Sequence[str]) -> str:
         """The first of the names that is still free."""
@@ -89,7 +120,10 @@ class Page:
     def name(self, wishes: Sequence[str], value: Term, *wording: str | Term) -> Named:
         """Define a name, or find the one that the value already has."""
         if signature(tidy(value)) not in self._names:
-            self.adopt(Named(self.fresh(wishes), value), *wording)
+            indices = tuple(free_indices(value))
+            places = "".join(f"#{k + 1}" for k in range(len(indices)))
+            label = self.fresh(wishes) + (f"_{{{places}}}" if indices else "")
+            self.adopt(Named(label, value, indices), *wording)
         return self._names[signature(tidy(value))]
 
     def adopt(self, name: Named, *wording: str | Term) -> None:

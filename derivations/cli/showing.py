@@ -36,7 +36,7 @@ def heading(record: Record) -> str:
 
 
 def step_lines(step: Step, notation: Notation | None = None) -> Iterator[str]:
-    """The verdict beside the statement, then the reason and the label, then its conditions or its fault."""
+    """The verdict beside the statement; then the reason, the label, and conditions or a fault."""
     reason = _reason(step, notation)
     if step.statement is None:
         lines, reason = wrap(reason, _STEP_MARGIN) or [""], ""

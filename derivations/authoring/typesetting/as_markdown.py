@@ -32,9 +32,10 @@ _LOOKS_LIKE_A_LIST = re.compile(r"^(\d+|[A-Za-z]|[ivxIVX]+)([.)])(?= |$)")
 
 # GitHub reads Markdown inside formulas, where it would take these for escapes or emphasis.
 _SAFE_SPELLINGS = {
-    r"\,": r"\thinspace ",
-    r"\;": r"\thickspace ",
-    r"\!": r"\negthinspace ",
+    # Pandoc, and so Quarto, does not know \thinspace and its kin.
+    r"\,": r"\ ",
+    r"\;": r"\ ",
+    r"\!": " ",
     r"\{": r"\lbrace ",
     r"\}": r"\rbrace ",
     "*": r"\ast ",
@@ -61,7 +62,7 @@ def markdown_text(text: str) -> str:
 def _maths(latex: str) -> str:
     latex = re.sub(r"\\.|\*", lambda found: _SAFE_SPELLINGS.get(found[0], found[0]), latex)
     latex = re.sub(r"(?<![A-Za-z0-9\\])_", "_ ", latex).replace("](", "] (")
-    return re.sub(" +", " ", latex).strip()
+    return re.sub(r"(?<!\\)\\ $", "", re.sub(" +", " ", latex)).strip()
 
 
 def _prose(words: Prose) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from derivations.authoring.context import Context, listed
 from derivations.prover import Verdict, judge
+from derivations.prover.readings import judge_readings
 from derivations.terms import ShapeError
 
 
@@ -13,9 +14,13 @@ def verify(claim: object, context: Iterable[object] = ()) -> Verdict:
     """Prove or refute a claim, given in LaTeX, as terms or in SymPy.
 
     The context holds directives (`let ...`, `define ...`, `assume ...`) and relations.
+    LaTeX that cannot be read for certain raises `DerivationsError`, which says what to add.
     """
     known = Context()
     hypotheses = known.take(listed(context), about=[claim])
+    if isinstance(claim, str):
+        readings = known.readings(claim)
+        return judge_readings(readings, lambda read: judge(read, [*hypotheses, *known.implied]))
     try:
         statement = known.statement(claim)
     except ShapeError as error:

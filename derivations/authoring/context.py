@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 from derivations.terms import DerivationsError, Named, Statement, Symbol, Term, as_term, subterms
 
 if TYPE_CHECKING:
+    from derivations.terms.reading.attempt import Reading
+    from derivations.terms.reading.reader import Reader
     from derivations.terms.sympy_bridge import Translator
 
 
@@ -25,18 +27,38 @@ def _is_sympy(value: object) -> bool:
 class Context:
     def __init__(self) -> None:
         self._meanings: dict[str, Term] = {}
-        self.implied: list[Statement] = []
-        """What SymPy's symbols assume of themselves."""
+        self._unseen: list[Term] = []
+        """Terms whose names the reader of LaTeX has yet to learn."""
+        self._declared: list[Statement] = []
+        self._of_sympy: list[Statement] = []
+
+    @property
+    def implied(self) -> list[Statement]:
+        """What declarations, and SymPy's symbols, assume of themselves."""
+        return [*self._declared, *self._of_sympy]
+
+    @cached_property
+    def _idle_reader(self) -> Reader:
+        from derivations.terms.reading.reader import Reader
+
+        return Reader()
+
+    @property
+    def _reader(self) -> Reader:
+        while self._unseen:
+            self._idle_reader.learn(self._unseen.pop(0))
+        return self._idle_reader
 
     @cached_property
     def _translator(self) -> Translator:
         from derivations.terms.sympy_bridge import Translator
 
         translator = Translator()
-        self.implied = translator.hypotheses
+        self._of_sympy = translator.hypotheses
         return translator
 
     def learn(self, *terms: Term) -> None:
+        self._unseen += terms
         for part in subterms(*terms):
             if isinstance(part, Symbol):
                 self._meanings.setdefault(part.name, part)
@@ -51,17 +73,40 @@ class Context:
         for item in (*about, *items):
             if _is_sympy(item):
                 self._translator.learn(item)
-        return [self.statement(item) for item in items]
+            elif isinstance(item, Term | Statement):
+                self.learn(*(item.terms if isinstance(item, Statement) else [item]))
+        if texts := [item for item in (*about, *items) if isinstance(item, str)]:
+            self._reader.preview(texts)
+        found: list[Statement] = []
+        for item in items:
+            found += self._followed(item) if isinstance(item, str) else [self.statement(item)]
+        return found
+
+    def _followed(self, directive: str, default: str = "assume") -> list[Statement]:
+        try:
+            return self._reader.follow(directive, default)
+        except DerivationsError as error:
+            raise DerivationsError(f"in `{directive}`: {error}") from None
 
     def declare(self, declaration: object) -> None:
-        self.learn(self.term(declaration))
+        if isinstance(declaration, str):
+            self._declared += self._followed(declaration, "let")
+        else:
+            self.learn(self.term(declaration))
 
     def term(self, value: object) -> Term:
         if isinstance(value, Statement):
             raise DerivationsError("expected an expression, not a relation")
+        if isinstance(value, str):
+            return self._reader.term(value)
         return self._translator.term(value) if _is_sympy(value) else as_term(value)
 
+    def readings(self, latex: str) -> list[Reading[Statement]]:
+        return self._reader.readings(latex)
+
     def statement(self, value: object) -> Statement:
+        if isinstance(value, str):
+            return self._reader.statement(value)
         if _is_sympy(value):
             return self._translator.statement(value)
         if isinstance(value, bool):

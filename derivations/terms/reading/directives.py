@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from derivations.terms import Property, ShapeError, Statement
 from derivations.terms.reading import fitting
-from derivations.terms.reading.attempt import Attempt, read_all
+from derivations.terms.reading.attempt import Attempt, Reading, read_all
 from derivations.terms.reading.declaring import declare
 from derivations.terms.reading.defining import definition, head_of
 from derivations.terms.reading.expressions import expression
@@ -40,6 +40,12 @@ def keyword_of(directive: str) -> tuple[str, str] | None:
     return (found[1], found[2].strip()) if found else None
 
 
+def with_text_quality(claim: str) -> str:
+    """`A is symmetric`, as a display writes it."""
+    found = _PLAIN_QUALITY.fullmatch(claim)
+    return rf"{found[1]} \text{{ is {found[2]}}}" if found else claim
+
+
 def statement(left: Run, sign: str, right: Run, attempt: Attempt) -> Statement:
     first = expression(attempt, left)
     if sign in QUALITIES:
@@ -52,8 +58,12 @@ def statement(left: Run, sign: str, right: Run, attempt: Attempt) -> Statement:
 
 
 def certain(scope: Scope, read: Callable[[Attempt], T]) -> T:
+    return only(read_all(scope, read))
+
+
+def only(readings: list[Reading[T]]) -> T:
     """The value, where there is only one way to read it."""
-    first, *others = read_all(scope, read)
+    first, *others = readings
     if others:
         raise Unread(first.choices[0])
     if isinstance(first.value, ShapeError):

@@ -36,10 +36,9 @@ class Cursor:
 
     def _is_word(self, text: str) -> bool:
         scope = self.attempt.scope
-        if scope.is_word(text) or text in scope.survey.words:
-            return True
-        is_known = text in v.FUNCTIONS or text in v.FOREIGN_WORDS or re.fullmatch("[a-z]{4,}", text)
-        return bool(is_known) and not all(map(scope.is_word, text))
+        is_known = text in v.FUNCTIONS or text in v.FOREIGN_WORDS or text in scope.survey.words
+        looks_like_one = is_known or re.fullmatch("[a-z]{4,}", text) is not None
+        return scope.is_word(text) or (looks_like_one and not all(map(scope.is_word, text)))
 
     def read(self, run: Run) -> Term:
         return expression(self.attempt, run)

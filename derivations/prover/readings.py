@@ -1,0 +1,29 @@
+"""Judging what may be read in more than one way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from derivations.prover.verdict import Verdict
+from derivations.terms import ShapeError, Statement
+
+if TYPE_CHECKING:
+    from derivations.terms.reading.attempt import Reading
+
+
+def judge_readings(
+    readings: Sequence[Reading[Statement]], judge: Callable[[Statement], Verdict]
+) -> Verdict:
+    """The verdict on which all readings agree. Raises `Unread` where there is none."""
+    from derivations.terms.reading.tokens import Unread
+
+    first = readings[0]
+    if isinstance(first.value, ShapeError):
+        if first.doubts:
+            raise Unread(f"{first.value}, but {first.doubts[0]}")
+        return Verdict("refuted", None, str(first.value))
+    verdicts = [judge(each.value) for each in readings if not isinstance(each.value, ShapeError)]
+    if len({verdict.status for verdict in verdicts}) > 1:
+        raise Unread(first.choices[0])
+    return verdicts[0]

@@ -26,6 +26,10 @@ class Chain:
     """The text before it on its row."""
     is_note: bool = False
     """It stands in a remark beside a step, such as "since a = b"."""
+    is_beside: bool = False
+    """Another chain stands before it in the display, and no row of its own sets it apart."""
+    is_continued: bool = False
+    """Its first side is the last of the display before."""
     is_limited: bool = False
     """Text such as "if" or "at" follows, so it may hold only in some cases."""
 
@@ -57,11 +61,13 @@ def _content(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if token.kind not in ("GAP", "ROW") and token.text not in _TRAILING]
 
 
-def chains(latex: str) -> list[Chain]:
+def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
+    """With `keep_arrow`, an arrow at the very end gives a last, empty chain."""
     layout = _Layout()
     for row in _rows(tokenize(latex)):
         layout.row(row)
-    return [chain for chain in layout.found if not chain.is_empty]
+    last = layout.found[-1] if keep_arrow and layout.found[-1].arrow else None
+    return [chain for chain in layout.found if not chain.is_empty or chain is last]
 
 
 def _rows(tokens: list[Token]) -> list[list[Token]]:
@@ -168,7 +174,9 @@ class _Layout:
         content = _content(rest)
         if not content or content[0].kind == "RELATION":
             return chain
-        return self._start(chain.word, chain.is_note)
+        started = self._start(chain.word, chain.is_note)
+        started.is_beside = True
+        return started
 
     def _text(self, chain: Chain, token: Token, rest: list[Token]) -> Chain:
         text, has_side = token.text.lower().strip(" ,.:;"), bool(_content(chain.sides[-1]))
@@ -194,7 +202,8 @@ class _Layout:
             before.is_limited = True
         is_note = follows_step and not (text in v.JOINING_WORDS and not chain.is_note) and text != "where"
         started = self._start(text, is_note=bool(is_note or is_range or first in v.LIMITING_WORDS))
-        if self.main.is_empty:
+        started.is_beside = before is not None
+        if self.main.is_empty and not (started.is_beside and (started.is_note or text in ("where", "with"))):
             self.main = started
         return started
 

@@ -74,6 +74,8 @@ class Scope:
         """Undeclared names that the page gives a meaning that was not read, and what to add."""
         self.look_ahead: Callable[[Name], bool] = lambda name: False
         """Asks the page to define a name from an equation that is still to come."""
+        self.guessed: set[Name] = set()
+        """Undeclared names that a step has used as symbols."""
         self.in_use: set[Meaning] = set()
         self._meanings: dict[Base, list[Meaning]] = {}
 
@@ -113,5 +115,6 @@ class Scope:
         """Forget the definitions and hypotheses."""
         self.hypotheses = []
         self.unsettled.clear()
+        self.guessed.clear()
         for base, meanings in self._meanings.items():
             self._meanings[base] = [meaning for meaning in meanings if meaning.declared]

@@ -1,0 +1,293 @@
+"""One display: what kind of step each relation sign makes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from derivations.pages.findings import Finding
+from derivations.pages.judging.claims import Claim, Equation, Setting
+from derivations.pages.judging.knowledge import Knowledge, finding
+from derivations.pages.judging.naming import Naming, is_circular
+from derivations.pages.judging.stationarity import derivatives_in
+from derivations.pages.judging.steps import Formula, Step
+from derivations.prover.readings import judge_readings
+from derivations.terms import (
+    DerivationsError,
+    Named,
+    Relation,
+    ShapeError,
+    Statement,
+    Symbol,
+    Term,
+    children,
+)
+from derivations.terms.reading import vocabulary as v
+from derivations.terms.reading.attempt import Reading, read_all
+from derivations.terms.reading.directives import only, statement
+from derivations.terms.reading.names import Name, names_in
+from derivations.terms.reading.scope import Meaning
+from derivations.terms.reading.tokens import Unread
+
+_CONDITION_WORDS = (v.LIMITING_WORDS - {"at"}) | {"where", "with"}
+
+
+@dataclass
+class Result:
+    """Stated before its proof, so that it waits for the givens that follow."""
+
+    claim: Claim
+    as_it_stands: Finding
+    hypotheses: list[Statement]
+
+
+class Displays:
+    def __init__(self, known: Knowledge, naming: Naming) -> None:
+        self.known, self.naming, self.scope = known, naming, known.scope
+        self._last: Equation | None = None
+        self._arrow = ""
+
+    def judge(self, formula: Formula, arrow_follows: bool) -> Iterator[Finding | Result]:
+        steps = [step for step in formula.steps if step.sign != r"\in"]
+        if formula.mark == "skip" or not formula.steps:
+            why = "marked `skip`" if formula.mark == "skip" else "it states no relation"
+            for place in [step.position for step in steps] or [formula.display.position()]:
+                yield Finding(place, "skipped", why)
+            self._last = Equation(None, formula.display.position().line)
+            return
+        for chain in formula.chains:
+            self.naming.declare_from_prose(chain[0].chain)
+        slips: list[Equation] = []
+        conditions = [chain for chain in formula.chains if _is_side_condition(chain)]
+        main = [chain for chain in formula.chains if chain not in conditions and not chain[0].chain.is_note]
+        for chain in formula.chains:
+            if chain[0].sign == r"\in":
+                continue
+            if chain not in main:
+                yield from self._remark(chain, chain in conditions)
+                continue
+            later = formula.chains[formula.chains.index(chain) + 1 :]
+            following = next((each for each in later if each in main), None)
+            beside = later[: later.index(following)] if following else later
+            arrow, self._arrow = chain[0].chain.arrow or self._arrow, ""
+            setting = Setting(arrow=arrow, premise=self._last if arrow else None, slips=slips)
+            ends_in_arrow = bool(formula.ends_with_arrow) or arrow_follows
+            setting.starts_run = bool(following[0].chain.arrow) if following else ends_in_arrow
+            self.naming.arrive(chain[0])
+            setting.local = self._side_conditions(chain, beside)
+            yield from self._chain(chain, setting)
+        self._arrow = formula.ends_with_arrow
+
+    def _side_conditions(self, chain: list[Step], beside: list[list[Step]]) -> list[Statement]:
+        found: list[Statement] = []
+        for step in (step for other in beside for step in other if step.sign != r"\in"):
+            try:
+                if not _is_side_condition([step]):
+                    raise Unread("a remark")
+                if not self.naming.may_define(step) and step not in self.naming.defined:
+                    found.append(only(self._readings(step)))
+            except DerivationsError:
+                chain[0].chain.is_limited = True
+                return []
+        return found
+
+    def _remark(self, chain: list[Step], is_condition: bool) -> Iterator[Finding | Result]:
+        if chain[0] in self.naming.defined or (is_condition and self._may_define(chain[0])):
+            yield from self._chain(chain, Setting())
+            return
+        for step in chain:
+            self.naming.arrive(step)
+            try:
+                read = only(self._readings(step)) if is_condition and step.is_algebra else None
+            except DerivationsError as fault:
+                yield Finding(step.position, "unread", str(fault))
+                continue
+            if read is None:
+                yield Finding(step.position, "skipped", "it stands in a remark")
+            elif step.chain.word in ("where", "with") and (verdict := self.known.judge(read, self.known.assumed)):
+                yield finding(step.position, verdict)
+            else:
+                yield Finding(step.position, "given", "a condition of the step beside it", read.latex())
+
+    def _may_define(self, step: Step) -> bool:
+        with suppress(DerivationsError):
+            return self.naming.may_define(step)
+        return False
+
+    def _chain(self, chain: list[Step], setting: Setting) -> Iterator[Finding | Result]:
+        outcomes = []
+        for step in chain:
+            self.naming.arrive(step)
+            try:
+                outcome = self._step(step, setting)
+            except ShapeError as fault:
+                outcome = Finding(step.position, "refuted", str(fault))
+            except DerivationsError as fault:
+                outcome = Finding(step.position, "unread", str(fault))
+                self._lose(step)
+            outcomes.append(outcome.as_it_stands if isinstance(outcome, Result) else outcome)
+            yield outcome
+        is_refuted = any(each.verdict == "refuted" for each in outcomes)
+        self._last = Equation(self._whole(chain), chain[-1].position.line, is_refuted)
+        is_carried = outcomes[0].verdict == "undecided" and bool(setting.slips)
+        if (is_refuted or is_carried) and len(chain) == 1 and self._last.statement is not None:
+            setting.slips.append(self._last)
+
+    def _whole(self, chain: list[Step]) -> Statement | None:
+        """The first side against the last, or the last link if the chain ends at zero."""
+        last, signs = chain[-1], {step.sign for step in chain} - {"=", ":="}
+        with suppress(DerivationsError):
+            if len(signs) <= 1 and all(step.is_algebra for step in chain):
+                first = last.left if last.has_zero_side else last.side(0)
+                sign = signs.pop() if signs else "="
+                return only(read_all(self.scope, partial(statement, first, sign, last.right)))
+        return None
+
+    def _lose(self, step: Step) -> None:
+        """Remember what the page may go on to rely on."""
+        known = self.known
+        if step.formula.mark == "given":
+            known.lost_given = known.lost_given or step.position
+        elif step.has_zero_side:
+            known.lost_condition = known.lost_condition or step.position
+        if step.head:
+            why = f"gets its meaning on line {step.position.line}, which is not read"
+            for name in (step.head.name, Name(step.head.name.base)):
+                self.scope.unsettled[name] = why
+
+    def _readings(self, step: Step) -> list[Reading[Statement]]:
+        if not step.left:
+            raise Unread(f"nothing stands before `{step.sign}`")
+        return read_all(self.scope, partial(statement, step.left, step.sign, step.right))
+
+    def _step(self, step: Step, setting: Setting) -> Finding | Result:
+        if not step.is_algebra:
+            self._lose(step) if step.head or step.sign == r"\approx" else None
+            return Finding(step.position, "skipped", "it is no claim of algebra")
+        if step.head and is_circular(step) and _is_update(step):
+            return Finding(step.position, "skipped", "it updates a value, and claims nothing")
+        if meaning := self.naming.defined.get(step) or self._new_meaning(step, setting):
+            return self._defined(step, meaning, setting)
+        readings = self._readings(step)
+        for name in (name for side in step.readable_sides for name in names_in(side)):
+            guessed = {each.latex() for each in readings[0].guesses}
+            self.scope.guessed.update(part for part, _ in name.readings() if str(part) in guessed)
+        claim = Claim(self.known, step, setting, readings)
+        if step.formula.mark == "given" or step.formula.states_a_model:
+            return self._hypothesis(step, claim)
+        if step.head and (old := self._own_definition(step)) is not None:
+            return self._defined_again(step, claim, old)
+        if not self._may_be_a_result(step, readings[0].value, setting):
+            return claim.judged()
+        try:
+            now = claim.judged()
+        except Unread as fault:
+            now = Finding(step.position, "unread", str(fault))
+        if now.verdict in ("proved", "given"):
+            return now
+        return Result(claim, now, [*self.known.assumed, *self.known.stationarity.conditions])
+
+    def _new_meaning(self, step: Step, setting: Setting) -> Meaning | None:
+        if not self.naming.may_define(step):
+            return None
+        assert step.head is not None
+        stationarity = self.known.stationarity
+        if step.formula.states_a_model or setting.premise or stationarity.variables:
+            # A name that reads as an unknown of the equations above is solved for, not defined.
+            with suppress(DerivationsError):
+                claim = only(self._readings(step))
+                alone = Relation(claim.terms[0], "=", claim.terms[0])
+                before = setting.premise.statement if setting.premise else None
+                is_solved = before is not None and bool(alone.free & before.free)
+                is_unknown = stationarity.has_unknown(alone) and bool(stationarity.conditions)
+                if not step.head.bracket and (step.formula.states_a_model or is_solved or is_unknown):
+                    return None
+        try:
+            return self.naming.meaning(step)
+        except ShapeError as fault:
+            self._lose(step)
+            if step.formula.states_a_model:
+                raise Unread(str(fault)) from None
+            raise
+
+    def _defined(self, step: Step, meaning: Meaning, setting: Setting) -> Finding:
+        if step not in self.naming.defined:
+            self.scope.add(meaning)
+        assert isinstance(meaning.value, Named)
+        read_as = Relation(meaning.value, "=", meaning.value.value).latex()
+        return Finding(step.position, "defined", read_as=read_as)
+
+    def _own_definition(self, step: Step) -> Meaning | None:
+        """The meaning of a defined name that stands alone on the left again."""
+        assert step.head is not None
+        value = self.naming.known_value(step)
+        if not isinstance(value, Named) or is_circular(step) or step.chain.is_continued:
+            return None
+        for meaning, _ in self.scope.matching(step.head.name):
+            if meaning.value == value and not meaning.declared:
+                return meaning
+        is_implied = not any(self.scope.matching(step.head.name)) and not value.parts
+        return Meaning(step.head.name, value, by_directive=False) if is_implied else None
+
+    def _defined_again(self, step: Step, claim: Claim, old: Meaning) -> Finding:
+        if old.by_directive or claim.setting.premise:
+            return claim.judged()
+        first = claim.readings[0].value
+        if not isinstance(first, ShapeError):
+            known = self.known
+            verdict = judge_readings(claim.readings, lambda c: known.judge(c, known.everything(c)))
+            if verdict.status != "refuted":
+                known.remember(verdict)
+                return finding(step.position, verdict)
+        if (meaning := self.naming.meaning(step)) is None:
+            return claim.judged()
+        message = f"it replaces the earlier meaning of `{step.head}`, from which it differs"
+        return replace(self._defined(step, meaning, claim.setting), message=message, warning=True)
+
+    def _hypothesis(self, step: Step, claim: Claim) -> Finding:
+        is_marked = step.formula.mark == "given"
+        if isinstance(claim.readings[0].value, ShapeError):
+            if not is_marked:
+                self._lose(step)
+                return Finding(step.position, "skipped", "it states a model whose shapes do not fit")
+            return claim.judged()
+        read = only(list(claim.readings))
+        if not is_marked and (verdict := self.known.judge(read, self.known.assumed)):
+            return finding(step.position, verdict)
+        if not self.known.assume([read]):
+            message = "it contradicts the hypotheses before it, or can never hold"
+            return Finding(step.position, "error", message, read.latex())
+        return claim.given(read, "marked `given`" if is_marked else "it states a model")
+
+    def _may_be_a_result(self, step: Step, read: Statement | ShapeError, setting: Setting) -> bool:
+        if not step.head or not isinstance(read, Relation) or setting.premise:
+            return False
+        in_force = [*self.known.stationarity.conditions]
+        is_settled = any(read.left.free & each.free for each in in_force if _is_unknown(read.left))
+        return not derivatives_in(*read.terms) and not is_settled
+
+
+def _is_unknown(term: Term) -> bool:
+    return isinstance(term, Symbol) or any(isinstance(part, Symbol) for part in children(term))
+
+
+def _is_side_condition(chain: list[Step]) -> bool:
+    layout = chain[0].chain
+    if layout.word.split(" ")[0] in _CONDITION_WORDS and layout.is_beside:
+        return True
+    is_bound = all(step.sign in ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq") for step in chain)
+    is_short = all(len(side) <= 2 for step in chain for side in step.readable_sides)
+    return layout.is_beside and is_bound and is_short and not layout.is_note
+
+
+def _is_update(step: Step) -> bool:
+    """θ := θ − ηg, or the same with a plain sign."""
+    start = len(step.left)
+    following = step.right[start : start + 1]
+    repeats = step.right[:start] == step.left and bool(following) and following[0].kind == "SIGN"
+    return step.sign == ":=" or (repeats and any(node.text in _STEP_SIZES for node in step.right))
+
+
+_STEP_SIZES = (r"\alpha", r"\eta", r"\gamma", r"\epsilon", r"\nabla")

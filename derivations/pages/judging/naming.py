@@ -1,0 +1,231 @@
+"""Which equations of a page define a name, and what its prose declares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from derivations.pages.judging.steps import Formula, Step
+from derivations.terms import (
+    Constant,
+    DerivationsError,
+    Dimension,
+    Filled,
+    Identity,
+    Named,
+    Symbol,
+    Term,
+    constant_value,
+)
+from derivations.terms.reading.attempt import read_once
+from derivations.terms.reading.declaring import declare, declared_names
+from derivations.terms.reading.defining import Head, definition
+from derivations.terms.reading.expressions import expression
+from derivations.terms.reading.names import Base, Name, index_places, letter, merge_words, names_in
+from derivations.terms.reading.rows import Chain
+from derivations.terms.reading.scope import Meaning, Scope
+from derivations.terms.reading.subscripts import INDEX_LETTERS
+from derivations.terms.reading.syntax import Node, Run, walk
+from derivations.terms.reading.tokens import Unread
+
+_DEEPEST_LOOK_AHEAD = 6
+
+
+class Naming:
+    def __init__(self, scope: Scope, formulas: Sequence[Formula]) -> None:
+        self.scope = scope
+        self.defined: dict[Step, Meaning] = {}
+        self._place = {formula: k for k, formula in enumerate(formulas)}
+        self._here: Formula | None = None
+        self._passed: set[Step] = set()
+        self._in_progress: list[Step] = []
+        self._failed: set[Step] = set()
+        self._candidates: dict[Base, list[Step]] = {}
+        self._constraints: dict[Name, list[Step]] = {}
+        for step in (step for formula in formulas for step in formula.steps):
+            self._note(step)
+        scope.look_ahead = self._look_ahead
+
+    def _note(self, step: Step) -> None:
+        if step.formula.mark == "skip" or not step.is_algebra:
+            return
+        if step.head and not step.chain.is_note and not step.chain.is_continued:
+            self._candidates.setdefault(step.head.name.base, []).append(step)
+        is_given = step.formula.mark == "given"
+        if is_given or step.has_zero_side:
+            for name in (name for side in step.readable_sides for name in names_in(side)):
+                for part, _ in name.readings():
+                    if is_given or self._estimates_a_variable(part):
+                        self._constraints.setdefault(part, []).append(step)
+
+    def _estimates_a_variable(self, name: Name) -> bool:
+        plain = Name(name.base.without(r"\hat"), name.scripts)
+        return plain != name and plain in self.scope.survey.variables
+
+    def arrive(self, step: Step) -> None:
+        self._here = step.formula
+        self._passed.add(step)
+        self._failed.clear()
+
+    def leave(self) -> None:
+        """A directive means what it says where it stands."""
+        self._here = None
+
+    def is_result(self, step: Step) -> bool:
+        """Whether a later given constrains the name, so that this is no definition."""
+        later = self._constraints.get(step.head.name, []) if step.head else []
+        here = self._place[step.formula]
+        return any(
+            other.formula.section == step.formula.section and self._place[other.formula] > here
+            for other in later
+        ) and step.formula.mark != "given"
+
+    @contextmanager
+    def _not_looking_ahead(self) -> Iterator[None]:
+        here, self._here = self._here, None
+        try:
+            yield
+        finally:
+            self._here = here
+
+    def known_value(self, step: Step) -> Term | None:
+        """What the would-be name means already, without a guess."""
+        run = step.right if step.sign == "=:" else step.left
+        in_use = set(self.scope.in_use)
+        try:
+            with self._not_looking_ahead():
+                reading = read_once(self.scope, partial(expression, run=run))
+        except Unread:
+            return None
+        finally:
+            self.scope.in_use = in_use
+        value = reading.value
+        if not isinstance(value, Term) or isinstance(value, Constant | Identity | Filled):
+            return None
+        assert step.head is not None
+        if isinstance(value, Named):
+            return value
+        is_declared = any(any(self.scope.matching(part)) for part, _ in step.head.name.readings())
+        if isinstance(value, Dimension) and not is_declared:
+            return None
+        return None if reading.guesses else value
+
+    def may_define(self, step: Step) -> bool:
+        head = step.head
+        if head is None or step.chain.is_note or step.chain.is_continued or is_circular(step):
+            return False
+        if head.name.base.is_word and not self._is_word(step):
+            return False
+        old = self.scope.plain(head.name)
+        if old and old.declared:
+            is_size = isinstance(old.value, Dimension)
+            is_free = not old.by_directive and self.scope.is_unused(old) and not is_size
+            return is_free and not self.is_result(step) and not self._is_variable(head)
+        if self.known_value(step) is not None:
+            return False
+        return not self.is_result(step) and not (self._is_variable(head) and head.name in self.scope.guessed)
+
+    def _is_word(self, step: Step) -> bool:
+        assert step.head is not None
+        text = step.head.name.base.text
+        is_typed_as_one = any(node.kind == "WORD" for run in walk(step.left) for node in run)
+        is_surveyed = text in self.scope.survey.words and not all(map(self.scope.is_word, text))
+        return is_typed_as_one or is_surveyed or self.scope.is_word(text) or bool(step.head.name.base.marks)
+
+    def _is_variable(self, head: Head) -> bool:
+        return head.name in self.scope.survey.variables and not head.bracket
+
+    def meaning(self, step: Step) -> Meaning | None:
+        """What the step would make its name mean, unless that is circular."""
+        assert step.head is not None
+        self._in_progress.append(step)
+        try:
+            meaning = definition(self.scope, step.head, step.body, by_directive=False)
+        finally:
+            self._in_progress.pop()
+        own = {str(step.head.name), *([str(step.head.name.base)] if meaning.indices else [])}
+        uses_itself = any(isinstance(part, Symbol) and part.name in own for part in meaning.value.free)
+        return None if uses_itself and not step.head.bracket else meaning
+
+    def _look_ahead(self, name: Name) -> bool:
+        here = self._here
+        if here is None or len(self._in_progress) > _DEEPEST_LOOK_AHEAD:
+            return False
+        if any(step.head and _fits(step.head.name, name) for step in self._in_progress):
+            return False
+        for step in self._candidates.get(name.base, []):
+            assert step.head is not None
+            if step in self._passed or step in self._failed or step in self.defined:
+                continue
+            if step.formula.section != here.section or not _fits(step.head.name, name):
+                continue
+            self._failed.add(step)
+            if self._define_early(step):
+                return True
+            if not self._is_variable(step.head) and not self.is_result(step):
+                self.scope.unsettled.setdefault(name, f"is given a value on line {step.position.line}")
+            return False
+        return False
+
+    def _define_early(self, step: Step) -> bool:
+        assert step.head is not None
+        if step.chain.arrow or step.chain.is_limited or step.formula.states_a_model:
+            return False
+        if self._is_variable(step.head) or step.head.name in self.scope.guessed:
+            return False
+        with suppress(DerivationsError):
+            meaning = self.meaning(step) if self.may_define(step) else None
+            # x = 0 is more often a case than a definition that holds for what came before.
+            is_case = meaning and constant_value(meaning.value) is not None
+            if meaning and not (is_case and step.formula is not self._here):
+                self.scope.add(meaning)
+                self.defined[step] = meaning
+                return True
+        return False
+
+    def declare_from_prose(self, chain: Chain) -> None:
+        if [sign.text for sign in chain.signs] != [r"\in"]:
+            return
+        with suppress(DerivationsError):
+            names, space = declared_names(chain.side(0)), chain.side(1)
+            try:
+                declare(self.scope, (*chain.side(0), Node("MARK", r"\in"), *space), by_directive=False)
+            except DerivationsError:
+                for name in names:
+                    for each in (name, Name(name.base)):
+                        self.scope.unsettled[each] = "lies in a set that cannot be read"
+                    if any(node.script("^") or node.text != r"\{" for node in space[:1]):
+                        self.scope.survey.not_scalar.add(name.base)
+
+
+def is_circular(step: Step) -> bool:
+    assert step.head is not None
+    name = step.head.name
+    with suppress(Unread):
+        body = step.body
+        merged = [merge_words(run, lambda word: word == name.base.text) for run in walk(body)]
+        others = [other for run in merged for other in names_in(run)]
+        return any(
+            part == name and not any(sign == "_" for sign, _ in rest)
+            for other in others
+            for part, rest in other.readings()
+        )
+    return False
+
+
+def _fits(pattern: Name, name: Name) -> bool:
+    """Whether a definition of the first would give the second a meaning."""
+
+    def outline(own: Name, others: Name) -> list[object]:
+        return [
+            (sign, len(index_places(sign, script))) if _has_index(sign, model) else (sign, script)
+            for (sign, script), (_, model) in zip(own.scripts, others.scripts, strict=True)
+        ]
+
+    alike = pattern.base == name.base and len(pattern.scripts) == len(name.scripts)
+    return alike and outline(pattern, pattern) == outline(name, pattern)
+
+
+def _has_index(sign: str, script: Run) -> bool:
+    return any(letter(place) in INDEX_LETTERS for place in index_places(sign, script))

@@ -1,0 +1,94 @@
+"""A page from top to bottom: its directives, its prose and its displays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from derivations.pages.blocks import Block, Directive, Fault, Inline
+from derivations.pages.findings import Finding
+from derivations.pages.judging.display import Displays, Result
+from derivations.pages.judging.knowledge import Knowledge
+from derivations.pages.judging.naming import Naming
+from derivations.pages.judging.steps import Formula, with_formulas
+from derivations.prover.readings import judge_readings
+from derivations.terms import DerivationsError
+from derivations.terms.reading import directives
+from derivations.terms.reading.rows import chains
+from derivations.terms.reading.scope import Scope
+from derivations.terms.reading.tokens import Unread
+
+
+def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
+    scope = Scope()
+    items = with_formulas(blocks, scope.survey)
+    formulas = [item for item in items if isinstance(item, Formula)]
+    naming = Naming(scope, formulas)
+    before_arrows = {
+        first
+        for first, second in zip(formulas, formulas[1:], strict=False)
+        if second.chains and second.chains[0][0].chain.arrow
+    }
+    displays = Displays(Knowledge(scope), naming)
+    waiting: list[Finding | Result] = []
+    for item in items:
+        if isinstance(item, Directive) and item.text.strip() == "reset":
+            yield from _settled(waiting, displays.known)
+            scope.reset()
+            displays = Displays(Knowledge(scope), naming)
+            continue
+        outcomes = displays.judge(item, item in before_arrows) if isinstance(item, Formula) else _other(item, displays)
+        for outcome in outcomes:
+            if waiting or isinstance(outcome, Result):
+                waiting.append(outcome)
+            else:
+                yield outcome
+    yield from _settled(waiting, displays.known)
+
+
+def _other(block: Block, displays: Displays) -> Iterator[Finding]:
+    displays.naming.leave()
+    if isinstance(block, Fault):
+        yield Finding(block.position, "unread" if block.in_display else "error", block.message)
+    elif isinstance(block, Inline) and (r"\in" in block.text or "∈" in block.text):
+        with suppress(Unread):
+            for chain in chains(block.text):
+                displays.naming.declare_from_prose(chain)
+    elif isinstance(block, Directive) and block.text.strip() not in ("given", "skip"):
+        try:
+            _follow(block.text, displays.known)
+        except DerivationsError as fault:
+            if block.text.lstrip().startswith("assume") and isinstance(fault, Unread):
+                displays.known.lost_given = displays.known.lost_given or block.position()
+            yield Finding(block.position(), "error", str(fault))
+
+
+def _follow(text: str, known: Knowledge) -> None:
+    found = directives.keyword_of(text)
+    if found is None:
+        raise DerivationsError(
+            "a directive is `given`, `skip` or `reset`, or starts with `let`, `define` or `assume`"
+        )
+    if not known.assume(directives.follow(known.scope, *found)):
+        raise DerivationsError("it contradicts the hypotheses before it, or can never hold")
+
+
+def _settled(waiting: list[Finding | Result], known: Knowledge) -> Iterator[Finding]:
+    for each in waiting:
+        yield _against_later_givens(each, known) if isinstance(each, Result) else each
+    waiting.clear()
+
+
+def _against_later_givens(result: Result, known: Knowledge) -> Finding:
+    claim = result.claim
+    place = claim.step.position
+    is_unchanged = [*known.assumed, *known.stationarity.conditions] == result.hypotheses
+    if is_unchanged and not known.lost_given and not known.lost_condition:
+        return result.as_it_stands
+    try:
+        verdict = judge_readings(claim.readings, lambda read: known.judge(read, known.everything(read)))
+        found = claim.tempered(verdict)
+    except DerivationsError as fault:
+        return Finding(place, "unread", str(fault))
+    return replace(found, message="by the givens that follow") if verdict else found

@@ -1,0 +1,169 @@
+"""A page's displays as steps, and a first look at what they hold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from derivations.pages.blocks import Block, Directive, Display, Fault, Position
+from derivations.terms.reading import vocabulary as v
+from derivations.terms.reading.defining import Head, head_of, is_operation
+from derivations.terms.reading.directives import QUALITIES, SIGNS, keyword_of
+from derivations.terms.reading.rows import Chain, chains
+from derivations.terms.reading.scope import Survey
+from derivations.terms.reading.surveying import survey
+from derivations.terms.reading.syntax import Run, spell, walk
+from derivations.terms.reading.tokens import Unread
+
+
+@dataclass(eq=False)
+class Step:
+    """One relation sign, with the sides next to it."""
+
+    formula: Formula
+    chain: Chain
+    number: int
+    sides: Sequence[Run | Unread]
+    """Of the whole chain."""
+
+    @property
+    def sign(self) -> str:
+        return self.chain.signs[self.number].text
+
+    @property
+    def position(self) -> Position:
+        return self.formula.display.position(self.chain.signs[self.number].at)
+
+    def side(self, number: int) -> Run:
+        if isinstance(side := self.sides[number], Unread):
+            raise side
+        return side
+
+    @property
+    def left(self) -> Run:
+        return self.side(self.number)
+
+    @property
+    def right(self) -> Run:
+        return self.side(self.number + 1)
+
+    @property
+    def readable_sides(self) -> list[Run]:
+        return [s for s in self.sides[self.number : self.number + 2] if not isinstance(s, Unread)]
+
+    @property
+    def is_algebra(self) -> bool:
+        nodes = {node.text for side in self.readable_sides for run in walk(side) for node in run}
+        is_relation = self.sign in QUALITIES or (self.sign in SIGNS and self.sign != "?")
+        return is_relation and not nodes & v.NO_ALGEBRA
+
+    @property
+    def has_zero_side(self) -> bool:
+        zeros = ("0", r"\mathbf{0}", r"\vec{0}")
+        return self.sign == "=" and any(
+            len(side) == 1 and spell((side[0].bare,)) in zeros for side in self.readable_sides
+        )
+
+    @cached_property
+    def head(self) -> Head | None:
+        """The name that it would define."""
+        at = self.number + (self.sign == "=:")
+        is_first = self.sign == "=:" or self.number == 0
+        if self.sign not in ("=", ":=", "=:") or not is_first or isinstance(self.sides[at], Unread):
+            return None
+        head = head_of(self.side(at))
+        return None if head is None or is_operation(head.name) else head
+
+    @property
+    def body(self) -> Run:
+        return self.left if self.sign == "=:" else self.right
+
+
+@dataclass(eq=False)
+class Formula:
+    """A display, as chains of steps."""
+
+    display: Display
+    mark: str
+    """`given`, `skip` or nothing."""
+    section: int
+    """How many `reset` directives come before it."""
+    chains: list[list[Step]] = field(default_factory=list)
+    ends_with_arrow: str = ""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for chain in self.chains for step in chain]
+
+    @property
+    def states_a_model(self) -> bool:
+        return any(step.sign == r"\sim" for step in self.steps)
+
+
+def _sides(chain: Chain) -> list[Run | Unread]:
+    sides: list[Run | Unread] = []
+    for number in range(len(chain.sides)):
+        try:
+            sides.append(chain.side(number))
+        except Unread as fault:
+            sides.append(fault)
+    return sides
+
+
+def with_formulas(blocks: Sequence[Block], found: Survey) -> list[Block | Formula]:
+    """The blocks with each display parsed. It fills in the survey."""
+    items: list[Block | Formula] = []
+    mark, section = "", 0
+    last: list[Step] = []
+    for block in blocks:
+        item: Block | Formula = block
+        if isinstance(block, Directive):
+            text = block.text.strip()
+            mark = text if text in ("given", "skip") else mark
+            section += text == "reset"
+            with suppress(Unread):
+                for chain in chains((keyword_of(text) or ("", ""))[1]):
+                    _survey(found, _sides(chain))
+        elif isinstance(block, Display):
+            try:
+                item = formula = _formula(block, mark, section, found, last)
+                last = formula.chains[-1] if formula.chains else []
+            except Unread as fault:
+                item = Fault(block.position(), str(fault), in_display=True)
+        if isinstance(item, Fault) and item.in_display and mark == "skip":
+            mark = ""
+            continue
+        if isinstance(block, Display) or (isinstance(block, Fault) and block.in_display):
+            mark = ""
+        items.append(item)
+    return items
+
+
+def _survey(found: Survey, sides: Sequence[Run | Unread]) -> None:
+    for side in sides:
+        if not isinstance(side, Unread):
+            survey(found, side)
+
+
+def _formula(display: Display, mark: str, section: int, found: Survey, last: list[Step]) -> Formula:
+    formula = Formula(display, mark, section)
+    for chain in chains(display.text, keep_arrow=True):
+        if chain.is_empty:
+            formula.ends_with_arrow = chain.arrow
+        if chain.is_range or not chain.signs:
+            continue
+        sides = _sides(chain)
+        if sides[0] == () and last and not formula.chains and not chain.arrow:
+            # A display that starts with a sign goes on from the one before.
+            sides[0] = last[-1].sides[-1]
+            chain.is_continued = True
+        _survey(found, sides)
+        formula.chains.append([Step(formula, chain, k, sides) for k in range(len(chain.signs))])
+        head = formula.chains[-1][0].head
+        word = head.name.base if head else None
+        if head and word and word.is_word:
+            if word.text.isupper() or len(word.text) + bool(head.bracket) > 3 or not word.text.islower() and len(word.text) > 2:
+                found.words.add(word.text)
+    return formula

@@ -10,6 +10,8 @@ from derivations.authoring.algebra.names import put
 from derivations.terms import ONE, DerivationsError, Index, Relation, Size, Symbol, Term, as_term
 from derivations.terms.spelling import spelled
 
+pi = terms.Constant("pi")
+
 
 def sizes(names: str) -> tuple[Term, ...]:
     """Positive whole numbers: `n, p = sizes("n p")`."""
@@ -44,6 +46,11 @@ def Sum(over: Index, body: object) -> Term:
 def Product(over: Index, body: object) -> Term:
     """The product over the whole range of an index."""
     return terms.Product(_index(over), as_term(body))
+
+
+def stack(over: Index, row: object) -> Term:
+    """The column with these entries, or the matrix with these rows: `stack(i, exp(x[i]))`."""
+    return terms.Stack(_index(over), as_term(row))
 
 
 def Eq(left: object, right: object) -> Relation:

@@ -40,6 +40,7 @@ class Ledger(Record):
         self._stationary: set[Statement] = set()
         self._grounds: dict[Statement, tuple[Statement, ...]] = {}
         """Conditions that were proved, each with the hypotheses that stand in its place."""
+        self._proved: dict[tuple[Statement, ...], Verdict] = {}
         self._solved: dict[Symbol, Result] = {}
 
     @contextmanager
@@ -63,6 +64,8 @@ class Ledger(Record):
         return tuple(h for h in hypotheses if not (is_formula and h in self._stationary))
 
     def _judge(self, statement: Statement, in_force: Sequence[Statement]) -> Verdict:
+        if known := self._proved.get(key := (statement, *in_force)):
+            return known
         lemmas = [
             step.verdict.theorem
             for step in self.steps
@@ -70,7 +73,9 @@ class Ledger(Record):
             and step.verdict.theorem is not None
             and set(step.verdict.hypotheses) <= set(in_force)
         ]
-        return judge(statement, in_force, lemmas)
+        if verdict := judge(statement, in_force, lemmas):
+            self._proved[key] = verdict
+        return verdict
 
     def _judged(self, statement: Statement, wording: Wording, label: str | None = None) -> Step:
         """A claim with its verdict, not yet recorded."""

@@ -16,13 +16,13 @@ from derivations.authoring.constructors import (
     matrix,
     norm,
     ones,
+    pi,
     scalars,
     sizes,
     sqrt,
     trace,
     vector,
 )
-from derivations.terms import Constant
 
 n, p, q = sizes("n p q")
 i, j, k = index("i", n), index("j", p), index("k", q)
@@ -35,7 +35,6 @@ d = vector("d", q)
 X, W, Y = matrix("X", n, p), matrix("W", n, n), matrix("Y", n, q)
 B, C, D = matrix("B", p, q), matrix("C", q, p), matrix("D", q, p)
 A, S = matrix("A", p, p), matrix("S", p, p)
-pi = Constant("pi")
 
 score = X[i, :] * theta
 squares = norm(y - X * theta) ** 2

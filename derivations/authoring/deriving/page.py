@@ -17,7 +17,6 @@ from derivations.prover.evaluation import precisely
 from derivations.terms import (
     DerivationsError,
     Named,
-    Relation,
     Shape,
     Statement,
     Symbol,
@@ -49,10 +48,7 @@ class Page:
     @precisely()
     def refutes(self, statement: Statement) -> bool:
         """Looking for a counterexample first saves a long, vain search for a proof."""
-        refuter = Refuter(statement, self.hypotheses)
-        is_guess = isinstance(statement, Relation) and statement.sign != "="
-        is_doubtful = is_guess and not is_evident(statement, self.hypotheses)
-        return bool(refuter.quick() or (is_doubtful and refuter.thorough()))
+        return bool(Refuter(statement, self.hypotheses).quick())
 
     def proves(self, statement: Statement) -> bool:
         return not self.refutes(statement) and bool(self.d._judge(statement, self.hypotheses))

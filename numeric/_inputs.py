@@ -103,6 +103,21 @@ def require_finite(array: Array, name: str, first_row: int = 0) -> None:
         raise ValueError(f"{name} contains {cause}, in row {first_row + row}")
 
 
+def fits_float64(array: Array) -> bool:
+    """Whether float64 holds every value, as it does not hold nanosecond timestamps."""
+    if array.dtype.kind not in "iu" or array.itemsize < 8 or not array.size:
+        return True
+    return int(array.min()) >= -(2**53) and int(array.max()) <= 2**53
+
+
+def aligned(rows: int, length: int) -> Floats:
+    """An empty buffer whose rows start on cache lines, and do not all compete for the same ones."""
+    stride = (-(-length // 8) | 1) * 8
+    memory = np.empty(rows * stride + 8)
+    first = -memory.ctypes.data % 64 // 8
+    return memory[first : first + rows * stride].reshape(rows, stride)[:, :length]
+
+
 def is_dask(values: Any) -> bool:
     return hasattr(values, "__dask_graph__")
 

@@ -9,6 +9,8 @@ import numpy as np
 from . import _inputs
 from ._inputs import Array, Floats
 
+PACKED_ROWS = 256
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -89,11 +91,17 @@ class Table:
         """The columns of X, then y, in the types that they are stored in."""
         return [*(column for group in self.groups for column in group.T), self.y]
 
+    def packed_columns(self) -> list[Array]:
+        """`each_column`, contiguous. Copying a few rows at a time reads X only once."""
+        groups = [np.empty(group.shape, group.dtype, order="F") for group in self.groups]
+        for packed, group in zip(groups, self.groups, strict=True):
+            step = len(group) if group.strides[0] == group.itemsize else PACKED_ROWS
+            for start in range(0, len(group), step):
+                packed[start : start + step] = group[start : start + step]
+        return replace(self, groups=groups).each_column()
+
     def fits_float64(self) -> bool:
-        """Whether float64 holds every value, as it does not hold nanosecond timestamps."""
-        arrays = [*self.groups, self.y]
-        wide = [a for a in arrays if a.dtype.kind in "iu" and a.itemsize == 8 and a.size]
-        return all(int(a.min()) >= -(2**53) and int(a.max()) <= 2**53 for a in wide)
+        return all(map(_inputs.fits_float64, [*self.groups, self.y]))
 
     def distinct_values(self, enough: int) -> int:
         """How many values the first column takes in the rows that count, up to `enough`."""

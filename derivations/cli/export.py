@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     "--out", type=click.Path(path_type=Path), metavar="DIR", help="The folder to write to."
 )
 @click.option("--step", "steps", multiple=True, metavar="LABEL", help="Only this step or result.")
+@click.option("--narrow", is_flag=True, help="Break lines for a page of two columns.")
 @click.option("--check", is_flag=True, help="Write nothing; fail if a file in DIR is stale.")
 @force_option
 @notation_options
@@ -38,6 +39,7 @@ def export(
     form: Any,
     out: Path | None,
     steps: tuple[str, ...],
+    narrow: bool,
     check: bool,
     force: bool,
     notation: Notation,
@@ -58,7 +60,7 @@ def export(
             path = Path(out or "", file_name(record, form, step))
             if path in files:
                 raise click.UsageError(f"two derivations would be written to {path}: rename one")
-            files[path] = render(record, form, notation=notation, step=step)
+            files[path] = render(record, form, notation=notation, step=step, narrow=narrow)
 
     if check:
         _require_fresh(files)

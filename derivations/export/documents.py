@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from derivations.authoring.record import Record
 from derivations.authoring.typesetting.as_latex import identifier, page_latex
@@ -17,6 +18,9 @@ from derivations.terms.printing import Notation
 
 FORMATS = ("tex", "md", "html")
 
+_COLUMN = 19.0
+"""In em: what one of two columns leaves beside an equation's number."""
+
 _CLASS = r"\documentclass[11pt]{article}"
 
 # LaTeX sets \@nodocument to \relax once a document has begun.
@@ -30,12 +34,18 @@ _OWN_END = "\\csname derivationsend\\endcsname\n"
 
 
 def render(
-    record: Record, format: str, *, notation: Notation | None = None, step: str | None = None
+    record: Record,
+    format: str,
+    *,
+    notation: Notation | None = None,
+    step: str | None = None,
+    narrow: bool = False,
 ) -> str:
     """The whole file, for a derivation or for the one step or result with that label."""
     if format not in FORMATS:
         raise DerivationsError(f"the format is one of {', '.join(FORMATS)}, not {format!r}")
-    return document(proved_page(record, notation, step), format)
+    page = proved_page(record, notation, step)
+    return document(replace(page, line=_COLUMN) if narrow else page, format)
 
 
 def proved_page(record: Record, notation: Notation | None = None, step: str | None = None) -> Page:

@@ -25,10 +25,11 @@ def test_compiles_by_itself_with_no_overfull_line(name, tmp_path):
     assert pdflatex_complaints(path) == []
 
 
-@pytest.mark.parametrize("options", ["10pt", "12pt"])
+@pytest.mark.parametrize("options", ["10pt", "12pt", "10pt,twocolumn"])
 def test_all_go_into_one_paper_in_bold(options, tmp_path):
+    notation = Notation(transpose="mathsf", bold=True)
     for name in library.NAMES:
-        text = render(load(name), "tex", notation=Notation(transpose="mathsf", bold=True))
+        text = render(load(name), "tex", notation=notation, narrow="twocolumn" in options)
         (tmp_path / f"{name}.tex").write_text(text, "utf-8")
     body = "".join(rf"\input{{{name}}}" for name in library.NAMES) + " The paper goes on."
     assert pdflatex_complaints(path := paper(tmp_path, body, options)) == []

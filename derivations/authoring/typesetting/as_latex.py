@@ -37,7 +37,7 @@ def page_latex(page: Page) -> str:
             case Paragraph(words):
                 parts.append(_prose(words, name))
             case Display():
-                parts.append("\n".join(_display(block, name)))
+                parts.append("\n".join(_display(block, name, page.line)))
     if not page.title:
         # A single step stands inside the author's own paragraph.
         return "\n".join(parts) + "\n"
@@ -64,14 +64,14 @@ def _prose(words: Prose, name: str) -> str:
     return re.sub(r"(?<!\\)\$\$", " ", "".join(texts)).strip()
 
 
-def _display(display: Display, name: str) -> Iterator[str]:
+def _display(display: Display, name: str, limit: float) -> Iterator[str]:
     lines = display.lines
     yield from (f"% derivations: {each}" for each in display.directives)
     if words := _prose(lines[0].words, name):
         yield words
     if not lines[0].has_formula:
         return
-    rows = aligned_rows(lines)
+    rows = aligned_rows(lines, limit)
     if len(lines) == 1:
         environment = "equation" if lines[0].reference else "equation*"
         body = " \\\\\n".join(rows[0])

@@ -51,7 +51,7 @@ def page_markdown(page: Page) -> str:
             case Paragraph(words):
                 parts.append(_paragraph(words))
             case Display():
-                parts += _display(block, numbered=bool(page.title))
+                parts += _display(block, page.line, numbered=bool(page.title))
     return "\n\n".join(parts) + "\n"
 
 
@@ -85,7 +85,7 @@ def _paragraph(words: Prose) -> str:
     return _LOOKS_LIKE_A_LIST.sub(r"\1\\\2", text)
 
 
-def _display(display: Display, numbered: bool) -> Iterator[str]:
+def _display(display: Display, limit: float, numbered: bool) -> Iterator[str]:
     lines = display.lines
     for line in lines:
         if numbered and line.reference:
@@ -96,7 +96,7 @@ def _display(display: Display, numbered: bool) -> Iterator[str]:
         yield "\n".join(f"<!-- derivations: {each} -->" for each in display.directives)
     if not lines[0].has_formula:
         return
-    rows = aligned_rows(lines)
+    rows = aligned_rows(lines, limit)
     if len(lines) > 1:
         for line, own in zip(lines, rows, strict=True):
             own[-1] += rf" && \text{{({line.reference.number})}}" if line.reference else ""

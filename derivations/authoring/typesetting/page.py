@@ -85,6 +85,8 @@ class Page:
     title: str
     """Empty for a single step."""
     blocks: tuple[Block, ...]
+    line: float = LINE
+    """In em: the widest row of a display."""
 
 
 _INDENT = 1.3
@@ -96,7 +98,7 @@ def _hangs(lines: Sequence[Line], limit: float) -> bool:
     return left <= limit / 4 or all(left + width(line.right) <= limit for line in lines)
 
 
-def aligned_rows(lines: Sequence[Line], limit: float = LINE) -> list[list[str]]:
+def aligned_rows(lines: Sequence[Line], limit: float) -> list[list[str]]:
     """For each line of a chain its rows, with `&` where they align. A lone short row has none."""
     first = lines[0]
     if len(lines) == 1:

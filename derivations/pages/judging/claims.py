@@ -120,8 +120,13 @@ class Claim:
         if back:
             return forward if arrow == r"\iff" else replace(back, claim=claim)
         message = f"line {premise.line} does not follow from it"
-        if back.status != "refuted" or (arrow == r"\iff" and len(known.stationarity.conditions) > 1):
-            return undecided(replace(back, claim=claim), f"found no proof that line {premise.line} follows from it")
+        if back.status != "refuted" or (
+            arrow == r"\iff" and len(known.stationarity.conditions) > 1
+        ):
+            return undecided(
+                replace(back, claim=claim),
+                f"found no proof that line {premise.line} follows from it",
+            )
         return replace(back, claim=claim, message=message)
 
     def _derivative_set_to_zero(self, claim: Statement) -> Derivative | None:
@@ -193,7 +198,9 @@ class Claim:
                     return undecided(verdict, f"it follows from line {slip.line}, which is refuted")
         if stationarity.has_unknown(claim) and (open_ones := stationarity.unimposed(claim)):
             if self.step.number == 0 and known.judge(claim, [*known.everything(claim), *open_ones]):
-                return undecided(verdict, "it holds only where the derivatives above are zero: say so")
+                return undecided(
+                    verdict, "it holds only where the derivatives above are zero: say so"
+                )
         return verdict
 
     def tempered(self, verdict: Verdict) -> Finding:
@@ -209,9 +216,15 @@ class Claim:
         if step.chain.is_limited and not self.setting.local:
             raise Unread("it fails in general, and the remark beside it is not read: `assume` that")
         for side, other in (claim.terms, claim.terms[::-1]) if isinstance(claim, Relation) else ():
-            if side in reading.guesses and side not in subterms(other) and not known.stationarity.has_unknown(claim):
+            if (
+                side in reading.guesses
+                and side not in subterms(other)
+                and not known.stationarity.has_unknown(claim)
+            ):
                 name = side.latex()
-                raise Unread(f"`{name}` is not declared: add `define {name} = ...`, or a `let` for it")
+                raise Unread(
+                    f"`{name}` is not declared: add `define {name} = ...`, or a `let` for it"
+                )
         lost = known.lost_given
         if not self._about_a_derivative(claim) and self._names_a_variable():
             lost = lost or known.lost_condition
@@ -223,4 +236,8 @@ class Claim:
 
     def _names_a_variable(self) -> bool:
         variables = {name.base.text for name in self.known.scope.survey.variables}
-        return any(name.base.text in variables for side in self.step.readable_sides for name in names_in(side))
+        return any(
+            name.base.text in variables
+            for side in self.step.readable_sides
+            for name in names_in(side)
+        )

@@ -61,7 +61,11 @@ class Displays:
             self.naming.declare_from_prose(chain[0].chain)
         slips: list[Equation] = []
         conditions = [chain for chain in formula.chains if _is_side_condition(chain)]
-        main = [chain for chain in formula.chains if chain not in conditions and not chain[0].chain.is_note]
+        main = [
+            chain
+            for chain in formula.chains
+            if chain not in conditions and not chain[0].chain.is_note
+        ]
         for chain in formula.chains:
             if chain[0].sign == r"\in":
                 continue
@@ -106,10 +110,14 @@ class Displays:
                 continue
             if read is None:
                 yield Finding(step.position, "skipped", "it stands in a remark")
-            elif step.chain.word in ("where", "with") and (verdict := self.known.judge(read, self.known.assumed)):
+            elif step.chain.word in ("where", "with") and (
+                verdict := self.known.judge(read, self.known.assumed)
+            ):
                 yield finding(step.position, verdict)
             else:
-                yield Finding(step.position, "given", "a condition of the step beside it", read.latex())
+                yield Finding(
+                    step.position, "given", "a condition of the step beside it", read.latex()
+                )
 
     def _may_define(self, step: Step) -> bool:
         with suppress(DerivationsError):
@@ -202,7 +210,9 @@ class Displays:
                 before = setting.premise.statement if setting.premise else None
                 is_solved = before is not None and bool(alone.free & before.free)
                 is_unknown = stationarity.has_unknown(alone) and bool(stationarity.conditions)
-                if not step.head.bracket and (step.formula.states_a_model or is_solved or is_unknown):
+                if not step.head.bracket and (
+                    step.formula.states_a_model or is_solved or is_unknown
+                ):
                     return None
         try:
             return self.naming.meaning(step)
@@ -251,7 +261,9 @@ class Displays:
         if isinstance(claim.readings[0].value, ShapeError):
             if not is_marked:
                 self._lose(step)
-                return Finding(step.position, "skipped", "it states a model whose shapes do not fit")
+                return Finding(
+                    step.position, "skipped", "it states a model whose shapes do not fit"
+                )
             return claim.judged()
         read = only(list(claim.readings))
         if not is_marked and (verdict := self.known.judge(read, self.known.assumed)):
@@ -277,7 +289,9 @@ def _is_side_condition(chain: list[Step]) -> bool:
     layout = chain[0].chain
     if layout.word.split(" ")[0] in _CONDITION_WORDS and layout.is_beside:
         return True
-    is_bound = all(step.sign in ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq") for step in chain)
+    is_bound = all(
+        step.sign in ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq") for step in chain
+    )
     is_short = all(len(side) <= 2 for step in chain for side in step.readable_sides)
     return layout.is_beside and is_bound and is_short and not layout.is_note
 

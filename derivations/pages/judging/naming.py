@@ -76,10 +76,13 @@ class Naming:
         """Whether a later given constrains the name, so that this is no definition."""
         later = self._constraints.get(step.head.name, []) if step.head else []
         here = self._place[step.formula]
-        return any(
-            other.formula.section == step.formula.section and self._place[other.formula] > here
-            for other in later
-        ) and step.formula.mark != "given"
+        return (
+            any(
+                other.formula.section == step.formula.section and self._place[other.formula] > here
+                for other in later
+            )
+            and step.formula.mark != "given"
+        )
 
     @contextmanager
     def _not_looking_ahead(self) -> Iterator[None]:
@@ -124,14 +127,21 @@ class Naming:
             return is_free and not self.is_result(step) and not self._is_variable(head)
         if self.known_value(step) is not None:
             return False
-        return not self.is_result(step) and not (self._is_variable(head) and head.name in self.scope.guessed)
+        return not self.is_result(step) and not (
+            self._is_variable(head) and head.name in self.scope.guessed
+        )
 
     def _is_word(self, step: Step) -> bool:
         assert step.head is not None
         text = step.head.name.base.text
         is_typed_as_one = any(node.kind == "WORD" for run in walk(step.left) for node in run)
         is_surveyed = text in self.scope.survey.words and not all(map(self.scope.is_word, text))
-        return is_typed_as_one or is_surveyed or self.scope.is_word(text) or bool(step.head.name.base.marks)
+        return (
+            is_typed_as_one
+            or is_surveyed
+            or self.scope.is_word(text)
+            or bool(step.head.name.base.marks)
+        )
 
     def _is_variable(self, head: Head) -> bool:
         return head.name in self.scope.survey.variables and not head.bracket
@@ -145,7 +155,9 @@ class Naming:
         finally:
             self._in_progress.pop()
         own = {str(step.head.name), *([str(step.head.name.base)] if meaning.indices else [])}
-        uses_itself = any(isinstance(part, Symbol) and part.name in own for part in meaning.value.free)
+        uses_itself = any(
+            isinstance(part, Symbol) and part.name in own for part in meaning.value.free
+        )
         return None if uses_itself and not step.head.bracket else meaning
 
     def _look_ahead(self, name: Name) -> bool:
@@ -164,7 +176,9 @@ class Naming:
             if self._define_early(step):
                 return True
             if not self._is_variable(step.head) and not self.is_result(step):
-                self.scope.unsettled.setdefault(name, f"is given a value on line {step.position.line}")
+                self.scope.unsettled.setdefault(
+                    name, f"is given a value on line {step.position.line}"
+                )
             return False
         return False
 
@@ -190,7 +204,9 @@ class Naming:
         with suppress(DerivationsError):
             names, space = declared_names(chain.side(0)), chain.side(1)
             try:
-                declare(self.scope, (*chain.side(0), Node("MARK", r"\in"), *space), by_directive=False)
+                declare(
+                    self.scope, (*chain.side(0), Node("MARK", r"\in"), *space), by_directive=False
+                )
             except DerivationsError:
                 for name in names:
                     for each in (name, Name(name.base)):

@@ -38,7 +38,11 @@ def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
             scope.reset()
             displays = Displays(Knowledge(scope), naming)
             continue
-        outcomes = displays.judge(item, item in before_arrows) if isinstance(item, Formula) else _other(item, displays)
+        outcomes = (
+            displays.judge(item, item in before_arrows)
+            if isinstance(item, Formula)
+            else _other(item, displays)
+        )
         for outcome in outcomes:
             if waiting or isinstance(outcome, Result):
                 waiting.append(outcome)
@@ -87,7 +91,9 @@ def _against_later_givens(result: Result, known: Knowledge) -> Finding:
     if is_unchanged and not known.lost_given and not known.lost_condition:
         return result.as_it_stands
     try:
-        verdict = judge_readings(claim.readings, lambda read: known.judge(read, known.everything(read)))
+        verdict = judge_readings(
+            claim.readings, lambda read: known.judge(read, known.everything(read))
+        )
         found = claim.tempered(verdict)
     except DerivationsError as fault:
         return Finding(place, "unread", str(fault))

@@ -9,17 +9,14 @@ from contextlib import suppress
 from derivations.prover import judge
 from derivations.terms import (
     Apply,
-    At,
-    Derivative,
     DerivationsError,
+    Derivative,
     Entry,
-    Index,
     Named,
     Relation,
     Statement,
     Symbol,
     Term,
-    Transpose,
     children,
     conditions,
     free_indices,
@@ -96,7 +93,11 @@ class Stationarity:
         self.variables.add(key[0])
         old = self._values.pop(key, [])
         kept = old if old and derivative in derivatives_in(*old) else []
-        self._values[key] = [*kept[:1], *kept[1:][2 - _VALUES_KEPT :], *([value] * (value not in kept))]
+        self._values[key] = [
+            *kept[:1],
+            *kept[1:][2 - _VALUES_KEPT :],
+            *([value] * (value not in kept)),
+        ]
 
     def impose(self, key: object, condition: Statement) -> None:
         self._conditions[key] = condition
@@ -117,7 +118,9 @@ class Stationarity:
             if key not in self._conditions
         ]
 
-    def restated(self, claim: Relation, assumed: Sequence[Statement], is_zero: bool) -> object | None:
+    def restated(
+        self, claim: Relation, assumed: Sequence[Statement], is_zero: bool
+    ) -> object | None:
         """The variable whose derivative is zero just where the claim holds, if there is one."""
         for key, values in reversed(self._values.items()):
             if key in self._conditions and not is_zero:

@@ -164,6 +164,10 @@ def _formula(display: Display, mark: str, section: int, found: Survey, last: lis
         head = formula.chains[-1][0].head
         word = head.name.base if head else None
         if head and word and word.is_word:
-            if word.text.isupper() or len(word.text) + bool(head.bracket) > 3 or not word.text.islower() and len(word.text) > 2:
+            if (
+                word.text.isupper()
+                or len(word.text) + bool(head.bracket) > 3
+                or (not word.text.islower() and len(word.text) > 2)
+            ):
                 found.words.add(word.text)
     return formula

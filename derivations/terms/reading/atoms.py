@@ -156,7 +156,9 @@ def _norm(term: Term, kind: str, shown: str) -> Term:
     if kind == "1" and term.shape[1] == ONE and term.shape != SCALAR:
         index = fresh_index(Index("i", term.shape[0]), term)
         return Sum(index, Apply("abs", Entry(term, index, None)))
-    raise Unread(f"`{shown}` is read only as the 1- or 2-norm of a vector, or with `_F` of a matrix")
+    raise Unread(
+        f"`{shown}` is read only as the 1- or 2-norm of a vector, or with `_F` of a matrix"
+    )
 
 
 def scripted(cursor: Cursor, term: Term, scripts: Scripts, node: Node) -> Term:

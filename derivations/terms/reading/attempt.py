@@ -126,15 +126,21 @@ def read_once(
             continue
         except ShapeError as error:
             if _UNKNOWN in str(error):
-                raise Unread(r"a shape does not fit: give `I`, `\mathbf{1}` and `0` their sizes") from None
+                raise Unread(
+                    r"a shape does not fit: give `I`, `\mathbf{1}` and `0` their sizes"
+                ) from None
             for index in attempt.free_indices:
-                attempt.doubt(rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`")
+                attempt.doubt(
+                    rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`"
+                )
             value = error
         except Unread:
             raise
         except DerivationsError as error:
             raise Unread(str(error)) from None
-        return Reading(value, tuple(attempt.doubts), tuple(attempt.choices), frozenset(attempt.guesses))
+        return Reading(
+            value, tuple(attempt.doubts), tuple(attempt.choices), frozenset(attempt.guesses)
+        )
 
 
 def read_all(scope: Scope, read: Callable[[Attempt], T]) -> list[Reading[T]]:

@@ -123,7 +123,9 @@ def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, l
     advice = f"it is not clear how far `{spell((node,))}` reaches: put brackets round its operand"
     first = factors[0]
     varying = frozenset().union(*(variable.free for variable in variables))
-    is_call = _is_scripted_call(first.term) or (isinstance(first.term, Named) and bool(first.term.parts))
+    is_call = _is_scripted_call(first.term) or (
+        isinstance(first.term, Named) and bool(first.term.parts)
+    )
     is_closed = is_call or (first.node.kind == "OPEN" and not first.node.scripts)
     ends = [
         k
@@ -133,7 +135,9 @@ def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, l
         and (not variables or any(earlier.term.free & varying for earlier in factors[:k]))
     ]
     count = len(factors)
-    if ends and (not variables or _is_scripted_call(first.term) or not attempt.is_other_way(advice)):
+    if ends and (
+        not variables or _is_scripted_call(first.term) or not attempt.is_other_way(advice)
+    ):
         count = ends[0]
     body = cursor.product(factors[:count])
     following = cursor.run[cursor.at :]
@@ -159,8 +163,12 @@ def _differentiated(
         variables = [standing_for.get(variable, variable) for variable in variables]
         varying = {symbol for variable in variables for symbol in variable.free}
         is_inside = any(new.free & varying for new in values.values())
-        advice = f"`{shown}` may be taken before or after the argument is put in: use a bar, `|_{{..}}`"
-        if not varying & set(values) or (is_inside and not standing_for and not attempt.is_other_way(advice)):
+        advice = (
+            f"`{shown}` may be taken before or after the argument is put in: use a bar, `|_{{..}}`"
+        )
+        if not varying & set(values) or (
+            is_inside and not standing_for and not attempt.is_other_way(advice)
+        ):
             generic, values = body, {}
     rows = [variable for variable in variables if isinstance(variable, Transpose)]
     columns = [variable for variable in reversed(variables) if not isinstance(variable, Transpose)]
@@ -191,7 +199,9 @@ def _plainly_by(attempt: Attempt, body: Term, variable: Term) -> Term:
     if isinstance(whole, Symbol):
         if whole not in body.free and (others := sorted(attempt.guesses & body.free, key=repr)):
             shown = others[0].latex()
-            raise Unread(f"`{shown}` may depend on `{whole.name}`: add a `define` or a `let` for it")
+            raise Unread(
+                f"`{shown}` may depend on `{whole.name}`: add a `define` or a `let` for it"
+            )
         return Derivative(body, variable)
     if isinstance(variable, Power) and variable.exponent == as_term(2) and variable.shape == SCALAR:
         root = variable.base

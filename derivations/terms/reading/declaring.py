@@ -33,7 +33,11 @@ from derivations.terms.reading.tokens import Unread
 from derivations.terms.statements import Quality, Sign
 
 _SIGNS: dict[str, Sign] = {"++": ">", ">0": ">", "+": ">=", ">=0": ">="}
-_CONES: dict[str, Quality] = {"": "symmetric", "+": "positive semidefinite", "++": "positive definite"}
+_CONES: dict[str, Quality] = {
+    "": "symmetric",
+    "+": "positive semidefinite",
+    "++": "positive definite",
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,9 @@ def declare(scope: Scope, run: Run, by_directive: bool = True) -> None:
         raise Unread(r"write a declaration as `let x, y \in \mathbb{R}^n`")
     attempt, found, facts = Attempt(scope), [], []
     for name in declared_names(names[0]):
-        if not by_directive and any(m.by_directive or not m.declared for m, _ in scope.matching(name)):
+        if not by_directive and any(
+            m.by_directive or not m.declared for m, _ in scope.matching(name)
+        ):
             continue
         meaning, own = _member(attempt, name, space[0], by_directive)
         found.append(meaning)
@@ -143,7 +149,9 @@ def _range(attempt: Attempt, space: Node) -> tuple[Size, Size] | None:
 def _space(attempt: Attempt, space: Node) -> _Space:
     if space.text in ("(", "[") and len(ends := split(space.arguments[0], ",")) == 2:
         signs: tuple[Sign, Sign] = (">", "<") if space.text == "(" else (">=", "<=")
-        finite = [(s, end) for s, end in zip(signs, ends, strict=True) if r"\infty" not in spell(end)]
+        finite = [
+            (s, end) for s, end in zip(signs, ends, strict=True) if r"\infty" not in spell(end)
+        ]
         if not space.scripts:
             return _Space(SCALAR, tuple((sign, expression(attempt, end)) for sign, end in finite))
     name = name_of(space)
@@ -152,7 +160,9 @@ def _space(attempt: Attempt, space: Node) -> _Space:
         above, below = name.script("^") or (), spell(name.script("_") or ())
         if spell(above) in _SIGNS:
             above, below = (), spell(above)
-        sizes = [subscripts.size(attempt, part) for part in split(above, r"\times")] if above else []
+        sizes = (
+            [subscripts.size(attempt, part) for part in split(above, r"\times")] if above else []
+        )
         if any(NONE.at_least(size) for size in sizes):
             raise Unread("a size is at least 1")
         if name.base.text == "S" and len(sizes) == 1 and below in _CONES and name.base.marks:

@@ -75,7 +75,11 @@ def label(name: Name, indices: Sequence[Index]) -> str:
 
     def marked(run: Run) -> Run:
         return tuple(
-            replace(node, arguments=tuple(map(marked, node.arguments)), text=marks.get(node.text, node.text))
+            replace(
+                node,
+                arguments=tuple(map(marked, node.arguments)),
+                text=marks.get(node.text, node.text),
+            )
             for node in run
         )
 
@@ -105,7 +109,9 @@ def _only(readings: list[Reading[Meaning]], by_directive: bool) -> Meaning:
         raise Unread(f"{first.value}, but {first.doubts[0]}") if first.doubts else first.value
     if len({each.value.value for each in readings if isinstance(each.value, Meaning)}) > 1:
         raise Unread(first.choices[0])
-    return replace(first.value, by_directive=by_directive, doubts=first.doubts, guesses=first.guesses)
+    return replace(
+        first.value, by_directive=by_directive, doubts=first.doubts, guesses=first.guesses
+    )
 
 
 def _meaning(head: Head, body: Run, all_scalar: bool, attempt: Attempt) -> Meaning:
@@ -163,7 +169,9 @@ def _parameter(attempt: Attempt, written: Run, body: Run, all_scalar: bool) -> T
     may_be_scalar = type(name.base)(name.base.text).is_plain and r"\mathbf" not in name.base.marks
     if not may_be_scalar or (name.base in scope.survey.not_scalar and not all_scalar):
         return written
-    if all_scalar and any(is_transpose(n.script("^") or ()) for n in names_in(body) if n.base == name.base):
+    if all_scalar and any(
+        is_transpose(n.script("^") or ()) for n in names_in(body) if n.base == name.base
+    ):
         return written
     attempt.parameters[root] = Symbol(str(root))
     return expression(attempt, written)

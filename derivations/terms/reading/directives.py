@@ -103,7 +103,9 @@ def hypotheses(scope: Scope, text: str) -> list[Statement]:
 
 def define(scope: Scope, text: str) -> None:
     chain = single(text)
-    head = head_of(chain.side(0)) if [sign.text for sign in chain.signs] in (["="], [":="]) else None
+    head = (
+        head_of(chain.side(0)) if [sign.text for sign in chain.signs] in (["="], [":="]) else None
+    )
     if head is None:
         raise Unread(r"write a definition as `define r_i = ...` or `define L(\theta) = ...`")
     body = chain.side(1)

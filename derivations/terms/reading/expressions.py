@@ -94,7 +94,9 @@ class Cursor:
             sign = self.take().text if node.kind == "TIMES" else ""
             if not sign and node.kind == self.run[self.at - 1].kind == "NUMBER":
                 if not (node.scripts or self.run[self.at - 1].scripts):
-                    raise Unread(r"two numbers stand side by side: join them, or put `\cdot` between")
+                    raise Unread(
+                        r"two numbers stand side by side: join them, or put `\cdot` between"
+                    )
             first, *rest = self.factor(tight=sign == "/")
             found += [Factor(first.term, first.node, sign), *rest]
         return found

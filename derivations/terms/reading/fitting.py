@@ -41,7 +41,9 @@ def added(attempt: Attempt, terms: Sequence[Term]) -> Term:
     terms = same_shape(attempt, terms)
     scalars = [term for term in terms if term.shape == SCALAR]
     if all(map(_may_be_broadcast, scalars)) and 0 < len(scalars) < len(terms):
-        attempt.doubt(r"a scalar is added to a vector or matrix: write it times `\mathbf{1}` or `I`")
+        attempt.doubt(
+            r"a scalar is added to a vector or matrix: write it times `\mathbf{1}` or `I`"
+        )
     return Add(tuple(terms))
 
 

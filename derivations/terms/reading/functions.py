@@ -78,7 +78,9 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     advice = f"it is not clear how far `{node.text}` reaches: put brackets round its argument alone"
     if following and following.kind == "OPEN" and following.text in _GROUPING:
         bracket, outer = cursor.take(), following.scripts
-        commutes = function in ("exp", "diag") or all(is_transpose(run) for _, run in outer)
+        commutes = function not in ("log", "tr", "det", "sqrt", "abs") or all(
+            is_transpose(run) for _, run in outer
+        )
         if outer and not commutes and attempt.is_other_way(advice):
             argument, outer = atoms.atom(cursor, bracket), ()
         elif function == "diag" and len(cells := split(bracket.arguments[0], ",")) > 1:
@@ -137,7 +139,9 @@ def call(cursor: Cursor, name: Name) -> Term | None:
                     return atoms.scripted(cursor, term, cursor.take().scripts, bracket)
         if candidates:
             shown = f"{name}{spell((bracket.bare,))}"
-            raise Unread(f"`{shown}` does not fit how `{part}` is defined: add `define {shown} = ...`")
+            raise Unread(
+                f"`{shown}` does not fit how `{part}` is defined: add `define {shown} = ...`"
+            )
     _require_product(attempt, name, bracket, arguments)
     return None
 
@@ -146,7 +150,9 @@ def _require_product(attempt: Attempt, name: Name, bracket: Node, arguments: lis
     scope, base = attempt.scope, name.base
     shown = f"{name}{spell((bracket.bare,))}"
     as_function = f"add `define {shown} = ...`"
-    is_known = any(any(scope.matching(part)) or part in attempt.parameters for part, _ in name.readings())
+    is_known = any(
+        any(scope.matching(part)) or part in attempt.parameters for part, _ in name.readings()
+    )
     is_known |= base.text in scope.survey.sizes or base in scope.survey.sequences
     is_known |= base.text in attempt.indices or base.text in ("I", "1", "0")
     is_list = len(arguments) > 1 and bracket.text == "(" and not bracket.scripts
@@ -203,7 +209,9 @@ def _matched(parameter: Term, argument: Term) -> dict[Term, Term] | None:
     if isinstance(parameter, Symbol):
         return {parameter: argument}
     if isinstance(parameter, Power) and isinstance(parameter.base, Symbol):
-        return {parameter.base: Apply("sqrt", argument)} if parameter.exponent == as_term(2) else None
+        return (
+            {parameter.base: Apply("sqrt", argument)} if parameter.exponent == as_term(2) else None
+        )
     own, other = ([i for i in term.free if isinstance(i, Index)] for term in (parameter, argument))
     if len(own) == len(other) == 1 and substitute(parameter, {own[0]: other[0]}) == argument:
         return {own[0]: other[0]}

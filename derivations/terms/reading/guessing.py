@@ -56,7 +56,11 @@ def constant(attempt: Attempt, name: Name) -> tuple[Term, Scripts] | None:
             return Constant("pi"), name.scripts
     if base == Base("e") and not below and above and not is_transpose(above):
         return Constant("e"), name.scripts
-    if base == Base("e") and not name.scripts and base not in {*survey.sequences, *survey.not_scalar}:
+    if (
+        base == Base("e")
+        and not name.scripts
+        and base not in {*survey.sequences, *survey.not_scalar}
+    ):
         if not attempt.scope.of_base(base):
             attempt.doubt(f"`e` is read as the constant: if it is not, add {declaration(name)}")
             return Constant("e"), ()
@@ -65,7 +69,9 @@ def constant(attempt: Attempt, name: Name) -> tuple[Term, Scripts] | None:
     if below and subscripts.is_index(attempt, below):
         raise needs_declaration(Name(base, (("_", below),)))
     rest = name.scripts[1:] if below else name.scripts
-    sizes = [subscripts.size(attempt, part) for part in split(below, r"\times", ",")] if below else []
+    sizes = (
+        [subscripts.size(attempt, part) for part in split(below, r"\times", ",")] if below else []
+    )
     if below and len(below) == 2 and all(letter((node,)) for node in below):
         raise needs_declaration(name)
     advice = f"the size of `{base}` does not show: write it as `{base}_n`"

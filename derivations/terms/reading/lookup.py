@@ -31,7 +31,9 @@ from derivations.terms.reading.tokens import Unread
 _ESTIMATES = (r"\hat", r"\tilde")
 
 
-def instances(attempt: Attempt, name: Name, called: bool) -> Iterator[tuple[Meaning, dict[Term, Term]]]:
+def instances(
+    attempt: Attempt, name: Name, called: bool
+) -> Iterator[tuple[Meaning, dict[Term, Term]]]:
     """The meanings that the name may have here, each with the values of its indices."""
     for meaning, slots in attempt.scope.matching(name):
         if called == (meaning.parameters is not None):
@@ -60,7 +62,9 @@ def _known(attempt: Attempt, name: Name) -> Term | None:
         return index
     for called in (False, True):
         for meaning, values in instances(attempt, name, called):
-            scripted = {node.text for _, script in name.scripts for inner in walk(script) for node in inner}
+            scripted = {
+                node.text for _, script in name.scripts for inner in walk(script) for node in inner
+            }
             if not meaning.indices and (summed := sorted(scripted & set(attempt.indices))):
                 advice = rf"put `let {summed[0]} \in \{{1, \dots, n\}}` before it"
                 raise Unread(f"`{name}` was introduced as one name, with no index: {advice}")
@@ -110,7 +114,9 @@ def _implied(attempt: Attempt, name: Name) -> Term | None:
             return Named(str(name), Apply("sqrt", used(attempt, square, {})))
     if name.scripts:
         return None
-    if base.marks[-1:] == (r"\bar",) and (vector := _whole(attempt, Base(base.text, base.marks[:-1]))):
+    if base.marks[-1:] == (r"\bar",) and (
+        vector := _whole(attempt, Base(base.text, base.marks[:-1]))
+    ):
         return _mean(name, vector)
     for mark in set(_ESTIMATES) & set(base.marks[-1:]):
         estimated = scope.plain(Name(base.without(mark)))

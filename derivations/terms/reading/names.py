@@ -56,7 +56,9 @@ class Name:
 
     def readings(self) -> list[tuple[Name, Scripts]]:
         """Each part that may be a name, longest first, with the scripts that are left."""
-        first = self.scripts[:2] if self.scripts[:1] and self.scripts[0][0] == "_" else self.scripts[:1]
+        first = (
+            self.scripts[:2] if self.scripts[:1] and self.scripts[0][0] == "_" else self.scripts[:1]
+        )
         choices = dict.fromkeys([first, first[:1], first[1:], ()])
         return [(Name(self.base, taken), _less(self.scripts, taken)) for taken in choices]
 

@@ -27,7 +27,9 @@ class Reader:
 
     def _expanded(self, latex: str) -> str:
         if control := next((c for c in latex if c in "\a\b\f\v"), None):
-            raise Unread(f"the LaTeX holds the character {control!r}: write it as a raw string, r'...'")
+            raise Unread(
+                f"the LaTeX holds the character {control!r}: write it as a raw string, r'...'"
+            )
         return self._macros.expand_text(latex).strip().strip("$")
 
     def preview(self, texts: Iterable[str]) -> None:

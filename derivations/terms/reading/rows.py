@@ -35,7 +35,9 @@ class Chain:
 
     def side(self, number: int) -> Run:
         tokens = [token for token in self.sides[number] if token.kind != "ROW"]
-        while tokens and tokens[-1].kind in ("GAP", "MARK", "OTHER") and tokens[-1].text in _TRAILING:
+        while (
+            tokens and tokens[-1].kind in ("GAP", "MARK", "OTHER") and tokens[-1].text in _TRAILING
+        ):
             tokens.pop()
         if text := next((token.text for token in tokens if token.kind == "TEXT"), None):
             if len(text) > 1 and not text.lower().startswith(tuple(v.PROSE)):
@@ -49,8 +51,10 @@ class Chain:
     @property
     def is_range(self) -> bool:
         """As `i = 1, ..., n` is."""
-        return any(token.text == r"\dots" for token in self.sides[-1][:6]) and len(self.sides[0]) < 4 and any(
-            token.text == "," for token in self.sides[-1][:3]
+        return (
+            any(token.text == r"\dots" for token in self.sides[-1][:6])
+            and len(self.sides[0]) < 4
+            and any(token.text == "," for token in self.sides[-1][:3])
         )
 
 
@@ -58,7 +62,11 @@ _TRAILING = (".", ",", ";", ":", "&", r"\quad", r"\hspace", r"\text", r"\square"
 
 
 def _content(tokens: list[Token]) -> list[Token]:
-    return [token for token in tokens if token.kind not in ("GAP", "ROW") and token.text not in _TRAILING]
+    return [
+        token
+        for token in tokens
+        if token.kind not in ("GAP", "ROW") and token.text not in _TRAILING
+    ]
 
 
 def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
@@ -101,10 +109,20 @@ def _goes_on(above: list[Token], row: list[Token]) -> bool:
     if any(token.kind in ("RELATION", "ARROW") for token in _outermost(row)):
         has_sign = any(token.kind == "RELATION" for token in above)
         is_set_right = row[0].text == "&" and first.kind != "RELATION" and above[0].text != "&"
-        return first.kind == "TIMES" or first.text == "+" or (first.kind == "SIGN" and (is_set_right or not has_sign))
+        return (
+            first.kind == "TIMES"
+            or first.text == "+"
+            or (first.kind == "SIGN" and (is_set_right or not has_sign))
+        )
     ends_sentence = [token for token in above if token.kind != "GAP"][-1].text in (",", ".", ";")
-    return first.kind != "TEXT" and not ends_sentence and (
-        first.kind in ("SIGN", "TIMES", "BLANK") or _depths(above)[-1] > 0 or any(t.kind == "RELATION" for t in above)
+    return (
+        first.kind != "TEXT"
+        and not ends_sentence
+        and (
+            first.kind in ("SIGN", "TIMES", "BLANK")
+            or _depths(above)[-1] > 0
+            or any(t.kind == "RELATION" for t in above)
+        )
     )
 
 
@@ -129,7 +147,9 @@ class _Layout:
     def _start(self, word: str = "", is_note: bool = False) -> Chain:
         last = self.found[-1]
         arrow = last.arrow if last.is_empty else ""
-        self.found.append(Chain(arrow=arrow, word=word or (last.word if last.is_empty else ""), is_note=is_note))
+        self.found.append(
+            Chain(arrow=arrow, word=word or (last.word if last.is_empty else ""), is_note=is_note)
+        )
         return self.found[-1]
 
     def row(self, row: list[Token]) -> None:
@@ -141,9 +161,13 @@ class _Layout:
         depths = _depths(row)
         if depths[-1]:
             # A bracket left open costs one side, not the signs after it.
-            depths = _depths([t._replace(kind="OTHER") if t.kind in ("OPEN", "CLOSE") else t for t in row])
+            depths = _depths(
+                [t._replace(kind="OTHER") if t.kind in ("OPEN", "CLOSE") else t for t in row]
+            )
         for k, (token, depth) in enumerate(zip(row, depths, strict=True)):
-            chain = self._inside(chain, token) if depth else self._outside(chain, token, row[k + 1 :])
+            chain = (
+                self._inside(chain, token) if depth else self._outside(chain, token, row[k + 1 :])
+            )
 
     def _inside(self, chain: Chain, token: Token) -> Chain:
         chain.sides[-1].append(token)
@@ -181,15 +205,29 @@ class _Layout:
     def _text(self, chain: Chain, token: Token, rest: list[Token]) -> Chain:
         text, has_side = token.text.lower().strip(" ,.:;"), bool(_content(chain.sides[-1]))
         if (quality := _QUALITY.fullmatch(text)) and has_side and not chain.signs:
-            chain.signs.append(Token("QUALITY", re.sub(r"\s+", " ", quality[1]).replace("-", ""), token.at))
+            chain.signs.append(
+                Token("QUALITY", re.sub(r"\s+", " ", quality[1]).replace("-", ""), token.at)
+            )
             chain.sides.append([])
             return self._start()
         first = (re.findall("[a-z]+", text) or [""])[0]
         following = _content(rest)[:1]
-        is_operand = first not in v.PROSE and text != r"\forall" and (
-            (chain.signs and not has_side)
-            or (has_side and _content(chain.sides[-1])[-1].kind in ("SIGN", "TIMES"))
-            or (following and following[0].kind in ("RELATION", "SIGN", "TIMES") and not chain.signs and not has_side and text[-1:].isalpha() and not token.text.endswith(":") and following[0].text != "-")
+        is_operand = (
+            first not in v.PROSE
+            and text != r"\forall"
+            and (
+                (chain.signs and not has_side)
+                or (has_side and _content(chain.sides[-1])[-1].kind in ("SIGN", "TIMES"))
+                or (
+                    following
+                    and following[0].kind in ("RELATION", "SIGN", "TIMES")
+                    and not chain.signs
+                    and not has_side
+                    and text[-1:].isalpha()
+                    and not token.text.endswith(":")
+                    and following[0].text != "-"
+                )
+            )
         )
         if is_operand:
             return self._inside(chain, token)
@@ -197,13 +235,24 @@ class _Layout:
             return chain
         before = next((each for each in reversed(self.found) if each.signs), None)
         is_range = text == r"\forall" or _RANGE_WORDS.match(text)
-        follows_step = before is not None and before.signs[-1].at < token.at and not self.main.is_empty
-        if before and follows_step and not is_range and (first in v.LIMITING_WORDS or first in ("or", "otherwise")):
+        follows_step = (
+            before is not None and before.signs[-1].at < token.at and not self.main.is_empty
+        )
+        if (
+            before
+            and follows_step
+            and not is_range
+            and (first in v.LIMITING_WORDS or first in ("or", "otherwise"))
+        ):
             before.is_limited = True
-        is_note = follows_step and not (text in v.JOINING_WORDS and not chain.is_note) and text != "where"
+        is_note = (
+            follows_step and not (text in v.JOINING_WORDS and not chain.is_note) and text != "where"
+        )
         started = self._start(text, is_note=bool(is_note or is_range or first in v.LIMITING_WORDS))
         started.is_beside = before is not None
-        if self.main.is_empty and not (started.is_beside and (started.is_note or text in ("where", "with"))):
+        if self.main.is_empty and not (
+            started.is_beside and (started.is_note or text in ("where", "with"))
+        ):
             self.main = started
         return started
 
@@ -224,15 +273,29 @@ def _separates(chain: Chain, gap: Token, rest: list[Token]) -> bool:
         return False
     if content[0].kind in ("RELATION", "TIMES", "SCRIPT") or not chain.signs:
         return False
-    upcoming = next((t for t in _outermost(rest) if t.kind in ("RELATION", "TEXT", "ARROW") or t.text == ","), None)
+    upcoming = next(
+        (t for t in _outermost(rest) if t.kind in ("RELATION", "TEXT", "ARROW") or t.text == ","),
+        None,
+    )
     has_relation = upcoming is not None and upcoming.kind == "RELATION"
     if content[0].kind == "SIGN":
         return has_relation and content[0].text == "-"
-    is_remark = content[0].text in ("(", "[") and content[-1].text in (")", "]") and (
-        len(content) == 3 or any(token.kind in ("TEXT", "RELATION", "ARROW", "WORD") for token in content)
+    is_remark = (
+        content[0].text in ("(", "[")
+        and content[-1].text in (")", "]")
+        and (
+            len(content) == 3
+            or any(token.kind in ("TEXT", "RELATION", "ARROW", "WORD") for token in content)
+        )
     )
     is_word = content[0].kind == "WORD" and len(content) == 1
-    if has_relation or is_remark or is_word or content[0].kind in ("TEXT", "ARROW") or content[0].text == r"\forall":
+    if (
+        has_relation
+        or is_remark
+        or is_word
+        or content[0].kind in ("TEXT", "ARROW")
+        or content[0].text == r"\forall"
+    ):
         return True
     chain.sides[-1].append(Token("OTHER", gap.text, gap.at))
     return False

@@ -106,7 +106,9 @@ class Scope:
         return next((meaning for meaning, slots in self.matching(name) if not slots), None)
 
     def is_unused(self, meaning: Meaning) -> bool:
-        return meaning not in self.in_use and not any(meaning.value in h.free for h in self.hypotheses)
+        return meaning not in self.in_use and not any(
+            meaning.value in h.free for h in self.hypotheses
+        )
 
     def is_word(self, text: str) -> bool:
         return Base(text) in self._meanings

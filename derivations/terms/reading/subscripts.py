@@ -126,6 +126,10 @@ def picked(attempt: Attempt, matrix: Term, places: Sequence[Run], shown: str) ->
             raise Unread(
                 f"in `{shown}`, `{spell(place)}` is not known to lie between 1 and {last}: "
                 rf"add `let {shown} \in \mathbb{{R}}` if it is a name of its own"
-                + (rf", or `let {text} \in \{{1, \dots, {last}\}}`" if (text := letter(place)) else "")
+                + (
+                    rf", or `let {text} \in \{{1, \dots, {last}\}}`"
+                    if (text := letter(place))
+                    else ""
+                )
             )
     return Entry(matrix, *found)

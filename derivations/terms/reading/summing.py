@@ -30,7 +30,9 @@ def limits(attempt: Attempt, node: Node, body: Run) -> list[Index]:
         last = subscripts.size(attempt, above) if above else None
     except Unread:
         raise Unread(advice) from None
-    return [Index(text, last or _range(attempt, text, body, advice), first) for text in letters if text]
+    return [
+        Index(text, last or _range(attempt, text, body, advice), first) for text in letters if text
+    ]
 
 
 def _unbound(attempt: Attempt, body: Run) -> list[str | None]:

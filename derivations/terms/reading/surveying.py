@@ -87,7 +87,11 @@ def _note_name(found: Survey, name: Name, following: Run) -> None:
         # β₀′ may be a name of its own, and says nothing of β.
         numbered = (below := name.script("_")) and below[0].kind == "NUMBER"
         found.not_scalar.update([] if numbered else [name.base])
-    if following and following[0].text == "(" and len(split(following[0].arguments[0], ",", "|")) > 1:
+    if (
+        following
+        and following[0].text == "("
+        and len(split(following[0].arguments[0], ",", "|")) > 1
+    ):
         found.called.add(name.base)
 
 

@@ -85,7 +85,9 @@ def _parser() -> lark.Lark:
 
 
 def parse(tokens: Sequence[Token]) -> Run:
-    shown = [lark.Token(_TERMINALS.get(k, k), text, start_pos=at) for k, text, at in _paired(tokens)]
+    shown = [
+        lark.Token(_TERMINALS.get(k, k), text, start_pos=at) for k, text, at in _paired(tokens)
+    ]
     try:
         run: Run = _parser().parse(shown)  # type: ignore[arg-type, assignment]
     except lark.UnexpectedToken as fault:

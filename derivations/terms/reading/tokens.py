@@ -125,7 +125,9 @@ class _Lexer:
                 script = self._argument(at)
                 # Small characters in a row, as in A⁻¹, are one script.
                 continues = found[-1:] == [Token("END", sign, at - 1)]
-                found[len(found) - continues :] = script[1:] if continues else [Token("SCRIPT", sign, at), *script]
+                found[len(found) - continues :] = (
+                    script[1:] if continues else [Token("SCRIPT", sign, at), *script]
+                )
                 found[-1] = Token("END", sign, at)
             else:
                 found += self._token(text, at)
@@ -239,7 +241,11 @@ class _Lexer:
             return
         in_brackets = name == "array" and re.search(r"[(\[|]\s*$", self.latex[max(at - 20, 0) : at])
         self.environments.append(name not in v.LAYOUTS or bool(in_brackets))
-        if self._peek() == "[" and name in ("aligned", "array", "alignedat") and self._is_placement():
+        if (
+            self._peek() == "["
+            and name in ("aligned", "array", "alignedat")
+            and self._is_placement()
+        ):
             self._group("[", "]")
         if name in ("array", "alignat", "alignedat"):
             self._group()

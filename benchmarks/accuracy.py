@@ -190,28 +190,36 @@ def stress_problem(family, rng):
     X = np.asarray(family(rng, n, p), order=rng.choice(["C", "F"]))
     coef = rng.normal(size=p) * 10 ** rng.uniform(-3, 0, p) * (rng.random(p) < 0.9)
     signal = X @ coef
-    noise = rng.choice([0, 1e-3, 1]) * rng.normal(size=n)
+    noise = rng.choice([1e-8, 1e-5, 1e-2, 1, 100]) * rng.normal(size=n)
     y = signal + (signal.std() or 1) * (rng.normal() * 10 ** rng.uniform(-3, 1) + noise)
     weights = rng.choice([0.1, 1, 3], n) if rng.random() < 0.2 else None
-    return X, y, {"fit_intercept": bool(rng.random() < 0.8), "weights": weights}
+    ridge = 10 ** rng.uniform(-3, 3) if rng.random() < 0.15 else 0.0
+    return X, y, {"fit_intercept": bool(rng.random() < 0.8), "weights": weights, "ridge": ridge}
 
 
-def share_of_promise(X, y, fit, options):
-    """The largest error as a share of what is promised."""
+def shares_of_promise(X, y, fit, options):
+    """The largest error of a coefficient, and of a statistic, as a share of what is promised."""
     exact = least_squares(X, y, exact=True, **options)
     root = np.ones(len(y)) if options["weights"] is None else np.sqrt(options["weights"])
     norms = np.linalg.norm(np.column_stack([root, root[:, None] * X]), axis=0)
     truth = np.append(exact.intercept, exact.coef)
     allowed = 1e-12 * np.maximum(abs(truth), 1e-3 * np.linalg.norm(root * y) / norms)
-    return max(abs(np.append(fit.intercept, fit.coef) - truth) / allowed)
+    found, true = (
+        np.array([f.intercept_stderr, *f.coef_stderr, f.residual_sd]) for f in (fit, exact)
+    )
+    return (
+        max(abs(np.append(fit.intercept, fit.coef) - truth) / allowed),
+        max(abs(found[true > 0] / true[true > 0] - 1)) / 1e-10,
+    )
 
 
 def stress(problems):
-    """Print how close the fast path comes to breaking the promise, and yield where it does."""
-    print("\n| Columns | Solved | By the fast path | Its worst error, as a share of the promise |")
-    print("|---|--:|--:|--:|")
+    """Print how close floating point comes to breaking the promise, and yield where it does."""
+    print("\n| Columns | Fast | Refined | Exact | Refused | Worst coefficient | Worst statistic |")
+    print("|---|" + "--:|" * 6)
     for seed, (name, family) in enumerate(FAMILIES.items()):
-        rng, solved, shares = np.random.default_rng(seed), 0, []
+        rng, shares = np.random.default_rng(seed), [(0, 0)]
+        counts = dict.fromkeys(["fast", "refined", "exact", "refused"], 0)
         for _ in range(problems):
             X, y, options = stress_problem(family, rng)
             try:
@@ -219,14 +227,16 @@ def stress(problems):
             except ValueError as refusal:
                 if not re.search("collinear|constant", str(refusal)):
                     raise
+                counts["refused"] += 1
                 continue
-            solved += 1
-            if fit.method == "fast":
-                shares.append(share_of_promise(X, y, fit, options))
-        worst = max(shares, default=0)
-        print(f"| {name} | {solved} | {len(shares)} | {worst:.2f} |", flush=True)
-        if worst > 1:
-            yield f"{name}: the fast path's error is {worst:.2f} times the promise"
+            counts[fit.method] += 1
+            if fit.method != "exact":
+                shares.append(shares_of_promise(X, y, fit, options))
+        worst = np.max(shares, axis=0)
+        cells = [name, *map(str, counts.values()), *(f"{share:.2f}" for share in worst)]
+        print(f"| {' | '.join(cells)} |", flush=True)
+        if not worst.max() <= 1:
+            yield f"{name}: an error is {worst.max():.2f} times the promise"
 
 
 def main():

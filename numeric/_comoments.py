@@ -168,12 +168,3 @@ def _pairwise_sum(terms: Floats) -> Floats:
         terms[:half] += terms[-half:]
         terms = terms[:-half]
     return np.asarray(terms[0])
-
-
-def residual_squares(table: Table, origin: Floats, level: float, coef: Floats) -> float:
-    """Σ w·r², for r = (y − origin) − (x − origin)·coef − level: a second pass, for close fits."""
-    total = 0.0
-    for block in table.blocks(max(LONG_RUN, BLOCK_ELEMENTS // table.width)):
-        residual = (block.y - origin[-1:]) - (block.features() - origin[:-1]) @ coef - level
-        total += residual @ (residual if block.weights is None else residual * block.weights)
-    return float(total)

@@ -1,18 +1,14 @@
 """Dask arrays, reduced chunk by chunk on Dask's own scheduler."""
 
 from collections.abc import Callable
-from copy import copy
 from functools import partial
 from itertools import accumulate
-from operator import add
 from typing import Any
 
 import dask.array
 
 from . import _inputs
-from ._comoments import merge_pairwise, residual_squares
-from ._inputs import Floats
-from ._moments import Moments
+from ._comoments import merge_pairwise
 from ._table import Table
 
 # Dask's own annotations are partial.
@@ -37,15 +33,7 @@ class Chunks:
         self._chunks = list(zip(*(array.to_delayed().ravel() for array in arrays), strict=True))
         self._first_rows = list(accumulate(rows[:-1], initial=0))
 
-    def moments(self, exact: bool) -> Moments:
-        moments: Moments = self._reduce(partial(Moments._of, exact=exact), _merged)
-        return moments
-
-    def residual_squares(self, origin: Floats, level: float, coef: Floats) -> float:
-        summarise = partial(residual_squares, origin=origin, level=level, coef=coef)
-        return float(self._reduce(summarise, add))
-
-    def _reduce(self, summarise: Callable[[Table], Any], merge: Callable[[Any, Any], Any]) -> Any:
+    def reduce(self, summarise: Callable[[Table], Any], merge: Callable[[Any, Any], Any]) -> Any:
         task = lib.delayed(partial(_summary, summarise, self._names))
         parts = (
             task(row, *chunk) for row, chunk in zip(self._first_rows, self._chunks, strict=True)
@@ -68,8 +56,3 @@ def _summary(
     summarise: Callable[[Table], Any], names: tuple[str, ...] | None, first_row: int, *arrays: Any
 ) -> Any:
     return summarise(Table.of(*arrays, names=names, first_row=first_row))
-
-
-def _merged(left: Moments, right: Moments) -> Moments:
-    """A task must not change its input, which the scheduler may use again."""
-    return copy(left).merge(right)

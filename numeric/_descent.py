@@ -1,6 +1,5 @@
 """Gradient descent on the mean squared error, over XᵀX and Xᵀy: a step does not read the data."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,9 +7,10 @@ import numpy as np
 from . import _inputs
 from ._formulas import descent_hessian, descent_step, rate_bound
 from ._inputs import Floats
+from ._moments import moments_of
 from ._results import Descent
 from ._solution import FLOOR
-from ._solvers import fit_source, source_of
+from ._solvers import fit_rows, rows_of
 
 DEFAULT_TOL = 1e-9
 STEPS_BETWEEN_CHECKS = 250
@@ -43,11 +43,11 @@ def gradient_descent(
     """
     max_iter = _inputs.whole_number(max_iter, "max_iter", 0)
     tol = _inputs.not_negative(tol, "tol")
-    read, residual_pass = source_of(X, y)
-    moments = cache(read)
-    closed = fit_source((moments, residual_pass), fit_intercept, 0.0, False)
+    rows = rows_of(X, y)
+    moments = moments_of(rows, exact=False)
+    closed = fit_rows(rows, fit_intercept, 0.0, False, moments)
     first, m = int(not fit_intercept), closed.n_observations
-    gram = _gram(moments(False)._comoments)[first:, first:]
+    gram = _gram(moments._comoments)[first:, first:]
     XtX, Xty = np.ascontiguousarray(gram[:-1, :-1]), np.ascontiguousarray(gram[:-1, -1:])
     if not (np.isfinite(gram).all() and np.diag(XtX).min() > 1e-290):
         raise ValueError("the data's squares are outside the range of float64: rescale X or y")

@@ -1,15 +1,17 @@
 """Least squares on data that arrives in chunks."""
 
+from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from . import _inputs
 from ._comoments import Comoments, comoments_of
-from ._fast import ResidualPass, solve_fast
+from ._fast import solve_fast
 from ._gram import Gram, gram_of
 from ._results import Fit
 from ._solution import Problem
-from ._table import Columns, Table
+from ._table import Columns, Rows, Table
 
 Sums = TypeVar("Sums", Comoments, Gram)
 
@@ -86,7 +88,7 @@ class Moments:
         fit_intercept: bool,
         ridge: float,
         exact: bool,
-        residual_pass: ResidualPass | None = None,
+        rows: Rows | None = None,
     ) -> Fit | None:
         """The fit, or None if these are floating-point sums and they are not enough."""
         if self._columns is None:
@@ -101,8 +103,17 @@ class Moments:
             return Fit.of(problem, solve_exact(problem, self._gram, refuse_rounding=not exact))
         if exact or self._rounded_input or not self._comoments:
             return None
-        solution = solve_fast(problem, self._comoments, residual_pass)
+        solution = solve_fast(problem, self._comoments, rows)
         return Fit.of(problem, solution) if solution else None
+
+
+def moments_of(rows: Rows, exact: bool) -> Moments:
+    return rows.reduce(partial(Moments._of, exact=exact), _joined)
+
+
+def _joined(left: Moments, right: Moments) -> Moments:
+    """A task must not change its input, which Dask's scheduler may use again."""
+    return copy(left).merge(right)
 
 
 def _merged(mine: Sums | None, theirs: Sums | None) -> Sums | None:

@@ -88,7 +88,7 @@ class Fit(Linear):
     coef_stderr: Floats
     residual_sd: float
     r_squared: float
-    method: Literal["fast", "exact"]
+    method: Literal["fast", "refined", "exact"]
     _problem: Problem
 
     @classmethod

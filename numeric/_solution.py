@@ -57,7 +57,7 @@ class Solution:
     stderr: Floats
     residual_sd: float
     r_squared: float
-    method: Literal["fast", "exact"]
+    method: Literal["fast", "refined", "exact"]
 
 
 def dependence(problem: Problem, involved: list[int], up_to_rounding: bool = False) -> ValueError:

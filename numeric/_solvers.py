@@ -1,20 +1,13 @@
 """The closed-form solvers: the fast path first, and the exact one if its estimate says so."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from . import _inputs
-from ._comoments import residual_squares
-from ._fast import ResidualPass
 from ._gram import gram_of
-from ._moments import Moments
+from ._moments import Moments, moments_of
 from ._results import Fit, PolynomialFit
 from ._solution import Problem
-from ._table import Columns, Table
-
-Source = tuple[Callable[[bool], Moments], ResidualPass]
-"""The passes over some data: for its moments, exact or not, and for its residuals."""
+from ._table import Columns, Rows, Table
 
 
 def least_squares(
@@ -32,7 +25,7 @@ def least_squares(
     correctly rounded solution. Data that has no such answer raises a ValueError naming the cause.
     """
     ridge = _inputs.not_negative(ridge, "ridge")
-    return fit_source(source_of(X, y, weights), fit_intercept, ridge, exact)
+    return fit_rows(rows_of(X, y, weights), fit_intercept, ridge, exact)
 
 
 def simple_regression(x: Any, y: Any, *, weights: Any = None, exact: bool = False) -> Fit:
@@ -44,7 +37,7 @@ def simple_regression(x: Any, y: Any, *, weights: Any = None, exact: bool = Fals
             f"x must be a vector or one column, but has shape {x.shape}: "
             "least_squares takes several columns"
         )
-    return fit_source(source_of(x, y, weights, "x"), True, 0.0, exact)
+    return fit_rows(rows_of(x, y, weights, "x"), True, 0.0, exact)
 
 
 def polynomial_regression(x: Any, y: Any, degree: int, *, weights: Any = None) -> Fit:
@@ -68,17 +61,23 @@ def polynomial_regression(x: Any, y: Any, degree: int, *, weights: Any = None) -
     return PolynomialFit.of(problem, solution)
 
 
-def source_of(X: Any, y: Any, weights: Any = None, name: str = "X") -> Source:
+def rows_of(X: Any, y: Any, weights: Any = None, name: str = "X") -> Rows:
     if any(map(_inputs.is_dask, (X, y, weights))):
         from ._dask import Chunks
 
-        chunks = Chunks(X, y, weights, name)
-        return chunks.moments, chunks.residual_squares
-    table = Table.of(X, y, weights, name)
-    return partial(Moments._of, table), partial(residual_squares, table)
+        return Chunks(X, y, weights, name)
+    return Table.of(X, y, weights, name)
 
 
-def fit_source(source: Source, fit_intercept: bool, ridge: float, exact: bool) -> Fit:
-    moments, residual_pass = source
-    fast = None if exact else moments(False)._fit(fit_intercept, ridge, False, residual_pass)
-    return fast or moments(True).solve(fit_intercept=fit_intercept, ridge=ridge, exact=exact)
+def fit_rows(
+    rows: Rows, fit_intercept: bool, ridge: float, exact: bool, first: Moments | None = None
+) -> Fit:
+    """`first` is the floating-point moments, if the caller has them already."""
+    fit = (
+        None
+        if exact
+        else (first or moments_of(rows, False))._fit(fit_intercept, ridge, False, rows)
+    )
+    return fit or moments_of(rows, True).solve(
+        fit_intercept=fit_intercept, ridge=ridge, exact=exact
+    )

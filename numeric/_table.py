@@ -1,15 +1,23 @@
 """The rows of a problem, checked, and read a block at a time without copying the whole."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from . import _inputs
 from ._inputs import Array, Floats
 
+T = TypeVar("T")
+
 PACKED_ROWS = 256
+
+
+class Rows(Protocol):
+    """Data that can be read again and again, whole or in chunks."""
+
+    def reduce(self, summarise: Callable[["Table"], T], merge: Callable[[T, T], T]) -> T: ...
 
 
 @dataclass(frozen=True)
@@ -78,6 +86,9 @@ class Table:
         """The rows that count: those of positive weight."""
         return len(self) if self.weights is None else int(np.count_nonzero(self.weights))
 
+    def reduce(self, summarise: Callable[["Table"], T], merge: Callable[[T, T], T]) -> T:
+        return summarise(self)
+
     def blocks(self, rows: int) -> Iterator["Table"]:
         return (self[start : start + rows] for start in range(0, len(self), rows))
 
@@ -101,7 +112,8 @@ class Table:
         return replace(self, groups=groups).each_column()
 
     def fits_float64(self) -> bool:
-        return all(map(_inputs.fits_float64, [*self.groups, self.y]))
+        arrays = [*self.groups, self.y, self.weights]
+        return all(_inputs.fits_float64(array) for array in arrays if array is not None)
 
     def distinct_values(self, enough: int) -> int:
         """How many values the first column takes in the rows that count, up to `enough`."""

@@ -34,6 +34,8 @@ class Equation:
     statement: Statement | None
     line: int
     is_refuted: bool = False
+    beside: tuple[Statement, ...] = ()
+    """The others of a system, such as `a = 1, b = 2`."""
 
 
 @dataclass
@@ -45,6 +47,8 @@ class Setting:
     arrow: str = ""
     premise: Equation | None = None
     starts_run: bool = False
+    system: list[Statement] = field(default_factory=list)
+    """The equations beside this one."""
     derivative: Derivative | None = None
     """The one that the chain works out, until it is set to zero."""
     slips: list[Equation] = field(default_factory=list)
@@ -110,13 +114,16 @@ class Claim:
         if self._about_a_derivative(claim) and _zeroed(premise.statement) is None:
             others = []
         before = with_hats(premise.statement, claim)
-        given = [*self.assumed, *conditions(before)]
+        beside = [with_hats(each, claim) for each in premise.beside]
+        given = [*self.assumed, *conditions(before, *beside)]
         if arrow != r"\impliedby":
-            forward = known.judge(claim, [*given, before, *others])
+            forward = known.judge(claim, [*given, before, *beside, *others])
             if arrow != r"\iff" or not forward:
                 return forward
         given += conditions(claim)
-        back = known.judge(before, [*given, claim])
+        whole = [*given, claim, *self.setting.system, *conditions(*self.setting.system)]
+        verdicts = [known.judge(each, whole) for each in (before, *beside)]
+        back = next((each for each in verdicts if not each), verdicts[0])
         if back:
             return forward if arrow == r"\iff" else replace(back, claim=claim)
         message = f"line {premise.line} does not follow from it"
@@ -150,7 +157,7 @@ class Claim:
                 return self.tempered(verdict)
         if self.readings[1:]:
             raise Unread(self.readings[0].choices[0])
-        stationarity.impose(stationarity.key_of(derivative), claim)
+        self.known.impose(stationarity.key_of(derivative), claim)
         return self.given(claim, "a derivative is set to zero")
 
     def _is_at_a_point(self) -> bool:
@@ -178,7 +185,7 @@ class Claim:
         if isinstance(claim, Relation) and claim.sign == "=" and is_whole and not setting.premise:
             if stationarity.has_unknown(claim) and not setting.slips:
                 if (key := stationarity.restated(claim, self.assumed, is_zero)) is not None:
-                    stationarity.impose(key, claim)
+                    self.known.impose(key, claim)
                     return self.given(claim, "it says that a derivative above is zero")
         if setting.starts_run and not setting.premise and len(self.step.chain.signs) == 1:
             return self.given(claim, "it is not proved, and the arrows start from it", warning=True)

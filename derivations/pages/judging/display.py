@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 
 from derivations.pages.findings import Finding
 from derivations.pages.judging.claims import Claim, Equation, Setting
@@ -66,21 +67,30 @@ class Displays:
             for chain in formula.chains
             if chain not in conditions and not chain[0].chain.is_note
         ]
+        systems = _systems([chain for chain in main if chain[0].sign != r"\in"])
+        premise, arrow = self._last, ""
         for chain in formula.chains:
             if chain[0].sign == r"\in":
                 continue
             if chain not in main:
                 yield from self._remark(chain, chain in conditions)
                 continue
-            later = formula.chains[formula.chains.index(chain) + 1 :]
-            following = next((each for each in later if each in main), None)
-            beside = later[: later.index(following)] if following else later
-            arrow, self._arrow = chain[0].chain.arrow or self._arrow, ""
-            setting = Setting(arrow=arrow, premise=self._last if arrow else None, slips=slips)
+            number, system = next((k, each) for k, each in enumerate(systems) if chain in each)
+            if chain is system[0]:
+                premise, arrow, self._arrow = self._last, chain[0].chain.arrow or self._arrow, ""
+            setting = Setting(arrow=arrow, premise=premise if arrow else None, slips=slips)
+            following = systems[number + 1 : number + 2]
             ends_in_arrow = bool(formula.ends_with_arrow) or arrow_follows
-            setting.starts_run = bool(following[0].chain.arrow) if following else ends_in_arrow
+            setting.starts_run = (
+                bool(following[0][0][0].chain.arrow) if following else ends_in_arrow
+            )
             self.naming.arrive(chain[0])
-            setting.local = self._side_conditions(chain, beside)
+            later = formula.chains[formula.chains.index(chain) + 1 :]
+            remarks = list(takewhile(lambda each: each not in main, later))
+            setting.local = self._side_conditions(chain, remarks)
+            if arrow or setting.starts_run:
+                others = [self._whole(each) for each in system if each is not chain]
+                setting.system = [each for each in others if each is not None]
             yield from self._chain(chain, setting)
         self._arrow = formula.ends_with_arrow
 
@@ -138,7 +148,9 @@ class Displays:
             outcomes.append(outcome.as_it_stands if isinstance(outcome, Result) else outcome)
             yield outcome
         is_refuted = any(each.verdict == "refuted" for each in outcomes)
-        self._last = Equation(self._whole(chain), chain[-1].position.line, is_refuted)
+        self._last = Equation(
+            self._whole(chain), chain[-1].position.line, is_refuted, tuple(setting.system)
+        )
         is_carried = outcomes[0].verdict == "undecided" and bool(setting.slips)
         if (is_refuted or is_carried) and len(chain) == 1 and self._last.statement is not None:
             setting.slips.append(self._last)
@@ -279,6 +291,17 @@ class Displays:
         in_force = [*self.known.stationarity.conditions]
         is_settled = any(read.left.free & each.free for each in in_force if _is_unknown(read.left))
         return not derivatives_in(*read.terms) and not is_settled
+
+
+def _systems(chains: list[list[Step]]) -> list[list[list[Step]]]:
+    """Equations side by side stand before or after an arrow together."""
+    systems: list[list[list[Step]]] = []
+    for chain in chains:
+        if systems and chain[0].chain.is_beside and not chain[0].chain.arrow:
+            systems[-1].append(chain)
+        else:
+            systems.append([chain])
+    return systems
 
 
 def _is_unknown(term: Term) -> bool:

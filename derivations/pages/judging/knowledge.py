@@ -46,6 +46,10 @@ class Knowledge:
         if verdict.theorem:
             self._lemmas = [*self._lemmas[1 - _LEMMAS_KEPT :], verdict.theorem]
 
+    def impose(self, key: object, condition: Statement) -> None:
+        self.stationarity.impose(key, condition)
+        self.scope.is_solving = True
+
     def assume(self, statements: Sequence[Statement]) -> bool:
         """Add the hypotheses, unless they are shown to be impossible."""
         new = [each for each in statements if each not in self.scope.hypotheses]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 
+from derivations.pages.judging.stationarity import derivatives_in
 from derivations.pages.judging.steps import Formula, Step
 from derivations.terms import (
     Constant,
@@ -56,12 +57,8 @@ class Naming:
         if is_given or step.has_zero_side:
             for name in (name for side in step.readable_sides for name in names_in(side)):
                 for part, _ in name.readings():
-                    if is_given or self._estimates_a_variable(part):
+                    if is_given or self.scope.survey.is_estimate(part):
                         self._constraints.setdefault(part, []).append(step)
-
-    def _estimates_a_variable(self, name: Name) -> bool:
-        plain = Name(name.base.without(r"\hat"), name.scripts)
-        return plain != name and plain in self.scope.survey.variables
 
     def arrive(self, step: Step) -> None:
         self._here = step.formula
@@ -107,7 +104,7 @@ class Naming:
         if not isinstance(value, Term) or isinstance(value, Constant | Identity | Filled):
             return None
         assert step.head is not None
-        if isinstance(value, Named):
+        if isinstance(value, Named) or (step.head.bracket and derivatives_in(value)):
             return value
         is_declared = any(any(self.scope.matching(part)) for part, _ in step.head.name.readings())
         if isinstance(value, Dimension) and not is_declared:
@@ -175,7 +172,8 @@ class Naming:
             self._failed.add(step)
             if self._define_early(step):
                 return True
-            if not self._is_variable(step.head) and not self.is_result(step):
+            is_unknown = self._is_variable(step.head) or self.scope.survey.is_estimate(name)
+            if not is_unknown and not self.is_result(step):
                 self.scope.unsettled.setdefault(
                     name, f"is given a value on line {step.position.line}"
                 )
@@ -188,6 +186,9 @@ class Naming:
             return False
         if self._is_variable(step.head) or step.head.name in self.scope.guessed:
             return False
+        # An estimate is solved for once a derivative is taken.
+        if self.scope.survey.is_estimate(step.head.name) and self._follows_a_derivative(step):
+            return False
         with suppress(DerivationsError):
             meaning = self.meaning(step) if self.may_define(step) else None
             # x = 0 is more often a case than a definition that holds for what came before.
@@ -197,6 +198,13 @@ class Naming:
                 self.defined[step] = meaning
                 return True
         return False
+
+    def _follows_a_derivative(self, step: Step) -> bool:
+        return any(
+            formula.section == step.formula.section and formula.has_derivative
+            for formula, place in self._place.items()
+            if place < self._place[step.formula]
+        )
 
     def declare_from_prose(self, chain: Chain) -> None:
         if [sign.text for sign in chain.signs] != [r"\in"]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from derivations.pages.blocks import Block, Directive, Fault, Inline
 from derivations.pages.findings import Finding
@@ -27,7 +28,7 @@ def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
     naming = Naming(scope, formulas)
     before_arrows = {
         first
-        for first, second in zip(formulas, formulas[1:], strict=False)
+        for first, second in pairwise(formulas)
         if second.chains and second.chains[0][0].chain.arrow
     }
     displays = Displays(Knowledge(scope), naming)

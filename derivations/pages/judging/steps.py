@@ -97,6 +97,13 @@ class Formula:
     def steps(self) -> list[Step]:
         return [step for chain in self.chains for step in chain]
 
+    @cached_property
+    def has_derivative(self) -> bool:
+        found = Survey()
+        for step in self.steps:
+            _survey(found, step.readable_sides)
+        return bool(found.variables) or r"\nabla" in self.display.text
+
     @property
     def states_a_model(self) -> bool:
         return any(step.sign == r"\sim" for step in self.steps)

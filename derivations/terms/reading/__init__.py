@@ -1,1 +1,1 @@
-"""Reading LaTeX into terms. Where it is unsure it raises `Unread`, and says what would settle it."""
+"""Reading LaTeX into terms. Where it is unsure it raises `Unread`, which says what to add."""

@@ -141,7 +141,9 @@ def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, l
         count = ends[0]
     body = cursor.product(factors[:count])
     following = cursor.run[cursor.at :]
-    is_open = count == len(factors) and (count > 1 or not (is_closed or name_of(first.node.bare)))
+    is_open = count == len(factors) and (
+        count > 1 or not (is_closed or (name_of(first.node) and not first.node.script("^")))
+    )
     if following and is_open and not any(is_derivative(attempt, each) for each in following):
         if attempt.is_other_way(advice + " alone"):
             body = cursor.terms(len(cursor.run), first=body)
@@ -159,7 +161,9 @@ def _differentiated(
         variables = own * order
     else:
         # By β̂ in f(β̂) is by the parameter that it stands for.
-        standing_for = {new: old for old, new in values.items() if isinstance(new, Named)}
+        standing_for: dict[Term, Term] = {
+            new: old for old, new in values.items() if isinstance(new, Named)
+        }
         variables = [standing_for.get(variable, variable) for variable in variables]
         varying = {symbol for variable in variables for symbol in variable.free}
         is_inside = any(new.free & varying for new in values.values())

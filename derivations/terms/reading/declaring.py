@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from derivations.terms import (
     NONE,
@@ -139,7 +140,7 @@ def _range(attempt: Attempt, space: Node) -> tuple[Size, Size] | None:
         return None
     items = split(space.arguments[0], ",")
     sizes = [subscripts.size(attempt, item) for item in items if spell(item) != r"\dots"]
-    steps = [b.minus(a) for a, b in zip(sizes, sizes[1:], strict=False)]
+    steps = [b.minus(a) for a, b in pairwise(sizes)]
     has_dots = len(sizes) < len(items)
     if not has_dots or sizes[0].parts or not sizes[0].at_least(NONE) or set(steps[:-1]) - {ONE}:
         raise Unread(r"write the range of an index as `\{1, \dots, n\}`")

@@ -21,7 +21,7 @@ from derivations.terms.reading.tokens import Unread
 from derivations.terms.statements import Quality, Sign
 
 T = TypeVar("T")
-SIGNS: dict[str, Sign] = {sign: sign for sign in ("=", "!=", "<", "<=", ">", ">=")}  # type: ignore[misc]
+SIGNS: dict[str, Sign] = {sign: sign for sign in ("=", "!=", "<", "<=", ">", ">=")}
 SIGNS |= {":=": "=", "=:": "=", "?": "="}
 QUALITIES: dict[str, Quality] = {
     "symmetric": "symmetric",

@@ -74,7 +74,8 @@ def _applied(attempt: Attempt, function: str, argument: Term) -> Term:
 
 def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     attempt, function = cursor.attempt, v.FUNCTIONS[node.text]
-    following, rest = cursor.peek(), []
+    following = cursor.peek()
+    rest: list[Factor] = []
     advice = f"it is not clear how far `{node.text}` reaches: put brackets round its argument alone"
     if following and following.kind == "OPEN" and following.text in _GROUPING:
         bracket, outer = cursor.take(), following.scripts
@@ -157,7 +158,7 @@ def _require_product(attempt: Attempt, name: Name, bracket: Node, arguments: lis
     is_known |= base.text in attempt.indices or base.text in ("I", "1", "0")
     is_list = len(arguments) > 1 and bracket.text == "(" and not bracket.scripts
     if base.is_word or is_list:
-        raise Unread(rf"`{shown}` is a call of no known function: {as_function}, or write `\cdot`")
+        raise Unread(rf"`{shown}` is no known function: {as_function}, or write `\cdot`")
     inside = arguments[0]
     holds_one_name = len(inside) == 1 and name_of(inside[0]) is not None and not bracket.scripts
     looks_called = base.text in _FUNCTION_LETTERS and not name.script("^")

@@ -18,6 +18,7 @@ from derivations.terms import (
 from derivations.terms.reading import subscripts
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import (
+    BAR_OVER_ALL,
     BOLD,
     Base,
     Name,
@@ -95,13 +96,15 @@ def sequence(attempt: Attempt, base: Base, sizes: tuple[Size, ...]) -> Symbol:
         raise needs_declaration(name)
     if base in attempt.scope.survey.not_scalar and len(sizes) == 1:
         raise needs_declaration(name, "may be a vector or a matrix")
-    _doubt(attempt, name, declaration(name))
+    note_doubt(attempt, name, declaration(name))
     attempt.guesses.add(symbol := Symbol(str(name), (sizes[0], sizes[1] if sizes[1:] else ONE)))
     return symbol
 
 
 def guess(attempt: Attempt, name: Name) -> tuple[Term, Scripts]:
     scope, base = attempt.scope, name.base
+    if BAR_OVER_ALL in base.marks:
+        raise Unread(f"`{base}` is not defined: add `define {base} = ...`")
     places: list[Run] = []
     rest = list(name.scripts)
     for sign, script in reversed(name.scripts[:2]):
@@ -125,8 +128,8 @@ def guess(attempt: Attempt, name: Name) -> tuple[Term, Scripts]:
     if not Base(base.text).is_plain or any(mark.startswith(r"\math") for mark in base.marks):
         raise needs_declaration(own_name)
     if {base, Base(base.text)} & scope.survey.not_scalar:
-        raise needs_declaration(own_name, "may be a vector or a matrix")
-    _doubt(attempt, own_name, declaration(own_name, scalar=True))
+        raise needs_declaration(Name(base), "may be a vector or a matrix")
+    note_doubt(attempt, own_name, declaration(own_name, scalar=True))
     attempt.guesses.add(symbol := Symbol(str(own_name)))
     return symbol, left
 
@@ -162,7 +165,7 @@ def _entry(attempt: Attempt, name: Name, places: list[Run]) -> Term:
     return subscripts.picked(attempt, sequence(attempt, name.base, sizes), places, str(name))
 
 
-def _doubt(attempt: Attempt, name: Name, declared: str) -> None:
+def note_doubt(attempt: Attempt, name: Name, declared: str) -> None:
     """A name that looks derived from others may be tied to them by the prose."""
     scope, base, below = attempt.scope, name.base, name.script("_")
     relatives = [Base(base.text.upper()), Base(base.text.upper()).bold(), base.bold()]
@@ -173,6 +176,6 @@ def _doubt(attempt: Attempt, name: Name, declared: str) -> None:
         or any(scope.of_base(relative) for relative in relatives)
     )
     reason = scope.unsettled.get(name) or scope.unsettled.get(Name(base))
-    if reason or looks_derived:
+    if reason or (looks_derived and not (scope.is_solving and scope.survey.is_estimate(name))):
         advice = f"add `define {name} = ...`, or {declared} if it is tied to nothing"
         attempt.doubt(f"`{name}` {reason or 'is not declared'}: {advice}")

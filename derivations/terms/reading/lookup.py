@@ -24,11 +24,9 @@ from derivations.terms.reading import guessing, subscripts
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import BOLD, Base, Name, Scripts, index_places, places
-from derivations.terms.reading.scope import Meaning
-from derivations.terms.reading.syntax import walk
+from derivations.terms.reading.scope import STARS, Meaning
+from derivations.terms.reading.syntax import spell, walk
 from derivations.terms.reading.tokens import Unread
-
-_ESTIMATES = (r"\hat", r"\tilde")
 
 
 def instances(
@@ -112,20 +110,34 @@ def _implied(attempt: Attempt, name: Name) -> Term | None:
         square = scope.plain(name.squared())
         if square and square.value.shape == SCALAR:
             return Named(str(name), Apply("sqrt", used(attempt, square, {})))
+    if estimate := _estimate(attempt, name):
+        return estimate
     if name.scripts:
         return None
     if base.marks[-1:] == (r"\bar",) and (
         vector := _whole(attempt, Base(base.text, base.marks[:-1]))
     ):
         return _mean(name, vector)
-    for mark in set(_ESTIMATES) & set(base.marks[-1:]):
-        estimated = scope.plain(Name(base.without(mark)))
-        if estimated and estimated.parameters is None and not scope.of_base(base):
-            symbol = Symbol(str(name), estimated.value.shape)
-            attempt.doubt(f"`{name}` is not declared: add `define {name} = ...`, or a `let` for it")
-            attempt.guesses.add(symbol)
-            return symbol
     return None
+
+
+def _estimate(attempt: Attempt, name: Name) -> Term | None:
+    """β̂, β̃ and β* have the shape of β."""
+    scope, base = attempt.scope, name.base
+    is_starred = [spell(script) in STARS for _, script in name.scripts] == [True]
+    is_marked = base.marks[-1:] in ((r"\hat",), (r"\tilde",)) and not name.scripts
+    if is_starred and name.script("^"):
+        estimated = scope.plain(Name(base))
+    elif is_marked and not scope.of_base(base):
+        estimated = scope.plain(Name(Base(base.text, base.marks[:-1])))
+    else:
+        return None
+    # A* may be a conjugate transpose, and X̃ may have a column more than X.
+    if estimated is None or estimated.parameters is not None or estimated.value.shape[1] != ONE:
+        return None
+    guessing.note_doubt(attempt, name, guessing.declaration(name))
+    attempt.guesses.add(symbol := Symbol(str(name), estimated.value.shape))
+    return symbol
 
 
 def _whole(attempt: Attempt, base: Base) -> Term | None:

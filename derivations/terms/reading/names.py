@@ -11,6 +11,7 @@ from derivations.terms.reading.syntax import PRIME, Node, Run, spell, split, wal
 from derivations.terms.spelling import spelled
 
 BOLD = r"\mathbf"
+BAR_OVER_ALL = r"\overline"
 Scripts = tuple[tuple[str, Run], ...]
 
 
@@ -24,7 +25,7 @@ class Base:
 
     @property
     def is_word(self) -> bool:
-        return len(self.text) > 1 and not self.text.startswith("\\")
+        return len(self.text) > 1 and self.text[0] != "\\" and BAR_OVER_ALL not in self.marks
 
     @property
     def is_plain(self) -> bool:
@@ -82,9 +83,11 @@ def name_of(node: Node) -> Name | None:
     scripts = node.scripts
     while node.kind == "ACCENT" and node.text in v.DECORATIONS:
         marks.insert(0, node.text)
-        inner = merge_words(node.arguments[0], lambda word: node.text != r"\bar" or word.isupper())
+        inner = merge_words(node.arguments[0], str.isupper if node.text == r"\bar" else bool)
         # A bar over x² is the mean of the squares, and a bar over xy that of the products.
-        if len(inner) != 1 or (node.text == r"\bar" and inner[0].script("^")):
+        if node.text == r"\bar" and inner and (inner[1:] or inner[0].script("^")):
+            return Name(Base(spell(inner), (BAR_OVER_ALL, *marks[1:])), scripts)
+        if len(inner) != 1:
             return None
         node = inner[0]
         scripts = node.scripts + scripts

@@ -262,8 +262,7 @@ def _is_list_item(side: list[Token], comma: Token, rest: list[Token]) -> bool:
     if r"\dots" in [token.text for token in (*side[-1:], *rest[:3])] and len(side) < 8:
         return not any(token.kind == "RELATION" for token in rest[:3])
     following = rest[0] if rest else comma
-    touches = following.at == comma.at + 1 and following.kind == side[-1].kind == "NUMBER"
-    return touches
+    return following.at == comma.at + 1 and following.kind == side[-1].kind == "NUMBER"
 
 
 def _separates(chain: Chain, gap: Token, rest: list[Token]) -> bool:

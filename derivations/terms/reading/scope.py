@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 from derivations.terms import Index, Size, Statement, Term
 from derivations.terms.reading.names import Base, Name, index_places, letter
-from derivations.terms.reading.syntax import Run
+from derivations.terms.reading.syntax import Run, spell
+
+STARS = ("*", r"\star")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,8 @@ class Meaning:
         """What a use of the name puts for the indices, if its scripts fit."""
         if not self.indices or len(name.scripts) != len(self.name.scripts):
             return [] if name == self.name else None
-        own, found = {index.name for index in self.indices}, {}
+        own = {index.name for index in self.indices}
+        found: dict[str | None, Run] = {}
         for (sign, pattern), (other, script) in zip(self.name.scripts, name.scripts, strict=True):
             wanted, given = index_places(sign, pattern), index_places(other, script)
             if not own & {letter(place) for place in wanted}:
@@ -65,6 +68,12 @@ class Survey:
     variables: set[Name] = field(default_factory=set)
     """What is differentiated by."""
 
+    def is_estimate(self, name: Name) -> bool:
+        """A variable with a hat or a star on it."""
+        scripts = tuple(script for script in name.scripts if spell(script[1]) not in STARS)
+        plain = Name(name.base.without(r"\hat"), scripts)
+        return plain != name and plain in self.variables
+
 
 class Scope:
     def __init__(self) -> None:
@@ -76,6 +85,8 @@ class Scope:
         """Asks the page to define a name from an equation that is still to come."""
         self.guessed: set[Name] = set()
         """Undeclared names that a step has used as symbols."""
+        self.is_solving = False
+        """A derivative is set to zero, so that β̂ is an unknown, and needs no declaration."""
         self.in_use: set[Meaning] = set()
         self._meanings: dict[Base, list[Meaning]] = {}
 
@@ -118,5 +129,6 @@ class Scope:
         self.hypotheses = []
         self.unsettled.clear()
         self.guessed.clear()
+        self.is_solving = False
         for base, meanings in self._meanings.items():
             self._meanings[base] = [meaning for meaning in meanings if meaning.declared]

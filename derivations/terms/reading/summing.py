@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from derivations.terms import ONE, Index, Product, Size, Sum, Term
+from derivations.terms import ONE, Index, Product, Size, Sum, Term, conditions, relate, substitute
 from derivations.terms.reading import subscripts
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import index_places, letter, mentions, names_in
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 def limits(attempt: Attempt, node: Node, body: Run) -> list[Index]:
     below, above = node.script("_"), node.script("^")
+    if below and not above and len(bounds := split(below, "<=")) == 3:
+        below, above = (*bounds[1], Node("MARK", "="), *bounds[0]), bounds[2]
     advice = rf"`{spell((node,))}` has no range that can be read: write it as `_{{i=1}}^{{n}}`"
     names, *start = split(below or (), "=")
     letters = [letter(part) for part in split(names, ",")] if below else _unbound(attempt, body)
@@ -76,11 +80,12 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
     """`tight` is set where it matters if a sum takes in the factors that follow it."""
     attempt, start = cursor.attempt, cursor.at
     ends = [end for end in cursor.term_ends() if end > start] or [start]
+    node, left_out = _without_exception(node)
     indices = limits(attempt, node, cursor.run[start : ends[0]])
     end = ends[0]
     for index in indices:
         if index.name not in attempt.indices:
-            pairs = zip(ends, ends[1:], strict=False)
+            pairs = pairwise(ends)
             last = max((b for a, b in pairs if _leaves_free(cursor.run[a:b], index)), default=end)
             advice = f"it is not clear if the sum takes in the later `{index.name}`: use brackets"
             is_declared = subscripts.known_index(attempt, index.name) is not None
@@ -94,9 +99,39 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
             factors = cursor.factors()
             count = _governed(attempt, factors, indices, tight or node.text == r"\prod")
             body, rest = cursor.product(factors[:count]), factors[count:]
+    if left_out:
+        return _all_but(attempt, indices, body, left_out), rest
     for index in reversed(indices):
         body = (Sum if node.text == r"\sum" else Product)(index, body)
     return body, rest
+
+
+def _without_exception(node: Node) -> tuple[Node, Run]:
+    """Σ over j ≠ k, as Σ over j and the k."""
+    parts = split(node.script("_") or (), "!=")
+    if node.text != r"\sum" or len(parts) != 2:
+        return node, ()
+    scripts = tuple((sign, parts[0] if sign == "_" else run) for sign, run in node.scripts)
+    return replace(node, scripts=scripts), parts[1]
+
+
+def _all_but(attempt: Attempt, indices: list[Index], body: Term, left_out: Run) -> Term:
+    index = indices[0]
+    text = letter(left_out) or ""
+    is_bound = text not in attempt.free_indices and subscripts.known_index(attempt, text)
+    place = (
+        subscripts.subscript(attempt, left_out, index.last, index.first)
+        if is_bound or not text
+        else None
+    )
+    if place is None or indices[1:]:
+        raise Unread(
+            rf"the sum leaves out `{spell(left_out)}`, which needs a `let` or a sum of its own"
+        )
+    exception = substitute(body, {index: place})
+    if conditions(relate(exception, "=", exception)):
+        raise Unread("the term that the sum leaves out may be undefined: mark it `skip`")
+    return Sum(index, body) - exception
 
 
 def _leaves_free(term: Run, index: Index) -> bool:

@@ -58,7 +58,10 @@ def survey(found: Survey, run: Run) -> None:
                 with suppress(Unread):
                     _note_sum(found, node)
             elif node.text == r"\nabla":
-                found.variables.update(names_in(node.script("_") or ()))
+                # The variable of ∇f(x) is among its arguments.
+                called = [each for each in inner[k + 2 : k + 3] if each.text == "("]
+                variables = node.script("_") or (called[0].arguments[0] if called else ())
+                found.variables.update(_unscripted(names_in(variables)))
             elif node.text == r"\frac" and (below := node.arguments[1])[1:]:
                 if is_differential(below[0]):
                     found.variables.update(_unscripted(names_in(below[1:])))
@@ -70,7 +73,9 @@ def survey(found: Survey, run: Run) -> None:
 
 
 def _unscripted(names: list[Name]) -> list[Name]:
-    return [part for name in names for part, _ in name.readings()]
+    """Each as written, and without its scripts or its hat."""
+    parts = [part for name in names for part, _ in name.readings()]
+    return [*parts, *(Name(part.base.without(r"\hat"), part.scripts) for part in parts)]
 
 
 def _note_sum(found: Survey, node: Node) -> None:

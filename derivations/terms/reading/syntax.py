@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import lark
@@ -68,7 +69,8 @@ class _Builder(lark.Transformer[lark.Token, Any]):
         return (str(parts[0]), parts[1]) if len(parts) > 1 else ("^", PRIME)
 
     def scripted(self, parts: list[Any]) -> Node:
-        return replace(parts[0], scripts=tuple(parts[1:])) if parts[1:] else parts[0]
+        node: Node = parts[0]
+        return replace(node, scripts=tuple(parts[1:]))
 
 
 class _Given(lark.lexer.Lexer):
@@ -89,7 +91,7 @@ def parse(tokens: Sequence[Token]) -> Run:
         lark.Token(_TERMINALS.get(k, k), text, start_pos=at) for k, text, at in _paired(tokens)
     ]
     try:
-        run: Run = _parser().parse(shown)  # type: ignore[arg-type, assignment]
+        run: Run = _parser().parse(shown)  # type: ignore[assignment]
     except lark.UnexpectedToken as fault:
         if fault.token.type in ("SCRIPT", "PRIME"):
             raise Unread(f"`{fault.token}` has nothing to stand on") from None
@@ -105,14 +107,19 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
     """Settle which bars open, which close, and which only separate."""
     found: list[Token] = []
     opened: list[int] = []
-    for token in _double_bars([token for token in tokens if token.kind != "GAP"]):
-        kind, text, at = token
+    shown = list(_double_bars([token for token in tokens if token.kind != "GAP"]))
+    for k, (kind, text, at) in enumerate(shown):
         top = found[opened[-1]] if opened else None
         after_operand = bool(found) and found[-1].kind in _OPERAND_ENDS
         if kind == "BAR":
             closes = top is not None and top.text in (text, v.SIDED["OPEN", text], ".")
             if closes and after_operand:
                 kind, text = "CLOSE", v.SIDED["CLOSE", text]
+            elif _evaluates(shown, k) and not opened:
+                found.insert(0, Token("OPEN", ".", at))
+                kind, text = "CLOSE", r"\rvert"
+        elif kind == "CLOSE" and _evaluates(shown, k) and not opened:
+            found.insert(0, Token("OPEN", ".", at))
         elif kind in ("CLOSE", "END", "FINISH"):
             while opened and _is_loose(found[opened[-1]], text):
                 opened.pop()
@@ -138,6 +145,18 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
 
 
 _OPERAND_ENDS = ("LETTER", "NUMBER", "WORD", "CLOSE", "END", "FINISH", "PRIME")
+
+
+def _evaluates(tokens: list[Token], bar: int) -> bool:
+    """A lone bar with a subscript, after one derivative that is all of the side."""
+    is_scripted = [token.text for token in tokens[bar + 1 : bar + 2]] == ["_"]
+    if tokens[bar].text not in ("|", r"\rvert") or not is_scripted:
+        return False
+    depths = accumulate(
+        (t.kind in ("OPEN", "BEGIN")) - (t.kind in ("CLOSE", "END")) for t in tokens
+    )
+    is_one_term = all(d or t.kind != "SIGN" for t, d in zip(tokens[:bar], depths, strict=False))
+    return is_one_term and tokens[0].text in (r"\frac", r"\nabla")
 
 
 def _is_loose(opening: Token, closing: str) -> bool:

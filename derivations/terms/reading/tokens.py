@@ -35,7 +35,7 @@ Raw = tuple[str, int]
 
 def tokenize(latex: str) -> list[Token]:
     """Each argument stands between BEGIN and END. Other braces are invisible, and are dropped."""
-    return _Lexer(latex, list(_raw(latex)), 0).tokens()
+    return _Lexer(latex, _with_fractions(list(_raw(latex))), 0).tokens()
 
 
 def _raw(latex: str) -> Iterator[Raw]:
@@ -47,6 +47,23 @@ def _raw(latex: str) -> Iterator[Raw]:
             yield text, match.start()
 
 
+def _with_fractions(raw: list[Raw]) -> list[Raw]:
+    """`{a \\over b}` as `{\\frac{a}{b}}`."""
+    found: list[Raw] = []
+    opened: list[tuple[int, bool]] = []
+    for text, at in raw:
+        if text == r"\over" and opened and not opened[-1][1]:
+            start = opened.pop()[0]
+            found[start:start] = [(r"\frac", at), ("{", at)]
+            found += [("}", at), ("{", at)]
+            opened.append((start, True))
+            continue
+        found += [(text, at)] * (2 if text == "}" and opened and opened.pop()[1] else 1)
+        if text == "{":
+            opened.append((len(found), False))
+    return found
+
+
 def _typed(glyph: str) -> str:
     """The LaTeX for a character that was typed as it prints."""
     if glyph in v.TYPED or glyph in glyphs.COMMANDS:
@@ -55,7 +72,7 @@ def _typed(glyph: str) -> str:
         for full, small in table.items():
             if small == glyph:
                 return f"\\typed{sign}{{{_typed(full)}}}"
-    letter, *marks = unicodedata.normalize("NFD", glyph)
+    letter, *marks = list(unicodedata.normalize("NFD", glyph))
     accents = [name for name, mark in glyphs.ACCENTS.items() if [mark] == (marks or [letter])]
     if accents:
         return f"{accents[0]}{{{_typed(letter)}}}" if marks else f"\\after{accents[0]}"
@@ -236,11 +253,15 @@ class _Lexer:
         if text.startswith(r"\end"):
             if self.environments and self.environments.pop():
                 yield Token("FINISH", name, at)
-            elif not self.environments and name not in v.LAYOUTS:
+            elif not self.environments and name not in (*v.LAYOUTS, "cases"):
                 yield Token("OTHER", text, at)
             return
         in_brackets = name == "array" and re.search(r"[(\[|]\s*$", self.latex[max(at - 20, 0) : at])
-        self.environments.append(name not in v.LAYOUTS or bool(in_brackets))
+        # Cases with nothing before them are a system of equations.
+        is_system = name == "cases" and not re.sub(
+            r"\\(begin|label)\{.*?\}|\s", "", self.latex[:at]
+        )
+        self.environments.append(not (name in v.LAYOUTS or is_system) or bool(in_brackets))
         if (
             self._peek() == "["
             and name in ("aligned", "array", "alignedat")

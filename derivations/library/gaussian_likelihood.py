@@ -9,6 +9,7 @@ from derivations.authoring.constructors import (
     log,
     matrix,
     norm,
+    pi,
     scalars,
     sizes,
     sqrt,
@@ -16,13 +17,11 @@ from derivations.authoring.constructors import (
 )
 from derivations.authoring.derivation import Derivation, derivation
 from derivations.authoring.steps import Step
-from derivations.terms import Constant
 
 n, p = sizes("n p")
 i = index("i", n)
 X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)
 (v,) = scalars(r"\sigma^2")
-pi = Constant("pi")
 
 
 @derivation

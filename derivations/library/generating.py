@@ -12,7 +12,8 @@ from derivations.library import load
 from derivations.terms import DerivationsError
 from derivations.terms.printing import plain
 
-HEADING = '''"""The library's proved formulas, over named moments. Written by `make generate`: do not edit.
+HEADING = '''\
+"""The library's proved formulas, over named moments. Written by `make generate`: do not edit.
 
 Vectors are columns, and a product such as ``theta.T @ Xty`` stays a 1×1 matrix. There is no float
 literal, and a written inverse is a call of ``solve(A, b)``, so each function runs on floats and on

@@ -9,11 +9,11 @@ from derivations.authoring.constructors import (
     log,
     matrix,
     sizes,
+    stack,
     vector,
 )
 from derivations.authoring.derivation import Derivation, derivation
 from derivations.authoring.steps import Step
-from derivations.terms import Stack
 
 n, p = sizes("n p")
 i = index("i", n)
@@ -42,7 +42,7 @@ def logistic_regression(d: Derivation) -> list[Step]:
         L = d.define("L", form.right, "This is the loss.", of=[theta])
 
     with d.section("The gradient"):
-        mu = d.define(r"\mu", Stack(i, chance), "All the probabilities, as a column.")
+        mu = d.define(r"\mu", stack(i, chance), "All the probabilities, as a column.")
         computed = d.differentiate(L, theta)
         summed = d.rewrite(computed, Sum(i, (chance - y[i]) * sample), "Name the probability.")
         gradient = d.rewrite(
@@ -53,7 +53,7 @@ def logistic_regression(d: Derivation) -> list[Step]:
         )
 
     with d.section("The Hessian"):
-        W = d.define("W", diag(Stack(i, chance * (1 - chance))), "The variances of the outputs.")
+        W = d.define("W", diag(stack(i, chance * (1 - chance))), "The variances of the outputs.")
         d.claim(
             Eq(derivative(chance, theta), chance * (1 - chance) * sample),
             "The slope of the logistic function is the variance of the output.",

@@ -1,6 +1,5 @@
 from derivations.authoring.constructors import (
     Eq,
-    Ne,
     Sum,
     index,
     matrix,

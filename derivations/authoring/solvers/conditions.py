@@ -18,7 +18,7 @@ def delicate(statements: Iterable[Statement], solutions: Mapping[Symbol, Term]) 
         if isinstance(statement, Property) or "=" not in statement.sign.replace("!=", "")
         for side in ([statement.matrix] if isinstance(statement, Property) else [_gap(statement)])
     ]
-    sides += [solutions[side] for side in sides if side in solutions]
+    sides += [value for unknown, value in solutions.items() if unknown in sides]
     return set(terms.subterms(*sides))
 
 

@@ -51,7 +51,7 @@ def seeks_maximum(record: Record, objective: Objective) -> bool:
 
 
 def landscape(writer: Writer, objective: Objective, maximize: str, with_derivatives: bool) -> str:
-    """Write the loss and what goes with it as inner functions. Returns the variable for them all."""
+    """Write the loss and what goes with it as inner functions. Returns their variable."""
     unknowns, scope = objective.unknowns, writer.scope
     known = {*scope.symbols, *unknowns}
     domain = [c for c in writer.pending if set(terms.free_symbols(*c.terms)) <= known]

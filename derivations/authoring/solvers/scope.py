@@ -128,9 +128,9 @@ class Scope:
             name = ast.unparse(statements.pop(owners[0])).partition(" = ")[0]
         else:
             name = self.fresh(_name_of(code))
-        for k, statement in enumerate(statements):
+        for statement in statements:
             if code in _calculations(statement):
-                statements[k] = _Replacing(code, name).visit(statement)
+                _Replacing(code, name).visit(statement)
         statements.insert(users[0], ast.parse(f"{name} = {code}").body[0])
 
 

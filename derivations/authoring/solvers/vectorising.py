@@ -45,9 +45,9 @@ def diagonal(term: Term) -> Term | None:
             return column
         case terms.Transpose(matrix):
             return diagonal(matrix)
-        case terms.Power(matrix, exponent) if (column := diagonal(matrix)) is not None:
+        case terms.Power(matrix, exponent) if (bases := diagonal(matrix)) is not None:
             row = Index(f"#{next(_serial)}", term.shape[0])
-            return terms.Stack(row, terms.Power(column[row], exponent))
+            return terms.Stack(row, terms.Power(bases[row], exponent))
     return None
 
 
@@ -131,8 +131,8 @@ class Vectoriser:
                 return self._scalar(argument)
             case terms.Determinant(argument):
                 matrix = self._stacked(argument, place_of(argument))
-                function = "Wide.det" if term in self._at_risk else "np.linalg.det"
-                return Array(f"{function}({matrix.code})", matrix.axes[:-2], term in self._at_risk)
+                det = "Wide.det" if term in self._at_risk else "np.linalg.det"
+                return Array(f"{det}({matrix.code})", matrix.axes[:-2], term in self._at_risk)
             case terms.Diag(argument) if row and column:
                 eye = self._array(terms.Identity(row.count), place)
                 return product([self._array(argument, (row, None)), eye])

@@ -71,13 +71,13 @@ class Wide:
         return Wide(-self.digits, self.scale)
 
     def __sub__(self, other: Any) -> Wide:
-        return self + -other
+        return self + -Wide.of(other)
 
     def __rsub__(self, other: Any) -> Wide:
-        return -self + other
+        return -self + Wide.of(other)
 
     def __truediv__(self, other: Any) -> Wide:
         return self * Wide.of(other) ** -1
 
     def __rtruediv__(self, other: Any) -> Wide:
-        return self**-1 * other
+        return self**-1 * Wide.of(other)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import get_args
+from typing import Any, get_args
 
 from derivations import terms
 from derivations.authoring.algebra.names import put
@@ -122,7 +122,7 @@ def derivative(body: object, variable: object) -> Term:
     return terms.Derivative(as_term(body), as_term(variable))
 
 
-def at(body: object, values: Mapping[Term, object]) -> Term:
+def at(body: object, values: Mapping[Any, object]) -> Term:
     """The term with values put for symbols or indices: `at(loss, {theta: theta_hat})`."""
     given = {as_term(old): as_term(new) for old, new in values.items()}
     if not all(isinstance(old, Symbol | Index) for old in given):

@@ -274,6 +274,8 @@ def _jacobian(linear: Term, probe: Symbol) -> Term:
         elif probe in last.free:
             front = replace(part, chain=part.chain[:-1]).term()
             found.append(Mul((front, _jacobian_atom(last, probe))))
+        elif (opened := tidy(part.term(), lambda inner: probe in inner.free)) != part.term():
+            found.append(_jacobian(opened, probe))
         else:
             found.append(_by_rows(part.term(), probe))
     return _plus(found, (linear.shape[0], probe.shape[0]))

@@ -113,6 +113,9 @@ def stacked(index: Index, body: Term) -> Term | None:
             return Add(tuple(parts)) if len(parts) == len(terms) else None
         case Mul() as product:
             return _stacked_product(index, product)
+        case Sum(inner, Mul((first, second))) if first.shape == second.shape == SCALAR:
+            left, right = stacked(inner, first), stacked(inner, second)
+            return stacked(index, left.T * right) if left and right else None
     return None
 
 

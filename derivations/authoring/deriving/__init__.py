@@ -151,7 +151,7 @@ def _introduced(
     loss = losses.prepared(page, term, unknowns)
     expanded = losses.with_logs_expanded(loss)
     losses.refuse_kinks(expanded, unknowns)
-    page.suppose(losses.domain(expanded, unknowns), "The loss is defined there.")
+    page.suppose(losses.domain(expanded, unknowns), "Work where the loss is defined.")
     if expanded != loss and not page.attempt(relate(loss, "=", expanded), "Expand the logarithm."):
         expanded = loss
     if isinstance(expanded, Named):

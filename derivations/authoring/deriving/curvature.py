@@ -130,10 +130,11 @@ class Curvature:
             ):
                 refuse_saddle(self._page, self._loss, self._directions, self._bend)
             return
+        can_wait = None if self._constraints else next(filter(self._can_wait, self._unknowns), None)
         if self._found == "not settled":
-            self._found = self._sign_along(self._unknowns)
-        if self._found == "not settled" and not self._constraints:
-            self._waiting = next(filter(self._can_wait, self._unknowns), None)
+            self._found = self._sign_along(self._unknowns, patient=can_wait is None)
+        if self._found == "not settled":
+            self._waiting = can_wait
             rest = [unknown for unknown in self._unknowns if unknown != self._waiting]
             if self._waiting and rest:
                 self._found = self._sign_along(rest)
@@ -158,10 +159,10 @@ class Curvature:
     def _time(self) -> Symbol:
         return self._page.symbol(["t", "s", r"\tau"], SCALAR)
 
-    def _sign_along(self, unknowns: Sequence[Symbol]) -> Nature:
+    def _sign_along(self, unknowns: Sequence[Symbol], *, patient: bool = True) -> Nature:
         bend = self._bend_along(unknowns)
         for nature in NATURES:
-            if self._page.proves(_bound(bend, nature)) and self._along(unknowns):
+            if self._page.proves(_bound(bend, nature), patient=patient) and self._along(unknowns):
                 words = f"So the loss is {_shape(nature)} in ", *_listed(unknowns), "."
                 if self._page.attempt(_bound(bend, nature), *words):
                     return nature

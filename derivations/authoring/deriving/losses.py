@@ -16,11 +16,13 @@ from derivations.terms import (
     Add,
     Apply,
     DerivationsError,
+    Determinant,
     Mul,
     Named,
     Norm,
     Power,
     Product,
+    Property,
     Relation,
     Statement,
     Sum,
@@ -205,4 +207,7 @@ def domain(loss: Term, unknowns: Sequence[Symbol]) -> list[Statement]:
             whole = unfolded(loss, lambda _: True)
             if signature(tidy(put(whole, {unknown: -unknown}))) == signature(tidy(whole)):
                 needs.insert(0, unknown > 0)
+        # Of a matrix whose determinant must be positive, a covariance or a precision is meant.
+        if unknown.shape[0] == unknown.shape[1] and (Determinant(unknown) > 0) in needs:
+            needs.insert(0, Property(unknown, "positive definite"))
     return sorted(needs, key=lambda n: (is_compared_with_zero(n, "!="), length(n.terms[0])))

@@ -44,13 +44,16 @@ class Moments:
             *((c, u) for u, c in form.coefficients.items() if u != intercept),
             (form.constant, None),
         ]
-        found = [
-            (unknown, _mean_in(part, total))
-            for side, unknown in sides
-            for part in monomials(side, everything)
-        ]
+        terms = [(u, part) for side, u in sides for part in monomials(side, everything)]
+        # What is the same for each sample is its own mean.
+        fixed = [(u, part) for u, part in terms if part.exponent(total) == 1]
+        found = [(u, _mean_in(part, total)) for u, part in terms if (u, part) not in fixed]
         means = [(unknown, *mean) for unknown, mean in found if mean is not None]
-        if len(means) != len(found) or any(holds(summed, unknowns) for _, _, summed, _ in means):
+        if (
+            not means
+            or len(means) != len(found)
+            or any(holds(summed, unknowns) for _, _, summed, _ in means)
+        ):
             return None
         parts = []
         for unknown, rest, summed, sample in means:
@@ -58,6 +61,8 @@ class Moments:
             shown = mean if mean.shape == SCALAR else mean.T
             value = Mul((rest.scalar.term(), shown, *rest.chain, *([unknown] if unknown else [])))
             parts += monomials(-value / own[0].number)
+        for unknown, part in fixed:
+            parts += monomials(-(part * own[0] ** -1).term() * (unknown or 1))
         return assembled(positive_first(parts))
 
     def _mean(self, summed: Term, sample: Term, total: Term) -> Named:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 
 from derivations.authoring.algebra.monomials import signature
@@ -14,13 +14,16 @@ from derivations.authoring.steps import Step, Wording
 from derivations.prover import satisfiable
 from derivations.prover.counterexamples import Refuter
 from derivations.prover.evaluation import precisely
+from derivations.prover.search import prove
 from derivations.terms import (
     DerivationsError,
     Named,
+    Relation,
     Shape,
     Statement,
     Symbol,
     Term,
+    TooLarge,
     conditions,
     free_indices,
     subterms,
@@ -47,14 +50,29 @@ class Page:
 
     @precisely()
     def refutes(self, statement: Statement) -> bool:
-        """Looking for a counterexample first saves a long, vain search for a proof."""
         return bool(Refuter(statement, self.hypotheses).quick())
 
-    def proves(self, statement: Statement) -> bool:
-        return not self.refutes(statement) and bool(self.d._judge(statement, self.hypotheses))
+    @precisely()
+    def is_likely(self, guess: Statement, *, patient: bool = True) -> bool:
+        """Whether it is worth judging. The long search for a proof is the last thing to try."""
+        refuter = Refuter(guess, self.hypotheses)
+        if refuter.quick():
+            return False
+        is_equation = isinstance(guess, Relation) and guess.sign == "="
+        if is_equation or is_evident(guess, self.hypotheses):
+            return True
+        with suppress(TooLarge):
+            if prove(guess, self.hypotheses, patient=False):
+                return True
+        return patient and not refuter.thorough()
 
-    def attempt(self, statement: Statement, *wording: str | Term) -> Step | None:
-        step = None if self.refutes(statement) else self.d._judged(statement, wording)
+    def proves(self, guess: Statement, *, patient: bool = True) -> bool:
+        return self.is_likely(guess, patient=patient) and bool(
+            self.d._judge(guess, self.hypotheses)
+        )
+
+    def attempt(self, guess: Statement, *wording: str | Term, patient: bool = True) -> Step | None:
+        step = self.d._judged(guess, wording) if self.is_likely(guess, patient=patient) else None
         return None if step is None or step.failed else self.d._record(step)
 
     def require(self, statement: Statement, *wording: str | Term) -> Step:
@@ -64,7 +82,7 @@ class Page:
 
     def show(self, statement: Statement, wording: Wording) -> Step:
         """A step that others rest on, after assuming what it takes for granted."""
-        self.suppose(conditions(statement), "Suppose this of the data.")
+        self.suppose(conditions(statement), "Suppose this, for the next step.")
         step = self.d._judged(statement, wording)
         if step.failed:
             raise Unproved(plain(statement))
@@ -87,7 +105,7 @@ class Page:
         """Prove it if that can be done away from the stationary point, where it is still wanted."""
         with self.d.section():
             self.d._hypotheses = [h for h in self.hypotheses if h not in self.d._stationary]
-            step = self.attempt(need, "This follows, and need not be assumed.")
+            step = self.attempt(need, "This follows, and need not be assumed.", patient=False)
         if step:
             self.d._grounds[need] = self.d._result(step).conditions
             self.hypotheses.append(need)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 
-from derivations.kernel import Part, Proof
+from derivations.kernel import Part, Proof, Refused
 from derivations.kernel.polynomials import (
     Atom,
     Head,
@@ -130,6 +131,10 @@ class Knowledge:
         *_, number, _, atom = min(choices)
         fact = self.facts.pop(number)
         self.eliminated.add(atom[0])
+        if atom[0].kind == "inverse":
+            # Once the inverse is gone, nothing else says what it was the inverse of.
+            with suppress(Refused):
+                self._spent += self.proof.law("inverse", self.algebra.argument(atom[0]))
         self.apply(self.proof.solve(fact, atom))
         if atom[0].kind in ("sum", "log"):
             self._spent.append(fact)

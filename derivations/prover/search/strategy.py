@@ -22,6 +22,7 @@ def prove(
     lemmas: Sequence[Theorem] = (),
     *,
     search: bool = True,
+    patient: bool = True,
 ) -> Theorem | None:
     """Without `search`, only what the normal form shows. TooLarge if even that is out of reach."""
     with suppress(Refused):
@@ -37,13 +38,14 @@ def prove(
         return theorem
     plans: list[tuple[list[Statement], Effort]] = [([], Effort.GLANCE)] if premises else []
     plans += product(choices, [Effort.BRIEF])
-    plans += product(choices, [Effort.THOROUGH])
+    plans += product(choices, [Effort.THOROUGH] if patient else [])
     for split in _splits([claim, *premises]):
         for given, effort in plans:
             if proofs := _attempt(claim, given, split, effort):
                 return Theorem(proofs, [m for m in known if m.statement not in premises])
     if isinstance(claim, t.Property) and claim.quality == "invertible":
-        definite = prove(t.Property(claim.matrix, "positive definite"), hypotheses, lemmas)
+        stronger = t.Property(claim.matrix, "positive definite")
+        definite = prove(stronger, hypotheses, lemmas, patient=patient)
         if definite and (proofs := _attempt(claim, [definite.statement], [{}], Effort.BRIEF)):
             return Theorem(proofs, [definite])
     return None

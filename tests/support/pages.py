@@ -21,7 +21,7 @@ def checked(folder, lines):
     path = folder / "page.md"
     path.write_text(markdown(lines), encoding="utf-8")
     report = check(path)
-    assert not report.unreadable
+    assert not report.unreadable, (report.unreadable, lines)
     return report.steps
 
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
-from itertools import chain, count, pairwise
+from itertools import chain, count, pairwise, takewhile
 
-from derivations.terms import tree
+from derivations.terms import subterms, tree
 from derivations.terms.building import size_term
 from derivations.terms.printing import names
 from derivations.terms.printing.names import Name
@@ -114,10 +114,17 @@ class Printer(ABC):
                 return joined(pair, f" {self.hadamard} ", Level.HADAMARD)
             case tree.Div(numerator, denominator):
                 return self.fraction(self.piece(numerator, shape_known), self.piece(denominator))
+            case tree.Power(tree.Entry(row=Term(), column=Term()) as base, exponent) if (
+                tree.constant_value(exponent) == -1
+            ):
+                # Without brackets, this is how many write an entry of the inverse.
+                return self.power(self.bracket(self.piece(base)), self.script(exponent))
             case tree.Power(base, exponent):
                 return self.power(self._base(self.piece(base)), self.script(exponent))
             case tree.Transpose(argument):
                 return self.transpose(self._base(self.piece(argument)))
+            case tree.Apply(function, _) if function != "abs" and ONE not in term.shape:
+                return self.piece(_by_rows(term))
             case tree.Apply(function, argument):
                 return self.function(function, argument)
             case tree.Trace(argument) | tree.Diag(argument) | tree.Determinant(argument):
@@ -191,10 +198,16 @@ class Printer(ABC):
     def _sum(self, terms: Sequence[Term], shape_known: bool) -> Piece:
         shape_known = shape_known or any(map(_shows_shape, terms))
         space = "" if self.in_script else " "
-        pieces = [self.piece(terms[0], shape_known)]
-        for term in terms[1:]:
+
+        def shown(term: Term, number: int) -> Piece:
+            piece, later = self.piece(term, shape_known), terms[number + 1 :]
+            is_unclear = later and _may_reach_on(term) and not _is_derivative(later[-1])
+            return self.bracket(piece) if is_unclear else piece
+
+        pieces = [shown(terms[0], 0)]
+        for number, term in enumerate(terms[1:], 1):
             sign, rest = (self.minus, term.argument) if type(term) is tree.Neg else ("+", term)
-            piece = self.at_least(Level.HADAMARD, self.piece(rest, shape_known))
+            piece = self.at_least(Level.HADAMARD, shown(rest, number))
             pieces.append(replace(piece, text=f"{space}{sign}{space}{piece.text}"))
         return joined(pieces, "", Level.SUM)
 
@@ -237,7 +250,7 @@ class Printer(ABC):
         busy = {*self.taken, *self._enclosing}
         letter = self.notation.name(index.name)
         if letter in busy:
-            spare = map(names.parse, chain("ijklrst", (f"i_{{{k}}}" for k in count(1))))
+            spare = map(names.parse, _spare_letters())
             letter = next(name for name in spare if name not in busy | self._index_letters)
         self._bound = outer | {index: letter}
         self._enclosing.append(letter)
@@ -247,7 +260,8 @@ class Printer(ABC):
         limits = self.name(letter, ()), self.size(index.first).text, self.size(index.last).text
         if isinstance(term, tree.Stack):
             return self.stack(body, *limits)
-        body = self.at_least(Level.PRODUCT, body)
+        is_unclear = _may_end_early(term) or (self.in_script and isinstance(term.body, tree.Div))
+        body = self.bracket(body) if is_unclear else self.at_least(Level.PRODUCT, body)
         return self.big_operator(isinstance(term, tree.Sum), body, *limits)
 
     minus: str
@@ -302,6 +316,44 @@ _FUNCTIONS = {tree.Trace: "tr", tree.Diag: "diag", tree.Determinant: "det"}
 def joined(pieces: Sequence[Piece], separator: str, level: Level) -> Piece:
     text = separator.join(piece.text for piece in pieces)
     return Piece(text, level, any(piece.tall for piece in pieces), pieces[-1].open)
+
+
+def _may_end_early(term: tree.Binder) -> bool:
+    """Whether factors without the index might be read to stand outside the sum or product."""
+    factors = _flattened(term.body)[1:] if isinstance(term.body, tree.Mul) else []
+    last = takewhile(lambda factor: term.index not in factor.free, reversed(factors))
+    return any(
+        isinstance(term, tree.Product) or isinstance(factor, tree.Sum | tree.Product)
+        for factor in last
+    )
+
+
+def _may_reach_on(term: Term) -> bool:
+    """Whether it ends in a ∂ or ∇ that might be read to take in the terms after it."""
+    if isinstance(term, tree.Neg | tree.Mul | tree.Sum | tree.Product):
+        return _may_reach_on(tree.children(term)[-1])
+    if not isinstance(term, tree.Derivative):
+        return False
+    closed = tree.Symbol | tree.Named | tree.Add | tree.Mul
+    return not isinstance(term.body, closed)
+
+
+def _is_derivative(term: Term) -> bool:
+    if isinstance(term, tree.Neg | tree.Mul):
+        return any(map(_is_derivative, tree.children(term)[-1:]))
+    return isinstance(term, tree.Derivative)
+
+
+def _by_rows(term: tree.Apply) -> Term:
+    """A function of each entry, where exp(A) or √A would read as one of the whole matrix."""
+    used = {part.name for part in subterms(term) if isinstance(part, Index)}
+    name = next(name for name in _spare_letters() if name not in used)
+    row = Index(name, term.shape[0])
+    return tree.Stack(row, tree.Apply(term.function, tree.Entry(term.argument, row, None)))
+
+
+def _spare_letters() -> Iterator[str]:
+    return chain("ijklrst", (f"i_{{{k}}}" for k in count(1)))
 
 
 def _digits(number: int) -> str:

@@ -27,7 +27,7 @@ from derivations.terms import (
     fresh_index,
     substitute,
 )
-from derivations.terms.reading import atoms, fitting, lookup
+from derivations.terms.reading import atoms, fitting, guessing, lookup
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import Base, Name, is_transpose, name_of
@@ -162,9 +162,12 @@ def _require_product(attempt: Attempt, name: Name, bracket: Node, arguments: lis
     inside = arguments[0]
     holds_one_name = len(inside) == 1 and name_of(inside[0]) is not None and not bracket.scripts
     looks_called = base.text in _FUNCTION_LETTERS and not name.script("^")
+    if not is_known and is_transpose(name.script("^") or ()):
+        raise guessing.needs_declaration(Name(base))
     if not is_known and (holds_one_name or looks_called or base in scope.survey.called):
         raise Unread(
-            rf"`{shown}` may be a call or a product: {as_function}, or `let {name} \in \mathbb{{R}}`"
+            f"`{shown}` may be a call or a product: {as_function}, "
+            f"or {guessing.declaration(name, scalar=True)}"
         )
     if holds_one_name or (not is_known and not name.scripts and base == Base(base.text)):
         attempt.doubt(rf"`{shown}` is read as a product: if it is one, write `\cdot`")

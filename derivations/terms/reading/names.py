@@ -160,6 +160,10 @@ def mentions(run: Run, index: str) -> bool:
     for node in run:
         if node.text in (r"\sum", r"\prod") and (below := node.script("_")):
             bound |= any(own.text == index for own in split(below, "=", "!=")[0])
+        elif node.text == "[" and split(node.script("_") or (), "=")[1:]:
+            stacked = letter(split(node.script("_") or (), "=")[0])
+            if not bound and stacked != index and mentions(node.arguments[0], index):
+                return True
         elif not bound:
             inner = (*node.arguments, *(script for _, script in node.scripts))
             if letter((node.bare,)) == index or any(mentions(part, index) for part in inner):

@@ -9,6 +9,7 @@ from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.syntax import Run, parse
 from derivations.terms.reading.tokens import Token, Unread, tokenize
 
+MAX_ROW_TOKENS = 3000
 _OPENING, _CLOSING = ("OPEN", "BEGIN", "MATRIX"), ("CLOSE", "END", "FINISH")
 _QUALITY = re.compile(r"is\s+(symmetric|invertible|positive\s+(?:semi-?)?definite)\W*")
 _RANGE_WORDS = re.compile(r"(for\s+)?(all|each|every|any)\b|for$")
@@ -90,6 +91,8 @@ def _rows(tokens: list[Token]) -> list[list[Token]]:
             rows[-1].append(token)
     joined: list[list[Token]] = []
     for row in filter(_content, rows):
+        if len(row) + len(joined[-1] if joined else ()) > MAX_ROW_TOKENS:
+            raise Unread(f"a row has more than {MAX_ROW_TOKENS:,} signs and letters: split it")
         if joined and _goes_on(joined[-1], row):
             while joined[-1][-1].kind == "GAP":
                 joined[-1].pop()
@@ -174,7 +177,7 @@ class _Layout:
         return chain
 
     def _outside(self, chain: Chain, token: Token, rest: list[Token]) -> Chain:
-        has_side = bool(_content(chain.sides[-1]))
+        has_side = any(_content([each]) for each in chain.sides[-1])
         if token.kind == "RELATION":
             chain.signs.append(token)
             chain.sides.append([])

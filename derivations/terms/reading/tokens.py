@@ -133,11 +133,11 @@ class _Lexer:
         while self.raw:
             text, at = self.raw.pop()
             braces += (text == "{") - (text == "}")
-            if text == r"\after" and found:
+            if text == r"\after" and found and self.raw:
                 accent, letter = self.raw.pop()[0], found.pop()
                 found += [Token("ACCENT", accent, letter.at), Token("BEGIN", "{", at), letter]
                 found.append(Token("END", "}", at))
-            elif text == r"\typed":
+            elif text == r"\typed" and self._peek() in ("_", "^"):
                 sign = self.raw.pop()[0]
                 script = self._argument(at)
                 # Small characters in a row, as in A⁻¹, are one script.

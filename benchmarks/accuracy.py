@@ -182,6 +182,9 @@ FAMILIES = {
     "two levels": levels,
     "two levels, sorted": runs,
     "square waves": waves,
+    "repeated rows": lambda rng, n, p: np.resize(
+        rng.normal(size=(rng.integers(30, 3000), p)), (n, p)
+    ),
 }
 
 
@@ -192,7 +195,8 @@ def stress_problem(family, rng):
     signal = X @ coef
     noise = rng.choice([1e-8, 1e-5, 1e-2, 1, 100]) * rng.normal(size=n)
     y = signal + (signal.std() or 1) * (rng.normal() * 10 ** rng.uniform(-3, 1) + noise)
-    weights = rng.choice([0.1, 1, 3], n) if rng.random() < 0.2 else None
+    weightings = rng.choice([0, 0.1, 1, 3], n), rng.random(n), rng.lognormal(0, 5, n)
+    weights = weightings[rng.integers(3)] if rng.random() < 0.3 else None
     ridge = 10 ** rng.uniform(-3, 3) if rng.random() < 0.15 else 0.0
     return X, y, {"fit_intercept": bool(rng.random() < 0.8), "weights": weights, "ridge": ridge}
 

@@ -157,9 +157,11 @@ def _survey(table: Table) -> tuple[Floats, bool]:
     spread = np.sqrt(np.average((values - origin) ** 2, axis=0, weights=weights))
     if (abs(origin) <= spread / 4)[:-1].all():
         origin[:-1] = 0  # X is centred already, and need not be shifted.
+    if sample.weights is not None:  # Every product has a weight in it, and repeats only with it.
+        values = sample.weights[:, None].astype(np.float64)
+        spread = values.mean(axis=0)
     ties = np.diff(np.sort(values, axis=0), axis=0) <= 1e-9 * spread
-    # Weights often repeat, and their own sum matters as much as any column's.
-    return origin, table.weights is not None or bool(ties.sum(axis=0).max() > len(values) / 50)
+    return origin, bool(ties.sum(axis=0).max() > len(values) / 50)
 
 
 def _pairwise_sum(terms: Floats) -> Floats:

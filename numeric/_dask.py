@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 import dask.array
+import numpy as np
 
 from . import _inputs
 from ._comoments import merge_pairwise
@@ -39,6 +40,14 @@ class Chunks:
             task(row, *chunk) for row, chunk in zip(self._first_rows, self._chunks, strict=True)
         )
         return merge_pairwise(parts, lib.delayed(merge)).compute()
+
+
+def map_rows(function: Callable[[Any], Any], X: Any) -> Any:
+    """A lazy vector, from a function that gives one number for each row."""
+    if hasattr(X, "map_partitions"):
+        return X.map_partitions(function, meta=np.empty(0))
+    matrix = _inputs.matrix_of(X, "X").rechunk({1: -1})
+    return matrix.map_blocks(function, drop_axis=1, meta=np.empty(0))
 
 
 def _array(values: Any, name: str) -> Any:

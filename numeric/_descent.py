@@ -1,16 +1,17 @@
 """Gradient descent on the mean squared error, over XᵀX and Xᵀy: a step does not read the data."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from . import _inputs
+from ._comoments import Comoments
 from ._formulas import descent_hessian, descent_step, rate_bound
 from ._inputs import Floats
-from ._moments import moments_of
+from ._moments import moments_of, rows_of
 from ._results import Descent
 from ._solution import FLOOR
-from ._solvers import fit_rows, rows_of
+from ._solvers import fit_rows
 
 DEFAULT_TOL = 1e-9
 STEPS_BETWEEN_CHECKS = 250
@@ -25,6 +26,7 @@ def descend(theta: Floats, XtX: Floats, Xty: Floats, eta: float, m: int, path: F
     return path
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def gradient_descent(
     X: Any,
     y: Any,
@@ -43,11 +45,12 @@ def gradient_descent(
     """
     max_iter = _inputs.whole_number(max_iter, "max_iter", 0)
     tol = _inputs.not_negative(tol, "tol")
+    _inputs.require_flags(fit_intercept=fit_intercept)
     rows = rows_of(X, y)
     moments = moments_of(rows, exact=False)
     closed = fit_rows(rows, fit_intercept, 0.0, False, moments)
     first, m = int(not fit_intercept), closed.n_observations
-    gram = _gram(moments._comoments)[first:, first:]
+    gram = _gram(cast(Comoments, moments._comoments))[first:, first:]
     XtX, Xty = np.ascontiguousarray(gram[:-1, :-1]), np.ascontiguousarray(gram[:-1, -1:])
     if not (np.isfinite(gram).all() and np.diag(XtX).min() > 1e-290):
         raise ValueError("the data's squares are outside the range of float64: rescale X or y")
@@ -65,7 +68,7 @@ def gradient_descent(
         if tol and arrived.any():
             legs[-1] = legs[-1][: np.argmax(arrived) + 1]
             break
-        if not remaining:
+        if not (remaining and np.isfinite(legs[-1][-1]).all()):
             break
         steps = min(remaining, STEPS_BETWEEN_CHECKS)
         legs.append(descend(legs[-1][-1], XtX, Xty, eta, m, np.empty((steps, *theta.shape))))
@@ -79,7 +82,7 @@ def gradient_descent(
 
 
 @np.errstate(all="ignore")
-def _gram(moments: Any) -> Floats:
+def _gram(moments: Comoments) -> Floats:
     """[1 X y]ᵀ[1 X y]."""
     sums = moments.weight * moments.mean
     return np.block([[moments.weight, sums.T], [sums, moments.about_zero()]])

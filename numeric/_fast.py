@@ -199,4 +199,5 @@ class _Cholesky:
         scale = np.ldexp(1.0, -(np.frexp(np.diag(A))[1] // 2))
         self.root = np.linalg.inv(np.linalg.cholesky(A * np.outer(scale, scale))) * scale
         x = self.root.T @ (self.root @ b)
-        return x + self.root.T @ (self.root @ (b - A @ x))
+        solution: Floats = x + self.root.T @ (self.root @ (b - A @ x))
+        return solution

@@ -46,7 +46,8 @@ def gram_of(table: Table, degree: int = 1) -> Gram:
     rows = int(np.clip(BLOCK_ELEMENTS // elements_per_row, 2048, MOST_ROWS))
     slicer = Slicer(min(rows, len(table)))
     blocks = (_block_products(block, degree, slicer) for block in table.blocks(rows))
-    return reduce(Gram.merged, _grams(blocks))
+    zeros = np.zeros((table.width * degree + 2,) * 2, dtype=int)
+    return reduce(Gram.merged, _grams(blocks), Gram(zeros.astype(object), zeros))
 
 
 def _grams(blocks: Iterator[tuple[Layout, Layout, Array]]) -> Iterator[Gram]:

@@ -21,6 +21,8 @@ def real_array(values: Any, name: str) -> Array:
         array = np.asarray(values)
     except ValueError as error:
         raise ValueError(f"the rows of {name} have unequal lengths") from error
+    if array.dtype.kind == "f" and array.itemsize > 8:
+        raise ValueError(f"{name} is {array.dtype.name}: round it with astype(float) first")
     if array.dtype.kind in "biuf":
         return array
     if array.dtype.kind != "O":
@@ -29,9 +31,16 @@ def real_array(values: Any, name: str) -> Array:
         if isinstance(value, complex) or not isinstance(value, numbers.Number | np.bool_):
             raise ValueError(f"{name} holds {value!r:.40}, which is missing or not a real number")
     try:
-        return array.astype(np.float64)
+        floats = array.astype(np.float64)
     except OverflowError as error:
         raise ValueError(f"{name} holds a number too large for float64") from error
+    for value in array[abs(floats) >= 2**53]:
+        if isinstance(value, numbers.Integral) and int(value) != float(value):
+            raise ValueError(
+                f"{name} holds the integer {value}, which float64 would round: "
+                "subtract an offset, or convert it to float first"
+            )
+    return floats
 
 
 def vector_of(array: Any, name: str) -> Any:
@@ -125,7 +134,16 @@ def is_dask(values: Any) -> bool:
 def real_number(value: Any, name: str) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise ValueError(f"{name} must be a number, not {value!r}")
-    return float(value)
+    try:
+        return float(value)
+    except OverflowError as error:
+        raise ValueError(f"{name} is too large for float64") from error
+
+
+def require_flags(**flags: Any) -> None:
+    for name, value in flags.items():
+        if not isinstance(value, int | np.bool_) or value not in (0, 1):
+            raise ValueError(f"{name} must be True or False, not {value!r}")
 
 
 def not_negative(value: Any, name: str) -> float:

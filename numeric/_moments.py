@@ -25,7 +25,8 @@ class Moments:
     """
 
     def __init__(self, *, exact: bool = True) -> None:
-        self._exact = exact
+        _inputs.require_flags(exact=exact)
+        self._exact = bool(exact)
         self._columns: Columns | None = None
         self._weighted = False
         self._observations = 0
@@ -40,7 +41,7 @@ class Moments:
 
     def update(self, X: Any, y: Any, *, weights: Any = None) -> "Moments":
         """Add a chunk of rows, and return self. A chunk that is refused changes nothing."""
-        return self.merge(self._of(Table.of(X, y, weights), self._exact))
+        return self.merge(moments_of(rows_of(X, y, weights), self._exact))
 
     def merge(self, other: "Moments") -> "Moments":
         """Add the rows that `other` has seen, and return self. `other` is not changed."""
@@ -59,6 +60,7 @@ class Moments:
     def solve(self, *, fit_intercept: bool = True, ridge: float = 0.0, exact: bool = False) -> Fit:
         """What `least_squares` gives on all the rows so far."""
         ridge = _inputs.not_negative(ridge, "ridge")
+        _inputs.require_flags(fit_intercept=fit_intercept, exact=exact)
         if fit := self._fit(fit_intercept, ridge, exact):
             return fit
         raise ValueError(
@@ -105,6 +107,14 @@ class Moments:
             return None
         solution = solve_fast(problem, self._comoments, rows)
         return Fit.of(problem, solution) if solution else None
+
+
+def rows_of(X: Any, y: Any, weights: Any = None, name: str = "X") -> Rows:
+    if any(map(_inputs.is_dask, (X, y, weights))):
+        from ._dask import Chunks
+
+        return Chunks(X, y, weights, name)
+    return Table.of(X, y, weights, name)
 
 
 def moments_of(rows: Rows, exact: bool) -> Moments:

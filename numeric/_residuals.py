@@ -26,8 +26,9 @@ def residual_squares(table: Table, origin: Floats, level: float, relation: Float
         X = block.features()
         residual = (X - origin[:-1] if origin[:-1].any() else X) @ relation[:-1]
         residual += (block.y - origin[-1:]) * relation[-1] - level
-        total += residual @ (residual if block.weights is None else residual * block.weights)
-    return float(total)
+        weighted = residual if block.weights is None else residual * block.weights
+        total += float(residual @ weighted)
+    return total
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ def residuals_of(table: Table, origin: Floats, level: float, relation: Floats) -
         _block_residuals(block, origin, relation, *(b[:, : len(block)] for b in buffers))
         for block in table.blocks(rows or 1)
     )
-    return reduce(Residuals.merged, parts, Residuals(*np.zeros((3, len(relation))), 0.0, 0.0))
+    zeros = np.zeros_like(relation)
+    return reduce(Residuals.merged, parts, Residuals(zeros, zeros, zeros, 0.0, 0.0))
 
 
 def _block_residuals(

@@ -2,12 +2,12 @@
 
 import html
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
 from . import _inputs
-from ._inputs import Floats
+from ._inputs import Array, Floats
 from ._solution import Problem, Solution
 from ._table import Columns
 
@@ -28,7 +28,7 @@ class Linear:
     def predict(self, X: Any) -> Floats:
         """One value for each row of X. A data frame's columns are matched by name."""
         if _inputs.is_dask(X):
-            return _inputs.matrix_of(X, "X") @ self.coef + self.intercept  # type: ignore[no-any-return]
+            return self._predict_lazily(X)
         if self._columns.named_by_user and hasattr(X, "columns"):
             labels = {str(label): label for label in X.columns}
             if missing := [name for name in self.names if name not in labels]:
@@ -42,12 +42,17 @@ class Linear:
         matrix = groups[0] if len(groups) == 1 else np.hstack(groups)
         if matrix.shape[1] != len(self.coef):
             raise ValueError(f"X has {matrix.shape[1]} columns, but the fit has {len(self.coef)}")
-        with np.errstate(invalid="ignore"):
+        with np.errstate(invalid="ignore", over="ignore"):
             predictions: Floats = matrix @ self.coef + self.intercept
         if not np.isfinite(predictions).all():
             for name, column in zip(self.names, matrix.T, strict=True):
                 _inputs.require_finite(column, f"column {name!r}")
-        return predictions
+        return _in_range(predictions)
+
+    def _predict_lazily(self, X: Any) -> Floats:
+        from ._dask import map_rows
+
+        return cast(Floats, map_rows(self.predict, X))
 
     def _sheet(self) -> tuple[str, list[list[str]], str]:
         """A title, a table with its header, and a closing line."""
@@ -134,10 +139,19 @@ class PolynomialFit(Fit):
 
     def predict(self, X: Any) -> Floats:
         """The polynomial's value at each x."""
+        if _inputs.is_dask(X):
+            return self._predict_lazily(X)
         x = _inputs.real_array(X, "x")
         x = _inputs.vector(np.atleast_1d(x), "x").astype(np.float64)
         _inputs.require_finite(x, "x")
-        return np.asarray(np.polyval([*self.coef[::-1], self.intercept], x), dtype=np.float64)
+        with np.errstate(invalid="ignore", over="ignore"):
+            return _in_range(np.polyval([*self.coef[::-1], self.intercept], x))
+
+
+def _in_range(predictions: Array) -> Floats:
+    if not np.isfinite(predictions).all():
+        raise ValueError("a prediction is outside the range of float64")
+    return predictions
 
 
 @dataclass(frozen=True, eq=False, repr=False)

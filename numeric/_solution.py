@@ -41,12 +41,13 @@ class Problem:
         return _formulas.normal_equations(XtX, Xty, solve)
 
     def require_enough_rows(self) -> None:
-        needed = 1 if self.ridge else self.unknowns
-        if self.observations < needed:
-            rows = "rows of positive weight" if self.weighted else "rows"
-            raise ValueError(
-                f"too few {rows}: {self.observations}, where the fit needs at least {needed}"
-            )
+        require_rows(self.observations, 1 if self.ridge else self.unknowns, self.weighted)
+
+
+def require_rows(count: int, needed: int, weighted: bool) -> None:
+    if count < needed:
+        rows = "rows of positive weight" if weighted else "rows"
+        raise ValueError(f"too few {rows}: {count}, where the fit needs at least {needed}")
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,11 @@ def dependence(problem: Problem, involved: list[int], up_to_rounding: bool = Fal
     if len(names) > 1:
         listed = f"{', '.join(names[:-1])} and {names[-1]}"
         cause = f"columns {listed} are collinear (linearly dependent){nearly}"
-    elif problem.fit_intercept:
-        cause = f"column {names[0]} is constant{nearly}, and so collinear with the intercept"
+        remedy = "drop one"
     else:
-        cause = f"column {names[0]} is constant at zero"
-    remedy = "drop one" if len(names) > 1 else "drop it"
+        cause = f"column {names[0]} is constant{nearly}"
+        cause += " (collinear with the intercept)" if problem.fit_intercept else " at zero"
+        remedy = "drop it"
     if up_to_rounding:
         return ValueError(f"{cause}: {remedy}, or pass exact=True to fit the data as it is stored")
     return ValueError(f"{cause}, so the fit is not unique: {remedy}")

@@ -1,12 +1,13 @@
 """The closed-form solvers: the fast path first, and the exact one if its estimate says so."""
 
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from . import _inputs
-from ._gram import gram_of
-from ._moments import Moments, moments_of
+from ._gram import Gram, gram_of
+from ._moments import Moments, moments_of, rows_of
 from ._results import Fit, PolynomialFit
-from ._solution import Problem
+from ._solution import Problem, require_rows
 from ._table import Columns, Rows, Table
 
 
@@ -25,19 +26,14 @@ def least_squares(
     correctly rounded solution. Data that has no such answer raises a ValueError naming the cause.
     """
     ridge = _inputs.not_negative(ridge, "ridge")
+    _inputs.require_flags(fit_intercept=fit_intercept, exact=exact)
     return fit_rows(rows_of(X, y, weights), fit_intercept, ridge, exact)
 
 
 def simple_regression(x: Any, y: Any, *, weights: Any = None, exact: bool = False) -> Fit:
     """The line of slope cov(x, y)/var(x) through the means, as accurate as `least_squares`."""
-    if not hasattr(x, "shape"):
-        x = _inputs.real_array(x, "x")
-    if len(x.shape) != 1 and tuple(x.shape[1:]) != (1,):
-        raise ValueError(
-            f"x must be a vector or one column, but has shape {x.shape}: "
-            "least_squares takes several columns"
-        )
-    return fit_rows(rows_of(x, y, weights, "x"), True, 0.0, exact)
+    _inputs.require_flags(exact=exact)
+    return fit_rows(rows_of(_one_column(x), y, weights, "x"), True, 0.0, exact)
 
 
 def polynomial_regression(x: Any, y: Any, degree: int, *, weights: Any = None) -> Fit:
@@ -45,28 +41,45 @@ def polynomial_regression(x: Any, y: Any, degree: int, *, weights: Any = None) -
     from ._exact import solve_exact
 
     degree = _inputs.whole_number(degree, "degree", 1)
-    table = Table.of(x, y, weights, "x")
-    if table.width != 1:
-        raise ValueError(f"x must be a vector or one column, but has {table.width} columns")
-    (name,) = table.columns.names
-    names = (name, *(f"{name}^{power}" for power in range(2, degree + 1)))
-    columns = Columns(names, False, (0.0,) * degree)
-    problem = Problem(columns, table.observations, True, 0.0, weights is not None)
-    problem.require_enough_rows()
-    table.require_finite()
-    if (distinct := table.distinct_values(degree + 1)) <= degree:
+    rows = rows_of(_one_column(x), y, weights, "x")
+    survey = rows.reduce(partial(_Survey.of, enough=degree + 1), _Survey.merged)
+    require_rows(survey.observations, degree + 1, weights is not None)
+    name, distinct = survey.name, len(survey.values)
+    if distinct <= degree:
         cause = "is constant" if distinct == 1 else f"has only {distinct} distinct values"
         raise ValueError(f"{name} {cause}: degree {degree} needs {degree + 1} distinct values")
-    solution = solve_exact(problem, gram_of(table, degree), refuse_rounding=False)
-    return PolynomialFit.of(problem, solution)
+    names = (name, *(f"{name}^{power}" for power in range(2, degree + 1)))
+    columns = Columns(names, False, (0.0,) * degree)
+    problem = Problem(columns, survey.observations, True, 0.0, weights is not None)
+    gram = rows.reduce(partial(gram_of, degree=degree), Gram.merged)
+    return PolynomialFit.of(problem, solve_exact(problem, gram, refuse_rounding=False))
 
 
-def rows_of(X: Any, y: Any, weights: Any = None, name: str = "X") -> Rows:
-    if any(map(_inputs.is_dask, (X, y, weights))):
-        from ._dask import Chunks
+class _Survey(NamedTuple):
+    """What must be known of x before its powers are formed."""
 
-        return Chunks(X, y, weights, name)
-    return Table.of(X, y, weights, name)
+    name: str
+    observations: int
+    values: set[float]
+
+    @classmethod
+    def of(cls, table: Table, enough: int) -> "_Survey":
+        table.require_finite()
+        return cls(table.columns.names[0], table.observations, table.distinct_values(enough))
+
+    def merged(self, other: "_Survey") -> "_Survey":
+        return _Survey(
+            self.name, self.observations + other.observations, self.values | other.values
+        )
+
+
+def _one_column(x: Any) -> Any:
+    if not hasattr(x, "shape"):
+        x = _inputs.real_array(x, "x")
+    if len(x.shape) != 1 and tuple(x.shape[1:]) != (1,):
+        hint = ": least_squares takes several columns" if len(x.shape) == 2 else ""
+        raise ValueError(f"x must be a vector or one column, but has shape {x.shape}{hint}")
+    return x
 
 
 def fit_rows(

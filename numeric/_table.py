@@ -115,16 +115,16 @@ class Table:
         arrays = [*self.groups, self.y, self.weights]
         return all(_inputs.fits_float64(array) for array in arrays if array is not None)
 
-    def distinct_values(self, enough: int) -> int:
-        """How many values the first column takes in the rows that count, up to `enough`."""
+    def distinct_values(self, enough: int) -> set[float]:
+        """The first column's values in the rows that count, until there are `enough`."""
         seen: set[float] = set()
         for block in self.blocks(1 << 14):
             x = block.each_column()[0]
             counted = x if block.weights is None else x[block.weights > 0]
             seen.update(np.unique(counted)[:enough].tolist())
             if len(seen) >= enough:
-                return enough
-        return len(seen)
+                break
+        return seen
 
     def require_finite(self) -> None:
         labels = [*(f"column {name!r}" for name in self.columns.names), "y"]

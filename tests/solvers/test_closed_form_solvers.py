@@ -39,7 +39,7 @@ def test_the_literal_inverse(n, p, fit_intercept, exact):
     fit = least_squares(X, y, fit_intercept=fit_intercept, exact=exact)
     assert_allclose(parameters(fit), theta if fit_intercept else [0, *theta], rtol=1e-11)
     assert_allclose(fit.predict(X), A @ theta, atol=1e-11)
-    assert fit.method == ("exact" if exact else "fast")
+    assert (fit.method == "exact") == exact
 
 
 def test_the_line_against_the_literal_inverse():
@@ -144,7 +144,7 @@ def test_the_answer_comes_from_the_generated_formula(formula, options, exact, mo
 def test_the_solvers_load_no_heavy_library():
     program = (
         "import sys, numeric; numeric.least_squares([1, 2, 4], [1, 3, 4], exact=True);"
-        "print([m for m in ('sympy', 'derivations', 'pandas', 'dask', 'scipy') if m in sys.modules])"
+        "print([*{'sympy', 'derivations', 'pandas', 'dask', 'scipy'} & set(sys.modules)])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
 

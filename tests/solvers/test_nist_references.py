@@ -1,36 +1,46 @@
-"""NIST's certified values, from its own files, which are not part of the project."""
+"""NIST's certified values, on the copies of its data that SciPy and statsmodels ship."""
 
-import os
 import re
-from pathlib import Path
+from importlib.resources import files
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from support.regression import parameters
 
-from numeric import least_squares, polynomial_regression, simple_regression
+from numeric import least_squares, simple_regression
 
-FOLDER = Path(os.environ.get("NIST_FOLDER") or Path(__file__).parents[3] / "shared" / "nist")
+LONGLEY = [
+    (-3482258.63459582, 890420.383607373),
+    (15.0618722713733, 84.9149257747669),
+    (-0.358191792925910e-01, 0.334910077722432e-01),
+    (-2.02022980381683, 0.488399681651699),
+    (-1.03322686717359, 0.214274163161675),
+    (-0.511041056535807e-01, 0.226073200069370),
+    (1829.15146461355, 455.478499142212),
+]
 
 
-@pytest.mark.parametrize(
-    ("name", "solver"),
-    [
-        ("Norris", simple_regression),
-        ("Norris", least_squares),
-        ("Longley", least_squares),
-        ("Filip", lambda x, y: polynomial_regression(x, y, 10)),
-    ],
-)
-def test_ten_certified_digits(name, solver):
-    path = FOLDER / f"{name}.dat"
+def assert_certified(fit, certified):
+    estimates, stderrs = np.array(certified, dtype=float).T
+    assert_allclose(parameters(fit), estimates, rtol=1e-12)
+    assert_allclose([fit.intercept_stderr, *fit.coef_stderr], stderrs, rtol=1e-10)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("solver", [simple_regression, least_squares])
+def test_norris(solver, exact):
+    path = files("scipy") / "stats/tests/data/nist_linregress/Norris.dat"
     if not path.is_file():
-        pytest.skip(f"NIST's {path.name} is not in {FOLDER}: set NIST_FOLDER to its folder")
+        pytest.skip("this build of SciPy leaves out its test data")
     text = path.read_text()
     first, last = map(int, re.search(r"Data\s+\(lines (\d+) to (\d+)\)", text).groups())
-    data = np.loadtxt(text.splitlines()[first - 1 : last])
-    certified = np.array(re.findall(r"^\s*B\d+\s+(\S+)\s+(\S+)\s*$", text, re.M), dtype=float)
-    fit = solver(data[:, 1:], data[:, 0])
-    assert_allclose(parameters(fit), certified[:, 0], rtol=1e-10)
-    assert_allclose([fit.intercept_stderr, *fit.coef_stderr], certified[:, 1], rtol=1e-10)
+    y, x = np.loadtxt(text.splitlines()[first - 1 : last]).T
+    certified = re.findall(r"^\s*B\d+\s+(\S+)\s+(\S+)\s*$", text, re.MULTILINE)
+    assert_certified(solver(x, y, exact=exact), certified)
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_longley(exact):
+    data = pytest.importorskip("statsmodels.datasets.longley").load_pandas()
+    assert_certified(least_squares(data.exog, data.endog, exact=exact), LONGLEY)

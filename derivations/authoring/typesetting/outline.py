@@ -64,7 +64,7 @@ def excerpt(record: Record, label: str, notation: Notation | None = None) -> Pag
     for earlier in record.steps[: record.steps.index(step) + 1]:
         writer.setting.introduce(earlier.statement)
         writer.setting.define(earlier)
-    directives = writer.setting.directives(step)
+    directives = writer.setting.directives(step, needs)
     reason = writer.reason(step) if step.kind == "cited" else ()
     line = Line(writer.references[label], step.status, reason, *writer.sides(statement))
     blocks: list[Block] = [Display((line,), directives)]
@@ -107,9 +107,8 @@ class _Writer:
             if words := self.setting.introduce(*(step.statement for step in chain)):
                 yield Paragraph(words)
             self.setting.define(chain[0])
-            directives = self.setting.directives(
-                chain[-1] if chain[0].kind == "definition" else chain[0]
-            )
+            judged = chain[-1] if chain[0].kind == "definition" else chain[0]
+            directives = self.setting.directives(judged, judged.in_force)
             yield Display(tuple(self._lines(chain)), directives)
 
     def _lines(self, chain: Sequence[Step]) -> Iterator[Line]:
@@ -139,8 +138,14 @@ class _Writer:
         source = "Cited in " if step.kind == "cited" else "By "
         proviso = self._proviso(step, result.conditions)
         reason = (source, self.references[step.label], *((", ", *proviso) if proviso else ()), ":")
-        line = Line(None, step.status, reason, *self.sides(result.statement))
-        return Display((line,), self.setting.directives(step))
+        left, right = self.sides(result.statement)
+        if step.continues and not _is_equation(step.statement):
+            # The side before the last sign says why a bound holds, as in a = b² ≥ 0.
+            before = self._steps[self._steps.index(step) - 1]
+            self.setting.introduce(before.conclusion)
+            right = f"{self.sides(before.conclusion)[1]} {self.sides(step.statement)[1]}"
+        line = Line(None, step.status, reason, left, right)
+        return Display((line,), self.setting.directives(step, result.conditions))
 
     def sides(self, statement: Statement | None) -> tuple[str, str]:
         if isinstance(statement, Relation):

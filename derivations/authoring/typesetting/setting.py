@@ -117,18 +117,18 @@ class Setting:
             self._definitions.append(f"define {self.latex(step.statement)}")
             self._pending.append(self._definitions[-1])
 
-    def directives(self, step: Step) -> tuple[str, ...]:
-        """What makes a checker judge the step under the hypotheses of its proof."""
+    def directives(self, step: Step, hypotheses: Sequence[Statement]) -> tuple[str, ...]:
+        """What makes a checker judge the step under these hypotheses, and no others."""
         lines, self._pending = self._pending, []
         if step.statement is None:
             self._pending = lines
             return ()
         if step.kind == "claim":
-            if not set(self._hypotheses) <= set(step.in_force):
+            if not set(self._hypotheses) <= set(hypotheses):
                 lines = [line for line in lines if line not in self._definitions]
                 lines += ["reset", *self._definitions]
                 self._hypotheses = []
-            missing = [each for each in step.in_force if each not in self._hypotheses]
+            missing = [each for each in hypotheses if each not in self._hypotheses]
             lines += map(self._assumption, missing)
             self._hypotheses += missing
         elif step.kind != "definition":

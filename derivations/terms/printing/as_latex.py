@@ -89,11 +89,12 @@ class LatexPrinter(Printer):
         if name == "sqrt":
             return Piece(rf"\sqrt{{{inner.text}}}", Level.CALL, inner.tall)
         if name == "abs":
-            if argument.shape == SCALAR or argument.shape[0] != argument.shape[1]:
+            if argument.shape == SCALAR:
                 return _fenced(r"\lvert ", inner, r" \rvert")
-            name = r"operatorname{abs}"  # Bars around a square matrix are its determinant.
+            name = r"operatorname{abs}"  # Bars would read as a norm or a determinant.
         operator = _OPERATORS.get(name, "\\" + name)
-        if name in ("log", "det") and isinstance(argument, tree.Symbol | tree.Entry | tree.Number):
+        simple = isinstance(argument, tree.Symbol | tree.Entry | tree.Number)
+        if name in ("log", "det") and simple and not inner.text.startswith(_BRACKET):
             return Piece(f"{operator} {inner.text}", Level.CALL, inner.tall, open=True)
         return Piece(operator + self.bracket(inner).text, Level.CALL, inner.tall)
 

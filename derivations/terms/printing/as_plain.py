@@ -71,7 +71,7 @@ class PlainPrinter(Printer):
 
     def function(self, name: str, argument: Term) -> Piece:
         inner = self.piece(argument)
-        if name == "abs" and (argument.shape == SCALAR or len(set(argument.shape)) == 2):
+        if name == "abs" and argument.shape == SCALAR:
             return Piece(f"|{inner.text}|")
         name = "√" if name == "sqrt" else name
         return Piece(f"{name}({inner.text})", Level.CALL, word=name != "√")

@@ -1,0 +1,32 @@
+"""Printed LaTeX means what the term meant."""
+
+from random import Random
+
+import pytest
+from support.random_terms import DIRECTIVES, SHAPES, SYMBOLS, random_term
+
+from derivations import Eq, exp, sqrt
+from derivations.authoring.context import Context
+from derivations.prover import judge
+from derivations.terms.printing import latex
+
+A, x = SYMBOLS["A"], SYMBOLS["x"]
+
+
+def read_back(term):
+    context = Context()
+    context.take(DIRECTIVES, [])
+    return context.term(latex(term))
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_random_terms(seed):
+    random = Random(seed)
+    term = random_term(random, random.choice(SHAPES), depth=2)
+    read = read_back(term)
+    assert read == term or judge(Eq(read, term), search=False).status != "refuted"
+
+
+@pytest.mark.parametrize("term", [exp(A), sqrt(A), abs(A), abs(x), A[1, 1] ** -1], ids=latex)
+def test_what_acts_on_entries_does_not_look_as_if_it_acted_on_the_whole(term):
+    assert judge(Eq(read_back(term), term)).status == "proved"

@@ -1,0 +1,135 @@
+"""The checker against `sympy.simplify`, its time for a step, and how it scales with a page.
+
+python benchmarks/checking.py CASES.jsonl
+
+Each line of CASES holds an `id`, `directives`, a `claim`, and whether it `holds`.
+"""
+
+import argparse
+import json
+import multiprocessing
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import sympy
+
+from derivations import check, verify
+from derivations.authoring.context import Context
+from derivations.prover import judge
+from derivations.terms.sympy_bridge import to_sympy
+
+PATIENCE = 60
+"""Seconds that SymPy gets for one case."""
+
+
+def timed(function, *arguments):
+    started = time.perf_counter()
+    result = function(*arguments)
+    return result, time.perf_counter() - started
+
+
+def cold(function, *arguments):
+    """In a forked process, so that no cache holds the answer. None if it fails or runs on."""
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        try:
+            return pool.apply_async(function, arguments).get(PATIENCE)
+        except Exception:
+            return None
+
+
+def ours(case):
+    verdict, seconds = timed(verify, case["claim"], case["directives"])
+    return verdict.status == ("proved" if case["holds"] else "refuted"), seconds
+
+
+def read(case):
+    context = Context()
+    hypotheses = context.take(case["directives"], about=[case["claim"]])
+    return context.statement(case["claim"]), hypotheses
+
+
+def ours_once_read(case):
+    return timed(judge, *read(case))[1]
+
+
+def sympys(case):
+    """Settled where the difference comes out as zero for a true claim, or as a non-zero number."""
+    claim, _ = read(case)
+    difference = to_sympy(claim.left - claim.right)
+    found, seconds = timed(lambda: sympy.simplify(difference.doit()))
+    is_zero = found == 0 or bool(getattr(found, "is_ZeroMatrix", False))
+    return (is_zero if case["holds"] else found.is_number and not is_zero), seconds
+
+
+def page(sections):
+    """Each section has its own numbers, so that none repeats another's work."""
+    text = r"Let $X \in \mathbb{R}^{n \times p}$, $y \in \mathbb{R}^n$, $\beta \in \mathbb{R}^p$."
+    for k in range(2, sections + 2):
+        text += rf"""
+
+$$ L_{{{k}}}(\beta) = \|y - X\beta\|^2 + {k} \|\beta\|^2 $$
+
+$$
+\begin{{aligned}}
+\nabla L_{{{k}}}(\beta) &= -2 X^\top (y - X\beta) + {2 * k} \beta \\
+&= 2 (X^\top X + {k} I) \beta - 2 X^\top y \\
+\sum_i (y_i - {k})^2 &= y^\top y - {2 * k} n \bar y + {k * k} n
+\end{{aligned}}
+$$"""
+    return text
+
+
+def page_seconds(sections):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "page.md")
+        path.write_text(page(sections), encoding="utf-8")
+        report, seconds = timed(check, path)
+    assert report.summary["proved"] == 3 * sections
+    return seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", type=Path)
+    lines = parser.parse_args().cases.read_text("utf-8").splitlines()
+    cases = [json.loads(line) for line in lines if line]
+    # Both sides get their imports and first-call costs out of the way.
+    verify(r"\sum_{k=1}^m (u_k + 1) = m"), page_seconds(1)
+    sympy.simplify(sympy.Sum(sympy.IndexedBase("u")[sympy.Symbol("k")] + 1, ("k", 1, "m")))
+
+    articles = [case for case in cases if case["id"].startswith("article-")]
+    theirs = [cold(sympys, case) or (False, 0) for case in articles]
+    both = [
+        seconds / cold(ours_once_read, case)
+        for case, (settled, seconds) in zip(articles, theirs, strict=True)
+        if settled and case["holds"]
+    ]
+    results = {case["id"]: ours(case) for case in cases}
+    growth = statistics.median(cold(page_seconds, 200) / cold(page_seconds, 20) for _ in range(3))
+    step = 1000 * statistics.median(seconds for _, seconds in results.values())
+    speed_up = statistics.median(both)
+    rows = [
+        (
+            "`article-` cases settled by us",
+            f"{sum(results[c['id']][0] for c in articles)} of {len(articles)}",
+            "",
+        ),
+        (
+            "The same, by `sympy.simplify`",
+            f"{sum(settled for settled, _ in theirs)} of {len(articles)}",
+            "",
+        ),
+        (f"Median speed-up on the {len(both)} that both prove", f"{speed_up:.1f}×", "at least 10×"),
+        (f"Median time of a step, over {len(cases)} cases", f"{step:.1f} ms", "at most 10 ms"),
+        ("Time for a page ten times as long", f"{growth:.1f}×", "at most 12×"),
+    ]
+    print("| Measure | Result | Target |\n|---|--:|---|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |")
+    return int(speed_up < 10 or step > 10 or growth > 12)
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

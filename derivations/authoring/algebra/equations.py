@@ -209,10 +209,12 @@ def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[Line
         left, right = assembled(positive_first([-part for part in expanded])), tidy(-right)
     right = assembled(positive_first(monomials(right)), right.shape)
     outer = [] if isinstance(after, Identity) else [after]
+    is_scaled = not outer and all(isinstance(link, Identity) for p in parts for link in p.chain)
+    if is_scaled:
+        left = assembled([part.scalar for part in monomials(left)])
     product, value = left * unknown, left**-1 * right
     for factor in outer:
         product, value = product * factor, value * factor**-1
-    is_scaled = not outer and all(isinstance(link, Identity) for p in parts for link in p.chain)
     last = ("Solve for ", unknown, ".") if is_scaled else ("Multiply by the inverse.",)
     return [
         Line(relate(tidy(product), "=", right), ("Gather the terms in ", unknown, " on the left.")),

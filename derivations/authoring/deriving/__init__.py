@@ -88,7 +88,7 @@ def _write(
     refuse_impossible(page, constraints, "no point meets the constraints")
 
     page.heading("The gradient")
-    slopes = {u: d.differentiate(loss, u, label=d._label(None, ("gradient", u))) for u in unknowns}
+    slopes = {u: d.differentiate(loss, u, label=page.label("gradient", u)) for u in unknowns}
     gradient = {unknown: step.right for unknown, step in slopes.items()}
     if not d.proved:
         d.description = "The gradient could not be proved, so the derivation stops there."
@@ -175,8 +175,8 @@ def _solved(
             gradient = {unknown: step.right for unknown, step in slopes.items()}
             equations = [relate(value, "=", 0) for value in gradient.values()]
             refuse_impossible(page, equations, "the loss has no stationary point")
-            for step in slopes.values():
-                page.d.set_to_zero(step)
+            for unknown, step in slopes.items():
+                page.d.set_to_zero(step, label=page.label("stationary", unknown))
             return Elimination(page, loss, gradient).run(multipliers), "There is a closed form."
     except NoClosedForm:
         outcome = "No closed form was found"

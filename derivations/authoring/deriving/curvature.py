@@ -105,7 +105,8 @@ class Curvature:
             statement = relate(Derivative(Derivative(self._loss, a), b), "=", named)
             wording = ("Differentiate the derivative by ", a, " with respect to ", b, ".")
             wording = wording if a != b else ("Differentiate again with respect to ", a, ".")
-            self.second_derivatives.append(self._page.d.claim(statement, wording))
+            label = self._page.label("hessian", a, b)
+            self.second_derivatives.append(self._page.d.claim(statement, wording, label=label))
             # A scalar's derivative by a column is a column, where the Hessian has a row.
             self.hessian[a, b] = tidy(value.T) if a.shape == SCALAR else value
             if len(self._unknowns) == 1 and not self.is_quadratic:
@@ -193,10 +194,14 @@ class Curvature:
         moved = put(self._loss, {u: u + direction for u, direction in self._directions.items()})
         gap = assembled([part * Monomial(Fraction(1, 2)) for part in monomials(self._bend)])
 
+        move = relate(moved - self._loss, "=", gap)
+        reason = "Move away from the stationary point. The linear term is zero."
+
         def signed() -> Outcome:
             for nature in NATURES:
-                if step := self._page.attempt(_bound(gap, nature), f"So it is a {nature}."):
-                    return Outcome(nature, step)
+                bound = _bound(gap, nature)
+                if self._page.proves(bound) and self._page.attempt(move, reason):
+                    return Outcome(nature, self._page.d.claim(bound, f"So it is a {nature}."))
             return UNSETTLED
 
         with self._page.d.section():
@@ -205,9 +210,6 @@ class Curvature:
                 self._page.d.assume(
                     relate(change, "=", 0), "Take a move that keeps the constraint."
                 )
-            reason = "Move away from the stationary point. The linear term is zero."
-            if not self._page.attempt(relate(moved - self._loss, "=", gap), reason):
-                return UNSETTLED
             if (outcome := signed()).step:
                 return outcome
             if self._constraints and takes_both_signs(self._page, gap, self._directions):
@@ -215,7 +217,9 @@ class Curvature:
                     "the loss is unbounded above and below: its Hessian is constant, "
                     "and indefinite along the constraints"
                 )
-            return self._provided(signed)
+            if not (outcome := self._provided(signed)).step:
+                self._page.attempt(move, reason)
+            return outcome
 
     def _provided(self, settle: Callable[[], Outcome]) -> Outcome:
         """What can be said if no weight in the loss is negative."""
@@ -223,7 +227,7 @@ class Curvature:
         needs = tuple(need for need in wanted if not is_evident(need, self._page.hypotheses))
         with suppress(Unproved), self._page.tentatively(), self._page.d.section():
             for need in needs:
-                self._page.d._assume(need, ("The sign depends on the data. Suppose this.",))
+                self._page.d._assume(need, ("The answer depends on a sign. Suppose this.",))
             if needs and (outcome := settle()).step:
                 return outcome._replace(provided=needs)
             raise Unproved

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import chain, count
 
 from derivations.authoring.algebra.monomials import signature
@@ -45,6 +46,9 @@ class Page:
     def hypotheses(self) -> list[Statement]:
         return self.d._hypotheses
 
+    def label(self, *words: str | Term) -> str:
+        return self.d._label(None, words)
+
     def heading(self, text: str) -> None:
         self.d._section = text
 
@@ -55,6 +59,8 @@ class Page:
     @precisely()
     def is_likely(self, guess: Statement, *, patient: bool = True) -> bool:
         """Whether it is worth judging. The long search for a proof is the last thing to try."""
+        if (guess, *self.d._in_force(guess)) in self.d._proved:
+            return True
         refuter = Refuter(guess, self.hypotheses)
         if refuter.quick():
             return False
@@ -71,8 +77,8 @@ class Page:
             self.d._judge(guess, self.hypotheses)
         )
 
-    def attempt(self, guess: Statement, *wording: str | Term, patient: bool = True) -> Step | None:
-        step = self.d._judged(guess, wording) if self.is_likely(guess, patient=patient) else None
+    def attempt(self, guess: Statement, *wording: str | Term) -> Step | None:
+        step = self.d._judged(guess, wording) if self.is_likely(guess) else None
         return None if step is None or step.failed else self.d._record(step)
 
     def require(self, statement: Statement, *wording: str | Term) -> Step:
@@ -105,11 +111,12 @@ class Page:
         """Prove it if that can be done away from the stationary point, where it is still wanted."""
         with self.d.section():
             self.d._hypotheses = [h for h in self.hypotheses if h not in self.d._stationary]
-            step = self.attempt(need, "This follows, and need not be assumed.", patient=False)
-        if step:
-            self.d._grounds[need] = self.d._result(step).conditions
-            self.hypotheses.append(need)
-        return step is not None
+            if not self.proves(need, patient=False):
+                return False
+            step = self.d._judged(need, ("This follows, and need not be assumed.",))
+        step = self.d._record(replace(step, in_force=self.d._in_force(need)))
+        self.d._grounds[need] = self.d._result(step).conditions
+        return True
 
     @contextmanager
     def tentatively(self) -> Iterator[None]:

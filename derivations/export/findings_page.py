@@ -51,7 +51,7 @@ def _finding(number: int, step: Finding) -> Iterator[str]:
     if not step.read_as or step.verdict in _ATTENTION:
         yield f"<pre>{escape(step.position.source_line.strip())}</pre>"
     if step.message:
-        yield f"<p>{'<em>Warning:</em> ' if step.warning else ''}{escape(step.message)}</p>"
+        yield f"<p>{'<em>Warning:</em> ' if step.warning else ''}{_message(step.message)}</p>"
     for lead, statements in (("Uses", step.hypotheses), ("Provided that", step.conditions)):
         if statements:
             yield f'<p class="needs">{lead} {"; ".join(map(flowing, statements))}.</p>'
@@ -59,6 +59,10 @@ def _finding(number: int, step: Finding) -> Iterator[str]:
     if step.counterexample:
         yield _counterexample(step.counterexample)
     yield "</div>"
+
+
+def _message(text: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def _counterexample(example: Counterexample) -> str:

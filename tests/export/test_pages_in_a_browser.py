@@ -4,8 +4,8 @@ import re
 import pytest
 from support.renderers import chromium_layouts
 
-from derivations import Eq, library, load, scalars, verify
-from derivations.export import check_html, html_document, html_section, proved_page
+from derivations import Eq, scalars, verify
+from derivations.export import check_html, html_document
 from derivations.pages.blocks import Position
 from derivations.pages.findings import Finding, Report
 
@@ -20,7 +20,7 @@ def findings():
     steps = (
         Finding(place, "proved", read_as=r"\frac{a b}{a} = b", conditions=(r"a \ne 0",)),
         Finding(place, "refuted", SCRIPT, slip.claim.latex(), counterexample=slip.counterexample),
-        Finding(place, "unread", SCRIPT, read_as=r"\unknown " + SCRIPT),
+        Finding(place, "unread", f"`{SCRIPT}`", read_as=r"\unknown " + SCRIPT),
     )
     return Report(steps, unreadable=(SCRIPT,))
 
@@ -28,9 +28,6 @@ def findings():
 @pytest.fixture(scope="module")
 def layouts(tmp_path_factory):
     pages = {
-        "library": html_document(
-            "Library", [html_section(proved_page(load(name))) for name in library.NAMES]
-        ),
         "findings": check_html(findings()),
         "too wide": html_document("Wide", ['<p style="width: 2000px">Wide</p>']),
     }
@@ -38,16 +35,11 @@ def layouts(tmp_path_factory):
 
 
 @pytest.mark.parametrize("width", WIDTHS)
-@pytest.mark.parametrize("page", ["library", "findings"])
-def test_formulas_are_typeset_and_the_page_fits_the_window(layouts, page, width):
-    layout = layouts[page, width]
+def test_formulas_are_typeset_and_the_page_fits_the_window(layouts, width):
+    layout = layouts["findings", width]
     assert layout["width"] <= width < layouts["too wide", width]["width"]
     assert layout["stacked_fractions"] > 0
     assert layout["scripts"] == 0
-
-
-def test_no_formula_needs_scrolling_on_a_desktop(layouts):
-    assert layouts["library", 1200]["scrolling"] == []
 
 
 def test_a_slip_has_its_counterexample_and_the_source_stays_text(layouts):

@@ -84,7 +84,7 @@ GALLERY = [
     (Sum(i, x[i]) ** 2, r"\left(\sum_{i=1}^n x_i\right)^2", "(Σᵢ xᵢ)²"),
     (Sum(i, x[i]) - Sum(i, y[i]), r"\sum_{i=1}^n x_i - \sum_{i=1}^n y_i", "Σᵢ xᵢ − Σᵢ yᵢ"),
     (Sum(i, x[i]) - x[i], r"\sum_{j=1}^n x_j - x_i", "Σⱼ xⱼ − xᵢ"),
-    (Sum(i, x[i] * Sum(i, y[i])), r"\sum_{i=1}^n x_i \sum_{j=1}^n y_j", "Σᵢ xᵢ Σⱼ yⱼ"),
+    (Sum(i, x[i] * Sum(i, y[i])), r"\sum_{i=1}^n \left(x_i \sum_{j=1}^n y_j\right)", "Σᵢ(xᵢ Σⱼ yⱼ)"),
     (Sum(i, x[i] - mean), r"\sum_{i=1}^n (x_i - \bar{x})", "Σᵢ(xᵢ − x̄)"),
     (Product(Index("k", N, Size(2)), a), r"\prod_{k=2}^n a", "Π_(k=2…n) a"),
     (Stack(i, x[i] * y[i]), r"\left[x_i y_i\right]_{i=1}^n", "[xᵢyᵢ for i = 1…n]"),

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
-from itertools import chain, count, pairwise, takewhile
+from itertools import pairwise
 
-from derivations.terms import subterms, tree
+from derivations.terms import tree
 from derivations.terms.building import size_term
-from derivations.terms.printing import names
+from derivations.terms.printing import clarity, names
 from derivations.terms.printing.names import Name
 from derivations.terms.printing.notation import Notation, shown_terms, written_names
 from derivations.terms.sizes import ONE, SCALAR, Size
@@ -78,7 +78,7 @@ class Printer(ABC):
 
     def relation(self, relation: Relation) -> tuple[str, str, str]:
         """The left side, the sign and the right side."""
-        shape_known = any(map(_shows_shape, relation.terms))
+        shape_known = any(map(clarity.shows_shape, relation.terms))
         left, right = (self.piece(side, shape_known).text for side in relation.terms)
         return left, self.sign(relation.sign), right
 
@@ -124,7 +124,7 @@ class Printer(ABC):
             case tree.Transpose(argument):
                 return self.transpose(self._base(self.piece(argument)))
             case tree.Apply(function, _) if function != "abs" and ONE not in term.shape:
-                return self.piece(_by_rows(term))
+                return self.piece(clarity.by_rows(term))
             case tree.Apply(function, argument):
                 return self.function(function, argument)
             case tree.Trace(argument) | tree.Diag(argument) | tree.Determinant(argument):
@@ -196,12 +196,14 @@ class Printer(ABC):
         return self.subscript(Piece(letter), self.sizes(sizes)) if sizes else Piece(letter)
 
     def _sum(self, terms: Sequence[Term], shape_known: bool) -> Piece:
-        shape_known = shape_known or any(map(_shows_shape, terms))
+        shape_known = shape_known or any(map(clarity.shows_shape, terms))
         space = "" if self.in_script else " "
 
         def shown(term: Term, number: int) -> Piece:
             piece, later = self.piece(term, shape_known), terms[number + 1 :]
-            is_unclear = later and _may_reach_on(term) and not _is_derivative(later[-1])
+            is_unclear = (
+                later and clarity.may_reach_on(term) and not clarity.is_derivative(later[-1])
+            )
             return self.bracket(piece) if is_unclear else piece
 
         pieces = [shown(terms[0], 0)]
@@ -212,7 +214,7 @@ class Printer(ABC):
         return joined(pieces, "", Level.SUM)
 
     def _product(self, term: tree.Mul, shape_known: bool) -> Piece:
-        factors = _flattened(term)
+        factors = clarity.flattened(term)
         shape_known = shape_known and sum(factor.shape != SCALAR for factor in factors) == 1
         pieces: list[Piece] = []
         for number, factor in enumerate(factors, 1):
@@ -250,7 +252,7 @@ class Printer(ABC):
         busy = {*self.taken, *self._enclosing}
         letter = self.notation.name(index.name)
         if letter in busy:
-            spare = map(names.parse, _spare_letters())
+            spare = map(names.parse, clarity.spare_letters())
             letter = next(name for name in spare if name not in busy | self._index_letters)
         self._bound = outer | {index: letter}
         self._enclosing.append(letter)
@@ -260,7 +262,9 @@ class Printer(ABC):
         limits = self.name(letter, ()), self.size(index.first).text, self.size(index.last).text
         if isinstance(term, tree.Stack):
             return self.stack(body, *limits)
-        is_unclear = _may_end_early(term) or (self.in_script and isinstance(term.body, tree.Div))
+        is_unclear = clarity.may_end_early(term) or (
+            self.in_script and isinstance(term.body, tree.Div)
+        )
         body = self.bracket(body) if is_unclear else self.at_least(Level.PRODUCT, body)
         return self.big_operator(isinstance(term, tree.Sum), body, *limits)
 
@@ -318,44 +322,6 @@ def joined(pieces: Sequence[Piece], separator: str, level: Level) -> Piece:
     return Piece(text, level, any(piece.tall for piece in pieces), pieces[-1].open)
 
 
-def _may_end_early(term: tree.Binder) -> bool:
-    """Whether factors without the index might be read to stand outside the sum or product."""
-    factors = _flattened(term.body)[1:] if isinstance(term.body, tree.Mul) else []
-    last = takewhile(lambda factor: term.index not in factor.free, reversed(factors))
-    return any(
-        isinstance(term, tree.Product) or isinstance(factor, tree.Sum | tree.Product)
-        for factor in last
-    )
-
-
-def _may_reach_on(term: Term) -> bool:
-    """Whether it ends in a ∂ or ∇ that might be read to take in the terms after it."""
-    if isinstance(term, tree.Neg | tree.Mul | tree.Sum | tree.Product):
-        return _may_reach_on(tree.children(term)[-1])
-    if not isinstance(term, tree.Derivative):
-        return False
-    closed = tree.Symbol | tree.Named | tree.Add | tree.Mul
-    return not isinstance(term.body, closed)
-
-
-def _is_derivative(term: Term) -> bool:
-    if isinstance(term, tree.Neg | tree.Mul):
-        return any(map(_is_derivative, tree.children(term)[-1:]))
-    return isinstance(term, tree.Derivative)
-
-
-def _by_rows(term: tree.Apply) -> Term:
-    """A function of each entry, where exp(A) or √A would read as one of the whole matrix."""
-    used = {part.name for part in subterms(term) if isinstance(part, Index)}
-    name = next(name for name in _spare_letters() if name not in used)
-    row = Index(name, term.shape[0])
-    return tree.Stack(row, tree.Apply(term.function, tree.Entry(term.argument, row, None)))
-
-
-def _spare_letters() -> Iterator[str]:
-    return chain("ijklrst", (f"i_{{{k}}}" for k in count(1)))
-
-
 def _digits(number: int) -> str:
     # Unlike str, Decimal has no limit on digits.
     return str(Decimal(number))
@@ -372,27 +338,3 @@ def _level_of(marks: Name) -> Level:
     if "^" in heads or "'" in heads:
         return Level.RAISED
     return Level.LOWERED if "_" in heads else Level.ATOM
-
-
-def _shows_shape(term: Term) -> bool:
-    """Whether a reader can tell the shape with the sizes of I and 0 left out."""
-    if isinstance(term, tree.Identity | tree.Filled):
-        return isinstance(term, tree.Filled) and term.entry == 1
-    if isinstance(term, tree.Add | tree.Neg | tree.Mul | tree.Div):
-        return any(
-            _shows_shape(part) for part in tree.children(term) if part.shape == term.shape
-        ) or (isinstance(term, tree.Mul) and sum(part.shape != SCALAR for part in term.factors) > 1)
-    return True
-
-
-def _flattened(term: tree.Mul) -> list[Term]:
-    """The factors, without brackets that only Python needed: c·(AB) is cAB, but A(BC) stays."""
-    factors: list[Term] = []
-    for number, factor in enumerate(term.factors, 1):
-        inner = _flattened(factor) if isinstance(factor, tree.Mul) else [factor]
-        scalars = all(each.shape == SCALAR for each in inner)
-        scaled = all(each.shape == SCALAR for each in factors)
-        whole = scalars or number == len(term.factors) or factor.shape != SCALAR
-        numeric = bool(factors) and tree.constant_value(inner[0]) is not None
-        factors += inner if scaled and whole and not numeric else [factor]
-    return factors

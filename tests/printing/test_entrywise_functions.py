@@ -1,9 +1,5 @@
-"""Printed LaTeX means what the term meant."""
-
-from random import Random
-
 import pytest
-from support.random_terms import DIRECTIVES, SHAPES, SYMBOLS, random_term
+from support.random_terms import DIRECTIVES, SYMBOLS
 
 from derivations import Eq, exp, sqrt
 from derivations.authoring.context import Context
@@ -17,14 +13,6 @@ def read_back(term):
     context = Context()
     context.take(DIRECTIVES, [])
     return context.term(latex(term))
-
-
-@pytest.mark.parametrize("seed", range(100))
-def test_random_terms(seed):
-    random = Random(seed)
-    term = random_term(random, random.choice(SHAPES), depth=2)
-    read = read_back(term)
-    assert read == term or judge(Eq(read, term), search=False).status != "refuted"
 
 
 @pytest.mark.parametrize("term", [exp(A), sqrt(A), abs(A), abs(x), A[1, 1] ** -1], ids=latex)

@@ -36,7 +36,7 @@ def gaussian_likelihood(d: Derivation) -> list[Step]:
 
     with d.section("The log-likelihood"):
         sample = d.define("x^{(#1)}", X[i, :].T, "The features of a sample, as a column.", of=[i])
-        bell = exp(-((y[i] - theta.T * sample) ** 2) / (2 * v)) / sqrt(2 * pi * v)
+        bell = exp(-((y[i] - theta.T * sample) ** 2 / (2 * v))) / sqrt(2 * pi * v)
         density = d.define("f_{#1}", bell, "The density of its output.", of=[i])
         summed = d.claim(
             Eq(log(Product(i, density)), Sum(i, log(density))),

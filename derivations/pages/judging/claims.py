@@ -9,9 +9,10 @@ from derivations.pages.findings import Finding
 from derivations.pages.judging.knowledge import Knowledge, finding, undecided
 from derivations.pages.judging.stationarity import derivatives_in, is_derivative, with_hats
 from derivations.pages.judging.steps import Step
-from derivations.prover import Verdict
+from derivations.prover import Verdict, satisfiable
 from derivations.prover.readings import judge_readings
 from derivations.terms import (
+    SCALAR,
     Derivative,
     Filled,
     Relation,
@@ -26,6 +27,8 @@ from derivations.terms.reading.attempt import Reading
 from derivations.terms.reading.names import names_in
 from derivations.terms.reading.tokens import Unread
 
+_RUN_KEPT = 6
+
 
 @dataclass(frozen=True)
 class Equation:
@@ -36,6 +39,13 @@ class Equation:
     is_refuted: bool = False
     beside: tuple[Statement, ...] = ()
     """The others of a system, such as `a = 1, b = 2`."""
+    earlier: tuple[Statement, ...] = ()
+    """Those before it in its run of arrows."""
+
+    @property
+    def run(self) -> tuple[Statement, ...]:
+        own = () if self.statement is None else (self.statement, *self.beside)
+        return (*self.earlier, *own)[-_RUN_KEPT:]
 
 
 @dataclass
@@ -79,6 +89,7 @@ class Claim:
         claim = self.readings[0].value
         if isinstance(claim, ShapeError):
             return self.tempered(judge_readings(self.readings, self._plainly))
+        self._require_independence(claim)
         derivative = self._derivative_set_to_zero(claim)
         if derivative:
             return self._stationary(claim, derivative)
@@ -93,18 +104,33 @@ class Claim:
             verdict = self._excused(claim, verdict)
         return self.tempered(verdict)
 
+    def _require_independence(self, claim: Statement) -> None:
+        """A derivative holds the other symbols fixed, even one that a hypothesis ties to it."""
+        equations = [h.terms for h in self.assumed if isinstance(h, Relation) and h.sign == "="]
+        for derivative in derivatives_in(*claim.terms):
+            for alone, value in [*equations, *(terms[::-1] for terms in equations)]:
+                is_tied = derivative.variable in value.free and alone in derivative.body.free
+                if is_tied and alone.shape == SCALAR and value != derivative.variable:
+                    name = alone.latex()
+                    raise Unread(
+                        f"`{name}` is assumed to depend on the variable: `define {name} = ...`"
+                    )
+
     def _about_a_derivative(self, claim: Statement) -> bool:
         return bool(self.setting.derivative or derivatives_in(*claim.terms))
 
     def _plainly(self, claim: Statement) -> Verdict:
-        if self.setting.premise and self.step.number == 0:
-            return self._by_arrow(claim, self.setting.premise)
+        premise = self.setting.premise
+        if premise and (self.step.number == 0 or not self.setting.derivative):
+            return self._by_arrow(claim, premise)
         if self._about_a_derivative(claim):
             return self.known.judge(claim, self.assumed)
         return self.known.judge(claim, [*self.known.everything(claim), *self.setting.local])
 
     def _by_arrow(self, claim: Statement, premise: Equation) -> Verdict:
-        known, arrow = self.known, self.setting.arrow
+        known = self.known
+        is_whole = len(self.step.chain.signs) == 1
+        arrow = self.setting.arrow if is_whole else r"\implies"
         others = [] if premise.is_refuted else known.stationarity.conditions_for(claim)
         if premise.statement is None:
             verdict = known.judge(claim, [*self.assumed, *others])
@@ -118,6 +144,9 @@ class Claim:
         given = [*self.assumed, *conditions(before, *beside)]
         if arrow != r"\impliedby":
             forward = known.judge(claim, [*given, before, *beside, *others])
+            if forward.status == "refuted" and arrow == r"\implies" and premise.earlier:
+                if not premise.is_refuted and known.judge(claim, [*given, *premise.run]):
+                    return undecided(forward, f"it needs more of the run than line {premise.line}")
             if arrow != r"\iff" or not forward:
                 return forward
         given += conditions(claim)
@@ -141,6 +170,8 @@ class Claim:
         if value is None:
             return None
         own = derivatives_in(value)[0] if is_derivative(value) else None
+        if own and derivatives_in(own.body):
+            return None
         return own or self.setting.derivative
 
     def _stationary(self, claim: Statement, derivative: Derivative) -> Finding:
@@ -155,8 +186,12 @@ class Claim:
         if not stationarity.has_unknown(claim) and derivative.symbol not in claim.free:
             if derivatives_in(*claim.terms) or self._is_at_a_point():
                 return self.tempered(verdict)
+        if satisfiable([*self.assumed, claim]) is False:
+            return self.tempered(verdict)
         if self.readings[1:]:
             raise Unread(self.readings[0].choices[0])
+        if self.step.chain.is_limited:
+            raise Unread("the remark beside it cannot be read: `assume` what is set to zero")
         self.known.impose(stationarity.key_of(derivative), claim)
         return self.given(claim, "a derivative is set to zero")
 
@@ -187,7 +222,11 @@ class Claim:
                 if (key := stationarity.restated(claim, self.assumed, is_zero)) is not None:
                     self.known.impose(key, claim)
                     return self.given(claim, "it says that a derivative above is zero")
-        if setting.starts_run and not setting.premise and len(self.step.chain.signs) == 1:
+        if (
+            setting.starts_run
+            and not setting.premise
+            and (len(self.step.chain.signs) == 1 or self.step.chain.is_bound)
+        ):
             return self.given(claim, "it is not proved, and the arrows start from it", warning=True)
         return None
 
@@ -220,13 +259,13 @@ class Claim:
             raise Unread(f"it fails as it is read, but {reading.doubts[0]}")
         if claim is None:
             return finding(step.position, verdict)
-        if step.chain.is_limited and not self.setting.local:
+        if step.chain.is_limited or step.chain.is_hedged:
             raise Unread("it fails in general, and the remark beside it is not read: `assume` that")
         for side, other in (claim.terms, claim.terms[::-1]) if isinstance(claim, Relation) else ():
             if (
                 side in reading.guesses
                 and side not in subterms(other)
-                and not known.stationarity.has_unknown(claim)
+                and not (known.stationarity.conditions and known.stationarity.has_unknown(claim))
             ):
                 name = side.latex()
                 raise Unread(

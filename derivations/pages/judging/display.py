@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import takewhile
 
 from derivations.pages.findings import Finding
 from derivations.pages.judging.claims import Claim, Equation, Setting
 from derivations.pages.judging.knowledge import Knowledge, finding
 from derivations.pages.judging.naming import Naming, is_circular
-from derivations.pages.judging.stationarity import derivatives_in
+from derivations.pages.judging.stationarity import derivatives_in, is_derivative
 from derivations.pages.judging.steps import Formula, Step
 from derivations.prover.readings import judge_readings
 from derivations.terms import (
@@ -27,12 +26,11 @@ from derivations.terms import (
 )
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Reading, read_all
-from derivations.terms.reading.directives import only, statement
+from derivations.terms.reading.directives import is_plainly_stated, only, stated, statement
 from derivations.terms.reading.names import Name, names_in
+from derivations.terms.reading.restricting import within
 from derivations.terms.reading.scope import Meaning
 from derivations.terms.reading.tokens import Unread
-
-_CONDITION_WORDS = (v.LIMITING_WORDS - {"at"}) | {"where", "with"}
 
 
 @dataclass
@@ -61,85 +59,79 @@ class Displays:
         for chain in formula.chains:
             self.naming.declare_from_prose(chain[0].chain)
         slips: list[Equation] = []
-        conditions = [chain for chain in formula.chains if _is_side_condition(chain)]
-        main = [
-            chain
-            for chain in formula.chains
-            if chain not in conditions and not chain[0].chain.is_note
-        ]
-        systems = _systems([chain for chain in main if chain[0].sign != r"\in"])
+        systems = _systems([chain for chain in formula.chains if chain[0].chain.role == "step"])
         premise, arrow = self._last, ""
         for chain in formula.chains:
-            if chain[0].sign == r"\in":
-                continue
-            if chain not in main:
-                yield from self._remark(chain, chain in conditions)
+            layout = chain[0].chain
+            if layout.role != "step":
+                yield from self._remark(chain) if layout.role != "declaration" else ()
                 continue
             number, system = next((k, each) for k, each in enumerate(systems) if chain in each)
             if chain is system[0]:
-                premise, arrow, self._arrow = self._last, chain[0].chain.arrow or self._arrow, ""
+                premise, arrow, self._arrow = self._last, layout.arrow or self._arrow, ""
             setting = Setting(arrow=arrow, premise=premise if arrow else None, slips=slips)
-            following = systems[number + 1 : number + 2]
-            ends_in_arrow = bool(formula.ends_with_arrow) or arrow_follows
-            setting.starts_run = (
-                bool(following[0][0][0].chain.arrow) if following else ends_in_arrow
-            )
+            following = [later[0][0].chain.arrow for later in systems[number + 1 :]]
+            setting.starts_run = bool([*following, formula.ends_with_arrow or arrow_follows][0])
             self.naming.arrive(chain[0])
-            later = formula.chains[formula.chains.index(chain) + 1 :]
-            remarks = list(takewhile(lambda each: each not in main, later))
-            setting.local = self._side_conditions(chain, remarks)
+            setting.local = self._side_conditions(chain[0])
             if arrow or setting.starts_run:
-                others = [self._whole(each) for each in system if each is not chain]
-                setting.system = [each for each in others if each is not None]
+                others = [
+                    each for other in system if other is not chain for each in self._whole(other)
+                ]
+                setting.system = others
             yield from self._chain(chain, setting)
         self._arrow = formula.ends_with_arrow
 
-    def _side_conditions(self, chain: list[Step], beside: list[list[Step]]) -> list[Statement]:
+    def _side_conditions(self, step: Step) -> list[Statement]:
         found: list[Statement] = []
-        for step in (step for other in beside for step in other if step.sign != r"\in"):
-            try:
-                if not _is_side_condition([step]):
-                    raise Unread("a remark")
-                if not self.naming.may_define(step) and step not in self.naming.defined:
-                    found.append(only(self._readings(step)))
-            except DerivationsError:
-                chain[0].chain.is_limited = True
-                return []
+        for first, *_ in step.formula.chains:
+            if first.chain in step.chain.conditions and not self._is_definition(first):
+                try:
+                    found += stated(self.scope, first.chain)
+                except DerivationsError:
+                    step.chain.is_hedged = True
         return found
 
-    def _remark(self, chain: list[Step], is_condition: bool) -> Iterator[Finding | Result]:
-        if chain[0] in self.naming.defined or (is_condition and self._may_define(chain[0])):
-            yield from self._chain(chain, Setting())
+    def _remark(self, chain: list[Step]) -> Iterator[Finding | Result]:
+        first, layout = chain[0], chain[0].chain
+        is_hypothesis = first.formula.mark == "given" and is_plainly_stated(layout)
+        if layout.role == "condition" and (self._is_definition(first) or is_hypothesis):
+            yield from self._chain(chain, Setting(), is_remark=True)
             return
         for step in chain:
             self.naming.arrive(step)
+            if layout.role == "note" or not step.is_algebra:
+                yield Finding(step.position, "skipped", "it stands in a remark")
+                continue
             try:
-                read = only(self._readings(step)) if is_condition and step.is_algebra else None
+                read = stated(self.scope, layout)[step.number - len(chain)]
             except DerivationsError as fault:
                 yield Finding(step.position, "unread", str(fault))
                 continue
-            if read is None:
-                yield Finding(step.position, "skipped", "it stands in a remark")
-            elif step.chain.word in ("where", "with") and (
-                verdict := self.known.judge(read, self.known.assumed)
-            ):
+            explains = layout.word in v.DEFINING_WORDS
+            if explains and (verdict := self.known.judge(read, self.known.everything(read))):
                 yield finding(step.position, verdict)
             else:
-                yield Finding(
-                    step.position, "given", "a condition of the step beside it", read.latex()
-                )
+                why = "a condition of the step beside it"
+                yield Finding(step.position, "given", why, read.latex())
 
-    def _may_define(self, step: Step) -> bool:
+    def _is_definition(self, step: Step) -> bool:
+        """A "where" clause that gives a name its meaning, or gives it again."""
         with suppress(DerivationsError):
-            return self.naming.may_define(step)
+            if step.head and step.chain.word in v.DEFINING_WORDS:
+                is_known = step in self.naming.defined or self._own_definition(step) is not None
+                return is_known or self.naming.may_define(step)
         return False
 
-    def _chain(self, chain: list[Step], setting: Setting) -> Iterator[Finding | Result]:
+    def _chain(
+        self, chain: list[Step], setting: Setting, is_remark: bool = False
+    ) -> Iterator[Finding | Result]:
         outcomes = []
         for step in chain:
             self.naming.arrive(step)
             try:
-                outcome = self._step(step, setting)
+                with within(self.scope, step.chain):
+                    outcome = self._step(step, setting)
             except ShapeError as fault:
                 outcome = Finding(step.position, "refuted", str(fault))
             except DerivationsError as fault:
@@ -147,23 +139,28 @@ class Displays:
                 self._lose(step)
             outcomes.append(outcome.as_it_stands if isinstance(outcome, Result) else outcome)
             yield outcome
+        if is_remark:
+            return
         is_refuted = any(each.verdict == "refuted" for each in outcomes)
-        self._last = Equation(
-            self._whole(chain), chain[-1].position.line, is_refuted, tuple(setting.system)
-        )
+        whole, *links = self._whole(chain) or [None]
+        beside = (*(each for each in links if each is not None), *setting.system)
+        earlier = setting.premise.run if setting.premise else ()
+        self._last = Equation(whole, chain[-1].position.line, is_refuted, beside, earlier)
         is_carried = outcomes[0].verdict == "undecided" and bool(setting.slips)
-        if (is_refuted or is_carried) and len(chain) == 1 and self._last.statement is not None:
+        if (is_refuted or is_carried) and len(chain) == 1 and whole is not None:
             setting.slips.append(self._last)
 
-    def _whole(self, chain: list[Step]) -> Statement | None:
-        """The first side against the last, or the last link if the chain ends at zero."""
-        last, signs = chain[-1], {step.sign for step in chain} - {"=", ":="}
-        with suppress(DerivationsError):
-            if len(signs) <= 1 and all(step.is_algebra for step in chain):
-                first = last.left if last.has_zero_side else last.side(0)
-                sign = signs.pop() if signs else "="
-                return only(read_all(self.scope, partial(statement, first, sign, last.right)))
-        return None
+    def _whole(self, chain: list[Step]) -> list[Statement]:
+        """Of equations, the first side against the last, or the last link if it ends at zero."""
+        last, layout = chain[-1], chain[-1].chain
+        with suppress(DerivationsError), within(self.scope, layout):
+            if layout.is_limited or not all(step.is_algebra for step in chain):
+                return []
+            if any(step.sign not in ("=", ":=") for step in chain):
+                return stated(self.scope, layout)
+            first = last.left if last.has_zero_side else last.side(0)
+            return [only(read_all(self.scope, partial(statement, first, "=", last.right)))]
+        return []
 
     def _lose(self, step: Step) -> None:
         """Remember what the page may go on to rely on."""
@@ -180,11 +177,19 @@ class Displays:
     def _readings(self, step: Step) -> list[Reading[Statement]]:
         if not step.left:
             raise Unread(f"nothing stands before `{step.sign}`")
-        return read_all(self.scope, partial(statement, step.left, step.sign, step.right))
+        readings = read_all(self.scope, partial(statement, step.left, step.sign, step.right))
+        read, following = readings[0].value, step.following
+        if isinstance(read, Relation) and following and following.has_zero_side:
+            # ∂f/∂a = ∂f/∂b = 0 sets both to zero.
+            found = [derivatives_in(side)[:1] for side in read.terms if is_derivative(side)]
+            if len(found) == 2 and found[0][0].variable != found[1][0].variable:
+                return read_all(self.scope, partial(statement, step.left, "=", following.right))
+        return readings
 
     def _step(self, step: Step, setting: Setting) -> Finding | Result:
         if not step.is_algebra:
-            self._lose(step) if step.head or step.sign == r"\approx" else None
+            if step.head or step.sign == r"\approx":
+                self._lose(step)
             return Finding(step.position, "skipped", "it is no claim of algebra")
         if step.head and is_circular(step) and _is_update(step):
             return Finding(step.position, "skipped", "it updates a value, and claims nothing")
@@ -280,6 +285,11 @@ class Displays:
         read = only(list(claim.readings))
         if not is_marked and (verdict := self.known.judge(read, self.known.assumed)):
             return finding(step.position, verdict)
+        layouts = [step.chain, *step.chain.conditions]
+        if not all(map(is_plainly_stated, layouts)) or claim.setting.starts_run:
+            raise Unread(
+                "a hypothesis with a condition or an arrow cannot be read: `assume` its parts"
+            )
         if not self.known.assume([read]):
             message = "it contradicts the hypotheses before it, or can never hold"
             return Finding(step.position, "error", message, read.latex())
@@ -306,17 +316,6 @@ def _systems(chains: list[list[Step]]) -> list[list[list[Step]]]:
 
 def _is_unknown(term: Term) -> bool:
     return isinstance(term, Symbol) or any(isinstance(part, Symbol) for part in children(term))
-
-
-def _is_side_condition(chain: list[Step]) -> bool:
-    layout = chain[0].chain
-    if layout.word.split(" ")[0] in _CONDITION_WORDS and layout.is_beside:
-        return True
-    is_bound = all(
-        step.sign in ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq") for step in chain
-    )
-    is_short = all(len(side) <= 2 for step in chain for side in step.readable_sides)
-    return layout.is_beside and is_bound and is_short and not layout.is_note
 
 
 def _is_update(step: Step) -> bool:

@@ -19,14 +19,15 @@ from derivations.terms import (
     Term,
     constant_value,
 )
+from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import read_once
+from derivations.terms.reading.chain import Chain
 from derivations.terms.reading.declaring import declare, declared_names
 from derivations.terms.reading.defining import Head, definition
 from derivations.terms.reading.expressions import expression
 from derivations.terms.reading.names import Base, Name, index_places, letter, merge_words, names_in
-from derivations.terms.reading.rows import Chain
+from derivations.terms.reading.restricting import within
 from derivations.terms.reading.scope import Meaning, Scope
-from derivations.terms.reading.subscripts import INDEX_LETTERS
 from derivations.terms.reading.syntax import Node, Run, walk
 from derivations.terms.reading.tokens import Unread
 
@@ -51,7 +52,7 @@ class Naming:
     def _note(self, step: Step) -> None:
         if step.formula.mark == "skip" or not step.is_algebra:
             return
-        if step.head and not step.chain.is_note and not step.chain.is_continued:
+        if step.head and step.chain.role != "note" and not step.chain.is_continued:
             self._candidates.setdefault(step.head.name.base, []).append(step)
         is_given = step.formula.mark == "given"
         if is_given or step.has_zero_side:
@@ -113,7 +114,12 @@ class Naming:
 
     def may_define(self, step: Step) -> bool:
         head = step.head
-        if head is None or step.chain.is_note or step.chain.is_continued or is_circular(step):
+        if (
+            head is None
+            or step.chain.role == "note"
+            or step.chain.is_continued
+            or is_circular(step)
+        ):
             return False
         if head.name.base.is_word and not self._is_word(step):
             return False
@@ -148,7 +154,9 @@ class Naming:
         assert step.head is not None
         self._in_progress.append(step)
         try:
-            meaning = definition(self.scope, step.head, step.body, by_directive=False)
+            with within(self.scope, step.chain):
+                _require_unconditional(step)
+                meaning = definition(self.scope, step.head, step.body, by_directive=False)
         finally:
             self._in_progress.pop()
         own = {str(step.head.name), *([str(step.head.name.base)] if meaning.indices else [])}
@@ -191,8 +199,11 @@ class Naming:
             return False
         with suppress(DerivationsError):
             meaning = self.meaning(step) if self.may_define(step) else None
-            # x = 0 is more often a case than a definition that holds for what came before.
-            is_case = meaning and constant_value(meaning.value) is not None
+            # x = 0 or x = y is more often a case than a definition that holds for what came before.
+            is_case = meaning and _is_number_or_symbol(meaning.value)
+            waiting = {str(each.head.name) for each in self._in_progress if each.head}
+            if meaning and waiting & {each.latex() for each in meaning.value.free}:
+                return False
             if meaning and not (is_case and step.formula is not self._here):
                 self.scope.add(meaning)
                 self.defined[step] = meaning
@@ -206,11 +217,13 @@ class Naming:
             if place < self._place[step.formula]
         )
 
-    def declare_from_prose(self, chain: Chain) -> None:
+    def declare_from_prose(self, chain: Chain, only_new: bool = False) -> None:
         if [sign.text for sign in chain.signs] != [r"\in"]:
             return
         with suppress(DerivationsError):
             names, space = declared_names(chain.side(0)), chain.side(1)
+            if only_new and any(self.scope.of_base(name.base) for name in names):
+                return
             try:
                 declare(
                     self.scope, (*chain.side(0), Node("MARK", r"\in"), *space), by_directive=False
@@ -221,6 +234,26 @@ class Naming:
                         self.scope.unsettled[each] = "lies in a set that cannot be read"
                     if any(node.script("^") or node.text != r"\{" for node in space[:1]):
                         self.scope.survey.not_scalar.add(name.base)
+
+
+def _is_number_or_symbol(name: Term) -> bool:
+    is_alias = isinstance(name, Named) and isinstance(name.value, Symbol)
+    return is_alias or constant_value(name) is not None
+
+
+def _require_unconditional(step: Step) -> None:
+    """A condition on a function's argument, or after "if", makes one case of a definition."""
+    chain = step.chain
+    own = {name for run in (step.head.arguments if step.head else ()) for name in names_in(run)}
+    is_one_case = any(
+        condition.word in v.CONDITION_WORDS - v.DEFINING_WORDS
+        or (condition.is_bound and own & set(names_in(condition.side(0))))
+        for condition in chain.conditions
+    )
+    if is_one_case or chain.is_limited or chain.pairs:
+        raise Unread(
+            "a definition for some cases only cannot be read: `define` it, or mark it `skip`"
+        )
 
 
 def is_circular(step: Step) -> bool:
@@ -252,4 +285,4 @@ def _fits(pattern: Name, name: Name) -> bool:
 
 
 def _has_index(sign: str, script: Run) -> bool:
-    return any(letter(place) in INDEX_LETTERS for place in index_places(sign, script))
+    return any(letter(place) in v.INDEX_LETTERS for place in index_places(sign, script))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 
 from derivations.pages.blocks import Block, Directive, Fault, Inline
 from derivations.pages.findings import Finding
@@ -16,9 +16,11 @@ from derivations.pages.judging.steps import Formula, with_formulas
 from derivations.prover.readings import judge_readings
 from derivations.terms import DerivationsError
 from derivations.terms.reading import directives
-from derivations.terms.reading.rows import chains
+from derivations.terms.reading.layout import chains
 from derivations.terms.reading.scope import Scope
 from derivations.terms.reading.tokens import Unread
+
+_LINES_OF_A_WHERE_CLAUSE = 5
 
 
 def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
@@ -33,7 +35,18 @@ def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
     }
     displays = Displays(Knowledge(scope), naming)
     waiting: list[Finding | Result] = []
-    for item in items:
+    for number, item in enumerate(items):
+        if isinstance(item, Formula):
+            # "where x ∈ ℝⁿ" comes after the display that it explains.
+            for later in takewhile(
+                lambda each: isinstance(each, Inline), islice(items, number + 1, None)
+            ):
+                assert isinstance(later, Inline)
+                if (
+                    later.position().line
+                    <= item.display.position(len(item.display.text)).line + _LINES_OF_A_WHERE_CLAUSE
+                ):
+                    _declare(later, naming, only_new=True)
         if isinstance(item, Directive) and item.text.strip() == "reset":
             yield from _settled(waiting, displays.known)
             scope.reset()
@@ -56,10 +69,8 @@ def _other(block: Block, displays: Displays) -> Iterator[Finding]:
     displays.naming.leave()
     if isinstance(block, Fault):
         yield Finding(block.position, "unread" if block.in_display else "error", block.message)
-    elif isinstance(block, Inline) and (r"\in" in block.text or "∈" in block.text):
-        with suppress(Unread):
-            for chain in chains(block.text):
-                displays.naming.declare_from_prose(chain)
+    elif isinstance(block, Inline):
+        _declare(block, displays.naming)
     elif isinstance(block, Directive) and block.text.strip() not in ("given", "skip"):
         try:
             _follow(block.text, displays.known)
@@ -67,6 +78,13 @@ def _other(block: Block, displays: Displays) -> Iterator[Finding]:
             if block.text.lstrip().startswith("assume") and isinstance(fault, Unread):
                 displays.known.lost_given = displays.known.lost_given or block.position()
             yield Finding(block.position(), "error", str(fault))
+
+
+def _declare(prose: Inline, naming: Naming, only_new: bool = False) -> None:
+    if r"\in" in prose.text or "∈" in prose.text:
+        with suppress(Unread):
+            for chain in chains(prose.text):
+                naming.declare_from_prose(chain, only_new)
 
 
 def _follow(text: str, known: Knowledge) -> None:

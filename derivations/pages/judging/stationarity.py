@@ -43,25 +43,25 @@ def is_derivative(term: Term) -> bool:
     return is_wrapper and any(map(is_derivative, inner))
 
 
-def _stem(symbol: Symbol) -> str:
-    return _MARK_OF_AN_ESTIMATE.sub("", symbol.name)
+def _stem(name: str) -> str:
+    return _MARK_OF_AN_ESTIMATE.sub("", name)
 
 
-def _is_estimate(symbol: Symbol) -> bool:
-    return _stem(symbol) != re.sub("[{} ]", "", symbol.name)
+def _is_estimate(name: str) -> bool:
+    return _stem(name) != re.sub("[{} ]", "", name)
 
 
 def with_hats(statement: Statement, like: Statement) -> Statement:
     """The statement with each symbol marked as an estimate wherever the other's is."""
-    marked = [each for each in free_symbols(*like.terms) if _is_estimate(each)]
+    marked = [each for each in free_symbols(*like.terms) if _is_estimate(each.name)]
     values: dict[Term, Term] = {}
     for old in free_symbols(*statement.terms):
         for new in marked:
-            if new in statement.free or old.shape != new.shape or _is_estimate(old):
+            if new in statement.free or old.shape != new.shape or _is_estimate(old.name):
                 continue
-            if _stem(new) == _stem(old):
+            if _stem(new.name) == _stem(old.name):
                 values[old] = new
-            elif _stem(new) == _stem(old) + "^2":
+            elif _stem(new.name) == _stem(old.name) + "^2":
                 values[old] = Apply("sqrt", new)
     return statement.map(lambda term: substitute(term, values))
 
@@ -70,7 +70,7 @@ def _variable(derivative: Derivative) -> tuple[str, Term | None]:
     """A later condition on the same variable takes the place of an earlier one."""
     variable = derivative.variable
     is_one_entry = isinstance(variable, Entry) and not free_indices(variable)
-    return _stem(derivative.symbol), variable.row if is_one_entry else None  # type: ignore[attr-defined]
+    return _stem(derivative.symbol.name), variable.row if is_one_entry else None  # type: ignore[attr-defined]
 
 
 class Stationarity:
@@ -85,8 +85,21 @@ class Stationarity:
 
     def conditions_for(self, claim: Statement) -> list[Statement]:
         """Setting a derivative to zero often turns β into β̂ without a word."""
-        own = self.conditions
-        return list(dict.fromkeys([*own, *(with_hats(each, claim) for each in own)]))
+        if isinstance(claim, Relation) and all(isinstance(t, Symbol | Named) for t in claim.terms):
+            return [*self.conditions, *(with_hats(each, claim) for each in self.conditions)]
+        # Beside its estimate, the plain variable is any value at all.
+        estimated = {
+            _stem(t.latex())
+            for t in subterms(*claim.terms)
+            if isinstance(t, Symbol | Named) and _is_estimate(t.latex())
+        }
+        general = {
+            s
+            for s in free_symbols(*claim.terms)
+            if _stem(s.name) in estimated and not _is_estimate(s.name)
+        }
+        hatted = [with_hats(each, claim) for each in self.conditions]
+        return [each for each in hatted if not each.free & general]
 
     def note(self, derivative: Derivative, value: Term) -> None:
         key = _variable(derivative)
@@ -107,7 +120,7 @@ class Stationarity:
 
     def has_unknown(self, claim: Statement) -> bool:
         """Whether the claim speaks of a variable, and not only of the data."""
-        stems = {_stem(symbol).removesuffix("^2") for symbol in free_symbols(*claim.terms)}
+        stems = {_stem(symbol.name).removesuffix("^2") for symbol in free_symbols(*claim.terms)}
         return bool(stems & self.variables)
 
     def unimposed(self, claim: Statement) -> list[Statement]:

@@ -9,9 +9,10 @@ from functools import cached_property
 
 from derivations.pages.blocks import Block, Directive, Display, Fault, Position
 from derivations.terms.reading import vocabulary as v
+from derivations.terms.reading.chain import Chain
 from derivations.terms.reading.defining import Head, head_of, is_operation
 from derivations.terms.reading.directives import QUALITIES, SIGNS, keyword_of
-from derivations.terms.reading.rows import Chain, chains
+from derivations.terms.reading.layout import chains
 from derivations.terms.reading.scope import Survey
 from derivations.terms.reading.surveying import survey
 from derivations.terms.reading.syntax import Run, spell, walk
@@ -52,6 +53,11 @@ class Step:
     @property
     def readable_sides(self) -> list[Run]:
         return [s for s in self.sides[self.number : self.number + 2] if not isinstance(s, Unread)]
+
+    @property
+    def following(self) -> Step | None:
+        chain = next(steps for steps in self.formula.chains if self in steps)
+        return next(iter(chain[self.number + 1 :]), None)
 
     @property
     def is_algebra(self) -> bool:
@@ -159,7 +165,7 @@ def _formula(display: Display, mark: str, section: int, found: Survey, last: lis
     for chain in chains(display.text, keep_arrow=True):
         if chain.is_empty:
             formula.ends_with_arrow = chain.arrow
-        if chain.is_range or not chain.signs:
+        if chain.role == "index" or not chain.signs:
             continue
         sides = _sides(chain)
         if sides[0] == () and last and not formula.chains and not chain.arrow:

@@ -62,7 +62,15 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
     term, scripts = look_up(cursor.attempt, name)
     above = scripts[0][1] if scripts else ()
     of_matrix = isinstance(term, Entry) and ONE not in term.matrix.shape and term.shape == SCALAR
-    if of_matrix and isinstance(term, Entry) and (is_transpose(above) or spell(above) == "-1"):
+    if (
+        of_matrix
+        and isinstance(term, Entry)
+        and (
+            is_transpose(above)
+            or spell(above) == "-1"
+            or (above and node.scripts[:1] == (("^", above),))
+        )
+    ):
         advice = f"`{name}` may be an entry of the whole, or not: use brackets"
         if cursor.attempt.is_other_way(advice) or is_transpose(above):
             whole = scripted(cursor, term.matrix, scripts[:1], node)

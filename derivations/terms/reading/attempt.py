@@ -45,6 +45,11 @@ class Attempt:
     unknowns: dict[str, str | Size] = field(default_factory=dict)
     """For each, what it is if nothing shows it, or else what to write."""
 
+    @property
+    def suspects(self) -> set[Term]:
+        """The guessed symbols that the prose may well make a function of the others."""
+        return {each for each in self.guesses if each.latex() in self.scope.suspects}
+
     def doubt(self, *advice: str) -> None:
         self.doubts += [each for each in advice if each not in self.doubts]
 

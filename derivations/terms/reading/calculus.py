@@ -28,6 +28,7 @@ from derivations.terms.reading.names import Base, Name, name_of
 from derivations.terms.reading.surveying import is_differential
 from derivations.terms.reading.syntax import Node, Run, spell
 from derivations.terms.reading.tokens import Unread
+from derivations.terms.reading.vocabulary import INDEX_LETTERS
 
 if TYPE_CHECKING:
     from derivations.terms.reading.expressions import Cursor, Factor
@@ -80,12 +81,29 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
         variables = _variables(cursor, node.arguments[1], order)
     else:
         variables = [cursor.read(below)] * order if (below := node.script("_")) else []
+    for variable in variables:
+        if (
+            variable in cursor.attempt.guesses
+            and variable.latex() in INDEX_LETTERS
+            and not is_fraction
+        ):
+            raise Unread(
+                rf"`{spell((node,))}` names no variable: write it as `\partial / \partial x_i`"
+            )
     outer = node.scripts if is_fraction else ()
     rest: list[Factor] = []
     if is_fraction and node.arguments[0][1:]:
         body = cursor.read(node.arguments[0][1:])
     else:
         body, rest = _operand(cursor, node, variables)
+    for variable in variables if mark.text == "d" else ():
+        if (
+            isinstance(variable, Named)
+            and with_symbol(body, variable, Symbol("", variable.shape)).free & variable.free
+        ):
+            raise Unread(
+                rf"it also depends on what `{variable.latex()}` is made of: write `\partial`"
+            )
     # ∇f(x)ᵀ and ∇²f(x)⁻¹ are the transpose and the inverse of the derivative.
     after = body if not is_fraction and _is_scripted_call(body) else None
     if after:
@@ -164,14 +182,16 @@ def _differentiated(
         standing_for: dict[Term, Term] = {
             new: old for old, new in values.items() if isinstance(new, Named)
         }
+        is_renamed = any(variable in standing_for for variable in variables)
         variables = [standing_for.get(variable, variable) for variable in variables]
         varying = {symbol for variable in variables for symbol in variable.free}
+        is_unclear = r"\nabla" in shown or len(parameters) > 1
         is_inside = any(new.free & varying for new in values.values())
         advice = (
             f"`{shown}` may be taken before or after the argument is put in: use a bar, `|_{{..}}`"
         )
         if not varying & set(values) or (
-            is_inside and not standing_for and not attempt.is_other_way(advice)
+            is_inside and not is_renamed and not (is_unclear and attempt.is_other_way(advice))
         ):
             generic, values = body, {}
     rows = [variable for variable in variables if isinstance(variable, Transpose)]
@@ -201,7 +221,8 @@ def _by(attempt: Attempt, body: Term, variable: Term, is_first: bool) -> Term:
 def _plainly_by(attempt: Attempt, body: Term, variable: Term) -> Term:
     whole = variable.matrix if isinstance(variable, Entry) else variable
     if isinstance(whole, Symbol):
-        if whole not in body.free and (others := sorted(attempt.guesses & body.free, key=repr)):
+        unsure = attempt.suspects if whole in body.free else attempt.guesses
+        if others := sorted((unsure - {whole}) & body.free, key=repr):
             shown = others[0].latex()
             raise Unread(
                 f"`{shown}` may depend on `{whole.name}`: add a `define` or a `let` for it"

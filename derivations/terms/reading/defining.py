@@ -18,6 +18,7 @@ from derivations.terms.reading.names import (
     index_places,
     is_transpose,
     letter,
+    mentions,
     merge_words,
     name_of,
     names_in,
@@ -124,9 +125,9 @@ def _meaning(head: Head, body: Run, all_scalar: bool, attempt: Attempt) -> Meani
             symbol = Symbol(parameter.latex(), parameter.shape)
             value = with_symbol(value, parameter, symbol)
             parameters[k] = symbol if symbol in value.free else head.arguments[k]
-        elif isinstance(parameter, Symbol) and attempt.guesses - {parameter}:
-            if parameter not in value.free:
-                attempt.doubt(f"`{head}` does not depend on `{parameter.name}`: define its parts")
+        elif isinstance(parameter, Symbol) and parameter not in value.free:
+            # The body may hold it in a way that was not read, so no other value may be put for it.
+            parameters[k] = head.arguments[k]
     if value.shape != SCALAR and attempt.parameters:
         attempt.doubt(f"the parameters of `{head}` are read as scalars: declare them with `let`")
     indices = _indices(attempt, head.name)
@@ -148,6 +149,9 @@ def _parameter(attempt: Attempt, written: Run, body: Run, all_scalar: bool) -> T
     scope, name = attempt.scope, name_of(merge_words(written, lambda word: True)[0])
     assert name is not None
     is_known = any(any(scope.matching(part)) for part, _ in name.readings())
+    if name.base.text in (*scope.survey.sizes, *v.INDEX_LETTERS) and not (is_known or name.scripts):
+        if name.base.text in scope.survey.sizes or _is_a_subscript(body, name.base.text):
+            return written
     is_entry = any(subscripts.is_index(attempt, p) for s in name.scripts for p in index_places(*s))
     if is_entry or (is_known and not all_scalar):
         try:
@@ -166,6 +170,8 @@ def _parameter(attempt: Attempt, written: Run, body: Run, all_scalar: bool) -> T
             return guessing.sequence(attempt, name.base, scope.survey.sequences[name.base])
         except Unread:
             return written
+    if not name.scripts and any(n.base == name.base and n.script("_") for n in names_in(body)):
+        return written
     may_be_scalar = type(name.base)(name.base.text).is_plain and r"\mathbf" not in name.base.marks
     if not may_be_scalar or (name.base in scope.survey.not_scalar and not all_scalar):
         return written
@@ -175,6 +181,15 @@ def _parameter(attempt: Attempt, written: Run, body: Run, all_scalar: bool) -> T
         return written
     attempt.parameters[root] = Symbol(str(root))
     return expression(attempt, written)
+
+
+def _is_a_subscript(body: Run, text: str) -> bool:
+    return any(
+        mentions(script, text)
+        for name in names_in(body)
+        for _, script in name.scripts[:1]
+        if name.script("_")
+    )
 
 
 def _indices(attempt: Attempt, name: Name) -> tuple[Index, ...]:

@@ -9,12 +9,15 @@ from typing import TypeVar
 
 from derivations.terms import Property, ShapeError, Statement
 from derivations.terms.reading import fitting
+from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt, Reading, read_all
+from derivations.terms.reading.chain import Chain
 from derivations.terms.reading.declaring import declare
 from derivations.terms.reading.defining import definition, head_of
 from derivations.terms.reading.expressions import expression
+from derivations.terms.reading.layout import chains, single
 from derivations.terms.reading.names import names_in
-from derivations.terms.reading.rows import Chain, chains, single
+from derivations.terms.reading.restricting import for_allowed_pairs, within
 from derivations.terms.reading.scope import Scope
 from derivations.terms.reading.syntax import Run, parse_text, spell, split
 from derivations.terms.reading.tokens import Unread
@@ -54,7 +57,8 @@ def statement(left: Run, sign: str, right: Run, attempt: Attempt) -> Statement:
         return Property(fitting.squared_up(attempt, first), QUALITIES[sign])
     if sign not in SIGNS:
         raise Unread(f"`{sign}` makes no claim of algebra")
-    return fitting.related(attempt, first, SIGNS[sign], expression(attempt, right))
+    relation = fitting.related(attempt, first, SIGNS[sign], expression(attempt, right))
+    return for_allowed_pairs(attempt.scope, relation)
 
 
 def certain(scope: Scope, read: Callable[[Attempt], T]) -> T:
@@ -87,18 +91,24 @@ def hypotheses(scope: Scope, text: str) -> list[Statement]:
             raise Unread(f"`{unknown[0]}` is no quality that can be assumed: use {known}")
         subjects = split(parse_text(found[1]), ",")
         return [certain(scope, partial(statement, s, q, ())) for s in subjects for q in qualities]
-    parts = [chain for chain in chains(text) if not chain.is_range]
-    if not parts or any(not c.signs or c.is_note or c.is_limited or c.arrow for c in parts):
+    parts = [chain for chain in chains(text) if chain.role != "index"]
+    if not parts or not all(map(is_plainly_stated, parts)):
         raise Unread(r"write a hypothesis as `assume \lambda > 0` or `assume A is symmetric`")
-    found_here: list[Statement] = []
-    for chain in parts:
-        subjects = split(chain.side(0), ",")
-        found_here += [
-            certain(scope, partial(statement, subject, chain.signs[0].text, chain.side(1)))
-            for subject in subjects
-        ]
-        found_here += [certain(scope, link) for link in links(chain)[1:]]
-    return found_here
+    return [each for chain in parts for each in stated(scope, chain)]
+
+
+def is_plainly_stated(chain: Chain) -> bool:
+    """With no "if", "or" or arrow, which would make less of it than a hypothesis."""
+    is_conditional = chain.word in v.CONDITION_WORDS - v.DEFINING_WORDS or chain.role == "note"
+    return bool(chain.signs) and not (is_conditional or chain.is_limited or chain.arrow)
+
+
+def stated(scope: Scope, chain: Chain) -> list[Statement]:
+    """Each link. `a, b > 0` says it of both."""
+    sign, right = chain.signs[0].text, chain.side(1)
+    first = [partial(statement, subject, sign, right) for subject in split(chain.side(0), ",")]
+    with within(scope, chain):
+        return [certain(scope, link) for link in (*first, *links(chain)[1:])]
 
 
 def define(scope: Scope, text: str) -> None:
@@ -114,7 +124,10 @@ def define(scope: Scope, text: str) -> None:
     old = scope.plain(head.name)
     if old and old.declared and old.by_directive and not head.bracket and not scope.is_unused(old):
         raise Unread(f"`{head.name}` is declared and in use: write `assume {head.name} = ...`")
-    meaning = definition(scope, head, body, by_directive=True)
+    if chain.pairs:
+        raise Unread("a definition for some cases only cannot be read")
+    with within(scope, chain):
+        meaning = definition(scope, head, body, by_directive=True)
     if old and old.declared and not head.bracket and old.value.shape != meaning.value.shape:
         if old.by_directive:
             raise Unread(f"`{head.name}` is declared with another shape")

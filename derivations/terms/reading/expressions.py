@@ -97,6 +97,8 @@ class Cursor:
                     raise Unread(
                         r"two numbers stand side by side: join them, or put `\cdot` between"
                     )
+            if not sign and _is_mixed_number(self.run[self.at - 1], node):
+                raise Unread(r"a number before a fraction may be added to it: write `+` or `\cdot`")
             first, *rest = self.factor(tight=sign == "/")
             found += [Factor(first.term, first.node, sign), *rest]
         return found
@@ -155,6 +157,11 @@ class Cursor:
         if sign == "*" and all(any(t.shape != SCALAR for t in side) for side in (left, right)):
             attempt.doubt(r"`*` may mean entry by entry: leave it out, or write `\odot`")
         return [*left, *right]
+
+
+def _is_mixed_number(whole: Node, fraction: Node) -> bool:
+    parts = [spell(run) for run in ((whole,), *fraction.arguments)]
+    return fraction.text == r"\frac" and all(map(str.isdigit, parts))
 
 
 def _is_column(factors: list[Term]) -> bool:

@@ -114,7 +114,8 @@ def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
             break
         count += 1
     # Nobody writes log 2π for π log 2.
-    is_monomial = factors[0].node.kind == "NUMBER" and all(
+    starts = [factor.node.text for factor in factors[:2]]
+    is_monomial = starts == ["2", r"\pi"] and all(
         name_of(factor.node) and not factor.sign for factor in factors[1:count]
     )
     if count > 1 and not is_monomial and cursor.attempt.is_other_way(advice):

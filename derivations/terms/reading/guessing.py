@@ -171,11 +171,16 @@ def note_doubt(attempt: Attempt, name: Name, declared: str) -> None:
     relatives = [Base(base.text.upper()), Base(base.text.upper()).bold(), base.bold()]
     looks_derived = (
         bool(base.marks or name.script("^"))
-        or base.text in _RESIDUALS
+        or base.text in (*_RESIDUALS, "i")
         or (below is not None and not (len(below) == 1 and below[0].kind == "NUMBER"))
         or any(scope.of_base(relative) for relative in relatives)
     )
     reason = scope.unsettled.get(name) or scope.unsettled.get(Name(base))
+    is_fitted = r"\hat" in base.marks or base.text in _RESIDUALS
+    if (reason or is_fitted) and not (
+        scope.survey.is_estimate(name) or name in scope.survey.variables
+    ):
+        scope.suspects.add(str(name))
     if reason or (looks_derived and not (scope.is_solving and scope.survey.is_estimate(name))):
         advice = f"add `define {name} = ...`, or {declared} if it is tied to nothing"
         attempt.doubt(f"`{name}` {reason or 'is not declared'}: {advice}")

@@ -56,7 +56,9 @@ def used(attempt: Attempt, meaning: Meaning, values: dict[Term, Term]) -> Term:
 def _known(attempt: Attempt, name: Name) -> Term | None:
     if name in attempt.parameters:
         return attempt.parameters[name]
-    if not name.base.marks and (index := attempt.indices.get(str(name))):
+    if not name.base.marks and (
+        index := (attempt.scope.local_indices | attempt.indices).get(str(name))
+    ):
         return index
     for called in (False, True):
         for meaning, values in instances(attempt, name, called):
@@ -160,7 +162,7 @@ def _whole_of_entries(attempt: Attempt, base: Base) -> Term | None:
     if len(found) != 1 or len(found[0].indices) != 1 or len(found[0].name.scripts) != 1:
         return None
     meaning = found[0]
-    if meaning.parameters is not None or meaning.value.shape != SCALAR:
+    if meaning.parameters or meaning.value.shape != SCALAR or meaning.indices[0].first != ONE:
         return None
     return Named(str(base), Stack(meaning.indices[0], used(attempt, meaning, {})))
 

@@ -12,8 +12,9 @@ from derivations.terms.reading.attempt import Reading, read_all
 from derivations.terms.reading.declaring import declare_size
 from derivations.terms.reading.defining import head_of
 from derivations.terms.reading.expressions import expression
+from derivations.terms.reading.layout import chains, single
 from derivations.terms.reading.macros import Macros
-from derivations.terms.reading.rows import chains, single
+from derivations.terms.reading.restricting import within
 from derivations.terms.reading.scope import Meaning, Scope
 from derivations.terms.reading.surveying import survey
 from derivations.terms.reading.syntax import parse_text
@@ -86,7 +87,8 @@ class Reader:
         chain = single(directives.with_text_quality(expanded))
         if len(chain.signs) != 1:
             raise Unread(f"expected one relation, such as `a = b`, and found {len(chain.signs)}")
-        return read_all(self.scope, directives.links(chain)[0])
+        with within(self.scope, chain):
+            return read_all(self.scope, directives.links(chain)[0])
 
     def statement(self, latex: str) -> Statement:
         return directives.only(self.readings(latex))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
-from derivations.terms import Index, Size, Statement, Term
+from derivations.terms import Index, Named, Size, Statement, Term, subterms
 from derivations.terms.reading.names import Base, Name, index_places, letter
 from derivations.terms.reading.syntax import Run, spell
 
@@ -87,6 +87,10 @@ class Scope:
         """Undeclared names that a step has used as symbols."""
         self.is_solving = False
         """A derivative is set to zero, so that β̂ is an unknown, and needs no declaration."""
+        self.local_indices: dict[str, Index] = {}
+        self.local_pairs: Sequence[tuple[str, str, str]] = ()
+        """What the remarks beside the formula in hand say of its indices."""
+        self.suspects: set[str] = set()
         self.in_use: set[Meaning] = set()
         self._meanings: dict[Base, list[Meaning]] = {}
 
@@ -102,7 +106,18 @@ class Scope:
                 kept.append(old)
             elif old.declared and meaning.declared and old.value != meaning.value:
                 self.hypotheses = [h for h in self.hypotheses if old.value not in h.free]
+            elif not old.declared and old.value != meaning.value:
+                self._doubt_what_rests_on(old)
         self._meanings[meaning.name.base] = sorted(kept, key=lambda each: len(each.indices))
+
+    def _doubt_what_rests_on(self, old: Meaning) -> None:
+        label = getattr(old.value, "label", None)
+        for meanings in self._meanings.values():
+            for k, other in enumerate(meanings):
+                parts = list(subterms(other.value))[1:]
+                if any(isinstance(part, Named) and part.label == label for part in parts):
+                    doubt = f"`{other.name}` rests on an earlier `{old.name}`: define it again"
+                    meanings[k] = replace(other, doubts=(*other.doubts, doubt))
 
     def matching(self, name: Name) -> Iterator[tuple[Meaning, list[Run]]]:
         for meaning in self._meanings.get(name.base, []):
@@ -129,6 +144,7 @@ class Scope:
         self.hypotheses = []
         self.unsettled.clear()
         self.guessed.clear()
+        self.suspects.clear()
         self.is_solving = False
         for base, meanings in self._meanings.items():
             self._meanings[base] = [meaning for meaning in meanings if meaning.declared]

@@ -25,9 +25,7 @@ from derivations.terms.reading.names import Name, letter, name_of
 from derivations.terms.reading.surveying import read_size
 from derivations.terms.reading.syntax import Run, parse_text, spell
 from derivations.terms.reading.tokens import Unread
-
-INDEX_LETTERS = ("i", "j", "k", "l", r"\ell")
-"""Left free and undeclared, these mean "for each"; any other subscript may be part of a name."""
+from derivations.terms.reading.vocabulary import INDEX_LETTERS
 
 
 def _meaning_of(attempt: Attempt, text: str) -> Term | None:
@@ -49,8 +47,8 @@ def size(attempt: Attempt, run: Run) -> Size:
 
 
 def known_index(attempt: Attempt, text: str) -> Term | None:
-    found = attempt.indices.get(text) or _meaning_of(attempt, text)
-    found = found or attempt.free_indices.get(text)
+    found = attempt.indices.get(text) or attempt.scope.local_indices.get(text)
+    found = found or _meaning_of(attempt, text) or attempt.free_indices.get(text)
     return found if found is not None and position(found) else None
 
 

@@ -114,14 +114,30 @@ FUNCTIONS = _spellings(
 )
 FOREIGN_WORDS = {"sin", "cos", "tan", "max", "min", "argmin", "argmax", "sign", "cov", "var", "Var"}
 """Typed without a backslash, these are still no products."""
+INDEX_LETTERS = ("i", "j", "k", "l", r"\ell")
+"""Left free and undeclared, these mean "for each"; any other subscript may be part of a name."""
 DEVIATIONS = {"s", "S", r"\sigma", r"\tau"}
 """Letters that stand for the positive root of their square."""
 NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}
 """Letters whose square a display may define."""
 NO_ALGEBRA = _commands("arg argmin argmax min max sup inf lim")
 
-JOINING_WORDS = {"and", "where", "with", "so", "thus", "hence", "then", "therefore", "gives"}
+JOINING_WORDS = {
+    "and",
+    "where",
+    "with",
+    "so",
+    "thus",
+    "hence",
+    "then",
+    "therefore",
+    "gives",
+    "that",
+}
 LIMITING_WORDS = {"if", "for", "when", "whenever", "provided", "given", "assuming", "at"}
+DEFINING_WORDS = {"where", "with"}
+FOR_ALL = {"for", "for all", "for each", "for every", "for any"}
+CONDITION_WORDS = (LIMITING_WORDS - {"at"}) | DEFINING_WORDS | FOR_ALL | {"provided that"}
 PROSE = JOINING_WORDS | LIMITING_WORDS | {"or", "by", "since", "as", "because", "is", "using"}
 
 _KINDS = {

@@ -1,0 +1,82 @@
+"""Pages on which a careless reading proves a false step or refutes a true one. Model-labelled."""
+
+import pytest
+from support.pages import assert_verdicts
+
+DECLARATIONS = {
+    "@S": r"% let a, b, c, t \in \mathbb{R}",
+    "@V": r"% let x, y, w \in \mathbb{R}^n",
+    "@A": r"% let A, B \in \mathbb{R}^{n \times n}",
+    "@X": r"% let X \in \mathbb{R}^{n \times p}, y \in \mathbb{R}^n, \beta \in \mathbb{R}^p",
+}
+
+# The verdicts, then the lines of the page, joined by ¶.
+PAGES = r"""
+DDRP f(x) = x^2 ¶ g(x) = 3x ¶ \frac{d}{dx} f(g(x)) = f'(g(x)) ¶ \frac{d}{dx} f(g(x)) = f'(g(x)) g'(x)
+DDP \sigma(x) = \frac{1}{1+e^{-x}} ¶ z = w x + b ¶ \frac{\partial \sigma(z)}{\partial x} = \sigma(z)(1-\sigma(z)) w
+DDU @V ¶ @A ¶ f(x) = x^T x ¶ z = A x ¶ \nabla_x f(z) = 2 A^T A x
+DU f(x) = x_1^2 + x_2^2 ¶ f(2x) = f(x)
+DU S(n) = \sum_{i=1}^n i ¶ S(n+1) = S(n)
+DU @V ¶ f(i) = x_i ¶ f(1) = f(2)
+DU L(\theta) = \sum_{i=1}^n r_i^2 ¶ L(1) = L(2)
+RP @A ¶ % assume A_{ij} = 0, i \ne j ¶ \operatorname{tr} A = 0 ¶ A_{ij} = A_{ji}, \quad i \ne j
+GR @A ¶ % given ¶ A_{ij} = 0 \quad (i \ne j) ¶ \operatorname{tr} A = 0
+U? @A ¶ % given ¶ A_{ij} = 0 \quad \text{for } i > j ¶ \det A = 0
+R @V ¶ % assume x_i = 0, i = 2, \dots, n ¶ x^T x = 0
+U? @V ¶ % given ¶ x_i = 0 \quad \text{for some } i ¶ x^T x = 0
+DGR @X ¶ L = \|y - X\beta\|^2 ¶ \frac{\partial L}{\partial \beta_j} = 0, \quad j = 2, \dots, p ¶ X^T X \beta = X^T y
+DU @V ¶ g_j = x_j, \quad j = 2, \dots, n ¶ \sum_{j=1}^n g_j = \sum_j x_j
+UGU @S ¶ f(t) = 0 \quad \text{if } t \le 0 ¶ f(2) = 0
+UG? @S ¶ % given ¶ a = 1 \quad \text{if } b > 0 ¶ a + b = 1 + b
+US? @S ¶ % given ¶ a = 0 \text{ or } b = 0 ¶ a + 0 = 0
+UU? @S ¶ % given ¶ a > 0 \implies b > 0 ¶ b^3 > 0
+DGR @X ¶ % let \hat\beta \in \mathbb{R}^p ¶ L(\beta) = \|y - X\beta\|^2 ¶ \nabla L(\beta) = 0 ¶ L(\beta) \le L(\hat\beta)
+R @S ¶ \begin{aligned} a + 0 &= a && \text{(first)} \\ & \quad + b && \text{(second)} \end{aligned}
+U @S ¶ % assume a = t^2 ¶ \frac{d}{dt} (a t) = t^2
+DDU u = x^2 ¶ y = u + x^2 ¶ \frac{dy}{du} = 1
+U \frac{\partial}{\partial w} \left( (y - \hat y)^2 w \right) = (y - \hat y)^2
+UD (a + b)^2 = 2a^2 + 2b^2 ¶ > Equality holds when ¶ a = b
+DR y = 2x + 1 ¶ x = y/2
+DDDU s = a + b ¶ u = s^2 ¶ s = a - b ¶ u + 0 = s^2
+R a b = b a ¶ > where $a, b \in \mathbb{R}^{n \times n}$.
+U @S ¶ \begin{aligned} a + b &= a - \\ &- b \end{aligned}
+U 2\frac{1}{2} = 1
+US @S ¶ |a| = a \quad \text{if not } a > 0
+PGRG @S ¶ |a| = a \text{ if } a > 0, \quad |b| = b \text{ if } b < 0
+SU @S ¶ \text{For } a > 0: \quad |a| = a
+R @S ¶ \text{For the sum: } a + a = 3a
+PR @S ¶ a + a = 2a \quad \text{and hence} \quad 3a = 2a
+PR @S ¶ a^2 \ge 0, \quad a^2 > a
+DR @S ¶ f(a,b) = a^2 b ¶ \frac{\partial^2 f}{\partial a \partial b} = 0
+R @V ¶ \frac{\partial}{\partial x_i} \bar x = 0
+GGP @S ¶ % given ¶ a > 0, \quad b > 0 ¶ a b > 0
+GGP @S ¶ a > 0, b > 0 \implies ab > 0
+DP @V ¶ p_i = \frac{e^{x_i}}{\sum_j e^{x_j}} ¶ \frac{\partial p_i}{\partial x_j} = -p_i p_j, \quad i \ne j
+P @V ¶ \frac{\partial x_i}{\partial x_j} = 1 \quad \text{if } i = j
+P @V ¶ \frac{\partial}{\partial x_j} \sum_{i=2}^n x_i^2 = 2 x_j, \quad j = 2, \dots, n
+GPP @S ¶ a = b \implies a^2 = a b = b^2
+GGP @S ¶ 0 < a < b \implies a^2 < b^2
+GP? @S ¶ a = 2 \implies a^2 = 4 \implies a^3 = 8
+GP @S ¶ 2a = 2 \to a = 1
+DGGP @S ¶ f(a,b) = (a-1)^2 + (b-a)^2 ¶ \frac{\partial f}{\partial a} = \frac{\partial f}{\partial b} = 0 ¶ b = 1
+PG @S ¶ \sqrt{a^2} = a \quad (a > 0)
+PG @S ¶ \sqrt{a^2 b^2} = a b, \quad a, b > 0
+U @S ¶ |a| = a, \quad a \in \mathbb{R}_+
+PG @S ¶ |a + b| = a + b, \quad a + b > 0
+UPG @S ¶ \begin{aligned} |a| &= a \\ \sqrt{a^2} &= a \end{aligned} \quad \text{for } a > 0
+PP @S ¶ \begin{aligned} & a + b = b + a \\ & (a+b)^2 \\ &= (b+a)^2 \end{aligned}
+PPUU @S ¶ \begin{aligned} a + a &= 2a & b + b &= 2b \\ &= a \cdot 2 & &= b \cdot 2 \end{aligned}
+P @S ¶ \begin{aligned} a + a &= 2a && /2 \end{aligned}
+DPU y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3
+DU @V ¶ f(x) = x^T x ¶ \nabla_i f(x) = 2 x_i
+U @S ¶ \log 2 \, t = t \log 2
+U e^{i \pi} + 1 = 0
+U @A ¶ A^2_{ij} = \sum_k A_{ik} A_{kj}
+"""
+
+
+@pytest.mark.parametrize("line", PAGES.strip().splitlines())
+def test_a_page_is_not_misread(tmp_path, line):
+    expected, page = line.split(" ", 1)
+    lines = [DECLARATIONS.get(part, part) for part in page.split(" ¶ ")]
+    assert_verdicts(tmp_path, "\n".join(lines), expected)

@@ -38,6 +38,7 @@ class Case:
     peers: list[Peer]
     mebibytes: int
     offset: float = 0.0
+    alter: Callable = lambda X: X
 
 
 def bare(X, y):
@@ -68,11 +69,21 @@ def plain_descent(X, y):
     return np.array(path)
 
 
+def with_dummy(X):
+    X[:, 0] = X[:, 0] > 0
+    return X
+
+
+def correlated(X):
+    return X + 10 * X[:, :1]
+
+
 def exactly(X, y):
     return least_squares(X, y, exact=True)
 
 
 BARE, LSTSQ = "bare `X.T @ X` and solve", "`numpy.linalg.lstsq`"
+UNTARGETED = [Peer(BARE, bare, None), Peer(LSTSQ, lstsq, None)]
 CASES = [
     Case(
         "line, n = 1e7", (10**7, 1), simple_regression, [Peer("`linregress`", linregress, 4)], 8, 3
@@ -84,7 +95,6 @@ CASES = [
         [Peer(BARE, bare, 1 / 1.2), Peer(LSTSQ, lstsq, 7), Peer("Cholesky `Ridge`", ridge, 2)],
         16,
     ),
-    Case("1e6 × 20, mean 3", (10**6, 20), least_squares, [Peer(BARE, bare, None)], 16, 3),
     Case(
         "2e5 × 200",
         (200_000, 200),
@@ -100,12 +110,15 @@ CASES = [
         [Peer("the loop over X", plain_descent, 100)],
         8,
     ),
+    Case("1e6 × 20, mean 3", (10**6, 20), least_squares, UNTARGETED, 16, 3),
+    Case("1e6 × 20, a 0/1 column", (10**6, 20), least_squares, UNTARGETED, 16, alter=with_dummy),
+    Case("1e6 × 20, correlated", (10**6, 20), least_squares, UNTARGETED, 16, alter=correlated),
 ]
 
 
 def data(case):
     rng = np.random.default_rng(0)
-    X = rng.normal(case.offset, size=case.shape)
+    X = case.alter(rng.normal(case.offset, size=case.shape))
     return X, 4 + X @ rng.normal(size=case.shape[1]) + rng.normal(size=len(X))
 
 
@@ -130,7 +143,7 @@ def ratio(speedup):
 def rows(case, rounds, clock):
     """One row of the table for each peer."""
     X, y = data(case)
-    case.ours(X, y)  # Imports are not part of the time or the memory.
+    result = case.ours(X, y)  # Imports are not part of the time or the memory.
     memory = peak_mebibytes(case.ours, X, y)
     used = f"{memory:.1f} of {case.mebibytes}" + ", missed" * (memory > case.mebibytes)
     for peer in case.peers:
@@ -140,13 +153,21 @@ def rows(case, rounds, clock):
         target = "none"
         if peer.speedup:
             target = ratio(peer.speedup) + ", missed" * (speedup < peer.speedup)
-        cells = [case.name, f"{taken * 1000:.0f}", peer.name, ratio(speedup), target, used]
+        cells = [
+            case.name,
+            getattr(result, "method", ""),
+            f"{taken * 1000:.0f}",
+            peer.name,
+            ratio(speedup),
+            target,
+            used,
+        ]
         yield f"| {' | '.join(cells)} |"
     if case.ours is our_descent:
         ours, plain = our_descent(X, y)[1:], plain_descent(X, y)[1:]
         digits = -np.log10(np.max(abs(ours - plain) / abs(plain)))
         verdict = ", missed" * int(digits < 11)
-        yield f"| {case.name} | | its iterates | {digits:.1f} digits | 11 digits{verdict} | |"
+        yield f"| {case.name} | | | its iterates | {digits:.1f} digits | 11 digits{verdict} | |"
 
 
 def main():
@@ -159,7 +180,8 @@ def main():
     arguments = parser.parse_args()
     clock = time.thread_time if arguments.one_core else time.perf_counter
     threadpool_limits(1 if arguments.one_core else None)
-    print("| Problem | ms | Against | Measured | Target | Extra MiB |\n|---|--:|---|---|---|---|")
+    print("| Problem | Path | ms | Against | Measured | Target | Extra MiB |")
+    print("|---|---|--:|---|---|---|---|")
     missed = False
     for case in CASES:
         for row in rows(case, arguments.rounds, clock) if arguments.only in case.name else ():

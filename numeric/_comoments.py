@@ -7,7 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from . import _formulas
-from ._inputs import Floats
+from ._inputs import Floats, aligned
 from ._table import Table
 
 T = TypeVar("T")
@@ -15,6 +15,8 @@ T = TypeVar("T")
 # BLAS sums a run of rows one after another. Roundings of repeated values all lean the same way
 # instead of cancelling, so data that repeats itself is summed in short runs.
 LONG_RUN, SHORT_RUN = 2048, 64
+# A wide table's products are large, so fewer of them are made.
+WIDE, WIDE_RUN = 100, 4096
 # A block of runs stays in the cache while it is shifted and multiplied.
 BLOCK_ELEMENTS = 1 << 15
 # The products of a batch of runs are kept, to be added pairwise.
@@ -90,16 +92,18 @@ class _Pass:
     def __init__(self, table: Table) -> None:
         self.table, p = table, table.width
         self.origin, repeats = _survey(table)
-        self.run = min(len(table), SHORT_RUN if repeats else LONG_RUN)
+        self.run = min(len(table), SHORT_RUN if repeats else LONG_RUN if p < WIDE else WIDE_RUN)
         runs = min(len(table) // self.run, max(1, BATCH_ELEMENTS // (p + 2) ** 2))
         self.products = np.empty((runs, p + 2, p + 2))
         self.rows = self.run * min(runs, max(1, max(LONG_RUN, BLOCK_ELEMENTS // p) // self.run))
-        self.features = np.empty_like(table.features(slice(self.rows)))
-        self.rest = np.ones((2, self.rows))
+        by_rows = table.features(slice(2)).strides[0] > 8
+        self.features = aligned(1, self.rows * p).reshape((-1, p), order="C" if by_rows else "F")
+        self.rest = aligned(2, self.rows)
+        self.rest.fill(1)
         self.shift = None
         if self.origin[:-1].any():
             # NumPy is slow to broadcast along short rows, so their shift is written out in full.
-            short_rows = 1 < p < 100 and self.features.flags.c_contiguous
+            short_rows = 1 < p < WIDE and by_rows
             self.shift = np.tile(self.origin[:-1], (self.rows if short_rows else 1, 1))
 
     def batches(self) -> Iterator[Comoments]:

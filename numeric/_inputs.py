@@ -68,10 +68,15 @@ def vector(values: Any, name: str) -> Array:
     return array
 
 
+def labels_of(frame: Any) -> list[Any]:
+    """An Arrow table's `columns` are its data, not its labels."""
+    return list(frame.column_names if hasattr(type(frame), "column_names") else frame.columns)
+
+
 def column_names(X: Any) -> tuple[str, ...] | None:
     """The names that a data frame or a series gives its columns."""
     if hasattr(X, "columns"):
-        return tuple(str(name) for name in X.columns)
+        return tuple(str(name) for name in labels_of(X))
     name = getattr(X, "name", None)
     return (name,) if name and isinstance(name, str) and not is_dask(X) else None
 
@@ -80,7 +85,7 @@ def column_groups(X: Any, name: str) -> list[Array]:
     """Matrices that stand side by side: one, unless a frame mixes the types of its columns."""
     if not hasattr(X, "columns"):
         return [matrix_of(real_array(X, name), name)]
-    labels = list(X.columns)
+    labels = labels_of(X)
     if not labels:
         raise ValueError(f"{name} has no columns")
     names = [str(label) for label in labels]

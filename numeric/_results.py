@@ -30,10 +30,10 @@ class Linear:
         if _inputs.is_dask(X):
             return self._predict_lazily(X)
         if self._columns.named_by_user and hasattr(X, "columns"):
-            labels = {str(label): label for label in X.columns}
+            labels = {str(label): label for label in _inputs.labels_of(X)}
             if missing := [name for name in self.names if name not in labels]:
                 raise ValueError(f"X has no column {missing[0]!r}")
-            X = X[[labels[name] for name in self.names]]
+            X = np.column_stack([_inputs.vector(X[labels[n]], f"column {n!r}") for n in self.names])
         if not hasattr(X, "columns"):
             X = _inputs.real_array(X, "X")
             if X.ndim < 2:  # With several features, a vector is one row.

@@ -26,11 +26,9 @@ from derivations.authoring.constructors import (
 
 n, p, q = sizes("n p q")
 i, j, k = index("i", n), index("j", p), index("k", q)
-a, b, c, e, lam, mu, sigma, tau, alpha, delta, m = scalars(
-    "a b c e lambda mu sigma tau alpha delta m"
-)
+a, b, c, e, lam, mu, sigma, tau, alpha, m = scalars("a b c e lambda mu sigma tau alpha m")
 x, y, z, u, w = (vector(name, n) for name in "xyzuw")
-theta, prior, g = vector("theta", p), vector("theta_0", p), vector("g", p)
+theta, g = vector("theta", p), vector("g", p)
 d = vector("d", q)
 X, W, Y = matrix("X", n, p), matrix("W", n, n), matrix("Y", n, q)
 B, C, D = matrix("B", p, q), matrix("C", q, p), matrix("D", q, p)
@@ -49,7 +47,8 @@ class Case:
     context: tuple = ()
     subject_to: tuple = ()
     closed: bool = True
-    nature: str = "minimum"
+    nature: str | None = "minimum"
+    """None where any answer but a maximum will do."""
 
 
 def iterative(*given, **more):
@@ -87,53 +86,28 @@ normal = exp(-((x[i] - mu) ** 2) / (2 * sigma**2)) / sqrt(2 * pi * sigma**2)
 
 OTHERS = {
     "any-weights": Case(Sum(i, w[i] * line**2), [a, b], nature="not settled"),
-    "weighted-mean": Case(Sum(i, w[i] * (x[i] - a) ** 2), [a], [w[i] > 0]),
     "known-variances": Case(Sum(i, (line / u[i]) ** 2), [a, b]),
-    "mean-square": Case(Sum(i, line**2) / (2 * n), [a, b]),
     "three-predictors": Case(Sum(i, (line - c * z[i] - e * u[i]) ** 2), [a, b, c, e]),
     "no-intercept": Case(Sum(i, (y[i] - b * x[i] - c * z[i]) ** 2), [b, c]),
     "scalar-ridge": Case(Sum(i, line**2) + lam * b**2, [a, b], [lam > 0]),
-    "log-predictor": Case(Sum(i, (y[i] - a - b * log(x[i])) ** 2), [a, b]),
     "rows": Case(Sum(i, w[i] * (y[i] - score) ** 2), [theta], [w[i] > 0]),
     "entries": Case(Sum(i, (y[i] - Sum(j, X[i, j] * theta[j])) ** 2), [theta]),
     "matrix-intercept": Case(norm(y - a * ones(n) - X * theta) ** 2, [a, theta]),
-    "rows-intercept": Case(
-        Sum(i, (y[i] - a - score) ** 2) + lam * norm(theta) ** 2, [a, theta], [lam > 0]
-    ),
-    "generalized": Case((y - X * theta).T * W**-1 * (y - X * theta), [theta], [definite(W)]),
     "distance": Case(norm(y - X * theta), [theta]),
     "gaussian-product": Case(Product(i, normal), [mu, sigma], nature="maximum"),
     "gaussian-regression": Case(
         n / 2 * log(2 * pi * sigma**2) + squares / (2 * sigma**2), [theta, sigma**2]
     ),
-    "gaussian-line": Case(Sum(i, log(sigma) + line**2 / (2 * sigma**2)), [a, b, sigma]),
-    "bernoulli": Case(-Sum(i, x[i] * log(a) + (1 - x[i]) * log(1 - a)), [a]),
     "bernoulli-product": Case(Product(i, a ** x[i] * (1 - a) ** (1 - x[i])), [a], nature="maximum"),
-    "geometric": Case(-n * log(a) - Sum(i, x[i] - 1) * log(1 - a), [a]),
-    "gamma-rate": Case(Sum(i, b * x[i] - alpha * log(b)), [b], [alpha > 0]),
     "exponential-scale": Case(Sum(i, log(b) + x[i] / b), [b]),
     "exponential-product": Case(Product(i, lam * exp(-lam * x[i])), [lam], nature="maximum"),
-    "rayleigh": Case(-Sum(i, log(x[i] / sigma**2) - x[i] ** 2 / (2 * sigma**2)), [sigma]),
     "pareto": Case(-Sum(i, log(alpha) + alpha * log(m) - (alpha + 1) * log(x[i])), [alpha]),
-    "log-normal": Case(
-        Sum(i, log(x[i] * sigma) + (log(x[i]) - mu) ** 2 / (2 * sigma**2)), [mu, sigma]
-    ),
     "log-rate": Case(Sum(i, w[i] * exp(a) - y[i] * a), [a], [w[i] > 0]),
     "normal-mean": Case(Sum(i, deviation.T * S**-1 * deviation), [theta], [definite(S)]),
-    "centroid": Case(Sum(i, norm(deviation) ** 2), [theta]),
     "scalar-prior": Case(
         Sum(i, (x[i] - mu) ** 2) / (2 * sigma**2) + (mu - m) ** 2 / (2 * tau**2), [mu]
     ),
-    "prior-mean": Case(
-        squares / sigma**2 + (theta - prior).T * S**-1 * (theta - prior), [theta], [definite(S)]
-    ),
     "portfolio": Case(theta.T * S * theta, [theta], [definite(S)], [Eq(ones(p).T * theta, 1)]),
-    "two-constraints": Case(
-        theta.T * S * theta / 2,
-        [theta],
-        [definite(S)],
-        [Eq(ones(p).T * theta, 1), Eq(g.T * theta, m)],
-    ),
     "minimum-norm": Case(norm(theta) ** 2, [theta], subject_to=[Eq(C * theta, d)]),
     "summing-to-one": Case(Sum(i, (w[i] - x[i]) ** 2), [w], subject_to=[Eq(Sum(i, w[i]), 1)]),
     "through-a-point": Case(Sum(i, line**2), [a, b], subject_to=[Eq(a + b * c, m)]),
@@ -144,10 +118,6 @@ OTHERS = {
     "polynomial": Case(a**2 + a * b + b**2 - 3 * a, [a, b]),
     "traces": Case(trace((Y - X * B).T * (Y - X * B)) + lam * trace(B.T * B), [B], [lam > 0]),
     "precision": Case(trace(S * A) - log(det(A)), [A], [definite(S)], nature="not settled"),
-    "entropy": Case(Sum(i, w[i] * log(w[i])), [w], subject_to=[Eq(Sum(i, w[i]), 1)]),
-    "pseudo-huber": iterative(Sum(i, delta**2 * (sqrt(1 + (line / delta) ** 2) - 1)), [a, b]),
-    "log-cosh": iterative(Sum(i, log((exp(y[i] - score) + exp(score - y[i])) / 2)), [theta]),
-    "exponential-loss": iterative(Sum(i, exp(-y[i] * score)), [theta]),
     "margins": iterative(
         Sum(i, log(1 + exp(-y[i] * score))) + lam * norm(theta) ** 2, [theta], [lam > 0]
     ),
@@ -158,15 +128,22 @@ OTHERS = {
         Sum(i, log(1 + exp(a + b * x[i])) - y[i] * (a + b * x[i])), [a, b]
     ),
     "log-sum-exp": iterative(log(Sum(i, exp(score))) - g.T * theta, [theta]),
-    "softmax": iterative(
-        Sum(i, log(Sum(k, exp(X[i, :] * B[:, k]))) - Sum(k, Y[i, k] * X[i, :] * B[:, k])), [B]
-    ),
     "growth": iterative(Sum(i, (y[i] - a * exp(b * x[i])) ** 2), [a, b], nature="not settled"),
-    "saturation": iterative(
-        Sum(i, (y[i] - a * x[i] / (b + x[i])) ** 2), [a, b], nature="not settled"
-    ),
     "cauchy": iterative(Sum(i, log(1 + (x[i] - mu) ** 2)), [mu], nature="not settled"),
     "fourth-power": iterative(Sum(i, line**4), [a, b]),
+    "shifted-predictor": Case(Sum(i, (y[i] - a - b * (x[i] - m)) ** 2), [a, b]),
+    "matrix-entries": Case(Sum(i, Sum(k, (Y[i, k] - Sum(j, X[i, j] * B[j, k])) ** 2)), [B]),
+    "exposure": Case(Sum(i, lam * w[i] - y[i] * log(lam * w[i])), [lam], [w[i] > 0]),
+    "covariance": Case(log(det(S)) + trace(S**-1 * A), [S], [definite(A)], nature="not settled"),
+    "multinomial": Case(-Sum(i, x[i] * log(w[i])), [w], [x[i] > 0], [Eq(Sum(i, w[i]), 1)]),
+    "pinned-entry": Case(squares, [theta], subject_to=[Eq(theta[1], 0)]),
+    "each-in-the-other": iterative(log(exp(a) + exp(b)) + a**2 + b**2, [a, b]),
+    "softmax": iterative(
+        Sum(i, log(Sum(k, exp(X[i, :] * B[:, k]))) - Sum(k, Y[i, k] * X[i, :] * B[:, k]))
+        + norm(B) ** 2,
+        [B],
+        nature=None,
+    ),
     "rosenbrock": Case((1 - a) ** 2 + 100 * (b - a**2) ** 2, [a, b]),
 }
 

@@ -1,11 +1,15 @@
 import pytest
 from loss_catalogue import CASES, derived
 
+from derivations.authoring.solvers import cross_check
+
 
 @pytest.mark.parametrize("name", CASES)
-def test_the_page_is_proved_and_reaches_the_expected_end(name):
+def test_the_page_is_proved_and_its_solver_agrees_with_a_search(name):
     case, page = CASES[name], derived(name)
     assert page.proved
-    assert set(case.wrt) <= {*page.solutions} or not case.closed or len(page.solutions) > 1
-    assert bool(page.solutions) == case.closed
-    assert page.objective.nature == case.nature
+    solved = set(page.objective.unknowns) & set(page.solutions)
+    assert len(solved) == (len(case.wrt) if case.closed else 0)
+    assert ("There is a closed form" in page.description) == case.closed
+    assert page.objective.nature in ([case.nature] if case.nature else ["minimum", "not settled"])
+    assert cross_check(page).status == "agrees"

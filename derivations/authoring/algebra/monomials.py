@@ -19,6 +19,7 @@ from derivations.terms import (
     Diag,
     Dimension,
     Div,
+    Entry,
     Filled,
     Identity,
     Index,
@@ -149,8 +150,11 @@ def _joined(left: Sequence[Term], right: Sequence[Term]) -> tuple[tuple[Term, ..
     """Two chains as one, and the 1×1 stretches that drop out of it."""
     chain, closed = list(left), []
     for factor in right:
-        if chain and (place := unit_place(factor)) is not None and isinstance(chain[-1], Symbol):
+        place = unit_place(factor)
+        if chain and place is not None and isinstance(chain[-1], Symbol):
             factor = pick(chain.pop(), None, place)
+        elif chain and place is not None and isinstance(row := chain[-1], Entry) and not row.column:
+            chain, factor = chain[:-1], Entry(row.matrix, row.row, place)
         chain = _cancelled([*chain, factor])
         starts = [k for k, link in enumerate(chain) if link.shape[0] == ONE]
         if starts and chain[-1].shape[1] == ONE:

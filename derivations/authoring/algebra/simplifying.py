@@ -45,9 +45,13 @@ from derivations.terms import (
 MAX_FACTORED_LENGTH = 400
 
 
+def symmetric_matrices(hypotheses: Sequence[Statement]) -> list[Term]:
+    return [h.matrix for h in hypotheses if isinstance(h, Property) and h.quality != "invertible"]
+
+
 def symmetrised(term: Term, hypotheses: Sequence[Statement]) -> Term:
     """Without the transposes of matrices that are assumed to be symmetric."""
-    known = [h.matrix for h in hypotheses if isinstance(h, Property) and h.quality != "invertible"]
+    known = symmetric_matrices(hypotheses)
 
     def rule(part: Term) -> Term | None:
         return part.argument if isinstance(part, Transpose) and part.argument in known else None

@@ -6,26 +6,26 @@ from collections.abc import Iterable, Sequence
 
 from derivations.authoring.algebra.calculus import inner
 from derivations.authoring.algebra.names import names_in
+from derivations.authoring.algebra.simplifying import symmetric_matrices
 from derivations.authoring.algebra.tidying import content, monomials, tidy
-from derivations.authoring.context import Context, listed
+from derivations.authoring.context import listed
 from derivations.authoring.derivation import Derivation
 from derivations.authoring.deriving import losses
 from derivations.authoring.deriving.curvature import Curvature, Outcome
 from derivations.authoring.deriving.elimination import Elimination, NoClosedForm
 from derivations.authoring.deriving.logistic import in_probabilities
 from derivations.authoring.deriving.page import Page, Unproved
+from derivations.authoring.deriving.problem import read
 from derivations.authoring.deriving.unbounded import refuse_impossible
 from derivations.authoring.steps import Objective, Step
 from derivations.terms import (
     SCALAR,
     Add,
     Named,
-    Power,
     Relation,
     Statement,
     Symbol,
     Term,
-    constant_value,
     relate,
 )
 from derivations.terms.printing import plain
@@ -44,34 +44,10 @@ def derive(
     Everything may be LaTeX, terms or SymPy. The context holds directives and relations, and
     `subject_to` linear equations.
     """
-    known, wanted, limits = Context(), listed(wrt), listed(subject_to)
-    hypotheses = known.take(listed(context), about=[loss, *limits, *wanted])
-    term = known.term(loss)
-    constraints = [known.statement(limit) for limit in limits]
-    unknowns = list(dict.fromkeys(map(known.term, wanted)))
-    hypotheses += known.implied
-
-    roots = [
-        u.base
-        for u in unknowns
-        if _is_square(u) and isinstance(u, Power) and isinstance(u.base, Symbol)
-    ]
-
-    def squared(part: Term) -> Term:
-        return losses.squares_as_symbols(part, roots)
-
-    term, unknowns = squared(term), list(map(squared, unknowns))
-    hypotheses, constraints = ([s.map(squared) for s in each] for each in (hypotheses, constraints))
-    losses.check(term, unknowns, hypotheses, constraints)
-    symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
-    equations = [constraint for constraint in constraints if isinstance(constraint, Relation)]
+    problem = read(loss, listed(wrt), listed(context), listed(subject_to))
     made = Derivation(name, "The stationary point of a loss" if name == "derived" else name)
-    _write(made, term, symbols, hypotheses, equations)
+    _write(made, *problem)
     return made
-
-
-def _is_square(term: Term) -> bool:
-    return isinstance(term, Power) and term.shape == SCALAR and constant_value(term.exponent) == 2
 
 
 def _write(
@@ -111,8 +87,10 @@ def _write(
     is_paraboloid = curvature.is_quadratic and bool(solutions) and not constraints
     d.description = f"{closed_form} {_verdict(outcome, is_paraboloid)}"
     nature = "not settled" if outcome.provided else outcome.nature
+    # A numerical search must not step off the symmetric matrices.
+    mirrored = [relate(u, "=", u.T) for u in unknowns if u in symmetric_matrices(page.hypotheses)]
     d.objective = Objective(
-        loss, tuple(unknowns), tuple(constraints), gradient, curvature.hessian, nature
+        loss, tuple(unknowns), (*constraints, *mirrored), gradient, curvature.hessian, nature
     )
 
 

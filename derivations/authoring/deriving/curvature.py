@@ -179,9 +179,10 @@ class Curvature:
             return self._in_turn(self._waiting, solutions)
         if self._found != "not settled" and self._waiting is None:
             return self._by_convexity(self._found)
-        if solutions:
-            return self._by_determinant(solutions)
-        return self._provided(lambda: self._by_convexity(self._sign_along(self._unknowns)))
+        if solutions and (outcome := self._by_determinant(solutions)).step:
+            return outcome
+        with self._page.anywhere():
+            return self._provided(lambda: self._by_convexity(self._sign_along(self._unknowns)))
 
     def _by_convexity(self, nature: Nature) -> Outcome:
         if nature == "not settled":

@@ -74,6 +74,11 @@ class Elimination:
         return [unknown for unknown in self._pending if unknown in free]
 
     def _write(self, key: Symbol, unknown: Symbol, lines: Sequence[Line]) -> Step:
+        value = lines[-1].statement.right
+        for _ in self._solved:
+            value = put(value, {u: step.right for u, step in self._solved.items()})
+        if unknown in value.free:
+            raise NoClosedForm
         for line in lines:
             self._solved[unknown] = self._page.show(*line)
         del self._equations[key]
@@ -144,6 +149,8 @@ class Elimination:
                 continue
             slope = cleared(derivative(self._loss, key), self._page.hypotheses)
             unknowns = [unknown for unknown in pending if unknown in slope.free]
+            if not unknowns:
+                raise _dependent([intercept, key])
             if (form := linear_form(slope, unknowns)) is None:
                 continue
             wording = ("Put ", intercept, " into the equation for ", key, ", and centre.")
@@ -165,7 +172,8 @@ class Elimination:
 
     def _can_wait(self, key: Symbol) -> bool:
         """Whether nothing else needs this equation's unknown, as nothing needs a variance."""
-        needed = any(key in self._occurring(other) for other in self._equations if other != key)
+        others = (other for other in self._equations if other != key)
+        needed = key in self._solved or any(key in self._occurring(other) for other in others)
         return not needed and not any(key in step.right.free for step in self._solved.values())
 
     def _system(self) -> bool:
@@ -184,10 +192,7 @@ class Elimination:
         try:
             values = by_cramer(rows, right)
         except ZeroDivisionError:
-            names = " and ".join(map(plain, unknowns))
-            raise DerivationsError(
-                f"the equations do not determine {names}: they are dependent"
-            ) from None
+            raise _dependent(unknowns) from None
         wording = "By Cramer's rule."
         for key, form in zip(keys, forms, strict=True):
             if (gathered := _gathered(form, key)) != self._equations[key]:
@@ -233,6 +238,11 @@ class Elimination:
         if length(value) <= MAX_SUBSTITUTED_LENGTH and not holds(value, self._all):
             step = self._page.attempt(relate(unknown, "=", value), "Put in the multiplier.")
             self._solved[unknown] = step or self._solved[unknown]
+
+
+def _dependent(unknowns: Sequence[Symbol]) -> DerivationsError:
+    names = " and ".join(map(plain, unknowns))
+    return DerivationsError(f"the equations do not determine {names}: they are dependent")
 
 
 def _upright(form: LinearForm, key: Symbol) -> LinearForm:

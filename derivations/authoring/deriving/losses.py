@@ -34,24 +34,9 @@ from derivations.terms import (
     constant_value,
     describe,
     free_indices,
-    map_children,
     relate,
 )
 from derivations.terms.printing import plain
-
-
-def squares_as_symbols(term: Term, roots: Sequence[Symbol]) -> Term:
-    """The term with σ² as a symbol of its own, for each σ."""
-
-    def visit(part: Term) -> Term:
-        if isinstance(part, Power) and isinstance(part.base, Symbol) and part.base in roots:
-            square, half = Symbol(part.base.name + "^2"), tidy(part.exponent / 2)
-            return square if constant_value(half) == 1 else square**half
-        if isinstance(part, Symbol) and part in roots:
-            return Apply("sqrt", Symbol(part.name + "^2"))
-        return map_children(part, visit)
-
-    return visit(term)
 
 
 def check(

@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.authoring.algebra.equations import LinearForm
-from derivations.authoring.algebra.monomials import Monomial, assembled, flipped, positive_first
+from derivations.authoring.algebra.monomials import (
+    Monomial,
+    assembled,
+    flipped,
+    merged,
+    positive_first,
+)
 from derivations.authoring.algebra.names import holds, meaning, put, rewritten
 from derivations.authoring.algebra.tidying import everything, monomials, tidy
 from derivations.authoring.deriving.page import Page
@@ -63,7 +69,7 @@ class Moments:
             parts += monomials(-value / own[0].number)
         for unknown, part in fixed:
             parts += monomials(-(part * own[0] ** -1).term() * (unknown or 1))
-        return assembled(positive_first(parts))
+        return assembled(positive_first(merged(parts)))
 
     def _mean(self, summed: Term, sample: Term, total: Term) -> Named:
         letters = _letters(sample)

@@ -109,14 +109,20 @@ class Page:
 
     def _established(self, need: Statement) -> bool:
         """Prove it if that can be done away from the stationary point, where it is still wanted."""
-        with self.d.section():
-            self.d._hypotheses = [h for h in self.hypotheses if h not in self.d._stationary]
+        with self.anywhere():
             if not self.proves(need, patient=False):
                 return False
             step = self.d._judged(need, ("This follows, and need not be assumed.",))
         step = self.d._record(replace(step, in_force=self.d._in_force(need)))
         self.d._grounds[need] = self.d._result(step).conditions
         return True
+
+    @contextmanager
+    def anywhere(self) -> Iterator[None]:
+        """A part in which the gradient is not taken to be zero."""
+        with self.d.section():
+            self.d._hypotheses = [h for h in self.hypotheses if h not in self.d._stationary]
+            yield
 
     @contextmanager
     def tentatively(self) -> Iterator[None]:

@@ -208,9 +208,29 @@ class Translator:
                 return (
                     matrix if row is None and column is None else terms.Entry(matrix, row, column)
                 )
+            case matrices.MatrixSlice():
+                row, column = (
+                    self._sliced(span, extent)
+                    for span, extent in zip(
+                        (part.rowslice, part.colslice), part.parent.shape, strict=True
+                    )
+                )
+                return terms.Entry(self._term(part.parent), row, column)
+            case sympy.FunctionMatrix() if part.cols == 1:
+                symbol, zero = part.lamda.variables[0], sympy.S.Zero
+                total = sympy.Sum(part.lamda(symbol, 0), (symbol, zero, part.rows - 1))
+                return terms.Stack(*terms.children(self.term(total)))  # type: ignore[arg-type]
             case sympy.IndexedBase():
                 return self._base(part, len(part.shape or ()) or 1 + ((part.name, 1) in self._axes))
         raise DerivationsError(f"terms cannot express SymPy's {type(part).__name__}: {part}")
+
+    def _sliced(self, span: Any, extent: Any) -> Term | None:
+        start, stop, step = span
+        if (start, stop, step) == (0, extent, 1):
+            return None
+        if stop - start != 1:
+            raise DerivationsError("a slice of a matrix must be one whole row or column")
+        return self._place(start + 1)
 
     def _product(self, part: Any) -> Term:
         if part.args[0].is_Number and part.args[0] < 0:

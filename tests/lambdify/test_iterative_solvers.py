@@ -5,7 +5,22 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import expit
 
-from derivations import Eq, Sum, derive, exp, index, log, matrix, ones, sizes, vector
+from derivations import (
+    Eq,
+    Property,
+    Sum,
+    derive,
+    det,
+    exp,
+    index,
+    log,
+    matrix,
+    ones,
+    sizes,
+    trace,
+    vector,
+)
+from derivations.authoring.solvers import cross_check
 
 n, p = sizes("n p")
 i = index("i", n)
@@ -68,6 +83,17 @@ def test_where_there_is_no_single_minimum_it_says_so(solve, data):
 def test_an_unfit_start_is_refused(solve, start, message):
     with pytest.raises(ValueError, match=message):
         solve(X=X, y=y, start=start)
+
+
+def test_a_definite_unknown_stays_symmetric():
+    A, S = matrix("A", p, p), matrix("S", p, p)
+    loss = trace(S * A) - log(det(A)) + trace(A * A * A)
+    derived = derive(loss, [A], [Property(each, "positive definite") for each in (A, S)])
+    found = derived.lambdify()(S=[[2, 1], [1, 3]])
+    assert found.converged
+    gradient = [[2, 1], [1, 3]] - np.linalg.inv(found["A"]) + 3 * found["A"] @ found["A"]
+    assert_allclose(gradient, 0, atol=1e-9)
+    assert cross_check(derived).status == "agrees"
 
 
 def test_a_linear_constraint_is_kept():

@@ -120,6 +120,8 @@ def _searches(
 def _searched(land: Landscape, start: Any, sign: int) -> Any:
     """Downhill for sign 1, uphill for −1; then to where the differenced gradient vanishes."""
     count = land.basis.shape[1]
+    if land.value(start) == np.inf:
+        return None
     if not count:
         return start
 
@@ -148,7 +150,10 @@ def _searched(land: Landscape, start: Any, sign: int) -> Any:
     ends = []
     size = max(abs(start + land.basis @ move).max(), 1e-2)
     for step in np.array([2e-3, 5e-4, 1e-4, 2e-5]) * min(size, 1):
-        root = optimize.root(slope, move, args=(step,), options={"xtol": 1e-10})
+        if not np.isfinite(slope(move, step)).all():
+            continue
+        limits = {"xtol": 1e-10, "maxfev": 30 + 5 * count}
+        root = optimize.root(slope, move, args=(step,), options=limits)
         if np.isfinite(root.fun).all() and abs(root.fun).max() <= 1e-7 * (1 + abs(value(root.x))):
             ends.append(start + land.basis @ root.x)
             if len(ends) > 1 and abs(ends[-1] - ends[-2]).max() <= AGREEMENT / 10 * size:

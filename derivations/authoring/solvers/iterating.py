@@ -56,6 +56,11 @@ def landscape(writer: Writer, objective: Objective, maximize: str, with_derivati
     known = {*scope.symbols, *unknowns}
     domain = [c for c in writer.pending if set(terms.free_symbols(*c.terms)) <= known]
     gaps = [constraint.left - constraint.right for constraint in objective.constraints]
+    # The search would never meet a symmetric matrix by chance.
+    symmetric = (
+        c.matrix for c in domain if isinstance(c, terms.Property) and c.quality != "invertible"
+    )
+    gaps += [matrix - matrix.T for matrix in dict.fromkeys(symmetric) if matrix in unknowns]
     returns: dict[str, Callable[[Vectoriser], str]] = {"loss": lambda v: v.code(objective.loss)}
     if with_derivatives:
         slopes = [objective.gradient[unknown] for unknown in unknowns]

@@ -43,14 +43,24 @@ def update(algebra: Algebra, a: Matrix, u: Matrix, v: Matrix) -> list[Poly]:
 
 def schur(algebra: Algebra, a: Matrix, b: Matrix, c: Matrix, d: Matrix) -> list[Poly]:
     """det [A B; C D] = det A · det(D − CA⁻¹B), which needs no inverse if B or C is zero."""
+    rest = _complement(algebra, a, b, c, d)
+    return _determinants(algebra, joined([[a, b], [c, d]]), a, rest)
+
+
+def lower_schur(algebra: Algebra, a: Matrix, b: Matrix, c: Matrix, d: Matrix) -> list[Poly]:
+    """det [A B; C D] = det D · det(A − BD⁻¹C)."""
+    rest = _complement(algebra, d, c, b, a)
+    return _determinants(algebra, joined([[a, b], [c, d]]), d, rest)
+
+
+def _complement(algebra: Algebra, a: Matrix, b: Matrix, c: Matrix, d: Matrix) -> Matrix:
     fits = (b.rows, b.columns, c.rows, c.columns) == (a.rows, d.columns, d.rows, a.columns)
     require(fits, "the blocks do not line up")
-    whole = joined([[a, b], [c, d]])
     if any(b.flat) and any(c.flat):
-        d = d.map(subtract, algebra.chain(c, _inverse(algebra, a), b))
-    return _determinants(algebra, whole, a, d)
+        return d.map(subtract, algebra.chain(c, _inverse(algebra, a), b))
+    return d
 
 
 LAWS: dict[str, Callable[..., list[Poly]]] = {
-    law.__name__: law for law in (inverse, product, update, schur)
+    law.__name__: law for law in (inverse, product, update, schur, lower_schur)
 }

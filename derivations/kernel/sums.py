@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from derivations.kernel.naming import Naming, with_serial
 from derivations.kernel.polynomials import (
@@ -121,6 +121,9 @@ class Sums(Naming, ABC):
         outside = {tuple(factor for factor in monomial if variable not in factor[0][1]): fmpq(1)}
         if not inside:
             return self._times(outside, self.size(self.length(variable)))
+        match inside:
+            case (((head, _), int(power)),) if head.kind == "index" and power > 0:
+                return self._times(outside, self._sum_of_powers(power, self.length(variable)))
         for k, ((head, indices), _) in enumerate(inside):
             if head.kind == "delta":
                 other = indices[0] if indices[1] == variable else indices[1]
@@ -128,6 +131,16 @@ class Sums(Naming, ABC):
                 return self._times(outside, rest)
         network, bound = self.flatten(inside)
         return self._times(outside, single(self._network(network, (variable, *bound))))
+
+    def _sum_of_powers(self, power: int, length: Size) -> Poly:
+        """1ᵏ + … + nᵏ = (B(n + 1) − B(1)) / (k + 1), for the Bernoulli polynomial B of degree k + 1."""
+        self.spend(power**2)
+        bernoulli = fmpq_poly.bernoulli_poly(power + 1)
+        closed = (bernoulli(fmpq_poly([1, 1])) - bernoulli(1)) / (power + 1)
+        result: Poly = {}
+        for coefficient in reversed(closed.coeffs()):
+            result = add([self._times(result, self.size(length)), constant(coefficient)])
+        return result
 
     def flatten(self, monomial: Monomial) -> tuple[Monomial, list[Var]]:
         """A product of sums as one sum: its summand, and the fresh variables it runs over."""

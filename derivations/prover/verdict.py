@@ -81,7 +81,9 @@ class Verdict:
 
     def _repr_markdown_(self) -> str:
         lines = self._lines(lambda statement: f"${statement.latex()}$")
-        return "\n\n".join([f"$${self.claim.latex()}$$", *lines] if self.claim is not None else lines)
+        return "\n\n".join(
+            [f"$${self.claim.latex()}$$", *lines] if self.claim is not None else lines
+        )
 
     def _lines(self, show: Callable[[Statement], str]) -> list[str]:
         lines = [f"{self.status}: {self.message}" if self.message else self.status]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 
 from derivations import terms as t
@@ -12,12 +12,15 @@ from derivations.kernel.polynomials import ZERO, Poly, constant, scale, subtract
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
 from derivations.prover.search.equations import Equations
+from derivations.prover.search.factoring import Factoring
 from derivations.prover.search.knowledge import Contradiction, Knowledge
 from derivations.prover.search.laws import determinant_laws, root_laws
 from derivations.prover.search.order import Order, rooted_sides
 from derivations.prover.search.squares import Squares
+from derivations.terms import TooLarge
 
 _GLANCE_ROUNDS, _QUICK_ROUNDS, _FULL_ROUNDS = 16, 150, 1500
+_MOST_FACTORINGS = 4
 
 
 class Effort(IntEnum):
@@ -38,9 +41,14 @@ class Attempt:
         """Whether every goal was closed."""
         stages: list[Callable[[], None]] = [self._gather, self._settle_signs, self._glance]
         if effort >= Effort.BRIEF:
-            stages += [self._enter_functions, self._search_near]
+            stages += [self._enter_functions, self._search_near, self._factor_matrices]
         if effort == Effort.THOROUGH:
-            stages += [self._strip_inverses, self._search_far, self._use_vanishing_squares]
+            stages += [
+                self._strip_inverses,
+                self._by_length,
+                self._search_far,
+                self._use_vanishing_squares,
+            ]
         try:
             for stage in stages:
                 if self.proof.goals:
@@ -109,11 +117,7 @@ class Attempt:
         """Two things that are not negative and have the same square are equal."""
         nothing = self.proof.evident(ZERO)
         one = self.proof.by_squares(first, second.poly, nothing)
-        return self._pinched(one, self.proof.by_squares(second, first.poly, nothing))
-
-    def _pinched(self, above: Fact, below: Fact) -> Fact:
-        """From p ≥ 0 and −p ≥ 0, p = 0."""
-        return self.proof.both(above, self.known.multiple(below, constant(-1)))
+        return self.known.pinched(one, self.proof.by_squares(second, first.poly, nothing))
 
     def _search(self, rounds: int, depth: int) -> None:
         def search(goal: Fact) -> Fact | None:
@@ -121,7 +125,19 @@ class Attempt:
                 return self.equations.prove(goal.poly, rounds)
             return self.order.prove(goal.poly, goal.signs, depth)
 
-        self._close(search)
+        with self._sparing():
+            self._close(search)
+
+    @contextmanager
+    def _sparing(self) -> Iterator[None]:
+        """A search that goes astray leaves some work for the stages after it."""
+        reserve = self.algebra.work // 3
+        self.algebra.work -= reserve
+        try:
+            with suppress(TooLarge):
+                yield
+        finally:
+            self.algebra.work += reserve
 
     def _glance(self) -> None:
         self._search(_GLANCE_ROUNDS, 0)
@@ -137,11 +153,37 @@ class Attempt:
     def _search_near(self) -> None:
         self._search(_QUICK_ROUNDS, 1)
 
+    def _factor_matrices(self) -> None:
+        factoring, is_new = Factoring(self.known), False
+        for _ in range(_MOST_FACTORINGS):
+            if not (found := list(factoring.of_inverses())):
+                break
+            self.known.add(found)
+            self._simplify()
+            is_new = True
+        if self.proof.goals and (found := list(factoring.of_equations())):
+            self.known.add(found)
+            self._simplify()
+            is_new = True
+        if is_new:
+            self._enter_functions()
+            self._search_near()
+
     def _strip_inverses(self) -> None:
         inverses = self.equations.inverses
         if found := inverses.stripped([*self.known.equations, *inverses.laws]):
             self.known.add(found)
             self._simplify()
+
+    def _by_length(self) -> None:
+        """A vector is zero if its squared length cannot be positive: Xz = 0 from X'Xz = 0."""
+
+        def search(goal: Fact) -> Fact | None:
+            is_vector = goal.signs == NIL and variables(goal.poly)
+            return self._vanishes(goal.poly, 1) if is_vector and self.known.equations else None
+
+        with self._sparing():
+            self._close(search)
 
     def _search_far(self) -> None:
         # A goal that needs the next stage must not spend all the work here.
@@ -173,18 +215,17 @@ class Attempt:
             raise Contradiction(absurd)
         self._close(self._from_both_sides)
 
-    def _vanishes(self, vector: Poly) -> Fact | None:
+    def _vanishes(self, vector: Poly, depth: int = 0) -> Fact | None:
         proof, over = self.proof, variables(vector)
         square = proof.square(vector)
-        small = self.order.prove(self.algebra.total(square.poly, over), NOT_POSITIVE, 0)
+        small = self.order.prove(self.algebra.total(square.poly, over), NOT_POSITIVE, depth)
         if small is None:
             return None
         gap = proof.combine([Part(proof.other_summands(square, over)), Part(small, constant(-1))])
-        sides = (proof.by_squares(proof.evident(ZERO), scale(vector, s), gap) for s in (-1, 1))
-        return self._pinched(*sides)
+        return self.known.vanishing(vector, gap)
 
     def _from_both_sides(self, goal: Fact) -> Fact | None:
         if goal.signs != NIL or not (above := self.order.prove(goal.poly, NOT_NEGATIVE, 1)):
             return None
         below = self.order.prove(scale(goal.poly, -1), NOT_NEGATIVE, 1)
-        return below and self._pinched(above, below)
+        return below and self.known.pinched(above, below)

@@ -36,7 +36,7 @@ class Inverses:
         self.laws: list[Fact] = []
         self.invertible: list[Invertible] = []
         seen = set()
-        for head in known.heads():
+        for head in [*known.heads(), *sorted(known.regular)]:
             if head.kind not in ("inverse", "det"):
                 continue
             matrix = self.algebra.argument(head)

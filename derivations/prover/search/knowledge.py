@@ -7,11 +7,15 @@ from contextlib import suppress
 
 from derivations.kernel import Part, Proof, Refused
 from derivations.kernel.polynomials import (
+    ZERO,
     Atom,
     Head,
     Poly,
     constant,
+    invert,
     merge,
+    scale,
+    subtract,
     variables,
 )
 from derivations.kernel.premises import Fact
@@ -35,13 +39,15 @@ class Knowledge:
         self.facts: list[Fact] = []
         self._rules: list[Rewrite] = []
         self.eliminated: set[Head] = set()
-        self._spent: list[Fact] = []
+        self.regular: set[Head] = set()
+        """Determinants found not to be zero, which may since have been eliminated."""
+        self.spent: list[Fact] = []
         """Solved equations that still say something, as of a larger sum or of an exponential."""
         self._stale = False
 
     @property
     def equations(self) -> list[Fact]:
-        return [fact for fact in self.facts if fact.signs == NIL] + self._spent
+        return [fact for fact in self.facts if fact.signs == NIL] + self.spent
 
     @property
     def bounds(self) -> list[Fact]:
@@ -77,12 +83,25 @@ class Knowledge:
             raise Contradiction(fact)
         if not fact.poly or list(fact.poly) == [()]:
             return
+        if fact.signs == NIL and len(fact.poly) == 2 and not variables(fact.poly):
+            self._share_signs(fact)
         if fact.signs != NIL:
             self._stale |= self.proof.learn(fact)
             if fact.signs <= NOT_POSITIVE:
                 fact = self.multiple(fact, constant(-1))
         if all((fact.poly, fact.signs) != (other.poly, other.signs) for other in self.facts):
             self.facts.append(fact)
+
+    def _share_signs(self, equation: Fact) -> None:
+        """From det A · det B = 1, neither determinant is zero."""
+        for monomial, coefficient in equation.poly.items():
+            if all(atom[0].kind == "det" for atom, _ in monomial):
+                other = self.proof.evident(subtract({monomial: coefficient}, equation.poly))
+                if monomial and 0 not in other.signs:
+                    self.regular.update(atom[0] for atom, _ in monomial)
+                    self._stale |= self.proof.learn(
+                        self.proof.combine([Part(other), Part(equation)])
+                    )
 
     def simplify(self) -> None:
         while len(self._rules) < _MOST_REWRITES:
@@ -95,12 +114,12 @@ class Knowledge:
                     self.apply(self.proof.refresh())
             facts, self.facts = self.facts, []
             for fact in facts:
-                self._keep(self._cancelled(fact) if fact.signs == NIL else fact)
+                self._keep(self._square_free(self._cancelled(fact)) if fact.signs == NIL else fact)
             if not self._eliminate():
                 return
 
     def _cancelled(self, fact: Fact) -> Fact:
-        """The equation without the factors that are known not to be zero, each other one once."""
+        """The equation without the factors that are known not to be zero."""
         algebra = self.algebra
         if (factors := algebra.factor(fact.poly)) is None:
             return fact
@@ -114,6 +133,29 @@ class Knowledge:
         reciprocal = algebra.expand(tuple((atom, -exponent) for atom, exponent in units))
         rest = algebra.expand(tuple(factor for factor in factors if factor not in units))
         return self.restated(self.multiple(fact, reciprocal), rest)
+
+    def _square_free(self, fact: Fact) -> Fact:
+        """f = 0 from fᵏ = 0, by halving the exponents."""
+        whole = self.algebra.factor(fact.poly) or ()
+        factors = [factor for factor in whole if factor[0][0].kind != "number"]
+        if any(k < 1 or k.denominator != 1 for _, k in factors) or all(k == 1 for _, k in factors):
+            return fact
+        root = self.algebra.expand(tuple((atom, (k + 1) // 2) for atom, k in factors))
+        evened = merge([*((a, (k + 1) // 2 * 2) for a, k in factors), *invert(whole)])
+        square = self.multiple(fact, scale(self.algebra.expand(evened), -1))
+        return self._square_free(self.vanishing(root, square))
+
+    def vanishing(self, poly: Poly, minus_square: Fact) -> Fact:
+        """From −p² ≥ 0, p = 0."""
+        nothing = self.proof.evident(ZERO)
+        above, below = (
+            self.proof.by_squares(nothing, scale(poly, s), minus_square) for s in (-1, 1)
+        )
+        return self.pinched(above, below)
+
+    def pinched(self, above: Fact, below: Fact) -> Fact:
+        """From p ≥ 0 and −p ≥ 0, p = 0."""
+        return self.proof.both(above, self.multiple(below, constant(-1)))
 
     def _eliminate(self) -> bool:
         choices = []
@@ -134,10 +176,10 @@ class Knowledge:
         if atom[0].kind == "inverse":
             # Once the inverse is gone, nothing else says what it was the inverse of.
             with suppress(Refused):
-                self._spent += self.proof.law("inverse", self.algebra.argument(atom[0]))
+                self.spent += self.proof.law("inverse", self.algebra.argument(atom[0]))
         self.apply(self.proof.solve(fact, atom))
         if atom[0].kind in ("sum", "log"):
-            self._spent.append(fact)
+            self.spent.append(fact)
         return True
 
     def _solvable(self, poly: Poly) -> Iterable[tuple[Atom, Poly]]:
@@ -160,7 +202,7 @@ class Knowledge:
 
     def apply(self, rule: Rewrite) -> None:
         self._rules.append(rule)
-        self._spent = [self.proof.rewrite(fact, rule) for fact in self._spent]
+        self.spent = [self.proof.rewrite(fact, rule) for fact in self.spent]
         facts, self.facts = self.facts, []
         # Inner conditions come first, so a contradiction shows before it is divided by.
         for fact in facts:

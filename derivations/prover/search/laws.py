@@ -42,10 +42,13 @@ def _splits(term: t.Term) -> Iterator[tuple[str, *tuple[t.Term, ...]]]:
     match term:
         case t.Block(((a, b), (c, d))):
             yield "schur", a, b, c, d
+            yield "lower_schur", a, b, c, d
         case t.Add((first, second)):
             for base, change in ((first, second), (second, first)):
                 for left, right in _halves(change):
                     yield "update", base, left, right
+                if not isinstance(base, t.Identity) and any(True for _ in _halves(change)):
+                    yield "update", base, t.Identity(base.shape[0]), change
         case _:
             for left, right in _halves(term):
                 if right.shape == term.shape:

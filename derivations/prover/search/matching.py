@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from flint import fmpq
+
 from derivations.kernel.calculus import Algebra
 from derivations.kernel.polynomials import (
     LENGTHS,
@@ -102,6 +104,28 @@ def _assign(
     rest = [factor for factor in open_factors if factor != chosen]
     if not placed and set(variables([tuple(rest)])).union(names) >= set(indices):
         yield from _assign(rest, names, pattern, target)
+
+
+def cuts(algebra: Algebra, term: Poly) -> Iterator[tuple[Var, Poly, Poly]]:
+    """Each summed index at which one monomial falls in two, with the two parts."""
+    ((monomial, coefficient),) = term.items()
+    summand, bound = algebra.flatten(monomial)
+    for cut in bound:
+        touching = [factor for factor in summand if cut in factor[0][1]]
+        if sum(exponent for _, exponent in touching) != 2 or min(k for _, k in touching) < 1:
+            continue
+        side, size = [(touching[0][0], 1)], 0
+        rest = merge(summand + invert(tuple(side)))
+        while len(side) > size:
+            size, inner = len(side), set(variables([tuple(side)])).intersection(bound) - {cut}
+            side += [factor for factor in rest if inner.intersection(factor[0][1])]
+            rest = tuple(factor for factor in rest if inner.isdisjoint(factor[0][1]))
+        if cut in variables([rest]):
+            first, second = (
+                algebra.total(part, [v for v in variables(part) if v in bound and v != cut])
+                for part in ({merge(side): fmpq(1)}, {rest: coefficient})
+            )
+            yield cut, first, second
 
 
 def weight(monomial: Monomial) -> Exponent:

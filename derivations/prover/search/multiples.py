@@ -22,6 +22,7 @@ from derivations.kernel.polynomials import (
     variables,
 )
 from derivations.kernel.premises import Fact
+from derivations.kernel.signs import NIL
 from derivations.prover.search.matching import (
     Network,
     as_pattern,
@@ -44,6 +45,11 @@ class Pattern:
 
 def times(part: Part, factor: fmpq | int) -> Part:
     return Part(part.fact, scale(part.multiplier, factor), part.names, part.summed)
+
+
+def _spans_the_ones(fact: Fact) -> bool:
+    kinds = {atom[0].kind for monomial in fact.poly for atom, _ in monomial if atom[1]}
+    return fact.signs == NIL and len(variables(fact.poly)) == 1 and kinds == {"sum"}
 
 
 class Multiples:
@@ -98,7 +104,9 @@ class Multiples:
             if (rest := divide(monomial, network.closed, self.is_unit)) is not None:
                 yield Part(fact, {rest: fmpq(1)})
             return
-        if not network.linked and all(self.is_unit(atom) for atom, _ in network.closed):
+        # Every monomial holds a constant. As the 1 of Xz = 1, it is worth placing under a sum.
+        is_constant = not network.linked and all(self.is_unit(atom) for atom, _ in network.closed)
+        if is_constant and not _spans_the_ones(fact):
             return
         if monomial not in self._targets:
             self._targets[monomial] = as_target(self.algebra, monomial)
@@ -113,7 +121,7 @@ class Multiples:
             for choice in product(*(self._choices(v, usable) for v in missing)):
                 extra = [v for v in choice if v not in usable]
                 counts = [self.algebra.size(self.algebra.length(v)) for v in extra]
-                if all(len(count) == 1 for count in counts):
+                if all(len(count) == 1 for count in counts) and not (is_constant and extra):
                     shares = [self.algebra.power(count, -1) for count in counts]
                     rest_poly = self.algebra.multiply({merge(outside + inside): fmpq(1)}, *shares)
                     whole = {**names, **dict(zip(missing, choice, strict=True))}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import fmpq
 
-from derivations.kernel import Part
+from derivations.kernel import Part, Refused
 from derivations.kernel.polynomials import (
     UNIT,
     Monomial,
@@ -15,6 +16,7 @@ from derivations.kernel.polynomials import (
     add,
     constant,
     frozen,
+    invert,
     merge,
     scale,
     single,
@@ -24,6 +26,8 @@ from derivations.kernel.polynomials import (
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, Signs
 from derivations.prover.search.equations import Equations
+from derivations.prover.search.forms import Forms
+from derivations.prover.search.matching import is_logarithm, weight
 from derivations.prover.search.multiples import Multiples, times
 from derivations.prover.search.simplex import cone_weights
 from derivations.prover.search.squares import Squares
@@ -72,6 +76,8 @@ class Order:
     def _search(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
         if wanted != NOT_ZERO and (fact := self._as_sum(poly, wanted, self._plain_rows(poly), 0)):
             return fact
+        if fact := self._as_multiple(poly, wanted) or self._against_one_root(poly, wanted, depth):
+            return fact
         factors = self.algebra.factor(poly) or ()
         proper = [(atom, exponent) for atom, exponent in factors if atom[0].kind != "number"]
         for atom, exponent in proper if [k for _, k in proper] != [1] else ():
@@ -91,8 +97,10 @@ class Order:
             if len(side) == 1 and (fact := self.prove(scale(above, *side), wanted, depth)):
                 return self.known.multiple(fact, scale(divisor, *side))
         return (
-            self._by_summand(poly, wanted)
+            self._by_summand(poly, wanted, depth)
             or self._by_squares(poly, wanted, depth)
+            or self._by_exponential(poly, wanted, depth)
+            or (self._by_forms(poly, wanted) if depth else None)
             or self._as_sum(poly, wanted, self._rows(poly, depth), depth)
             or self._completed(poly, wanted, depth)
         )
@@ -109,8 +117,21 @@ class Order:
                 return True
         return False
 
-    def _by_summand(self, poly: Poly, wanted: Signs) -> Fact | None:
-        """Put everything back under one sum, and see whether the summand factors."""
+    def _as_multiple(self, poly: Poly, wanted: Signs) -> Fact | None:
+        """As an inequality of Cauchy and Schwarz, times something whose sign is plain."""
+        algebra = self.algebra
+        if wanted != NOT_NEGATIVE or max(map(weight, poly), default=0) < 4:
+            return None
+        for fact in self.squares.cauchy_schwarz:
+            if factors := algebra.factor(fact.poly):
+                quotient = merge((algebra.factor(poly) or ()) + invert(factors))
+                if algebra.signs.of({quotient: fmpq(1)}) <= NOT_NEGATIVE:
+                    with suppress(Refused):
+                        return self.known.multiple(fact, algebra.expand(quotient))
+        return None
+
+    def _by_summand(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        """Put everything back under one sum, and see whether the summand has the sign."""
         algebra = self.algebra
         opened = [(*algebra.flatten(monomial), c) for monomial, c in poly.items()]
         for length in sorted({algebra.length(v) for _, bound, _ in opened for v in bound}):
@@ -122,7 +143,10 @@ class Order:
                 parts.append(
                     algebra.rename(part, {own[0]: index}) if own else algebra.multiply(part, share)
                 )
-            if (fact := self.proof.evident(add(parts))).signs <= wanted:
+            counts = {sum(algebra.length(v) == length for v in bound) for _, bound, _ in opened}
+            term, is_outer = add(parts), depth and counts == {1}
+            fact = self.prove(term, wanted, depth) if is_outer else self.proof.evident(term)
+            if fact and fact.signs <= wanted:
                 return self.proof.combine([Part(fact, summed=[index])])
         return None
 
@@ -130,8 +154,9 @@ class Order:
         """A linear programme over multiples of what is not negative, modulo the equations."""
         values = [value for _, value in rows]
         span = self.equations.span(poly, *values)
-        span.reach(poly)
-        span.reach((monomial for value in values for monomial in value), 1)
+        span.start(poly)
+        span.start((monomial for value in values for monomial in value), 1)
+        span.descend()
         for _ in range(40 * (depth + 1) ** 2):
             if not span.grow():
                 break
@@ -203,9 +228,47 @@ class Order:
         sides = rooted_sides(poly)
         if not sides or not (larger := self.prove(sides[0], NOT_NEGATIVE, depth)):
             return None
-        squares = subtract(*(self.algebra.power(side, 2) for side in sides))
+        return self._compared(larger, sides[1], wanted, depth)
+
+    def _against_one_root(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        """p + q·√f, where one of the two is plainly not negative: squaring leaves no root."""
+        roots = {m: tuple(f for f in m if f[0][0].kind == "abs") for m in poly}
+        if wanted == NOT_ZERO or len(set(roots.values()) - {()}) != 1:
+            return None
+        rooted = {m: c for m, c in poly.items() if roots[m]}
+        for side in (subtract(poly, rooted), rooted) if rooted != poly else ():
+            if (larger := self.proof.evident(side)).signs <= NOT_NEGATIVE:
+                return self._compared(larger, subtract(side, poly), wanted, depth)
+        return None
+
+    def _compared(self, larger: Fact, smaller: Poly, wanted: Signs, depth: int) -> Fact | None:
+        squares = subtract(self.algebra.power(larger.poly, 2), self.algebra.power(smaller, 2))
         fact = self.prove(squares, wanted, depth)
-        return fact and self.proof.by_squares(larger, sides[1], fact)
+        return fact and self.proof.by_squares(larger, smaller, fact)
+
+    def _by_exponential(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
+        """u ≥ 1 − exp(−u) takes the logarithms out, with u the goal or its logarithms alone."""
+        logs = {m: c for m, c in poly.items() if is_logarithm(m)}
+        for exponent in ([poly] if logs == poly else [poly, logs]) if logs else ():
+            with suppress(Refused):
+                tangent = self.proof.tangent(scale(exponent, -1))
+                if rest := self.prove(subtract(poly, tangent.poly), wanted, depth):
+                    return self.proof.combine([Part(tangent), Part(rest)])
+        return None
+
+    def _by_forms(self, poly: Poly, wanted: Signs) -> Fact | None:
+        """As a sum of quadratic forms, perhaps after multiplying by something positive."""
+        forms = Forms(self.known, poly, self.squares.vectors)
+        if not (facts := list(forms.facts())):
+            return None
+        scalars = [UNIT, *forms.scalars()]
+        weights = scalars + [each for each in forms.weights() if each not in scalars]
+        rows = self._plain_rows(poly) + [(Part(self.proof.evident(UNIT)), UNIT)]
+        rows += [(Part(f, s), self.algebra.multiply(f.poly, s)) for s in weights for f in facts]
+        for scalar in scalars:
+            if fact := self._as_sum(self.algebra.multiply(poly, scalar), wanted, rows, 1):
+                return self.known.multiple(fact, self.algebra.power(scalar, -1))
+        return None
 
     def _completed(self, poly: Poly, wanted: Signs, depth: int) -> Fact | None:
         """Complete the square in an atom: a·x² + b·x + c is a·(x + b/2a)² + the rest."""

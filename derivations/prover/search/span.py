@@ -17,6 +17,8 @@ from derivations.prover.search.multiples import Multiples, Pattern, times
 
 Steps = dict[int, fmpq]
 """Multiples of rows, by their number."""
+Task = tuple[Exponent, Exponent, int, Monomial, Pattern]
+"""A monomial to match with a pattern, after its distance, its weight and its turn."""
 
 # Distances from the goal. Going down to a lighter monomial is nearly free.
 _DOWN, _ACROSS, _UP = 1, 8, 4
@@ -31,29 +33,48 @@ class Span:
         self._rows: list[tuple[Poly, Part, Steps]] = []
         self._pivots: dict[Monomial, int] = {}
         self._reached: set[Monomial] = set()
-        self._queue: list[tuple[Exponent, Exponent, int, Monomial, Pattern]] = []
+        self._queue: list[Task] = []
+        self._headroom = 2 + max(
+            (weight(m) for p in self._patterns for m in p.fact.poly), default=0
+        )
+        self._ceiling: Exponent = 0
         self._tickets = count()
 
-    def reach(self, monomials: Iterable[Monomial], distance: Exponent = 0) -> None:
+    def start(self, monomials: Iterable[Monomial], distance: Exponent = 0) -> None:
+        """Search from these. Words far longer than they and the equations lead nowhere."""
+        monomials = list(monomials)
+        heaviest = max(map(self._weight, monomials), default=0)
+        self._ceiling = max(self._ceiling, heaviest + self._headroom)
+        self._reach(monomials, distance)
+
+    def _reach(self, monomials: Iterable[Monomial], distance: Exponent) -> None:
         for monomial in monomials:
-            if monomial not in self._reached:
+            if monomial not in self._reached and self._weight(monomial) <= self._ceiling:
                 self._reached.add(monomial)
                 for pattern in self._multiples.fitting(monomial, self._patterns):
                     far = distance + _UP * pattern.rise
                     task = far, self._weight(monomial), next(self._tickets), monomial, pattern
                     heapq.heappush(self._queue, task)
 
-    def grow(self, *, only_down: bool = False) -> bool:
-        """Add the nearest rows. False when none is left."""
+    def descend(self) -> None:
+        """Add every row that leads straight down."""
+        later: list[Task] = []
+        while self.grow(later):
+            pass
+        self._queue = later
+
+    def grow(self, later: list[Task] | None = None) -> bool:
+        """Add the nearest rows. False when none is left. Those that climb can be left for later."""
         while self._queue:
-            distance, size, _, monomial, pattern = heapq.heappop(self._queue)
-            if only_down and (pattern.rise or distance >= _ACROSS):
+            distance, size, _, monomial, pattern = task = heapq.heappop(self._queue)
+            if later is not None and (pattern.rise or distance >= _ACROSS):
+                heapq.heappush(later, task)
                 continue
             parts = list(self._multiples.holding(monomial, pattern))
             for part in parts:
                 row = self._multiples.value(part)
-                self.reach([m for m in row if self._weight(m) < size], distance + _DOWN)
-                self.reach(row, distance + _ACROSS)
+                self._reach([m for m in row if self._weight(m) < size], distance + _DOWN)
+                self._reach(row, distance + _ACROSS)
                 rest, steps = self.reduce(row)
                 if rest:
                     self._pivots[max(rest, key=self._order)] = len(self._rows)
@@ -94,9 +115,8 @@ class Span:
 
     def lightened(self, poly: Poly) -> tuple[Poly, list[Part]]:
         """A lighter form of the polynomial, and the multiples of equations that lead to it."""
-        self.reach(poly)
-        while self.grow(only_down=True):
-            pass
+        self.start(poly)
+        self.descend()
         rest, steps = self.reduce(poly)
         return rest, [times(part, -1) for part in self.parts(steps)]
 
@@ -104,7 +124,7 @@ class Span:
         """Which of the goals first turns out to be a sum of rows, and its certificate."""
         states = [self.reduce(goal) for goal in goals]
         for k, goal in enumerate(goals):
-            self.reach(goal, _UP if k else 0)
+            self.start(goal, _UP if k else 0)
         for _ in range(rounds):
             for k, (rest, steps) in enumerate(states):
                 if not rest:

@@ -11,7 +11,7 @@ from itertools import combinations, combinations_with_replacement
 from flint import fmpq
 
 from derivations import terms as t
-from derivations.kernel import Refused
+from derivations.kernel import Part, Refused
 from derivations.kernel.matrices import Matrix
 from derivations.kernel.naming import COLUMN, ROW, with_serial
 from derivations.kernel.polynomials import (
@@ -49,6 +49,20 @@ class Squares:
                         self.known.rewritten, self.proof.lowering.matrix(term, places).flat
                     )
         return self._distinct(found)
+
+    @cached_property
+    def cauchy_schwarz(self) -> list[Fact]:
+        """For each two written vectors, or a matrix and a vector, along an index that they share."""
+        algebra, found = self.algebra, []
+        for first, second in combinations(self.vectors[:_MOST_PAIRED], 2):
+            first, second = sorted((first, second), key=lambda u: -len(variables(u)))
+            own = variables(second)
+            for index in variables(first) if len(own) == 1 else ():
+                if algebra.length(index) == algebra.length(own[0]):
+                    minor = self._minor(first, algebra.rename(second, {own[0]: index}), [index])
+                    for square in self._facts(self.proof.square, [minor]):
+                        found.append(self.proof.combine([Part(square, summed=variables(minor))]))
+        return found
 
     def _distinct(self, polys: Sequence[Poly]) -> list[Poly]:
         """With the same names for their indices, so that two of them line up."""
@@ -120,10 +134,10 @@ class Squares:
             if size > 1 and 2 * size == len(summand):
                 yield self.algebra.total({merge(side): fmpq(1)}, sorted(inner & set(bound)))
 
-    def _minor(self, first: Poly, second: Poly) -> Poly:
+    def _minor(self, first: Poly, second: Poly, along: Sequence[Var] = ()) -> Poly:
         """uᵢvⱼ − uⱼvᵢ, whose square gives the inequality of Cauchy and Schwarz."""
         algebra = self.algebra
-        names = {v: algebra.fresh(v) for v in variables(first, second)}
+        names = {v: algebra.fresh(v) for v in along or variables(first, second)}
         one = algebra.multiply(first, algebra.rename(second, names))
         return subtract(one, algebra.multiply(second, algebra.rename(first, names)))
 
@@ -154,6 +168,8 @@ class Squares:
         logs += [self.algebra.log({power: fmpq(1)}) for power in powers if power]
         singles = self._distinct(logs)[:_MOST_PAIRED]
         found = singles + [subtract(u, v) for u, v in combinations(singles, 2)]
+        sizes = [{m: fmpq(1)} for m in goal if is_logarithm(m) and not variables([m])]
+        found += [add([u, size]) for u in singles if variables(u) for size in sizes]
         return [scale(u, sign) for u in found for sign in (1, -1)]
 
     def _products(self, squares: Sequence[Fact]) -> list[Fact]:
@@ -163,7 +179,7 @@ class Squares:
         return [self.proof.multiply(*pair) for pair in pairs]
 
     def _summands(self, goal: Poly) -> Iterator[Fact]:
-        for head in heads_in(goal) if variables(goal) else ():
+        for head in heads_in(goal):
             if head.kind == "sum":
                 with suppress(Refused):
                     yield self.proof.other_summands(self.proof.evident(head.bodies[0]), head.bound)

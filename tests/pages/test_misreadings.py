@@ -36,7 +36,7 @@ U @S ¶ % assume a = t^2 ¶ \frac{d}{dt} (a t) = t^2
 DDU u = x^2 ¶ y = u + x^2 ¶ \frac{dy}{du} = 1
 U \frac{\partial}{\partial w} \left( (y - \hat y)^2 w \right) = (y - \hat y)^2
 UD (a + b)^2 = 2a^2 + 2b^2 ¶ > Equality holds when ¶ a = b
-DR y = 2x + 1 ¶ x = y/2
+DU y = 2x + 1 ¶ x = y/2
 DDDU s = a + b ¶ u = s^2 ¶ s = a - b ¶ u + 0 = s^2
 R a b = b a ¶ > where $a, b \in \mathbb{R}^{n \times n}$.
 U @S ¶ \begin{aligned} a + b &= a - \\ &- b \end{aligned}
@@ -70,6 +70,28 @@ P @S ¶ \begin{aligned} a + a &= 2a && /2 \end{aligned}
 DPU y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3
 DU @V ¶ f(x) = x^T x ¶ \nabla_i f(x) = 2 x_i
 U @S ¶ \log 2 \, t = t \log 2
+DDDP p(y|\theta) = \theta \exp(-\theta y) ¶ p(\theta) = \exp(-\theta) ¶ p(y,\theta) = p(y|\theta) p(\theta) ¶ \log p(y,\theta) = \log\theta - \theta y - \theta
+DU p(y|\theta) = \theta \exp(-\theta y) ¶ 2 p(\theta|y) = 2 y \exp(-\theta y)
+DP @X ¶ p(t|\tau) = \tau \exp(-\tau t) ¶ p \log p(t|\tau) = p (\log \tau - \tau t)
+DR @V ¶ x_* = x - y ¶ x_*^T x_* = x^T x
+P @V ¶ % define w_i = 2 x_i ¶ w^T x = 2 x^T x
+DP > Let $w, x \in \mathbb{R}^n$. ¶ w_i = 2 x_i ¶ w^T x = 2 x^T x
+U @S ¶ \log \frac{1}{a} \exp(-t) = -\log a - t
+PGP @X ¶ \nabla_\beta \|y - X\beta\|^2 = 2 X^T (X\beta - y) ¶ X^T (X \beta_{\mathrm{ML}} - y) = 0 ¶ \beta_{\mathrm{ML}} = (X^T X)^{-1} X^T y
+P @V ¶ \frac{\partial x_i}{\partial x_j} = \delta_{ij}
+DDGP @V ¶ f(x) = x^T x ¶ g = \nabla f(y) ¶ \frac{d}{d\alpha} f(y - \alpha g) = 0 ¶ \alpha g^T g = y^T g
+DP % let x_k \in \mathbb{R}^n ¶ x_{k+1} = x_k - 2 x_k ¶ \|x_{k+1}\|^2 = \|x_k\|^2
+DP @X ¶ S_N^{-1} = I + X^T X ¶ S_N (\beta + X^T X \beta) = \beta
+P % let \mathbf{X} \in \mathbb{R}^{n \times p}, \mathbf{b} \in \mathbb{R}^p ¶ \mathbf{b'X'Xb} = \|\mathbf{Xb}\|^2
+P @V ¶ x^{\mkern-1.5mu\mathsf{T}} y = y^T x
+DPP @V ¶ f(k, \lambda) = \frac{\lambda^k e^{-\lambda}}{k!} ¶ \log \prod_i f(x_i, \lambda) = \sum_i (x_i \log \lambda - \lambda - \log x_i!) ¶ \frac{d}{d\lambda} \sum_i \log f(x_i, \lambda) = \frac{n \bar x}{\lambda} - n
+DU @S ¶ f(t) = t! ¶ f(a) = f(b)
+U @S ¶ \frac{d}{dt} t! = 0
+DP @V ¶ E(w) = w^T w ¶ \nabla \nabla E(w) = 2 I
+DRGP f(p) = p^2 ¶ f'(p) = 3p ¶ 2 \eta = 4p \iff p = \eta/2
+P p (1 - p) = p - p^2
+PP @A ¶ |A| |B| = |A||B| = |AB|
+P @V ¶ \sum x_i \sum y_i = n^2 \bar x \bar y
 U e^{i \pi} + 1 = 0
 U @A ¶ A^2_{ij} = \sum_k A_{ik} A_{kj}
 """

@@ -170,7 +170,7 @@ class Claim:
         if value is None:
             return None
         own = derivatives_in(value)[0] if is_derivative(value) else None
-        if own and derivatives_in(own.body):
+        if own and is_derivative(own.body):
             return None
         return own or self.setting.derivative
 
@@ -205,7 +205,7 @@ class Claim:
         for side, other in (claim.terms, claim.terms[::-1]):
             if setting.derivative is None and is_derivative(side):
                 first = derivatives_in(side)[0]
-                if not derivatives_in(first.body):
+                if not is_derivative(first.body):
                     setting.derivative = first
                     stationarity.note(first, side)
                     stationarity.note(first, other)

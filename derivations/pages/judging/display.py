@@ -26,6 +26,7 @@ from derivations.terms import (
 )
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Reading, read_all
+from derivations.terms.reading.defining import introduce
 from derivations.terms.reading.directives import is_plainly_stated, only, stated, statement
 from derivations.terms.reading.names import Name, names_in
 from derivations.terms.reading.restricting import within
@@ -47,6 +48,7 @@ class Displays:
         self.known, self.naming, self.scope = known, naming, known.scope
         self._last: Equation | None = None
         self._arrow = ""
+        self._unread_names: dict[Name, tuple[int, str]] = {}
 
     def judge(self, formula: Formula, arrow_follows: bool) -> Iterator[Finding | Result]:
         steps = [step for step in formula.steps if step.sign != r"\in"]
@@ -135,7 +137,7 @@ class Displays:
             except ShapeError as fault:
                 outcome = Finding(step.position, "refuted", str(fault))
             except DerivationsError as fault:
-                outcome = Finding(step.position, "unread", str(fault))
+                outcome = Finding(step.position, "unread", self._traced(step, str(fault)))
                 self._lose(step)
             outcomes.append(outcome.as_it_stands if isinstance(outcome, Result) else outcome)
             yield outcome
@@ -161,6 +163,17 @@ class Displays:
             first = last.left if last.has_zero_side else last.side(0)
             return [only(read_all(self.scope, partial(statement, first, "=", last.right)))]
         return []
+
+    def _traced(self, step: Step, message: str) -> str:
+        """A name whose definition is unread needs that mended, and no declaration."""
+        for name, (line, cause) in self._unread_names.items():
+            if message.startswith((f"`{name}`", f"`{name}(")) and not any(
+                self.scope.matching(name)
+            ):
+                return f"`{name}` gets its meaning on line {line}, which is unread: {cause}"
+        if step.head and not message.startswith(f"`{step.head.name}"):
+            self._unread_names.setdefault(step.head.name, (step.position.line, message))
+        return message
 
     def _lose(self, step: Step) -> None:
         """Remember what the page may go on to rely on."""
@@ -241,7 +254,7 @@ class Displays:
 
     def _defined(self, step: Step, meaning: Meaning, setting: Setting) -> Finding:
         if step not in self.naming.defined:
-            self.scope.add(meaning)
+            introduce(self.scope, meaning)
         assert isinstance(meaning.value, Named)
         read_as = Relation(meaning.value, "=", meaning.value.value).latex()
         return Finding(step.position, "defined", read_as=read_as)
@@ -279,7 +292,9 @@ class Displays:
             if not is_marked:
                 self._lose(step)
                 return Finding(
-                    step.position, "skipped", "it states a model whose shapes do not fit"
+                    step.position,
+                    "skipped",
+                    f"it states a model, but {claim.readings[0].value}: declare its symbols",
                 )
             return claim.judged()
         read = only(list(claim.readings))

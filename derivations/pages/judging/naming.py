@@ -5,27 +5,41 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import pairwise
 
 from derivations.pages.judging.stationarity import derivatives_in
 from derivations.pages.judging.steps import Formula, Step
 from derivations.terms import (
+    SCALAR,
     Constant,
     DerivationsError,
     Dimension,
+    Entry,
     Filled,
     Identity,
+    Mul,
     Named,
+    Power,
     Symbol,
     Term,
     constant_value,
+    free_indices,
 )
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import read_once
 from derivations.terms.reading.chain import Chain
 from derivations.terms.reading.declaring import declare, declared_names
-from derivations.terms.reading.defining import Head, definition
+from derivations.terms.reading.defining import Head, definition, introduce
 from derivations.terms.reading.expressions import expression
-from derivations.terms.reading.names import Base, Name, index_places, letter, merge_words, names_in
+from derivations.terms.reading.names import (
+    Base,
+    Name,
+    index_places,
+    letter,
+    merge_words,
+    name_of,
+    names_in,
+)
 from derivations.terms.reading.restricting import within
 from derivations.terms.reading.scope import Meaning, Scope
 from derivations.terms.reading.syntax import Node, Run, walk
@@ -105,7 +119,10 @@ class Naming:
         if not isinstance(value, Term) or isinstance(value, Constant | Identity | Filled):
             return None
         assert step.head is not None
-        if isinstance(value, Named) or (step.head.bracket and derivatives_in(value)):
+        is_inverse = (
+            step.head.is_inverse and isinstance(value, Power) and isinstance(value.base, Named)
+        )
+        if isinstance(value, Named) or is_inverse or (step.head.bracket and derivatives_in(value)):
             return value
         is_declared = any(any(self.scope.matching(part)) for part, _ in step.head.name.readings())
         if isinstance(value, Dimension) and not is_declared:
@@ -124,11 +141,26 @@ class Naming:
         if head.name.base.is_word and not self._is_word(step):
             return False
         old = self.scope.plain(head.name)
-        if old and old.declared:
+        is_density = old and (isinstance(old.value, Dimension) or head.arguments[1:])
+        if old and old.declared and not (head.bracket and is_density):
             is_size = isinstance(old.value, Dimension)
             is_free = not old.by_directive and self.scope.is_unused(old) and not is_size
             return is_free and not self.is_result(step) and not self._is_variable(head)
-        if self.known_value(step) is not None:
+        known = self.known_value(step)
+        if isinstance(known, Entry) and free_indices(known):
+            # The entries of a vector of which the prose gave only the shape.
+            whole = self.scope.plain(Name(head.name.base)) or self.scope.plain(
+                Name(head.name.base.bold())
+            )
+            is_free = (
+                whole and not whole.by_directive and whole.declared and self.scope.is_unused(whole)
+            )
+            return (
+                bool(is_free)
+                and known.shape == SCALAR
+                and not self._is_variable(Head(Name(head.name.base)))
+            )
+        if known is not None and not (head.bracket and isinstance(known, Mul)):
             return False
         return not self.is_result(step) and not (
             self._is_variable(head) and head.name in self.scope.guessed
@@ -181,7 +213,7 @@ class Naming:
             if self._define_early(step):
                 return True
             is_unknown = self._is_variable(step.head) or self.scope.survey.is_estimate(name)
-            if not is_unknown and not self.is_result(step):
+            if not (is_unknown or step.chain.arrow or self.is_result(step)):
                 self.scope.unsettled.setdefault(
                     name, f"is given a value on line {step.position.line}"
                 )
@@ -205,7 +237,7 @@ class Naming:
             if meaning and waiting & {each.latex() for each in meaning.value.free}:
                 return False
             if meaning and not (is_case and step.formula is not self._here):
-                self.scope.add(meaning)
+                introduce(self.scope, meaning)
                 self.defined[step] = meaning
                 return True
         return False
@@ -261,6 +293,9 @@ def is_circular(step: Step) -> bool:
     name = step.head.name
     with suppress(Unread):
         body = step.body
+        if bracket := step.head.bracket:
+            pairs = (pair for run in walk(body) for pair in pairwise(run))
+            return any(name_of(node) == name and after.bare == bracket for node, after in pairs)
         merged = [merge_words(run, lambda word: word == name.base.text) for run in walk(body)]
         others = [other for run in merged for other in names_in(run)]
         return any(

@@ -12,7 +12,7 @@ from derivations.pages.findings import Finding
 from derivations.pages.judging.display import Displays, Result
 from derivations.pages.judging.knowledge import Knowledge
 from derivations.pages.judging.naming import Naming
-from derivations.pages.judging.steps import Formula, with_formulas
+from derivations.pages.judging.steps import Formula, declares, with_formulas
 from derivations.prover.readings import judge_readings
 from derivations.terms import DerivationsError
 from derivations.terms.reading import directives
@@ -81,7 +81,7 @@ def _other(block: Block, displays: Displays) -> Iterator[Finding]:
 
 
 def _declare(prose: Inline, naming: Naming, only_new: bool = False) -> None:
-    if r"\in" in prose.text or "∈" in prose.text:
+    if declares(prose):
         with suppress(Unread):
             for chain in chains(prose.text):
                 naming.declare_from_prose(chain, only_new)

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from derivations.prover import judge
 from derivations.terms import (
     Apply,
+    At,
     DerivationsError,
     Derivative,
+    Div,
     Entry,
+    Mul,
     Named,
+    Neg,
     Relation,
     Statement,
     Symbol,
     Term,
+    Transpose,
     children,
     conditions,
     free_indices,
@@ -25,26 +30,44 @@ from derivations.terms import (
     substitute,
     subterms,
 )
+from derivations.terms.reading.vocabulary import ESTIMATE_MARKS
 
-_MARK_OF_AN_ESTIMATE = re.compile(r"\\(?:hat|tilde)|\^\{?(?:\*|\\ast|\\star)\}?|[{} ]")
+_LABELS = "|".join(map(re.escape, (r"\ast", *ESTIMATE_MARKS)))
+_MARK_OF_AN_ESTIMATE = re.compile(rf"\\(?:hat|tilde)|[_^](?:\\mathrm)?(?:{_LABELS})$")
 _VALUES_KEPT = 4
 
 
 def derivatives_in(*terms: Term) -> list[Derivative]:
-    return [part for part in subterms(*terms) if isinstance(part, Derivative)]
+    """Those that are written, and those that a name on its own stands for; outer ones first."""
+
+    def written(term: Term) -> Iterator[Derivative]:
+        if isinstance(term, Derivative):
+            yield term
+        if not isinstance(term, Named):
+            for child in children(term):
+                yield from written(child)
+
+    return [each for term in terms for each in written(_unnamed(term))]
+
+
+def _unnamed(term: Term) -> Term:
+    return _unnamed(term.value) if isinstance(term, Named) else term
 
 
 def is_derivative(term: Term) -> bool:
     """A derivative or a multiple of one, rather than a sum with one in it."""
-    if isinstance(term, Derivative):
-        return True
-    inner = [term.value] if isinstance(term, Named) else children(term)
-    is_wrapper = type(term).__name__ in ("Named", "At", "Transpose", "Neg", "Mul", "Div", "Entry")
-    return is_wrapper and any(map(is_derivative, inner))
+    return _wraps_a_derivative(_unnamed(term))
+
+
+def _wraps_a_derivative(term: Term) -> bool:
+    is_wrapper = isinstance(term, At | Transpose | Neg | Mul | Div | Entry)
+    return isinstance(term, Derivative) or (
+        is_wrapper and any(map(_wraps_a_derivative, children(term)))
+    )
 
 
 def _stem(name: str) -> str:
-    return _MARK_OF_AN_ESTIMATE.sub("", name)
+    return _MARK_OF_AN_ESTIMATE.sub("", re.sub("[{} ]", "", name))
 
 
 def _is_estimate(name: str) -> bool:
@@ -85,7 +108,10 @@ class Stationarity:
 
     def conditions_for(self, claim: Statement) -> list[Statement]:
         """Setting a derivative to zero often turns β into β̂ without a word."""
-        if isinstance(claim, Relation) and all(isinstance(t, Symbol | Named) for t in claim.terms):
+        if (
+            len({_stem(term.latex()) for term in claim.terms}) == 1
+            and claim.terms[0].latex()[-1] != ")"
+        ):
             return [*self.conditions, *(with_hats(each, claim) for each in self.conditions)]
         # Beside its estimate, the plain variable is any value at all.
         estimated = {

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from derivations.pages.blocks import Block, Directive, Display, Fault, Position
+from derivations.pages.blocks import Block, Directive, Display, Fault, Inline, Position
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.chain import Chain
 from derivations.terms.reading.defining import Head, head_of, is_operation
@@ -139,6 +139,10 @@ def with_formulas(blocks: Sequence[Block], found: Survey) -> list[Block | Formul
             with suppress(Unread):
                 for chain in chains((keyword_of(text) or ("", ""))[1]):
                     _survey(found, _sides(chain))
+        elif isinstance(block, Inline) and declares(block):
+            with suppress(Unread):
+                for chain in chains(block.text):
+                    _survey(found, _sides(chain)[1:] if chain.role == "declaration" else [])
         elif isinstance(block, Display):
             try:
                 item = formula = _formula(block, mark, section, found, last)
@@ -152,6 +156,10 @@ def with_formulas(blocks: Sequence[Block], found: Survey) -> list[Block | Formul
             mark = ""
         items.append(item)
     return items
+
+
+def declares(prose: Inline) -> bool:
+    return r"\in" in prose.text or "∈" in prose.text
 
 
 def _survey(found: Survey, sides: Sequence[Run | Unread]) -> None:

@@ -28,7 +28,7 @@ from derivations.terms import (
     describe,
     fresh_index,
 )
-from derivations.terms.reading import fitting, functions, subscripts, summing
+from derivations.terms.reading import factorials, fitting, functions, subscripts, summing
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.lookup import look_up
 from derivations.terms.reading.names import Base, Name, Scripts, is_transpose, name_of, places
@@ -153,6 +153,7 @@ def _evaluated(cursor: Cursor, body: Term, below: Run) -> Term:
         sides = [cursor.read(side) for side in split(pair, "=")]
         if len(sides) != 2 or not isinstance(sides[0], Symbol):
             raise Unread(f"`{spell(pair)}` gives no value to a declared symbol")
+        factorials.require_fixed(body, sides[0])
         values.append((sides[0], fitting.same_shape(cursor.attempt, sides)[1]))
     return At(body, tuple(values))
 

@@ -10,6 +10,7 @@ from derivations.terms import (
     SCALAR,
     At,
     Derivative,
+    Dimension,
     Div,
     Entry,
     Named,
@@ -22,7 +23,7 @@ from derivations.terms import (
     map_children,
     substitute,
 )
-from derivations.terms.reading import atoms
+from derivations.terms.reading import atoms, factorials
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import Base, Name, name_of
 from derivations.terms.reading.surveying import is_differential
@@ -65,7 +66,8 @@ def is_derivative(attempt: Attempt, node: Node) -> bool:
         return False
     if below[0].scripts or below[1].kind in ("SIGN", "TIMES"):
         return False
-    if above[0].text == "d" and attempt.scope.plain(Name(Base("d"))):
+    declared = attempt.scope.plain(Name(Base("d"))) if above[0].text == "d" else None
+    if declared and above[1:] and not isinstance(declared.value, Dimension):
         return not attempt.is_other_way(r"`d` is also declared: write derivatives with `\partial`")
     return True
 
@@ -198,7 +200,11 @@ def _differentiated(
     columns = [variable for variable in reversed(variables) if not isinstance(variable, Transpose)]
     for k, variable in enumerate([*columns, *rows]):
         generic = _by(attempt, generic, variable, is_first=k == 0)
-    return substitute(generic, values)
+    for symbol in values:
+        factorials.require_fixed(generic, symbol)
+    term = substitute(generic, values)
+    attempt.calls[term] = generic, values, parameters
+    return term
 
 
 def _uncalled(body: Term) -> tuple[Term, dict[Term, Term], tuple[Term | Run, ...]]:
@@ -220,6 +226,7 @@ def _by(attempt: Attempt, body: Term, variable: Term, is_first: bool) -> Term:
 
 def _plainly_by(attempt: Attempt, body: Term, variable: Term) -> Term:
     whole = variable.matrix if isinstance(variable, Entry) else variable
+    factorials.require_fixed(body, whole)
     if isinstance(whole, Symbol):
         unsure = attempt.suspects if whole in body.free else attempt.guesses
         if others := sorted((unsure - {whole}) & body.free, key=repr):

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from derivations.terms import SCALAR, Index, Named, ShapeError, Symbol, Term
+from derivations.terms import ONE, SCALAR, Index, Named, ShapeError, Stack, Symbol, Term, Transpose
 from derivations.terms.reading import guessing, subscripts
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt, Reading, read_all
 from derivations.terms.reading.calculus import with_symbol
 from derivations.terms.reading.expressions import expression
-from derivations.terms.reading.functions import SEPARATORS
+from derivations.terms.reading.functions import SEPARATORS, outline
 from derivations.terms.reading.names import (
     Name,
     index_places,
@@ -34,6 +34,8 @@ class Head:
 
     name: Name
     bracket: Node | None = None
+    is_inverse: bool = False
+    """It is written as S⁻¹."""
 
     @property
     def arguments(self) -> list[Run]:
@@ -49,6 +51,13 @@ def head_of(run: Run) -> Head | None:
     name = name_of(first) if first else None
     if name is None or name.base.text in v.FUNCTIONS or name.base.text[0].isdigit():
         return None
+    if (
+        not rest
+        and name.scripts
+        and name.scripts[-1][0] == "^"
+        and spell(name.scripts[-1][1]) == "-1"
+    ):
+        return Head(Name(name.base, name.scripts[:-1]), is_inverse=True)
     if not rest:
         return Head(name)
     if rest[1:] or rest[0].text not in ("(", "[") or rest[0].scripts:
@@ -104,6 +113,30 @@ def definition(scope: Scope, head: Head, body: Run, by_directive: bool) -> Meani
     return _only(readings, by_directive)
 
 
+def introduce(scope: Scope, meaning: Meaning) -> None:
+    """To define each entry of a declared vector or matrix is to define all of it."""
+    whole = declared_whole(scope, meaning)
+    scope.add(meaning)
+    if whole:
+        *rows, last = meaning.indices
+        value: Term = Stack(last, meaning.value)
+        value = Stack(rows[0], Transpose(value)) if rows else value
+        named = Named(str(whole.name), value)
+        scope.add(replace(meaning, name=whole.name, value=named, indices=()))
+
+
+def declared_whole(scope: Scope, meaning: Meaning) -> Meaning | None:
+    """The declared symbol whose entries the definition gives."""
+    base = meaning.name.base
+    whole = scope.plain(Name(base)) or scope.plain(Name(base.bold()))
+    if not (whole and whole.declared and meaning.indices and len(meaning.name.scripts) == 1):
+        return None
+    sizes = (*(index.last for index in meaning.indices), ONE)[:2]
+    is_entry = meaning.value.shape == SCALAR and not meaning.parameters
+    fits = sizes == whole.value.shape and all(index.first == ONE for index in meaning.indices)
+    return whole if is_entry and fits and whole.value not in meaning.value.free else None
+
+
 def _only(readings: list[Reading[Meaning]], by_directive: bool) -> Meaning:
     first = readings[0]
     if isinstance(first.value, ShapeError):
@@ -120,6 +153,7 @@ def _meaning(head: Head, body: Run, all_scalar: bool, attempt: Attempt) -> Meani
     for written in head.arguments:
         parameters.append(_parameter(attempt, written, body, all_scalar))
     value = expression(attempt, body)
+    value = value**-1 if head.is_inverse else value
     for k, parameter in enumerate(parameters):
         if isinstance(parameter, Named):
             symbol = Symbol(parameter.latex(), parameter.shape)
@@ -142,7 +176,13 @@ def _meaning(head: Head, body: Run, all_scalar: bool, attempt: Attempt) -> Meani
     if len(parts) > 9:
         raise Unread("a definition takes at most 9 indices and parameters")
     named = Named(shown, value, tuple(parts))
-    return Meaning(head.name, named, indices=indices, parameters=tuple(parameters) or None)
+    return Meaning(
+        head.name,
+        named,
+        indices=indices,
+        parameters=tuple(parameters) or None,
+        outline=outline(head.name, head.bracket),
+    )
 
 
 def _parameter(attempt: Attempt, written: Run, body: Run, all_scalar: bool) -> Term | Run:
@@ -198,7 +238,15 @@ def _indices(attempt: Attempt, name: Name) -> tuple[Index, ...]:
     for place in (place for script in name.scripts for place in index_places(*script)):
         if not subscripts.is_index(attempt, place):
             continue
+        ranged = [
+            n.text
+            for n in place
+            if n.kind == "LETTER"
+            and (subscripts.known_index(attempt, n.text) or n.text in survey.ranges)
+        ]
         if (text := letter(place)) is None:
+            if not ranged:
+                continue
             raise Unread(f"`{name}` is a recursion, which cannot be read: name its two sides apart")
         known = subscripts.known_index(attempt, text)
         if isinstance(known, Index):

@@ -13,7 +13,7 @@ from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt, Reading, read_all
 from derivations.terms.reading.chain import Chain
 from derivations.terms.reading.declaring import declare
-from derivations.terms.reading.defining import definition, head_of
+from derivations.terms.reading.defining import declared_whole, definition, head_of, introduce
 from derivations.terms.reading.expressions import expression
 from derivations.terms.reading.layout import chains, single
 from derivations.terms.reading.names import names_in
@@ -119,7 +119,7 @@ def define(scope: Scope, text: str) -> None:
     if head is None:
         raise Unread(r"write a definition as `define r_i = ...` or `define L(\theta) = ...`")
     body = chain.side(1)
-    if head.name in names_in(body):
+    if head.name in names_in(body) and not head.bracket:
         raise Unread(f"`{head.name}` is defined by itself")
     old = scope.plain(head.name)
     if old and old.declared and old.by_directive and not head.bracket and not scope.is_unused(old):
@@ -131,7 +131,9 @@ def define(scope: Scope, text: str) -> None:
     if old and old.declared and not head.bracket and old.value.shape != meaning.value.shape:
         if old.by_directive:
             raise Unread(f"`{head.name}` is declared with another shape")
-    scope.add(meaning)
+    if (whole := declared_whole(scope, meaning)) and not scope.is_unused(whole):
+        raise Unread(f"`{whole.name}` is declared and in use: write `assume {head.name} = ...`")
+    introduce(scope, meaning)
 
 
 def follow(scope: Scope, keyword: str, text: str) -> list[Statement]:

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from derivations.terms import ONE, SCALAR, Hadamard, Mul, Neg, Term
-from derivations.terms.reading import atoms, calculus, fitting, functions, summing
+from derivations.terms.reading import atoms, calculus, factorials, fitting, functions, summing
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import merge_words
@@ -118,6 +118,9 @@ class Cursor:
             term, rest = functions.builtin(self, node)
         else:
             term, rest = atoms.atom(self, node), []
+            if (mark := self.peek()) and mark.text == "!":
+                self.attempt.doubt(factorials.DOUBT)
+                term = atoms.scripted(self, factorials.factorial(term), self.take().scripts, mark)
         self.attempt.depth -= 1
         return [Factor(Neg(term) if minuses % 2 else term, node), *rest]
 

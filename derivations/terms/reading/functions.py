@@ -26,8 +26,9 @@ from derivations.terms import (
     describe,
     fresh_index,
     substitute,
+    subterms,
 )
-from derivations.terms.reading import atoms, fitting, guessing, lookup
+from derivations.terms.reading import atoms, factorials, fitting, guessing, lookup
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import Base, Name, is_transpose, name_of
@@ -39,6 +40,7 @@ from derivations.terms.reading.tokens import Unread
 if TYPE_CHECKING:
     from derivations.terms.reading.expressions import Cursor, Factor
 
+_ANY = "?"
 SEPARATORS = (",", ";", "|", r"\mid")
 _GROUPING = ("(", "[", r"\{")
 _FUNCTION_LETTERS = {*"fghlpq", r"\ell", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\pi"}
@@ -109,7 +111,8 @@ def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
     factors = cursor.factors()
     count = 1
     for factor in factors[1:]:
-        ends = factor.node.text in (*v.FUNCTIONS, *BIG_OPERATORS)
+        ends = factor.node.text in (*v.FUNCTIONS, *BIG_OPERATORS) and factor.node.text != r"\exp"
+        ends = ends and not (factors[0].node.text == r"\frac" and factor.node.text in BIG_OPERATORS)
         if ends or factor.sign not in ("", "/"):
             break
         count += 1
@@ -123,6 +126,20 @@ def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
     return cursor.product(factors[:count]), factors[count:]
 
 
+def outline(name: Name, bracket: Node | None) -> tuple[str, ...]:
+    """p(y | θ), p(θ | y) and p(y, θ) are three functions."""
+    inside = bracket.arguments[0] if bracket else ()
+    marks = ["," if node.text == "," else "|" for node in inside if node.text in SEPARATORS]
+    if name.base.text not in v.DENSITIES and not (name.base.text == "f" and "|" in marks):
+        return tuple(marks)
+    names = [name_of(run[0]) if len(run) == 1 else None for run in split(inside, *SEPARATORS)]
+    return (*marks, *(each.base.text if each else _ANY for each in names))
+
+
+def _fits(own: tuple[str, ...], called: tuple[str, ...]) -> bool:
+    return len(own) == len(called) and all(b in (a, _ANY) for a, b in zip(own, called, strict=True))
+
+
 def call(cursor: Cursor, name: Name) -> Term | None:
     """The call that starts with the name, or None if the name is a factor."""
     attempt, bracket = cursor.attempt, cursor.peek()
@@ -132,14 +149,19 @@ def call(cursor: Cursor, name: Name) -> Term | None:
     for part, rest in name.readings():
         if part in attempt.parameters:
             break
-        if not any(attempt.scope.matching(part)):
+        if not any(meaning.parameters for meaning, _ in attempt.scope.matching(part)):
             attempt.scope.look_ahead(part)
         candidates = list(lookup.instances(attempt, part, called=True))
         if candidates and all(script == ("^", PRIME) for script in rest):
             for meaning, indices in candidates:
+                if not _fits(meaning.outline, outline(part, bracket)):
+                    continue
                 if (term := _bound(cursor, meaning, indices, arguments, len(rest))) is not None:
                     return atoms.scripted(cursor, term, cursor.take().scripts, bracket)
-        if candidates:
+        is_plain_too = any(
+            meaning.parameters is None for meaning, _ in attempt.scope.matching(part)
+        )
+        if candidates and not (is_plain_too and len(arguments) == 1 and arguments[0][1:]):
             shown = f"{name}{spell((bracket.bare,))}"
             raise Unread(
                 f"`{shown}` does not fit how `{part}` is defined: add `define {shown} = ...`"
@@ -158,11 +180,15 @@ def _require_product(attempt: Attempt, name: Name, bracket: Node, arguments: lis
     is_known |= base.text in scope.survey.sizes or base in scope.survey.sequences
     is_known |= base.text in attempt.indices or base.text in ("I", "1", "0")
     is_list = len(arguments) > 1 and bracket.text == "(" and not bracket.scripts
-    if base.is_word or is_list:
+    if is_list:
+        raise Unread(f"`{shown}` is no known function: {as_function}")
+    if base.is_word:
         raise Unread(rf"`{shown}` is no known function: {as_function}, or write `\cdot`")
     inside = arguments[0]
     holds_one_name = len(inside) == 1 and name_of(inside[0]) is not None and not bracket.scripts
     looks_called = base.text in _FUNCTION_LETTERS and not name.script("^")
+    # As in p(1 − p).
+    is_known |= len(inside) > 1 and name_of(inside[-1]) == name
     if not is_known and is_transpose(name.script("^") or ()):
         raise guessing.needs_declaration(Name(base))
     if not is_known and (holds_one_name or looks_called or base in scope.survey.called):
@@ -197,11 +223,22 @@ def _bound(
         variable = parameters[0]
         if parameters[1:] or not isinstance(variable, Symbol) or variable.shape != SCALAR:
             raise Unread(rf"a prime on `{meaning.name}` names no variable: write `\partial`")
+        factorials.require_fixed(generic, variable)
         for _ in range(primes):
             generic = Derivative(generic, variable)
         return At(generic, ((variable, values[variable]),)) if values else generic
-    term = substitute(generic, values)
+    term = _put(generic, values)
     attempt.calls[term] = generic, values, parameters
+    return term
+
+
+def _put(generic: Term, values: dict[Term, Term]) -> Term:
+    term = substitute(generic, values)
+    if not factorials.arguments_in(generic) & set(values):
+        return term
+    term = factorials.renewed(term)
+    if any(isinstance(part, At) for part in subterms(term)):
+        raise Unread("a factorial under a derivative cannot be given another argument")
     return term
 
 
@@ -230,7 +267,7 @@ def _is_entrywise(meaning: Meaning, argument: Term) -> bool:
 
 
 def _on_entries(generic: Term, parameter: Term, argument: Term) -> Term:
-    if generic.free - {parameter}:
+    if generic.free - {parameter} or factorials.arguments_in(generic):
         raise Unread(f"a function of a scalar is called on {describe(argument.shape)}")
     index = fresh_index(Index("i", argument.shape[0]), argument, generic)
     stack = Stack(index, substitute(generic, {parameter: Entry(argument, index, None)}))

@@ -26,8 +26,9 @@ from derivations.terms.reading.names import (
     index_places,
     is_transpose,
     letter,
+    marks_an_estimate,
 )
-from derivations.terms.reading.syntax import PRIME, Run, split
+from derivations.terms.reading.syntax import PRIME, Run, spell, split
 from derivations.terms.reading.tokens import Unread
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
@@ -65,6 +66,16 @@ def constant(attempt: Attempt, name: Name) -> tuple[Term, Scripts] | None:
         if not attempt.scope.of_base(base):
             attempt.doubt(f"`e` is read as the constant: if it is not, add {declaration(name)}")
             return Constant("e"), ()
+    pair = index_places("_", below or ())
+    if (
+        base == Base(r"\delta")
+        and len(pair) == 2
+        and all(subscripts.is_index(attempt, p) for p in pair)
+    ):
+        known = [subscripts.known_index(attempt, letter(place) or "i") for place in pair]
+        if lasts := [index.last for index in known if isinstance(index, Index)]:
+            return subscripts.picked(attempt, Identity(lasts[0]), pair, str(name)), name.scripts[1:]
+        raise Unread(rf"`{name}` needs a range: add `let {spell(pair[0])} \in \{{1, \dots, n\}}`")
     if base.text not in ("I", "1", "0") or base.marks not in _FONTS_OF_CONSTANTS:
         return None
     if below and subscripts.is_index(attempt, below):
@@ -143,7 +154,7 @@ def _is_name(name: Name) -> bool:
     above = name.script("^")
     if above is None:
         return True
-    is_label = len(above) == 1 and (above[0].kind == "WORD" or above[0].text in ("*", r"\star"))
+    is_label = len(above) == 1 and (above[0].kind == "WORD" or marks_an_estimate(above))
     is_iterate = len(above) == 1 and above[0].text == "(" and len(above[0].arguments[0]) == 1
     return is_label or is_iterate or (above == PRIME and name.script("_") is not None)
 

@@ -90,6 +90,8 @@ class _Layout:
                 return self._beside(chain, rest)
             chain.sides[-1].append(token)
         elif token.kind == "GAP":
+            if has_side and chain.signs and not chain.sides[0] and token.text == "&":
+                return self._start()
             if has_side and _separates(chain, token, rest):
                 return self._beside(chain, rest)
         elif has_side or is_content(token):

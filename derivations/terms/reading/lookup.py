@@ -23,9 +23,17 @@ from derivations.terms import (
 from derivations.terms.reading import guessing, subscripts
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt
-from derivations.terms.reading.names import BOLD, Base, Name, Scripts, index_places, places
-from derivations.terms.reading.scope import STARS, Meaning
-from derivations.terms.reading.syntax import spell, walk
+from derivations.terms.reading.names import (
+    BOLD,
+    Base,
+    Name,
+    Scripts,
+    index_places,
+    marks_an_estimate,
+    places,
+)
+from derivations.terms.reading.scope import Meaning
+from derivations.terms.reading.syntax import walk
 from derivations.terms.reading.tokens import Unread
 
 
@@ -126,10 +134,10 @@ def _implied(attempt: Attempt, name: Name) -> Term | None:
 def _estimate(attempt: Attempt, name: Name) -> Term | None:
     """β̂, β̃ and β* have the shape of β."""
     scope, base = attempt.scope, name.base
-    is_starred = [spell(script) in STARS for _, script in name.scripts] == [True]
+    is_starred = [marks_an_estimate(script) for _, script in name.scripts] == [True]
     is_marked = base.marks[-1:] in ((r"\hat",), (r"\tilde",)) and not name.scripts
-    if is_starred and name.script("^"):
-        estimated = scope.plain(Name(base))
+    if is_starred:
+        estimated = scope.plain(Name(base)) or scope.plain(Name(base.without(r"\hat")))
     elif is_marked and not scope.of_base(base):
         estimated = scope.plain(Name(Base(base.text, base.marks[:-1])))
     else:

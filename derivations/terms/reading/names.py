@@ -154,6 +154,10 @@ def is_transpose(script: Run) -> bool:
     return len(script) == 1 and not script[0].scripts and script[0].text in ("T", r"\top", "'")
 
 
+def marks_an_estimate(script: Run) -> bool:
+    return "".join(node.text for node in script) in v.ESTIMATE_MARKS
+
+
 def mentions(run: Run, index: str) -> bool:
     """Whether the index stands in the run outside a sum that binds it."""
     bound = False

@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from derivations.terms import Index, Named, Size, Statement, Term, subterms
-from derivations.terms.reading.names import Base, Name, index_places, letter
-from derivations.terms.reading.syntax import Run, spell
-
-STARS = ("*", r"\star")
+from derivations.terms import Dimension, Index, Named, Size, Statement, Term, subterms
+from derivations.terms.reading.names import Base, Name, index_places, letter, marks_an_estimate
+from derivations.terms.reading.syntax import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +22,8 @@ class Meaning:
     """Those that stand in the name's scripts, and take other values where it is used."""
     parameters: tuple[Term | Run, ...] | None = None
     """Of a function. One that is no term must be written the same at each call."""
+    outline: tuple[str, ...] = ()
+    """What a call must share with the definition: where the bar stands, and a density's letters."""
     doubts: tuple[str, ...] = ()
     guesses: frozenset[Term] = frozenset()
 
@@ -50,7 +50,7 @@ class Meaning:
     def signature(self) -> object:
         """Two meanings with the same one cannot both stand."""
         shapes = self.parameters and [getattr(each, "shape", None) for each in self.parameters]
-        return shapes, [(index.first, index.last) for index in self.indices]
+        return shapes, self.outline, [(index.first, index.last) for index in self.indices]
 
 
 @dataclass
@@ -70,7 +70,7 @@ class Survey:
 
     def is_estimate(self, name: Name) -> bool:
         """A variable with a hat or a star on it."""
-        scripts = tuple(script for script in name.scripts if spell(script[1]) not in STARS)
+        scripts = tuple(script for script in name.scripts if not marks_an_estimate(script[1]))
         plain = Name(name.base.without(r"\hat"), scripts)
         return plain != name and plain in self.variables
 
@@ -99,7 +99,10 @@ class Scope:
         kept = [meaning]
         for old in self._meanings.get(meaning.name.base, []):
             alike = meaning.slots(old.name) is not None and old.slots(meaning.name) is not None
-            one_is_plain = old.parameters is None or meaning.parameters is None
+            # A size p and a density p(y | θ) stand side by side.
+            is_size = isinstance(old.value, Dimension) or isinstance(meaning.value, Dimension)
+            is_list = len(old.parameters or meaning.parameters or ()) > 1
+            one_is_plain = None in (old.parameters, meaning.parameters) and not (is_size or is_list)
             same_indices = len(old.indices) == len(meaning.indices)
             clashes = old.signature() == meaning.signature() or (one_is_plain and not old.indices)
             if not (alike and same_indices and clashes):
@@ -129,7 +132,8 @@ class Scope:
 
     def plain(self, name: Name) -> Meaning | None:
         """The meaning of just this name, with no index to fill in."""
-        return next((meaning for meaning, slots in self.matching(name) if not slots), None)
+        found = [meaning for meaning, slots in self.matching(name) if not slots]
+        return min(found, key=lambda meaning: meaning.parameters is not None, default=None)
 
     def is_unused(self, meaning: Meaning) -> bool:
         return meaning not in self.in_use and not any(

@@ -109,7 +109,8 @@ def picked(attempt: Attempt, matrix: Term, places: Sequence[Run], shown: str) ->
     rows, columns = matrix.shape
     if len(places) == 1 and len(digits := spell(places[0])) == 2 and ONE not in matrix.shape:
         places = [parse_text(digit) for digit in digits] if digits.isdigit() else places
-    if len(places) == 1 and matrix.shape != SCALAR and ONE in matrix.shape:
+    is_vector = matrix.shape != SCALAR and ONE in matrix.shape
+    if len(places) == 1 and is_vector and not _is_whole_axis(places[0]):
         whole = parse_text(":")
         places = [places[0], whole] if columns == ONE else [whole, places[0]]
     if len(places) != 2:
@@ -123,7 +124,7 @@ def picked(attempt: Attempt, matrix: Term, places: Sequence[Run], shown: str) ->
         if found[-1] is None and not _is_whole_axis(place):
             raise Unread(
                 f"in `{shown}`, `{spell(place)}` is not known to lie between 1 and {last}: "
-                rf"add `let {shown} \in \mathbb{{R}}` if it is a name of its own"
+                f"add `define {shown} = ...` if it is a name of its own"
                 + (
                     rf", or `let {text} \in \{{1, \dots, {last}\}}`"
                     if (text := letter(place))

@@ -48,8 +48,9 @@ def _unbound(attempt: Attempt, body: Run) -> list[str | None]:
         for place in index_places(*script)
         if subscripts.is_index(attempt, place)
     }
-    free = [text for text in found if text and text not in attempt.indices and mentions(body, text)]
-    return [*sorted(free)]
+    used = sorted(text for text in found if text and mentions(body, text))
+    # In Σxᵢ Σyᵢ the second binds i again.
+    return [*([text for text in used if text not in attempt.indices] or used)]
 
 
 def _range(attempt: Attempt, text: str, body: Run, advice: str) -> Size:

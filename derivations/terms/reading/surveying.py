@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from derivations.terms import ONE, Size
 from derivations.terms.reading.names import (
+    Base,
     Name,
     index_places,
     is_transpose,
@@ -88,6 +89,10 @@ def _note_sum(found: Survey, node: Node) -> None:
 
 
 def _note_name(found: Survey, name: Name, following: Run) -> None:
+    if name.base == Base("R", (r"\mathbb",)):
+        for part in split(name.script("^") or (), r"\times"):
+            with suppress(Unread):
+                found.sizes.update(text for text, _ in read_size(part).parts)
     if any(sign == "^" and is_transpose(script) for sign, script in name.scripts):
         # β₀′ may be a name of its own, and says nothing of β.
         numbered = (below := name.script("_")) and below[0].kind == "NUMBER"

@@ -167,12 +167,15 @@ def _is_loose(opening: Token, closing: str) -> bool:
 
 def _double_bars(tokens: list[Token]) -> Iterator[Token]:
     """Two bars typed side by side are a norm's."""
-    skip = False
+    skip = is_open = False
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        touches = following is not None and following[:2] == token[:2] == ("BAR", "|")
+        is_bar = token[:2] == ("BAR", "|") and not skip
+        # In |A||B| the first of the two closes what is open.
+        is_double = is_bar and not is_open and following is not None and following[:2] == token[:2]
+        is_open ^= is_bar and not is_double
         if not skip:
-            yield token._replace(text=r"\|") if touches else token
-        skip = touches and not skip
+            yield token._replace(text=r"\|") if is_double else token
+        skip = is_double
 
 
 def split(run: Run, *marks: str) -> list[Run]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivations.terms.errors import DerivationsError
@@ -13,10 +14,14 @@ from derivations.terms.reading import vocabulary as v
 
 MAX_NESTING = 40
 _TOKEN = re.compile(
-    r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\\*?(?:\[[\d.\s-]+[a-z]{2}\])?|\\[A-Za-z]+|\\.|\.\.\.+"
+    r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\\*?(?:\[[\d.\s-]+[a-z]{2}\])?"
+    r"|\\(?:m?kern|[mh]skip)\s*-?[\d.]+\s*[a-z]{2}|\\[A-Za-z]+|\\.|\.\.\.+"
     r"|:=|=:|<=|>=|\d*\.\d+|\S",
     re.DOTALL,
 )
+
+
+_KERN = re.compile(r"\\(m?kern|[mh]skip)[^A-Za-z]")
 
 
 class Unread(DerivationsError):
@@ -187,6 +192,8 @@ class _Lexer:
         elif name == r"\sqrt" and self._peek() == "[":
             degree = self._argument(at, self._group("[", "]"))
             yield from (Token("FRACTION", name, at), *degree, *self._argument(at))
+        elif name == r"\mathbf":
+            yield from self._bold(text, at)
         elif name in v.WITH_ARGUMENT:
             yield from (Token("ACCENT", name, at), *self._argument(at))
         elif name in (r"\bf", r"\rm", r"\cal"):
@@ -199,8 +206,26 @@ class _Lexer:
             while self._peek()[-1:].isdigit() and self.raw[-1][1] == at + len(name):
                 name += self.raw.pop()[0]
             yield Token("NUMBER", name, at)
-        elif name not in v.INVISIBLE and name.strip() != "\\":
+        elif name not in v.INVISIBLE and name.strip() != "\\" and not _KERN.match(name):
             yield Token(v.kind(name), name, at)
+
+    def _bold(self, text: str, at: int) -> Iterator[Token]:
+        """`\\mathbf{X'X}` is a product of bold letters, but `\\mathbf{RSS}` a word."""
+        argument = self._argument(at)
+        inner = argument[1:-1]
+        spelt = "".join(token.text for token in inner)
+        is_word = spelt.isalpha() and (len(spelt) > 2 or text == r"\textbf")
+        if is_word or not any(token.kind == "LETTER" for token in inner):
+            yield from (Token("ACCENT", r"\mathbf", at), *argument)
+            return
+        scripts: list[bool] = []
+        for before, token in pairwise(argument[:-1]):
+            scripts = [*scripts, before.kind == "SCRIPT"] if token.kind == "BEGIN" else scripts
+            scripts = scripts[:-1] if token.kind == "END" else scripts
+            if token.kind == "LETTER" and not any(scripts):
+                yield from (Token("ACCENT", r"\mathbf", token.at), argument[0], token, argument[-1])
+            else:
+                yield token
 
     def _rest_of_braces(self) -> list[Raw]:
         taken: list[Raw] = []

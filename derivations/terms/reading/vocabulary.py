@@ -116,6 +116,9 @@ FOREIGN_WORDS = {"sin", "cos", "tan", "max", "min", "argmin", "argmax", "sign", 
 """Typed without a backslash, these are still no products."""
 INDEX_LETTERS = ("i", "j", "k", "l", r"\ell")
 """Left free and undeclared, these mean "for each"; any other subscript may be part of a name."""
+ESTIMATE_MARKS = ("*", r"\star", "ML", "MLE", "MAP", "LS", "OLS", "GLS", "WLS", "opt", "ridge")
+DENSITIES = ("p", "P", "q", "Pr", r"\pi")
+"""Each stands for several functions, told apart by the letters of their arguments."""
 DEVIATIONS = {"s", "S", r"\sigma", r"\tau"}
 """Letters that stand for the positive root of their square."""
 NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}

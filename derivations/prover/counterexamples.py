@@ -89,10 +89,14 @@ class Refuter:
             repeats = 1 if typical and self.problem.size_names else 6
             yield from self._points(self.problem, Effort(4, (Style.TINY, Style.ODD) * repeats))
 
+    def _steered(self) -> list[Problem]:
+        """The problem, then the same with the claim's denial to aim at."""
+        if (denial := _denial(self.claim)) is None:
+            return [self.problem]
+        return [self.problem, Problem([*self.problem.given, denial], [self.claim])]
+
     def _unlikely_points(self) -> Iterator[Point]:
-        problems = [self.problem]
-        if (denial := _denial(self.claim)) is not None:
-            problems.append(Problem([*self.problem.given, denial], [self.claim]))
+        problems = self._steered()
         repeats = 1 if self.problem.size_names else 4
         yield from self._points(self.problem, Effort(4, (Style.TYPICAL,) * 2), typical=True)
         for effort in (
@@ -109,7 +113,13 @@ class Refuter:
         if found is None:
             return None
         self.finder.work.left = _SHRINKING_BUDGET
-        found = self._at_smaller_sizes(found)
+        found = self._at_smaller_sizes(found, self.problem, Effort(12, (Style.TINY, Style.TYPICAL)))
+        for problem in self._steered() if max(found.sizes.values(), default=0) > 2 else ():
+            self.finder.work.left = _SHRINKING_BUDGET
+            effort = Effort(4, (Style.TYPICAL, Style.TINY) * 2, use_newton=True)
+            smaller = self._at_smaller_sizes(found, problem, effort)
+            found = smaller if all(map(matrices.is_rational, smaller.values.values())) else found
+        self.finder.work.left = _SHRINKING_BUDGET
         found = self._simplified(found)
         if any(map(_is_awkward, _numbers(found))):
             is_exact = all(map(matrices.is_rational, found.values.values()))
@@ -120,7 +130,7 @@ class Refuter:
         self.finder.work.left = _THOROUGH_BUDGET
         return found
 
-    def _at_smaller_sizes(self, found: Point) -> Point:
+    def _at_smaller_sizes(self, found: Point, problem: Problem, effort: Effort) -> Point:
         total = sum(found.sizes.values())
         every = smallest_first(self.problem, {}, self.finder.work)
         smaller = (
@@ -128,8 +138,7 @@ class Refuter:
             for sizes in takewhile(lambda sizes: sum(sizes.values()) < total, every)
             if all(length <= found.sizes[name] for name, length in sizes.items())
         )
-        effort = Effort(12, (Style.TINY, Style.TYPICAL))
-        return next(filter(self._refutes, self.finder.points(self.problem, smaller, effort)), found)
+        return next(filter(self._refutes, self.finder.points(problem, smaller, effort)), found)
 
     def _simplified(self, point: Point) -> Point:
         """Each entry in turn becomes the simplest number that still refutes the claim."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from flint import fmpq
 
 from derivations import terms
-from derivations.prover.edits import edits, summands
+from derivations.prover.edits import Edit, edits, multiplied_out, rarer_edits, summands
 from derivations.prover.evaluation import Point, Real, Truth, matrices, truth
 from derivations.prover.evaluation.reals import nearest_fraction, reciprocal, sign
 from derivations.prover.points import Effort, Finder, Problem
@@ -25,9 +25,11 @@ from derivations.terms.printing import plain
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
 
-_BUDGET = 60_000
+_BUDGET = 120_000
 _MAX_EDITS = 40
+_MAX_RARER_EDITS = 120
 _MAX_PIECES = 30
+_MAX_PAIRS = 3
 _MAX_PROOFS = 2
 _ENOUGH_POINTS = 3
 _MAX_DIGITS = 1000
@@ -49,7 +51,8 @@ def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence
         for guess in islice(guesser.guesses(), _MAX_PROOFS):
             # A search that fails is slow, so it is kept for guesses that are hardly chance.
             is_likely = bool(guess.assuming) or len(guesser.points) == _ENOUGH_POINTS
-            if prove(guess.statement, [*hypotheses, *guess.assuming], lemmas, search=is_likely):
+            given = [*hypotheses, *guess.assuming]
+            if prove(guess.statement, given, lemmas, search=is_likely, patient=False):
                 return guess.wording()
     if isinstance(claim, Property):
         return f"the matrix need not be {claim.quality}"
@@ -70,17 +73,23 @@ class _Guesser:
         if not any(self._some_points(1)):
             return
         if isinstance(claim, Relation) and claim.sign == "=":
+            yield from filter(self._fits, _related(claim))
             yield from filter(self._fits, self._factors(claim))
-            yield from filter(self._fits, islice(_edited(claim), _MAX_EDITS))
+            yield from filter(self._fits, islice(_edited(claim, edits), _MAX_EDITS))
         yield from self._assumptions()
         if isinstance(claim, Relation):
             others = self._missing_terms(claim) if claim.sign == "=" else _other_signs(claim)
             yield from filter(self._fits, others)
+        if isinstance(claim, Relation) and claim.sign == "=":
+            sizes = [terms.Dimension(name) for name in self.problem.size_names]
+            rarer = _edited(claim, partial(rarer_edits, factors=[*sizes, *_scalars_in(claim)]))
+            yield from filter(self._fits, islice(rarer, _MAX_RARER_EDITS))
 
     def _typical_points(self, problem: Problem) -> Iterator[Point]:
         for _ in range(_ENOUGH_POINTS if problem.symbols else 1):
             sizes = typical_first(problem, {}, self.finder.work)
-            yield from self.finder.points(problem, sizes, Effort(4, (Style.TYPICAL,)))
+            effort = Effort(4, (Style.TYPICAL,), use_newton=True)
+            yield from self.finder.points(problem, sizes, effort)
 
     def _some_points(self, count: int) -> Iterator[Point]:
         """Points are found only when they are needed, since most guesses fail at the first."""
@@ -130,11 +139,15 @@ class _Guesser:
     def _assumptions(self) -> Iterator[Guess]:
         symbols = terms.free_symbols(*self.claim.terms)
         square = [x for x in symbols if x.shape[0] == x.shape[1] and x.shape != SCALAR]
+        pairs = [(a, b) for a, b in combinations(square, 2) if a.shape == b.shape]
         square = [x for x in square if x not in self.problem.symmetric]
         for chosen in [*([x] for x in square), *([square] if len(square) > 1 else [])]:
             verb = "is" if len(chosen) == 1 else "are"
             text = f"holds if {' and '.join(map(plain, chosen))} {verb} symmetric"
             yield from self._assuming(tuple(Property(x, "symmetric") for x in chosen), text)
+        for a, b in pairs[:_MAX_PAIRS]:
+            text = f"holds if {plain(a)} and {plain(b)} commute"
+            yield from self._assuming((Relation(a * b, "=", b * a),), text)
         # Only a root or an absolute value can make an equation depend on a sign.
         is_equation = isinstance(self.claim, Relation) and self.claim.sign == "="
         if not is_equation or any(map(_has_kink, terms.subterms(*self.claim.terms))):
@@ -151,6 +164,9 @@ class _Guesser:
     def _missing_terms(self, claim: Relation) -> Iterator[Guess]:
         """The gap as a multiple of something written, or of a product of two such scalars."""
         left, right = claim.terms
+        for part in summands(left):
+            wording = partial(_naming, "the right side lacks the term {}", part)
+            yield Guess(Relation(left, "=", right + part), wording)
         written = [
             term
             for term in terms.subterms(left, right)
@@ -163,7 +179,7 @@ class _Guesser:
         atoms = [x for x in written if isinstance(x, terms.Symbol) and x.shape == SCALAR]
         pieces = [*written[::-1], *(terms.Mul(pair) for pair in combinations(atoms, 2))]
         gap = left - right
-        for piece in pieces[:_MAX_PIECES]:
+        for piece in [*pieces[:_MAX_PIECES], *(x for x in multiplied_out(left) if x != left)]:
             if (ratio := self._ratio(gap, piece)) and ratio.height_bits() <= 3:
                 size = piece if abs(ratio) == 1 else terms.Mul((_term(abs(ratio)), piece))
                 missing = size if ratio > 0 else -size
@@ -215,14 +231,40 @@ def _other_signs(claim: Relation) -> Iterator[Guess]:
         yield Guess(reverse, lambda: "the inequality holds the other way round")
 
 
-def _edited(claim: Relation) -> Iterator[Guess]:
+def _related(claim: Relation) -> Iterator[Guess]:
+    """The right side as a plain function of the left."""
     left, right = claim.terms
-    for edited, template, parts in edits(right):
+    if left.shape == SCALAR:
+        yield Guess(
+            terms.relate(left * right, "=", 1), lambda: "the right side is 1 over the left side"
+        )
+        yield Guess(
+            Relation(left**2, "=", right), lambda: "the right side is the left side squared"
+        )
+        yield Guess(Relation(left, "=", right**2), lambda: "the right side lacks a square")
+    elif left.shape[0] == left.shape[1] and not isinstance(right, terms.Symbol | terms.Power):
+        yield Guess(
+            Relation(left, "=", right.T), lambda: "the right side is the left side transposed"
+        )
+
+
+def _scalars_in(claim: Relation) -> list[Term]:
+    """The scalar symbols and entries that are written, which a term may lack as a factor."""
+    written = terms.subterms(*claim.terms)
+    return [
+        *{
+            x: None
+            for x in written
+            if isinstance(x, terms.Symbol | terms.Entry) and x.shape == SCALAR
+        }
+    ]
+
+
+def _edited(claim: Relation, changes: Callable[[Term], Iterator[Edit]]) -> Iterator[Guess]:
+    left, right = claim.terms
+    for edited, template, parts in changes(right):
         wording = partial(_naming, f"the right side {template}", *parts)
         yield Guess(Relation(left, "=", edited), wording)
-    for part in summands(left):
-        wording = partial(_naming, "the right side lacks the term {}", part)
-        yield Guess(Relation(left, "=", right + part), wording)
-    for edited, template, parts in edits(left):
+    for edited, template, parts in changes(left):
         wording = partial(_naming, f"the left side {template}", *parts)
         yield Guess(Relation(edited, "=", right), wording)

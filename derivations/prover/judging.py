@@ -33,12 +33,13 @@ def judge(
 ) -> Verdict:
     """Prove or refute the claim. With `search=False`, only what is quick is tried."""
     message = "found neither a proof nor a counterexample"
-    refuter = None
+    refuter, is_within_reach = None, True
     for thorough in (False, True) if search else (False,):
         try:
-            theorem = prove(claim, hypotheses, lemmas, search=thorough)
+            theorem = prove(claim, hypotheses, lemmas, search=thorough) if is_within_reach else None
         except TooLarge as limit:
             theorem, message = None, f"found no counterexample, and no proof: {limit}"
+            is_within_reach = False
         if theorem:
             return _spot_checked(claim, theorem)
         refuter = refuter or Refuter(claim, hypotheses)

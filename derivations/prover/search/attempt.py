@@ -28,7 +28,7 @@ class Effort(IntEnum):
 
     GLANCE = 10_000
     BRIEF = 40_000
-    THOROUGH = 300_000
+    THOROUGH = 220_000
 
 
 class Attempt:

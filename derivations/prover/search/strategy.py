@@ -12,6 +12,7 @@ from derivations.prover.search.attempt import Attempt, Effort
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
 
+_NORMAL_FORM_WORK = 300_000
 _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
 
@@ -26,7 +27,7 @@ def prove(
 ) -> Theorem | None:
     """Without `search`, only what the normal form shows. TooLarge if even that is out of reach."""
     with suppress(Refused):
-        if not (proof := Proof(claim, (), {}, Effort.THOROUGH)).goals:
+        if not (proof := Proof(claim, (), {}, _NORMAL_FORM_WORK)).goals:
             return Theorem([proof])
     if not search:
         return None
@@ -39,9 +40,12 @@ def prove(
     plans: list[tuple[list[Statement], Effort]] = [([], Effort.GLANCE)] if premises else []
     plans += product(choices, [Effort.BRIEF])
     plans += product(choices, [Effort.THOROUGH] if patient else [])
-    for split in _splits([claim, *premises]):
+    splits = list(_splits([claim, *premises]))
+    for split in splits:
         for given, effort in plans:
-            if proofs := _attempt(claim, given, split, effort):
+            # However many thorough attempts there are, together they cost as much as one.
+            work = max(effort // (len(choices) * len(splits)), min(effort, Effort.BRIEF))
+            if proofs := _attempt(claim, given, split, effort, work):
                 return Theorem(proofs, [m for m in known if m.statement not in premises])
     if isinstance(claim, t.Property) and claim.quality == "invertible":
         stronger = t.Property(claim.matrix, "positive definite")
@@ -75,12 +79,16 @@ def _is_inequality(statement: Statement) -> bool:
 
 
 def _attempt(
-    claim: Statement, premises: Sequence[Statement], split: list[dict[str, t.Size]], effort: Effort
+    claim: Statement,
+    premises: Sequence[Statement],
+    split: list[dict[str, t.Size]],
+    effort: Effort,
+    work: int | None = None,
 ) -> list[Proof] | None:
     proofs = []
     for case in split:
         try:
-            proofs.append(Proof(claim, premises, case, effort))
+            proofs.append(Proof(claim, premises, case, work or effort))
             if not Attempt(proofs[-1]).run(effort):
                 return None
         except (Refused, TooLarge):

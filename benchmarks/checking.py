@@ -15,12 +15,12 @@ from pathlib import Path
 
 import sympy
 
-from derivations import check, verify
+from derivations import check, terms, verify
 from derivations.authoring.context import Context
 from derivations.prover import judge
 from derivations.terms.sympy_bridge import to_sympy
 
-PATIENCE = 60
+PATIENCE = 20
 """Seconds that SymPy gets for one case."""
 
 
@@ -54,13 +54,39 @@ def ours_once_read(case):
     return timed(judge, *read(case))[1]
 
 
-def sympys(case):
+def as_a_user_writes(term):
+    """With named indices, and a 1×1 product left as a matrix, which suits `simplify` best."""
+    if isinstance(term, terms.Derivative):
+        return as_a_user_writes(term.body).diff(to_sympy(term.variable))
+    if isinstance(term, terms.Add):
+        first, *rest = map(as_a_user_writes, term.terms)
+        return sum(rest, first)
+    written = to_sympy(term)
+    named = {each: sympy.Symbol(each.name, integer=True) for each in written.atoms(sympy.Dummy)}
+    written = written.xreplace(named)
+    traces = list(written.atoms(sympy.Trace))
+    if len(traces) == 1 and traces[0].arg.shape == (1, 1):
+        return written.xreplace({traces[0]: 1}) * traces[0].arg
+    return written
+
+
+def sympys(case, prepare):
     """Settled where the difference comes out as zero for a true claim, or as a non-zero number."""
     claim, _ = read(case)
-    difference = to_sympy(claim.left - claim.right)
-    found, seconds = timed(lambda: sympy.simplify(difference.doit()))
+
+    def simplified():
+        difference = as_a_user_writes(claim.left) - as_a_user_writes(claim.right)
+        return sympy.simplify(prepare(difference.doit()))
+
+    found, seconds = timed(simplified)
     is_zero = found == 0 or bool(getattr(found, "is_ZeroMatrix", False))
     return (is_zero if case["holds"] else found.is_number and not is_zero), seconds
+
+
+def sympys_best(case):
+    """With and without `expand` first. Only the try that settles it is timed."""
+    tries = [cold(sympys, case, prepare) or (False, 0) for prepare in (sympy.sympify, sympy.expand)]
+    return min(tries, key=lambda each: (not each[0], each[1]))
 
 
 def page(sections):
@@ -100,7 +126,7 @@ def main():
     sympy.simplify(sympy.Sum(sympy.IndexedBase("u")[sympy.Symbol("k")] + 1, ("k", 1, "m")))
 
     articles = [case for case in cases if case["id"].startswith("article-")]
-    theirs = [cold(sympys, case) or (False, 0) for case in articles]
+    theirs = [sympys_best(case) for case in articles]
     both = [
         seconds / cold(ours_once_read, case)
         for case, (settled, seconds) in zip(articles, theirs, strict=True)

@@ -92,6 +92,8 @@ DRGP f(p) = p^2 ¶ f'(p) = 3p ¶ 2 \eta = 4p \iff p = \eta/2
 P p (1 - p) = p - p^2
 PP @A ¶ |A| |B| = |A||B| = |AB|
 P @V ¶ \sum x_i \sum y_i = n^2 \bar x \bar y
+P @V ¶ n \sum x_i^2 - (\sum x_i)^2 = n^2 (\overline{x^2} - \bar x^2)
+P @V ¶ \sum_i (x_i - \bar x)(y_i - \bar y) = n (\overline{xy} - \bar x \bar y)
 U e^{i \pi} + 1 = 0
 U @A ¶ A^2_{ij} = \sum_k A_{ik} A_{kj}
 """

@@ -15,6 +15,7 @@ from derivations.terms import (
     Div,
     Entry,
     Index,
+    Named,
     Norm,
     Number,
     Power,
@@ -27,12 +28,22 @@ from derivations.terms import (
     as_term,
     describe,
     fresh_index,
+    size_term,
 )
 from derivations.terms.reading import factorials, fitting, functions, subscripts, summing
 from derivations.terms.reading import vocabulary as v
-from derivations.terms.reading.lookup import look_up
-from derivations.terms.reading.names import Base, Name, Scripts, is_transpose, name_of, places
-from derivations.terms.reading.syntax import PRIME, Node, Run, spell, split
+from derivations.terms.reading.lookup import column_of, is_defined, look_up
+from derivations.terms.reading.names import (
+    BAR_OVER_ALL,
+    Base,
+    Name,
+    Scripts,
+    is_transpose,
+    name_of,
+    names_in,
+    places,
+)
+from derivations.terms.reading.syntax import PRIME, Node, Run, parse_text, spell, split
 from derivations.terms.reading.tokens import Unread
 
 if TYPE_CHECKING:
@@ -59,6 +70,8 @@ def _sized_constant(node: Node) -> Name | None:
 
 
 def _named(cursor: Cursor, name: Name, node: Node) -> Term:
+    if BAR_OVER_ALL in name.base.marks and not is_defined(cursor.attempt, name):
+        return scripted(cursor, _mean(cursor, name), name.scripts, node)
     term, scripts = look_up(cursor.attempt, name)
     above = scripts[0][1] if scripts else ()
     of_matrix = isinstance(term, Entry) and ONE not in term.matrix.shape and term.shape == SCALAR
@@ -79,6 +92,20 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
         if above != PRIME and isinstance(term, Entry):
             cursor.attempt.doubt(f"`{name}` transposes a scalar: if it is a row, `define` it")
     return scripted(cursor, term, scripts, node)
+
+
+def _mean(cursor: Cursor, name: Name) -> Term:
+    """A bar over xy or x² is the mean of xᵢyᵢ or xᵢ²."""
+    run = parse_text(name.base.text)
+    bases = [each.base for each in names_in(run) if not each.script("_")]
+    columns = [column_of(cursor.attempt, base) for base in bases]
+    found = [column for column in columns if column]
+    if not found or None in columns or len({column.shape for column in found}) > 1:
+        raise Unread(f"`{name.base}` is not defined: add `define {name.base} = ...`")
+    index = fresh_index(Index("i", found[0].shape[0]), *found)
+    entries = {Name(b): Entry(column, index, None) for b, column in zip(bases, found, strict=True)}
+    with cursor.attempt.binding({}, entries):
+        return Named(str(name.base), Sum(index, cursor.read(run)) / size_term(index.last))
 
 
 def quotient(numerator: Term, denominator: Term) -> Term:

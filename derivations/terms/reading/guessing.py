@@ -18,7 +18,6 @@ from derivations.terms import (
 from derivations.terms.reading import subscripts
 from derivations.terms.reading.attempt import Attempt
 from derivations.terms.reading.names import (
-    BAR_OVER_ALL,
     BOLD,
     Base,
     Name,
@@ -114,8 +113,6 @@ def sequence(attempt: Attempt, base: Base, sizes: tuple[Size, ...]) -> Symbol:
 
 def guess(attempt: Attempt, name: Name) -> tuple[Term, Scripts]:
     scope, base = attempt.scope, name.base
-    if BAR_OVER_ALL in base.marks:
-        raise Unread(f"`{base}` is not defined: add `define {base} = ...`")
     places: list[Run] = []
     rest = list(name.scripts)
     for sign, script in reversed(name.scripts[:2]):

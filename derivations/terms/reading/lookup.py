@@ -80,6 +80,11 @@ def _known(attempt: Attempt, name: Name) -> Term | None:
     return None
 
 
+def is_defined(attempt: Attempt, name: Name) -> bool:
+    whole = Name(name.base)
+    return attempt.scope.plain(whole) is not None or attempt.scope.look_ahead(whole)
+
+
 def _look_up(attempt: Attempt, name: Name) -> tuple[Term, Scripts]:
     for part, rest in name.readings():
         term = _known(attempt, part)
@@ -125,7 +130,7 @@ def _implied(attempt: Attempt, name: Name) -> Term | None:
     if name.scripts:
         return None
     if base.marks[-1:] == (r"\bar",) and (
-        vector := _whole(attempt, Base(base.text, base.marks[:-1]))
+        vector := column_of(attempt, Base(base.text, base.marks[:-1]))
     ):
         return _mean(name, vector)
     return None
@@ -150,7 +155,7 @@ def _estimate(attempt: Attempt, name: Name) -> Term | None:
     return symbol
 
 
-def _whole(attempt: Attempt, base: Base) -> Term | None:
+def column_of(attempt: Attempt, base: Base) -> Term | None:
     """The column whose entries are written with that base."""
     scope = attempt.scope
     for spelling in (base, base.bold(), base.without(BOLD)):

@@ -162,8 +162,10 @@ def mentions(run: Run, index: str) -> bool:
     """Whether the index stands in the run outside a sum that binds it."""
     bound = False
     for node in run:
-        if node.text in (r"\sum", r"\prod") and (below := node.script("_")):
-            bound |= any(own.text == index for own in split(below, "=", "!=")[0])
+        if node.text in (r"\sum", r"\prod"):
+            # Without limits it binds whatever it finds.
+            below = node.script("_")
+            bound |= not below or any(own.text == index for own in split(below, "=", "!=")[0])
         elif node.text == "[" and split(node.script("_") or (), "=")[1:]:
             stacked = letter(split(node.script("_") or (), "=")[0])
             if not bound and stacked != index and mentions(node.arguments[0], index):

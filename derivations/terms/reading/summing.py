@@ -87,7 +87,7 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
     for index in indices:
         if index.name not in attempt.indices:
             pairs = pairwise(ends)
-            last = max((b for a, b in pairs if _leaves_free(cursor.run[a:b], index)), default=end)
+            last = max((b for a, b in pairs if mentions(cursor.run[a:b], index.name)), default=end)
             advice = f"it is not clear if the sum takes in the later `{index.name}`: use brackets"
             is_declared = subscripts.known_index(attempt, index.name) is not None
             if last > end and not (is_declared and attempt.is_other_way(advice)):
@@ -133,12 +133,6 @@ def _all_but(attempt: Attempt, indices: list[Index], body: Term, left_out: Run) 
     if conditions(relate(exception, "=", exception)):
         raise Unread("the term that the sum leaves out may be undefined: mark it `skip`")
     return Sum(index, body) - exception
-
-
-def _leaves_free(term: Run, index: Index) -> bool:
-    """A Σ without limits binds whatever it finds."""
-    bare = next((k for k, n in enumerate(term) if n.text in BIG_OPERATORS and not n.scripts), None)
-    return mentions(term[:bare], index.name)
 
 
 def _governed(attempt: Attempt, factors: list[Factor], indices: list[Index], tight: bool) -> int:

@@ -94,6 +94,17 @@ PP @A ¶ |A| |B| = |A||B| = |AB|
 P @V ¶ \sum x_i \sum y_i = n^2 \bar x \bar y
 P @V ¶ n \sum x_i^2 - (\sum x_i)^2 = n^2 (\overline{x^2} - \bar x^2)
 P @V ¶ \sum_i (x_i - \bar x)(y_i - \bar y) = n (\overline{xy} - \bar x \bar y)
+DU u = k^2 ¶ \sum_{k=1}^3 u = 14
+PGR (a+b)^2 = a^2 \quad \text{when } b = 0 ¶ (a+b)^3 = a^3
+U @A ¶ \sum_{ii} A_{ii} = \operatorname{tr} A
+U @A ¶ % assume A is positive definite ¶ A > 0
+DPUU y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3 ¶ y + 1 = 10
+GGP @S ¶ a = 1 \land b = 2 \implies a + b = 3
+UGS @S ¶ |a| = a \quad \text{if } a > 0 \text{ or } a < -1
+P @A ¶ % assume A is symmetric, B is symmetric and invertible ¶ (AB)^T = BA
+S? @S ¶ % given ¶ \min_a a^2 \quad \text{subject to} \quad a + b = 1 ¶ 2a + 2b = 2
+US @S ¶ (a+b)^2 = a^2 + 2ab ¶ + b^2
+U @S ¶ \underbrace{a + b}_{s} c = (a + b) c
 U e^{i \pi} + 1 = 0
 U @A ¶ A^2_{ij} = \sum_k A_{ik} A_{kj}
 """

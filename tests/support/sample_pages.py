@@ -219,7 +219,7 @@ PAGES = {
     "a slip in a solved estimate is refuted where it stands": ("DPGR", GRADIENT + r"""
         X^T (y - X \beta^*) = 0
         \beta^* = X^T X X^T y"""),
-    "a bar over a product may be defined": ("DP", r"""
+    "a bar over a product is its mean": ("PP", r"""
         \overline{xy} = \frac{1}{n} \sum_{i=1}^n x_i y_i
         \frac{1}{n} \sum_i (x_i - \bar x)(y_i - \bar y) = \overline{xy} - \bar x \bar y"""),
     "which holds for that run only": ("GPR", r"""

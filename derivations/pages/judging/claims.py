@@ -257,6 +257,9 @@ class Claim:
             return finding(step.position, verdict)
         if reading.doubts:
             raise Unread(f"it fails as it is read, but {reading.doubts[0]}")
+        for name, why in known.scope.unsettled.items():
+            if any(guess.latex() == str(name) for guess in reading.guesses):
+                raise Unread(f"it fails as it is read, but `{name}` {why}: `define` it")
         if claim is None:
             return finding(step.position, verdict)
         if step.chain.is_limited or step.chain.is_hedged:

@@ -86,6 +86,8 @@ class Displays:
 
     def _side_conditions(self, step: Step) -> list[Statement]:
         found: list[Statement] = []
+        if step.chain.is_limited:
+            return found
         for first, *_ in step.formula.chains:
             if first.chain in step.chain.conditions and not self._is_definition(first):
                 try:
@@ -103,6 +105,8 @@ class Displays:
         for step in chain:
             self.naming.arrive(step)
             if layout.role == "note" or not step.is_algebra:
+                if step.formula.mark == "given" and step.is_algebra:
+                    self._lose(step)
                 yield Finding(step.position, "skipped", "it stands in a remark")
                 continue
             try:
@@ -144,8 +148,10 @@ class Displays:
         if is_remark:
             return
         is_refuted = any(each.verdict == "refuted" for each in outcomes)
-        whole, *links = self._whole(chain) or [None]
-        beside = (*(each for each in links if each is not None), *setting.system)
+        is_read = all(each.verdict != "unread" for each in outcomes) or len(chain) == 1
+        links = self._whole(chain) if is_read else []
+        whole = links[0] if links else None
+        beside = (*links[1:], *setting.system)
         earlier = setting.premise.run if setting.premise else ()
         self._last = Equation(whole, chain[-1].position.line, is_refuted, beside, earlier)
         is_carried = outcomes[0].verdict == "undecided" and bool(setting.slips)

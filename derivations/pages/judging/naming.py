@@ -66,7 +66,7 @@ class Naming:
     def _note(self, step: Step) -> None:
         if step.formula.mark == "skip" or not step.is_algebra:
             return
-        if step.head and step.chain.role != "note" and not step.chain.is_continued:
+        if step.head and _may_be_a_definition(step.chain):
             self._candidates.setdefault(step.head.name.base, []).append(step)
         is_given = step.formula.mark == "given"
         if is_given or step.has_zero_side:
@@ -153,10 +153,13 @@ class Naming:
                 Name(head.name.base.bold())
             )
             is_free = (
-                whole and not whole.by_directive and whole.declared and self.scope.is_unused(whole)
+                whole is not None
+                and whole.declared
+                and not whole.by_directive
+                and self.scope.is_unused(whole)
             )
             return (
-                bool(is_free)
+                is_free
                 and known.shape == SCALAR
                 and not self._is_variable(Head(Name(head.name.base)))
             )
@@ -266,6 +269,10 @@ class Naming:
                         self.scope.unsettled[each] = "lies in a set that cannot be read"
                     if any(node.script("^") or node.text != r"\{" for node in space[:1]):
                         self.scope.survey.not_scalar.add(name.base)
+
+
+def _may_be_a_definition(chain: Chain) -> bool:
+    return (chain.role == "step" or chain.word in v.DEFINING_WORDS) and not chain.is_continued
 
 
 def _is_number_or_symbol(name: Term) -> bool:

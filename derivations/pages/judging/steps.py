@@ -173,6 +173,9 @@ def _formula(display: Display, mark: str, section: int, found: Survey, last: lis
     for chain in chains(display.text, keep_arrow=True):
         if chain.is_empty:
             formula.ends_with_arrow = chain.arrow
+        if last and not formula.chains and chain.sides[0][:1] and chain.sides[0][0].text == "+":
+            # The expression may go on from the display before.
+            last[0].chain.is_hedged = True
         if chain.role == "index" or not chain.signs:
             continue
         sides = _sides(chain)

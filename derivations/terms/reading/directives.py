@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from derivations.terms import Property, ShapeError, Statement
+from derivations.terms import ONE, Property, ShapeError, Statement
 from derivations.terms.reading import fitting
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.attempt import Attempt, Reading, read_all
@@ -35,6 +35,7 @@ QUALITIES: dict[str, Quality] = {
     r"\succeq": "positive semidefinite",
 }
 _KEYWORD = re.compile(r"\s*(let|define|assume)\s+(.*)", re.DOTALL)
+_NEXT_CLAUSE = re.compile(r"(?<=[a-z]{4})(?:,| and)\s+(?=[^,]+\s(?:is|are)\s)")
 _PLAIN_QUALITY = re.compile(r"(.+?)\s+(?:is|are)\s+([a-z ,-]+?)[.\s]*", re.DOTALL)
 
 
@@ -58,6 +59,8 @@ def statement(left: Run, sign: str, right: Run, attempt: Attempt) -> Statement:
     if sign not in SIGNS:
         raise Unread(f"`{sign}` makes no claim of algebra")
     relation = fitting.related(attempt, first, SIGNS[sign], expression(attempt, right))
+    if relation.sign not in ("=", "!=") and ONE not in relation.left.shape:
+        raise Unread(rf"`{sign}` between matrices has two meanings: write `\succ`, or one entry")
     return for_allowed_pairs(attempt.scope, relation)
 
 
@@ -83,6 +86,8 @@ def links(chain: Chain) -> list[Callable[[Attempt], Statement]]:
 
 
 def hypotheses(scope: Scope, text: str) -> list[Statement]:
+    if len(clauses := _NEXT_CLAUSE.split(text)) > 1:
+        return [each for clause in clauses for each in hypotheses(scope, clause)]
     if found := _PLAIN_QUALITY.fullmatch(text):
         words = found[2].replace("semi-", "semi").replace("-", " ")
         qualities = re.findall("positive [a-z]+|(?!and\\b)\\b[a-z]+", words)
@@ -106,7 +111,9 @@ def is_plainly_stated(chain: Chain) -> bool:
 def stated(scope: Scope, chain: Chain) -> list[Statement]:
     """Each link. `a, b > 0` says it of both."""
     sign, right = chain.signs[0].text, chain.side(1)
-    first = [partial(statement, subject, sign, right) for subject in split(chain.side(0), ",")]
+    first: list[Callable[[Attempt], Statement]] = [
+        partial(statement, subject, sign, right) for subject in split(chain.side(0), ",")
+    ]
     with within(scope, chain):
         return [certain(scope, link) for link in (*first, *links(chain)[1:])]
 

@@ -68,8 +68,8 @@ class _Layout:
     def _note_what_goes_on(self) -> None:
         shown = [chain for chain in self._row if not chain.is_empty]
         after_arrow = max((k for k, chain in enumerate(shown) if chain.arrow), default=0)
-        first, *others = shown[after_arrow:] or [None]
-        if first and first.word not in v.CONDITION_WORDS:
+        if shown and shown[after_arrow].word not in v.CONDITION_WORDS:
+            first, *others = shown[after_arrow:]
             # Below two equations side by side, it does not show which one goes on.
             is_second = [each for each in others if not each.word and _is_long_equation(each)]
             self._continued = None if is_second else first

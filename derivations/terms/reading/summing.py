@@ -27,7 +27,11 @@ def limits(attempt: Attempt, node: Node, body: Run) -> list[Index]:
     letters = [letter(part) for part in split(names, ",")] if below else _unbound(attempt, body)
     if len(names) == 2 and not start and all(letter((each,)) for each in names):
         letters = [letter((each,)) for each in names]
-    if not letters or None in letters or start[1:] or (letters[1:] and not below):
+    if (
+        len(set(letters) - {None}) < max(len(letters), 1)
+        or start[1:]
+        or (letters[1:] and not below)
+    ):
         raise Unread(advice)
     try:
         first = subscripts.size(attempt, start[0]) if start else ONE
@@ -100,6 +104,10 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
             factors = cursor.factors()
             count = _governed(attempt, factors, indices, tight or node.text == r"\prod")
             body, rest = cursor.product(factors[:count]), factors[count:]
+    if named := {each.latex() for each in attempt.guesses & body.free} & {i.name for i in indices}:
+        raise Unread(
+            rf"`{named.pop()}` is the index here, and a symbol in a definition: rename one"
+        )
     if left_out:
         return _all_but(attempt, indices, body, left_out), rest
     for index in reversed(indices):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from derivations.terms.errors import DerivationsError
@@ -170,10 +170,9 @@ class _Lexer:
             if name in (r"\hspace", r"\intertext"):
                 yield Token("GAP" if name == r"\hspace" else "ROW", name, at)
         elif name in (r"\underbrace", r"\overbrace"):
-            yield from self._inner(self._group())
-            if self._peek() in ("_", "^"):
-                self.raw.pop()
-                self._group()
+            yield from self._braced(name, at)
+        elif name in (r"\land", r"\wedge"):
+            yield Token("TEXT", "and", at)
         elif name == r"\overset":
             yield from self._stacked(at)
         elif name in v.UPRIGHT:
@@ -208,6 +207,21 @@ class _Lexer:
             yield Token("NUMBER", name, at)
         elif name not in v.INVISIBLE and name.strip() != "\\" and not _KERN.match(name):
             yield Token(v.kind(name), name, at)
+
+    def _braced(self, name: str, at: int) -> Iterator[Token]:
+        """A brace under a sum looks like brackets, so a factor after it has two readings."""
+        inner = self._inner(self._group())
+        if self._peek() in ("_", "^"):
+            self.raw.pop()
+            self._group()
+        depths = accumulate(
+            (t.kind in ("OPEN", "BEGIN")) - (t.kind in ("CLOSE", "END")) for t in inner
+        )
+        is_sum = any(
+            t.kind == "SIGN" and not d for t, d in list(zip(inner, depths, strict=True))[1:]
+        )
+        is_factor = v.kind(v.SAME.get(self._peek(), self._peek())) in ("LETTER", "OPEN", "TIMES")
+        yield from [*inner, Token("OTHER", name, at)] if is_sum and is_factor else inner
 
     def _bold(self, text: str, at: int) -> Iterator[Token]:
         """`\\mathbf{X'X}` is a product of bold letters, but `\\mathbf{RSS}` a word."""

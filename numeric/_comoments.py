@@ -121,8 +121,8 @@ class _Pass:
             X, rest = X.reshape(-1, run, p), rest.reshape(2, -1, run).swapaxes(0, 1)
             out = products[(start - first) // run :][: len(X)]
             np.matmul(X.swapaxes(1, 2), X, out=out[:, :p, :p])
-            np.matmul(rest, X, out=out[:, p:, :p])
-            np.matmul(rest, rest[:, 0, :, None], out=out[:, p:, p : p + 1])
+            _multiply(rest, X, out[:, p:, :p])
+            _multiply(rest, rest[:, 0, :, None], out[:, p:, p : p + 1])
             out[:, -1, -1] = run if self.table.weights is None else (rest[:, 1] ** 2).sum(axis=1)
         products[:, :p, p:] = products[:, p:, :p].swapaxes(1, 2)
         products[:, p, -1] = products[:, -1, p]
@@ -151,6 +151,13 @@ class _Pass:
         return X, rest
 
 
+def _multiply(rows: Floats, columns: Floats, out: Floats) -> None:
+    """Stacked products. Against a single column, BLAS is quicker taking one row at a time."""
+    if columns.shape[-1] == 1:
+        rows, columns, out = rows[:, :, None], columns[:, None], out[:, :, None]
+    np.matmul(rows, columns, out=out)
+
+
 def _survey(table: Table) -> tuple[Floats, bool]:
     """From rows spread over the table: a point near the mean, and whether values repeat."""
     sample = table[:: max(1, len(table) // SAMPLE_ROWS) | 1]
@@ -164,6 +171,10 @@ def _survey(table: Table) -> tuple[Floats, bool]:
     if sample.weights is not None:  # Every product has a weight in it, and repeats only with it.
         values = sample.weights[:, None].astype(np.float64)
         spread = values.mean(axis=0)
+    elif table.width > 1:
+        # Products of evenly spaced columns end in repeating digits. A line's sums are dot products,
+        # which BLAS splits into short runs of its own.
+        values, spread = np.hstack([values[1:], np.diff(values, axis=0)]), np.tile(spread, 2)
     ties = np.diff(np.sort(values, axis=0), axis=0) <= 1e-9 * spread
     return origin, bool(ties.sum(axis=0).max() > len(values) / 50)
 

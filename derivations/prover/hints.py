@@ -102,7 +102,8 @@ class _Guesser:
         return found is not None and found >= Truth.NEARLY
 
     def _fits(self, guess: Guess) -> bool:
-        return all(
+        # A part taken out of a sum or of a function's body may mean nothing by itself.
+        return guess.statement.free <= self.claim.free and all(
             self._holds(guess.statement, point) for point in self._some_points(_ENOUGH_POINTS)
         )
 

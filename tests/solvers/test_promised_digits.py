@@ -35,6 +35,9 @@ KINDS = {
     "tiny": lambda rng, X: X * 10 ** rng.uniform(-305, -40),
     "mixed scales": lambda rng, X: X * 10 ** rng.uniform(-70, 70, X.shape[1]),
     "strays": with_strays,
+    "even steps": lambda rng, X: (
+        np.arange(len(X))[:, None] % rng.integers(5, len(X), X.shape[1]) / 10
+    ),
     "few values": lambda rng, X: np.round(X) / 3,
 }
 
@@ -61,7 +64,7 @@ def test_the_promise_and_correct_rounding(kind, seed):
 
 
 @pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("kind", ["plain", "offset", "few values"])
+@pytest.mark.parametrize("kind", ["plain", "offset", "even steps", "few values"])
 def test_the_promise_over_many_blocks(kind, weighted):
     rng = np.random.default_rng(1)
     X = KINDS[kind](

@@ -270,9 +270,9 @@ class Claim:
                 and side not in subterms(other)
                 and not (known.stationarity.conditions and known.stationarity.has_unknown(claim))
             ):
-                name = side.latex()
+                new = side.latex()
                 raise Unread(
-                    f"`{name}` is not declared: add `define {name} = ...`, or a `let` for it"
+                    f"`{new}` is not declared: add `define {new} = ...`, or a `let` for it"
                 )
         lost = known.lost_given
         if not self._about_a_derivative(claim) and self._names_a_variable():

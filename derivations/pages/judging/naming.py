@@ -131,12 +131,7 @@ class Naming:
 
     def may_define(self, step: Step) -> bool:
         head = step.head
-        if (
-            head is None
-            or step.chain.role == "note"
-            or step.chain.is_continued
-            or is_circular(step)
-        ):
+        if head is None or not _may_be_a_definition(step.chain) or is_circular(step):
             return False
         if head.name.base.is_word and not self._is_word(step):
             return False

@@ -8,13 +8,14 @@ from enum import IntEnum
 
 from derivations import terms as t
 from derivations.kernel import Part, Proof, Refused
-from derivations.kernel.polynomials import ZERO, Poly, constant, scale, subtract, variables
+from derivations.kernel.polynomials import ZERO, Poly, constant, scale, single, subtract, variables
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
 from derivations.prover.search.equations import Equations
 from derivations.prover.search.factoring import Factoring
 from derivations.prover.search.knowledge import Contradiction, Knowledge
 from derivations.prover.search.laws import determinant_laws, root_laws
+from derivations.prover.search.matching import heads_in
 from derivations.prover.search.order import Order, rooted_sides
 from derivations.prover.search.squares import Squares
 from derivations.terms import TooLarge
@@ -41,7 +42,8 @@ class Attempt:
         """Whether every goal was closed."""
         stages: list[Callable[[], None]] = [self._gather, self._settle_signs, self._glance]
         if effort >= Effort.BRIEF:
-            stages += [self._enter_functions, self._search_near, self._factor_matrices]
+            stages += [self._enter_functions, self._invert_blocks, self._search_near]
+            stages += [self._factor_matrices, self._by_coefficients]
         if effort == Effort.THOROUGH:
             stages += [
                 self._strip_inverses,
@@ -146,12 +148,31 @@ class Attempt:
         """No multiple of an equation reaches the argument of a function, so rewrite it there."""
         while self.proof.goals and self.equations.lighten_an_argument():
             self._simplify()
-        if found := list(self.equations.exponentiated(_GLANCE_ROUNDS)):
+        if found := [*self.equations.exponentiated(_GLANCE_ROUNDS), *self.equations.logarithms()]:
             self.known.add(found)
             self._simplify()
 
     def _search_near(self) -> None:
+        for head in heads_in(*(goal.poly for goal in self.proof.goals if goal.signs != NIL)):
+            if head.kind == "log":
+                self.order.settle(single((head, head.parameters)), 0)
         self._search(_QUICK_ROUNDS, 1)
+
+    def _invert_blocks(self) -> None:
+        if found := list(Factoring(self.known).of_blocks()):
+            self.known.add(found)
+            self._simplify()
+
+    def _by_coefficients(self) -> None:
+        def search(goal: Fact) -> Fact | None:
+            return (
+                self.equations.by_coefficients(goal.poly, _QUICK_ROUNDS)
+                if goal.signs == NIL
+                else None
+            )
+
+        with self._sparing():
+            self._close(search)
 
     def _factor_matrices(self) -> None:
         factoring, is_new = Factoring(self.known), False
@@ -161,7 +182,7 @@ class Attempt:
             self.known.add(found)
             self._simplify()
             is_new = True
-        if self.proof.goals and (found := list(factoring.of_equations())):
+        if self.proof.goals and (found := list(factoring.of_determinants())):
             self.known.add(found)
             self._simplify()
             is_new = True

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from itertools import combinations, islice
 
 from flint import fmpq
 
-from derivations.kernel import Part
+from derivations.kernel import Part, Refused
 from derivations.kernel.polynomials import (
     UNIT,
+    Exponent,
+    Head,
+    Monomial,
     Poly,
     invert,
     merge,
@@ -53,6 +58,54 @@ class Equations:
         fact = variants[found[0]][1](self.proof.combine(found[1]))
         return self.known.multiple(fact, self.algebra.expand(below))
 
+    def by_coefficients(self, poly: Poly, rounds: int) -> Fact | None:
+        """Strip the vectors that no equation speaks of: u'Kv = 0 follows from K = 0."""
+        bound = set(heads_in(*(fact.poly for fact in (*self.known.equations, *self.inverses.laws))))
+        heads = heads_in(poly)
+        bound.update(heads_in(*(b for h in heads if h.kind != "sum" for b in h.bodies)))
+        vectors = [h for h in heads if h.kind == "symbol" and len(h.parameters) == 1]
+        vectors = [head for head in vectors if head not in bound]
+        return self._stripped(poly, vectors, rounds) if vectors and self.inverses.laws else None
+
+    def _stripped(self, poly: Poly, vectors: Sequence[Head], rounds: int) -> Fact | None:
+        """By Euler's rule, what has degree d in v is Σᵢ vᵢ·∂/∂vᵢ of itself, over d."""
+        algebra = self.algebra
+        head = next((h for h in vectors if h in heads_in(poly)), None)
+        if head is None or len(variables(poly)) > 1:
+            return self.prove(poly, rounds)
+        index = algebra.fresh(head.parameters[0])
+        unit = algebra.delta(head.parameters[0], index)
+        by_degree: dict[Exponent, dict[Monomial, fmpq]] = {}
+        for monomial, coefficient in poly.items():
+            degree = sum(k for atom, k in algebra.flatten(monomial)[0] if atom[0] == head)
+            by_degree.setdefault(degree, {})[monomial] = coefficient
+        parts = []
+        for degree, part in by_degree.items():
+            slope = algebra.derivation({head: unit}.get)(part) if degree > 0 else part
+            others = vectors if degree > 0 else [h for h in vectors if h != head]
+            if not (fact := self._stripped(slope, others, rounds)):
+                return None
+            share = scale(single((head, (index,))), 1 / Fraction(degree or 1))
+            parts.append(Part(fact, share, summed=[index]) if degree > 0 else Part(fact))
+        fact = self.proof.combine(parts)
+        return fact if algebra.is_zero(subtract(fact.poly, poly)) else None
+
+    def logarithms(self) -> Iterator[Fact]:
+        """log a = log b, for each a = b that holds an exponential, where the goal has logarithms."""
+        algebra, proof = self.algebra, self.proof
+        if not any(h.kind == "log" for h in heads_in(*(goal.poly for goal in proof.goals))):
+            return
+        for fact in self.known.equations:
+            if len(fact.poly) == 2 and any(map(exponential_part, fact.poly)):
+                with suppress(Refused):
+                    first, second = (algebra.log({m: c}) for m, c in fact.poly.items())
+                    bounds = []
+                    for gap in (subtract(first, second), subtract(second, first)):
+                        if zero := self.prove(subtract(UNIT, algebra.exp(gap)), _MOST_VARIANTS):
+                            bounds.append(proof.combine([Part(proof.tangent(gap)), Part(zero)]))
+                    if len(bounds) == 2:
+                        yield self.known.pinched(*bounds)
+
     def lighten_an_argument(self) -> bool:
         """Apply the equations inside the innermost function that they simplify, if there is one."""
         for head in self.known.heads():
@@ -93,7 +146,8 @@ class Equations:
             variants.append((self.inverses.multiplied(poly, *side), back))
         for fact in self.known.facts if self.known.equations else ():
             divisor = self.algebra.fraction(fact.poly)[0]
-            if 0 not in fact.signs and len(divisor) > 1 and not variables(divisor):
+            is_telling = len(divisor) > 1 or any(a[0].kind == "sum" for m in divisor for a, _ in m)
+            if 0 not in fact.signs and is_telling and not variables(divisor):
                 back = partial(self.known.multiple, multiplier=self.algebra.power(divisor, -1))
                 variants.append((self.algebra.multiply(poly, divisor), back))
         return variants

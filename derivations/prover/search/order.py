@@ -11,6 +11,7 @@ from flint import fmpq
 from derivations.kernel import Part, Refused
 from derivations.kernel.polynomials import (
     UNIT,
+    ZERO,
     Monomial,
     Poly,
     add,
@@ -27,6 +28,7 @@ from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, Signs
 from derivations.prover.search.equations import Equations
 from derivations.prover.search.forms import Forms
+from derivations.prover.search.knowledge import Contradiction
 from derivations.prover.search.matching import is_logarithm, weight
 from derivations.prover.search.multiples import Multiples, times
 from derivations.prover.search.simplex import cone_weights
@@ -170,11 +172,17 @@ class Order:
             columns.append({key: -value for key, value in target.items()})
             target = {"strict": fmpq(1)}
         weights = cone_weights(columns, target, self.algebra.spend)
-        if weights is None or not (share := weights.pop(len(rows), int(wanted != POSITIVE))):
+        if weights is None:
             return None
-        rest = subtract(poly, add(scale(values[k], w / share) for k, w in weights.items()))
+        share = weights.pop(len(rows), int(wanted != POSITIVE))
+        # With no share of the goal in it, a positive sum has come to zero.
+        goal, share, is_absurd = (poly, share, False) if share else (ZERO, 1, True)
+        rest = subtract(goal, add(scale(values[k], w / share) for k, w in weights.items()))
         parts = [times(rows[k][0], w / share) for k, w in weights.items()]
-        return self.proof.combine([*parts, *span.parts(span.reduce(rest)[1])])
+        fact = self.proof.combine([*parts, *span.parts(span.reduce(rest)[1])])
+        if is_absurd:
+            raise Contradiction(fact)
+        return fact
 
     def _plain_rows(self, goal: Poly) -> list[Row]:
         """The bounds, and the likeliest squares, summed over their indices."""

@@ -182,7 +182,9 @@ class Squares:
         for head in heads_in(goal):
             if head.kind == "sum":
                 with suppress(Refused):
-                    yield self.proof.other_summands(self.proof.evident(head.bodies[0]), head.bound)
+                    term = self.proof.evident(head.bodies[0])
+                    yield (others := self.proof.other_summands(term, head.bound))
+                    yield self.proof.multiply(others, term)
 
 
 def _line_up(first: Poly, second: Poly) -> bool:

@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 
 def listed(items: object) -> list[object]:
     """One item may stand for a list of it."""
-    is_many = isinstance(items, Iterable) and not isinstance(items, str) and not _is_sympy(items)
-    return list(items) if is_many else [items]  # type: ignore[call-overload]
+    if isinstance(items, Iterable) and not isinstance(items, str) and not _is_sympy(items):
+        return list(items)
+    return [items]
 
 
 def _is_sympy(value: object) -> bool:

@@ -22,6 +22,7 @@ from derivations.terms import (
     Index,
     Named,
     ShapeError,
+    Sign,
     Statement,
     Symbol,
     Term,
@@ -111,8 +112,9 @@ class Derivation(Ledger):
         """The step with another right side."""
         old = self._own(step)._relation
         is_chain = step is self.steps[-1] and step.kind == "claim" and old.right.free
-        left, sign = (old.right, "=") if is_chain else (old.left, old.sign)
-        return self._claim(lambda: relate(left, sign, self._context.term(right)), reason, label)  # type: ignore[arg-type]
+        left = old.right if is_chain else old.left
+        sign: Sign = "=" if is_chain else old.sign
+        return self._claim(lambda: relate(left, sign, self._context.term(right)), reason, label)
 
     def cite(self, words: Reason, statement: object = None, *, label: str | None = None) -> Step:
         """A fact from elsewhere. It is shown as cited, and no proof may use it."""

@@ -91,7 +91,7 @@ def cleared(term: Term, hypotheses: Sequence[Statement]) -> Term:
     parts = monomials(term)
     if not parts:
         return term
-    known = [h.left for h in hypotheses if is_compared_with_zero(h, "<", ">", "!=")]
+    known = [h.terms[0] for h in hypotheses if is_compared_with_zero(h, "<", ">", "!=")]
     safe = tuple(
         (base, exponent)
         for base, exponent in shared_scalars(parts).powers
@@ -116,7 +116,8 @@ def isolated(equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement
     term = cleared(symmetrised(tidy(difference), hypotheses), hypotheses)
     if term.shape == unknown.shape == SCALAR:
         known = [*hypotheses, *conditions(equation)]
-        lines = _for_scalar(term, unknown, [h.left for h in known if is_compared_with_zero(h, ">")])
+        positive = [h.terms[0] for h in known if is_compared_with_zero(h, ">")]
+        lines = _for_scalar(term, unknown, positive)
     elif term.shape != unknown.shape:
         lines = []
     elif (form := linear_form(term, [unknown])) is not None:

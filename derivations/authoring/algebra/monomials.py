@@ -227,9 +227,9 @@ def signature(term: Term) -> Hashable:
             return Mul, frozenset((way, ways.count(way)) for way in ways)
         case Binder(index, body):
             neutral = Index("", index.last, index.first)
-            return type(term), neutral, signature(substitute(body, {index: neutral}))
+            return type(term).__name__, neutral, signature(substitute(body, {index: neutral}))
         case Neg() | Div() | Power() | Transpose():
-            return type(term), tuple(map(signature, children(term)))
+            return type(term).__name__, tuple(map(signature, children(term)))
     return term
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 import sympy
 
@@ -25,7 +25,11 @@ from derivations.terms import (
 
 MAX_CRAMER_ATOMS = 4
 
-_FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "abs": sympy.Abs}
+_FUNCTIONS: dict[Literal["exp", "log", "sqrt", "abs"], Any] = {
+    "exp": sympy.exp,
+    "log": sympy.log,
+    "abs": sympy.Abs,
+}
 
 
 class NoTerm(DerivationsError):
@@ -113,7 +117,7 @@ class Atoms:
             return parts[0] / abs(parts[0])
         for name, function in _FUNCTIONS.items():
             if expression.func is function:
-                return Apply(name, parts[0])  # type: ignore[arg-type]
+                return Apply(name, parts[0])
         raise NoTerm(f"the answer needs {expression.func.__name__}, which terms cannot express")
 
 

@@ -180,7 +180,9 @@ def _is_small(bracket: Term) -> bool:
 def _by_data(expression: Any, atoms: Atoms) -> Any:
     """Each factor that is linear in an entry of the data, as that entry's multiple and the rest."""
     for symbol, atom in atoms.terms.items():
-        slope = sympy.factor(sympy.diff(expression, symbol)) if isinstance(atom, Entry) else 0
+        if not isinstance(atom, Entry):
+            continue
+        slope = sympy.factor(sympy.diff(expression, symbol))
         if slope != 0 and all(
             isinstance(atoms.terms[s], Entry) and s != symbol for s in slope.free_symbols
         ):

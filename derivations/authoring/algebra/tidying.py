@@ -98,8 +98,8 @@ def _products(term: Term, opens: Opens) -> Sequence[Monomial]:
             return _multiplied(
                 [_factor(numerator, opens), _raised(denominator, Fraction(-1), opens)]
             )
-        case Power(base, exponent) if (value := constant_value(exponent)) is not None:
-            return _raised(base, value, opens)
+        case Power(base, exponent) if (fixed := constant_value(exponent)) is not None:
+            return _raised(base, fixed, opens)
         case Power(Constant("e"), exponent):
             return monomials(Apply("exp", exponent))
         case Apply("sqrt", argument) if term.shape == SCALAR:

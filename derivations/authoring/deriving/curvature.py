@@ -103,7 +103,7 @@ class Curvature:
             value = self._short(derivative(self._gradient[a], b))
             named = in_probabilities(self._page, value)
             statement = relate(Derivative(Derivative(self._loss, a), b), "=", named)
-            wording = ("Differentiate the derivative by ", a, " with respect to ", b, ".")
+            wording: Wording = ("Differentiate the derivative by ", a, " with respect to ", b, ".")
             wording = wording if a != b else ("Differentiate again with respect to ", a, ".")
             label = self._page.label("hessian", a, b)
             self.second_derivatives.append(self._page.d.claim(statement, wording, label=label))
@@ -175,7 +175,7 @@ class Curvature:
             return self._by_comparison()
         if self.is_quadratic:
             self._found = self._sign_along(self._unknowns)
-        if self._waiting in solutions:
+        if self._waiting is not None and self._waiting in solutions:
             return self._in_turn(self._waiting, solutions)
         if self._found != "not settled" and self._waiting is None:
             return self._by_convexity(self._found)

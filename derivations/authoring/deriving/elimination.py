@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from derivations.authoring.algebra.calculus import derivative
 from derivations.authoring.algebra.equations import (
@@ -167,7 +168,7 @@ class Elimination:
         for key, equation in self._equations.items():
             if unknown in equation.free and not self._can_wait(key):
                 values: dict[Term, Term] = {unknown: self._solved[unknown].right}
-                self._equations[key] = equation.map(lambda side, v=values: put(side, v))  # type: ignore[misc]
+                self._equations[key] = equation.map(partial(put, values=values))
                 self._page.show(self._equations[key], ("Substitute for ", unknown, "."))
 
     def _can_wait(self, key: Symbol) -> bool:

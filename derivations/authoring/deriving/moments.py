@@ -61,7 +61,7 @@ class Moments:
             or any(holds(summed, unknowns) for _, _, summed, _ in means)
         ):
             return None
-        parts = []
+        parts: list[Monomial] = []
         for unknown, rest, summed, sample in means:
             mean = self._mean(summed, sample, total)
             shown = mean if mean.shape == SCALAR else mean.T
@@ -96,9 +96,9 @@ class Moments:
 
     def _centred(self, part: Term) -> Term | None:
         if isinstance(part, Sum) and len(products := monomials(part.body)) == 1:
-            order = {mean: k for k, mean in enumerate(self._letters)}
+            order: dict[Named | None, int] = {mean: k for k, mean in enumerate(self._letters)}
             [product] = products
-            powers = sorted(product.powers, key=lambda p: order.get(self._mean_of(p[0]), -1))  # type: ignore[arg-type]
+            powers = sorted(product.powers, key=lambda p: order.get(self._mean_of(p[0]), -1))
             factors = [*(base for base, k in powers for _ in range(k.numerator)), *product.chain]
             means = sorted(filter(None, map(self._mean_of, factors)), key=order.__getitem__)
             if len(letters := [self._letters[mean] for mean in means]) == 2:
@@ -117,7 +117,8 @@ class Moments:
         bracket = bracket.argument if isinstance(bracket, Transpose) else bracket
         if not isinstance(bracket, Add) or len(bracket.terms) != 2:
             return None
-        return next((p for p in subterms(bracket.terms[1]) if p in self._letters), None)  # type: ignore[misc]
+        names = (part for part in subterms(bracket.terms[1]) if isinstance(part, Named))
+        return next((name for name in names if name in self._letters), None)
 
 
 def _count(total: Sum) -> Term:

@@ -77,11 +77,11 @@ class Page:
             self.d._judge(guess, self.hypotheses)
         )
 
-    def attempt(self, guess: Statement, *wording: str | Term) -> Step | None:
+    def attempt(self, guess: Statement, *wording: str | Term | Statement) -> Step | None:
         step = self.d._judged(guess, wording) if self.is_likely(guess) else None
         return None if step is None or step.failed else self.d._record(step)
 
-    def require(self, statement: Statement, *wording: str | Term) -> Step:
+    def require(self, statement: Statement, *wording: str | Term | Statement) -> Step:
         if (step := self.attempt(statement, *wording)) is None:
             raise Unproved(plain(statement))
         return step
@@ -144,7 +144,7 @@ class Page:
     def symbol(self, wishes: Sequence[str], shape: Shape) -> Symbol:
         return Symbol(self.fresh(wishes), shape)
 
-    def name(self, wishes: Sequence[str], value: Term, *wording: str | Term) -> Named:
+    def name(self, wishes: Sequence[str], value: Term, *wording: str | Term | Statement) -> Named:
         """Define a name, or find the one that the value already has."""
         if signature(tidy(value)) not in self._names:
             indices = tuple(free_indices(value))
@@ -153,7 +153,7 @@ class Page:
             self.adopt(Named(label, value, indices), *wording)
         return self._names[signature(tidy(value))]
 
-    def adopt(self, name: Named, *wording: str | Term) -> None:
+    def adopt(self, name: Named, *wording: str | Term | Statement) -> None:
         self._names[signature(tidy(name.value))] = name
         self.d._define(name, wording)
 

@@ -21,6 +21,7 @@ from derivations.terms import (
     Term,
     as_term,
     conditions,
+    free_symbols,
     subterms,
 )
 from derivations.terms.reading.attempt import Reading
@@ -257,8 +258,11 @@ class Claim:
             return finding(step.position, verdict)
         if reading.doubts:
             raise Unread(f"it fails as it is read, but {reading.doubts[0]}")
+        # An unread hypothesis has its own message, below.
+        symbols = [] if claim is None or known.lost_given else free_symbols(*claim.terms)
+        involved = {each.latex() for each in (*reading.guesses, *symbols)}
         for name, why in known.scope.unsettled.items():
-            if any(guess.latex() == str(name) for guess in reading.guesses):
+            if str(name) in involved:
                 raise Unread(f"it fails as it is read, but `{name}` {why}: `define` it")
         if claim is None:
             return finding(step.position, verdict)

@@ -229,6 +229,7 @@ class Displays:
             now = claim.judged()
         except Unread as fault:
             now = Finding(step.position, "unread", str(fault))
+            self._lose(step)
         if now.verdict in ("proved", "given"):
             return now
         return Result(claim, now, [*self.known.assumed, *self.known.stationarity.conditions])

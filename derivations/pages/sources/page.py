@@ -107,9 +107,10 @@ class Page:
         folders = self.path.parent, Path(source.path).parent
         paths = [Path(os.path.normpath(folder / name)) for name in names for folder in folders]
         inside = [path for path in paths if self.project.holds(path)]
-        if not inside:
+        found = next(filter(os.path.isfile, inside), None)
+        if found is None and len(inside) < len(paths):
             raise DerivationsError(f"{names[0]} is outside the project folder, and was not read")
-        return next(filter(os.path.isfile, inside), None)
+        return found
 
     def include(
         self, source: Source, names: Sequence[str], read: Callable[[Page, Source], None]

@@ -93,6 +93,8 @@ def name_of(node: Node) -> Name | None:
         scripts = node.scripts + scripts
     if node.kind not in ("LETTER", "WORD") and not (node.kind == "NUMBER" and marks):
         return None
+    if node.kind == "WORD" and node.text.startswith("\\"):  # A command inside `\text`.
+        return None
     fonts = sorted({mark for mark in marks if mark not in glyphs.ACCENTS})
     accents = [mark for mark in marks if mark in glyphs.ACCENTS]
     worded = [(sign, merge_words(run, lambda word: len(word) > 2)) for sign, run in scripts]

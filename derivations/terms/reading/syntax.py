@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -87,6 +87,11 @@ def _parser() -> lark.Lark:
 
 
 def parse(tokens: Sequence[Token]) -> Run:
+    return _parsed(tuple(tokens))
+
+
+@lru_cache(maxsize=1024)  # A formula is surveyed before it is read, and may be read in two ways.
+def _parsed(tokens: tuple[Token, ...]) -> Run:
     shown = [
         lark.Token(_TERMINALS.get(k, k), text, start_pos=at) for k, text, at in _paired(tokens)
     ]
@@ -99,6 +104,7 @@ def parse(tokens: Sequence[Token]) -> Run:
     return run
 
 
+@lru_cache(maxsize=1024)
 def parse_text(latex: str) -> Run:
     return parse([token for token in tokenize(latex) if token.kind != "ROW"])
 

@@ -75,7 +75,7 @@ class Translator:
     def statement(self, expression: Any) -> Statement:
         self.learn(expression)
         if isinstance(expression, sympy.core.relational.Relational):
-            sign = "=" if expression.rel_op == "==" else expression.rel_op
+            sign: Any = "=" if expression.rel_op == "==" else expression.rel_op
             return relate(self._term(expression.lhs), sign, self._term(expression.rhs))
         if isinstance(expression, sympy.AppliedPredicate):
             name, argument = str(expression.function.name), self._term(expression.arguments[0])

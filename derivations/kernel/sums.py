@@ -133,7 +133,7 @@ class Sums(Naming, ABC):
         return self._times(outside, single(self._network(network, (variable, *bound))))
 
     def _sum_of_powers(self, power: int, length: Size) -> Poly:
-        """1ᵏ + … + nᵏ = (B(n + 1) − B(1)) / (k + 1), for the Bernoulli polynomial B of degree k + 1."""
+        """1ᵏ + … + nᵏ = (B(n + 1) − B(1)) / (k + 1), where B is Bernoulli's, of degree k + 1."""
         self.spend(power**2)
         bernoulli = fmpq_poly.bernoulli_poly(power + 1)
         closed = (bernoulli(fmpq_poly([1, 1])) - bernoulli(1)) / (power + 1)

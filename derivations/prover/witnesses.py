@@ -26,7 +26,7 @@ _PASSES = (
 
 
 def witnesses(finder: Finder, problem: Problem, fixed: Sizes) -> Iterator[Point]:
-    """The more typical ones first, unless they prove too costly. The finder gets its budget here."""
+    """The more typical ones first, unless they prove too costly. Sets the finder's budget."""
     repeats = 4 if set(problem.size_names) <= set(fixed) else 1
     finder.work.left = _FIRST_BUDGET
     sizes = typical_first(problem, fixed, finder.work)

@@ -206,9 +206,8 @@ def _diag(point: Point, term: terms.Diag, indices: Indices) -> Matrix:
 
 def _selected(point: Point, term: Term, indices: Indices) -> tuple[range, range]:
     """The rows and columns that an entry takes from its matrix; all of them for other terms."""
-    whole, subscripts = term, (None, None)
-    if isinstance(term, terms.Entry):
-        whole, subscripts = term.matrix, (term.row, term.column)  # type: ignore[assignment]
+    whole = term.matrix if isinstance(term, terms.Entry) else term
+    subscripts = (term.row, term.column) if isinstance(term, terms.Entry) else (None, None)
     spans = []
     for subscript, length in zip(subscripts, point.extent(whole.shape), strict=True):
         if subscript is None:

@@ -91,7 +91,7 @@ class Equations:
         return fact if algebra.is_zero(subtract(fact.poly, poly)) else None
 
     def logarithms(self) -> Iterator[Fact]:
-        """log a = log b, for each a = b that holds an exponential, where the goal has logarithms."""
+        """log a = log b, for each a = b that holds an exponential, if the goal has logarithms."""
         algebra, proof = self.algebra, self.proof
         if not any(h.kind == "log" for h in heads_in(*(goal.poly for goal in proof.goals))):
             return

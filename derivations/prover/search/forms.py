@@ -54,7 +54,7 @@ class Forms:
     def weights(self) -> list[Poly]:
         """The factors before the goal's sums, where they are not negative."""
         outside = (tuple(f for f in m if f[0][0].kind != "sum" and not f[0][1]) for m in self._goal)
-        found = ({monomial: fmpq(1)} for monomial in dict.fromkeys(outside))
+        found: list[Poly] = [{monomial: fmpq(1)} for monomial in dict.fromkeys(outside)]
         return [each for each in found if -1 not in self.algebra.sign(each)][: 2 * _MOST_SCALARS]
 
     def facts(self) -> Iterator[Fact]:

@@ -114,7 +114,8 @@ def cuts(algebra: Algebra, term: Poly) -> Iterator[tuple[Var, Poly, Poly]]:
         touching = [factor for factor in summand if cut in factor[0][1]]
         if sum(exponent for _, exponent in touching) != 2 or min(k for _, k in touching) < 1:
             continue
-        side, size = [(touching[0][0], 1)], 0
+        side: list[tuple[Atom, Exponent]] = [(touching[0][0], 1)]
+        size = 0
         rest = merge(summand + invert(tuple(side)))
         while len(side) > size:
             size, inner = len(side), set(variables([tuple(side)])).intersection(bound) - {cut}

@@ -162,8 +162,8 @@ class Order:
         for _ in range(40 * (depth + 1) ** 2):
             if not span.grow():
                 break
-        columns: list[dict[object, fmpq]] = [{**span.reduce(value)[0]} for value in values]  # type: ignore[dict-item]
-        target: dict[object, fmpq] = {**span.reduce(poly)[0]}  # type: ignore[dict-item]
+        columns: list[dict[object, fmpq]] = [dict(span.reduce(v)[0].items()) for v in values]
+        target: dict[object, fmpq] = dict(span.reduce(poly)[0].items())
         if wanted == POSITIVE:
             # Some multiple of the goal is a sum in which the strict terms weigh 1.
             for column, (part, _) in zip(columns, rows, strict=True):
@@ -271,7 +271,7 @@ class Order:
             return None
         scalars = [UNIT, *forms.scalars()]
         weights = scalars + [each for each in forms.weights() if each not in scalars]
-        rows = self._plain_rows(poly) + [(Part(self.proof.evident(UNIT)), UNIT)]
+        rows = [*self._plain_rows(poly), (Part(self.proof.evident(UNIT)), UNIT)]
         rows += [(Part(f, s), self.algebra.multiply(f.poly, s)) for s in weights for f in facts]
         for scalar in scalars:
             if fact := self._as_sum(self.algebra.multiply(poly, scalar), wanted, rows, 1):

@@ -52,7 +52,7 @@ class Squares:
 
     @cached_property
     def cauchy_schwarz(self) -> list[Fact]:
-        """For each two written vectors, or a matrix and a vector, along an index that they share."""
+        """For each two written vectors, or a matrix and a vector, along an index they share."""
         algebra, found = self.algebra, []
         for first, second in combinations(self.vectors[:_MOST_PAIRED], 2):
             first, second = sorted((first, second), key=lambda u: -len(variables(u)))

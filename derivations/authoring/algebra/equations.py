@@ -22,6 +22,7 @@ from derivations.authoring.algebra.scalars import Atoms, NoTerm
 from derivations.authoring.algebra.signs import is_compared_with_zero
 from derivations.authoring.algebra.simplifying import in_matrix_notation, symmetrised
 from derivations.authoring.algebra.tidying import (
+    Opens,
     content,
     everything,
     monomials,
@@ -38,7 +39,9 @@ from derivations.terms import (
     Dimension,
     Identity,
     Index,
+    Mul,
     Named,
+    Power,
     Relation,
     Stack,
     Statement,
@@ -46,6 +49,8 @@ from derivations.terms import (
     Symbol,
     Term,
     conditions,
+    constant_value,
+    free_indices,
     fresh_index,
     relate,
     subterms,
@@ -133,7 +138,12 @@ def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[Lin
     def opens(part: Term) -> bool:
         return unknown in subterms(part)
 
-    split = tidy(term, opens)
+    def splits(part: Term) -> bool:
+        """Σ(xᵢ − 1) too, since its n may cancel."""
+        summands = monomials(part.body) if isinstance(part, Sum) else []
+        return opens(part) or any(not (p.powers or p.chain) for p in summands)
+
+    split = tidy(_separated(term, opens), splits)
     atoms = Atoms(opens, positive)
     expression, symbol = atoms.expression(split), atoms.symbol(unknown)
     if any(opens(atom) for atom in atoms.terms.values() if atom != unknown):
@@ -151,11 +161,36 @@ def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[Lin
     return [solution] if split == term else [opening, solution]
 
 
+def _separated(term: Term, opens: Opens) -> Term:
+    """With the unknown in a factor of its own, which can leave a sum: eᵃeˣ for eᵃ⁺ˣ."""
+
+    def rule(part: Term) -> Term | None:
+        if part.shape != SCALAR or not opens(part) or not free_indices(part):
+            return None
+        if isinstance(part, Apply) and part.function == "exp":
+            summands = monomials(part.argument, opens)
+            own = [summand for summand in summands if opens(summand.term())]
+            rest = [summand for summand in summands if summand not in own]
+            if rest and not free_indices(assembled(own)):
+                return Apply("exp", assembled(own)) * Apply("exp", assembled(rest))
+        if isinstance(part, Power) and constant_value(part.exponent) is None:
+            products = monomials(part.base)
+            if len(products) == 1 and not opens(part.exponent):
+                inside, outside = products[0].split(opens)
+                powers = [(base**part.exponent) ** k for base, k in inside.powers]
+                return Mul((outside.term() ** part.exponent, *powers))
+        return None
+
+    return rewritten(term, rule)
+
+
 def _roots(expression: Any, symbol: Any) -> list[Any]:
     """The real roots, where the equation is of low degree in the unknown or one function of it."""
     numerator = sympy.numer(sympy.together(expression))
     factors = [f for f in sympy.Mul.make_args(sympy.factor(numerator)) if f.has(symbol)]
     factors = [f for f in factors if not (f.is_positive or f.func is sympy.exp)]
+    # A repeated root is one root.
+    factors = [f.base if f.is_Pow and f.exp.is_Integer else f for f in factors]
     if not factors:
         return []
     polynomial = sympy.Poly(sympy.Mul(*factors))
@@ -182,12 +217,14 @@ def _is_below(root: Any) -> bool:
 
 
 def _upright(root: Any) -> Any:
-    """A quotient with the sign that makes the numerator start with a plus."""
+    """A quotient with the fewest minus signs, or else a numerator that starts with a plus."""
+    root = root.replace(sympy.log, lambda argument: sympy.log(_upright(argument)))
     top, bottom = sympy.fraction(sympy.together(root))
+    parts = [*sympy.Add.make_args(top), *sympy.Add.make_args(bottom)]
+    excess = sum(1 if part.could_extract_minus_sign() else -1 for part in parts)
     first = min(sympy.Add.make_args(top), key=lambda part: sorted(map(str, part.free_symbols)))
-    return (
-        (-top) / (-bottom) if bottom.is_Add and first.could_extract_minus_sign() else top / bottom
-    )
+    is_upside_down = excess > 0 if excess else first.could_extract_minus_sign()
+    return (-top) / (-bottom) if bottom.is_Add and is_upside_down else top / bottom
 
 
 def _for_column(form: LinearForm, unknown: Symbol, hypotheses: Sequence[Statement]) -> list[Line]:

@@ -133,6 +133,13 @@ def _evaluated(atom: Term) -> Sequence[Monomial]:
             return []
         case Apply("log", Apply("exp", inner)) | Apply("exp", Apply("log", inner)):
             return monomials(inner)
+        case Apply("exp", argument) if atom.shape == SCALAR:
+            parts = monomials(argument)
+            for part in parts:
+                match replace(part, number=Fraction(1)).term():
+                    case Apply("log", inner) if part.number.denominator == 1:
+                        rest = assembled([other for other in parts if other != part])
+                        return monomials(inner**part.number * Apply("exp", rest))
         case Norm(argument) if not monomials(argument):
             return []
     return [Monomial.of(atom)]

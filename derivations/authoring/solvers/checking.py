@@ -21,6 +21,7 @@ from derivations.authoring.steps import Objective
 from derivations.terms import DerivationsError, Term, free_symbols
 
 AGREEMENT = 1e-7
+FLAT_AGREEMENT = 1e-5
 ATTEMPTS = 40
 SEARCHES = 4
 """The most data sets on which an iteration is run."""
@@ -97,7 +98,10 @@ def _compared(land: Landscape, answer: Any, objective: Objective, seed: int) -> 
     for goal, start, sign in _searches(land, point, objective, seed):
         if (found := _searched(land, start, sign)) is not None:
             difference = float(abs(found - point).max() / max(abs(found).max(), 1e-3))
-            if difference <= AGREEMENT:
+            # In a flat valley, as of a fourth power, the search stops short of the better answer.
+            gain = sign * (land.value(found) - land.value(point))
+            is_better = gain > AGREEMENT * abs(land.value(found))
+            if difference <= (FLAT_AGREEMENT if is_better else AGREEMENT):
                 return CrossCheck("agrees", difference, goal)
             checks.append(CrossCheck("disagrees", difference, goal))
     return min(checks, key=lambda check: check.difference, default=None)

@@ -16,6 +16,8 @@ from derivations.authoring.solvers.runtime.checks import Solution, is_close, rea
 TOLERANCE = 1e-9
 """Of Newton's next step, beside the size of each unknown."""
 
+EDGE = "the search ran into the edge of the domain"
+
 
 class Landscape:
     """A loss over one flat vector, which holds all the unknowns. Outside its domain it is ∞."""
@@ -133,11 +135,33 @@ def _descended(land: Landscape, point: Any) -> tuple[Any, str]:
         return point, ""
     first_units, fault = _units(land, point), ""
     for _ in range(3):
+        if fault == EDGE:
+            point = _along_the_edge(land, point, first_units)
         point = _trust_region(land, point, np.minimum(first_units, _units(land, point)))
         point, fault = _polished(land, point, first_units)
         if not fault:
             break
+        fault = EDGE if _is_at_edge(land, point, first_units) else fault
     return point, fault
+
+
+def _is_at_edge(land: Landscape, point: Any, units: Any) -> bool:
+    moves = 1e-6 * _axes(land, units).T
+    return any(land.value(point + move) == np.inf for move in (*moves, *-moves))
+
+
+def _along_the_edge(land: Landscape, start: Any, units: Any) -> Any:
+    """Newton's steps jam where they point out of the domain. A simplex slides along its edge."""
+    axes = _axes(land, units)
+    count = axes.shape[1]
+    corners = np.vstack([np.zeros(count), np.eye(count)])
+    found = optimize.minimize(
+        lambda move: land.value(start + axes @ move),
+        corners[0],
+        method="Nelder-Mead",
+        options={"initial_simplex": corners, "maxfev": 500},
+    )
+    return start + axes @ found.x
 
 
 def _trust_region(land: Landscape, start: Any, units: Any) -> Any:
@@ -184,7 +208,7 @@ def _polished(land: Landscape, point: Any, first_units: Any) -> tuple[Any, str]:
         axes = axes @ turns
         step = axes @ (axes.T @ land.slope(point) / curvatures)
         if not land.value(point - step) < np.inf:
-            return point, "the search ran into the edge of the domain"
+            return point, EDGE
         is_short = abs(step / units).max() < 1e-4
         if not is_short and land.value(point - step) > land.value(point):
             break

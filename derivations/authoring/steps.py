@@ -101,6 +101,8 @@ class Objective:
     hessian: Mapping[tuple[Symbol, Symbol], Term] = field(default_factory=dict)
     """Proved blocks (a, b), rows by a, with a not after b. Empty where an unknown is a matrix."""
     nature: Nature = "not settled"
+    is_local: bool = False
+    """Whether there may be a better optimum elsewhere."""
 
 
 class StepError(DerivationsError):

@@ -90,7 +90,13 @@ def _write(
     # A numerical search must not step off the symmetric matrices.
     mirrored = [relate(u, "=", u.T) for u in unknowns if u in symmetric_matrices(page.hypotheses)]
     d.objective = Objective(
-        loss, tuple(unknowns), (*constraints, *mirrored), gradient, curvature.hessian, nature
+        loss,
+        tuple(unknowns),
+        (*constraints, *mirrored),
+        gradient,
+        curvature.hessian,
+        nature,
+        outcome.is_local,
     )
 
 
@@ -104,7 +110,7 @@ def _with_names(page: Page, slope: Step) -> Step:
 def _verdict(outcome: Outcome, is_paraboloid: bool) -> str:
     if outcome.nature == "not settled":
         return "Whether a stationary point is a minimum or a maximum is not settled."
-    found = f"A stationary point is a {outcome.nature}"
+    found = f"A stationary point is a {'local ' * outcome.is_local}{outcome.nature}"
     if outcome.provided:
         needs = " and ".join(map(plain, outcome.provided))
         return f"{found} if {needs}; without that, this is not settled."

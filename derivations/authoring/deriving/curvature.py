@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from derivations.authoring.algebra.calculus import derivative, differential
+from derivations.authoring.algebra.calculus import derivative, differential, is_affine
 from derivations.authoring.algebra.equations import cleared
 from derivations.authoring.algebra.monomials import Monomial, assembled, inverted, signature, zero
 from derivations.authoring.algebra.names import exposed, holds, length, put, rewritten
@@ -53,6 +53,7 @@ class Outcome(NamedTuple):
     step: Step | None
     provided: tuple[Statement, ...] = ()
     """What it takes beyond the hypotheses."""
+    is_local: bool = False
 
 
 UNSETTLED = Outcome("not settled", None)
@@ -75,6 +76,7 @@ class Curvature:
             unknown: page.symbol(_direction_names(unknown, len(gradient)), unknown.shape)
             for unknown in gradient
         }
+        self._is_convex_domain = _is_convex(page.hypotheses, self._unknowns)
         self._bend = self._bend_along(self._unknowns)
         self.is_quadratic = not holds(self._bend, self._unknowns)
         self._waiting: Symbol | None = None
@@ -90,8 +92,21 @@ class Curvature:
     def _bend_along(self, unknowns: Sequence[Symbol]) -> Term:
         """The second derivative along a straight line."""
         directions = {unknown: self._directions[unknown] for unknown in unknowns}
-        slope = self._short(differential(self._loss, directions))
-        return as_squares(self._short(differential(slope, directions)))
+        slope = differential(self._loss, directions)
+        return as_squares(
+            self._shortest(lambda form: differential(form, directions), self._short(slope), slope)
+        )
+
+    def _shortest(self, differentiate: Callable[[Term], Term], short: Term, raw: Term) -> Term:
+        """A slope over one denominator is good to solve, but may be bad to differentiate."""
+        best = self._short(differentiate(short))
+        if short == raw or not holds(best, self._unknowns):
+            return best
+        return min(best, self._short(differentiate(raw)), key=length)
+
+    def _second(self, first: Symbol, second: Symbol) -> Term:
+        raw = derivative(self._loss, first)
+        return self._shortest(lambda form: derivative(form, second), self._gradient[first], raw)
 
     def write_hessian(self) -> None:
         """By blocks; or, where an unknown is a matrix, as the bend along any straight line."""
@@ -100,7 +115,7 @@ class Curvature:
             self.second_derivatives = [*filter(None, [self._along(self._unknowns)])]
             return
         for a, b in combinations_with_replacement(self._unknowns, 2):
-            value = self._short(derivative(self._gradient[a], b))
+            value = self._second(a, b)
             named = in_probabilities(self._page, value)
             statement = relate(Derivative(Derivative(self._loss, a), b), "=", named)
             wording: Wording = ("Differentiate the derivative by ", a, " with respect to ", b, ".")
@@ -175,8 +190,12 @@ class Curvature:
             return self._by_comparison()
         if self.is_quadratic:
             self._found = self._sign_along(self._unknowns)
-        if self._waiting is not None and self._waiting in solutions:
-            return self._in_turn(self._waiting, solutions)
+        waiting = self._waiting
+        if waiting is not None and waiting in solutions:
+            with suppress(Unproved), self._page.tentatively():
+                if (outcome := self._in_turn(waiting, solutions)).step:
+                    return outcome
+                raise Unproved
         if self._found != "not settled" and self._waiting is None:
             return self._by_convexity(self._found)
         if solutions and (outcome := self._by_determinant(solutions)).step:
@@ -188,7 +207,9 @@ class Curvature:
         if nature == "not settled":
             return UNSETTLED
         words = f"A stationary point of a {_shape(nature)} function is a {nature}."
-        return Outcome(nature, self._page.d.cite(words, label=nature))
+        if is_local := not self._is_convex_domain:
+            words += " The domain is not known to be convex, so it may be only a local one."
+        return Outcome(nature, self._page.d.cite(words, label=nature), is_local=is_local)
 
     def _by_comparison(self) -> Outcome:
         """A quadratic is its own Taylor polynomial, so nothing need be cited."""
@@ -247,7 +268,7 @@ class Curvature:
 
     def _in_turn(self, unknown: Symbol, solutions: Mapping[Symbol, Step]) -> Outcome:
         """The other unknowns are best whatever this one is, so it can be tested by itself."""
-        second = self._short(derivative(self._gradient[unknown], unknown))
+        second = self._second(unknown, unknown)
         value = self._at_solution(second, {unknown: solutions[unknown]})
         left = Derivative(Derivative(self._loss, unknown), unknown)
         rest = [other for other in self._unknowns if other != unknown]
@@ -281,7 +302,20 @@ class Curvature:
 
     def _by_the_test(self, nature: Nature, why: Wording) -> Outcome:
         words = f"By the second-derivative test, the stationary point is a local {nature}."
-        return Outcome(nature, self._page.d.cite((*why, words), label=nature))
+        return Outcome(nature, self._page.d.cite((*why, words), label=nature), is_local=True)
+
+
+def _is_convex(domain: Sequence[Statement], unknowns: Sequence[Symbol]) -> bool:
+    """Whether half-spaces and definite matrices make it up. A hole, as at a ≠ 0, splits it."""
+
+    def is_convex(limit: Statement) -> bool:
+        has_hole = (
+            limit.sign == "!=" if isinstance(limit, Relation) else limit.quality == "invertible"
+        )
+        return not has_hole and all(is_affine(side, unknowns) for side in limit.terms)
+
+    convex = [limit for limit in domain if limit.free.isdisjoint(unknowns) or is_convex(limit)]
+    return all(is_evident(limit, convex) for limit in domain)
 
 
 def _weights(bend: Term, moving: Collection[Term]) -> Iterator[Statement]:

@@ -31,7 +31,8 @@ def iterative(record: Record, objective: Objective) -> Writer:
         writer.options[maximize] = f"optional; whether to look for a maximum (default {direction})"
         direction = f"{direction} if {maximize} is None else {maximize}"
     land = landscape(writer, objective, direction, with_derivatives=True)
-    writer.scope.lines.append(f"return find_optimum({land}, {start}, is_convex={is_settled})")
+    is_convex = is_settled and not objective.is_local
+    writer.scope.lines.append(f"return find_optimum({land}, {start}, is_convex={is_convex})")
     writer.summary = (
         f"Look for a {goal} of {plain(relate(loss, '=', meaning(loss)))}\n"
         "The result's .converged says whether one was found, and .message why not."

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import accumulate, groupby, repeat
+from math import comb
 from operator import iadd
 
 import numpy as np
@@ -36,6 +37,21 @@ class Gram:
         low = np.minimum(self.exponents, other.exponents)
         mine, theirs = (g.integers << (g.exponents - low).astype(object) for g in (self, other))
         return Gram(mine + theirs, low)
+
+    def about_mean(self) -> tuple[float, "Gram"]:
+        """For the powers of one x: a float c at its mean, and the Gram of the powers of x − c."""
+        low, degree = int(self.exponents.min()), len(self.integers) - 2
+        integers = self.integers << (self.exponents - low).astype(object)
+        centre = integers[0, 1] / integers[0, 0]
+        top, bottom = centre.as_integer_ratio()
+        # The binomial theorem, times bottom ** degree to stay in integers.
+        shift = np.zeros(integers.shape, dtype=object)
+        shift[-1, -1] = bottom**degree
+        for k in range(degree + 1):
+            for j in range(k + 1):
+                shift[k, j] = comb(k, j) * (-top) ** (k - j) * bottom ** (degree - k + j)
+        exponent = low - 2 * degree * (bottom.bit_length() - 1)
+        return centre, Gram(shift @ integers @ shift.T, np.full(integers.shape, exponent))
 
 
 @np.errstate(under="ignore")

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,24 +24,47 @@ def real_array(values: Any, name: str) -> Array:
         raise ValueError(f"the rows of {name} have unequal lengths") from error
     if array.dtype.kind == "f" and array.itemsize > 8:
         raise ValueError(f"{name} is {array.dtype.name}: round it with astype(float) first")
+    if isinstance(values, Sequence) and array.dtype.kind == "f" and _is_huge(array).any():
+        # NumPy rounds the integers of a list that also holds floats.
+        _require_unrounded(np.array(values, dtype=object), array, name)
     if array.dtype.kind in "biuf":
         return array
+    if array.dtype.kind in "mM":
+        raise ValueError(
+            f"{name} must hold real numbers, not {array.dtype.name}: "
+            "count the time in a unit of your choice, such as days since the first"
+        )
     if array.dtype.kind != "O":
-        raise ValueError(f"{name} must hold real numbers, not {array.dtype.name}")
+        kind = {"U": "text", "S": "text", "V": "records"}.get(array.dtype.kind, array.dtype.name)
+        raise ValueError(f"{name} must hold real numbers, not {kind}")
+    if isinstance(values, Iterable) and not hasattr(values, "shape") and not array.ndim:
+        raise ValueError(
+            f"{name} is a {type(values).__name__}: pass a list, an array or a data frame"
+        )
     for value in array.flat:
-        if isinstance(value, complex) or not isinstance(value, numbers.Number | np.bool_):
+        # NumPy counts a duration as an integer, whatever its unit.
+        is_number = isinstance(value, numbers.Number | np.bool_)
+        if not is_number or isinstance(value, complex | np.complexfloating | np.timedelta64):
             raise ValueError(f"{name} holds {value!r:.40}, which is missing or not a real number")
     try:
         floats = array.astype(np.float64)
     except OverflowError as error:
         raise ValueError(f"{name} holds a number too large for float64") from error
-    for value in array[abs(floats) >= 2**53]:
+    _require_unrounded(array, floats, name)
+    return floats
+
+
+def _is_huge(floats: Array) -> Array:
+    return abs(floats) >= np.float64(2**53)
+
+
+def _require_unrounded(objects: Array, floats: Array, name: str) -> None:
+    for value in objects[_is_huge(floats)]:
         if isinstance(value, numbers.Integral) and int(value) != float(value):
             raise ValueError(
                 f"{name} holds the integer {value}, which float64 would round: "
                 "subtract an offset, or convert it to float first"
             )
-    return floats
 
 
 def vector_of(array: Any, name: str) -> Any:
@@ -81,8 +105,29 @@ def column_names(X: Any) -> tuple[str, ...] | None:
     return (name,) if name and isinstance(name, str) and not is_dask(X) else None
 
 
+def named_columns(X: Any, names: Sequence[str]) -> list[Array] | None:
+    """These columns of a frame, a mapping or a frame's row. None if X does not go by names."""
+    is_row = hasattr(X, "iloc") and X.ndim == 1 and not hasattr(X, "columns")
+    if not (is_row or hasattr(X, "columns") or isinstance(X, Mapping)):
+        return None
+    if is_row and len(names) == 1 and (X.name == names[0] or names[0] not in X.index):
+        return None  # It is the one column.
+    labels = {str(label): label for label in (labels_of(X) if hasattr(X, "columns") else X.keys())}
+    if missing := [name for name in names if name not in labels]:
+        if is_row and not any(isinstance(label, str) for label in labels.values()):
+            return None
+        raise ValueError(f"X has no column {missing[0]!r}")
+    arrays = {name: real_array(X[labels[name]], f"column {name!r}") for name in names}
+    columns = [vector_of(np.atleast_1d(arrays[name]), f"column {name!r}") for name in names]
+    if len(set(map(len, columns))) > 1:
+        raise ValueError("the columns of X have unequal lengths")
+    return columns
+
+
 def column_groups(X: Any, name: str) -> list[Array]:
     """Matrices that stand side by side: one, unless a frame mixes the types of its columns."""
+    if hasattr(type(X), "collect"):
+        raise ValueError(f"{name} is a lazy frame: pass {name}.collect()")
     if not hasattr(X, "columns"):
         return [matrix_of(real_array(X, name), name)]
     labels = labels_of(X)

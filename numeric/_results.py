@@ -2,7 +2,7 @@
 
 import html
 from dataclasses import dataclass
-from typing import Any, Literal, cast
+from typing import Any, Literal, Self, cast
 
 import numpy as np
 
@@ -26,14 +26,11 @@ class Linear:
         return self._columns.names
 
     def predict(self, X: Any) -> Floats:
-        """One value for each row of X. A data frame's columns are matched by name."""
+        """One value for each row of X. A data frame, a row of one or a dict goes by its names."""
         if _inputs.is_dask(X):
             return self._predict_lazily(X)
-        if self._columns.named_by_user and hasattr(X, "columns"):
-            labels = {str(label): label for label in _inputs.labels_of(X)}
-            if missing := [name for name in self.names if name not in labels]:
-                raise ValueError(f"X has no column {missing[0]!r}")
-            X = np.column_stack([_inputs.vector(X[labels[n]], f"column {n!r}") for n in self.names])
+        if self._columns.named_by_user and (columns := _inputs.named_columns(X, self.names)):
+            X = np.column_stack(columns)
         if not hasattr(X, "columns"):
             X = _inputs.real_array(X, "X")
             if X.ndim < 2:  # With several features, a vector is one row.
@@ -97,7 +94,7 @@ class Fit(Linear):
     _problem: Problem
 
     @classmethod
-    def of(cls, problem: Problem, solution: Solution) -> "Fit":
+    def of(cls, problem: Problem, solution: Solution) -> Self:
         # The usual standard errors do not describe a penalised, and so biased, estimate.
         stderr = np.full_like(solution.stderr, np.nan) if problem.ridge else solution.stderr
         return cls(
@@ -134,18 +131,35 @@ class Fit(Linear):
         )
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class PolynomialFit(Fit):
     """`coef[k - 1]` multiplies xᵏ."""
+
+    # The polynomial again, in powers of x − centre. Far from zero, the terms of `coef` cancel.
+    _centred: tuple[float, Floats] | None = None
 
     def predict(self, X: Any) -> Floats:
         """The polynomial's value at each x."""
         if _inputs.is_dask(X):
             return self._predict_lazily(X)
-        x = _inputs.real_array(X, "x")
-        x = _inputs.vector(np.atleast_1d(x), "x").astype(np.float64)
+        if self._columns.named_by_user and (columns := _inputs.named_columns(X, self.names[:1])):
+            X = columns[0]
+        x = _inputs.vector(np.atleast_1d(_inputs.real_array(X, "x")), "x")
         _inputs.require_finite(x, "x")
         with np.errstate(invalid="ignore", over="ignore"):
-            return _in_range(np.polyval([*self.coef[::-1], self.intercept], x))
+            values, size = _evaluated(x, 0.0, np.append(self.intercept, self.coef))
+            if self._centred:
+                others, other_size = _evaluated(x, *self._centred)
+                values = np.where(other_size < size, others, values)
+        return _in_range(values)
+
+
+def _evaluated(x: Array, centre: float, coefficients: Floats) -> tuple[Floats, Floats]:
+    """A polynomial in x − centre, and the size of its terms, which bounds its rounding error."""
+    # Without its last bits, a 64-bit integer is a float64.
+    low = 0 if _inputs.fits_float64(x) else x % 2048
+    offset = ((x - low).astype(np.float64) - centre) + low
+    return np.polyval(coefficients[::-1], offset), np.polyval(abs(coefficients[::-1]), abs(offset))
 
 
 def _in_range(predictions: Array) -> Floats:

@@ -1,5 +1,6 @@
 """The closed-form solvers: the fast path first, and the exact one if its estimate says so."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -44,32 +45,38 @@ def polynomial_regression(x: Any, y: Any, degree: int, *, weights: Any = None) -
     rows = rows_of(_one_column(x), y, weights, "x")
     survey = rows.reduce(partial(_Survey.of, enough=degree + 1), _Survey.merged)
     require_rows(survey.observations, degree + 1, weights is not None)
-    name, distinct = survey.name, len(survey.values)
+    name, distinct = survey.columns.names[0], len(survey.values)
     if distinct <= degree:
         cause = "is constant" if distinct == 1 else f"has only {distinct} distinct values"
         raise ValueError(f"{name} {cause}: degree {degree} needs {degree + 1} distinct values")
     names = (name, *(f"{name}^{power}" for power in range(2, degree + 1)))
-    columns = Columns(names, False, (0.0,) * degree)
+    columns = Columns(names, survey.columns.named_by_user, (0.0,) * degree)
     problem = Problem(columns, survey.observations, True, 0.0, weights is not None)
     gram = rows.reduce(partial(gram_of, degree=degree), Gram.merged)
-    return PolynomialFit.of(problem, solve_exact(problem, gram, refuse_rounding=False))
+    fit = PolynomialFit.of(problem, solve_exact(problem, gram, refuse_rounding=False))
+    centre, centred = gram.about_mean()
+    try:
+        about_centre = solve_exact(problem, centred, refuse_rounding=False).values
+    except ValueError:  # These coefficients are outside the range of float64.
+        return fit
+    return replace(fit, _centred=(centre, about_centre))
 
 
 class _Survey(NamedTuple):
     """What must be known of x before its powers are formed."""
 
-    name: str
+    columns: Columns
     observations: int
     values: set[float]
 
     @classmethod
     def of(cls, table: Table, enough: int) -> "_Survey":
         table.require_finite()
-        return cls(table.columns.names[0], table.observations, table.distinct_values(enough))
+        return cls(table.columns, table.observations, table.distinct_values(enough))
 
     def merged(self, other: "_Survey") -> "_Survey":
         return _Survey(
-            self.name, self.observations + other.observations, self.values | other.values
+            self.columns, self.observations + other.observations, self.values | other.values
         )
 
 

@@ -172,3 +172,54 @@ def test_a_mapped_file_is_read_without_a_copy(dtype, order, exact, tmp_path):
         tracemalloc.stop()
     assert_allclose(parameters(fit), parameters(expected), rtol=1e-12)
     assert peak < 8 * X.size * 0.7
+
+
+@pytest.mark.parametrize(
+    ("X", "cause"),
+    [
+        ([[2**60 + 100 * k + 1, k % 3 / 2] for k in range(4)], "float64 would round"),
+        ([2**63 - 1, 2**63 + 1001, 2**63 + 5001, 2**63 + 9001], "float64 would round"),
+        (np.array([np.timedelta64(1, unit) for unit in "smhD"], object), "not a real number"),
+        (np.arange(4).astype("datetime64[D]"), "days since"),
+        ({"a": [1, 2, 3, 5]}, "X is a dict"),
+        (iter([1, 2, 3, 5]), "X is a list_iterator"),
+    ],
+)
+def test_what_numpy_would_misread_is_refused(X, cause):
+    with pytest.raises(ValueError, match=cause):
+        least_squares(X, [0, 1, 2, 4], exact=True)
+
+
+def test_a_row_of_a_frame_or_a_dict_is_matched_by_name():
+    data = pd.DataFrame({"a": [0, 1, 0, 2], "b": [0, 0, 1, 3]})
+    fit = least_squares(data, 1 + 2 * data.a + 10 * data.b, exact=True)
+    for row in (data[["b", "a"]].iloc[3], {"b": 3, "a": 2}, pd.Series([2, 3])):
+        assert fit.predict(row).tolist() == [35]
+    with pytest.raises(ValueError, match="no column 'b'"):
+        fit.predict(pd.Series({"a": 2, "c": 3}))
+    with pytest.raises(ValueError, match="unequal lengths"):
+        fit.predict({"a": [1, 2], "b": [3]})
+
+
+@pytest.mark.parametrize("solver", ["line", "polynomial"])
+def test_one_named_column_is_picked_from_a_frame(solver):
+    data = pd.DataFrame({"b": [7, 7, 9], "a": [0, 1, 2]})
+    fit = SOLVERS[solver](data.a, [1, 3, 5])
+    assert_allclose([fit.predict(data), fit.predict(data.a)], [[1, 3, 5]] * 2)
+    assert_allclose(fit.predict(data.iloc[2]), [5])
+    with pytest.raises(ValueError, match="no column 'a'"):
+        fit.predict(data[["b"]])
+
+
+@pytest.mark.parametrize("start", [1990.0, -1e9, 1_700_000_000_000_000_001])
+def test_a_polynomial_predicts_as_well_far_from_zero(start):
+    steps = np.arange(31)
+    y, weights = np.sin(steps / 5), 1 + steps % 3
+    expected = np.polynomial.Polynomial.fit(steps, y, 8, w=np.sqrt(weights))(steps)
+    fit = polynomial_regression(start + steps, y, 8, weights=weights)
+    assert_allclose(fit.predict(start + steps), expected, atol=1e-11)
+
+
+def test_a_polynomial_predicts_well_far_below_the_mean():
+    x = 2.0 ** np.arange(0, 40, 3)
+    assert_allclose(polynomial_regression(x, x**3, 3).predict(x), x**3, rtol=1e-14)

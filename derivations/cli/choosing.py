@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
@@ -28,6 +29,9 @@ def chosen(targets: Sequence[str]) -> Iterator[Record]:
     for target in targets:
         if target.lower().endswith(SUFFIXES):
             raise click.UsageError(f"{target} is a page: use `derivations check {target}`")
+        if target not in library.NAMES and os.path.isdir(target):
+            files = os.path.join(target, "*.py")
+            raise click.UsageError(f"{target} is a folder: name its files, as in {files}")
     for target in dict.fromkeys(targets or library.NAMES):
         if target.endswith(".py"):
             # What the file prints must not end up in a document on standard output.
@@ -55,12 +59,13 @@ def notation_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_notation(rename: Sequence[str], transpose: str, bold: bool, **others: Any) -> None:
         from derivations.terms.printing import Notation
 
-        names = {}
+        names: dict[str, str] = {}
         for pair in rename:
             old, _, new = (part.strip() for part in pair.partition("="))
             if not old or not new:
                 raise click.UsageError(f"--rename takes OLD=NEW, such as theta=beta, not {pair!r}")
-            names[old] = new
+            if names.setdefault(old, new) != new:
+                raise click.UsageError(f"--rename gives {old} two names, {names[old]} and {new}")
         command(notation=Notation(rename=names, transpose=transpose, bold=bold), **others)
 
     return with_notation

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from derivations.cli.choosing import chosen, force_option, notation_options, targets_argument
-from derivations.cli.terminal import paint
+from derivations.cli.terminal import complain, paint
 
 if TYPE_CHECKING:
     from derivations.terms.printing import Notation
@@ -27,7 +29,10 @@ if TYPE_CHECKING:
     help="What to write.",
 )
 @click.option(
-    "--out", type=click.Path(path_type=Path), metavar="DIR", help="The folder to write to."
+    "--out",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="The folder to write to.",
 )
 @click.option("--step", "steps", multiple=True, metavar="LABEL", help="Only this step or result.")
 @click.option("--narrow", is_flag=True, help="Break lines for a page of two columns.")
@@ -50,17 +55,24 @@ def export(
     whole library is exported. A single document goes to standard output if there is no --out.
     `derivations prove` shows the labels of the steps.
     """
-    from derivations.export import file_name, render, write_files
+    from derivations.export import FORMATS, file_name, render, write_files
 
     if out is None and (check or not targets):
         raise click.UsageError("name a folder with --out DIR")
-    files: dict[Path, str] = {}
+    if out is not None and out.suffix[1:] in FORMATS and not out.is_dir():
+        raise click.UsageError(f"--out takes a folder: for one file, leave it out and add > {out}")
+    printers: dict[Path, Callable[..., str]] = {}
     for record in chosen(targets):
         for step in dict.fromkeys(steps or [None]):
             path = Path(out or "", file_name(record, form, step))
-            if path in files:
+            if path in printers:
                 raise click.UsageError(f"two derivations would be written to {path}: rename one")
-            files[path] = render(record, form, notation=notation, step=step, narrow=narrow)
+            printers[path] = partial(render, record, form, step=step, narrow=narrow)
+    files = {path: printer(notation=notation) for path, printer in printers.items()}
+
+    for old, new in notation.rename.items():
+        if not _is_renamed(old, notation, printers, files):
+            complain(f"--rename {old}={new} changes nothing here", "warning")
 
     if check:
         _require_fresh(files)
@@ -71,6 +83,22 @@ def export(
         click.echo("".join(files.values()), nl=False)
     else:
         raise click.UsageError(f"these are {len(files)} documents: name a folder with --out DIR")
+
+
+def _is_renamed(
+    old: str,
+    notation: Notation,
+    printers: Mapping[Path, Callable[..., str]],
+    files: Mapping[Path, str],
+) -> bool:
+    from derivations.terms import DerivationsError
+
+    rest = {name: new for name, new in notation.rename.items() if name != old}
+    without = replace(notation, rename=rest)
+    try:
+        return any(printers[path](notation=without) != text for path, text in files.items())
+    except DerivationsError:  # It makes room for another renaming.
+        return True
 
 
 def _require_fresh(files: Mapping[Path, str]) -> None:

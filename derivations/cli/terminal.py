@@ -18,6 +18,7 @@ _COLOURS = {
     "error": "red",
     "undecided": "yellow",
     "unread": "yellow",
+    "warning": "yellow",
     "given": "cyan",
     "cited": "cyan",
 }
@@ -48,8 +49,8 @@ def wrap(text: str, indent: int = 0) -> list[str]:
     )
 
 
-def complain(message: str) -> None:
-    click.echo(f"{paint('error:', 'error')} {message}", err=True)
+def complain(message: str, level: str = "error") -> None:
+    click.echo(f"{paint(f'{level}:', level)} {message}", err=True)
 
 
 @contextmanager

@@ -77,7 +77,7 @@ def test_list_has_the_whole_library():
         ("export true.py --rename a", "OLD=NEW"),
         ("export true.py --rename a=b", "both a and b as b"),
         ("export true.py --transpose star", "the transpose sign is one of"),
-        ("export true.py --out true.py", "cannot write"),
+        ("export true.py --out true.py/out", "cannot write"),
     ],
 )
 def test_a_wrong_call_names_its_cause(line, cause):
@@ -138,3 +138,26 @@ def test_help_imports_no_mathematics():
     shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert shown.count("Usage:") == 1 + len(main.commands)
     assert shown.endswith("set()\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("export true.py --out notes.tex", "add > notes.tex"),
+        ("export true.py --out false.py", "is a file"),
+        ("export true.py --rename a=u --rename a=v", "gives a two names"),
+        ("prove .", "is a folder"),
+        ("check true.py", "derivations prove FILE.py"),
+    ],
+)
+def test_a_wrong_call_says_what_to_do(line, advice):
+    result = run(line)
+    assert result.exit_code == 2
+    assert advice in result.stderr
+    assert not Path("notes.tex").exists()
+
+
+def test_only_a_renaming_that_changes_nothing_is_warned_of():
+    result = run("export true.py --rename a=b --rename b=c --rename zeta=q")
+    assert result.exit_code == 0
+    assert result.stderr.splitlines()[1:] == ["warning: --rename zeta=q changes nothing here"]

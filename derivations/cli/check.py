@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -58,6 +60,8 @@ def check(
 
     for problem in report.unreadable:
         complain(printable(problem))
+    if any(path.endswith(".py") for path in paths):
+        complain("`derivations prove FILE.py` checks a derivation written in Python", "hint")
     if form == "json":
         click.echo(json.dumps(report.as_json(), indent=1))
     elif form == "github":
@@ -83,15 +87,25 @@ def _annotations(report: Report) -> str:
         level = "warning" if step.fails(strict=True) else "notice"
         level = "error" if step.fails(strict=report.strict) else level
         # GitHub knows a notebook only as JSON, whose lines are not those of a cell.
+        file = _in_repository(at.path)
         properties = (
-            {"file": at.path, "title": f"{step.verdict} (cell {at.cell}, line {at.line})"}
+            {"file": file, "title": f"{step.verdict} (cell {at.cell}, line {at.line})"}
             if at.cell
-            else {"file": at.path, "line": at.line, "col": at.column, "title": step.verdict}
+            else {"file": file, "line": at.line, "col": at.column, "title": step.verdict}
         )
         place = ",".join(f"{key}={_escape(str(value), ':,')}" for key, value in properties.items())
         message = "\n".join([step.message or step.verdict, *map(": ".join, details_of(step))])
         lines.append(f"::{level} {place}::{_escape(message)}")
     return "\n".join([*lines, conclusion(report)])
+
+
+def _in_repository(path: str) -> str:
+    """GitHub looks for a file from the repository's root, whatever the step's own folder."""
+    if workspace := os.environ.get("GITHUB_WORKSPACE"):
+        file, root = Path(path).resolve(), Path(workspace).resolve()
+        if file.is_relative_to(root):
+            return file.relative_to(root).as_posix()
+    return path
 
 
 def _escape(text: str, also: str = "") -> str:

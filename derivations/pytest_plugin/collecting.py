@@ -29,6 +29,9 @@ class _Case(NamedTuple):
     line: int = 1
 
 
+_CASES = pytest.StashKey[dict[Path, list[_Case]]]()
+
+
 class StepItem(pytest.Item):
     def __init__(self, *, case: _Case, **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -51,7 +54,38 @@ class StepFile(pytest.File):
 
     def collect(self) -> Iterator[StepItem]:
         for case in self.cases:
-            yield StepItem.from_parent(self, name=case.name, case=case)
+            # Spelled out, an id with brackets equals the one that --last-failed reads back.
+            nodeid = f"{self.nodeid}::{case.name}"
+            yield StepItem.from_parent(self, name=case.name, nodeid=nodeid, case=case)
+
+
+def pytest_collection(session: pytest.Session) -> None:
+    """Takes over the arguments that name our tests, which pytest itself would not find."""
+    config = session.config
+    files = _cases_by_file(config)
+    named: set[tuple[Path, str]] = set()
+    others = []
+    for argument in config.args:
+        file, _, name = argument.partition("::")
+        path = _absolute(file)
+        found = {(path, case.name) for case in files.get(path, ()) if _is_named(case, name)}
+        named |= found
+        # A whole module may hold ordinary tests too.
+        if not found or (path.suffix == ".py" and not name):
+            others.append(argument)
+    config.args = others
+    config.stash[_CASES] = {
+        path: [case for case in cases if not named or (path, case.name) in named]
+        for path, cases in files.items()
+    }
+
+
+def _is_named(case: _Case, name: str) -> bool:
+    return name in ("", case.name, case.name.partition("[")[0])
+
+
+def _absolute(path: str | Path) -> Path:
+    return Path(os.path.abspath(path))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -64,7 +98,8 @@ def pytest_make_collect_report(
             StepFile.from_parent(
                 collector, path=path, nodeid=_node_id(path, collector), cases=cases
             )
-            for path, cases in _cases_by_file(collector.config).items()
+            for path, cases in collector.config.stash[_CASES].items()
+            if cases
         ]
     return report
 
@@ -83,13 +118,11 @@ def _cases_by_file(config: pytest.Config) -> dict[Path, list[_Case]]:
         except DerivationsError as error:
             raise pytest.UsageError(f"--derivations: {error}") from None
         for problem in report.unreadable:
-            files[Path(problem.partition(": ")[0]).absolute()].append(
-                _Case("read", "fail", problem)
-            )
+            files[_absolute(problem.partition(": ")[0])].append(_Case("read", "fail", problem))
         for step in report.steps:
             if step.verdict == "proved" or step.fails(strict=True):
-                files[Path(step.position.path).absolute()].append(_page_case(step, strict=strict))
-    for module in dict.fromkeys(path.absolute() for path in _modules(paths)):
+                files[_absolute(step.position.path)].append(_page_case(step, strict=strict))
+    for module in dict.fromkeys(map(_absolute, _modules(paths))):
         files[module] += _module_cases(module)
     if not files:
         raise pytest.UsageError(f"--derivations: no step in {', '.join(map(str, paths))}")

@@ -171,7 +171,9 @@ def _proposals(
 def _families(
     problem: Problem, symbol: Symbol, style: Style, random: Random, so_far: Point
 ) -> Iterator[Family]:
-    qualities = [s.quality for s in problem.own[symbol] if isinstance(s, Property)]
+    # Only if the symbol itself is definite: that A² is says nothing of the signs of A.
+    own = problem.own[symbol]
+    qualities = [s.quality for s in own if isinstance(s, Property) and s.matrix == symbol]
     if style is Style.TYPICAL and "positive definite" in qualities:
         yield _definite
     if style is not Style.ODD:

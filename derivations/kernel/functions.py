@@ -131,7 +131,9 @@ class Functions(Sums):
     def whole_power(self, base: Poly, exponent: Poly) -> Poly:
         """A power by a whole number that depends on an index, so the base may have any sign."""
         if set(exponent) <= {()}:
-            return self.power(base, int(exponent.get((), 0)))
+            # A rewrite may put any number for the exponent, so it must not be rounded.
+            value = exponent.get((), fmpq(0))
+            return self.raised(base, _ratio(int(value.numerator), int(value.denominator)))
         if self.sign(base) == POSITIVE:
             return self.exp(self.multiply(exponent, self.log(base)))
         return single(self.close("power", [base, exponent]))

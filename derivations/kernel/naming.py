@@ -19,6 +19,7 @@ from derivations.kernel.polynomials import (
     apply,
     frozen,
     relabel,
+    require,
     variables,
 )
 from derivations.terms import ONE, Size, TooLarge
@@ -46,6 +47,7 @@ class Naming:
 
     def variable(self, length: Size, serial: int | None = None) -> Var:
         if length not in self._lengths:
+            require(length.at_least(ONE), f"a range of {length} may be empty")
             self._lengths.append(length)
             self.spend(len(self._lengths) ** 3)  # Long before LENGTHS, this exhausts any budget.
         number = self._lengths.index(length)

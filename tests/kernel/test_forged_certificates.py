@@ -148,3 +148,19 @@ def test_one_size_is_not_all_sizes():
     for proofs in ([one], [one, one]):
         with pytest.raises(Refused, match="cover"):
             Theorem(proofs)
+
+
+@pytest.mark.parametrize("length", [Size(0), n.minus(ONE), n.minus(p)])
+def test_an_index_may_not_run_over_a_range_that_may_be_empty(length):
+    # Otherwise the sum of 1 over it, which is its length, would be positive.
+    proof = start(relate(Dimension("n"), ">", 1))
+    with pytest.raises(Refused, match="may be empty"):
+        proof.combine([Part(proof.evident(constant(1)), summed=[proof.algebra.variable(length)])])
+
+
+def test_a_whole_power_does_not_round_an_exponent_that_turns_out_to_be_a_fraction():
+    proof = start(eq(a, 1), eq(2 * b, 1))
+    power = proof.evident(proof.algebra.whole_power(lower(proof, a), lower(proof, b)))
+    (((exponent, _),),) = lower(proof, b)
+    rewritten = proof.rewrite(power, proof.solve(proof.facts[0], exponent))
+    assert rewritten.poly == lower(proof, Apply("sqrt", a))

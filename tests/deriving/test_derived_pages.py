@@ -105,6 +105,8 @@ def test_the_sums_show_that_an_unknown_is_a_vector():
         ((r"\sum_{i=1}^n (x_i - a - b)^2", ["a", "b"]), "do not determine a and b"),
         (("a^2 + b^2", ["a", "b"], [], ["a + b = 1", "a + b = 2"]), "no point meets"),
         (("a^2 + b^2", ["a", "b"], [], "a b = 1"), "not linear"),
+        (("(a - b", "a"), "in the loss: the brackets"),
+        (("a^2", "a", [], "(a = 1"), "in a constraint: "),
         (("a^2", "a", [], "a > 1"), "must be an equation"),
         (("a^2 + b^2", ["a", "b"], "a + b = 1"), "give it as a constraint"),
     ],

@@ -91,3 +91,10 @@ def test_names_render_under_katex(awkward):
     formulas = markdown_formulas(render(awkward, "md"))
     assert sum(display for _, display in formulas) == len(TEXTS) + 2 * len(NAMES) + 1
     assert katex_complaints(formulas) == []
+
+
+def test_a_straight_quote_opens_and_closes():
+    derivation = Derivation("quoted")
+    (a,) = scalars("a")
+    derivation.claim(Eq(a + a, 2 * a), 'The "usual" sum.')
+    assert "The ``usual'' sum." in derivation.latex()

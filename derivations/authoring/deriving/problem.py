@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from derivations.authoring.algebra.tidying import tidy
@@ -39,10 +40,13 @@ def read(
     # As LaTeX, a bare β would make a scalar of what the loss shows to be a vector.
     built = [unknown for unknown in wrt if not isinstance(unknown, str)]
     hypotheses = known.take(context, about=[loss, *subject_to, *built])
-    term = _from_latex(known, loss) if isinstance(loss, str) else known.term(loss)
-    constraints = [known.statement(limit) for limit in subject_to]
+    with _reading("the loss"):
+        term = _from_latex(known, loss) if isinstance(loss, str) else known.term(loss)
+    with _reading("a constraint"):
+        constraints = [known.statement(limit) for limit in subject_to]
     known.learn(term, *(side for constraint in constraints for side in constraint.terms))
-    unknowns = list(dict.fromkeys(map(known.term, wrt)))
+    with _reading("an unknown"):
+        unknowns = list(dict.fromkeys(map(known.term, wrt)))
     hypotheses += known.implied
 
     roots = [root for unknown in unknowns if (root := _root_of(unknown))]
@@ -67,15 +71,21 @@ def _from_latex(known: Context, loss: str) -> Term:
             f"the loss has a kink: {kink[1]} has no derivative where its arguments are equal"
         )
     name, sign, _ = loss.partition("=")
+    if sign and name.count("{") == name.count("}"):
+        known.take([f"define {loss}"], about=[])
+        return known.term(name)
+    return known.term(loss)
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
     try:
-        if sign and name.count("{") == name.count("}"):
-            known.take([f"define {loss}"], about=[])
-            return known.term(name)
-        return known.term(loss)
+        yield
     except DerivationsError as error:
         # Only a step of a page can be skipped.
         advice = ", or leave it out if it holds no unknown"
-        error.args = (str(error).replace(", or mark it `skip`", advice),)
+        message = str(error).replace(", or mark it `skip`", advice)
+        error.args = (message if message.startswith(what) else f"in {what}: {message}",)
         raise
 
 

@@ -57,6 +57,7 @@ _FORMULA = re.compile(
 
 def latex_text(text: str) -> str:
     text = re.sub(r"[\s\x00-\x1f\x7f]+", " ", text)
+    text = re.sub(r'(?<![^ (\[])"(?=[^ ])', "“", text)
     for single in "ŷȳ":
         text = text.replace(single, unicodedata.normalize("NFD", single))
     pieces, done = [], 0

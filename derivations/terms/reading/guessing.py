@@ -43,8 +43,10 @@ def declaration(name: Name, scalar: bool = False) -> str:
 
 
 def needs_declaration(name: Name, why: str = "is not declared") -> Unread:
+    shaped = declaration(name)
+    scalar = "" if shaped == declaration(name, scalar=True) else r" (`\mathbb{R}` for a number)"
     return Unread(
-        f"`{name}` {why}: add {declaration(name)} with its real shape, or `define {name} = ...`"
+        f"`{name}` {why}: add {shaped} with its real shape{scalar}, or `define {name} = ...`"
     )
 
 

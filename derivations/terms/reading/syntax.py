@@ -100,7 +100,7 @@ def _parsed(tokens: tuple[Token, ...]) -> Run:
     except lark.UnexpectedToken as fault:
         if fault.token.type in ("SCRIPT", "PRIME"):
             raise Unread(f"`{fault.token}` has nothing to stand on") from None
-        raise Unread("its brackets do not balance") from None
+        raise Unread("the brackets do not balance") from None
     return run
 
 

@@ -40,7 +40,7 @@ NEAR_MISSES = {
     "an even power has one root": (equal(sqrt(a ** (2 * n)), a**n),),
     "logarithms show the sign": (equal(a, b), equal(log(a**2), log(b**2))),
     "a base may be 1": (equal(a, b), equal(c**a, c**b)),
-    "half a logarithm undoes a square": (equal(exp(log(a**2) / 2), a),),
+    "half a logarithm undoes a square": (equal(exp(log(x[i] ** 2) / 2), x[i]),),
     "a product of negatives is positive": (t.Product(i, x[i]) > 0, x[i] < 0),
     "a product of squares has one root": (
         equal(sqrt(t.Product(i, x[i] ** 2)), t.Product(i, x[i])),

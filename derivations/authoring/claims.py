@@ -20,7 +20,10 @@ def verify(claim: object, context: Iterable[object] = ()) -> Verdict:
     hypotheses = known.take(listed(context), about=[claim])
     if isinstance(claim, str):
         readings = known.readings(claim)
-        return judge_readings(readings, lambda read: judge(read, [*hypotheses, *known.implied]))
+        verdict = judge_readings(readings, lambda read: judge(read, [*hypotheses, *known.implied]))
+        if verdict.status == "refuted":
+            readings[0].require_no_doubt()
+        return verdict
     try:
         statement = known.statement(claim)
     except ShapeError as error:

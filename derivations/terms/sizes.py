@@ -16,6 +16,8 @@ class Size(NamedTuple):
         return Size(0, ((name, 1),))
 
     def plus(self, other: Size, times: int = 1) -> Size:
+        if not other.parts:
+            return Size(self.constant + times * other.constant, self.parts)
         parts = dict(self.parts)
         for name, multiple in other.parts:
             parts[name] = parts.get(name, 0) + times * multiple
@@ -27,6 +29,8 @@ class Size(NamedTuple):
 
     def at_least(self, other: Size) -> bool:
         """Whether this holds whichever positive integers the names stand for."""
+        if self.parts == other.parts:
+            return self.constant >= other.constant
         gap = self.minus(other)
         multiples = [multiple for _, multiple in gap.parts]
         return min(multiples, default=0) >= 0 and gap.constant + sum(multiples) >= 0

@@ -12,6 +12,11 @@ DECLARATIONS = {
 
 # The verdicts, then the lines of the page, joined by ¶.
 PAGES = r"""
+EU % let k \in \mathbb{N}_0 ¶ k \ge 1
+EU % let k \in \mathbb{N}_{\ge 2} ¶ k \ge 2
+P % let k \in \mathbb{N}_+ ¶ k \ge 1
+U @X ¶ % assume n = p ¶ \operatorname{tr}(X) = \operatorname{tr}(X^T)
+PR @X ¶ 0 \preceq X^T X ¶ X^T X \preceq 0
 DDRP f(x) = x^2 ¶ g(x) = 3x ¶ \frac{d}{dx} f(g(x)) = f'(g(x)) ¶ \frac{d}{dx} f(g(x)) = f'(g(x)) g'(x)
 DDP \sigma(x) = \frac{1}{1+e^{-x}} ¶ z = w x + b ¶ \frac{\partial \sigma(z)}{\partial x} = \sigma(z)(1-\sigma(z)) w
 DDU @V ¶ @A ¶ f(x) = x^T x ¶ z = A x ¶ \nabla_x f(z) = 2 A^T A x

@@ -256,8 +256,7 @@ class Claim:
         claim = verdict.claim
         if verdict.status not in ("refuted", "error"):
             return finding(step.position, verdict)
-        if reading.doubts:
-            raise Unread(f"it fails as it is read, but {reading.doubts[0]}")
+        reading.require_no_doubt()
         # An unread hypothesis has its own message, below.
         symbols = [] if claim is None or known.lost_given else free_symbols(*claim.terms)
         involved = {each.latex() for each in (*reading.guesses, *symbols)}

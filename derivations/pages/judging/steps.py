@@ -11,7 +11,7 @@ from derivations.pages.blocks import Block, Directive, Display, Fault, Inline, P
 from derivations.terms.reading import vocabulary as v
 from derivations.terms.reading.chain import Chain
 from derivations.terms.reading.defining import Head, head_of, is_operation
-from derivations.terms.reading.directives import QUALITIES, SIGNS, keyword_of
+from derivations.terms.reading.directives import QUALITIES, keyword_of
 from derivations.terms.reading.layout import chains
 from derivations.terms.reading.scope import Survey
 from derivations.terms.reading.surveying import survey
@@ -62,7 +62,7 @@ class Step:
     @property
     def is_algebra(self) -> bool:
         nodes = {node.text for side in self.readable_sides for run in walk(side) for node in run}
-        is_relation = self.sign in QUALITIES or (self.sign in SIGNS and self.sign != "?")
+        is_relation = self.sign in QUALITIES or self.sign in v.ALGEBRAIC
         return is_relation and not nodes & v.NO_ALGEBRA
 
     @property

@@ -7,7 +7,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from derivations.terms import NONE, DerivationsError, Index, ShapeError, Size, Term
+from derivations.terms import (
+    NONE,
+    DerivationsError,
+    Index,
+    Relation,
+    ShapeError,
+    Size,
+    Statement,
+    Term,
+)
 from derivations.terms.reading.names import Name
 from derivations.terms.reading.scope import Scope
 from derivations.terms.reading.syntax import Run
@@ -116,6 +125,15 @@ class Reading(Generic[T]):
     choices: tuple[str, ...] = ()
     guesses: frozenset[Term] = frozenset()
 
+    def require_no_doubt(self) -> None:
+        """For a claim that fails: the fault may be in the reading."""
+        if self.doubts:
+            raise Unread(f"it fails as it is read, but {self.doubts[0]}")
+
+
+def _ties_sizes(hypothesis: Statement) -> bool:
+    return isinstance(hypothesis, Relation) and hypothesis.sign == "=" and not hypothesis.free
+
 
 def read_once(
     scope: Scope, read: Callable[[Attempt], T], other_way: frozenset[str] = frozenset()
@@ -138,6 +156,8 @@ def read_once(
                 attempt.doubt(
                     rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`"
                 )
+            for tie in filter(_ties_sizes, scope.hypotheses):
+                attempt.doubt(f"shapes take no account of `{tie.latex()}`: use one letter for both")
             value = error
         except Unread:
             raise

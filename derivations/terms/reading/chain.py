@@ -10,7 +10,7 @@ from derivations.terms.reading.syntax import Run, parse
 from derivations.terms.reading.tokens import Token
 
 Role = Literal["step", "condition", "note", "index", "declaration"]
-BOUNDS = ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq")
+BOUNDS = ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq", r"\prec", r"\preceq")
 
 
 @dataclass(eq=False)

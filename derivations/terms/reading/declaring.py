@@ -97,7 +97,7 @@ def _member(
         if any(subscripts.is_index(attempt, script) for _, script in name.scripts):
             raise Unread(f"`{name}` cannot be an index")
         return Meaning(name, Index(text, span[1], span[0]), True, by_directive), []
-    if (own := name_of(space)) and own.base == Base("N", (r"\mathbb",)) and not own.script("^"):
+    if _is_counting_numbers(name_of(space)):
         return Meaning(name, Dimension(text), True, by_directive), []
     where = _space(attempt, space)
     index = _family_index(attempt, name)
@@ -121,6 +121,15 @@ def _member(
             raise Unread(f"bound the entries of `{name}` with `assume`")
         facts.append(relate(value, sign, bound))
     return meaning, facts
+
+
+def _is_counting_numbers(name: Name | None) -> bool:
+    """A size is at least 1 and may be 1, so ℕ₀ and ℕ≥2 are no sizes."""
+    return (
+        name is not None
+        and name.base == Base("N", (r"\mathbb",))
+        and all(spell(run) in ("+", "*", ">0", ">=1") for _, run in name.scripts)
+    )
 
 
 def _family_index(attempt: Attempt, name: Name) -> Index | None:

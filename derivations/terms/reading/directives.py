@@ -51,6 +51,8 @@ def with_text_quality(claim: str) -> str:
 
 
 def statement(left: Run, sign: str, right: Run, attempt: Attempt) -> Statement:
+    if sign in v.MIRRORED:
+        return statement(right, v.MIRRORED[sign], left, attempt)
     first = expression(attempt, left)
     if sign in QUALITIES:
         if spell(right) not in ("", "0", r"\mathbf{0}"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from derivations.terms.printing import glyphs
 from derivations.terms.reading import vocabulary as v
@@ -57,6 +58,8 @@ class Name:
 
     def readings(self) -> list[tuple[Name, Scripts]]:
         """Each part that may be a name, longest first, with the scripts that are left."""
+        if not self.scripts:
+            return [(self, ())]
         first = (
             self.scripts[:2] if self.scripts[:1] and self.scripts[0][0] == "_" else self.scripts[:1]
         )
@@ -67,8 +70,13 @@ class Name:
         return Name(self.base, (*self.scripts, ("^", (Node("NUMBER", "2"),))))
 
     def __str__(self) -> str:
-        shown = spell((Node("OTHER", "x", scripts=self.scripts),))[1:]
-        return spelled(f"{self.base}{shown}")
+        return _written(self)
+
+
+@lru_cache(maxsize=4096)
+def _written(name: Name) -> str:
+    shown = spell((Node("OTHER", "x", scripts=name.scripts),))[1:]
+    return spelled(f"{name.base}{shown}")
 
 
 def _less(scripts: Scripts, taken: Scripts) -> Scripts:
@@ -78,7 +86,14 @@ def _less(scripts: Scripts, taken: Scripts) -> Scripts:
     return tuple(rest)
 
 
+@lru_cache(maxsize=4096)
+def _plain_name(text: str) -> Name:
+    return Name(Base(text))
+
+
 def name_of(node: Node) -> Name | None:
+    if node.kind == "LETTER" and not node.scripts:
+        return _plain_name(node.text)
     marks: list[str] = []
     scripts = node.scripts
     while node.kind == "ACCENT" and node.text in v.DECORATIONS:

@@ -25,6 +25,7 @@ class Reader:
     def __init__(self) -> None:
         self.scope = Scope()
         self._macros = Macros()
+        self._previewed: set[str] = set()
 
     def _expanded(self, latex: str) -> str:
         if control := next((c for c in latex if c in "\a\b\f\v"), None):
@@ -36,6 +37,9 @@ class Reader:
     def preview(self, texts: Iterable[str]) -> None:
         """Let the sums in these texts show which letters are sizes and sequences."""
         for text in texts:
+            if text in self._previewed:
+                continue
+            self._previewed.add(text)
             found = directives.keyword_of(text)
             with suppress(Unread):
                 for chain in chains(found[1] if found else text):
@@ -73,7 +77,9 @@ class Reader:
         keyword, rest = directives.keyword_of(expanded) or (default, expanded)
         before = list(self.scope.hypotheses)
         assumed = directives.follow(self.scope, keyword, rest)
-        return [*(each for each in self.scope.hypotheses if each not in before), *assumed]
+        declared = [each for each in self.scope.hypotheses if each not in before]
+        self.scope.hypotheses += assumed
+        return [*declared, *assumed]
 
     def term(self, latex: str) -> Term:
         self.preview([expanded := self._expanded(latex)])

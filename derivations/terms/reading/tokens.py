@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -40,7 +41,12 @@ Raw = tuple[str, int]
 
 def tokenize(latex: str) -> list[Token]:
     """Each argument stands between BEGIN and END. Other braces are invisible, and are dropped."""
-    return _Lexer(latex, _with_fractions(list(_raw(latex))), 0).tokens()
+    return list(_tokenized(latex))
+
+
+@lru_cache(maxsize=1024)  # A formula is surveyed before it is read.
+def _tokenized(latex: str) -> tuple[Token, ...]:
+    return tuple(_Lexer(latex, _with_fractions(list(_raw(latex))), 0).tokens())
 
 
 def _raw(latex: str) -> Iterator[Raw]:

@@ -94,7 +94,8 @@ LAYOUTS = {
 }  # fmt: skip
 MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array"}
 
-ALGEBRAIC = {"=", ":=", "=:", "!=", "<", "<=", ">", ">=", r"\succ", r"\succeq"}
+MIRRORED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
+ALGEBRAIC = {"=", ":=", "=:", "!=", "<", "<=", ">", ">=", r"\succ", r"\succeq", *MIRRORED}
 _OTHER_RELATIONS = _commands("sim approx simeq cong propto leftarrow to in notin ll gg subset perp")
 ARROWS = {r"\iff", r"\implies", r"\impliedby"}
 

@@ -14,11 +14,12 @@ T = TypeVar("T")
 
 # BLAS sums a run of rows one after another. Roundings of repeated values all lean the same way
 # instead of cancelling, so data that repeats itself is summed in short runs.
-LONG_RUN, SHORT_RUN = 2048, 64
+# Past LONG_RUN, OpenBLAS shares a narrow product between threads, which makes it slower.
+LONG_RUN, SHORT_RUN = 1024, 64
 # A wide table's products are large, so fewer of them are made.
 WIDE, WIDE_RUN = 100, 4096
 # A block of runs stays in the cache while it is shifted and multiplied.
-BLOCK_ELEMENTS = 1 << 15
+BLOCK_ELEMENTS = 1 << 16
 # The products of a batch of runs are kept, to be added pairwise.
 BATCH_ELEMENTS = 1 << 18
 SAMPLE_ROWS = 512

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from operator import itemgetter
 from typing import Any, Literal
 
 from flint import fmpq
@@ -47,6 +48,7 @@ Poly = Mapping[Monomial, fmpq]
 
 ZERO: Poly = {}
 UNIT: Poly = {(): fmpq(1)}
+_exponent = itemgetter(1)
 
 
 class Refused(DerivationsError):
@@ -76,7 +78,7 @@ def add(polys: Iterable[Poly]) -> Poly:
 
 
 def scale(poly: Poly, factor: Exponent | fmpq) -> Poly:
-    number = fmpq(factor.numerator, factor.denominator)
+    number = factor if isinstance(factor, fmpq) else fmpq(factor.numerator, factor.denominator)
     return {monomial: c * number for monomial, c in poly.items()} if number else ZERO
 
 
@@ -88,7 +90,7 @@ def merge(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
     exponents: dict[Atom, Exponent] = {}
     for atom, exponent in factors:
         exponents[atom] = exponents.get(atom, 0) + exponent
-    return tuple(sorted(factor for factor in exponents.items() if factor[1]))
+    return tuple(sorted(filter(_exponent, exponents.items())))
 
 
 def invert(monomial: Monomial) -> Monomial:
@@ -102,10 +104,7 @@ def apply(head: Head, indices: tuple[Var, ...]) -> Atom:
 
 
 def relabel(monomial: Monomial, names: Mapping[Var, Var]) -> Monomial:
-    return merge(
-        (apply(head, tuple([names.get(v, v) for v in indices])), exponent)
-        for (head, indices), exponent in monomial
-    )
+    return merge([(apply(head, tuple(map(names.get, vs, vs))), k) for (head, vs), k in monomial])
 
 
 def variables(*polys: Iterable[Monomial]) -> list[Var]:

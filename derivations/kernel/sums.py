@@ -27,7 +27,11 @@ from derivations.kernel.polynomials import (
 )
 from derivations.terms import ONE, Size
 
-_UNTIDY = ("delta", "abs", "product")
+_UNTIDY = {"delta", "abs", "product"}
+
+
+def _without(monomial: Monomial, place: int) -> Poly:
+    return {monomial[:place] + monomial[place + 1 :]: fmpq(1)}
 
 
 class Sums(Naming, ABC):
@@ -66,20 +70,20 @@ class Sums(Naming, ABC):
             for second, b in right.items():
                 monomial = merge(first + second) if first and second else first or second
                 result[monomial] = result[monomial] + a * b if monomial in result else a * b
-        if any(head.kind in _UNTIDY for m in (*left, *right) for (head, _), _ in m):
+        if not _UNTIDY.isdisjoint([head.kind for m in (*left, *right) for (head, _), _ in m]):
             return add(scale(self.tidy(monomial), c) for monomial, c in result.items())
         return {monomial: c for monomial, c in result.items() if c}
 
     def tidy(self, monomial: Monomial) -> Poly:
         """Beside δ(i, j) write i for j, and reduce each power."""
         for k, (atom, exponent) in enumerate(monomial):
-            rest = {monomial[:k] + monomial[k + 1 :]: fmpq(1)}
             if atom[0].kind == "delta":
                 kept, dropped = atom[1]
+                rest = _without(monomial, k)
                 if exponent != 1 or dropped in variables(rest):
                     return self._times(single(atom), self.rename(rest, {dropped: kept}))
             elif (simpler := self.reduced(atom, exponent)) is not None:
-                return self._times(simpler, rest)
+                return self._times(simpler, _without(monomial, k))
         return {monomial: fmpq(1)}
 
     def rename(self, poly: Poly, names: Mapping[Var, Var]) -> Poly:

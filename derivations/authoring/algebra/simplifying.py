@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -93,6 +94,7 @@ def as_squares(term: Term) -> Term:
     return tidy(assembled(changed, term.shape))
 
 
+@lru_cache(maxsize=1024)
 def simplified(term: Term) -> Term:
     """Fractions combined where that is shorter, and common factors pulled out."""
     parts = monomials(assembled([_shortened(part) for part in monomials(term)], term.shape))

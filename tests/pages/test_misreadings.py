@@ -104,6 +104,8 @@ PGR (a+b)^2 = a^2 \quad \text{when } b = 0 ¶ (a+b)^3 = a^3
 U @A ¶ \sum_{ii} A_{ii} = \operatorname{tr} A
 U @A ¶ % assume A is positive definite ¶ A > 0
 DPUU y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3 ¶ y + 1 = 10
+SSR @V ¶ y = a + b x + u, \; u_i \sim \mathcal{N}(0, 1) ¶ \sum_i (y_i - \bar y) = n \bar y
+USU @V ¶ % let u \in \mathbb{R}^n ¶ y = \Gamma(x) + u, \; u_i \sim \mathcal{N}(0, 1) ¶ y - u = x
 GGP @S ¶ a = 1 \land b = 2 \implies a + b = 3
 UGS @S ¶ |a| = a \quad \text{if } a > 0 \text{ or } a < -1
 P @A ¶ % assume A is symmetric, B is symmetric and invertible ¶ (AB)^T = BA

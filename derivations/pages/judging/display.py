@@ -190,8 +190,9 @@ class Displays:
             known.lost_condition = known.lost_condition or step.position
         if step.head:
             why = f"gets its meaning on line {step.position.line}, which is not read"
-            for name in (step.head.name, Name(step.head.name.base)):
-                self.scope.unsettled[name] = why
+            # `y = f(x) + noise` leaves y free, and ties only the noise.
+            for name in step.noise or [step.head.name]:
+                self.scope.unsettled[name] = self.scope.unsettled[Name(name.base)] = why
 
     def _readings(self, step: Step) -> list[Reading[Statement]]:
         if not step.left:

@@ -13,6 +13,7 @@ from derivations.terms.reading.chain import Chain
 from derivations.terms.reading.defining import Head, head_of, is_operation
 from derivations.terms.reading.directives import QUALITIES, keyword_of
 from derivations.terms.reading.layout import chains
+from derivations.terms.reading.names import Name, names_in
 from derivations.terms.reading.scope import Survey
 from derivations.terms.reading.surveying import survey
 from derivations.terms.reading.syntax import Run, spell, walk
@@ -85,6 +86,19 @@ class Step:
     @property
     def body(self) -> Run:
         return self.left if self.sign == "=:" else self.right
+
+    @property
+    def noise(self) -> list[Name]:
+        """The names in its body to which the same display gives a distribution."""
+        drawn = {
+            name.base
+            for step in self.formula.steps
+            if step.sign == r"\sim" and not isinstance(side := step.sides[step.number], Unread)
+            for name in names_in(side)
+        }
+        body = self.sides[self.number + (self.sign != "=:")]
+        names = [] if isinstance(body, Unread) else names_in(body)
+        return [name for name in names if name.base in drawn]
 
 
 @dataclass(eq=False)

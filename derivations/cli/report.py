@@ -27,7 +27,8 @@ _ROLES = {
 @click.option(
     "--out",
     type=click.Path(path_type=Path, file_okay=False),
-    required=True,
+    default="build/report",
+    show_default=True,
     metavar="DIR",
     help="The folder to write to.",
 )

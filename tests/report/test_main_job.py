@@ -38,6 +38,12 @@ def small(monkeypatch):
         monkeypatch.setitem(sys.modules, name, None)
 
 
+def test_the_folder_has_a_default(small, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert CliRunner().invoke(main, ["report"]).exit_code == 0
+    assert (tmp_path / "build/report/report.html").is_file()
+
+
 def test_all_is_proved_compared_and_written(whole):
     result, folder = whole
     assert result.exit_code == 0

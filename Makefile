@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint generate
 
 demo: .venv/.demo
-	$(BIN)/derivations report --out build/report
+	$(BIN)/derivations report
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto

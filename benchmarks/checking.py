@@ -17,8 +17,8 @@ import sympy
 
 from derivations import check, terms, verify
 from derivations.authoring.context import Context
+from derivations.printing.as_sympy import to_sympy
 from derivations.prover import judge
-from derivations.terms.sympy_bridge import to_sympy
 
 PATIENCE = 20
 """Seconds that SymPy gets for one case."""

@@ -32,15 +32,15 @@ if TYPE_CHECKING:
         vector,
     )
     from derivations.authoring.derivation import Derivation, derivation
-    from derivations.authoring.deriving import derive
-    from derivations.authoring.steps import Step, StepError
+    from derivations.checker.files import check
+    from derivations.checker.findings import Finding, Report
     from derivations.library import load
-    from derivations.pages.files import check
-    from derivations.pages.findings import Finding, Report
+    from derivations.optimize import derive
+    from derivations.printing import Notation
     from derivations.prover.verdict import Verdict
+    from derivations.record.steps import Step, StepError
     from derivations.report.plotting import figures
     from derivations.terms import DerivationsError, Term
-    from derivations.terms.printing import Notation
 
 __all__ = [
     "Derivation",
@@ -88,15 +88,15 @@ __all__ = [
 _HOMES = {
     "authoring.claims": ["verify"],
     "authoring.derivation": ["Derivation", "derivation"],
-    "authoring.deriving": ["derive"],
-    "authoring.steps": ["Step", "StepError"],
+    "optimize": ["derive"],
+    "record.steps": ["Step", "StepError"],
     "library": ["load"],
-    "pages.files": ["check"],
-    "pages.findings": ["Finding", "Report"],
+    "checker.files": ["check"],
+    "checker.findings": ["Finding", "Report"],
     "prover.verdict": ["Verdict"],
     "report.plotting": ["figures"],
     "terms": ["DerivationsError", "Term"],
-    "terms.printing": ["Notation"],
+    "printing": ["Notation"],
 }
 
 if not TYPE_CHECKING:

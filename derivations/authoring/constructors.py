@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
 from derivations import terms
-from derivations.authoring.algebra.names import put
+from derivations.algebra.names import put
 from derivations.terms import ONE, DerivationsError, Index, Relation, Size, Symbol, Term, as_term
 from derivations.terms.spelling import spelled
 

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from derivations.terms import DerivationsError, Named, Statement, Symbol, Term, as_term, subterms
 
 if TYPE_CHECKING:
-    from derivations.terms.reading.attempt import Reading
-    from derivations.terms.reading.reader import Reader
-    from derivations.terms.sympy_bridge import Translator
+    from derivations.readers.latex.attempt import Reading
+    from derivations.readers.latex.reader import Reader
+    from derivations.readers.sympy import Translator
 
 
 def listed(items: object) -> list[object]:
@@ -40,7 +40,7 @@ class Context:
 
     @cached_property
     def _idle_reader(self) -> Reader:
-        from derivations.terms.reading.reader import Reader
+        from derivations.readers.latex.reader import Reader
 
         return Reader()
 
@@ -52,7 +52,7 @@ class Context:
 
     @cached_property
     def _translator(self) -> Translator:
-        from derivations.terms.sympy_bridge import Translator
+        from derivations.readers.sympy import Translator
 
         translator = Translator()
         self._of_sympy = translator.hypotheses

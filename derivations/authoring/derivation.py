@@ -8,14 +8,15 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 
-from derivations.authoring.algebra.calculus import by_chain_rule, derivative
-from derivations.authoring.algebra.equations import in_names, isolated
-from derivations.authoring.algebra.monomials import zero
-from derivations.authoring.algebra.names import length, put, rewritten, unfolded
-from derivations.authoring.algebra.simplifying import simplified, symmetrised
+from derivations.algebra.calculus import by_chain_rule, derivative
+from derivations.algebra.equations import in_names, isolated
+from derivations.algebra.monomials import zero
+from derivations.algebra.names import length, put, rewritten, unfolded
+from derivations.algebra.simplifying import simplified, symmetrised
 from derivations.authoring.ledger import Ledger, slug, solved_for
-from derivations.authoring.steps import Step, StepError, Wording
+from derivations.printing import plain
 from derivations.prover import Verdict, satisfiable
+from derivations.record.steps import Step, StepError, Wording
 from derivations.terms import (
     DerivationsError,
     Derivative,
@@ -30,7 +31,6 @@ from derivations.terms import (
     relate,
     subterms,
 )
-from derivations.terms.printing import plain
 from derivations.terms.spelling import spelled
 
 Reason = str | Wording

@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, count
 
-from derivations.authoring.algebra.monomials import zero
-from derivations.authoring.algebra.signs import essential, plainer
+from derivations.algebra.monomials import zero
+from derivations.algebra.signs import essential, plainer
 from derivations.authoring.context import Context
-from derivations.authoring.record import Record
-from derivations.authoring.steps import Kind, Result, Step, StepError, Wording
+from derivations.printing import plain
 from derivations.prover import Verdict, judge
+from derivations.record.derivation import Record
+from derivations.record.steps import Kind, Result, Step, StepError, Wording
 from derivations.terms import (
     DerivationsError,
     Derivative,
@@ -26,7 +27,6 @@ from derivations.terms import (
     Term,
     free_symbols,
 )
-from derivations.terms.printing import plain
 
 LABEL_WORDS = 5
 

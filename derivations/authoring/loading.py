@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 
 from derivations.authoring.derivation import Derivation, collecting
-from derivations.authoring.steps import StepError
+from derivations.record.steps import StepError
 from derivations.terms import DerivationsError
 
 

@@ -39,7 +39,7 @@ class _Commands(click.Group):
 
 
 def _explain(error: Exception) -> int:
-    from derivations.authoring.steps import StepError
+    from derivations.record.steps import StepError
     from derivations.terms import DerivationsError
 
     if isinstance(error, DerivationsError):

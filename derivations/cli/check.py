@@ -14,7 +14,7 @@ import click
 from derivations.cli.terminal import complain, paint, progress
 
 if TYPE_CHECKING:
-    from derivations.pages.findings import Finding, Report
+    from derivations.checker.findings import Finding, Report
 
 
 @click.command(short_help="Prove or refute every step of your pages.")
@@ -47,8 +47,8 @@ def check(
     The exit status is 0 if a step is proved and none is refuted or an error, 2 for a wrong call or
     a file that cannot be read, and otherwise 1.
     """
-    from derivations.pages.describing import describe_report, printable
-    from derivations.pages.files import check_pages
+    from derivations.checker.describing import describe_report, printable
+    from derivations.checker.files import check_pages
 
     with progress() as show:
 
@@ -67,7 +67,7 @@ def check(
     elif form == "github":
         click.echo(_annotations(report))
     elif form == "html":
-        from derivations.export import check_html
+        from derivations.checker.as_html import check_html
 
         click.echo(check_html(report))
     elif report.steps or not report.unreadable:
@@ -77,7 +77,7 @@ def check(
 
 def _annotations(report: Report) -> str:
     """GitHub's workflow commands."""
-    from derivations.pages.describing import conclusion, details_of
+    from derivations.checker.describing import conclusion, details_of
 
     lines = [f"::error::{_escape(problem)}" for problem in report.unreadable]
     for step in report.steps:

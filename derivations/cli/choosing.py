@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from derivations.authoring.record import Record
+    from derivations.record.derivation import Record
 
 targets_argument = click.argument("targets", nargs=-1, metavar="[NAME | FILE.py]...")
 force_option = click.option(
@@ -24,7 +24,7 @@ def chosen(targets: Sequence[str]) -> Iterator[Record]:
     """The derivations of the library or of files. With no target, the whole library."""
     from derivations import library
     from derivations.authoring.loading import load_file
-    from derivations.pages.sources import SUFFIXES
+    from derivations.checker.sources import SUFFIXES
 
     for target in targets:
         if target.lower().endswith(SUFFIXES):
@@ -57,7 +57,7 @@ def notation_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--bold", is_flag=True, help="Print vectors and matrices in bold.")
     @wraps(command)
     def with_notation(rename: Sequence[str], transpose: str, bold: bool, **others: Any) -> None:
-        from derivations.terms.printing import Notation
+        from derivations.printing import Notation
 
         names: dict[str, str] = {}
         for pair in rename:

@@ -11,8 +11,8 @@ from derivations.cli.choosing import force_option, notation_options
 from derivations.terms import DerivationsError
 
 if TYPE_CHECKING:
-    from derivations.authoring.record import Record
-    from derivations.terms.printing import Notation
+    from derivations.printing import Notation
+    from derivations.record.derivation import Record
 
 _SUFFIXES = {"text": ".txt", "tex": ".tex", "md": ".md", "html": ".html", "py": ".py"}
 
@@ -63,7 +63,7 @@ def derive(
     Example: derivations derive '\sum_{i=1}^n (y_i - a - b x_i)^2' --wrt a --wrt b
     """
     import derivations
-    from derivations.export import file_name, write_files
+    from derivations.documents import file_name, write_files
 
     directives = {"let": let, "define": define, "assume": assume}
     context = [f"{word} {text}" for word, texts in directives.items() for text in texts]
@@ -102,9 +102,9 @@ def _render(record: Record, form: Any, notation: Notation) -> str:
 
         return "\n".join(derivation_lines(record, notation)) + "\n"
     if form == "py":
-        from derivations.authoring.solvers import lambdify
+        from derivations.codegen import lambdify
 
         return lambdify(record).source
-    from derivations.export import render
+    from derivations.documents import render
 
     return render(record, form, notation=notation)

@@ -15,7 +15,7 @@ from derivations.cli.choosing import chosen, force_option, notation_options, tar
 from derivations.cli.terminal import complain, paint
 
 if TYPE_CHECKING:
-    from derivations.terms.printing import Notation
+    from derivations.printing import Notation
 
 
 @click.command(short_help="Write derivations as LaTeX, Markdown or HTML.")
@@ -55,7 +55,7 @@ def export(
     whole library is exported. A single document goes to standard output if there is no --out.
     `derivations prove` shows the labels of the steps.
     """
-    from derivations.export import FORMATS, file_name, render, write_files
+    from derivations.documents import FORMATS, file_name, render, write_files
 
     if out is None and (check or not targets):
         raise click.UsageError("name a folder with --out DIR")
@@ -102,7 +102,7 @@ def _is_renamed(
 
 
 def _require_fresh(files: Mapping[Path, str]) -> None:
-    from derivations.export import stale_files
+    from derivations.documents import stale_files
 
     stale = stale_files(files)
     for path in stale:

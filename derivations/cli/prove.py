@@ -19,8 +19,8 @@ def prove(targets: tuple[str, ...]) -> None:
     A NAME is a derivation of the library; a FILE.py holds your own, and is run. With neither, the
     whole library is proved. The exit status is 1 unless every claim is proved.
     """
+    from derivations.checker.describing import tally
     from derivations.cli.showing import derivation_lines
-    from derivations.pages.describing import tally
 
     counts = Counter({"proved": 0})
     unproved = []

@@ -46,7 +46,7 @@ def report(out: Path, seed: int, force: bool) -> None:
     DIR gets report.tex, report.html and each derivation by itself. The exit status is 1 on any
     failed step or disagreement.
     """
-    from derivations.export import write_files
+    from derivations.documents import write_files
     from derivations.report.job import run
 
     made = run(seed, _show)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from derivations.authoring.algebra.signs import essential, is_evident
-from derivations.authoring.record import Record
-from derivations.authoring.steps import Step
+from derivations.algebra.signs import essential, is_evident
+from derivations.checker.describing import counterexample_text, printable
 from derivations.cli.terminal import paint, width, wrap
-from derivations.pages.describing import counterexample_text, printable
+from derivations.printing import Notation, plain
+from derivations.record.derivation import Record
+from derivations.record.steps import Step
 from derivations.terms import Relation, Statement
-from derivations.terms.printing import Notation, plain
 
 _STEP_MARGIN = 13
 

@@ -6,8 +6,8 @@ Otherwise a multiplier of 1/a would prove b = c from ab = ac.
 from __future__ import annotations
 
 from derivations.kernel.calculus import Algebra
+from derivations.kernel.intern import COLUMN, INNER, ROW
 from derivations.kernel.matrices import Matrix
-from derivations.kernel.naming import COLUMN, INNER, ROW
 from derivations.kernel.polynomials import LENGTHS, Head, Poly, require, variables
 
 

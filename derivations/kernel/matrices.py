@@ -9,7 +9,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from derivations.kernel.functions import Functions
-from derivations.kernel.naming import COLUMN, INNER, ROW
+from derivations.kernel.intern import COLUMN, INNER, ROW
 from derivations.kernel.polynomials import (
     LENGTHS,
     ZERO,

@@ -8,7 +8,7 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly
 
-from derivations.kernel.naming import Naming, with_serial
+from derivations.kernel.intern import Naming, with_serial
 from derivations.kernel.polynomials import (
     UNIT,
     Atom,

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derivations.authoring.derivation import Derivation
-from derivations.authoring.solvers.formulas import Formula
+from derivations.codegen.formulas import Formula
 from derivations.library import load
+from derivations.printing import plain
 from derivations.terms import DerivationsError
-from derivations.terms.printing import plain
 
 HEADING = '''\
 """The library's proved formulas, over named moments. Written by `make generate`: do not edit.

@@ -12,7 +12,7 @@ from derivations.authoring.constructors import (
     vector,
 )
 from derivations.authoring.derivation import Derivation, derivation
-from derivations.authoring.steps import Step
+from derivations.record.steps import Step
 
 m, p = sizes("m p")
 X, y, v = matrix("X", m, p), vector("y", m), vector("v", p)

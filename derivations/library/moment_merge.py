@@ -1,6 +1,6 @@
 from derivations.authoring.constructors import Eq, Sum, index, matrix, sizes, vector
 from derivations.authoring.derivation import Derivation, derivation
-from derivations.authoring.steps import Step
+from derivations.record.steps import Step
 from derivations.terms import Term
 
 m, n, p = sizes("m n p")

@@ -14,7 +14,7 @@ from derivations.authoring.constructors import (
     vector,
 )
 from derivations.authoring.derivation import Derivation, derivation
-from derivations.authoring.steps import Step
+from derivations.record.steps import Step
 
 m, p = sizes("m p")
 i, j, k = index("i", m), index("j", p), index("k", p)

@@ -10,7 +10,7 @@ from derivations.authoring.constructors import (
     vector,
 )
 from derivations.authoring.derivation import Derivation, derivation
-from derivations.authoring.steps import Step
+from derivations.record.steps import Step
 
 n, p = sizes("n p")
 X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)

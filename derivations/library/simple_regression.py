@@ -10,7 +10,7 @@ from derivations.authoring.constructors import (
     vector,
 )
 from derivations.authoring.derivation import Derivation, derivation
-from derivations.authoring.steps import Step
+from derivations.record.steps import Step
 
 (n,) = sizes("n")
 i = index("i", n)

@@ -9,7 +9,7 @@ from derivations.authoring.constructors import (
     vector,
 )
 from derivations.authoring.derivation import Derivation, derivation
-from derivations.authoring.steps import Step
+from derivations.record.steps import Step
 
 n, p = sizes("n p")
 i = index("i", n)

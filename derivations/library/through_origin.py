@@ -1,6 +1,6 @@
 from derivations.authoring.constructors import Eq, Ne, Sum, at, index, scalars, sizes, vector
 from derivations.authoring.derivation import Derivation, derivation
-from derivations.authoring.steps import Step
+from derivations.record.steps import Step
 
 (n,) = sizes("n")
 i = index("i", n)

@@ -9,7 +9,7 @@ from itertools import takewhile
 from flint import fmpq
 
 from derivations import terms
-from derivations.prover.evaluation import Point, Real, Truth, matrices, truth
+from derivations.evaluator import Point, Real, Truth, matrices, truth
 from derivations.prover.points import Effort, Finder, Problem, connected
 from derivations.prover.points.drawing import Style
 from derivations.prover.points.problem import symbols_in

@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from flint import fmpq
 
 from derivations import terms
+from derivations.evaluator import Point, Real, Truth, matrices, truth
+from derivations.evaluator.reals import nearest_fraction, reciprocal, sign
+from derivations.printing import plain
 from derivations.prover.edits import Edit, edits, multiplied_out, rarer_edits, summands
-from derivations.prover.evaluation import Point, Real, Truth, matrices, truth
-from derivations.prover.evaluation.reals import nearest_fraction, reciprocal, sign
 from derivations.prover.points import Effort, Finder, Problem
 from derivations.prover.points.drawing import Style
 from derivations.prover.points.sizes import typical_first
 from derivations.prover.search import prove
 from derivations.terms import SCALAR, DerivationsError, Property, Relation, Statement, Term
-from derivations.terms.printing import plain
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem

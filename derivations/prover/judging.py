@@ -7,8 +7,9 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from derivations.evaluator import Point, Truth, precisely, truth
+from derivations.printing import plain
 from derivations.prover.counterexamples import Refuter
-from derivations.prover.evaluation import Point, Truth, precisely, truth
 from derivations.prover.hints import diagnose
 from derivations.prover.points import Finder, Problem
 from derivations.prover.points.problem import size_names_in, symbols_in
@@ -17,7 +18,6 @@ from derivations.prover.showing import counterexample_at
 from derivations.prover.verdict import Verdict
 from derivations.prover.witnesses import BUDGET, can_hold, witnesses
 from derivations.terms import Statement, TooLarge, conditions
-from derivations.terms.printing import plain
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem

@@ -9,14 +9,14 @@ from derivations.prover.verdict import Verdict
 from derivations.terms import ShapeError, Statement
 
 if TYPE_CHECKING:
-    from derivations.terms.reading.attempt import Reading
+    from derivations.readers.latex.attempt import Reading
 
 
 def judge_readings(
     readings: Sequence[Reading[Statement]], judge: Callable[[Statement], Verdict]
 ) -> Verdict:
     """The verdict on which all readings agree. Raises `Unread` where there is none."""
-    from derivations.terms.reading.tokens import Unread
+    from derivations.readers.latex.tokens import Unread
 
     first = readings[0]
     if isinstance(first.value, ShapeError):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from flint import arb, fmpq
 
-from derivations.prover.evaluation import Matrix, Point, Real, truth_at
+from derivations.evaluator import Matrix, Point, Real, truth_at
 from derivations.prover.verdict import Counterexample, Value
 from derivations.terms import ONE, SCALAR, Shape, Statement
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from derivations.terms.printing import plain, plain_name
+from derivations.printing import plain, plain_name
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from derivations.prover.evaluation import Point, Truth
+from derivations.evaluator import Point, Truth
 from derivations.prover.points import Effort, Finder, Problem, connected
 from derivations.prover.points.drawing import Style
 from derivations.prover.points.problem import size_names_in, symbols_in

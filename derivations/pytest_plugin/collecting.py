@@ -12,9 +12,9 @@ from typing import Any, Literal, NamedTuple
 import click
 import pytest
 
-from derivations.pages.describing import describe
-from derivations.pages.files import check, walk
-from derivations.pages.findings import Finding
+from derivations.checker.describing import describe
+from derivations.checker.files import check, walk
+from derivations.checker.findings import Finding
 from derivations.terms import DerivationsError
 
 _MAKES_A_DERIVATION = re.compile(

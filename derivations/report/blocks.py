@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from derivations.export import badge, formula, latex_text, mathml
-from derivations.terms.printing import break_lines
+from derivations.documents import badge, formula, latex_text, mathml
+from derivations.printing import break_lines
 
 VERDICTS = ("proved", "not proved", "agrees", "disagrees", "failed", "skipped")
 

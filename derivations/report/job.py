@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from derivations import export, library
-from derivations.authoring.record import Record
+from derivations import documents, library
+from derivations.record.derivation import Record
 from derivations.report import samples, sections
 from derivations.report.blocks import Gallery, Section, Text
 from derivations.report.comparing import Comparison
@@ -47,21 +47,21 @@ class Report:
 
     def files(self) -> dict[Path, str | bytes]:
         """By their paths in the report's folder. What is not proved is left out."""
-        proved = {record: export.proved_page(record) for record in self.records if record.proved}
+        proved = {record: documents.proved_page(record) for record in self.records if record.proved}
         opening = Text(self.conclusion)
         latex = [opening.latex(), _CONTENTS, *(section.latex() for section in self.sections)]
         html = [opening.html(), *(section.html() for section in self.sections)]
         files: dict[Path, str | bytes] = {
-            Path("report.tex"): export.latex_document(
-                TITLE, [*latex, *map(export.latex_section, proved.values())], ["graphicx"]
+            Path("report.tex"): documents.latex_document(
+                TITLE, [*latex, *map(documents.latex_section, proved.values())], ["graphicx"]
             ),
-            Path("report.html"): export.html_document(
-                TITLE, [*html, *map(export.html_section, proved.values())]
+            Path("report.html"): documents.html_document(
+                TITLE, [*html, *map(documents.html_section, proved.values())]
             ),
         }
         for record, page in proved.items():
-            for form in export.FORMATS:
-                files[Path(export.file_name(record, form))] = export.document(page, form)
+            for form in documents.FORMATS:
+                files[Path(documents.file_name(record, form))] = documents.document(page, form)
         for block in (block for section in self.sections for block in section.blocks):
             if isinstance(block, Gallery):
                 files |= {Path(picture.file): picture.pdf for picture in block.pictures}

@@ -8,7 +8,7 @@ import re
 from importlib.util import find_spec
 from typing import Any
 
-from derivations.terms.printing import glyphs
+from derivations.printing import glyphs
 from numeric import _descent, _formulas
 
 

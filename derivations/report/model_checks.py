@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from derivations.authoring.record import Record
+from derivations.record.derivation import Record
 from derivations.report.comparing import (
     ITERATIVE_TOLERANCE,
     TOLERANCE,

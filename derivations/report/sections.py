@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 import numeric
-from derivations.authoring.record import Record
+from derivations.record.derivation import Record
 from derivations.report import listing
 from derivations.report.blocks import (
     Algorithm,

@@ -23,7 +23,7 @@ def as_term(value: object) -> Term:
             f"got {value} where a term belongs: `==` compares two terms, and states no equation"
         )
     if type(value).__module__.partition(".")[0] == "sympy":
-        from derivations.terms.sympy_bridge import from_sympy
+        from derivations.readers.sympy import from_sympy
 
         return from_sympy(value)
     if isinstance(value, numbers.Rational):

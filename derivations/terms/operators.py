@@ -77,12 +77,12 @@ class Operators:
         return terms.Transpose(terms.as_term(self))
 
     def latex(self) -> str:
-        from derivations.terms.printing import latex
+        from derivations.printing import latex
 
         return latex(terms.as_term(self))
 
     def to_sympy(self) -> Any:
-        from derivations.terms.sympy_bridge import to_sympy
+        from derivations.printing.as_sympy import to_sympy
 
         return to_sympy(terms.as_term(self))
 

@@ -2,8 +2,8 @@
 
 import re
 
+from derivations.printing import glyphs, names
 from derivations.terms.errors import DerivationsError
-from derivations.terms.printing import glyphs, names
 
 
 def spelled(name: str) -> str:

@@ -16,7 +16,7 @@ Quality = Literal["symmetric", "invertible", "positive definite", "positive semi
 
 class _Shown:
     def latex(self) -> str:
-        from derivations.terms.printing import latex
+        from derivations.printing import latex
 
         return latex(self)  # type: ignore[arg-type]
 

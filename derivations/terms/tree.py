@@ -18,6 +18,8 @@ MAX_DEPTH = 100
 MAX_NODES = 100_000
 MAX_CONSTANT_BITS = 20_000
 
+Function = Literal["exp", "log", "sqrt", "abs"]
+
 
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(cls: Any) -> Any:
@@ -287,7 +289,7 @@ class Power(Term):
 class Apply(Term):
     """A function of a real number, applied to each entry."""
 
-    function: Literal["exp", "log", "sqrt", "abs"]
+    function: Function
     argument: Term
 
     def _shape(self) -> Shape:

@@ -3,7 +3,7 @@
 import pytest
 
 from derivations import DerivationsError, load
-from derivations.terms.printing import plain
+from derivations.printing import plain
 
 
 @pytest.mark.parametrize(

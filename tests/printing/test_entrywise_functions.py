@@ -3,8 +3,8 @@ from support.random_terms import DIRECTIVES, SYMBOLS
 
 from derivations import Eq, exp, sqrt
 from derivations.authoring.context import Context
+from derivations.printing import latex
 from derivations.prover import judge
-from derivations.terms.printing import latex
 
 A, x = SYMBOLS["A"], SYMBOLS["x"]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from derivations.terms.printing import break_lines
-from derivations.terms.printing.breaking import pieces
-from derivations.terms.printing.measuring import width
+from derivations.printing import break_lines
+from derivations.printing.breaking import pieces
+from derivations.printing.measuring import width
 
 
 @pytest.mark.parametrize(

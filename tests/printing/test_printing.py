@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 from support.printed_terms import GALLERY, ONE, A, P, X, a, b0, b1, i, mean, n, theta, x, y
 
+from derivations.printing import Notation, latex, plain, plain_name
 from derivations.terms import (
     Block,
     Constant,
@@ -14,7 +15,6 @@ from derivations.terms import (
     Symbol,
     as_term,
 )
-from derivations.terms.printing import Notation, latex, plain, plain_name
 
 
 @pytest.mark.parametrize(("item", "as_latex", "as_plain"), GALLERY, ids=[row[1] for row in GALLERY])

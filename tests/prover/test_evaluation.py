@@ -35,7 +35,7 @@ from support.vocabulary import (
 )
 
 from derivations import terms as t
-from derivations.prover.evaluation import Point, Truth, Undefined, Work, precisely, truth
+from derivations.evaluator import Point, Truth, Undefined, Work, precisely, truth
 
 VALUES = {
     a: [[2]],

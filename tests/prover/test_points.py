@@ -39,8 +39,8 @@ from support.vocabulary import (
 )
 
 from derivations import terms as t
+from derivations.evaluator import Truth, precisely
 from derivations.prover.counterexamples import Refuter
-from derivations.prover.evaluation import Truth, precisely
 from derivations.prover.showing import counterexample_at
 from derivations.prover.witnesses import can_hold
 

@@ -14,14 +14,14 @@ import pytest
 from support.random_terms import with_child
 
 from derivations import library, terms
+from derivations.evaluator import precisely
 from derivations.kernel import Proof, Refused
+from derivations.printing import plain
 from derivations.prover import judge
 from derivations.prover.counterexamples import Refuter
-from derivations.prover.evaluation import precisely
 from derivations.prover.search import prove
 from derivations.prover.search.attempt import Attempt, Effort
 from derivations.terms import Add, Neg, Relation, ShapeError, TooLarge, Transpose
-from derivations.terms.printing import plain
 
 CLAIMS = {
     f"{name}:{step.label}": step

@@ -16,12 +16,12 @@ from support.random_terms import (
 )
 
 from derivations import terms as t
+from derivations.evaluator import Undefined, matrices, precisely
+from derivations.evaluator.reals import difference, sign
 from derivations.kernel import Refused
-from derivations.prover.evaluation import Undefined, matrices, precisely
-from derivations.prover.evaluation.reals import difference, sign
+from derivations.printing import plain
 from derivations.prover.points import Effort, Finder, Problem
 from derivations.prover.points.drawing import Style
-from derivations.terms.printing import plain
 
 SEEDS = range(int(os.environ.get("FUZZ", "1")))
 KINDS = {"polynomial": POLYNOMIAL, "rational": RATIONAL, "functions": FUNCTIONS, "all": EVERYTHING}

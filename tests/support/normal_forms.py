@@ -5,11 +5,11 @@ from math import prod
 
 from flint import arb, fmpq
 
+from derivations.evaluator import matrices, reals
 from derivations.kernel.calculus import Algebra
+from derivations.kernel.intern import COLUMN, ROW
 from derivations.kernel.lowering import Lowering
-from derivations.kernel.naming import COLUMN, ROW
 from derivations.kernel.partition import Partition
-from derivations.prover.evaluation import matrices, reals
 from derivations.terms import ONE
 
 

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
+from derivations.evaluator import precisely
+from derivations.printing import plain
 from derivations.prover.counterexamples import Refuter
-from derivations.prover.evaluation import precisely
 from derivations.prover.search import prove
 from derivations.prover.showing import counterexample_at
 from derivations.terms import TooLarge
-from derivations.terms.printing import plain
 
 
 @precisely()

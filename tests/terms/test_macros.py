@@ -1,7 +1,7 @@
 import pytest
 
+from derivations.readers.latex.macros import Macros, spell, tokenize
 from derivations.terms import DerivationsError, TooLarge
-from derivations.terms.reading.macros import Macros, spell, tokenize
 
 
 @pytest.mark.parametrize(

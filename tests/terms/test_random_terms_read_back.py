@@ -7,7 +7,7 @@ import pytest
 from support.random_terms import DIRECTIVES, SHAPES, random_term
 
 from derivations import terms as t
-from derivations.terms.reading.reader import Reader
+from derivations.readers.latex.reader import Reader
 
 
 def as_seen(term, depth=0):

@@ -10,8 +10,8 @@ from random import Random
 
 from flint import fmpq
 
-from derivations.prover.evaluation import Matrix, Point, Truth, Undefined, Work, matrices
-from derivations.prover.evaluation.matrices import pairwise, product, transpose
+from derivations.evaluator import Matrix, Point, Truth, Undefined, Work, matrices
+from derivations.evaluator.matrices import pairwise, product, transpose
 from derivations.prover.points.problem import Problem, all_hold
 from derivations.prover.points.sizes import Sizes
 from derivations.terms import Property, Statement, Symbol

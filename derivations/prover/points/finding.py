@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from flint import fmpq
 
-from derivations.prover.evaluation import Point, Truth, Undefined, Work, matrices
-from derivations.prover.evaluation.truth import compare
+from derivations.evaluator import Point, Truth, Undefined, Work, matrices
+from derivations.evaluator.truth import compare
 from derivations.prover.points.drawing import Style, draw
 from derivations.prover.points.linear import solve_linear
 from derivations.prover.points.nonlinear import solve_nonlinear

@@ -6,7 +6,7 @@ from random import Random
 
 from flint import fmpq, fmpq_mat
 
-from derivations.prover.evaluation import Point, matrices
+from derivations.evaluator import Point, matrices
 from derivations.prover.points.degrees import is_affine
 from derivations.prover.points.problem import Problem, symbols_in
 from derivations.prover.points.system import System, all_gaps, read, unknowns_of, written

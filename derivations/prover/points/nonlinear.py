@@ -8,8 +8,8 @@ from random import Random
 
 from flint import arb, arb_mat
 
-from derivations.prover.evaluation import Matrix, Point, Real, Truth, Undefined, matrices
-from derivations.prover.evaluation.reals import nearest_fraction, sign
+from derivations.evaluator import Matrix, Point, Real, Truth, Undefined, matrices
+from derivations.evaluator.reals import nearest_fraction, sign
 from derivations.prover.points.linear import affine_symbols
 from derivations.prover.points.problem import Problem, all_hold, symbols_in
 from derivations.prover.points.system import System, Unknown, read, unknowns_of, written

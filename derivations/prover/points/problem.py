@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 
 from derivations import terms
-from derivations.prover.evaluation import Point, Truth, truth
+from derivations.evaluator import Point, Truth, truth
 from derivations.prover.points.degrees import is_affine
 from derivations.terms import Property, Relation, Size, Statement, Symbol, Term
 

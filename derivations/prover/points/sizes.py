@@ -8,7 +8,7 @@ from functools import lru_cache
 from random import Random
 
 from derivations import terms
-from derivations.prover.evaluation import Point, Truth, Undefined, Work
+from derivations.evaluator import Point, Truth, Undefined, Work
 from derivations.prover.points.problem import Problem, all_hold
 
 Sizes = Mapping[str, int]

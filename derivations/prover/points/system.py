@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from derivations.prover.evaluation import Matrix, Point, Real
-from derivations.prover.evaluation.point import Place
-from derivations.prover.evaluation.reals import ZERO, split
-from derivations.prover.evaluation.truth import gaps
+from derivations.evaluator import Matrix, Point, Real
+from derivations.evaluator.point import Place
+from derivations.evaluator.reals import ZERO, split
+from derivations.evaluator.truth import gaps
 from derivations.prover.points.problem import Problem
 from derivations.terms import Relation, Symbol
 

@@ -10,8 +10,8 @@ from flint import fmpq
 
 from derivations import terms as t
 from derivations.kernel import Part, Refused
+from derivations.kernel.intern import ROW, with_serial
 from derivations.kernel.matrices import Matrix
-from derivations.kernel.naming import ROW, with_serial
 from derivations.kernel.polynomials import (
     LENGTHS,
     UNIT,

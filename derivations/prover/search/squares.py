@@ -12,8 +12,8 @@ from flint import fmpq
 
 from derivations import terms as t
 from derivations.kernel import Part, Refused
+from derivations.kernel.intern import COLUMN, ROW, with_serial
 from derivations.kernel.matrices import Matrix
-from derivations.kernel.naming import COLUMN, ROW, with_serial
 from derivations.kernel.polynomials import (
     UNIT,
     Monomial,

@@ -1,0 +1,301 @@
+"""Derivatives: the change along a direction, from which gradients and Jacobians are read off."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+
+from derivations.algebra.entries import pick, unit
+from derivations.algebra.monomials import Monomial, inverted, zero
+from derivations.algebra.names import holds, put
+from derivations.algebra.scalars import partials
+from derivations.algebra.tidying import (
+    Opens,
+    everything,
+    factored,
+    monomials,
+    nothing,
+    tidy,
+)
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Add,
+    Apply,
+    At,
+    Block,
+    DerivationsError,
+    Derivative,
+    Determinant,
+    Diag,
+    Entry,
+    Hadamard,
+    Identity,
+    Index,
+    Mul,
+    Named,
+    Norm,
+    Product,
+    Shape,
+    Size,
+    Stack,
+    Sum,
+    Symbol,
+    Term,
+    Trace,
+    Transpose,
+    as_term,
+    fresh_index,
+    map_children,
+    size_term,
+    subterms,
+)
+
+
+def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
+    """The value of `Derivative(term, variable)`.
+
+    The derivatives of the brackets that `hold` chooses are left standing.
+    """
+    symbol = Derivative(term, variable).symbol
+    if isinstance(variable, Entry) and term.shape == SCALAR and hold is nothing:
+        return tidy(pick(derivative(term, symbol), variable.row, variable.column))
+    probe = Symbol("d " + symbol.name, variable.shape)
+    step: Term = as_term(1) if variable.shape == SCALAR else probe
+
+    def held(bracket: Term) -> Term | None:
+        if not hold(bracket):
+            return None
+        if variable.shape == SCALAR:
+            return Derivative(bracket, variable)
+        if bracket.shape == SCALAR:
+            return inner(Derivative(bracket, variable), probe)
+        is_jacobian = bracket.shape[1] == variable.shape[1] == ONE
+        return Derivative(bracket, variable) * probe if is_jacobian else None
+
+    direction = _placed(variable, step) if isinstance(variable, Entry) else step
+    change = _Change({symbol: direction}, held).of(term)
+    if variable.shape == SCALAR:
+        return change
+    return tidy(
+        _adjoint(change, probe, as_term(1)) if term.shape == SCALAR else _jacobian(change, probe)
+    )
+
+
+def by_chain_rule(term: Term, variable: Term) -> Term | None:
+    """The derivative with the inner ones left standing: of linear brackets, or else of any."""
+    symbol = Derivative(term, variable).symbol
+    for hold in (lambda bracket: is_affine(bracket, [symbol]), everything):
+        held = derivative(term, variable, hold=hold)
+        if any(isinstance(part, Derivative) for part in subterms(held)):
+            return held
+    return None
+
+
+def differential(term: Term, directions: Mapping[Symbol, Term]) -> Term:
+    """The rate at which the term changes as each symbol moves along its direction."""
+    return _Change(directions, lambda _: None).of(term)
+
+
+def is_affine(term: Term, unknowns: Collection[Symbol]) -> bool:
+    directions = {unknown: Symbol("d " + unknown.name, unknown.shape) for unknown in unknowns}
+    return not holds(differential(term, directions), unknowns)
+
+
+def inner(left: Term, right: Term) -> Term:
+    """The sum of the products of matching entries."""
+    return left.T * right if left.shape[1] == ONE else Trace(left.T * right)
+
+
+def _plus(terms: list[Term], shape: Shape) -> Term:
+    return tidy(Add((zero(shape), *terms)))
+
+
+def _placed(entry: Entry, value: Term) -> Term:
+    """The matrix that has the value at the entry's place, and zero elsewhere."""
+    rows, columns = entry.matrix.shape
+    left = [] if entry.row is None else [unit(rows, entry.row)]
+    right = [] if entry.column is None else [unit(columns, entry.column).T]
+    return Mul((*left, value, *right))
+
+
+@dataclass(frozen=True)
+class _Change:
+    directions: Mapping[Symbol, Term]
+    held: Callable[[Term], Term | None]
+
+    def varies(self, term: Term) -> bool:
+        return holds(term, self.directions)
+
+    def of(self, term: Term) -> Term:
+        if isinstance(term, Named) and self.varies(term):
+            return self.of(term.value)
+        changes = [change for part in monomials(term) for change in self._of_product(part)]
+        return _plus(changes, term.shape)
+
+    def _of_product(self, part: Monomial) -> list[Term]:
+        moving, fixed = part.split(self.varies)
+        changes: list[Term] = [
+            Mul((fixed.scalar.term(), slope, self._of_argument(atom, slope), *part.chain))
+            for atom, slope in (partials(moving, self.varies) if moving.powers else [])
+        ]
+        for k, link in enumerate(part.chain):
+            if self.varies(link):
+                links = (*part.chain[:k], self._of_atom(link), *part.chain[k + 1 :])
+                changes.append(Mul((part.scalar.term(), *links)))
+        return changes
+
+    def _of_argument(self, atom: Term, slope: Term) -> Term:
+        """A product such as xᵀθ counts as a bracket where a function is taken of it."""
+        is_inner = isinstance(atom, Mul) and self.varies(slope)
+        return (self.held(atom) if is_inner else None) or self._of_atom(atom)
+
+    def _of_inner(self, term: Term) -> Term:
+        is_bracket = isinstance(term, Add | Named) and self.varies(term)
+        return (self.held(term) if is_bracket else None) or self.of(term)
+
+    def _of_atom(self, atom: Term) -> Term:
+        match atom:
+            case Symbol():
+                return self.directions[atom]
+            case Add() | Named():
+                return self._of_inner(atom)
+            case Mul(links):
+                return _plus(self._of_product(Monomial(chain=links)), SCALAR)
+            case Transpose(argument):
+                return self._of_inner(argument).T
+            case Trace() | Diag() | Block():
+                return map_children(atom, self.of)
+            case Entry(matrix, row, column):
+                return Entry(self.of(matrix), row, column)
+            case Sum(index, body) | Stack(index, body):
+                apart = _apart(index, *self.directions.values(), within=atom)
+                return type(atom)(apart, self.of(put(body, {index: apart})))
+            case Product(index, body):
+                return atom * self.of(Sum(index, Apply("log", body)))
+            case Norm(argument):
+                return inner(argument, self._of_inner(argument)) / atom
+            case Determinant(argument):
+                return atom * Trace(argument**-1 * self.of(argument))
+            case Hadamard(left, right):
+                return Hadamard(self.of(left), right) + Hadamard(left, self.of(right))
+            case Apply("exp", argument):
+                return Hadamard(atom, self.of(argument))
+            case Apply() if atom.shape[1] == ONE:
+                index = fresh_index(Index("i", atom.shape[0]), atom)
+                return self.of(Stack(index, atom[index]))
+            case Derivative(body, variable):
+                return self.of(derivative(body, variable))
+            case At(Derivative(body, variable), values):
+                return self.of(put(derivative(body, variable), dict(values)))
+        if (base := inverted(atom)) is not None:
+            return -(atom * self.of(base) * atom)
+        raise DerivationsError(f"there is no rule here to differentiate {atom.latex()}")
+
+
+def _apart(index: Index, *others: Term, within: Term) -> Index:
+    is_taken = any(index in other.free for other in others)
+    return fresh_index(index, within, *others) if is_taken else index
+
+
+def _adjoint(linear: Term, probe: Symbol, weight: Term) -> Term:
+    """The G for which `inner(G, probe)` is `inner(weight, linear)`."""
+    found = []
+    for part in monomials(linear):
+        moving, rest = part.split(lambda base: probe in base.free)
+        if moving.powers:
+            found.append(_adjoint_atom(moving.term(), probe, inner(weight, rest.term())))
+        else:
+            found.append(_adjoint_chain(part.chain, probe, part.scalar.term() * weight))
+    return _plus(found, probe.shape)
+
+
+def _adjoint_chain(chain: tuple[Term, ...], probe: Symbol, weight: Term) -> Term:
+    k = next(k for k, link in enumerate(chain) if probe in link.free)
+    left, right = ([link.T for link in reversed(side)] for side in (chain[:k], chain[k + 1 :]))
+    return _adjoint_atom(chain[k], probe, Mul((*left, weight, *right)))
+
+
+def _adjoint_atom(atom: Term, probe: Symbol, weight: Term) -> Term:
+    weight = tidy(weight)
+    match atom:
+        case Symbol():
+            return weight
+        case Mul(links):
+            return _adjoint_chain(links, probe, weight)
+        case Transpose(argument):
+            return _adjoint(argument, probe, weight.T)
+        case Trace(argument):
+            return _adjoint(argument, probe, weight * Identity(argument.shape[0]))
+        case Diag(argument):
+            return _adjoint(argument, probe, Diag(weight))
+        case Hadamard(left, right):
+            moving, fixed = (left, right) if probe in left.free else (right, left)
+            return _adjoint(moving, probe, Hadamard(fixed, weight))
+        case Entry(matrix, _, _):
+            return _adjoint(matrix, probe, _placed(atom, weight))
+        case Sum(index, body) | Stack(index, body):
+            apart = _apart(index, weight, within=atom)
+            place = apart if index.first == ONE else apart - size_term(index.first.minus(ONE))
+            each = weight if isinstance(atom, Sum) else pick(weight, place, None)
+            return Sum(apart, _adjoint(put(body, {index: apart}), probe, each))
+        case Block(rows):
+            return _plus(
+                [
+                    _adjoint(
+                        block, probe, _window(atom.heights, r).T * weight * _window(atom.widths, c)
+                    )
+                    for r, row in enumerate(rows)
+                    for c, block in enumerate(row)
+                ],
+                probe.shape,
+            )
+    return _adjoint(atom, probe, weight)
+
+
+def _window(sizes: list[Size], chosen: int) -> Term:
+    """The columns of the identity that belong to one block."""
+    width = sizes[chosen]
+    one = as_term(1) if width == ONE else Identity(width)
+    return Block(
+        tuple((one if k == chosen else zero((size, width)),) for k, size in enumerate(sizes))
+    )
+
+
+def _jacobian(linear: Term, probe: Symbol) -> Term:
+    """The J for which J·probe is the given column."""
+    found: list[Term] = []
+    for part in monomials(linear):
+        moving, rest = part.split(lambda base: probe in base.free)
+        last = part.chain[-1]
+        if moving.powers:
+            slopes = monomials(_adjoint(moving.term(), probe, as_term(1)))
+            found += [rest.term() * factored(slopes).term().T] if slopes else []
+        elif probe in last.free:
+            front = replace(part, chain=part.chain[:-1]).term()
+            found.append(Mul((front, _jacobian_atom(last, probe))))
+        elif (opened := tidy(part.term(), lambda inner: probe in inner.free)) != part.term():
+            found.append(_jacobian(opened, probe))
+        else:
+            found.append(_by_rows(part.term(), probe))
+    return _plus(found, (linear.shape[0], probe.shape[0]))
+
+
+def _jacobian_atom(atom: Term, probe: Symbol) -> Term:
+    match atom:
+        case Symbol():
+            return Identity(probe.shape[0])
+        case Add():
+            return _jacobian(atom, probe)
+        case Sum(index, body):
+            return Sum(index, _jacobian(body, probe))
+        case Hadamard(left, right):
+            moving, fixed = (left, right) if probe in left.free else (right, left)
+            return Diag(fixed) * _jacobian(moving, probe)
+    return _by_rows(atom, probe)
+
+
+def _by_rows(linear: Term, probe: Symbol) -> Term:
+    index = fresh_index(Index("i", linear.shape[0]), linear)
+    row = _adjoint(linear[index], probe, as_term(1)).T
+    return Sum(index, unit(linear.shape[0], index) * row)

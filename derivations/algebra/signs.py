@@ -1,0 +1,126 @@
+"""Conditions in their plainest words, and those that go without saying."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+from functools import lru_cache
+
+from derivations.algebra.monomials import Monomial
+from derivations.algebra.simplifying import simplified
+from derivations.algebra.tidying import monomials
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Add,
+    Apply,
+    Binder,
+    Constant,
+    Determinant,
+    Dimension,
+    Norm,
+    Property,
+    Relation,
+    Statement,
+    Term,
+    expand_names,
+    relate,
+)
+
+
+def is_compared_with_zero(statement: Statement, *signs: str) -> bool:
+    is_signed = isinstance(statement, Relation) and statement.sign in signs
+    return is_signed and not monomials(statement.terms[1])
+
+
+def without_constants(part: Monomial) -> list[tuple[Term, Fraction]]:
+    """The factors but π and the sizes, which are positive."""
+    return [power for power in part.powers if not isinstance(power[0], Constant | Dimension)]
+
+
+def plainer(need: Statement) -> Statement:
+    """σ² > 0 for 2πσ² > 0, and σ ≠ 0 for 2σ² > 0."""
+    if not (isinstance(need, Relation) and is_compared_with_zero(need, ">", "!=")):
+        return need
+    parts = monomials(need.left)
+    if len(parts) != 1 or parts[0].number < 0 or parts[0].chain:
+        return need
+    if len(varying := without_constants(parts[0])) != 1:
+        return need
+    [(base, exponent)] = varying
+    if exponent.denominator > 1:
+        return plainer(base > 0)
+    return relate(base, "!=" if exponent % 2 == 0 else need.sign, 0)
+
+
+def without_positive_factors(need: Statement, known: Collection[Statement]) -> Statement:
+    """λ > 0 for λt > 0, where t is known to be positive."""
+    if not (isinstance(need, Relation) and is_compared_with_zero(need, ">", "!=")):
+        return need
+    if len(parts := monomials(need.left)) != 1 or parts[0].chain:
+        return need
+    positive, rest = parts[0].split(lambda base: is_evident(base > 0, known))
+    return plainer(relate(rest.term(), need.sign, 0)) if positive.powers else need
+
+
+def is_evident(need: Statement, known: Collection[Statement]) -> bool:
+    """Whether the written form shows it, as for 1 + exp(z) > 0."""
+    need = _spelled_out(need)
+    known = [_spelled_out(fact) for fact in known]
+    if need in known:
+        return True
+    if isinstance(need, Property):
+        causes = Property(need.matrix, "positive definite"), Determinant(need.matrix) > 0
+        return need.quality == "invertible" and any(cause in known for cause in causes)
+    if need.left.shape != SCALAR or not is_compared_with_zero(need, ">", ">=", "<", "<=", "!="):
+        return False
+    side = -need.left if need.sign[0] == "<" else need.left
+    enough = 0 if need.sign in (">=", "<=") else 1
+    return _least(side, known) >= enough or _least(simplified(side), known) >= enough
+
+
+def essential(needs: Iterable[Statement]) -> tuple[Statement, ...]:
+    """Without those that are evident from the ones before."""
+    kept: list[Statement] = []
+    for need in needs:
+        if not is_evident(need, kept):
+            kept.append(need)
+    return tuple(kept)
+
+
+@lru_cache(maxsize=1024)
+def _spelled_out(statement: Statement) -> Statement:
+    return plainer(statement.map(expand_names))
+
+
+def _least(term: Term, known: Collection[Statement]) -> int:
+    """1 for a scalar that is positive, 0 for one that is not negative, and else −1."""
+    if (term > 0) in known:
+        return 1
+    if (term >= 0) in known:
+        return 0
+    signs = [
+        min([1, *(_least_power(*power, known) for power in part.powers)]) if part.number > 0 else -1
+        for part in monomials(term)
+    ]
+    return -1 if -1 in signs else max(signs, default=0)
+
+
+def _least_power(base: Term, exponent: Fraction, known: Collection[Statement]) -> int:
+    match base:
+        case _ if (base > 0) in known:
+            return 1
+        case Constant() | Dimension() | Apply("exp", _):
+            return 1
+        case Determinant(matrix) if Property(matrix, "positive definite") in known:
+            return 1
+        case Binder(index, body):
+            least = min(_least(body, known), int(index.count.at_least(ONE)))
+        case Norm() | Apply("abs", _):
+            least = 0
+        case _ if (base >= 0) in known:
+            least = 0
+        case value:
+            is_atom = not isinstance(value, Add) and monomials(value) == [Monomial.of(value)]
+            least = -1 if is_atom else _least(value, known)
+    return max(least, int(relate(base, "!=", 0) in known)) if exponent % 2 == 0 else least

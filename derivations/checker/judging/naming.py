@@ -1,0 +1,325 @@
+"""Which equations of a page define a name, and what its prose declares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import pairwise
+
+from derivations.checker.judging.stationarity import derivatives_in
+from derivations.checker.judging.steps import Formula, Step
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.attempt import read_once
+from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.declaring import declare, declared_names
+from derivations.readers.latex.defining import Head, definition, introduce
+from derivations.readers.latex.expressions import expression
+from derivations.readers.latex.names import (
+    Base,
+    Name,
+    index_places,
+    letter,
+    merge_words,
+    name_of,
+    names_in,
+)
+from derivations.readers.latex.restricting import within
+from derivations.readers.latex.scope import Meaning, Scope
+from derivations.readers.latex.syntax import Node, Run, walk
+from derivations.readers.latex.tokens import Unread
+from derivations.terms import (
+    SCALAR,
+    Constant,
+    DerivationsError,
+    Dimension,
+    Entry,
+    Filled,
+    Identity,
+    Mul,
+    Named,
+    Power,
+    Symbol,
+    Term,
+    constant_value,
+    free_indices,
+)
+
+_DEEPEST_LOOK_AHEAD = 6
+
+
+class Naming:
+    def __init__(self, scope: Scope, formulas: Sequence[Formula]) -> None:
+        self.scope = scope
+        self.defined: dict[Step, Meaning] = {}
+        self._place = {formula: k for k, formula in enumerate(formulas)}
+        self._here: Formula | None = None
+        self._passed: set[Step] = set()
+        self._in_progress: list[Step] = []
+        self._failed: set[Step] = set()
+        self._candidates: dict[Base, list[Step]] = {}
+        self._constraints: dict[Name, list[Step]] = {}
+        for step in (step for formula in formulas for step in formula.steps):
+            self._note(step)
+        scope.look_ahead = self._look_ahead
+
+    def _note(self, step: Step) -> None:
+        if step.formula.mark == "skip" or not step.is_algebra:
+            return
+        if step.head and _may_be_a_definition(step.chain):
+            self._candidates.setdefault(step.head.name.base, []).append(step)
+        is_given = step.formula.mark == "given"
+        if is_given or step.has_zero_side:
+            for name in (name for side in step.readable_sides for name in names_in(side)):
+                for part, _ in name.readings():
+                    if is_given or self.scope.survey.is_estimate(part):
+                        self._constraints.setdefault(part, []).append(step)
+
+    def arrive(self, step: Step) -> None:
+        self._here = step.formula
+        self._passed.add(step)
+        self._failed.clear()
+
+    def leave(self) -> None:
+        """A directive means what it says where it stands."""
+        self._here = None
+
+    def is_result(self, step: Step) -> bool:
+        """Whether a later given constrains the name, so that this is no definition."""
+        later = self._constraints.get(step.head.name, []) if step.head else []
+        here = self._place[step.formula]
+        return (
+            any(
+                other.formula.section == step.formula.section and self._place[other.formula] > here
+                for other in later
+            )
+            and step.formula.mark != "given"
+        )
+
+    @contextmanager
+    def _not_looking_ahead(self) -> Iterator[None]:
+        here, self._here = self._here, None
+        try:
+            yield
+        finally:
+            self._here = here
+
+    def known_value(self, step: Step) -> Term | None:
+        """What the would-be name means already, without a guess."""
+        run = step.right if step.sign == "=:" else step.left
+        in_use = set(self.scope.in_use)
+        try:
+            with self._not_looking_ahead():
+                reading = read_once(self.scope, partial(expression, run=run))
+        except Unread:
+            return None
+        finally:
+            self.scope.in_use = in_use
+        value = reading.value
+        if not isinstance(value, Term) or isinstance(value, Constant | Identity | Filled):
+            return None
+        assert step.head is not None
+        is_inverse = (
+            step.head.is_inverse and isinstance(value, Power) and isinstance(value.base, Named)
+        )
+        if isinstance(value, Named) or is_inverse or (step.head.bracket and derivatives_in(value)):
+            return value
+        is_declared = any(any(self.scope.matching(part)) for part, _ in step.head.name.readings())
+        if isinstance(value, Dimension) and not is_declared:
+            return None
+        return None if reading.guesses else value
+
+    def may_define(self, step: Step) -> bool:
+        head = step.head
+        if head is None or not _may_be_a_definition(step.chain) or is_circular(step):
+            return False
+        if head.name.base.is_word and not self._is_word(step):
+            return False
+        old = self.scope.plain(head.name)
+        is_density = old and (isinstance(old.value, Dimension) or head.arguments[1:])
+        if old and old.declared and not (head.bracket and is_density):
+            is_size = isinstance(old.value, Dimension)
+            is_free = not old.by_directive and self.scope.is_unused(old) and not is_size
+            return is_free and not self.is_result(step) and not self._is_variable(head)
+        known = self.known_value(step)
+        if isinstance(known, Entry) and free_indices(known):
+            # The entries of a vector of which the prose gave only the shape.
+            whole = self.scope.plain(Name(head.name.base)) or self.scope.plain(
+                Name(head.name.base.bold())
+            )
+            is_free = (
+                whole is not None
+                and whole.declared
+                and not whole.by_directive
+                and self.scope.is_unused(whole)
+            )
+            return (
+                is_free
+                and known.shape == SCALAR
+                and not self._is_variable(Head(Name(head.name.base)))
+            )
+        if known is not None and not (head.bracket and isinstance(known, Mul)):
+            return False
+        return not self.is_result(step) and not (
+            self._is_variable(head) and head.name in self.scope.guessed
+        )
+
+    def _is_word(self, step: Step) -> bool:
+        assert step.head is not None
+        text = step.head.name.base.text
+        is_typed_as_one = any(node.kind == "WORD" for run in walk(step.left) for node in run)
+        is_surveyed = text in self.scope.survey.words and not all(map(self.scope.is_word, text))
+        return (
+            is_typed_as_one
+            or is_surveyed
+            or self.scope.is_word(text)
+            or bool(step.head.name.base.marks)
+        )
+
+    def _is_variable(self, head: Head) -> bool:
+        return head.name in self.scope.survey.variables and not head.bracket
+
+    def meaning(self, step: Step) -> Meaning | None:
+        """What the step would make its name mean, unless that is circular."""
+        assert step.head is not None
+        self._in_progress.append(step)
+        try:
+            with within(self.scope, step.chain):
+                _require_unconditional(step)
+                meaning = definition(self.scope, step.head, step.body, by_directive=False)
+        finally:
+            self._in_progress.pop()
+        own = {str(step.head.name), *([str(step.head.name.base)] if meaning.indices else [])}
+        uses_itself = any(
+            isinstance(part, Symbol) and part.name in own for part in meaning.value.free
+        )
+        return None if uses_itself and not step.head.bracket else meaning
+
+    def _look_ahead(self, name: Name) -> bool:
+        here = self._here
+        if here is None or len(self._in_progress) > _DEEPEST_LOOK_AHEAD:
+            return False
+        if any(step.head and _fits(step.head.name, name) for step in self._in_progress):
+            return False
+        for step in self._candidates.get(name.base, []):
+            assert step.head is not None
+            if step in self._passed or step in self._failed or step in self.defined:
+                continue
+            if step.formula.section != here.section or not _fits(step.head.name, name):
+                continue
+            self._failed.add(step)
+            if self._define_early(step):
+                return True
+            is_unknown = self._is_variable(step.head) or self.scope.survey.is_estimate(name)
+            if not (is_unknown or step.chain.arrow or self.is_result(step)):
+                self.scope.unsettled.setdefault(
+                    name, f"is given a value on line {step.position.line}"
+                )
+            return False
+        return False
+
+    def _define_early(self, step: Step) -> bool:
+        assert step.head is not None
+        if step.chain.arrow or step.chain.is_limited or step.formula.states_a_model:
+            return False
+        if self._is_variable(step.head) or step.head.name in self.scope.guessed:
+            return False
+        # An estimate is solved for once a derivative is taken.
+        if self.scope.survey.is_estimate(step.head.name) and self._follows_a_derivative(step):
+            return False
+        with suppress(DerivationsError):
+            meaning = self.meaning(step) if self.may_define(step) else None
+            # x = 0 or x = y is more often a case than a definition that holds for what came before.
+            is_case = meaning and _is_number_or_symbol(meaning.value)
+            waiting = {str(each.head.name) for each in self._in_progress if each.head}
+            if meaning and waiting & {each.latex() for each in meaning.value.free}:
+                return False
+            if meaning and not (is_case and step.formula is not self._here):
+                introduce(self.scope, meaning)
+                self.defined[step] = meaning
+                return True
+        return False
+
+    def _follows_a_derivative(self, step: Step) -> bool:
+        return any(
+            formula.section == step.formula.section and formula.has_derivative
+            for formula, place in self._place.items()
+            if place < self._place[step.formula]
+        )
+
+    def declare_from_prose(self, chain: Chain, only_new: bool = False) -> None:
+        if [sign.text for sign in chain.signs] != [r"\in"]:
+            return
+        with suppress(DerivationsError):
+            names, space = declared_names(chain.side(0)), chain.side(1)
+            if only_new and any(self.scope.of_base(name.base) for name in names):
+                return
+            try:
+                declare(
+                    self.scope, (*chain.side(0), Node("MARK", r"\in"), *space), by_directive=False
+                )
+            except DerivationsError:
+                for name in names:
+                    for each in (name, Name(name.base)):
+                        self.scope.unsettled[each] = "lies in a set that cannot be read"
+                    if any(node.script("^") or node.text != r"\{" for node in space[:1]):
+                        self.scope.survey.not_scalar.add(name.base)
+
+
+def _may_be_a_definition(chain: Chain) -> bool:
+    return (chain.role == "step" or chain.word in v.DEFINING_WORDS) and not chain.is_continued
+
+
+def _is_number_or_symbol(name: Term) -> bool:
+    is_alias = isinstance(name, Named) and isinstance(name.value, Symbol)
+    return is_alias or constant_value(name) is not None
+
+
+def _require_unconditional(step: Step) -> None:
+    """A condition on a function's argument, or after "if", makes one case of a definition."""
+    chain = step.chain
+    own = {name for run in (step.head.arguments if step.head else ()) for name in names_in(run)}
+    is_one_case = any(
+        condition.word in v.CONDITION_WORDS - v.DEFINING_WORDS
+        or (condition.is_bound and own & set(names_in(condition.side(0))))
+        for condition in chain.conditions
+    )
+    if is_one_case or chain.is_limited or chain.pairs:
+        raise Unread(
+            "a definition for some cases only cannot be read: `define` it, or mark it `skip`"
+        )
+
+
+def is_circular(step: Step) -> bool:
+    assert step.head is not None
+    name = step.head.name
+    with suppress(Unread):
+        body = step.body
+        if bracket := step.head.bracket:
+            pairs = (pair for run in walk(body) for pair in pairwise(run))
+            return any(name_of(node) == name and after.bare == bracket for node, after in pairs)
+        merged = [merge_words(run, lambda word: word == name.base.text) for run in walk(body)]
+        others = [other for run in merged for other in names_in(run)]
+        return any(
+            part == name and not any(sign == "_" for sign, _ in rest)
+            for other in others
+            for part, rest in other.readings()
+        )
+    return False
+
+
+def _fits(pattern: Name, name: Name) -> bool:
+    """Whether a definition of the first would give the second a meaning."""
+
+    def outline(own: Name, others: Name) -> list[object]:
+        return [
+            (sign, len(index_places(sign, script))) if _has_index(sign, model) else (sign, script)
+            for (sign, script), (_, model) in zip(own.scripts, others.scripts, strict=True)
+        ]
+
+    alike = pattern.base == name.base and len(pattern.scripts) == len(name.scripts)
+    return alike and outline(pattern, pattern) == outline(name, pattern)
+
+
+def _has_index(sign: str, script: Run) -> bool:
+    return any(letter(place) in v.INDEX_LETTERS for place in index_places(sign, script))

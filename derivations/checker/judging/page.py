@@ -1,0 +1,119 @@
+"""A page from top to bottom: its directives, its prose and its displays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, pairwise, takewhile
+
+from derivations.checker.blocks import Block, Directive, Fault, Inline
+from derivations.checker.findings import Finding
+from derivations.checker.judging.display import Displays, Result
+from derivations.checker.judging.knowledge import Knowledge
+from derivations.checker.judging.naming import Naming
+from derivations.checker.judging.steps import Formula, declares, with_formulas
+from derivations.prover.readings import judge_readings
+from derivations.readers.latex import directives
+from derivations.readers.latex.layout import chains
+from derivations.readers.latex.scope import Scope
+from derivations.readers.latex.tokens import Unread
+from derivations.terms import DerivationsError
+
+_LINES_OF_A_WHERE_CLAUSE = 5
+
+
+def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
+    scope = Scope()
+    items = with_formulas(blocks, scope.survey)
+    formulas = [item for item in items if isinstance(item, Formula)]
+    naming = Naming(scope, formulas)
+    before_arrows = {
+        first
+        for first, second in pairwise(formulas)
+        if second.chains and second.chains[0][0].chain.arrow
+    }
+    displays = Displays(Knowledge(scope), naming)
+    waiting: list[Finding | Result] = []
+    for number, item in enumerate(items):
+        if isinstance(item, Formula):
+            # "where x ∈ ℝⁿ" comes after the display that it explains.
+            for later in takewhile(
+                lambda each: isinstance(each, Inline), islice(items, number + 1, None)
+            ):
+                assert isinstance(later, Inline)
+                if (
+                    later.position().line
+                    <= item.display.position(len(item.display.text)).line + _LINES_OF_A_WHERE_CLAUSE
+                ):
+                    _declare(later, naming, only_new=True)
+        if isinstance(item, Directive) and item.text.strip() == "reset":
+            yield from _settled(waiting, displays.known)
+            scope.reset()
+            displays = Displays(Knowledge(scope), naming)
+            continue
+        outcomes = (
+            displays.judge(item, item in before_arrows)
+            if isinstance(item, Formula)
+            else _other(item, displays)
+        )
+        for outcome in outcomes:
+            if waiting or isinstance(outcome, Result):
+                waiting.append(outcome)
+            else:
+                yield outcome
+    yield from _settled(waiting, displays.known)
+
+
+def _other(block: Block, displays: Displays) -> Iterator[Finding]:
+    displays.naming.leave()
+    if isinstance(block, Fault):
+        yield Finding(block.position, "unread" if block.in_display else "error", block.message)
+    elif isinstance(block, Inline):
+        _declare(block, displays.naming)
+    elif isinstance(block, Directive) and block.text.strip() not in ("given", "skip"):
+        try:
+            _follow(block.text, displays.known)
+        except DerivationsError as fault:
+            if block.text.lstrip().startswith("assume") and isinstance(fault, Unread):
+                displays.known.lost_given = displays.known.lost_given or block.position()
+            yield Finding(block.position(), "error", str(fault))
+
+
+def _declare(prose: Inline, naming: Naming, only_new: bool = False) -> None:
+    if declares(prose):
+        with suppress(Unread):
+            for chain in chains(prose.text):
+                naming.declare_from_prose(chain, only_new)
+
+
+def _follow(text: str, known: Knowledge) -> None:
+    found = directives.keyword_of(text)
+    if found is None:
+        raise DerivationsError(
+            "a directive is `given`, `skip` or `reset`, or starts with `let`, `define` or `assume`"
+        )
+    if not known.assume(directives.follow(known.scope, *found)):
+        raise DerivationsError("it contradicts the hypotheses before it, or can never hold")
+
+
+def _settled(waiting: list[Finding | Result], known: Knowledge) -> Iterator[Finding]:
+    for each in waiting:
+        yield _against_later_givens(each, known) if isinstance(each, Result) else each
+    waiting.clear()
+
+
+def _against_later_givens(result: Result, known: Knowledge) -> Finding:
+    claim = result.claim
+    place = claim.step.position
+    is_unchanged = [*known.assumed, *known.stationarity.conditions] == result.hypotheses
+    if is_unchanged and not known.lost_given and not known.lost_condition:
+        return result.as_it_stands
+    try:
+        verdict = judge_readings(
+            claim.readings, lambda read: known.judge(read, known.everything(read))
+        )
+        found = claim.tempered(verdict)
+    except DerivationsError as fault:
+        return Finding(place, "unread", str(fault))
+    return replace(found, message="by the givens that follow") if verdict else found

@@ -1,0 +1,177 @@
+"""Derivatives that a page has worked out, and the equations that set them to zero."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from derivations.prover import judge
+from derivations.readers.latex.vocabulary import ESTIMATE_MARKS
+from derivations.terms import (
+    Apply,
+    At,
+    DerivationsError,
+    Derivative,
+    Div,
+    Entry,
+    Mul,
+    Named,
+    Neg,
+    Relation,
+    Statement,
+    Symbol,
+    Term,
+    Transpose,
+    children,
+    conditions,
+    free_indices,
+    free_symbols,
+    relate,
+    substitute,
+    subterms,
+)
+
+_LABELS = "|".join(map(re.escape, (r"\ast", *ESTIMATE_MARKS)))
+_MARK_OF_AN_ESTIMATE = re.compile(rf"\\(?:hat|tilde)|[_^](?:\\mathrm)?(?:{_LABELS})$")
+_VALUES_KEPT = 4
+
+
+def derivatives_in(*terms: Term) -> list[Derivative]:
+    """Those that are written, and those that a name on its own stands for; outer ones first."""
+
+    def written(term: Term) -> Iterator[Derivative]:
+        if isinstance(term, Derivative):
+            yield term
+        if not isinstance(term, Named):
+            for child in children(term):
+                yield from written(child)
+
+    return [each for term in terms for each in written(_unnamed(term))]
+
+
+def _unnamed(term: Term) -> Term:
+    return _unnamed(term.value) if isinstance(term, Named) else term
+
+
+def is_derivative(term: Term) -> bool:
+    """A derivative or a multiple of one, rather than a sum with one in it."""
+    return _wraps_a_derivative(_unnamed(term))
+
+
+def _wraps_a_derivative(term: Term) -> bool:
+    is_wrapper = isinstance(term, At | Transpose | Neg | Mul | Div | Entry)
+    return isinstance(term, Derivative) or (
+        is_wrapper and any(map(_wraps_a_derivative, children(term)))
+    )
+
+
+def _stem(name: str) -> str:
+    return _MARK_OF_AN_ESTIMATE.sub("", re.sub("[{} ]", "", name))
+
+
+def _is_estimate(name: str) -> bool:
+    return _stem(name) != re.sub("[{} ]", "", name)
+
+
+def with_hats(statement: Statement, like: Statement) -> Statement:
+    """The statement with each symbol marked as an estimate wherever the other's is."""
+    marked = [each for each in free_symbols(*like.terms) if _is_estimate(each.name)]
+    values: dict[Term, Term] = {}
+    for old in free_symbols(*statement.terms):
+        for new in marked:
+            if new in statement.free or old.shape != new.shape or _is_estimate(old.name):
+                continue
+            if _stem(new.name) == _stem(old.name):
+                values[old] = new
+            elif _stem(new.name) == _stem(old.name) + "^2":
+                values[old] = Apply("sqrt", new)
+    return statement.map(lambda term: substitute(term, values))
+
+
+def _variable(derivative: Derivative) -> tuple[str, Term | None]:
+    """A later condition on the same variable takes the place of an earlier one."""
+    variable = derivative.variable
+    is_one_entry = isinstance(variable, Entry) and not free_indices(variable)
+    return _stem(derivative.symbol.name), variable.row if is_one_entry else None  # type: ignore[attr-defined]
+
+
+class Stationarity:
+    def __init__(self) -> None:
+        self._values: dict[object, list[Term]] = {}
+        self._conditions: dict[object, Statement] = {}
+        self.variables: set[str] = set()
+
+    @property
+    def conditions(self) -> list[Statement]:
+        return list(self._conditions.values())
+
+    def conditions_for(self, claim: Statement) -> list[Statement]:
+        """Setting a derivative to zero often turns β into β̂ without a word."""
+        if (
+            len({_stem(term.latex()) for term in claim.terms}) == 1
+            and claim.terms[0].latex()[-1] != ")"
+        ):
+            return [*self.conditions, *(with_hats(each, claim) for each in self.conditions)]
+        # Beside its estimate, the plain variable is any value at all.
+        estimated = {
+            _stem(t.latex())
+            for t in subterms(*claim.terms)
+            if isinstance(t, Symbol | Named) and _is_estimate(t.latex())
+        }
+        general = {
+            s
+            for s in free_symbols(*claim.terms)
+            if _stem(s.name) in estimated and not _is_estimate(s.name)
+        }
+        hatted = [with_hats(each, claim) for each in self.conditions]
+        return [each for each in hatted if not each.free & general]
+
+    def note(self, derivative: Derivative, value: Term) -> None:
+        key = _variable(derivative)
+        self.variables.add(key[0])
+        old = self._values.pop(key, [])
+        kept = old if old and derivative in derivatives_in(*old) else []
+        self._values[key] = [
+            *kept[:1],
+            *kept[1:][2 - _VALUES_KEPT :],
+            *([value] * (value not in kept)),
+        ]
+
+    def impose(self, key: object, condition: Statement) -> None:
+        self._conditions[key] = condition
+
+    def key_of(self, derivative: Derivative) -> object:
+        return _variable(derivative)
+
+    def has_unknown(self, claim: Statement) -> bool:
+        """Whether the claim speaks of a variable, and not only of the data."""
+        stems = {_stem(symbol.name).removesuffix("^2") for symbol in free_symbols(*claim.terms)}
+        return bool(stems & self.variables)
+
+    def unimposed(self, claim: Statement) -> list[Statement]:
+        """That each derivative is zero which the page has not yet said so of."""
+        return [
+            with_hats(relate(values[-1], "=", 0), claim)
+            for key, values in self._values.items()
+            if key not in self._conditions
+        ]
+
+    def restated(
+        self, claim: Relation, assumed: Sequence[Statement], is_zero: bool
+    ) -> object | None:
+        """The variable whose derivative is zero just where the claim holds, if there is one."""
+        for key, values in reversed(self._values.items()):
+            if key in self._conditions and not is_zero:
+                continue
+            for value in reversed(values):
+                with suppress(DerivationsError):
+                    zero = with_hats(relate(value, "=", 0), claim)
+                    if _equivalent(zero, claim, assumed):
+                        return key
+        return None
+
+
+def _equivalent(first: Statement, second: Statement, assumed: Sequence[Statement]) -> bool:
+    given = [*assumed, *conditions(first, second)]
+    return bool(judge(second, [*given, first]) and judge(first, [*given, second]))

@@ -1,0 +1,211 @@
+"""A page's displays as steps, and a first look at what they hold."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from derivations.checker.blocks import Block, Directive, Display, Fault, Inline, Position
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.defining import Head, head_of, is_operation
+from derivations.readers.latex.directives import QUALITIES, keyword_of
+from derivations.readers.latex.layout import chains
+from derivations.readers.latex.names import Name, names_in
+from derivations.readers.latex.prescan import survey
+from derivations.readers.latex.scope import Survey
+from derivations.readers.latex.syntax import Run, spell, walk
+from derivations.readers.latex.tokens import Unread
+
+
+@dataclass(eq=False)
+class Step:
+    """One relation sign, with the sides next to it."""
+
+    formula: Formula
+    chain: Chain
+    number: int
+    sides: Sequence[Run | Unread]
+    """Of the whole chain."""
+
+    @property
+    def sign(self) -> str:
+        return self.chain.signs[self.number].text
+
+    @property
+    def position(self) -> Position:
+        return self.formula.display.position(self.chain.signs[self.number].at)
+
+    def side(self, number: int) -> Run:
+        if isinstance(side := self.sides[number], Unread):
+            raise side
+        return side
+
+    @property
+    def left(self) -> Run:
+        return self.side(self.number)
+
+    @property
+    def right(self) -> Run:
+        return self.side(self.number + 1)
+
+    @property
+    def readable_sides(self) -> list[Run]:
+        return [s for s in self.sides[self.number : self.number + 2] if not isinstance(s, Unread)]
+
+    @property
+    def following(self) -> Step | None:
+        chain = next(steps for steps in self.formula.chains if self in steps)
+        return next(iter(chain[self.number + 1 :]), None)
+
+    @property
+    def is_algebra(self) -> bool:
+        nodes = {node.text for side in self.readable_sides for run in walk(side) for node in run}
+        is_relation = self.sign in QUALITIES or self.sign in v.ALGEBRAIC
+        return is_relation and not nodes & v.NO_ALGEBRA
+
+    @property
+    def has_zero_side(self) -> bool:
+        zeros = ("0", r"\mathbf{0}", r"\vec{0}")
+        return self.sign == "=" and any(
+            len(side) == 1 and spell((side[0].bare,)) in zeros for side in self.readable_sides
+        )
+
+    @cached_property
+    def head(self) -> Head | None:
+        """The name that it would define."""
+        at = self.number + (self.sign == "=:")
+        is_first = self.sign == "=:" or self.number == 0
+        if self.sign not in ("=", ":=", "=:") or not is_first or isinstance(self.sides[at], Unread):
+            return None
+        head = head_of(self.side(at))
+        return None if head is None or is_operation(head.name) else head
+
+    @property
+    def body(self) -> Run:
+        return self.left if self.sign == "=:" else self.right
+
+    @property
+    def noise(self) -> list[Name]:
+        """The names in its body to which the same display gives a distribution."""
+        drawn = {
+            name.base
+            for step in self.formula.steps
+            if step.sign == r"\sim" and not isinstance(side := step.sides[step.number], Unread)
+            for name in names_in(side)
+        }
+        body = self.sides[self.number + (self.sign != "=:")]
+        names = [] if isinstance(body, Unread) else names_in(body)
+        return [name for name in names if name.base in drawn]
+
+
+@dataclass(eq=False)
+class Formula:
+    """A display, as chains of steps."""
+
+    display: Display
+    mark: str
+    """`given`, `skip` or nothing."""
+    section: int
+    """How many `reset` directives come before it."""
+    chains: list[list[Step]] = field(default_factory=list)
+    ends_with_arrow: str = ""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for chain in self.chains for step in chain]
+
+    @cached_property
+    def has_derivative(self) -> bool:
+        found = Survey()
+        for step in self.steps:
+            _survey(found, step.readable_sides)
+        return bool(found.variables) or r"\nabla" in self.display.text
+
+    @property
+    def states_a_model(self) -> bool:
+        return any(step.sign == r"\sim" for step in self.steps)
+
+
+def _sides(chain: Chain) -> list[Run | Unread]:
+    sides: list[Run | Unread] = []
+    for number in range(len(chain.sides)):
+        try:
+            sides.append(chain.side(number))
+        except Unread as fault:
+            sides.append(fault)
+    return sides
+
+
+def with_formulas(blocks: Sequence[Block], found: Survey) -> list[Block | Formula]:
+    """The blocks with each display parsed. It fills in the survey."""
+    items: list[Block | Formula] = []
+    mark, section = "", 0
+    last: list[Step] = []
+    for block in blocks:
+        item: Block | Formula = block
+        if isinstance(block, Directive):
+            text = block.text.strip()
+            mark = text if text in ("given", "skip") else mark
+            section += text == "reset"
+            with suppress(Unread):
+                for chain in chains((keyword_of(text) or ("", ""))[1]):
+                    _survey(found, _sides(chain))
+        elif isinstance(block, Inline) and declares(block):
+            with suppress(Unread):
+                for chain in chains(block.text):
+                    _survey(found, _sides(chain)[1:] if chain.role == "declaration" else [])
+        elif isinstance(block, Display):
+            try:
+                item = formula = _formula(block, mark, section, found, last)
+                last = formula.chains[-1] if formula.chains else []
+            except Unread as fault:
+                item = Fault(block.position(), str(fault), in_display=True)
+        if isinstance(item, Fault) and item.in_display and mark == "skip":
+            mark = ""
+            continue
+        if isinstance(block, Display) or (isinstance(block, Fault) and block.in_display):
+            mark = ""
+        items.append(item)
+    return items
+
+
+def declares(prose: Inline) -> bool:
+    return r"\in" in prose.text or "∈" in prose.text
+
+
+def _survey(found: Survey, sides: Sequence[Run | Unread]) -> None:
+    for side in sides:
+        if not isinstance(side, Unread):
+            survey(found, side)
+
+
+def _formula(display: Display, mark: str, section: int, found: Survey, last: list[Step]) -> Formula:
+    formula = Formula(display, mark, section)
+    for chain in chains(display.text, keep_arrow=True):
+        if chain.is_empty:
+            formula.ends_with_arrow = chain.arrow
+        if last and not formula.chains and chain.sides[0][:1] and chain.sides[0][0].text == "+":
+            # The expression may go on from the display before.
+            last[0].chain.is_hedged = True
+        if chain.role == "index" or not chain.signs:
+            continue
+        sides = _sides(chain)
+        if sides[0] == () and last and not formula.chains and not chain.arrow:
+            # A display that starts with a sign goes on from the one before.
+            sides[0] = last[-1].sides[-1]
+            chain.is_continued = True
+        _survey(found, sides)
+        formula.chains.append([Step(formula, chain, k, sides) for k in range(len(chain.signs))])
+        head = formula.chains[-1][0].head
+        word = head.name.base if head else None
+        if head and word and word.is_word:
+            if (
+                word.text.isupper()
+                or len(word.text) + bool(head.bracket) > 3
+                or (not word.text.islower() and len(word.text) > 2)
+            ):
+                found.words.add(word.text)
+    return formula

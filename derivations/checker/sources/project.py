@@ -1,0 +1,55 @@
+"""The only way in which a page's files are opened: within limits, and within its project."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from derivations.checker.blocks import Source
+from derivations.terms.errors import DerivationsError, TooLarge
+
+MAX_TEXT_BYTES = 2_000_000
+MAX_NOTEBOOK_BYTES = 30_000_000
+
+
+@dataclass(frozen=True)
+class Project:
+    """The folder outside which a page can make us read nothing."""
+
+    root: Path | None
+
+    @classmethod
+    def around(cls, folder: Path) -> Project:
+        """The nearest repository or Python project that holds `folder`, or else that folder."""
+        folder = real(folder)
+        for above in (folder, *folder.parents):
+            if any(os.path.exists(above / mark) for mark in (".git", "pyproject.toml")):
+                return cls(above)
+        return cls(folder)
+
+    def holds(self, path: Path) -> bool:
+        return self.root is not None and real(path).is_relative_to(self.root)
+
+
+def real(path: Path) -> Path:
+    """With links followed. Unlike `Path.resolve`, it does not raise on a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def load(path: Path) -> Source:
+    limit = MAX_NOTEBOOK_BYTES if path.suffix.lower() == ".ipynb" else MAX_TEXT_BYTES
+    try:
+        if path.stat().st_size > limit:
+            raise TooLarge(f"larger than the limit of {limit // 1_000_000} MB")
+        if not path.is_file():
+            raise DerivationsError("not a regular file")
+        text = path.read_text("utf-8-sig")
+    except OSError as error:
+        raise DerivationsError(str(error.strerror).lower()) from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise DerivationsError(f"line {line} is not UTF-8 text: save the file as UTF-8") from None
+    if "\0" in text:
+        raise DerivationsError("not UTF-8 text: save the file as UTF-8")
+    return Source(str(path), text)

@@ -1,0 +1,74 @@
+"""A solver's arguments: their names, and the code that reads them and finds the sizes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from derivations import terms
+from derivations.codegen.module import reserved
+from derivations.codegen.scope import Scope, identifier
+from derivations.printing import plain
+from derivations.terms import ONE, DerivationsError, Size, Symbol, Term
+
+
+def python_names(symbols: Iterable[Symbol], scope: Scope) -> dict[Symbol, str]:
+    seen: dict[str, Symbol] = {}
+    for symbol in symbols:
+        if seen.setdefault(identifier(symbol.name), symbol) != symbol:
+            other, name = seen[identifier(symbol.name)], identifier(symbol.name)
+            raise DerivationsError(
+                f"{plain(other)} and {plain(symbol)} would both be called {name}: rename one"
+            )
+    return {symbol: scope.fresh(name + "_" * (name in reserved())) for name, symbol in seen.items()}
+
+
+def extent(symbol: Term) -> list[Size]:
+    """The sizes of the axes of its array."""
+    return [size for size in symbol.shape if size != ONE]
+
+
+def size_names(*given: Term) -> list[str]:
+    found: list[Size] = []
+    for part in terms.subterms(*given):
+        found += part.shape
+        found += [part.first, part.last] if isinstance(part, terms.Index) else []
+        found += [Size.named(part.name)] if isinstance(part, terms.Dimension) else []
+    return list(dict.fromkeys(name for size in found for name, _ in size.parts))
+
+
+def read(scope: Scope, names: dict[Symbol, str], needed: Sequence[str] = ()) -> dict[str, str]:
+    """Write the lines that read the data. Returns the needed sizes that no shape gives."""
+    for symbol, name in names.items():
+        scope.lines.append(f"{name} = read_array({name!r}, {name}, {len(extent(symbol))})")
+        scope.symbols[symbol] = name
+    axes = [(name, k, size) for s, name in names.items() for k, size in enumerate(extent(s))]
+    asked: dict[str, str] = {}
+    measured: set[tuple[str, int]] = set()
+    while missing := [n for n in [*size_names(*names), *needed] if n not in scope.sizes]:
+        for name, k, size in axes:
+            open_parts = [part for part in size.parts if part[0] not in scope.sizes]
+            if len(open_parts) == 1:
+                [(wanted, times)] = open_parts
+                rest = size.minus(Size(0, (open_parts[0],)))
+                code = f"{name}.shape[{k}]"
+                if size == Size.named(wanted):
+                    measured.add((name, k))
+                else:
+                    code = f"read_size({wanted!r}, ({code} - {scope.size(rest)}) // {times})"
+                scope.sizes[wanted] = scope.fresh(identifier(wanted))
+                scope.lines.append(f"{scope.sizes[wanted]} = {code}")
+                break
+        else:
+            size_name = scope.fresh(identifier(missing[0]))
+            asked[missing[0]] = scope.sizes[missing[0]] = size_name
+            scope.lines.append(f"{size_name} = read_size({size_name!r}, {size_name})")
+    for symbol, name in names.items():
+        if any((name, k) not in measured for k in range(len(extent(symbol)))):
+            written = "×".join(map(str, extent(symbol)))
+            shape = shape_code(scope, symbol)
+            scope.lines.append(f"require_shape({name!r}, {name}, {shape}, {written!r})")
+    return asked
+
+
+def shape_code(scope: Scope, symbol: Term) -> str:
+    return f"({''.join(f'{scope.size(size)}, ' for size in extent(symbol))})"

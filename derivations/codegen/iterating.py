@@ -1,0 +1,93 @@
+"""The source of a solver that iterates on a proved gradient and Hessian."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from derivations import terms
+from derivations.algebra.names import meaning
+from derivations.codegen.conditions import truth_code
+from derivations.codegen.inputs import shape_code
+from derivations.codegen.vectorising import Vectoriser
+from derivations.codegen.writing import Writer, sides
+from derivations.printing import plain
+from derivations.record.derivation import Record
+from derivations.record.steps import Objective
+from derivations.terms import Symbol, relate
+
+
+def iterative(record: Record, objective: Objective) -> Writer:
+    unknowns, loss = list(objective.unknowns), objective.loss
+    derivatives = [*objective.gradient.values(), *objective.hessian.values()]
+    writer = Writer(record, unknowns, [loss, *sides(objective.constraints), *derivatives])
+    writer.require_what_is_known()
+    writer.require_of_optional()
+    start, maximize = map(writer.scope.fresh, ["start", "maximize"])
+    goal = "maximum" if seeks_maximum(record, objective) else "minimum"
+    writer.options[start] = "optional; a mapping from the names of unknowns to first guesses"
+    is_settled = objective.nature != "not settled"
+    direction = str(goal == "maximum")
+    if not is_settled:
+        writer.options[maximize] = f"optional; whether to look for a maximum (default {direction})"
+        direction = f"{direction} if {maximize} is None else {maximize}"
+    land = landscape(writer, objective, direction, with_derivatives=True)
+    is_convex = is_settled and not objective.is_local
+    writer.scope.lines.append(f"return find_optimum({land}, {start}, is_convex={is_convex})")
+    writer.summary = (
+        f"Look for a {goal} of {plain(relate(loss, '=', meaning(loss)))}\n"
+        "The result's .converged says whether one was found, and .message why not."
+    )
+    return writer
+
+
+def seeks_maximum(record: Record, objective: Objective) -> bool:
+    """Where the proof does not settle it, only a likelihood is maximised: a product of samples."""
+    if objective.nature != "not settled":
+        return objective.nature == "maximum"
+    defined = (meaning(step.right) for step in record.steps if step.kind == "definition")
+    return any(
+        isinstance(value, terms.Product) and not value.free.isdisjoint(objective.unknowns)
+        for value in defined
+    )
+
+
+def landscape(writer: Writer, objective: Objective, maximize: str, with_derivatives: bool) -> str:
+    """Write the loss and what goes with it as inner functions. Returns their variable."""
+    unknowns, scope = objective.unknowns, writer.scope
+    known = {*scope.symbols, *unknowns}
+    domain = [c for c in writer.pending if set(terms.free_symbols(*c.terms)) <= known]
+    gaps = [constraint.left - constraint.right for constraint in objective.constraints]
+    # The search would never meet a symmetric matrix by chance.
+    symmetric = (
+        c.matrix for c in domain if isinstance(c, terms.Property) and c.quality != "invertible"
+    )
+    gaps += [matrix - matrix.T for matrix in dict.fromkeys(symmetric) if matrix in unknowns]
+    returns: dict[str, Callable[[Vectoriser], str]] = {"loss": lambda v: v.code(objective.loss)}
+    if with_derivatives:
+        slopes = [objective.gradient[unknown] for unknown in unknowns]
+        returns["gradient"] = lambda v: f"[{', '.join(map(v.code, slopes))}]"
+    if with_derivatives and objective.hessian:
+        blocks = {tuple(map(unknowns.index, pair)): h for pair, h in objective.hessian.items()}
+        returns["hessian"] = lambda v: (
+            f"{{{', '.join(f'{pair}: {v.code(block)}' for pair, block in blocks.items())}}}"
+        )
+    if domain:
+        returns["domain"] = lambda v: f"[{', '.join(truth_code(need, v) for need in domain)}]"
+    if gaps:
+        returns["constraints"] = lambda v: f"[{', '.join(map(v.code, gaps))}]"
+    functions = {role: _function(writer, unknowns, role, code) for role, code in returns.items()}
+    shapes = ", ".join(f"{writer.names[u]!r}: {shape_code(scope, u)}" for u in unknowns)
+    given = ", ".join(f"{role}={name}" for role, name in functions.items())
+    return scope.hold("land", f"Landscape({{{shapes}}}, {given}, maximize={maximize})")
+
+
+def _function(
+    writer: Writer, unknowns: tuple[Symbol, ...], role: str, code: Callable[[Vectoriser], str]
+) -> str:
+    name = writer.scope.fresh(role)
+    inner = writer.scope.inner()
+    inner.symbols |= {unknown: writer.names[unknown] for unknown in unknowns}
+    inner.lines.append(f"return {code(Vectoriser(inner))}")
+    parameters = ", ".join(writer.names[unknown] for unknown in unknowns)
+    writer.scope.lines += [f"def {name}({parameters}):", *inner.body()]
+    return name

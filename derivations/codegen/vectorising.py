@@ -1,0 +1,300 @@
+"""From a term to NumPy code with no loop. A vector is one-dimensional there."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from derivations import terms
+from derivations.algebra.names import meaning, put
+from derivations.codegen.arrays import Array, Axes, contracted, entrywise, product, summed
+from derivations.codegen.overflow import at_risk, complement
+from derivations.codegen.scope import Scope, wish
+from derivations.printing import plain
+from derivations.terms import ONE, SCALAR, DerivationsError, Index, Size, Term, constant_value
+
+Place = tuple[Index | None, Index | None]
+"""The labels of a term's rows and columns. An axis of size 1 has none."""
+
+_serial = count()
+
+
+def label(size: Size) -> Index | None:
+    return None if size == ONE else Index(f"#{next(_serial)}", size)
+
+
+def place_of(term: Term) -> Place:
+    return label(term.shape[0]), label(term.shape[1])
+
+
+def labels(*axes: Index | None) -> Axes:
+    return tuple(axis for axis in axes if axis is not None)
+
+
+def inverted(term: Term) -> Term | None:
+    """M, for M⁻¹."""
+    is_inverse = isinstance(term, terms.Power) and constant_value(term.exponent) == -1
+    return terms.children(term)[0] if is_inverse and term.shape != SCALAR else None
+
+
+def diagonal(term: Term) -> Term | None:
+    """The column that a matrix has on its diagonal, where it is written to have nothing else."""
+    match meaning(term):
+        case terms.Diag(column) if term.shape[1] != ONE:
+            return column
+        case terms.Transpose(matrix):
+            return diagonal(matrix)
+        case terms.Power(matrix, exponent) if (bases := diagonal(matrix)) is not None:
+            row = Index(f"#{next(_serial)}", term.shape[0])
+            return terms.Stack(row, terms.Power(bases[row], exponent))
+    return None
+
+
+class Vectoriser:
+    def __init__(self, scope: Scope, delicate: Collection[Term] = ()) -> None:
+        self.scope = scope
+        self.delicate = delicate
+        """Differences in which rounding error must not pass for a value."""
+        self._at_risk: set[Term] = set()
+
+    def code(self, term: Term) -> str:
+        """The whole value: first an axis for each free index, then rows and columns."""
+        self._at_risk |= at_risk(term)
+        place = place_of(term)
+        axes = labels(*terms.free_indices(term), *place)
+        return self._full(self._array(term, place), axes).code
+
+    def sign_code(self, term: Term) -> str:
+        """Something with the term's signs, which it keeps where its value would underflow."""
+        self._at_risk |= at_risk(terms.Apply("log", term))
+        place = place_of(term)
+        array = self._array(term, place)
+        signs = Array(f"{array.code}.sign()", array.axes) if array.is_wide else array
+        return self._full(signs, labels(*terms.free_indices(term), *place)).code
+
+    def _full(self, array: Array, axes: Axes) -> Array:
+        code = array.narrow().along(axes)
+        if len(array.axes) < len(axes):
+            shape = "".join(f"{self._count(axis).code}, " for axis in axes)
+            code = f"np.full(({shape}), {code}, float)"
+        return Array(code, axes)
+
+    def _count(self, axis: Index) -> Array:
+        size = self.scope.size(axis.count)
+        return Array(size if axis.count.at_least(terms.NONE) else f"max({size}, 0)")
+
+    def _stacked(self, term: Term, place: Place) -> Array:
+        """With its own axes last, as np.linalg wants them."""
+        array = self._array(term, place)
+        return self._full(array, labels(*(a for a in array.axes if a not in place), *place))
+
+    def _array(self, term: Term, place: Place) -> Array:
+        row, column = place
+        match term:
+            case terms.Number(value):
+                return Array(f"({value})")
+            case terms.Constant(name):
+                return Array(f"np.{name}")
+            case terms.Dimension(name):
+                return Array(self.scope.sizes[name])
+            case Index(_, last, first):
+                ends = f"{self.scope.size(first)}, {self.scope.size(last.plus(ONE))}"
+                return Array(f"np.arange({ends}, dtype=float)", (term,))
+            case terms.Symbol():
+                return Array(self.scope.symbols[term], labels(*place))
+            case terms.Named(_, value):
+                array = self._array(value, place)
+                axes = tuple(sorted(array.axes, key=lambda axis: (axis in place, axis == column)))
+                return Array(self.scope.hold(wish(term), array.along(axes)), axes, array.is_wide)
+            case terms.Identity(size) if row:
+                return Array(f"np.eye({self.scope.size(size)})", labels(*place))
+            case terms.Identity() | terms.Filled():
+                return Array(str(getattr(term, "entry", 1)))
+            case terms.Add():
+                return self._added(term, place)
+            case terms.Neg(argument):
+                return entrywise("-{}", self._array(argument, place))
+            case terms.Div(above, below):
+                return entrywise("{} / {}", self._array(above, place), self._scalar(below))
+            case terms.Mul() | terms.Hadamard() | terms.Sum() | terms.Trace():
+                return self._contraction(term, place)
+            case terms.Power():
+                return self._power(term, place)
+            case terms.Apply(function, argument):
+                return self._applied(function, self._array(argument, place), term in self._at_risk)
+            case terms.Transpose(argument):
+                return self._array(argument, (column, row))
+            case terms.Norm():
+                return self._applied("sqrt", self._scalar(term**2), False)
+            case terms.Determinant(argument) | terms.Diag(argument) if argument.shape == SCALAR:
+                return self._scalar(argument)
+            case terms.Determinant(argument):
+                matrix = self._stacked(argument, place_of(argument))
+                det = "Wide.det" if term in self._at_risk else "np.linalg.det"
+                return Array(f"{det}({matrix.code})", matrix.axes[:-2], term in self._at_risk)
+            case terms.Diag(argument) if row and column:
+                eye = self._array(terms.Identity(row.count), place)
+                return product([self._array(argument, (row, None)), eye])
+            case terms.Diag(argument) if row and (other := label(row.count)):
+                return self._array(argument, (row, other)).renamed(other, row)
+            case terms.Entry():
+                return self._entry(term, place)
+            case terms.Block():
+                return self._block(term, place)
+            case terms.Product(index, body):
+                array = self._scalar(body).narrow()
+                return summed(self._full(array, tuple({*array.axes, index})), [index], "prod")
+            case terms.Stack(index, body) if row:
+                return self._array(body, (None, column)).renamed(index, row)
+            case terms.Stack(index, body):
+                return self._array(terms.Sum(index, body), place)
+            case terms.At(body, values) if not _has_derivative(body):
+                return self._array(put(body, dict(values)), place)
+        raise DerivationsError(f"cannot compute {plain(term)}: work the derivative out first")
+
+    def _scalar(self, term: Term) -> Array:
+        return self._array(term, (None, None))
+
+    def _added(self, term: terms.Add, place: Place) -> Array:
+        if (rest := complement(term)) is not None:
+            self._at_risk |= at_risk(rest)
+            return self._array(rest, place)
+        signs = ["-" if isinstance(part, terms.Neg) else "+" for part in term.terms]
+        sizes = (part.argument if isinstance(part, terms.Neg) else part for part in term.terms)
+        parts = [self._array(part, place) for part in sizes]
+        if term in self.delicate and len(set(signs)) == 2 and not any(p.is_wide for p in parts):
+            sides = (" + ".join(f"{{{k}}}" for k, s in enumerate(signs) if s == t) for t in "+-")
+            return entrywise(f"minus({', '.join(sides)})", *parts)
+        return entrywise("".join(f"{sign} {{}}" for sign in signs).removeprefix("+"), *parts)
+
+    def _applied(self, function: str, argument: Array, is_at_risk: bool) -> Array:
+        if function == "exp" and is_at_risk:
+            return replace(entrywise("Wide.exp({})", argument.narrow()), is_wide=True)
+        if function == "log" and argument.is_wide:
+            return Array(f"{argument.code}.log()", argument.axes)
+        if function == "sqrt" and argument.is_wide:
+            return entrywise("{} ** (1 / 2)", argument)
+        return entrywise(f"np.{function}({{}})", argument.narrow())
+
+    def _power(self, term: terms.Power, place: Place) -> Array:
+        base, exponent = meaning(term.base), constant_value(term.exponent)
+        if term.shape != SCALAR:
+            matrix = self._stacked(term.base, place)
+            return Array(f"matrix_power({matrix.code}, {exponent})", matrix.axes)
+        if isinstance(base, terms.Norm) and exponent == 2:
+            inner = place_of(base.argument)
+            return self._sum([self._array(base.argument, inner)] * 2, labels(*inner), term)
+        if base == terms.Constant("e"):
+            return self._applied("exp", self._scalar(term.exponent), term in self._at_risk)
+        return entrywise("{} ** {}", self._scalar(term.base), self._scalar(term.exponent).narrow())
+
+    def _contraction(self, term: Term, place: Place) -> Array:
+        over: list[Index] = []
+        body = term
+        if isinstance(term, terms.Trace):
+            row, column = place_of(term.argument)
+            matrix = self._array(term.argument, (row, column))
+            diagonal = matrix.renamed(column, row) if row and column else matrix
+            return self._sum([diagonal], labels(row), term)
+        while isinstance(body, terms.Sum) and body.index not in over:
+            over.append(body.index)
+            body = body.body
+        return self._sum(list(self._factors(body, place, over)), over, term)
+
+    def _sum(self, factors: Sequence[Array], over: Sequence[Index], term: Term) -> Array:
+        wide = [factor for factor in factors if factor.is_wide]
+        if wide and term not in self._at_risk:
+            factors = [product(wide).narrow(), *(f for f in factors if not f.is_wide)]
+        return contracted(factors, over, self._count)
+
+    def _factors(self, term: Term, place: Place, over: list[Index]) -> Iterator[Array]:
+        """The term as a product of arrays. The axes to sum it over are added to `over`."""
+        match term:
+            case terms.Mul():
+                *scalars, last = term.chains()
+                for run in scalars:
+                    inner = run[0] if len(run) == 1 else terms.Mul(tuple(run))
+                    yield from (
+                        self._factors(inner, (None, None), over)
+                        if len(run) == 1
+                        else [self._scalar(inner)]
+                    )
+                yield from self._chain(last, place, over)
+            case terms.Hadamard(left, right):
+                yield from self._factors(left, place, over)
+                yield from self._factors(right, place, over)
+            case terms.Transpose(argument):
+                yield from self._factors(argument, (place[1], place[0]), over)
+            case terms.Div(above, below) if above.shape != SCALAR:
+                yield entrywise("1 / {}", self._scalar(below))
+                yield from self._factors(above, place, over)
+            case terms.Power(base, exponent) if (
+                over and term.shape == SCALAR and constant_value(exponent) == 2
+            ) and not isinstance(meaning(base), terms.Norm):
+                yield from [self._scalar(base)] * 2
+            case _:
+                yield self._array(term, place)
+
+    def _chain(self, run: Sequence[Term], place: Place, over: list[Index]) -> Iterator[Array]:
+        first, *rest = run
+        row, column = place
+        if not rest:
+            yield from self._factors(first, place, over)
+        elif (scales := diagonal(first)) is not None:
+            yield self._array(scales, (row, None))
+            yield from self._chain(rest, place, over)
+        elif (scales := diagonal(run[-1])) is not None:
+            yield from self._chain(run[:-1], place, over)
+            yield self._array(scales, (column, None))
+        elif (matrix := inverted(first)) is not None and not terms.free_indices(*run):
+            right = terms.Mul(tuple(rest)) if len(rest) > 1 else rest[0]
+            sides = (self._stacked(side, place_of(side)).code for side in (matrix, right))
+            yield Array(f"solve_linear({', '.join(sides)})", labels(*place))
+        else:
+            link = label(first.shape[1])
+            over += labels(link)
+            yield from self._factors(first, (row, link), over)
+            yield from self._chain(rest, (link, column), over)
+
+    def _entry(self, term: terms.Entry, place: Place) -> Array:
+        subscripts = term.row, term.column
+        row, column = (
+            kept if subscript is None else label(size)
+            for kept, subscript, size in zip(place, subscripts, term.matrix.shape, strict=True)
+        )
+        array = self._array(term.matrix, (row, column))
+        for axis, subscript in zip((row, column), subscripts, strict=True):
+            found = None if subscript is None else terms.position(subscript)
+            if found and axis and axis in array.axes:
+                array = self._taken(array, axis, *found)
+        return array
+
+    def _taken(self, array: Array, axis: Index, index: Index | None, shift: Size) -> Array:
+        before = f"{array.code}[{':, ' * array.axes.index(axis)}"
+        if index is None:
+            rest = tuple(other for other in array.axes if other != axis)
+            return Array(f"{before}{self.scope.size(shift.minus(ONE))}]", rest, array.is_wide)
+        start, stop = index.first.plus(shift).minus(ONE), index.last.plus(shift)
+        if (start, stop) != (terms.NONE, axis.count):
+            array = replace(
+                array, code=f"{before}{self.scope.size(start)}:{self.scope.size(stop)}]"
+            )
+        return array.renamed(axis, index)
+
+    def _block(self, term: terms.Block, place: Place) -> Array:
+        loose = tuple(terms.free_indices(term))
+
+        def piece(block: Term) -> str:
+            own = place_of(block)
+            code = self._full(self._array(block, own), labels(*loose, *own)).code
+            new = ", ".join(":" if axis else "None" for axis in own)
+            return code if all(own) else f"np.asarray({code}, float)[..., {new}]"
+
+        rows = ", ".join(f"[{', '.join(map(piece, row))}]" for row in term.rows)
+        kept = "" if all(place) else f"[..., {', '.join(':' if axis else '0' for axis in place)}]"
+        return Array(f"np.block([{rows}]){kept}", labels(*loose, *place))
+
+
+def _has_derivative(term: Term) -> bool:
+    return any(isinstance(part, terms.Derivative) for part in terms.subterms(term))

@@ -1,0 +1,158 @@
+"""The source of a derivation's solver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from derivations import terms
+from derivations.authoring.ledger import solved_for
+from derivations.codegen import inputs
+from derivations.codegen.conditions import delicate, truth_code
+from derivations.codegen.formulas import Formula, is_arithmetic
+from derivations.codegen.module import docstring, module_text, reserved
+from derivations.codegen.overflow import at_risk
+from derivations.codegen.scope import Scope, wish
+from derivations.codegen.vectorising import Vectoriser, inverted
+from derivations.printing import plain
+from derivations.record.derivation import Record
+from derivations.terms import SCALAR, Statement, Symbol, Term, describe, free_symbols, relate
+
+
+def sides(statements: Iterable[Statement]) -> list[Term]:
+    return [side for statement in statements for side in statement.terms]
+
+
+class Writer:
+    """What all solvers do: read the data, test the conditions, and say so in a docstring."""
+
+    def __init__(self, record: Record, unknowns: Sequence[Symbol], needed: Sequence[Term]) -> None:
+        self.record, self.unknowns = record, unknowns
+        self.scope = Scope(reserved())
+        written = terms.conditions(*(relate(term, "=", term) for term in needed))
+        stated = dict.fromkeys([*written, *record.conditions])
+        self.pending = sorted(stated, key=_rank)
+        self.vectoriser = Vectoriser(self.scope, delicate(self.pending, record.solutions))
+        self.data = [symbol for symbol in free_symbols(*needed) if symbol not in unknowns]
+        mentioned = sides(self.pending) + ([record.objective.loss] if record.objective else [])
+        self.optional = [s for s in free_symbols(*mentioned) if s not in {*self.data, *unknowns}]
+        """What the answer does not depend on. If it is given, its conditions are tested."""
+        self.names = inputs.python_names([*self.data, *unknowns, *self.optional], self.scope)
+        own = [each for each in self.pending if each.free.isdisjoint(self.optional)]
+        sizes = inputs.size_names(*needed, *unknowns, *sides(own))
+        self.sizes = inputs.read(self.scope, {s: self.names[s] for s in self.data}, sizes)
+        self.summary = ""
+        self.options: dict[str, str] = {}
+        self._functions: list[str] = []
+
+    def require_what_is_known(self) -> None:
+        for condition in list(self.pending):
+            if set(free_symbols(*condition.terms)) <= self.scope.symbols.keys():
+                self.pending.remove(condition)
+                _require(condition, self.vectoriser)
+
+    def require_of_optional(self) -> None:
+        groups: dict[tuple[Symbol, ...], list[Statement]] = {(s,): [] for s in self.optional}
+        for condition in self.pending:
+            if group := tuple(s for s in self.optional if s in condition.free):
+                groups.setdefault(group, []).append(condition)
+        for group, conditions in groups.items():
+            inner = self.scope.inner()
+            known = {*inner.symbols, *group}
+            testable = [c for c in conditions if set(free_symbols(*c.terms)) <= known]
+            sizes = inputs.size_names(*sides(testable))
+            if not inputs.read(inner, {symbol: self.names[symbol] for symbol in group}, sizes):
+                for condition in testable:
+                    _require(condition, Vectoriser(inner, self.vectoriser.delicate))
+                given = " and ".join(f"{self.names[symbol]} is not None" for symbol in group)
+                self.scope.lines += [f"if {given}:", *inner.body()]
+
+    def assign(self, unknown: Symbol, value: Term) -> None:
+        """Compute the moments, then call the formula."""
+        name = self.names[unknown]
+        formula = Formula(value, self._moment)
+        function, arguments = self.scope.fresh(f"formula_{name}"), formula.arguments
+        self._functions.append(
+            f"def {function}({', '.join(arguments)}):\n    return {formula.code()}"
+        )
+        passed = ", ".join("solve_linear" if each == "solve" else each for each in arguments)
+        # A finite answer can come of dividing by a moment that overflowed.
+        known = {*self.scope.symbols.values(), *self.scope.sizes.values(), "solve"}
+        new = ", ".join(f"{each}={each}" for each in [*arguments, name] if each not in known)
+        self.scope.lines += [f"{name} = {function}({passed})", f"require_in_range({new})"]
+        self.scope.symbols[unknown] = name
+
+    def _moment(self, term: Term) -> str | None:
+        is_run = isinstance(term, terms.Mul) and all(map(_is_plain_matrix, term.factors))
+        if is_arithmetic(term) and not is_run and term not in at_risk(term):
+            return None
+        name = "".join(map(wish, terms.children(term))) if is_run else wish(term)
+        return self.scope.hold(name, self.vectoriser.code(term))
+
+    def text(self) -> str:
+        required = [*(self.names[symbol] for symbol in self.data), *self.sizes.values()]
+        optional = [*(self.names[symbol] for symbol in self.optional), *self.options]
+        parameters = ", ".join([*required, *(f"{name}=None" for name in optional)])
+        notes = [
+            *(f"{self.names[symbol]}: {_kind(symbol)}" for symbol in self.data),
+            *(f"{name}: a size" for name in self.sizes.values()),
+            *(f"{self.names[s]}: {_kind(s)}; optional, and only checked" for s in self.optional),
+            *(f"{name}: {words}" for name, words in self.options.items()),
+        ]
+        lines = [
+            '@np.errstate(all="ignore")',
+            f"def solve({'*, ' if parameters else ''}{parameters}):",
+            docstring([self.summary, "\n".join(notes)], "    "),
+            *self.scope.body(),
+        ]
+        origin = f"Written from the proved derivation {self.record.name}. Call solve()."
+        heading = [self.record.title, " ".join(self.record.description.split()), origin]
+        return module_text(heading, "\n\n\n".join(["\n".join(lines), *self._functions]))
+
+
+def closed_form(record: Record) -> Writer:
+    writer = Writer(record, list(record.solutions), list(record.solutions.values()))
+    for unknown, value in record.solutions.items():
+        writer.require_what_is_known()
+        writer.assign(unknown, value)
+    writer.require_what_is_known()
+    writer.require_of_optional()
+    values = ", ".join(f"{writer.names[u]!r}: {writer.names[u]}" for u in _as_asked(record))
+    writer.scope.lines.append(f"return Solution({{{values}}})")
+    writer.summary = "\n".join(plain(relate(u, "=", v)) for u, v in record.solutions.items())
+    return writer
+
+
+def _as_asked(record: Record) -> list[Symbol]:
+    asked = record.objective.unknowns if record.objective else ()
+    concluded = (result.step.left for result in record.results if solved_for(result.statement))
+    order = [*asked, *concluded, *record.solutions]
+    return sorted(record.solutions, key=order.index)
+
+
+def _rank(condition: Statement) -> int:
+    """First the ranges of indices, which others use; then plain ones, the likeliest cause."""
+    if not free_symbols(*condition.terms):
+        return 0
+    whole = (side.matrix if isinstance(side, terms.Entry) else side for side in condition.terms)
+    return 1 if all(isinstance(side, Symbol) or not side.free for side in whole) else 2
+
+
+def _require(condition: Statement, vectoriser: Vectoriser) -> None:
+    code = truth_code(condition, vectoriser)
+    vectoriser.scope.lines.append(f"require({code}, {_explained(condition)!r})")
+
+
+def _explained(condition: Statement) -> str:
+    names = [side for side in condition.terms if isinstance(side, terms.Named)]
+    return plain(condition) + "".join(f", where {plain(relate(n, '=', n.value))}" for n in names)
+
+
+def _is_plain_matrix(term: Term) -> bool:
+    term = term.argument if isinstance(term, terms.Transpose) else term
+    is_plain = isinstance(term, Symbol | terms.Named | terms.Diag) and inverted(term) is None
+    return is_plain and term.shape != SCALAR
+
+
+def _kind(symbol: Symbol) -> str:
+    sizes = inputs.extent(symbol)
+    return f"a vector of length {sizes[0]}" if len(sizes) == 1 else describe(symbol.shape)

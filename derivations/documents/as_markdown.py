@@ -1,0 +1,106 @@
+"""A page as Markdown that GitHub, MkDocs, MyST, Quarto and Jupyter all read alike."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from derivations.documents.page import (
+    Display,
+    Heading,
+    Lead,
+    Maths,
+    Page,
+    Paragraph,
+    Prose,
+    Reference,
+    aligned_rows,
+    is_aligned,
+)
+
+# Each dialect has its own list of what a backslash escapes, but all of them know entities.
+_ESCAPES = {
+    **{sign: "\\" + sign for sign in "*_#"},
+    **{sign: f"&#{ord(sign)};" for sign in "\\`[]{}|~^@"},
+    "&": "&amp;",
+    "<": "&lt;",
+    ">": "&gt;",
+    "$": "<span>&#36;</span>",
+}
+_LOOKS_LIKE_A_BLOCK = re.compile(r"^(?:[-+=:%!?]|\((?=\w+\)))")
+_LOOKS_LIKE_A_LIST = re.compile(r"^(\d+|[A-Za-z]|[ivxIVX]+)([.)])(?= |$)")
+
+# GitHub reads Markdown inside formulas, where it would take these for escapes or emphasis.
+_SAFE_SPELLINGS = {
+    # Pandoc, and so Quarto, does not know \thinspace and its kin.
+    r"\,": r"\ ",
+    r"\;": r"\ ",
+    r"\!": " ",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    "*": r"\ast ",
+}
+
+
+def page_markdown(page: Page) -> str:
+    parts = [f"# {markdown_text(page.title)}"] if page.title else []
+    for block in page.blocks:
+        match block:
+            case Heading(text):
+                parts.append(f"## {markdown_text(text)}")
+            case Paragraph(words):
+                parts.append(_paragraph(words))
+            case Display():
+                parts += _display(block, page.line, numbered=bool(page.title))
+    return "\n\n".join(parts) + "\n"
+
+
+def markdown_text(text: str) -> str:
+    return "".join(_ESCAPES.get(c, c) for c in re.sub(r"[\s\x00-\x1f\x7f]+", " ", text))
+
+
+def _maths(latex: str) -> str:
+    latex = re.sub(r"\\.|\*", lambda found: _SAFE_SPELLINGS.get(found[0], found[0]), latex)
+    latex = re.sub(r"(?<![A-Za-z0-9\\])_", "_ ", latex).replace("](", "] (")
+    return re.sub(r"(?<!\\)\\ $", "", re.sub(" +", " ", latex)).strip()
+
+
+def _prose(words: Prose) -> str:
+    texts = []
+    for word in words:
+        match word:
+            case str():
+                texts.append(markdown_text(word))
+            case Lead(text):
+                texts.append(f"*{text}*")
+            case Maths(latex):
+                texts.append(f"${_maths(latex)}$".replace("\\\\", r"\cr"))
+            case Reference(_, number):
+                texts.append(f"({number})")
+    return re.sub(r"\$\$", " ", "".join(texts)).strip()
+
+
+def _paragraph(words: Prose) -> str:
+    text = _LOOKS_LIKE_A_BLOCK.sub(lambda sign: f"&#{ord(sign[0])};", _prose(words))
+    return _LOOKS_LIKE_A_LIST.sub(r"\1\\\2", text)
+
+
+def _display(display: Display, limit: float, numbered: bool) -> Iterator[str]:
+    lines = display.lines
+    for line in lines:
+        if numbered and line.reference:
+            yield f"**({line.reference.number})** {_prose(line.words)}".strip()
+        elif line.words:
+            yield _paragraph(line.words)
+    if display.directives:
+        yield "\n".join(f"<!-- derivations: {each} -->" for each in display.directives)
+    if not lines[0].has_formula:
+        return
+    rows = aligned_rows(lines, limit)
+    if len(lines) > 1:
+        for line, own in zip(lines, rows, strict=True):
+            own[-1] += rf" && \text{{({line.reference.number})}}" if line.reference else ""
+    body = " \\\\\n".join(_maths(row) for own in rows for row in own)
+    if is_aligned(body):
+        body = f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
+    yield f"$$\n{body}\n$$"

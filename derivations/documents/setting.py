@@ -1,0 +1,151 @@
+"""What a page has declared, defined and assumed so far, in words and as directives."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from derivations.documents.page import Maths, Prose
+from derivations.printing import Notation, names
+from derivations.printing.as_latex import LatexPrinter
+from derivations.printing.notation import shown_terms, written_names
+from derivations.record.steps import Step
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Dimension,
+    Index,
+    Named,
+    Property,
+    Statement,
+    Symbol,
+    Term,
+    free_indices,
+    subterms,
+)
+
+_LONE_LETTER = re.compile(r"(?<!\S)([A-Za-z])(?=[.,;:]?(?:\s|$)|-th\b)")
+_ENGLISH_WORDS = ("a", "A", "I")
+
+
+def listed(items: Sequence[Prose]) -> Prose:
+    """a, b and c"""
+    words = items[0] if items else ()
+    for number, item in enumerate(items[1:], 2):
+        words = (*words, " and " if number == len(items) else ", ", *item)
+    return words
+
+
+class Setting:
+    def __init__(self, mathematics: Sequence[Term | Statement], notation: Notation) -> None:
+        notation.check(mathematics)
+        self.notation = notation
+        self._names = {
+            notation.name(term.label if isinstance(term, Named) else term.name)
+            for term in shown_terms(mathematics)
+            if isinstance(term, Symbol | Named | Dimension)
+        }
+        self._letters = {
+            name: shape
+            for name, shape in written_names(mathematics)
+            if len(name) == 1 and name not in _ENGLISH_WORDS
+        }
+        self._sets: dict[str, str] = {}
+        self._sizes: set[str] = set()
+        self._definitions: list[str] = []
+        self._hypotheses: list[Statement] = []
+        self._pending: list[str] = []
+
+    def printer(self, item: Term | Statement) -> LatexPrinter:
+        return LatexPrinter([item], self.notation, self._names)
+
+    def latex(self, item: Term | Statement) -> str:
+        return self.printer(item).item(item)
+
+    def words(self, text: str) -> Prose:
+        """Plain text, in which a lone letter that names something here is set as that name."""
+        words: list[str | Maths] = []
+        for part in _LONE_LETTER.split(self.notation.text(re.sub(r"\s+", " ", text))):
+            if part in self._letters:
+                words.append(Maths(names.to_latex(self.notation.name(part, self._letters[part]))))
+            elif words and isinstance(words[-1], str):
+                words[-1] += part
+            elif part:
+                words.append(part)
+        return tuple(words)
+
+    def introduce(self, *statements: Statement | None) -> Prose:
+        """Declare what is new in these, and return the sentence that says so."""
+        terms = [term for each in statements if each is not None for term in each.terms]
+        parts = list(shown_terms(terms))
+        found = [part for part in (*parts, *subterms(*terms)) if isinstance(part, Symbol)]
+        wanted: dict[str, str] = {}
+        unknowns: list[Symbol | Index] = [*found, *free_indices(*terms)]
+        for unknown in dict.fromkeys(unknowns):
+            wanted.setdefault(self.latex(unknown), self._set(unknown))
+        members: dict[str, list[str]] = {}
+        for name, space in wanted.items():
+            if self._sets.get(name) != space:
+                self._sets[name] = space
+                members.setdefault(space, []).append(name)
+        declared = [rf"{', '.join(group)} \in {space}" for space, group in members.items()]
+        self._pending += (f"let {each}" for each in declared)
+        sizes = [name for name in _sizes_in(parts) if name not in self._sizes]
+        self._sizes.update(sizes)
+        clauses: list[Prose] = []
+        if sizes:
+            kind = " be positive integers" if len(sizes) > 1 else " be a positive integer"
+            clauses.append((*listed([(Maths(self.latex(Dimension(n))),) for n in sizes]), kind))
+        if declared:
+            clauses.append(listed([(Maths(each),) for each in declared]))
+        if len(clauses) == 2:
+            return ("Let ", *clauses[0], ", and let ", *clauses[1], ".")
+        return ("Let ", *clauses[0], ".") if clauses else ()
+
+    def _set(self, unknown: Symbol | Index) -> str:
+        printer = self.printer(unknown)
+        if isinstance(unknown, Index):
+            first, last = (printer.size(end).text for end in (unknown.first, unknown.last))
+            return rf"\{{{first}, \dots, {last}\}}"
+        if unknown.shape == SCALAR:
+            return r"\mathbb{R}"
+        sizes = unknown.shape[:1] if unknown.shape[1] == ONE else unknown.shape
+        return r"\mathbb{R}^" + names.braced(printer.sizes(sizes))
+
+    def define(self, step: Step) -> None:
+        if step.kind == "definition" and step.statement is not None:
+            self._definitions.append(f"define {self.latex(step.statement)}")
+            self._pending.append(self._definitions[-1])
+
+    def directives(self, step: Step, hypotheses: Sequence[Statement]) -> tuple[str, ...]:
+        """What makes a checker judge the step under these hypotheses, and no others."""
+        lines, self._pending = self._pending, []
+        if step.statement is None:
+            self._pending = lines
+            return ()
+        if step.kind == "claim":
+            if not set(self._hypotheses) <= set(hypotheses):
+                lines = [line for line in lines if line not in self._definitions]
+                lines += ["reset", *self._definitions]
+                self._hypotheses = []
+            missing = [each for each in hypotheses if each not in self._hypotheses]
+            lines += map(self._assumption, missing)
+            self._hypotheses += missing
+        elif step.kind != "definition":
+            lines.append("given")
+            self._hypotheses.append(step.statement)
+        return tuple(lines)
+
+    def _assumption(self, statement: Statement) -> str:
+        if isinstance(statement, Property):
+            return f"assume {self.latex(statement.matrix)} is {statement.quality}"
+        return f"assume {self.latex(statement)}"
+
+
+def _sizes_in(terms: Sequence[Term]) -> list[str]:
+    found: list[str] = []
+    for term in terms:
+        sizes = (term.first, term.last) if isinstance(term, Index) else term.shape
+        found += (name for size in sizes for name, _ in size.parts)
+        found += [term.name] if isinstance(term, Dimension) else []
+    return list(dict.fromkeys(found))

@@ -1,0 +1,360 @@
+"""Second derivatives: the Hessian, and whether a stationary point is a minimum or a maximum."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from derivations.algebra.calculus import derivative, differential, is_affine
+from derivations.algebra.equations import cleared
+from derivations.algebra.monomials import Monomial, assembled, inverted, signature, zero
+from derivations.algebra.names import exposed, holds, length, put, rewritten
+from derivations.algebra.signs import is_evident
+from derivations.algebra.simplifying import as_squares, simplified, symmetrised
+from derivations.algebra.tidying import monomials, tidy
+from derivations.optimize.logistic import in_probabilities
+from derivations.optimize.page import Page, Unproved
+from derivations.optimize.unbounded import (
+    refuse_odd_degrees,
+    refuse_saddle,
+    takes_both_signs,
+)
+from derivations.record.steps import Nature, Step, Wording
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    At,
+    DerivationsError,
+    Derivative,
+    Mul,
+    Named,
+    Property,
+    Quality,
+    Relation,
+    Statement,
+    Sum,
+    Symbol,
+    Term,
+    Trace,
+    as_term,
+    relate,
+)
+
+MAX_GROWTH = 15
+NATURES: tuple[Nature, Nature] = ("minimum", "maximum")
+
+
+class Outcome(NamedTuple):
+    nature: Nature
+    step: Step | None
+    provided: tuple[Statement, ...] = ()
+    """What it takes beyond the hypotheses."""
+    is_local: bool = False
+
+
+UNSETTLED = Outcome("not settled", None)
+
+
+class Curvature:
+    def __init__(
+        self,
+        page: Page,
+        loss: Named,
+        gradient: Mapping[Symbol, Term],
+        constraints: Sequence[Relation],
+    ) -> None:
+        self._page = page
+        self._loss = loss
+        self._gradient = gradient
+        self._constraints = constraints
+        self._unknowns = list(gradient)
+        self._directions = {
+            unknown: page.symbol(_direction_names(unknown, len(gradient)), unknown.shape)
+            for unknown in gradient
+        }
+        self._is_convex_domain = _is_convex(page.hypotheses, self._unknowns)
+        self._bend = self._bend_along(self._unknowns)
+        self.is_quadratic = not holds(self._bend, self._unknowns)
+        self._waiting: Symbol | None = None
+        """A scalar, such as a variance, whose curvature is known only at its solution."""
+        self._found: Nature = "not settled"
+        self.second_derivatives: list[Step] = []
+        self.hessian: dict[tuple[Symbol, Symbol], Term] = {}
+        """As `Objective` has it."""
+
+    def _short(self, term: Term) -> Term:
+        return simplified(symmetrised(term, self._page.hypotheses))
+
+    def _bend_along(self, unknowns: Sequence[Symbol]) -> Term:
+        """The second derivative along a straight line."""
+        directions = {unknown: self._directions[unknown] for unknown in unknowns}
+        slope = differential(self._loss, directions)
+        return as_squares(
+            self._shortest(lambda form: differential(form, directions), self._short(slope), slope)
+        )
+
+    def _shortest(self, differentiate: Callable[[Term], Term], short: Term, raw: Term) -> Term:
+        """A slope over one denominator is good to solve, but may be bad to differentiate."""
+        best = self._short(differentiate(short))
+        if short == raw or not holds(best, self._unknowns):
+            return best
+        return min(best, self._short(differentiate(raw)), key=length)
+
+    def _second(self, first: Symbol, second: Symbol) -> Term:
+        raw = derivative(self._loss, first)
+        return self._shortest(lambda form: derivative(form, second), self._gradient[first], raw)
+
+    def write_hessian(self) -> None:
+        """By blocks; or, where an unknown is a matrix, as the bend along any straight line."""
+        refuse_odd_degrees(self._page, self._loss, self._directions, self._constraints)
+        if any(unknown.shape[1] != ONE for unknown in self._unknowns):
+            self.second_derivatives = [*filter(None, [self._along(self._unknowns)])]
+            return
+        for a, b in combinations_with_replacement(self._unknowns, 2):
+            value = self._second(a, b)
+            named = in_probabilities(self._page, value)
+            statement = relate(Derivative(Derivative(self._loss, a), b), "=", named)
+            wording: Wording = ("Differentiate the derivative by ", a, " with respect to ", b, ".")
+            wording = wording if a != b else ("Differentiate again with respect to ", a, ".")
+            label = self._page.label("hessian", a, b)
+            self.second_derivatives.append(self._page.d.claim(statement, wording, label=label))
+            # A scalar's derivative by a column is a column, where the Hessian has a row.
+            self.hessian[a, b] = tidy(value.T) if a.shape == SCALAR else value
+            if len(self._unknowns) == 1 and not self.is_quadratic:
+                self._found = self._sign_of_hessian(named)
+
+    def _sign_of_hessian(self, value: Term) -> Nature:
+        for nature in NATURES:
+            signed = value if nature == "minimum" else tidy(-value)
+            is_scalar = value.shape == SCALAR
+            claim = (
+                _bound(value, nature) if is_scalar else Property(signed, "positive semidefinite")
+            )
+            if self._page.attempt(claim, f"So the loss is {_shape(nature)}."):
+                return nature
+        return "not settled"
+
+    def settle_everywhere(self) -> None:
+        """Before the gradient is set to zero, so that what is shown holds at every point."""
+        if self.is_quadratic:
+            if not (
+                self._constraints or any(self._page.proves(_bound(self._bend, n)) for n in NATURES)
+            ):
+                refuse_saddle(self._page, self._loss, self._directions, self._bend)
+            return
+        can_wait = None if self._constraints else next(filter(self._can_wait, self._unknowns), None)
+        if self._found == "not settled":
+            self._found = self._sign_along(self._unknowns, patient=can_wait is None)
+        if self._found == "not settled":
+            self._waiting = can_wait
+            rest = [unknown for unknown in self._unknowns if unknown != self._waiting]
+            if self._waiting and rest:
+                self._found = self._sign_along(rest)
+                self._waiting = None if self._found == "not settled" else self._waiting
+
+    def _can_wait(self, unknown: Symbol) -> bool:
+        others = (value for other, value in self._gradient.items() if other != unknown)
+        sides = (
+            cleared(tidy(exposed(value, [unknown])), self._page.hypotheses) for value in others
+        )
+        return unknown.shape == SCALAR and not any(unknown in side.free for side in sides)
+
+    def _along(self, unknowns: Sequence[Symbol]) -> Step | None:
+        t = self._time
+        moved = put(self._loss, {u: u + t * self._directions[u] for u in unknowns})
+        along = At(Derivative(Derivative(moved, t), t), ((t, as_term(0)),))
+        statement = relate(along, "=", self._bend_along(unknowns))
+        written = (step for step in self._page.d.steps if step.statement == statement)
+        return next(written, None) or self._page.attempt(statement, "Look along any straight line.")
+
+    @cached_property
+    def _time(self) -> Symbol:
+        return self._page.symbol(["t", "s", r"\tau"], SCALAR)
+
+    def _sign_along(self, unknowns: Sequence[Symbol], *, patient: bool = True) -> Nature:
+        bend = self._bend_along(unknowns)
+        for nature in NATURES:
+            if self._page.proves(_bound(bend, nature), patient=patient) and self._along(unknowns):
+                words = f"So the loss is {_shape(nature)} in ", *_listed(unknowns), "."
+                if self._page.attempt(_bound(bend, nature), *words):
+                    return nature
+        return "not settled"
+
+    def settle(self, solutions: Mapping[Symbol, Step]) -> Outcome:
+        """With the stationarity equations in force, where there are solutions."""
+        if self.is_quadratic and solutions:
+            return self._by_comparison()
+        if self.is_quadratic:
+            self._found = self._sign_along(self._unknowns)
+        waiting = self._waiting
+        if waiting is not None and waiting in solutions:
+            with suppress(Unproved), self._page.tentatively():
+                if (outcome := self._in_turn(waiting, solutions)).step:
+                    return outcome
+                raise Unproved
+        if self._found != "not settled" and self._waiting is None:
+            return self._by_convexity(self._found)
+        if solutions and (outcome := self._by_determinant(solutions)).step:
+            return outcome
+        with self._page.anywhere():
+            return self._provided(lambda: self._by_convexity(self._sign_along(self._unknowns)))
+
+    def _by_convexity(self, nature: Nature) -> Outcome:
+        if nature == "not settled":
+            return UNSETTLED
+        words = f"A stationary point of a {_shape(nature)} function is a {nature}."
+        if is_local := not self._is_convex_domain:
+            words += " The domain is not known to be convex, so it may be only a local one."
+        return Outcome(nature, self._page.d.cite(words, label=nature), is_local=is_local)
+
+    def _by_comparison(self) -> Outcome:
+        """A quadratic is its own Taylor polynomial, so nothing need be cited."""
+        moved = put(self._loss, {u: u + direction for u, direction in self._directions.items()})
+        gap = assembled([part * Monomial(Fraction(1, 2)) for part in monomials(self._bend)])
+
+        move = relate(moved - self._loss, "=", gap)
+        reason = "Move away from the stationary point. The linear term is zero."
+
+        def signed() -> Outcome:
+            for nature in NATURES:
+                bound = _bound(gap, nature)
+                if self._page.proves(bound) and self._page.attempt(move, reason):
+                    return Outcome(nature, self._page.d.claim(bound, f"So it is a {nature}."))
+            return UNSETTLED
+
+        with self._page.d.section():
+            for constraint in self._constraints:
+                change = differential(constraint.left - constraint.right, self._directions)
+                self._page.d.assume(
+                    relate(change, "=", 0), "Take a move that keeps the constraint."
+                )
+            if (outcome := signed()).step:
+                return outcome
+            if self._constraints and takes_both_signs(self._page, gap, self._directions):
+                raise DerivationsError(
+                    "the loss is unbounded above and below: its Hessian is constant, "
+                    "and indefinite along the constraints"
+                )
+            if not (outcome := self._provided(signed)).step:
+                self._page.attempt(move, reason)
+            return outcome
+
+    def _provided(self, settle: Callable[[], Outcome]) -> Outcome:
+        """What can be said if no weight in the loss is negative."""
+        wanted = dict.fromkeys(_weights(self._bend, {*self._directions.values(), *self._unknowns}))
+        needs = tuple(need for need in wanted if not is_evident(need, self._page.hypotheses))
+        with suppress(Unproved), self._page.tentatively(), self._page.d.section():
+            for need in needs:
+                self._page.d._assume(need, ("The answer depends on a sign. Suppose this.",))
+            if needs and (outcome := settle()).step:
+                return outcome._replace(provided=needs)
+            raise Unproved
+        return UNSETTLED
+
+    def _at_solution(self, term: Term, solutions: Mapping[Symbol, Step]) -> Term:
+        """Without the sums that are zero there, and with the values put in if it stays short."""
+        zeros = {signature(cleared(g, self._page.hypotheses)) for g in self._gradient.values()}
+        term = tidy(rewritten(term, lambda t: zero(t.shape) if signature(t) in zeros else None))
+        values: dict[Term, Term] = {u: step.right for u, step in solutions.items()}
+        filled = term
+        for _ in values:
+            filled = put(filled, values)
+        filled = self._short(tidy(filled, _is_sum))
+        return filled if length(filled) <= length(term) + MAX_GROWTH else term
+
+    def _in_turn(self, unknown: Symbol, solutions: Mapping[Symbol, Step]) -> Outcome:
+        """The other unknowns are best whatever this one is, so it can be tested by itself."""
+        second = self._second(unknown, unknown)
+        value = self._at_solution(second, {unknown: solutions[unknown]})
+        left = Derivative(Derivative(self._loss, unknown), unknown)
+        rest = [other for other in self._unknowns if other != unknown]
+        why = ("The solution for ", *_listed(rest), " does not depend on ", unknown, ". ")
+        wording = "This is ", left, " at the solution."
+        if second == value or self._page.attempt(relate(second, "=", value), *wording):
+            for nature in NATURES if self._found == "not settled" else [self._found]:
+                if self._page.attempt(_bound(value, nature, strict=True), "Read off its sign."):
+                    return self._by_the_test(nature, why if rest else ())
+        return UNSETTLED
+
+    def _by_determinant(self, solutions: Mapping[Symbol, Step]) -> Outcome:
+        """The test for a function of two scalars."""
+        if [unknown.shape for unknown in self._unknowns] != [SCALAR, SCALAR] or self._constraints:
+            return UNSETTLED
+        written = list(self.hessian.values())
+        first, cross, last = values = [self._at_solution(h, solutions) for h in written]
+        with suppress(Unproved), self._page.tentatively():
+            for step, before, value in zip(self.second_derivatives, written, values, strict=True):
+                wording = "This is ", step.left, " at the solution."
+                if before != value:
+                    self._page.require(relate(before, "=", value), *wording)
+            self._page.require(
+                first * last - cross**2 > 0, "The Hessian's determinant is positive."
+            )
+            for nature in NATURES:
+                if self._page.attempt(_bound(first, nature, strict=True), "Its first entry."):
+                    return self._by_the_test(nature, ())
+            raise Unproved
+        return UNSETTLED
+
+    def _by_the_test(self, nature: Nature, why: Wording) -> Outcome:
+        words = f"By the second-derivative test, the stationary point is a local {nature}."
+        return Outcome(nature, self._page.d.cite((*why, words), label=nature), is_local=True)
+
+
+def _is_convex(domain: Sequence[Statement], unknowns: Sequence[Symbol]) -> bool:
+    """Whether half-spaces and definite matrices make it up. A hole, as at a ≠ 0, splits it."""
+
+    def is_convex(limit: Statement) -> bool:
+        has_hole = (
+            limit.sign == "!=" if isinstance(limit, Relation) else limit.quality == "invertible"
+        )
+        return not has_hole and all(is_affine(side, unknowns) for side in limit.terms)
+
+    convex = [limit for limit in domain if limit.free.isdisjoint(unknowns) or is_convex(limit)]
+    return all(is_evident(limit, convex) for limit in domain)
+
+
+def _weights(bend: Term, moving: Collection[Term]) -> Iterator[Statement]:
+    """That each factor of the data which a square is multiplied by is not negative."""
+    for part in monomials(bend):
+        for base in (base for base, exponent in part.powers if exponent % 2):
+            product = base.argument if isinstance(base, Trace) else base
+            if isinstance(base, Sum):
+                yield from _weights(base.body, moving)
+            elif base.free and not holds(base, moving):
+                yield base >= 0
+            elif isinstance(product, Mul) and len(links := product.factors) % 2:
+                middle = links[len(links) // 2]
+                if holds(middle, moving) or middle.shape[0] != middle.shape[1]:
+                    continue
+                inverse = inverted(middle)
+                quality: Quality = "positive definite" if inverse else "positive semidefinite"
+                yield Property(inverse or middle, quality)
+
+
+def _listed(unknowns: Sequence[Symbol]) -> Wording:
+    return tuple(part for unknown in unknowns for part in (" and ", unknown))[1:]
+
+
+def _direction_names(unknown: Symbol, count: int) -> list[str]:
+    if count == 1:
+        return list("vuhd" if unknown.shape[1] == ONE else "VUHD")
+    return [f"h_{{{unknown.name}}}", f"v_{{{unknown.name}}}"]
+
+
+def _is_sum(term: Term) -> bool:
+    return isinstance(term, Sum)
+
+
+def _bound(value: Term, nature: Nature, *, strict: bool = False) -> Statement:
+    if strict:
+        return value > 0 if nature == "minimum" else value < 0
+    return value >= 0 if nature == "minimum" else value <= 0
+
+
+def _shape(nature: Nature) -> str:
+    return "convex" if nature == "minimum" else "concave"

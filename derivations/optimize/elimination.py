@@ -1,0 +1,260 @@
+"""Solving the stationarity equations, one unknown or one linear system at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from derivations.algebra.calculus import derivative
+from derivations.algebra.equations import (
+    Line,
+    LinearForm,
+    cleared,
+    in_names,
+    isolated,
+    linear_form,
+)
+from derivations.algebra.monomials import assembled
+from derivations.algebra.names import exposed, holds, length, put, rewritten
+from derivations.algebra.scalars import by_cramer
+from derivations.algebra.simplifying import simplified, symmetrised
+from derivations.algebra.tidying import monomials, tidy
+from derivations.optimize.moments import Moments
+from derivations.optimize.page import Page
+from derivations.printing import plain
+from derivations.record.steps import Step
+from derivations.terms import (
+    SCALAR,
+    Add,
+    Block,
+    DerivationsError,
+    Mul,
+    Relation,
+    Symbol,
+    Term,
+    relate,
+)
+
+MAX_SUBSTITUTED_LENGTH = 40
+
+
+class NoClosedForm(Exception):
+    pass
+
+
+class Elimination:
+    def __init__(self, page: Page, loss: Term, gradient: Mapping[Symbol, Term]) -> None:
+        self._page = page
+        self._moments = Moments(page)
+        self._loss: Term | None = loss
+        """What the equations are the derivatives of, as long as they are."""
+        self._equations = {unknown: relate(value, "=", 0) for unknown, value in gradient.items()}
+        """Each under the unknown whose derivative it came from."""
+        self._all = list(gradient)
+        self._solved: dict[Symbol, Step] = {}
+
+    def run(self, multipliers: Sequence[Symbol]) -> dict[Symbol, Step]:
+        while self._equations:
+            if not (self._alone() or self._intercept() or self._system() or self._substitution()):
+                raise NoClosedForm
+        for unknown in self._all:
+            self._without(multipliers, unknown)
+        return self._solved
+
+    @property
+    def _pending(self) -> list[Symbol]:
+        return [unknown for unknown in self._all if unknown not in self._solved]
+
+    def _side(self, key: Symbol) -> Term:
+        equation, hypotheses = self._equations[key], self._page.hypotheses
+        difference = exposed(equation.left - equation.right, self._pending)
+        return cleared(symmetrised(tidy(difference), hypotheses), hypotheses)
+
+    def _occurring(self, key: Symbol) -> list[Symbol]:
+        free = self._side(key).free
+        return [unknown for unknown in self._pending if unknown in free]
+
+    def _write(self, key: Symbol, unknown: Symbol, lines: Sequence[Line]) -> Step:
+        value = lines[-1].statement.right
+        for _ in self._solved:
+            value = put(value, {u: step.right for u, step in self._solved.items()})
+        if unknown in value.free:
+            raise NoClosedForm
+        for line in lines:
+            self._solved[unknown] = self._page.show(*line)
+        del self._equations[key]
+        self._loss = self._loss if key == unknown else None
+        return self._solved[unknown]
+
+    def _alone(self) -> bool:
+        """An equation that holds one unknown."""
+        for key, equation in self._equations.items():
+            unknowns = self._occurring(key)
+            if len(unknowns) == 1 and (
+                lines := isolated(equation, unknowns[0], self._page.hypotheses)
+            ):
+                self._in_means(unknowns[0], self._write(key, unknowns[0], lines).right)
+                return True
+        return False
+
+    def _in_means(self, unknown: Symbol, value: Term) -> None:
+        means = self._moments.plain_means(value)
+        if means and (named := in_names(value, means)) != value:
+            step = self._page.show(relate(unknown, "=", named), ("Use the mean.",))
+            self._solved[unknown] = step
+
+    def _intercept(self) -> bool:
+        """A scalar that is a difference of means. With it put in, the rest is centred."""
+        for unknown in self._equations if self._loss is not None else ():
+            others = self._occurring(unknown)
+            is_own = unknown.shape == SCALAR and unknown in others
+            form = linear_form(self._side(unknown), others) if is_own else None
+            value = form and self._moments.averaged(form, unknown, self._all)
+            if form and value:
+                lines = [
+                    Line(_gathered(form, unknown), ("Split the sum for ", unknown, ".")),
+                    Line(relate(unknown, "=", value), ("Divide, and use the means.",)),
+                ]
+                self._write(unknown, unknown, lines)
+                self._centre(unknown, value)
+                return True
+        return False
+
+    def _centre(self, intercept: Symbol, value: Term) -> None:
+        """The other equations, as derivatives of the loss with the intercept put in."""
+
+        def moved_last(part: Term) -> Term | None:
+            parts = monomials(part) if isinstance(part, Add) else []
+            own = [p for p in parts if dict(p.powers).get(intercept) == 1 and len(p.powers) == 1]
+            if not own:
+                return None
+            rest = assembled([p for p in parts if p not in own], part.shape)
+            moved = tidy(put(assembled(own), {intercept: value}), lambda bracket: bracket == value)
+            form = linear_form(rest + moved, [u for u in pending if u in (rest + moved).free])
+            if form is None:
+                return rest + moved
+            products = [Mul((named(c), unknown)) for unknown, c in form.coefficients.items()]
+            return Add((named(form.constant), *products))
+
+        def named(term: Term) -> Term:
+            parts = monomials(term)
+            if parts and parts[0].number < 0:
+                return -named(tidy(-term))
+            return self._moments.centred(term)
+
+        pending = self._pending
+        opened = exposed(self._loss or value, [intercept, *pending])
+        self._loss = tidy(put(rewritten(opened, moved_last), {intercept: value}))
+        for key, equation in self._equations.items():
+            if intercept not in equation.free or key not in self._occurring(key):
+                continue
+            slope = cleared(derivative(self._loss, key), self._page.hypotheses)
+            unknowns = [unknown for unknown in pending if unknown in slope.free]
+            if not unknowns:
+                raise _dependent([intercept, key])
+            if (form := linear_form(slope, unknowns)) is None:
+                continue
+            wording = ("Put ", intercept, " into the equation for ", key, ", and centre.")
+            self._page.show(relate(slope, "=", 0), wording)
+            centred = LinearForm(
+                {u: self._moments.centred(c) for u, c in form.coefficients.items()},
+                self._moments.centred(form.constant),
+            )
+            self._equations[key] = _gathered(centred, key)
+            self._page.show(self._equations[key], ("Gather the unknowns on the left.",))
+        self._put_everywhere(intercept)
+
+    def _put_everywhere(self, unknown: Symbol) -> None:
+        for key, equation in self._equations.items():
+            if unknown in equation.free and not self._can_wait(key):
+                values: dict[Term, Term] = {unknown: self._solved[unknown].right}
+                self._equations[key] = equation.map(partial(put, values=values))
+                self._page.show(self._equations[key], ("Substitute for ", unknown, "."))
+
+    def _can_wait(self, key: Symbol) -> bool:
+        """Whether nothing else needs this equation's unknown, as nothing needs a variance."""
+        others = (other for other in self._equations if other != key)
+        needed = key in self._solved or any(key in self._occurring(other) for other in others)
+        return not needed and not any(key in step.right.free for step in self._solved.values())
+
+    def _system(self) -> bool:
+        """As many linear equations as scalars."""
+        keys = [key for key in self._equations if not self._can_wait(key)]
+        unknowns = [u for u in self._pending if any(u in self._occurring(key) for key in keys)]
+        if len(unknowns) != len(keys) or {u.shape for u in (*keys, *unknowns)} != {SCALAR}:
+            return False
+        forms = [form for key in keys if (form := linear_form(self._side(key), unknowns))]
+        if len(forms) != len(keys):
+            return False
+        forms = [_upright(form, key) for form, key in zip(forms, keys, strict=True)]
+        known = self._page.hypotheses
+        rows = [[symmetrised(form.coefficients[u], known) for u in unknowns] for form in forms]
+        right = [tidy(-form.constant) for form in forms]
+        try:
+            values = by_cramer(rows, right)
+        except ZeroDivisionError:
+            raise _dependent(unknowns) from None
+        wording = "By Cramer's rule."
+        for key, form in zip(keys, forms, strict=True):
+            if (gathered := _gathered(form, key)) != self._equations[key]:
+                self._page.show(gathered, ("Gather the unknowns on the left.",))
+        if values is None:
+            square = self._page.name(
+                ["M", "G"], Block(tuple(map(tuple, rows))), "The coefficients."
+            )
+            column = self._page.name(
+                ["r", "q"], Block(tuple((r,) for r in right)), "The right sides."
+            )
+            whole = Block(tuple((unknown,) for unknown in unknowns))
+            self._page.show(relate(square * whole, "=", column), ("Write them as one equation.",))
+            self._page.show(relate(whole, "=", square**-1 * column), ("Multiply by the inverse.",))
+            values, wording = (
+                [(square**-1 * column)[k + 1] for k in range(len(keys))],
+                "Read off one entry.",
+            )
+        for key, unknown, value in zip(keys, unknowns, values, strict=True):
+            self._write(key, unknown, [Line(relate(unknown, "=", value), (wording,))])
+        return True
+
+    def _substitution(self) -> bool:
+        """An unknown in terms of the others, put into their equations."""
+        pairs = [(key, unknown) for key in self._equations for unknown in self._occurring(key)]
+        for key, unknown in sorted(pairs, key=lambda pair: pair[0] != pair[1]):
+            if lines := isolated(self._equations[key], unknown, self._page.hypotheses):
+                self._write(key, unknown, lines)
+                self._loss = None
+                self._put_everywhere(unknown)
+                return True
+        return False
+
+    def _without(self, multipliers: Sequence[Symbol], unknown: Symbol) -> None:
+        """The answer with the multipliers written out, if it stays short."""
+        value = self._solved[unknown].right
+        if unknown in multipliers or not holds(value, multipliers):
+            return
+        value = put(
+            value, {multiplier: self._solved[multiplier].right for multiplier in multipliers}
+        )
+        value = simplified(symmetrised(tidy(value), self._page.hypotheses))
+        if length(value) <= MAX_SUBSTITUTED_LENGTH and not holds(value, self._all):
+            step = self._page.attempt(relate(unknown, "=", value), "Put in the multiplier.")
+            self._solved[unknown] = step or self._solved[unknown]
+
+
+def _dependent(unknowns: Sequence[Symbol]) -> DerivationsError:
+    names = " and ".join(map(plain, unknowns))
+    return DerivationsError(f"the equations do not determine {names}: they are dependent")
+
+
+def _upright(form: LinearForm, key: Symbol) -> LinearForm:
+    """With a plus before the equation's own unknown."""
+    own = monomials(form.coefficients[key]) if key in form.coefficients else []
+    if not own or own[0].number > 0:
+        return form
+    return LinearForm({u: tidy(-c) for u, c in form.coefficients.items()}, tidy(-form.constant))
+
+
+def _gathered(form: LinearForm, key: Symbol) -> Relation:
+    form = _upright(form, key)
+    products = [coefficient * unknown for unknown, coefficient in form.coefficients.items()]
+    return relate(tidy(Add(tuple(products))), "=", tidy(-form.constant))

@@ -1,0 +1,198 @@
+"""Checking a loss, and putting it in the form that is best differentiated."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from derivations.algebra.calculus import is_affine
+from derivations.algebra.monomials import is_mirrored, signature
+from derivations.algebra.names import holds, length, meaning, put, rewritten, unfolded
+from derivations.algebra.signs import is_compared_with_zero, plainer, without_constants
+from derivations.algebra.tidying import monomials, tidy
+from derivations.optimize.page import Page
+from derivations.printing import plain
+from derivations.terms import (
+    SCALAR,
+    Add,
+    Apply,
+    DerivationsError,
+    Determinant,
+    Mul,
+    Named,
+    Norm,
+    Power,
+    Product,
+    Property,
+    Relation,
+    Statement,
+    Sum,
+    Symbol,
+    Term,
+    as_term,
+    children,
+    conditions,
+    constant_value,
+    describe,
+    free_indices,
+    relate,
+)
+
+
+def check(
+    loss: Term,
+    unknowns: Sequence[Term],
+    hypotheses: Sequence[Statement],
+    constraints: Sequence[Statement],
+) -> None:
+    if loss.shape != SCALAR:
+        raise DerivationsError(f"the loss must be a scalar, but it is {describe(loss.shape)}")
+    if loose := free_indices(loss):
+        raise DerivationsError(f"the loss must be one scalar, but no sum binds {plain(loose[0])}")
+    if not unknowns:
+        raise DerivationsError("name at least one unknown to solve for")
+    tied = frozenset().union(*(constraint.free for constraint in constraints))
+    for unknown in unknowns:
+        if not isinstance(unknown, Symbol):
+            raise DerivationsError(
+                f"an unknown is a whole symbol or its square: not {plain(unknown)}"
+            )
+        if unknown not in tidy(loss).free | tied:
+            raise DerivationsError(f"the unknown {plain(unknown)} does not occur in the loss")
+    symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
+    for given in hypotheses:
+        if isinstance(given, Relation) and given.sign == "=" and not given.free.isdisjoint(symbols):
+            raise DerivationsError(
+                f"{plain(given)} ties an unknown, so it is no hypothesis: give it as a "
+                "constraint, with --subject-to or subject_to="
+            )
+    for constraint in constraints:
+        if not isinstance(constraint, Relation) or constraint.sign != "=":
+            raise DerivationsError(f"a constraint must be an equation: not {plain(constraint)}")
+        difference = constraint.left - constraint.right
+        if free_indices(difference):
+            raise DerivationsError(f"write {plain(constraint)} as one equation between vectors")
+        if not holds(difference, unknowns):
+            raise DerivationsError(f"the constraint {plain(constraint)} holds no unknown")
+        if not is_affine(difference, symbols):
+            raise DerivationsError(f"the constraint {plain(constraint)} is not linear")
+
+
+def refuse_kinks(term: Term, unknowns: Sequence[Symbol], power: Fraction = Fraction(1)) -> None:
+    term = meaning(term)
+    if not holds(term, unknowns):
+        return None
+    inner = children(term)
+    exponent = constant_value(term.exponent) if isinstance(term, Power) else None
+    if exponent is not None and (power.denominator == 1 or exponent % 2):
+        return refuse_kinks(inner[0], unknowns, power * exponent)
+    if isinstance(term, Apply) and term.function in ("sqrt", "log"):
+        # Where the logarithm is defined, its argument is away from the kink.
+        factor = Fraction(1, 2) if term.function == "sqrt" else -1
+        return refuse_kinks(term.argument, unknowns, power * factor)
+    is_size = isinstance(term, Norm) or (isinstance(term, Apply) and term.function == "abs")
+    if _is_sum_of_squares(term, unknowns) and 0 < power <= Fraction(1, 2):
+        raise DerivationsError(
+            f"the loss has a kink: the root of {plain(term)} has no derivative where that is zero"
+        )
+    if is_size and 0 < power <= 1:
+        raise DerivationsError(
+            f"the loss has a kink: {plain(term)} has no derivative where {plain(inner[0])} is zero"
+        )
+    for child in inner:
+        refuse_kinks(child, unknowns)
+    return None
+
+
+def _is_sum_of_squares(term: Term, unknowns: Sequence[Symbol]) -> bool:
+    """Of brackets or symbols that the unknowns can make zero."""
+
+    def is_square(base: Term, exponent: Fraction) -> bool:
+        if isinstance(base, Sum):
+            return _is_sum_of_squares(base.body, unknowns)
+        if isinstance(base, Mul):
+            return is_mirrored(base.factors)
+        return exponent > 0 and exponent % 2 == 0 and not isinstance(base, Apply)
+
+    return term.shape == SCALAR and all(
+        any(holds(base, unknowns) and is_square(base, k) for base, k in part.powers)
+        for part in monomials(term)
+    )
+
+
+def prepared(page: Page, loss: Named, unknowns: Sequence[Symbol]) -> Term:
+    """A loss with the same optimum, and no product of densities or root around it."""
+    parts = monomials(meaning(loss))
+    if len(parts) == 1 and parts[0].number > 0:
+        varying = [(base, k) for base, k in parts[0].powers if holds(base, unknowns)]
+        if any(isinstance(meaning(base), Product | Power) for base, _ in varying):
+            return Apply("log", loss)
+        if len(varying) == 1 and _is_root(*varying[0]) and varying == without_constants(parts[0]):
+            reason = "The loss is not negative, so squaring it moves no optimum."
+            return page.function(["Q", "G"], (parts[0] ** 2).term(), unknowns, reason)
+    return loss
+
+
+def _is_root(base: Term, exponent: Fraction) -> bool:
+    return exponent == (1 if isinstance(base, Norm) else Fraction(1, 2))
+
+
+def with_logs_expanded(term: Term) -> Term:
+    """Logarithms of products, powers and exponentials, as sums."""
+
+    def rule(part: Term) -> Term | None:
+        if isinstance(part, Named) and (value := with_logs_expanded(part.value)) != part.value:
+            return value
+        is_log = isinstance(part, Apply) and part.function == "log" and part.shape == SCALAR
+        return _log(children(part)[0]) if is_log and _gains(children(part)[0]) else None
+
+    expanded = rewritten(term, rule)
+    return term if expanded == term else tidy(expanded, _splits)
+
+
+def _splits(term: Term) -> bool:
+    """A sum is split where some of its terms are the same for every index."""
+    return isinstance(term, Sum) and any(
+        term.index not in p.term().free for p in monomials(term.body)
+    )
+
+
+def _gains(argument: Term) -> bool:
+    parts = monomials(meaning(argument))
+    bases = [meaning(base) for base, _ in parts[0].powers] if len(parts) == 1 else []
+    return any(isinstance(b, Product | Power) or getattr(b, "function", "") == "exp" for b in bases)
+
+
+def _log(argument: Term) -> Term:
+    argument = meaning(argument) if _gains(argument) else argument
+    parts = monomials(argument)
+    if len(parts) != 1 or parts[0].number < 0 or not _gains(argument):
+        return Apply("log", argument)
+    logs = [as_term(exponent) * _log_of_factor(base) for base, exponent in parts[0].powers]
+    return Add((Apply("log", as_term(parts[0].number)), *logs))
+
+
+def _log_of_factor(base: Term) -> Term:
+    match base:
+        case Product(index, body):
+            return Sum(index, _log(body))
+        case Power(inner, exponent):
+            return exponent * _log(inner)
+        case Apply("exp", inner):
+            return inner
+    return _log(base)
+
+
+def domain(loss: Term, unknowns: Sequence[Symbol]) -> list[Statement]:
+    """Where the loss is defined, in the simplest words, the strongest first."""
+    needs = [plainer(need) for need in conditions(relate(loss, "=", 0))]
+    for unknown in unknowns:
+        # Of a scale that only its square shows, the positive one is meant.
+        if unknown.shape == SCALAR and relate(unknown, "!=", 0) in needs:
+            whole = unfolded(loss, lambda _: True)
+            if signature(tidy(put(whole, {unknown: -unknown}))) == signature(tidy(whole)):
+                needs.insert(0, unknown > 0)
+        # Of a matrix whose determinant must be positive, a covariance or a precision is meant.
+        if unknown.shape[0] == unknown.shape[1] and (Determinant(unknown) > 0) in needs:
+            needs.insert(0, Property(unknown, "positive definite"))
+    return sorted(needs, key=lambda n: (is_compared_with_zero(n, "!="), length(n.terms[0])))

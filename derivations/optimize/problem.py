@@ -1,0 +1,111 @@
+"""What the caller of `derive` gave, as checked terms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from derivations.algebra.tidying import tidy
+from derivations.authoring.context import Context
+from derivations.optimize import losses
+from derivations.terms import (
+    SCALAR,
+    Apply,
+    DerivationsError,
+    Power,
+    Relation,
+    Statement,
+    Symbol,
+    Term,
+    constant_value,
+    map_children,
+)
+
+_KINKS = re.compile(r"\\(max|min)(?![a-zA-Z_])")
+
+
+class Problem(NamedTuple):
+    loss: Term
+    unknowns: list[Symbol]
+    hypotheses: list[Statement]
+    constraints: list[Relation]
+
+
+def read(
+    loss: object, wrt: Sequence[object], context: Sequence[object], subject_to: Sequence[object]
+) -> Problem:
+    known = Context()
+    # As LaTeX, a bare β would make a scalar of what the loss shows to be a vector.
+    built = [unknown for unknown in wrt if not isinstance(unknown, str)]
+    hypotheses = known.take(context, about=[loss, *subject_to, *built])
+    with _reading("the loss"):
+        term = _from_latex(known, loss) if isinstance(loss, str) else known.term(loss)
+    with _reading("a constraint"):
+        constraints = [known.statement(limit) for limit in subject_to]
+    known.learn(term, *(side for constraint in constraints for side in constraint.terms))
+    with _reading("an unknown"):
+        unknowns = list(dict.fromkeys(map(known.term, wrt)))
+    hypotheses += known.implied
+
+    roots = [root for unknown in unknowns if (root := _root_of(unknown))]
+
+    def squared(part: Term) -> Term:
+        return _squares_as_symbols(part, roots)
+
+    term, unknowns = squared(term), list(map(squared, unknowns))
+    hypotheses, constraints = ([s.map(squared) for s in each] for each in (hypotheses, constraints))
+    losses.check(term, unknowns, hypotheses, constraints)
+    symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
+    equations = [constraint for constraint in constraints if isinstance(constraint, Relation)]
+    return Problem(term, symbols, hypotheses, equations)
+
+
+def _from_latex(known: Context, loss: str) -> Term:
+    """An expression, or a name and its value: `J(a, b) = ...`."""
+    if not loss.strip():
+        raise DerivationsError("the loss is empty")
+    if kink := _KINKS.search(loss):
+        raise DerivationsError(
+            f"the loss has a kink: {kink[1]} has no derivative where its arguments are equal"
+        )
+    name, sign, _ = loss.partition("=")
+    if sign and name.count("{") == name.count("}"):
+        known.take([f"define {loss}"], about=[])
+        return known.term(name)
+    return known.term(loss)
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except DerivationsError as error:
+        # Only a step of a page can be skipped.
+        advice = ", or leave it out if it holds no unknown"
+        message = str(error).replace(", or mark it `skip`", advice)
+        error.args = (message if message.startswith(what) else f"in {what}: {message}",)
+        raise
+
+
+def _root_of(unknown: Term) -> Symbol | None:
+    """σ, where the unknown is σ²."""
+    if not isinstance(unknown, Power) or unknown.shape != SCALAR:
+        return None
+    is_square = constant_value(unknown.exponent) == 2
+    return unknown.base if is_square and isinstance(unknown.base, Symbol) else None
+
+
+def _squares_as_symbols(term: Term, roots: Sequence[Symbol]) -> Term:
+    """The term with σ² as a symbol of its own, for each σ."""
+
+    def visit(part: Term) -> Term:
+        if isinstance(part, Power) and isinstance(part.base, Symbol) and part.base in roots:
+            square, half = Symbol(part.base.name + "^2"), tidy(part.exponent / 2)
+            return square if constant_value(half) == 1 else square**half
+        if isinstance(part, Symbol) and part in roots:
+            return Apply("sqrt", Symbol(part.name + "^2"))
+        return map_children(part, visit)
+
+    return visit(term)

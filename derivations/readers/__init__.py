@@ -1,0 +1,1 @@
+"""From LaTeX and SymPy to terms. A reader judges nothing."""

@@ -1,0 +1,255 @@
+"""Each way to write a derivative, and what it is taken of and by."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from derivations.readers.latex import atoms, factorials
+from derivations.readers.latex.attempt import Attempt
+from derivations.readers.latex.names import Base, Name, name_of
+from derivations.readers.latex.prescan import is_differential
+from derivations.readers.latex.syntax import Node, Run, spell
+from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.vocabulary import INDEX_LETTERS
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    At,
+    Derivative,
+    Dimension,
+    Div,
+    Entry,
+    Named,
+    Power,
+    Symbol,
+    Term,
+    Transpose,
+    as_term,
+    free_symbols,
+    map_children,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from derivations.readers.latex.expressions import Cursor, Factor
+
+_HIGHEST_ORDER = 4
+
+
+def with_fractions(run: Run) -> Run:
+    """Rewrite ∂f/∂x, typed with a slash, as a fraction."""
+    for slash, node in enumerate(run):
+        if node.text != "/" or len(run) < slash + 3 or not is_differential(run[slash + 1]):
+            continue
+        mark = run[slash + 1].text
+        for start in range(slash - 1, max(slash - 4, -1), -1):
+            if run[start].kind in ("SIGN", "TIMES"):
+                break
+            if run[start].text == mark and (mark != "d" or start < slash - 1):
+                end = slash + 3
+                while run[start].scripts and run[end + 1 :] and run[end].text == mark:
+                    end += 2
+                parts = run[start:slash], run[slash + 1 : end]
+                fraction = Node("FRACTION", r"\frac", parts, at=run[start].at)
+                return (*run[:start], fraction, *with_fractions(run[end:]))
+    return run
+
+
+def is_derivative(attempt: Attempt, node: Node) -> bool:
+    if node.text == r"\nabla" or (node.text == r"\partial" and node.script("_") is not None):
+        return True
+    if node.text != r"\frac":
+        return False
+    above, below = node.arguments
+    if not (above and below[1:] and is_differential(above[0]) and above[0].text == below[0].text):
+        return False
+    if below[0].scripts or below[1].kind in ("SIGN", "TIMES"):
+        return False
+    declared = attempt.scope.plain(Name(Base("d"))) if above[0].text == "d" else None
+    if declared and above[1:] and not isinstance(declared.value, Dimension):
+        return not attempt.is_other_way(r"`d` is also declared: write derivatives with `\partial`")
+    return True
+
+
+def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
+    is_fraction = node.text == r"\frac"
+    mark = node.arguments[0][0] if is_fraction else node
+    written = spell(mark.script("^") or ()) or "1"
+    if not written.isdigit() or len(written) > 1 or not 0 < int(written) <= _HIGHEST_ORDER:
+        raise Unread(f"`{spell((mark,))}` is no derivative of order 1 to {_HIGHEST_ORDER}")
+    order = int(written)
+    if is_fraction:
+        variables = _variables(cursor, node.arguments[1], order)
+    else:
+        variables = [cursor.read(below)] * order if (below := node.script("_")) else []
+    for variable in variables:
+        if (
+            variable in cursor.attempt.guesses
+            and variable.latex() in INDEX_LETTERS
+            and not is_fraction
+        ):
+            raise Unread(
+                rf"`{spell((node,))}` names no variable: write it as `\partial / \partial x_i`"
+            )
+    outer = node.scripts if is_fraction else ()
+    rest: list[Factor] = []
+    if is_fraction and node.arguments[0][1:]:
+        body = cursor.read(node.arguments[0][1:])
+    else:
+        body, rest = _operand(cursor, node, variables)
+    for variable in variables if mark.text == "d" else ():
+        if (
+            isinstance(variable, Named)
+            and with_symbol(body, variable, Symbol("", variable.shape)).free & variable.free
+        ):
+            raise Unread(
+                rf"it also depends on what `{variable.latex()}` is made of: write `\partial`"
+            )
+    # ∇f(x)ᵀ and ∇²f(x)⁻¹ are the transpose and the inverse of the derivative.
+    after = body if not is_fraction and _is_scripted_call(body) else None
+    if after:
+        body = after.base if isinstance(after, Power) else after.argument  # type: ignore[attr-defined]
+    term = _differentiated(cursor.attempt, body, variables, order, spell((node,)))
+    if after:
+        term = Power(term, after.exponent) if isinstance(after, Power) else Transpose(term)
+    return atoms.scripted(cursor, term, outer, node), rest
+
+
+def _is_scripted_call(term: Term) -> bool:
+    if isinstance(term, Power):
+        return isinstance(term.base, Named) and term.exponent == as_term(-1)
+    return isinstance(term, Transpose) and isinstance(term.argument, Named) and term.shape == SCALAR
+
+
+def _variables(cursor: Cursor, below: Run, order: int) -> list[Term]:
+    """In the order written."""
+    parts: list[Run] = []
+    for node in below:
+        parts = [*parts, ()] if node.bare == below[0].bare else [*parts[:-1], (*parts[-1], node)]
+    if len(parts) == 1 and order > 1 and parts[0]:
+        last = parts[0][-1]
+        power = next((s for s in last.scripts if s[0] == "^" and spell(s[1]) == str(order)), None)
+        if power:
+            scripts = tuple(script for script in last.scripts if script is not power)
+            parts = [(*parts[0][:-1], replace(last, scripts=scripts))] * order
+    if len(parts) != order:
+        raise Unread(f"`{spell(below)}` does not fit a derivative of order {order}")
+    return [cursor.read(part) for part in parts]
+
+
+def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, list[Factor]]:
+    attempt, factors = cursor.attempt, cursor.factors()
+    advice = f"it is not clear how far `{spell((node,))}` reaches: put brackets round its operand"
+    first = factors[0]
+    varying = frozenset().union(*(variable.free for variable in variables))
+    is_call = _is_scripted_call(first.term) or (
+        isinstance(first.term, Named) and bool(first.term.parts)
+    )
+    is_closed = is_call or (first.node.kind == "OPEN" and not first.node.scripts)
+    ends = [
+        k
+        for k, factor in enumerate(factors)
+        if k
+        and (factor.sign or is_derivative(attempt, factor.node) or (k == 1 and is_closed))
+        and (not variables or any(earlier.term.free & varying for earlier in factors[:k]))
+    ]
+    count = len(factors)
+    if ends and (
+        not variables or _is_scripted_call(first.term) or not attempt.is_other_way(advice)
+    ):
+        count = ends[0]
+    body = cursor.product(factors[:count])
+    following = cursor.run[cursor.at :]
+    is_open = count == len(factors) and (
+        count > 1 or not (is_closed or (name_of(first.node) and not first.node.script("^")))
+    )
+    if following and is_open and not any(is_derivative(attempt, each) for each in following):
+        if attempt.is_other_way(advice + " alone"):
+            body = cursor.terms(len(cursor.run), first=body)
+    return body, factors[count:]
+
+
+def _differentiated(
+    attempt: Attempt, body: Term, variables: list[Term], order: int, shown: str
+) -> Term:
+    generic, values, parameters = attempt.calls.get(body) or _uncalled(body)
+    if not variables:
+        own = [each for each in parameters if isinstance(each, Term)]
+        if len(own) != 1:
+            raise Unread(rf"`{shown}` does not say by what: write it as `\nabla_\theta`")
+        variables = own * order
+    else:
+        # By β̂ in f(β̂) is by the parameter that it stands for.
+        standing_for: dict[Term, Term] = {
+            new: old for old, new in values.items() if isinstance(new, Named)
+        }
+        is_renamed = any(variable in standing_for for variable in variables)
+        variables = [standing_for.get(variable, variable) for variable in variables]
+        varying = {symbol for variable in variables for symbol in variable.free}
+        is_unclear = r"\nabla" in shown or len(parameters) > 1
+        is_inside = any(new.free & varying for new in values.values())
+        advice = (
+            f"`{shown}` may be taken before or after the argument is put in: use a bar, `|_{{..}}`"
+        )
+        if not varying & set(values) or (
+            is_inside and not is_renamed and not (is_unclear and attempt.is_other_way(advice))
+        ):
+            generic, values = body, {}
+    rows = [variable for variable in variables if isinstance(variable, Transpose)]
+    columns = [variable for variable in reversed(variables) if not isinstance(variable, Transpose)]
+    for k, variable in enumerate([*columns, *rows]):
+        generic = _by(attempt, generic, variable, is_first=k == 0)
+    for symbol in values:
+        factorials.require_fixed(generic, symbol)
+    term = substitute(generic, values)
+    attempt.calls[term] = generic, values, parameters
+    return term
+
+
+def _uncalled(body: Term) -> tuple[Term, dict[Term, Term], tuple[Term | Run, ...]]:
+    return body, {}, body.parts if isinstance(body, Named) else ()
+
+
+def _by(attempt: Attempt, body: Term, variable: Term, is_first: bool) -> Term:
+    if isinstance(variable, Transpose):
+        term = _plainly_by(attempt, body, variable.argument)
+        return Transpose(term) if body.shape == SCALAR else term
+    if body.shape != SCALAR and body.shape[0] == ONE and variable.shape != SCALAR:
+        return Transpose(_plainly_by(attempt, Transpose(body), variable))
+    term = _plainly_by(attempt, body, variable)
+    if SCALAR not in (body.shape, variable.shape) and is_first and not isinstance(body, Derivative):
+        advice = r"a vector's derivative by a vector has two layouts: write `\partial x^\top` below"
+        return Transpose(term) if attempt.is_other_way(advice) else term
+    return term
+
+
+def _plainly_by(attempt: Attempt, body: Term, variable: Term) -> Term:
+    whole = variable.matrix if isinstance(variable, Entry) else variable
+    factorials.require_fixed(body, whole)
+    if isinstance(whole, Symbol):
+        unsure = attempt.suspects if whole in body.free else attempt.guesses
+        if others := sorted((unsure - {whole}) & body.free, key=repr):
+            shown = others[0].latex()
+            raise Unread(
+                f"`{shown}` may depend on `{whole.name}`: add a `define` or a `let` for it"
+            )
+        return Derivative(body, variable)
+    if isinstance(variable, Power) and variable.exponent == as_term(2) and variable.shape == SCALAR:
+        root = variable.base
+        return Div(_plainly_by(attempt, body, root), 2 * root)
+    if isinstance(whole, Named):
+        symbol = Symbol(whole.latex(), whole.shape)
+        freed = with_symbol(body, whole, symbol)
+        if symbol in freed.free:
+            if set(free_symbols(freed)) & whole.free:
+                attempt.doubt(f"`{symbol.name}` is defined, yet is a variable here: declare it")
+            inner = replace(variable, matrix=symbol) if isinstance(variable, Entry) else symbol
+            return At(Derivative(freed, inner), ((symbol, whole),))
+    raise Unread(f"`{variable.latex()}` is no symbol to differentiate by: declare it with `let`")
+
+
+def with_symbol(term: Term, name: Named, symbol: Symbol) -> Term:
+    if term == name:
+        return symbol
+    return map_children(term, lambda child: with_symbol(child, name, symbol))

@@ -1,0 +1,256 @@
+"""Definitions: a name, perhaps with indices and parameters, and what it stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from derivations.readers.latex import guessing, subscripts
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.attempt import Attempt, Reading, read_all
+from derivations.readers.latex.calculus import with_symbol
+from derivations.readers.latex.expressions import expression
+from derivations.readers.latex.functions import SEPARATORS, outline
+from derivations.readers.latex.names import (
+    Name,
+    index_places,
+    is_transpose,
+    letter,
+    mentions,
+    merge_words,
+    name_of,
+    names_in,
+)
+from derivations.readers.latex.scope import Meaning, Scope
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
+from derivations.readers.latex.tokens import Unread
+from derivations.terms import ONE, SCALAR, Index, Named, ShapeError, Stack, Symbol, Term, Transpose
+
+
+@dataclass(frozen=True)
+class Head:
+    """What stands left of the sign in a definition."""
+
+    name: Name
+    bracket: Node | None = None
+    is_inverse: bool = False
+    """It is written as S⁻¹."""
+
+    @property
+    def arguments(self) -> list[Run]:
+        return split(self.bracket.arguments[0], *SEPARATORS) if self.bracket else []
+
+    def __str__(self) -> str:
+        return f"{self.name}{spell((self.bracket,)) if self.bracket else ''}"
+
+
+def head_of(run: Run) -> Head | None:
+    """A name alone, or with a list of names in brackets."""
+    first, *rest = merge_words(run, lambda word: True) or (None,)
+    name = name_of(first) if first else None
+    if name is None or name.base.text in v.FUNCTIONS or name.base.text[0].isdigit():
+        return None
+    if (
+        not rest
+        and name.scripts
+        and name.scripts[-1][0] == "^"
+        and spell(name.scripts[-1][1]) == "-1"
+    ):
+        return Head(Name(name.base, name.scripts[:-1]), is_inverse=True)
+    if not rest:
+        return Head(name)
+    if rest[1:] or rest[0].text not in ("(", "[") or rest[0].scripts:
+        return None
+    head = Head(name, rest[0])
+    merged = [merge_words(argument, lambda word: True) for argument in head.arguments]
+    return head if all(len(each) == 1 and name_of(each[0]) for each in merged) else None
+
+
+def is_operation(name: Name) -> bool:
+    """Whether the superscript more likely acts on the name than belongs to it."""
+    scripts = [script for sign, script in name.scripts if sign == "^"]
+    if not scripts or scripts == [PRIME]:
+        return False
+    above = scripts[0]
+    if spell(above) == "2":
+        return not (name.base.text in v.NAMED_SQUARES or name.base.is_word)
+    is_label = len(above) == 1 and (above[0].kind in ("WORD", "TIMES", "SIGN", "OTHER"))
+    return bool(scripts[1:]) or is_transpose(above) or not (is_label or index_places("^", above))
+
+
+def label(name: Name, indices: Sequence[Index]) -> str:
+    """The name with #1, #2, ... for the indices."""
+    marks = {index.name: f"#{k}" for k, index in enumerate(indices, 1)}
+
+    def marked(run: Run) -> Run:
+        return tuple(
+            replace(
+                node,
+                arguments=tuple(map(marked, node.arguments)),
+                text=marks.get(node.text, node.text),
+            )
+            for node in run
+        )
+
+    return str(Name(name.base, tuple((sign, marked(script)) for sign, script in name.scripts)))
+
+
+def definition(scope: Scope, head: Head, body: Run, by_directive: bool) -> Meaning:
+    """What the name would mean. Raises ShapeError where the body's shapes do not fit."""
+    try:
+        readings = read_all(scope, partial(_meaning, head, body, False))
+        if isinstance(readings[0].value, ShapeError) and head.bracket:
+            raise readings[0].value
+    except (Unread, ShapeError) as fault:
+        # The z of σ(z) need not be the page's z.
+        try:
+            readings = read_all(scope, partial(_meaning, head, body, True))
+        except Unread:
+            raise fault from None
+        if isinstance(readings[0].value, ShapeError) or readings[0].value.value.shape != SCALAR:
+            raise fault from None
+    return _only(readings, by_directive)
+
+
+def introduce(scope: Scope, meaning: Meaning) -> None:
+    """To define each entry of a declared vector or matrix is to define all of it."""
+    whole = declared_whole(scope, meaning)
+    scope.add(meaning)
+    if whole:
+        *rows, last = meaning.indices
+        value: Term = Stack(last, meaning.value)
+        value = Stack(rows[0], Transpose(value)) if rows else value
+        named = Named(str(whole.name), value)
+        scope.add(replace(meaning, name=whole.name, value=named, indices=()))
+
+
+def declared_whole(scope: Scope, meaning: Meaning) -> Meaning | None:
+    """The declared symbol whose entries the definition gives."""
+    base = meaning.name.base
+    whole = scope.plain(Name(base)) or scope.plain(Name(base.bold()))
+    if not (whole and whole.declared and meaning.indices and len(meaning.name.scripts) == 1):
+        return None
+    sizes = (*(index.last for index in meaning.indices), ONE)[:2]
+    is_entry = meaning.value.shape == SCALAR and not meaning.parameters
+    fits = sizes == whole.value.shape and all(index.first == ONE for index in meaning.indices)
+    return whole if is_entry and fits and whole.value not in meaning.value.free else None
+
+
+def _only(readings: list[Reading[Meaning]], by_directive: bool) -> Meaning:
+    first = readings[0]
+    if isinstance(first.value, ShapeError):
+        raise Unread(f"{first.value}, but {first.doubts[0]}") if first.doubts else first.value
+    if len({each.value.value for each in readings if isinstance(each.value, Meaning)}) > 1:
+        raise Unread(first.choices[0])
+    return replace(
+        first.value, by_directive=by_directive, doubts=first.doubts, guesses=first.guesses
+    )
+
+
+def _meaning(head: Head, body: Run, all_scalar: bool, attempt: Attempt) -> Meaning:
+    parameters: list[Term | Run] = []
+    for written in head.arguments:
+        parameters.append(_parameter(attempt, written, body, all_scalar))
+    value = expression(attempt, body)
+    value = value**-1 if head.is_inverse else value
+    for k, parameter in enumerate(parameters):
+        if isinstance(parameter, Named):
+            symbol = Symbol(parameter.latex(), parameter.shape)
+            value = with_symbol(value, parameter, symbol)
+            parameters[k] = symbol if symbol in value.free else head.arguments[k]
+        elif isinstance(parameter, Symbol) and parameter not in value.free:
+            # The body may hold it in a way that was not read, so no other value may be put for it.
+            parameters[k] = head.arguments[k]
+    if value.shape != SCALAR and attempt.parameters:
+        attempt.doubt(f"the parameters of `{head}` are read as scalars: declare them with `let`")
+    indices = _indices(attempt, head.name)
+    shown, parts = label(head.name, indices), list[Term](indices)
+    if head.bracket:
+        marks = [node.text for node in head.bracket.arguments[0] if node.kind == "MARK"]
+        shown += "("
+        for parameter, mark in zip(parameters, [*marks, ")"], strict=True):
+            parts += [parameter] if isinstance(parameter, Term) else []
+            shown += f"#{len(parts)}" if isinstance(parameter, Term) else spell(parameter)
+            shown += {",": ", ", ";": "; ", ")": ")"}.get(mark, r" \mid ")
+    if len(parts) > 9:
+        raise Unread("a definition takes at most 9 indices and parameters")
+    named = Named(shown, value, tuple(parts))
+    return Meaning(
+        head.name,
+        named,
+        indices=indices,
+        parameters=tuple(parameters) or None,
+        outline=outline(head.name, head.bracket),
+    )
+
+
+def _parameter(attempt: Attempt, written: Run, body: Run, all_scalar: bool) -> Term | Run:
+    scope, name = attempt.scope, name_of(merge_words(written, lambda word: True)[0])
+    assert name is not None
+    is_known = any(any(scope.matching(part)) for part, _ in name.readings())
+    if name.base.text in (*scope.survey.sizes, *v.INDEX_LETTERS) and not (is_known or name.scripts):
+        if name.base.text in scope.survey.sizes or _is_a_subscript(body, name.base.text):
+            return written
+    is_entry = any(subscripts.is_index(attempt, p) for s in name.scripts for p in index_places(*s))
+    if is_entry or (is_known and not all_scalar):
+        try:
+            return expression(attempt, written)
+        except Unread:
+            return written
+    root = name.readings()[1][0] if spell(name.script("^") or ()) == "2" else name
+    root = Name(name.base) if root.script("^") and root is not name else root
+    stands_bare = any(
+        root == part and not any(sign == "_" for sign, _ in rest)
+        for other in names_in(body)
+        for part, rest in other.readings()
+    )
+    if name.base in scope.survey.sequences and not name.scripts and not stands_bare:
+        try:
+            return guessing.sequence(attempt, name.base, scope.survey.sequences[name.base])
+        except Unread:
+            return written
+    if not name.scripts and any(n.base == name.base and n.script("_") for n in names_in(body)):
+        return written
+    may_be_scalar = type(name.base)(name.base.text).is_plain and r"\mathbf" not in name.base.marks
+    if not may_be_scalar or (name.base in scope.survey.not_scalar and not all_scalar):
+        return written
+    if all_scalar and any(
+        is_transpose(n.script("^") or ()) for n in names_in(body) if n.base == name.base
+    ):
+        return written
+    attempt.parameters[root] = Symbol(str(root))
+    return expression(attempt, written)
+
+
+def _is_a_subscript(body: Run, text: str) -> bool:
+    return any(
+        mentions(script, text)
+        for name in names_in(body)
+        for _, script in name.scripts[:1]
+        if name.script("_")
+    )
+
+
+def _indices(attempt: Attempt, name: Name) -> tuple[Index, ...]:
+    found: dict[str, Index] = {}
+    survey = attempt.scope.survey
+    for place in (place for script in name.scripts for place in index_places(*script)):
+        if not subscripts.is_index(attempt, place):
+            continue
+        ranged = [
+            n.text
+            for n in place
+            if n.kind == "LETTER"
+            and (subscripts.known_index(attempt, n.text) or n.text in survey.ranges)
+        ]
+        if (text := letter(place)) is None:
+            if not ranged:
+                continue
+            raise Unread(f"`{name}` is a recursion, which cannot be read: name its two sides apart")
+        known = subscripts.known_index(attempt, text)
+        if isinstance(known, Index):
+            found[text] = known
+        elif text in survey.ranges:
+            found[text] = Index(text, survey.ranges[text])
+    return tuple(found.values())

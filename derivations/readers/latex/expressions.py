@@ -1,0 +1,172 @@
+"""Sums and products: which factors and terms each operator governs."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from derivations.readers.latex import atoms, calculus, factorials, functions, summing, unify
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.attempt import Attempt
+from derivations.readers.latex.names import merge_words
+from derivations.readers.latex.prescan import BIG_OPERATORS
+from derivations.readers.latex.syntax import Node, Run, spell
+from derivations.readers.latex.tokens import MAX_NESTING, Unread
+from derivations.terms import ONE, SCALAR, Hadamard, Mul, Neg, Term
+
+
+@dataclass(frozen=True)
+class Factor:
+    term: Term
+    node: Node
+    """Where it starts."""
+    sign: str = ""
+    """The operator before it, which is empty where it is only written beside the last."""
+
+
+def expression(attempt: Attempt, run: Run) -> Term:
+    return Cursor(attempt, run).whole()
+
+
+class Cursor:
+    def __init__(self, attempt: Attempt, run: Run) -> None:
+        self.attempt = attempt
+        self.run = merge_words(calculus.with_fractions(run), self._is_word)
+        self.at = 0
+
+    def _is_word(self, text: str) -> bool:
+        scope = self.attempt.scope
+        is_known = text in v.FUNCTIONS or text in v.FOREIGN_WORDS or text in scope.survey.words
+        looks_like_one = is_known or re.fullmatch("[a-z]{4,}", text) is not None
+        return scope.is_word(text) or (looks_like_one and not all(map(scope.is_word, text)))
+
+    def read(self, run: Run) -> Term:
+        return expression(self.attempt, run)
+
+    def peek(self, ahead: int = 0) -> Node | None:
+        return self.run[self.at + ahead] if self.at + ahead < len(self.run) else None
+
+    def take(self) -> Node:
+        node = self.peek()
+        if node is None:
+            raise Unread(f"something is missing after `{spell(self.run[-1:])}`")
+        self.at += 1
+        return node
+
+    def whole(self) -> Term:
+        if not self.run:
+            raise Unread("an expression is missing")
+        return self.terms(len(self.run))
+
+    def terms(self, end: int, first: Term | None = None) -> Term:
+        """Add up the terms as far as the end."""
+        found = [first] if first else []
+        while self.at < end:
+            found.append(self.signed())
+        return unify.added(self.attempt, found)
+
+    def term_ends(self) -> list[int]:
+        """Where each term from here on ends."""
+        return [
+            k
+            for k in range(max(self.at, 1), len(self.run) + 1)
+            if k == len(self.run)
+            or (self.run[k].kind == "SIGN" and self.run[k - 1].kind not in ("SIGN", "TIMES"))
+        ]
+
+    def _minuses(self) -> int:
+        count = 0
+        while (node := self.peek()) and node.kind == "SIGN":
+            count += self.take().text == "-"
+        return count
+
+    def signed(self) -> Term:
+        minuses = self._minuses()
+        term = self.product(self.factors())
+        for _ in range(minuses):
+            term = Neg(term)
+        return term
+
+    def factors(self) -> list[Factor]:
+        """The rest of this term."""
+        found = self.factor()
+        while (node := self.peek()) and node.kind != "SIGN":
+            sign = self.take().text if node.kind == "TIMES" else ""
+            if not sign and node.kind == self.run[self.at - 1].kind == "NUMBER":
+                if not (node.scripts or self.run[self.at - 1].scripts):
+                    raise Unread(
+                        r"two numbers stand side by side: join them, or put `\cdot` between"
+                    )
+            if not sign and _is_mixed_number(self.run[self.at - 1], node):
+                raise Unread(r"a number before a fraction may be added to it: write `+` or `\cdot`")
+            first, *rest = self.factor(tight=sign == "/")
+            found += [Factor(first.term, first.node, sign), *rest]
+        return found
+
+    def factor(self, tight: bool = False) -> list[Factor]:
+        """The next factor. An operator looks further, and hands back what it does not govern."""
+        minuses = self._minuses()
+        node = self.take()
+        self.attempt.depth += 1
+        if self.attempt.depth > MAX_NESTING:
+            raise Unread(f"it is nested more than {MAX_NESTING} deep")
+        if node.text in BIG_OPERATORS:
+            term, rest = summing.big_operator(self, node, tight)
+        elif calculus.is_derivative(self.attempt, node):
+            term, rest = calculus.derivative(self, node)
+        elif node.kind in ("WORD", "OTHER") and functions.is_builtin(self.attempt, node):
+            term, rest = functions.builtin(self, node)
+        else:
+            term, rest = atoms.atom(self, node), []
+            if (mark := self.peek()) and mark.text == "!":
+                self.attempt.doubt(factorials.DOUBT)
+                term = atoms.scripted(self, factorials.factorial(term), self.take().scripts, mark)
+        self.attempt.depth -= 1
+        return [Factor(Neg(term) if minuses % 2 else term, node), *rest]
+
+    def product(self, factors: list[Factor]) -> Term:
+        stretches: list[tuple[str, list[Factor]]] = []
+        for factor in factors:
+            if factor.sign or not stretches:
+                stretches.append((factor.sign, []))
+            stretches[-1][1].append(factor)
+        done = [factor.term for factor in stretches[0][1]]
+        for sign, stretch in stretches[1:]:
+            done = self._joined(done, sign, [factor.term for factor in stretch], stretch[0].node)
+        return unify.multiplied(self.attempt, done)
+
+    def _joined(self, left: list[Term], sign: str, right: list[Term], node: Node) -> list[Term]:
+        attempt = self.attempt
+
+        def whole(terms: list[Term]) -> Term:
+            return unify.multiplied(attempt, terms)
+
+        shown = spell((node,))
+        if sign == "/":
+            advice = rf"it is not clear what `/{shown}` divides by: use `\frac` or brackets"
+            count = len(right) if right[1:] and attempt.is_other_way(advice) else 1
+            return [atoms.quotient(whole(left), whole(right[:count])), *right[count:]]
+        if sign == r"\odot":
+            advice = rf"it is not clear what `\odot {shown}` joins: use brackets"
+            shaped = [term for term in (*left, *right) if term.shape != SCALAR]
+            if shaped[2:] and attempt.is_other_way(advice):
+                pair = unify.same_shape(attempt, [left[-1], right[0]])
+                return [*left[:-1], Hadamard(*pair), *right[1:]]
+            return [Hadamard(*unify.same_shape(attempt, [whole(left), whole(right)]))]
+        if _is_column(left) and _is_column(right):
+            if sign != r"\cdot":
+                attempt.doubt(rf"`{sign}` joins two columns: write `x^\top y` or `x \odot y`")
+            return [unify.dotted(attempt, whole(left), whole(right))]
+        if sign == "*" and all(any(t.shape != SCALAR for t in side) for side in (left, right)):
+            attempt.doubt(r"`*` may mean entry by entry: leave it out, or write `\odot`")
+        return [*left, *right]
+
+
+def _is_mixed_number(whole: Node, fraction: Node) -> bool:
+    parts = [spell(run) for run in ((whole,), *fraction.arguments)]
+    return fraction.text == r"\frac" and all(map(str.isdigit, parts))
+
+
+def _is_column(factors: list[Term]) -> bool:
+    shaped = [term for term in factors if term.shape != SCALAR]
+    return bool(shaped) and shaped[-1].shape[1] == ONE and Mul((*factors,)).shape != SCALAR

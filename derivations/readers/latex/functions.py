@@ -1,0 +1,274 @@
+"""Calls: of log, exp, trace and their like, and of the functions that a page defines."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from derivations.readers.latex import atoms, factorials, guessing, lookup, unify
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.attempt import Attempt
+from derivations.readers.latex.names import Base, Name, is_transpose, name_of
+from derivations.readers.latex.prescan import BIG_OPERATORS
+from derivations.readers.latex.scope import Meaning
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
+from derivations.readers.latex.tokens import Unread
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Apply,
+    At,
+    Constant,
+    Derivative,
+    Determinant,
+    Diag,
+    Div,
+    Entry,
+    Index,
+    Named,
+    Power,
+    Stack,
+    Symbol,
+    Term,
+    Trace,
+    as_term,
+    describe,
+    fresh_index,
+    substitute,
+    subterms,
+)
+
+if TYPE_CHECKING:
+    from derivations.readers.latex.expressions import Cursor, Factor
+
+_ANY = "?"
+SEPARATORS = (",", ";", "|", r"\mid")
+_GROUPING = ("(", "[", r"\{")
+_FUNCTION_LETTERS = {*"fghlpq", r"\ell", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\pi"}
+
+
+def entrywise(function: Literal["exp", "log", "sqrt", "abs"], argument: Term) -> Term:
+    if ONE not in argument.shape and function != "abs":
+        raise Unread(
+            f"`{function}` of a matrix may act on the entries or on the whole: "
+            "write it for one entry, or a root as `A^{1/2}`"
+        )
+    return Apply(function, argument)
+
+
+def is_builtin(attempt: Attempt, node: Node) -> bool:
+    return node.text in v.FUNCTIONS and not attempt.scope.is_word(node.text)
+
+
+def _applied(attempt: Attempt, function: str, argument: Term) -> Term:
+    if function in ("log", "exp", "sqrt", "abs"):
+        return entrywise(function, argument)  # type: ignore[arg-type]
+    if function == "diag":
+        if argument.shape[1] != ONE:
+            attempt.doubt("`diag` of a matrix is read as a column: write its entries instead")
+        return Diag(argument)
+    if function in ("tr", "det"):
+        return (Trace if function == "tr" else Determinant)(unify.squared_up(attempt, argument))
+    up, down = entrywise("exp", argument), entrywise("exp", -argument)
+    if function == "tanh":
+        return atoms.quotient(up - down, up + down)
+    return Div(up - down if function == "sinh" else up + down, as_term(2))
+
+
+def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
+    attempt, function = cursor.attempt, v.FUNCTIONS[node.text]
+    following = cursor.peek()
+    rest: list[Factor] = []
+    advice = f"it is not clear how far `{node.text}` reaches: put brackets round its argument alone"
+    if following and following.kind == "OPEN" and following.text in _GROUPING:
+        bracket, outer = cursor.take(), following.scripts
+        commutes = function not in ("log", "tr", "det", "sqrt", "abs") or all(
+            is_transpose(run) for _, run in outer
+        )
+        if outer and not commutes and attempt.is_other_way(advice):
+            argument, outer = atoms.atom(cursor, bracket), ()
+        elif function == "diag" and len(cells := split(bracket.arguments[0], ",")) > 1:
+            argument = unify.blocked(attempt, [[cursor.read(cell)] for cell in cells])
+        else:
+            argument = atoms.atom(cursor, bracket.bare)
+    else:
+        outer, bracket = (), node
+        argument, rest = _unbracketed(cursor, advice)
+    term = _applied(attempt, function, argument)
+    if (base := node.script("_")) and function == "log":
+        radix = cursor.read(base)
+        term = term if radix == Constant("e") else atoms.quotient(term, entrywise("log", radix))
+    elif base or spell(node.script("^") or ()).startswith("-"):
+        raise Unread(f"`{spell((node,))}` is no function that can be read")
+    powers = tuple(script for script in node.scripts if script[0] == "^")
+    return atoms.scripted(cursor, term, (*powers, *outer), bracket), rest
+
+
+def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
+    first = cursor.peek()
+    if first and first.text in BIG_OPERATORS:
+        factors = cursor.factor(tight=True)
+        return factors[0].term, factors[1:]
+    factors = cursor.factors()
+    count = 1
+    for factor in factors[1:]:
+        ends = factor.node.text in (*v.FUNCTIONS, *BIG_OPERATORS) and factor.node.text != r"\exp"
+        ends = ends and not (factors[0].node.text == r"\frac" and factor.node.text in BIG_OPERATORS)
+        if ends or factor.sign not in ("", "/"):
+            break
+        count += 1
+    # Nobody writes log 2π for π log 2.
+    starts = [factor.node.text for factor in factors[:2]]
+    is_monomial = starts == ["2", r"\pi"] and all(
+        name_of(factor.node) and not factor.sign for factor in factors[1:count]
+    )
+    if count > 1 and not is_monomial and cursor.attempt.is_other_way(advice):
+        count = 1
+    return cursor.product(factors[:count]), factors[count:]
+
+
+def outline(name: Name, bracket: Node | None) -> tuple[str, ...]:
+    """p(y | θ), p(θ | y) and p(y, θ) are three functions."""
+    inside = bracket.arguments[0] if bracket else ()
+    marks = ["," if node.text == "," else "|" for node in inside if node.text in SEPARATORS]
+    if name.base.text not in v.DENSITIES and not (name.base.text == "f" and "|" in marks):
+        return tuple(marks)
+    names = [name_of(run[0]) if len(run) == 1 else None for run in split(inside, *SEPARATORS)]
+    return (*marks, *(each.base.text if each else _ANY for each in names))
+
+
+def _fits(own: tuple[str, ...], called: tuple[str, ...]) -> bool:
+    return len(own) == len(called) and all(b in (a, _ANY) for a, b in zip(own, called, strict=True))
+
+
+def call(cursor: Cursor, name: Name) -> Term | None:
+    """The call that starts with the name, or None if the name is a factor."""
+    attempt, bracket = cursor.attempt, cursor.peek()
+    if bracket is None or bracket.kind != "OPEN" or bracket.text not in _GROUPING:
+        return None
+    arguments = split(bracket.arguments[0], *SEPARATORS)
+    for part, rest in name.readings():
+        if part in attempt.parameters:
+            break
+        if not any(meaning.parameters for meaning, _ in attempt.scope.matching(part)):
+            attempt.scope.look_ahead(part)
+        candidates = list(lookup.instances(attempt, part, called=True))
+        if candidates and all(script == ("^", PRIME) for script in rest):
+            for meaning, indices in candidates:
+                if not _fits(meaning.outline, outline(part, bracket)):
+                    continue
+                if (term := _bound(cursor, meaning, indices, arguments, len(rest))) is not None:
+                    return atoms.scripted(cursor, term, cursor.take().scripts, bracket)
+        is_plain_too = any(
+            meaning.parameters is None for meaning, _ in attempt.scope.matching(part)
+        )
+        if candidates and not (is_plain_too and len(arguments) == 1 and arguments[0][1:]):
+            shown = f"{name}{spell((bracket.bare,))}"
+            raise Unread(
+                f"`{shown}` does not fit how `{part}` is defined: add `define {shown} = ...`"
+            )
+    _require_product(attempt, name, bracket, arguments)
+    return None
+
+
+def _require_product(attempt: Attempt, name: Name, bracket: Node, arguments: list[Run]) -> None:
+    scope, base = attempt.scope, name.base
+    shown = f"{name}{spell((bracket.bare,))}"
+    as_function = f"add `define {shown} = ...`"
+    is_known = any(
+        any(scope.matching(part)) or part in attempt.parameters for part, _ in name.readings()
+    )
+    is_known |= base.text in scope.survey.sizes or base in scope.survey.sequences
+    is_known |= base.text in attempt.indices or base.text in ("I", "1", "0")
+    is_list = len(arguments) > 1 and bracket.text == "(" and not bracket.scripts
+    if is_list:
+        raise Unread(f"`{shown}` is no known function: {as_function}")
+    if base.is_word:
+        raise Unread(rf"`{shown}` is no known function: {as_function}, or write `\cdot`")
+    inside = arguments[0]
+    holds_one_name = len(inside) == 1 and name_of(inside[0]) is not None and not bracket.scripts
+    looks_called = base.text in _FUNCTION_LETTERS and not name.script("^")
+    # As in p(1 − p).
+    is_known |= len(inside) > 1 and name_of(inside[-1]) == name
+    if not is_known and is_transpose(name.script("^") or ()):
+        raise guessing.needs_declaration(Name(base))
+    if not is_known and (holds_one_name or looks_called or base in scope.survey.called):
+        raise Unread(
+            f"`{shown}` may be a call or a product: {as_function}, "
+            f"or {guessing.declaration(name, scalar=True)}"
+        )
+    if holds_one_name or (not is_known and not name.scripts and base == Base(base.text)):
+        attempt.doubt(rf"`{shown}` is read as a product: if it is one, write `\cdot`")
+
+
+def _bound(
+    cursor: Cursor, meaning: Meaning, indices: dict[Term, Term], arguments: list[Run], primes: int
+) -> Term | None:
+    attempt, parameters = cursor.attempt, meaning.parameters or ()
+    if len(parameters) != len(arguments):
+        return None
+    values: dict[Term, Term] = {}
+    for parameter, written in zip(parameters, arguments, strict=True):
+        if isinstance(parameter, Term):
+            argument = cursor.read(written)
+            argument = unify.same_shape(attempt, [argument, parameter])[0]
+            if len(parameters) == 1 and not primes and _is_entrywise(meaning, argument):
+                return _on_entries(lookup.used(attempt, meaning, indices), parameter, argument)
+            if (pairs := _matched(substitute(parameter, indices), argument)) is None:
+                return None
+            values |= pairs
+        elif spell(parameter) != spell(written):
+            return None
+    generic = lookup.used(attempt, meaning, indices)
+    if primes:
+        variable = parameters[0]
+        if parameters[1:] or not isinstance(variable, Symbol) or variable.shape != SCALAR:
+            raise Unread(rf"a prime on `{meaning.name}` names no variable: write `\partial`")
+        factorials.require_fixed(generic, variable)
+        for _ in range(primes):
+            generic = Derivative(generic, variable)
+        return At(generic, ((variable, values[variable]),)) if values else generic
+    term = _put(generic, values)
+    attempt.calls[term] = generic, values, parameters
+    return term
+
+
+def _put(generic: Term, values: dict[Term, Term]) -> Term:
+    term = substitute(generic, values)
+    if not factorials.arguments_in(generic) & set(values):
+        return term
+    term = factorials.renewed(term)
+    if any(isinstance(part, At) for part in subterms(term)):
+        raise Unread("a factorial under a derivative cannot be given another argument")
+    return term
+
+
+def _matched(parameter: Term, argument: Term) -> dict[Term, Term] | None:
+    """What to put for which symbol so that the parameter becomes the argument."""
+    if parameter == argument:
+        return {}
+    if parameter.shape != argument.shape:
+        return None
+    if isinstance(parameter, Symbol):
+        return {parameter: argument}
+    if isinstance(parameter, Power) and isinstance(parameter.base, Symbol):
+        return (
+            {parameter.base: Apply("sqrt", argument)} if parameter.exponent == as_term(2) else None
+        )
+    own, other = ([i for i in term.free if isinstance(i, Index)] for term in (parameter, argument))
+    if len(own) == len(other) == 1 and substitute(parameter, {own[0]: other[0]}) == argument:
+        return {own[0]: other[0]}
+    return None
+
+
+def _is_entrywise(meaning: Meaning, argument: Term) -> bool:
+    (parameter,) = meaning.parameters or ()
+    is_scalar = isinstance(parameter, Symbol) and parameter.shape == meaning.value.shape == SCALAR
+    return is_scalar and argument.shape != SCALAR and argument.shape[1] == ONE
+
+
+def _on_entries(generic: Term, parameter: Term, argument: Term) -> Term:
+    if generic.free - {parameter} or factorials.arguments_in(generic):
+        raise Unread(f"a function of a scalar is called on {describe(argument.shape)}")
+    index = fresh_index(Index("i", argument.shape[0]), argument, generic)
+    stack = Stack(index, substitute(generic, {parameter: Entry(argument, index, None)}))
+    return Named(generic.label, stack, (argument,)) if isinstance(generic, Named) else stack

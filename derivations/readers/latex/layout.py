@@ -1,0 +1,162 @@
+"""Cutting a display into chains of relations, at its rows, commas, spaces, words and arrows."""
+
+from __future__ import annotations
+
+import re
+
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.remarks import assign_roles
+from derivations.readers.latex.rows import Row, content, depths, is_content, outermost, rows
+from derivations.readers.latex.tokens import Token, Unread, tokenize
+
+_QUALITY = re.compile(r"is\s+(symmetric|invertible|positive\s+(?:semi-?)?definite)\W*")
+_OPERATORS = ("SIGN", "TIMES")
+
+
+def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
+    """With `keep_arrow`, an arrow at the very end gives a last, empty chain."""
+    layout = _Layout()
+    for row in rows(tokenize(latex)):
+        layout.row(row)
+    assign_roles(layout.found)
+    last = layout.found[-1] if keep_arrow and layout.found[-1].arrow else None
+    return [chain for chain in layout.found if not chain.is_empty or chain is last]
+
+
+def single(latex: str) -> Chain:
+    """The one chain in a claim or a directive."""
+    found = [chain for chain in chains(latex) if chain.role != "index"]
+    if len(found) != 1 or found[0].is_limited:
+        raise Unread("expected one relation, with no remark beside it")
+    return found[0]
+
+
+class _Layout:
+    def __init__(self) -> None:
+        self.found = [Chain()]
+        self._row: list[Chain] = []
+        self._continued: Chain | None = None
+        """The chain that a row which starts with a sign goes on with."""
+
+    def _start(self, word: str = "") -> Chain:
+        last = self.found[-1]
+        is_beside = any(not chain.is_empty for chain in self._row)
+        # An arrow or a word may have a row to itself.
+        waiting = last if last.is_empty and (last.arrow or not last.is_beside) else Chain()
+        chain = Chain(arrow=waiting.arrow, word=word or waiting.word, is_beside=is_beside)
+        self.found.append(chain)
+        self._row.append(chain)
+        return chain
+
+    def row(self, row: Row) -> None:
+        goes_on = content(row)[0].kind == "RELATION" and self._continued
+        self._row = [goes_on] if goes_on else []
+        chain = goes_on or self._start()
+        levels = depths(row)
+        if levels[-1]:
+            # A bracket left open costs one side, not the signs after it.
+            brackets = ("OPEN", "CLOSE")
+            levels = depths([t._replace(kind="OTHER") if t.kind in brackets else t for t in row])
+        for k, (token, depth) in enumerate(zip(row, levels, strict=True)):
+            if depth:
+                chain.sides[-1].append(token)
+            else:
+                chain = self._outermost(chain, token, row[k + 1 :])
+        self._note_what_goes_on()
+
+    def _note_what_goes_on(self) -> None:
+        shown = [chain for chain in self._row if not chain.is_empty]
+        after_arrow = max((k for k, chain in enumerate(shown) if chain.arrow), default=0)
+        if shown and shown[after_arrow].word not in v.CONDITION_WORDS:
+            first, *others = shown[after_arrow:]
+            # Below two equations side by side, it does not show which one goes on.
+            is_second = [each for each in others if not each.word and _is_long_equation(each)]
+            self._continued = None if is_second else first
+
+    def _outermost(self, chain: Chain, token: Token, rest: Row) -> Chain:
+        has_side = any(map(is_content, chain.sides[-1]))
+        leads_on = token.text == r"\to" and chain.signs and _has_relation(rest)
+        if token.kind == "ARROW" or leads_on:
+            chain = self._start()
+            chain.arrow = r"\implies" if leads_on else token.text
+        elif token.kind == "RELATION":
+            chain.signs.append(token)
+            chain.sides.append([])
+        elif token.kind == "TEXT" or token.text == r"\forall":
+            return self._text(chain, token, rest)
+        elif token.kind == "MARK" and token.text in (",", ";", ":") and chain.signs and has_side:
+            if not _is_list_item(chain.sides[-1], token, rest):
+                return self._beside(chain, rest)
+            chain.sides[-1].append(token)
+        elif token.kind == "GAP":
+            if has_side and chain.signs and not chain.sides[0] and token.text == "&":
+                return self._start()
+            if has_side and _separates(chain, token, rest):
+                return self._beside(chain, rest)
+        elif has_side or is_content(token):
+            chain.sides[-1].append(token)
+        return chain
+
+    def _beside(self, chain: Chain, rest: Row) -> Chain:
+        shown = content(rest)
+        return chain if not shown or shown[0].kind == "RELATION" else self._start()
+
+    def _text(self, chain: Chain, token: Token, rest: Row) -> Chain:
+        text = "for all" if token.text == r"\forall" else token.text.lower().strip(" ,.:;()")
+        side = content(chain.sides[-1])
+        if (quality := _QUALITY.fullmatch(text)) and side and not chain.signs:
+            name = " ".join(quality[1].replace("-", "").split())
+            chain.signs.append(Token("QUALITY", name, token.at))
+            chain.sides.append([])
+            return self._start()
+        if not text:
+            return chain
+        following = next(filter(is_content, rest), Token("", "", 0))
+        starts_a_side = following.kind in ("RELATION", "TIMES") or following.text == "+"
+        is_operand = side[-1].kind in _OPERATORS if side else bool(chain.signs) or starts_a_side
+        if is_operand and text.split()[0] not in v.PROSE and not token.text.endswith(":"):
+            chain.sides[-1].append(token._replace(kind="WORD"))
+            return chain
+        return self._start(" ".join(text.split()))
+
+
+def _is_long_equation(chain: Chain) -> bool:
+    has_dots = any(token.text == r"\dots" for token in chain.sides[-1])
+    return [sign.text for sign in chain.signs[:1]] == ["="] and not has_dots
+
+
+def _has_relation(rest: Row) -> bool:
+    """Whether a relation comes before the next word, arrow or comma."""
+    stops = (t for t in outermost(rest) if t.kind in ("RELATION", "TEXT", "ARROW") or t.text == ",")
+    return next(stops, Token("", "", 0)).kind == "RELATION"
+
+
+def _is_list_item(side: Row, comma: Token, rest: Row) -> bool:
+    """A comma in `1, ..., n` or in `1,000`."""
+    if r"\dots" in [token.text for token in (*side[-1:], *rest[:5])] and len(side) < 8:
+        return not any(token.kind == "RELATION" for token in rest[:5])
+    following = rest[0] if rest else comma
+    return following.at == comma.at + 1 and following.kind == side[-1].kind == "NUMBER"
+
+
+def _separates(chain: Chain, gap: Token, rest: Row) -> bool:
+    """Whether a wide space or a new column ends the relation."""
+    shown = content(rest)
+    if not shown or not chain.signs or content(chain.sides[-1])[-1].kind in _OPERATORS:
+        return False
+    first = shown[0]
+    # What stands two columns on, such as "/2", says what is done to both sides.
+    if gap.text == rest[0].text == "&" and first.kind != "RELATION":
+        return True
+    if first.kind in ("RELATION", "TIMES", "SCRIPT", "SIGN"):
+        return first.text == "-" and _has_relation(rest)
+    is_bracketed = first.text in ("(", "[") and shown[-1].text in (")", "]")
+    is_tag = len(shown) == 3 or any(t.kind in ("TEXT", "RELATION", "ARROW", "WORD") for t in shown)
+    starts_a_remark = first.kind in ("TEXT", "ARROW") or first.text == r"\forall"
+    is_word = first.kind == "WORD" and len(shown) == 1
+    has_relation = any(token.kind == "RELATION" for token in outermost(rest))
+    if has_relation or starts_a_remark or is_word or (is_bracketed and is_tag):
+        return True
+    chain.sides[-1].append(Token("OTHER", gap.text, gap.at))
+    return False

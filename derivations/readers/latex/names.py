@@ -1,0 +1,198 @@
+"""Names as they are written: a letter or word, its accents and font, and its scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from derivations.printing import glyphs
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
+from derivations.terms.spelling import spelled
+
+BOLD = r"\mathbf"
+BAR_OVER_ALL = r"\overline"
+Scripts = tuple[tuple[str, Run], ...]
+
+
+@dataclass(frozen=True)
+class Base:
+    """A name without its scripts. `\\hat{\\bm y}` and `\\mathbf{\\hat y}` have the same one."""
+
+    text: str
+    marks: tuple[str, ...] = ()
+    """Fonts first, then accents from the inside out."""
+
+    @property
+    def is_word(self) -> bool:
+        return len(self.text) > 1 and self.text[0] != "\\" and BAR_OVER_ALL not in self.marks
+
+    @property
+    def is_plain(self) -> bool:
+        """A lower-case letter with nothing on it, which is a scalar unless the page says more."""
+        return not self.marks and not self.is_word and self.text.lstrip("\\")[0].islower()
+
+    def without(self, mark: str) -> Base:
+        return Base(self.text, tuple(own for own in self.marks if own != mark))
+
+    def bold(self) -> Base:
+        return Base(self.text, (BOLD, *self.without(BOLD).marks))
+
+    def __str__(self) -> str:
+        latex = rf"\mathrm{{{self.text}}}" if self.is_word else self.text
+        for mark in self.marks:
+            mark = r"\boldsymbol" if mark == BOLD and self.text in glyphs.LETTERS else mark
+            latex = f"{mark}{{{latex}}}"
+        return latex
+
+
+@dataclass(frozen=True)
+class Name:
+    base: Base
+    scripts: Scripts = ()
+    """A subscript comes first."""
+
+    def script(self, sign: str) -> Run | None:
+        return next((run for own, run in self.scripts if own == sign), None)
+
+    def readings(self) -> list[tuple[Name, Scripts]]:
+        """Each part that may be a name, longest first, with the scripts that are left."""
+        if not self.scripts:
+            return [(self, ())]
+        first = (
+            self.scripts[:2] if self.scripts[:1] and self.scripts[0][0] == "_" else self.scripts[:1]
+        )
+        choices = dict.fromkeys([first, first[:1], first[1:], ()])
+        return [(Name(self.base, taken), _less(self.scripts, taken)) for taken in choices]
+
+    def squared(self) -> Name:
+        return Name(self.base, (*self.scripts, ("^", (Node("NUMBER", "2"),))))
+
+    def __str__(self) -> str:
+        return _written(self)
+
+
+@lru_cache(maxsize=4096)
+def _written(name: Name) -> str:
+    shown = spell((Node("OTHER", "x", scripts=name.scripts),))[1:]
+    return spelled(f"{name.base}{shown}")
+
+
+def _less(scripts: Scripts, taken: Scripts) -> Scripts:
+    rest = list(scripts)
+    for script in taken:
+        rest.remove(script)
+    return tuple(rest)
+
+
+@lru_cache(maxsize=4096)
+def _plain_name(text: str) -> Name:
+    return Name(Base(text))
+
+
+def name_of(node: Node) -> Name | None:
+    if node.kind == "LETTER" and not node.scripts:
+        return _plain_name(node.text)
+    marks: list[str] = []
+    scripts = node.scripts
+    while node.kind == "ACCENT" and node.text in v.DECORATIONS:
+        marks.insert(0, node.text)
+        inner = merge_words(node.arguments[0], str.isupper if node.text == r"\bar" else bool)
+        # A bar over x² is the mean of the squares, and a bar over xy that of the products.
+        if node.text == r"\bar" and inner and (inner[1:] or inner[0].script("^")):
+            return Name(Base(spell(inner), (BAR_OVER_ALL, *marks[1:])), scripts)
+        if len(inner) != 1:
+            return None
+        node = inner[0]
+        scripts = node.scripts + scripts
+    if node.kind not in ("LETTER", "WORD") and not (node.kind == "NUMBER" and marks):
+        return None
+    if node.kind == "WORD" and node.text.startswith("\\"):  # A command inside `\text`.
+        return None
+    fonts = sorted({mark for mark in marks if mark not in glyphs.ACCENTS})
+    accents = [mark for mark in marks if mark in glyphs.ACCENTS]
+    worded = [(sign, merge_words(run, lambda word: len(word) > 2)) for sign, run in scripts]
+    if [sign for sign, _ in worded[:2]] == ["^", "_"]:
+        worded[:2] = worded[1], worded[0]
+    return Name(Base(node.text, (*fonts, *accents)), tuple(worded))
+
+
+def merge_words(run: Run, is_word: Callable[[str], bool]) -> Run:
+    """Join letters that are typed in a row and spell a word, the longest first."""
+    merged: list[Node] = []
+    start = 0
+    while start < len(run):
+        end = start + 1
+        while end < len(run) and _touch(run[end - 1], run[end]):
+            end += 1
+        while end > start + 1 and not is_word("".join(node.text for node in run[start:end])):
+            end -= 1
+        if end > start + 1:
+            word = "".join(node.text for node in run[start:end])
+            merged.append(replace(run[end - 1], kind="WORD", text=word, at=run[start].at))
+        else:
+            merged.append(run[start])
+        start = end
+    return tuple(merged)
+
+
+def _touch(first: Node, second: Node) -> bool:
+    letters = all(node.kind == "LETTER" and len(node.text) == 1 for node in (first, second))
+    return letters and not first.scripts and second.at == first.at + 1
+
+
+def places(script: Run) -> list[Run]:
+    """The subscripts in `ij`, `i,j` or `i+1`, or the one in `(i)`."""
+    if len(script) == 1 and script[0].text == "(" and not script[0].scripts:
+        script = script[0].arguments[0]
+    if len(parts := split(script, ",")) > 1:
+        return parts
+    if all(node.kind in ("LETTER", "NUMBER") or node.text in (":", r"\cdot") for node in script):
+        return [(node,) for node in script]
+    return [script]
+
+
+def index_places(sign: str, script: Run) -> list[Run]:
+    """A superscript holds an index only in brackets."""
+    bracketed = len(script) == 1 and script[0].text == "("
+    return places(script) if sign == "_" or bracketed else []
+
+
+def letter(run: Run) -> str | None:
+    """The name of an index or size, if the run is just one."""
+    if len(run) == 1 and run[0].kind == "LETTER" and not run[0].scripts:
+        return run[0].text
+    name = name_of(run[0]) if len(run) == 1 and run[0].kind == "LETTER" else None
+    return str(name) if name and all(s == "_" or r == PRIME for s, r in name.scripts) else None
+
+
+def is_transpose(script: Run) -> bool:
+    return len(script) == 1 and not script[0].scripts and script[0].text in ("T", r"\top", "'")
+
+
+def marks_an_estimate(script: Run) -> bool:
+    return "".join(node.text for node in script) in v.ESTIMATE_MARKS
+
+
+def mentions(run: Run, index: str) -> bool:
+    """Whether the index stands in the run outside a sum that binds it."""
+    bound = False
+    for node in run:
+        if node.text in (r"\sum", r"\prod"):
+            # Without limits it binds whatever it finds.
+            below = node.script("_")
+            bound |= not below or any(own.text == index for own in split(below, "=", "!=")[0])
+        elif node.text == "[" and split(node.script("_") or (), "=")[1:]:
+            stacked = letter(split(node.script("_") or (), "=")[0])
+            if not bound and stacked != index and mentions(node.arguments[0], index):
+                return True
+        elif not bound:
+            inner = (*node.arguments, *(script for _, script in node.scripts))
+            if letter((node.bare,)) == index or any(mentions(part, index) for part in inner):
+                return True
+    return False
+
+
+def names_in(run: Run) -> list[Name]:
+    return [name for inner in walk(run) for node in inner if (name := name_of(node))]

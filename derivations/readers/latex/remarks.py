@@ -1,0 +1,143 @@
+"""Telling the steps of a display from the remarks beside them, and what those say of a step."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.chain import Chain, Role
+from derivations.readers.latex.rows import Row, content
+
+
+def assign_roles(chains: Sequence[Chain]) -> None:
+    steps: list[Chain] = []
+    before: Chain | None = None
+    is_hedged = False
+    for chain in chains:
+        if chain.is_empty and not (chain.word and chain.is_beside):
+            continue
+        chain.role = _role(chain, before, bool(steps))
+        if chain.role == "step":
+            chain.is_hedged = is_hedged
+            steps.append(chain)
+        elif steps and (
+            chain.is_beside or chain.word in v.CONDITION_WORDS or chain.role == "index"
+        ):
+            _attach(chain, steps)
+        else:
+            # "For a > 0:" stands before the steps that it limits.
+            is_hedged |= chain.role != "declaration"
+            chain.role = "note" if chain.role == "condition" else chain.role
+        before = chain
+    if before and before.role == "condition" and before.is_bound:
+        # A condition at the very end may be meant for every row.
+        for step in steps[:-1]:
+            step.is_hedged |= not step.conditions
+
+
+def _role(chain: Chain, before: Chain | None, follows_a_step: bool) -> Role:
+    word, signs = chain.word, [sign.text for sign in chain.signs]
+    if chain.arrow:
+        return "step"
+    is_remark = chain.is_beside or word in v.CONDITION_WORDS
+    if _is_about_indices(chain) and (is_remark or _range(chain)):
+        return "index"
+    if signs == [r"\in"]:
+        return "declaration"
+    if not signs:
+        return "note" if chain.is_beside else "step"
+    if word in v.CONDITION_WORDS:
+        return (
+            "condition" if follows_a_step or word in v.LIMITING_WORDS or chain.is_bound else "step"
+        )
+    if not chain.is_beside or before is None:
+        return "step"
+    if word not in ("", "and"):
+        return "step" if set(word.replace(",", "").split()) <= v.JOINING_WORDS else "note"
+    if before.role == "condition":
+        goes_on = chain.is_bound or word == "and" or before.word in v.DEFINING_WORDS
+        chain.word = before.word if goes_on else word
+        return "condition" if goes_on else "step"
+    if before.role == "note" and before.signs and follows_a_step:
+        return "note"
+    is_condition = chain.is_bound and not word and not before.is_bound and follows_a_step
+    return "condition" if is_condition else "step"
+
+
+def _attach(remark: Chain, steps: Sequence[Chain]) -> None:
+    step, first_word = steps[-1], remark.word.split(" ")[0]
+    limits = first_word in v.LIMITING_WORDS | {"or", "otherwise"}
+    if remark.role == "condition":
+        step.conditions.append(remark)
+    elif remark.role == "index" and (not limits or remark.word in v.CONDITION_WORDS):
+        _attach_indices(remark, steps)
+    elif remark.role == "declaration":
+        is_real = [token.text for token in remark.sides[-1] if token.kind == "LETTER"][:1] == ["R"]
+        step.is_hedged |= not is_real or any(token.text in ("_", "+") for token in remark.sides[-1])
+    else:
+        is_for_all = remark.word in v.FOR_ALL and not remark.signs and not remark.is_empty
+        is_for_all |= remark.word == "for all" or (remark.word in v.FOR_ALL and remark.is_empty)
+        step.is_limited |= limits and not is_for_all
+        step.is_hedged |= bool(remark.signs)
+
+
+def _attach_indices(remark: Chain, steps: Sequence[Chain]) -> None:
+    letters = [[token.text for token in content(side)] for side in remark.sides]
+    if found := _range(remark):
+        names, first, last = found
+        # A range at the end is for each row above that has none.
+        for step in reversed(steps):
+            if any(name in step.ranges for name in names):
+                break
+            step.ranges |= dict.fromkeys(names, (first, last))
+    elif [sign.text for sign in remark.signs] in (["="], ["!="]) and all(
+        len(side) == 1 and side[0] in v.INDEX_LETTERS for side in letters
+    ):
+        steps[-1].pairs.append((letters[0][0], remark.signs[0].text, letters[1][0]))
+    else:
+        steps[-1].is_limited = True
+
+
+def _is_about_indices(chain: Chain) -> bool:
+    sides = [content(side) for side in chain.sides]
+    has_dots = any(token.text == r"\dots" for token in sides[-1])
+    if (
+        chain.signs
+        and has_dots
+        and len(sides[0]) < 4
+        and any(t.text == "," for t in chain.sides[-1])
+    ):
+        return all(token.kind == "LETTER" for token in sides[0]) and not _holds_names(sides[-1])
+    is_index = [bool(side) and all(t.text in v.INDEX_LETTERS for t in side) for side in sides]
+    is_short = all(len(side) <= 3 for side in sides)
+    is_plain_set = chain.signs and chain.signs[0].text == r"\in"
+    return bool(chain.signs) and any(is_index) and (is_short or bool(is_plain_set))
+
+
+def _holds_names(side: Row) -> bool:
+    """As the vector (x_1, ..., x_n) does."""
+    return side[0].text in ("(", "[") or (side[0].kind == "LETTER" and side[1].kind == "SCRIPT")
+
+
+def _range(chain: Chain) -> tuple[list[str], Row, Row] | None:
+    """From `i = 1, 2, ..., n`, `i \\in \\{1, ..., n\\}` or `1 \\le i \\le n`."""
+    signs = [sign.text for sign in chain.signs]
+    if signs == ["<=", "<="]:
+        first, names, last = map(content, chain.sides)
+        return [token.text for token in names], first, last
+    if signs not in (["="], [r"\in"]):
+        return None
+    items: list[Row] = [[]]
+    for token in chain.sides[1]:
+        if token.text in (",", r"\dots"):
+            items += [[token], []] if token.text == r"\dots" else [[]]
+        elif token.text not in (r"\{", r"\}", "."):
+            items[-1].append(token)
+    texts = ["".join(token.text for token in item) for item in items if item]
+    if texts[-2:-1] != [r"\dots"] or len(texts) < 3:
+        return None
+    listed = [int(text) for text in texts[:-2] if text.isdigit() and len(text) < 4]
+    if texts[1:-2] and listed != list(range(listed[0] if listed else 0, 99))[: len(texts) - 2]:
+        return None
+    shown = [item for item in items if item]
+    return [token.text for token in content(chain.sides[0])], shown[0], shown[-1]

@@ -1,0 +1,154 @@
+"""What the names of a page mean at one place in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from derivations.readers.latex.names import Base, Name, index_places, letter, marks_an_estimate
+from derivations.readers.latex.syntax import Run
+from derivations.terms import Dimension, Index, Named, Size, Statement, Term, subterms
+
+
+@dataclass(frozen=True, eq=False)
+class Meaning:
+    """A declared symbol, or a definition."""
+
+    name: Name
+    value: Term
+    declared: bool = False
+    by_directive: bool = True
+    indices: tuple[Index, ...] = ()
+    """Those that stand in the name's scripts, and take other values where it is used."""
+    parameters: tuple[Term | Run, ...] | None = None
+    """Of a function. One that is no term must be written the same at each call."""
+    outline: tuple[str, ...] = ()
+    """What a call must share with the definition: where the bar stands, and a density's letters."""
+    doubts: tuple[str, ...] = ()
+    guesses: frozenset[Term] = frozenset()
+
+    def slots(self, name: Name) -> list[Run] | None:
+        """What a use of the name puts for the indices, if its scripts fit."""
+        if not self.indices or len(name.scripts) != len(self.name.scripts):
+            return [] if name == self.name else None
+        own = {index.name for index in self.indices}
+        found: dict[str | None, Run] = {}
+        for (sign, pattern), (other, script) in zip(self.name.scripts, name.scripts, strict=True):
+            wanted, given = index_places(sign, pattern), index_places(other, script)
+            if not own & {letter(place) for place in wanted}:
+                wanted, given = [pattern], [script]
+            if sign != other or len(wanted) != len(given):
+                return None
+            for place, value in zip(wanted, given, strict=True):
+                if letter(place) not in own:
+                    if place != value:
+                        return None
+                elif found.setdefault(letter(place), value) != value:
+                    return None
+        return [found[index.name] for index in self.indices]
+
+    def signature(self) -> object:
+        """Two meanings with the same one cannot both stand."""
+        shapes = self.parameters and [getattr(each, "shape", None) for each in self.parameters]
+        return shapes, self.outline, [(index.first, index.last) for index in self.indices]
+
+
+@dataclass
+class Survey:
+    """What a first look at the whole page shows, before any step is read."""
+
+    sizes: set[str] = field(default_factory=set)
+    ranges: dict[str, Size] = field(default_factory=dict)
+    """How far each index letter runs in the sums that say so."""
+    sequences: dict[Base, tuple[Size, ...]] = field(default_factory=dict)
+    not_scalar: set[Base] = field(default_factory=set)
+    called: set[Base] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
+    """Letters typed in a row that some equation defines as one name."""
+    variables: set[Name] = field(default_factory=set)
+    """What is differentiated by."""
+
+    def is_estimate(self, name: Name) -> bool:
+        """A variable with a hat or a star on it."""
+        scripts = tuple(script for script in name.scripts if not marks_an_estimate(script[1]))
+        plain = Name(name.base.without(r"\hat"), scripts)
+        return plain != name and plain in self.variables
+
+
+class Scope:
+    def __init__(self) -> None:
+        self.survey = Survey()
+        self.hypotheses: list[Statement] = []
+        self.unsettled: dict[Name, str] = {}
+        """Undeclared names that the page gives a meaning that was not read, and what to add."""
+        self.look_ahead: Callable[[Name], bool] = lambda name: False
+        """Asks the page to define a name from an equation that is still to come."""
+        self.guessed: set[Name] = set()
+        """Undeclared names that a step has used as symbols."""
+        self.is_solving = False
+        """A derivative is set to zero, so that β̂ is an unknown, and needs no declaration."""
+        self.local_indices: dict[str, Index] = {}
+        self.local_pairs: Sequence[tuple[str, str, str]] = ()
+        """What the remarks beside the formula in hand say of its indices."""
+        self.suspects: set[str] = set()
+        self.in_use: set[Meaning] = set()
+        self._meanings: dict[Base, list[Meaning]] = {}
+
+    def add(self, meaning: Meaning) -> None:
+        """It replaces what it could not be told from. Hypotheses on a replaced symbol lapse."""
+        kept = [meaning]
+        for old in self._meanings.get(meaning.name.base, []):
+            alike = meaning.slots(old.name) is not None and old.slots(meaning.name) is not None
+            # A size p and a density p(y | θ) stand side by side.
+            is_size = isinstance(old.value, Dimension) or isinstance(meaning.value, Dimension)
+            is_list = len(old.parameters or meaning.parameters or ()) > 1
+            one_is_plain = None in (old.parameters, meaning.parameters) and not (is_size or is_list)
+            same_indices = len(old.indices) == len(meaning.indices)
+            clashes = old.signature() == meaning.signature() or (one_is_plain and not old.indices)
+            if not (alike and same_indices and clashes):
+                kept.append(old)
+            elif old.declared and meaning.declared and old.value != meaning.value:
+                self.hypotheses = [h for h in self.hypotheses if old.value not in h.free]
+            elif not old.declared and old.value != meaning.value:
+                self._doubt_what_rests_on(old)
+        self._meanings[meaning.name.base] = sorted(kept, key=lambda each: len(each.indices))
+
+    def _doubt_what_rests_on(self, old: Meaning) -> None:
+        label = getattr(old.value, "label", None)
+        for meanings in self._meanings.values():
+            for k, other in enumerate(meanings):
+                parts = list(subterms(other.value))[1:]
+                if any(isinstance(part, Named) and part.label == label for part in parts):
+                    doubt = f"`{other.name}` rests on an earlier `{old.name}`: define it again"
+                    meanings[k] = replace(other, doubts=(*other.doubts, doubt))
+
+    def matching(self, name: Name) -> Iterator[tuple[Meaning, list[Run]]]:
+        for meaning in self._meanings.get(name.base, []):
+            if (slots := meaning.slots(name)) is not None:
+                yield meaning, slots
+
+    def of_base(self, base: Base) -> list[Meaning]:
+        return self._meanings.get(base, [])
+
+    def plain(self, name: Name) -> Meaning | None:
+        """The meaning of just this name, with no index to fill in."""
+        found = [meaning for meaning, slots in self.matching(name) if not slots]
+        return min(found, key=lambda meaning: meaning.parameters is not None, default=None)
+
+    def is_unused(self, meaning: Meaning) -> bool:
+        return meaning not in self.in_use and not any(
+            meaning.value in h.free for h in self.hypotheses
+        )
+
+    def is_word(self, text: str) -> bool:
+        return Base(text) in self._meanings
+
+    def reset(self) -> None:
+        """Forget the definitions and hypotheses."""
+        self.hypotheses = []
+        self.unsettled.clear()
+        self.guessed.clear()
+        self.suspects.clear()
+        self.is_solving = False
+        for base, meanings in self._meanings.items():
+            self._meanings[base] = [meaning for meaning in meanings if meaning.declared]

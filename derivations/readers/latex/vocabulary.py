@@ -1,0 +1,165 @@
+"""The spellings that authors use, and what each stands for."""
+
+from __future__ import annotations
+
+from derivations.printing import glyphs
+
+
+def _commands(names: str) -> set[str]:
+    return {"\\" + name for name in names.split()}
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {other: name for name, others in table.items() for other in others.split()}
+
+
+SAME = _spellings(
+    {
+        "=": r"\equiv",
+        ":=": r"\coloneqq \triangleq \doteq \coloneq",
+        "=:": r"\eqqcolon",
+        "!=": r"\ne \neq",
+        "<": r"\lt",
+        ">": r"\gt",
+        "<=": r"\le \leq \leqslant \leqq",
+        ">=": r"\ge \geq \geqslant \geqq",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
+        r"\implies": r"\Rightarrow \Longrightarrow \therefore",
+        r"\impliedby": r"\Leftarrow \Longleftarrow \because",
+        r"\to": r"\rightarrow \longrightarrow \mapsto",
+        r"\leftarrow": r"\gets \longleftarrow",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        r"\{": r"\lbrace",
+        r"\}": r"\rbrace",
+        "|": r"\vert",
+        r"\|": r"\Vert \parallel",
+        "*": r"\ast",
+        "'": r"\prime",
+        ":": r"\colon",
+        r"\top": r"\intercal",
+        r"\odot": r"\circ",
+        "/": r"\div",
+        r"\dots": r"... .... \ldots \cdots \vdots \ddots \dotsc \dotsb \hdots",
+        r"\frac": r"\dfrac \tfrac \cfrac",
+        r"\log": r"\ln",
+        r"\hat": r"\widehat",
+        r"\bar": r"\overline",
+        r"\tilde": r"\widetilde",
+        r"\mathbf": r"\boldsymbol \bm \pmb \textbf \bold \mathbfit \symbf",
+        r"\mathbb": r"\mathds \Bbb \mathbbm",
+        r"\mathcal": r"\mathscr",
+        r"\mathrm": r"\operatorname \mathsf \mathtt \mathit \mathop",
+        r"\text": r"\textrm \textnormal \textsf \texttt \textit \mbox \hbox \textup",
+        r"\overset": r"\stackrel \underset",
+        r"\intertext": r"\shortintertext",
+        r"\quad": r"\qquad",
+    }
+)
+TYPED = {
+    "⋅": r"\cdot", "∙": r"\cdot", "–": "-", "’": "'", "ℝ": r"\mathbb{R}", "⟹": r"\implies",
+    "⟺": r"\iff", "≔": ":=", "√": r"\surd", "∣": "|",
+}  # fmt: skip
+
+INVISIBLE = {"{", "}", "~", "$", r"\,", r"\;", r"\:", r"\!", r"\>"} | _commands(
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace medspace enspace "
+    "thickspace negthinspace space boxed smash mathstrut strut qedhere qed allowbreak hline "
+    "mathrel mathbin mathord mathopen mathclose mathclap displaybreak small large Large ensuremath"
+)
+DROPPED_ARGUMENTS = dict.fromkeys(
+    _commands("label tag hspace vspace phantom hphantom vphantom color textcolor intertext"), 1
+)
+SIZED = {r"\left": "OPEN", r"\right": "CLOSE", r"\middle": ""} | {
+    f"\\{size}{side}": kind
+    for size in ("big", "Big", "bigg", "Bigg")
+    for side, kind in (("", ""), ("m", ""), ("l", "OPEN"), ("r", "CLOSE"))
+}
+SIDED = {
+    ("OPEN", "|"): r"\lvert", ("CLOSE", "|"): r"\rvert",
+    ("OPEN", r"\|"): r"\lVert", ("CLOSE", r"\|"): r"\rVert",
+}  # fmt: skip
+BRACKETS = {
+    "(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lvert": r"\rvert",
+    r"\lVert": r"\rVert",
+}  # fmt: skip
+
+UPRIGHT = {r"\mathrm", r"\text"}
+DECORATIONS = {SAME.get(accent, accent) for accent in glyphs.ACCENTS} | _commands(
+    "mathbf mathcal mathbb mathfrak"
+)
+WITH_ARGUMENT = DECORATIONS | {r"\sqrt"}
+LAYOUTS = {
+    "align", "aligned", "alignat", "alignedat", "flalign", "split", "equation", "eqnarray",
+    "gather", "gathered", "multline", "multlined", "displaymath", "array", "subequations", "math",
+}  # fmt: skip
+MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix", "array"}
+
+MIRRORED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
+ALGEBRAIC = {"=", ":=", "=:", "!=", "<", "<=", ">", ">=", r"\succ", r"\succeq", *MIRRORED}
+_OTHER_RELATIONS = _commands("sim approx simeq cong propto leftarrow to in notin ll gg subset perp")
+ARROWS = {r"\iff", r"\implies", r"\impliedby"}
+
+FUNCTIONS = _spellings(
+    {
+        "log": r"\log log ln",
+        "exp": r"\exp exp",
+        "det": r"\det det Det",
+        "tanh": r"\tanh tanh",
+        "sinh": r"\sinh sinh",
+        "cosh": r"\cosh cosh",
+        "tr": r"\tr \Tr \trace tr Tr trace Trace",
+        "diag": r"\diag diag Diag",
+        "abs": "abs",
+        "sqrt": r"\surd",
+    }
+)
+FOREIGN_WORDS = {"sin", "cos", "tan", "max", "min", "argmin", "argmax", "sign", "cov", "var", "Var"}
+"""Typed without a backslash, these are still no products."""
+INDEX_LETTERS = ("i", "j", "k", "l", r"\ell")
+"""Left free and undeclared, these mean "for each"; any other subscript may be part of a name."""
+ESTIMATE_MARKS = ("*", r"\star", "ML", "MLE", "MAP", "LS", "OLS", "GLS", "WLS", "opt", "ridge")
+DENSITIES = ("p", "P", "q", "Pr", r"\pi")
+"""Each stands for several functions, told apart by the letters of their arguments."""
+DEVIATIONS = {"s", "S", r"\sigma", r"\tau"}
+"""Letters that stand for the positive root of their square."""
+NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}
+"""Letters whose square a display may define."""
+NO_ALGEBRA = _commands("arg argmin argmax min max sup inf lim")
+
+JOINING_WORDS = {
+    "and",
+    "where",
+    "with",
+    "so",
+    "thus",
+    "hence",
+    "then",
+    "therefore",
+    "gives",
+    "that",
+}
+LIMITING_WORDS = {"if", "for", "when", "whenever", "provided", "given", "assuming", "at"}
+DEFINING_WORDS = {"where", "with"}
+FOR_ALL = {"for", "for all", "for each", "for every", "for any"}
+CONDITION_WORDS = (LIMITING_WORDS - {"at"}) | DEFINING_WORDS | FOR_ALL | {"provided that"}
+PROSE = JOINING_WORDS | LIMITING_WORDS | {"or", "by", "since", "as", "because", "is", "using"}
+
+_KINDS = {
+    "RELATION": ALGEBRAIC | _OTHER_RELATIONS,
+    "ARROW": ARROWS,
+    "LETTER": set(glyphs.LETTERS),
+    "OPEN": set(BRACKETS),
+    "CLOSE": set(BRACKETS.values()),
+    "BAR": {"|", r"\|"},
+    "MARK": {",", ";", ":", r"\mid"},
+    "SIGN": {"+", "-"},
+    "TIMES": {r"\cdot", r"\times", "*", "/", r"\odot"},
+    "PRIME": {"'"},
+    "GAP": {r"\quad"},
+}
+
+
+def kind(text: str) -> str:
+    if text.isascii() and text.isalpha():
+        return "LETTER"
+    return next((name for name, members in _KINDS.items() if text in members), "OTHER")

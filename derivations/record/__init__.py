@@ -1,0 +1,1 @@
+"""A finished derivation as plain data."""

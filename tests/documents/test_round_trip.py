@@ -1,0 +1,37 @@
+"""What is printed is what was proved: `check --strict` proves each export again."""
+
+import pytest
+
+from derivations import Notation, check, library, load
+from derivations.documents import render
+
+
+def checked(text, path):
+    path.write_text(text, "utf-8")
+    return check(path, strict=True)
+
+
+@pytest.mark.parametrize("form", ["tex", "md"])
+@pytest.mark.parametrize("name", library.NAMES)
+def test_every_step_is_proved_again(name, form, tmp_path):
+    derivation = load(name)
+    report = checked(render(derivation, form), tmp_path / f"page.{form}")
+    assert report.exit_status == 0, report
+    kinds = [step.kind for step in derivation.steps if step.statement is not None]
+    assert report.summary["given"] == kinds.count("assumption") + kinds.count("cited")
+    results = sum(result.statement is not None for result in derivation.results)
+    assert report.summary["proved"] >= kinds.count("claim") + kinds.count("definition") + results
+
+
+@pytest.mark.parametrize("step", [None, "solution"])
+def test_also_in_another_notation_and_in_narrow_lines(step, tmp_path):
+    notation = Notation(rename={"theta": "w", "m": "N"}, transpose="prime", bold=True)
+    text = render(load("normal-equations"), "tex", notation=notation, step=step, narrow=True)
+    assert checked(text, tmp_path / "page.tex").exit_status == 0
+
+
+@pytest.mark.parametrize("form", ["tex", "md"])
+def test_a_misprint_is_refuted(form, tmp_path):
+    text = render(load("simple-regression"), form, step="intercept")
+    misprint = text.replace(r"\bar{y} - \beta_1", r"\bar{y} + \beta_1")
+    assert checked(misprint, tmp_path / f"page.{form}").summary["refuted"] == 1

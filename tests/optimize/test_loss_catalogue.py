@@ -1,0 +1,15 @@
+import pytest
+from loss_catalogue import CASES, derived
+
+from derivations.codegen import cross_check
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_page_is_proved_and_its_solver_agrees_with_a_search(name):
+    case, page = CASES[name], derived(name)
+    assert page.proved
+    solved = set(page.objective.unknowns) & set(page.solutions)
+    assert len(solved) == (len(case.wrt) if case.closed else 0)
+    assert ("There is a closed form" in page.description) == case.closed
+    assert page.objective.nature in ([case.nature] if case.nature else ["minimum", "not settled"])
+    assert cross_check(page).status == "agrees"

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from derivations.terms import DerivationsError, Named, Statement, Symbol, Term, as_term, subterms
 
 if TYPE_CHECKING:
-    from derivations.readers.latex.attempt import Reading
     from derivations.readers.latex.reader import Reader
+    from derivations.readers.latex.reading import Reading
     from derivations.readers.sympy import Translator
 
 

@@ -60,7 +60,7 @@ class Passage:
         return self.source.position(self.offsets[min(index, len(self.offsets) - 1)])
 
 
-class Display(Passage):
+class DisplayMaths(Passage):
     """Display maths, never blank. It keeps its `\\begin{align}` and `\\end{align}`, if any."""
 
 
@@ -82,4 +82,4 @@ class Fault:
     """True where it hides a display, and so is `unread`. Anything else is an `error`."""
 
 
-Block = Display | Inline | Directive | Fault
+Block = DisplayMaths | Inline | Directive | Fault

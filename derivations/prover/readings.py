@@ -9,7 +9,7 @@ from derivations.prover.verdict import Verdict
 from derivations.terms import ShapeError, Statement
 
 if TYPE_CHECKING:
-    from derivations.readers.latex.attempt import Reading
+    from derivations.readers.latex.reading import Reading
 
 
 def judge_readings(

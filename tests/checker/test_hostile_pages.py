@@ -97,7 +97,7 @@ def test_a_mangled_page_never_crashes_the_reader(tmp_path, monkeypatch, seed):
     random = Random(seed)
     # The prover has its own tests; without it, many more pages fit in.
     monkeypatch.setattr(
-        "derivations.checker.judging.knowledge.judge",
+        "derivations.checker.judging.established.judge",
         lambda claim, *_: Verdict(random.choice(["undecided", "refuted"]), claim),
     )
     displays = [line.split(" ", 1)[1] for line in DISPLAYS]

@@ -3,12 +3,12 @@ import random
 
 import pytest
 
-from derivations.checker.blocks import Directive, Display, Fault, Inline
+from derivations.checker.blocks import Directive, DisplayMaths, Fault, Inline
 from derivations.checker.sources import read_text
 from derivations.terms import DerivationsError
 
 
-def texts(page, suffix, kind=Display):
+def texts(page, suffix, kind=DisplayMaths):
     blocks = read_text(page, suffix)
     return ["".join(block.text.split()) for block in blocks if isinstance(block, kind)]
 
@@ -160,7 +160,7 @@ def test_inline_maths(page, suffix):
 )
 def test_directives_come_before_their_display(page, suffix):
     found = [(type(block), block.text) for block in read_text(page, suffix)]
-    assert found == [(Directive, "reset"), (Directive, "skip"), (Display, "a")]
+    assert found == [(Directive, "reset"), (Directive, "skip"), (DisplayMaths, "a")]
 
 
 def test_markdown_escapes_are_undone_except_in_text():

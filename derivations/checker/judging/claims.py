@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from derivations.checker.findings import Finding
-from derivations.checker.judging.knowledge import Knowledge, finding, undecided
+from derivations.checker.judging.established import Established, finding, undecided
 from derivations.checker.judging.stationarity import derivatives_in, is_derivative, with_hats
-from derivations.checker.judging.steps import Step
+from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.readings import judge_readings
-from derivations.readers.latex.attempt import Reading
 from derivations.readers.latex.names import names_in
+from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
@@ -50,7 +50,7 @@ class Equation:
 
 
 @dataclass
-class Setting:
+class StepContext:
     """Where a step stands in its chain and display."""
 
     local: list[Statement] = field(default_factory=list)
@@ -78,10 +78,14 @@ def _zeroed(claim: Statement) -> Term | None:
 
 class Claim:
     def __init__(
-        self, known: Knowledge, step: Step, setting: Setting, readings: Sequence[Reading[Statement]]
+        self,
+        known: Established,
+        step: PageStep,
+        context: StepContext,
+        readings: Sequence[Reading[Statement]],
     ) -> None:
-        self.known, self.step, self.setting, self.readings = known, step, setting, readings
-        self.assumed = [*known.assumed, *setting.local]
+        self.known, self.step, self.context, self.readings = known, step, context, readings
+        self.assumed = [*known.assumed, *context.local]
 
     def given(self, claim: Statement, why: str, warning: bool = False) -> Finding:
         return Finding(self.step.position, "given", why, claim.latex(), warning=warning)
@@ -118,20 +122,20 @@ class Claim:
                     )
 
     def _about_a_derivative(self, claim: Statement) -> bool:
-        return bool(self.setting.derivative or derivatives_in(*claim.terms))
+        return bool(self.context.derivative or derivatives_in(*claim.terms))
 
     def _plainly(self, claim: Statement) -> Verdict:
-        premise = self.setting.premise
-        if premise and (self.step.number == 0 or not self.setting.derivative):
+        premise = self.context.premise
+        if premise and (self.step.number == 0 or not self.context.derivative):
             return self._by_arrow(claim, premise)
         if self._about_a_derivative(claim):
             return self.known.judge(claim, self.assumed)
-        return self.known.judge(claim, [*self.known.everything(claim), *self.setting.local])
+        return self.known.judge(claim, [*self.known.everything(claim), *self.context.local])
 
     def _by_arrow(self, claim: Statement, premise: Equation) -> Verdict:
         known = self.known
         is_whole = len(self.step.chain.signs) == 1
-        arrow = self.setting.arrow if is_whole else r"\implies"
+        arrow = self.context.arrow if is_whole else r"\implies"
         others = [] if premise.is_refuted else known.stationarity.conditions_for(claim)
         if premise.statement is None:
             verdict = known.judge(claim, [*self.assumed, *others])
@@ -151,7 +155,7 @@ class Claim:
             if arrow != r"\iff" or not forward:
                 return forward
         given += conditions(claim)
-        whole = [*given, claim, *self.setting.system, *conditions(*self.setting.system)]
+        whole = [*given, claim, *self.context.system, *conditions(*self.context.system)]
         verdicts = [known.judge(each, whole) for each in (before, *beside)]
         back = next((each for each in verdicts if not each), verdicts[0])
         if back:
@@ -173,14 +177,14 @@ class Claim:
         own = derivatives_in(value)[0] if is_derivative(value) else None
         if own and is_derivative(own.body):
             return None
-        return own or self.setting.derivative
+        return own or self.context.derivative
 
     def _stationary(self, claim: Statement, derivative: Derivative) -> Finding:
         stationarity, value = self.known.stationarity, _zeroed(claim)
         assert value is not None
         stationarity.note(derivative, value)
         # After `0 = ∂f`, the chain goes on to work the derivative out.
-        self.setting.derivative = derivative if _is_zero(claim.terms[0]) else None
+        self.context.derivative = derivative if _is_zero(claim.terms[0]) else None
         verdict = judge_readings(self.readings, lambda each: self.known.judge(each, self.assumed))
         if verdict or verdict.status == "error":
             return finding(self.step.position, verdict)
@@ -197,35 +201,35 @@ class Claim:
         return self.given(claim, "a derivative is set to zero")
 
     def _is_at_a_point(self) -> bool:
-        return self.setting.derivative is None and self.step.number > 0
+        return self.context.derivative is None and self.step.number > 0
 
     def _note_values(self, claim: Statement) -> None:
         if not isinstance(claim, Relation) or claim.sign != "=":
             return
-        setting, stationarity = self.setting, self.known.stationarity
+        context, stationarity = self.context, self.known.stationarity
         for side, other in (claim.terms, claim.terms[::-1]):
-            if setting.derivative is None and is_derivative(side):
+            if context.derivative is None and is_derivative(side):
                 first = derivatives_in(side)[0]
                 if not is_derivative(first.body):
-                    setting.derivative = first
+                    context.derivative = first
                     stationarity.note(first, side)
                     stationarity.note(first, other)
                     return
-        if setting.derivative:
-            stationarity.note(setting.derivative, claim.right)
+        if context.derivative:
+            stationarity.note(context.derivative, claim.right)
 
     def _taken_as_given(self, claim: Statement, verdict: Verdict) -> Finding | None:
-        stationarity, setting = self.known.stationarity, self.setting
+        stationarity, context = self.known.stationarity, self.context
         is_zero = _zeroed(claim) is not None
         is_whole = self.step.number == 0 or is_zero
-        if isinstance(claim, Relation) and claim.sign == "=" and is_whole and not setting.premise:
-            if stationarity.has_unknown(claim) and not setting.slips:
+        if isinstance(claim, Relation) and claim.sign == "=" and is_whole and not context.premise:
+            if stationarity.has_unknown(claim) and not context.slips:
                 if (key := stationarity.restated(claim, self.assumed, is_zero)) is not None:
                     self.known.impose(key, claim)
                     return self.given(claim, "it says that a derivative above is zero")
         if (
-            setting.starts_run
-            and not setting.premise
+            context.starts_run
+            and not context.premise
             and (len(self.step.chain.signs) == 1 or self.step.chain.is_bound)
         ):
             return self.given(claim, "it is not proved, and the arrows start from it", warning=True)
@@ -237,7 +241,7 @@ class Claim:
         if verdict.status != "refuted":
             return verdict
         if self.step.number == 0 and len(self.step.chain.signs) == 1:
-            for slip in reversed(self.setting.slips[-2:]):
+            for slip in reversed(self.context.slips[-2:]):
                 assert slip.statement is not None
                 beside = [[], *([each] for each in stationarity.conditions_for(claim))]
                 given = [*self.assumed, slip.statement, *conditions(slip.statement)]
@@ -287,7 +291,7 @@ class Claim:
         return finding(step.position, verdict)
 
     def _names_a_variable(self) -> bool:
-        variables = {name.base.text for name in self.known.scope.survey.variables}
+        variables = {name.base.text for name in self.known.scope.prescan.variables}
         return any(
             name.base.text in variables
             for side in self.step.readable_sides

@@ -9,14 +9,14 @@ from itertools import islice, pairwise, takewhile
 
 from derivations.checker.blocks import Block, Directive, Fault, Inline
 from derivations.checker.findings import Finding
-from derivations.checker.judging.display import Displays, Result
-from derivations.checker.judging.knowledge import Knowledge
-from derivations.checker.judging.naming import Naming
-from derivations.checker.judging.steps import Formula, declares, with_formulas
+from derivations.checker.judging.displays import DisplayJudge, PendingResult
+from derivations.checker.judging.established import Established
+from derivations.checker.reading.names import PageNames
+from derivations.checker.reading.steps import ParsedDisplay, declares, with_formulas
 from derivations.prover.readings import judge_readings
 from derivations.readers.latex import directives
 from derivations.readers.latex.layout import chains
-from derivations.readers.latex.scope import Scope
+from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import DerivationsError
 
@@ -24,19 +24,19 @@ _LINES_OF_A_WHERE_CLAUSE = 5
 
 
 def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
-    scope = Scope()
-    items = with_formulas(blocks, scope.survey)
-    formulas = [item for item in items if isinstance(item, Formula)]
-    naming = Naming(scope, formulas)
+    scope = NameScope()
+    items = with_formulas(blocks, scope.prescan)
+    formulas = [item for item in items if isinstance(item, ParsedDisplay)]
+    names = PageNames(scope, formulas)
     before_arrows = {
         first
         for first, second in pairwise(formulas)
         if second.chains and second.chains[0][0].chain.arrow
     }
-    displays = Displays(Knowledge(scope), naming)
-    waiting: list[Finding | Result] = []
+    displays = DisplayJudge(Established(scope), names)
+    waiting: list[Finding | PendingResult] = []
     for number, item in enumerate(items):
-        if isinstance(item, Formula):
+        if isinstance(item, ParsedDisplay):
             # "where x ∈ ℝⁿ" comes after the display that it explains.
             for later in takewhile(
                 lambda each: isinstance(each, Inline), islice(items, number + 1, None)
@@ -46,31 +46,31 @@ def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
                     later.position().line
                     <= item.display.position(len(item.display.text)).line + _LINES_OF_A_WHERE_CLAUSE
                 ):
-                    _declare(later, naming, only_new=True)
+                    _declare(later, names, only_new=True)
         if isinstance(item, Directive) and item.text.strip() == "reset":
             yield from _settled(waiting, displays.known)
             scope.reset()
-            displays = Displays(Knowledge(scope), naming)
+            displays = DisplayJudge(Established(scope), names)
             continue
         outcomes = (
             displays.judge(item, item in before_arrows)
-            if isinstance(item, Formula)
+            if isinstance(item, ParsedDisplay)
             else _other(item, displays)
         )
         for outcome in outcomes:
-            if waiting or isinstance(outcome, Result):
+            if waiting or isinstance(outcome, PendingResult):
                 waiting.append(outcome)
             else:
                 yield outcome
     yield from _settled(waiting, displays.known)
 
 
-def _other(block: Block, displays: Displays) -> Iterator[Finding]:
-    displays.naming.leave()
+def _other(block: Block, displays: DisplayJudge) -> Iterator[Finding]:
+    displays.names.leave()
     if isinstance(block, Fault):
         yield Finding(block.position, "unread" if block.in_display else "error", block.message)
     elif isinstance(block, Inline):
-        _declare(block, displays.naming)
+        _declare(block, displays.names)
     elif isinstance(block, Directive) and block.text.strip() not in ("given", "skip"):
         try:
             _follow(block.text, displays.known)
@@ -80,14 +80,14 @@ def _other(block: Block, displays: Displays) -> Iterator[Finding]:
             yield Finding(block.position(), "error", str(fault))
 
 
-def _declare(prose: Inline, naming: Naming, only_new: bool = False) -> None:
+def _declare(prose: Inline, names: PageNames, only_new: bool = False) -> None:
     if declares(prose):
         with suppress(Unread):
             for chain in chains(prose.text):
-                naming.declare_from_prose(chain, only_new)
+                names.declare_from_prose(chain, only_new)
 
 
-def _follow(text: str, known: Knowledge) -> None:
+def _follow(text: str, known: Established) -> None:
     found = directives.keyword_of(text)
     if found is None:
         raise DerivationsError(
@@ -97,13 +97,13 @@ def _follow(text: str, known: Knowledge) -> None:
         raise DerivationsError("it contradicts the hypotheses before it, or can never hold")
 
 
-def _settled(waiting: list[Finding | Result], known: Knowledge) -> Iterator[Finding]:
+def _settled(waiting: list[Finding | PendingResult], known: Established) -> Iterator[Finding]:
     for each in waiting:
-        yield _against_later_givens(each, known) if isinstance(each, Result) else each
+        yield _against_later_givens(each, known) if isinstance(each, PendingResult) else each
     waiting.clear()
 
 
-def _against_later_givens(result: Result, known: Knowledge) -> Finding:
+def _against_later_givens(result: PendingResult, known: Established) -> Finding:
     claim = result.claim
     place = claim.step.position
     is_unchanged = [*known.assumed, *known.stationarity.conditions] == result.hypotheses

@@ -107,7 +107,7 @@ class Stationarity:
         return list(self._conditions.values())
 
     def conditions_for(self, claim: Statement) -> list[Statement]:
-        """Setting a derivative to zero often turns β into β̂ without a word."""
+        """StepContext a derivative to zero often turns β into β̂ without a word."""
         if (
             len({_stem(term.latex()) for term in claim.terms}) == 1
             and claim.terms[0].latex()[-1] != ")"

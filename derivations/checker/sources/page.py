@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from derivations.checker.blocks import Block, Directive, Display, Fault, Inline, Source
+from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Inline, Source
 from derivations.checker.sources.project import MAX_TEXT_BYTES, Project, load, real
 from derivations.readers.latex.macros import GAP, Macros, Token, spell, tokenize
 from derivations.terms.errors import DerivationsError, TooLarge
@@ -62,7 +62,7 @@ class Page:
                 self.comment(source, token.text, token.offset)
         display = display or any(_HOLDS_DISPLAY.match(token.text) for token in tokens)
         try:
-            self._add(Display if display else Inline, source, tokens)
+            self._add(DisplayMaths if display else Inline, source, tokens)
         except DerivationsError as error:
             if display:
                 first = next(token for token in tokens if not token.text.isspace())
@@ -140,7 +140,7 @@ class Page:
             self._open.pop()
 
     def _add(
-        self, kind: type[Display | Inline | Directive], source: Source, tokens: Sequence[Token]
+        self, kind: type[DisplayMaths | Inline | Directive], source: Source, tokens: Sequence[Token]
     ) -> None:
         expanded = self.macros.expand(tokens)
         filled = [index for index, token in enumerate(expanded) if not token.text.isspace()]

@@ -9,7 +9,7 @@ from derivations.readers.latex.rows import Row, content, is_content
 from derivations.readers.latex.syntax import Run, parse
 from derivations.readers.latex.tokens import Token
 
-Role = Literal["step", "condition", "note", "index", "declaration"]
+ChainKind = Literal["step", "condition", "note", "index", "declaration"]
 BOUNDS = ("<", "<=", ">", ">=", "!=", r"\succ", r"\succeq", r"\prec", r"\preceq")
 
 
@@ -28,7 +28,7 @@ class Chain:
     is_continued: bool = False
     """Its first side is the last of the display before."""
 
-    role: Role = "step"
+    kind: ChainKind = "step"
     conditions: list[Chain] = field(default_factory=list)
     ranges: dict[str, tuple[Row, Row]] = field(default_factory=dict)
     """The first and last value of each index that is given a range."""

@@ -7,17 +7,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from derivations.readers.latex import unify
+from derivations.readers.latex import shapes
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.attempt import Attempt, Reading, read_all
 from derivations.readers.latex.chain import Chain
-from derivations.readers.latex.declaring import declare
-from derivations.readers.latex.defining import declared_whole, definition, head_of, introduce
-from derivations.readers.latex.expressions import expression
+from derivations.readers.latex.declarations import declare
+from derivations.readers.latex.definitions import declared_whole, definition, head_of, introduce
+from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.layout import chains, single
 from derivations.readers.latex.names import names_in
-from derivations.readers.latex.restricting import for_allowed_pairs, within
-from derivations.readers.latex.scope import Scope
+from derivations.readers.latex.reading import Reading, ReadState, read_all
+from derivations.readers.latex.scope import NameScope
+from derivations.readers.latex.statements import for_allowed_pairs, within
 from derivations.readers.latex.syntax import Run, parse_text, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import ONE, Property, ShapeError, Statement
@@ -50,23 +50,23 @@ def with_text_quality(claim: str) -> str:
     return rf"{found[1]} \text{{ is {found[2]}}}" if found else claim
 
 
-def statement(left: Run, sign: str, right: Run, attempt: Attempt) -> Statement:
+def statement(left: Run, sign: str, right: Run, state: ReadState) -> Statement:
     if sign in v.MIRRORED:
-        return statement(right, v.MIRRORED[sign], left, attempt)
-    first = expression(attempt, left)
+        return statement(right, v.MIRRORED[sign], left, state)
+    first = expression(state, left)
     if sign in QUALITIES:
         if spell(right) not in ("", "0", r"\mathbf{0}"):
-            first = unify.added(attempt, [first, -expression(attempt, right)])
-        return Property(unify.squared_up(attempt, first), QUALITIES[sign])
+            first = shapes.add(state, [first, -expression(state, right)])
+        return Property(shapes.as_square(state, first), QUALITIES[sign])
     if sign not in SIGNS:
         raise Unread(f"`{sign}` makes no claim of algebra")
-    relation = unify.related(attempt, first, SIGNS[sign], expression(attempt, right))
+    relation = shapes.compare(state, first, SIGNS[sign], expression(state, right))
     if relation.sign not in ("=", "!=") and ONE not in relation.left.shape:
         raise Unread(rf"`{sign}` between matrices has two meanings: write `\succ`, or one entry")
-    return for_allowed_pairs(attempt.scope, relation)
+    return for_allowed_pairs(state.scope, relation)
 
 
-def certain(scope: Scope, read: Callable[[Attempt], T]) -> T:
+def certain(scope: NameScope, read: Callable[[ReadState], T]) -> T:
     return only(read_all(scope, read))
 
 
@@ -80,14 +80,14 @@ def only(readings: list[Reading[T]]) -> T:
     return first.value
 
 
-def links(chain: Chain) -> list[Callable[[Attempt], Statement]]:
+def links(chain: Chain) -> list[Callable[[ReadState], Statement]]:
     return [
         partial(statement, chain.side(k), sign.text, chain.side(k + 1))
         for k, sign in enumerate(chain.signs)
     ]
 
 
-def hypotheses(scope: Scope, text: str) -> list[Statement]:
+def hypotheses(scope: NameScope, text: str) -> list[Statement]:
     if len(clauses := _NEXT_CLAUSE.split(text)) > 1:
         return [each for clause in clauses for each in hypotheses(scope, clause)]
     if found := _PLAIN_QUALITY.fullmatch(text):
@@ -98,7 +98,7 @@ def hypotheses(scope: Scope, text: str) -> list[Statement]:
             raise Unread(f"`{unknown[0]}` is no quality that can be assumed: use {known}")
         subjects = split(parse_text(found[1]), ",")
         return [certain(scope, partial(statement, s, q, ())) for s in subjects for q in qualities]
-    parts = [chain for chain in chains(text) if chain.role != "index"]
+    parts = [chain for chain in chains(text) if chain.kind != "index"]
     if not parts or not all(map(is_plainly_stated, parts)):
         raise Unread(r"write a hypothesis as `assume \lambda > 0` or `assume A is symmetric`")
     return [each for chain in parts for each in stated(scope, chain)]
@@ -106,21 +106,21 @@ def hypotheses(scope: Scope, text: str) -> list[Statement]:
 
 def is_plainly_stated(chain: Chain) -> bool:
     """With no "if", "or" or arrow, which would make less of it than a hypothesis."""
-    is_conditional = chain.word in v.CONDITION_WORDS - v.DEFINING_WORDS or chain.role == "note"
+    is_conditional = chain.word in v.CONDITION_WORDS - v.DEFINING_WORDS or chain.kind == "note"
     return bool(chain.signs) and not (is_conditional or chain.is_limited or chain.arrow)
 
 
-def stated(scope: Scope, chain: Chain) -> list[Statement]:
+def stated(scope: NameScope, chain: Chain) -> list[Statement]:
     """Each link. `a, b > 0` says it of both."""
     sign, right = chain.signs[0].text, chain.side(1)
-    first: list[Callable[[Attempt], Statement]] = [
+    first: list[Callable[[ReadState], Statement]] = [
         partial(statement, subject, sign, right) for subject in split(chain.side(0), ",")
     ]
     with within(scope, chain):
         return [certain(scope, link) for link in (*first, *links(chain)[1:])]
 
 
-def define(scope: Scope, text: str) -> None:
+def define(scope: NameScope, text: str) -> None:
     chain = single(text)
     head = (
         head_of(chain.side(0)) if [sign.text for sign in chain.signs] in (["="], [":="]) else None
@@ -145,7 +145,7 @@ def define(scope: Scope, text: str) -> None:
     introduce(scope, meaning)
 
 
-def follow(scope: Scope, keyword: str, text: str) -> list[Statement]:
+def follow(scope: NameScope, keyword: str, text: str) -> list[Statement]:
     """Carry out a directive, and return the hypotheses that an `assume` adds."""
     if keyword == "let":
         for part in _declarations(text):

@@ -6,7 +6,7 @@ import re
 
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
-from derivations.readers.latex.remarks import assign_roles
+from derivations.readers.latex.remarks import classify
 from derivations.readers.latex.rows import Row, content, depths, is_content, outermost, rows
 from derivations.readers.latex.tokens import Token, Unread, tokenize
 
@@ -19,14 +19,14 @@ def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
     layout = _Layout()
     for row in rows(tokenize(latex)):
         layout.row(row)
-    assign_roles(layout.found)
+    classify(layout.found)
     last = layout.found[-1] if keep_arrow and layout.found[-1].arrow else None
     return [chain for chain in layout.found if not chain.is_empty or chain is last]
 
 
 def single(latex: str) -> Chain:
     """The one chain in a claim or a directive."""
-    found = [chain for chain in chains(latex) if chain.role != "index"]
+    found = [chain for chain in chains(latex) if chain.kind != "index"]
     if len(found) != 1 or found[0].is_limited:
         raise Unread("expected one relation, with no remark beside it")
     return found[0]

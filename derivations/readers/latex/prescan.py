@@ -14,7 +14,7 @@ from derivations.readers.latex.names import (
     name_of,
     names_in,
 )
-from derivations.readers.latex.scope import Survey
+from derivations.readers.latex.scope import Prescan
 from derivations.readers.latex.syntax import Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import ONE, Size
@@ -52,7 +52,7 @@ def is_differential(node: Node) -> bool:
     return node.text == r"\partial" or (node.kind == "LETTER" and node.text == "d")
 
 
-def survey(found: Survey, run: Run) -> None:
+def prescan(found: Prescan, run: Run) -> None:
     for inner in walk(run):
         for k, node in enumerate(inner):
             if node.text in BIG_OPERATORS:
@@ -79,7 +79,7 @@ def _unscripted(names: list[Name]) -> list[Name]:
     return [*parts, *(Name(part.base.without(r"\hat"), part.scripts) for part in parts)]
 
 
-def _note_sum(found: Survey, node: Node) -> None:
+def _note_sum(found: Prescan, node: Node) -> None:
     if last := node.script("^"):
         size = read_size(last)
         found.sizes.update(name for name, _ in size.parts)
@@ -88,7 +88,7 @@ def _note_sum(found: Survey, node: Node) -> None:
             found.ranges[letter(index) or ""] = size if size.at_least(old) else old
 
 
-def _note_name(found: Survey, name: Name, following: Run) -> None:
+def _note_name(found: Prescan, name: Name, following: Run) -> None:
     if name.base == Base("R", (r"\mathbb",)):
         for part in split(name.script("^") or (), r"\times"):
             with suppress(Unread):
@@ -105,7 +105,7 @@ def _note_name(found: Survey, name: Name, following: Run) -> None:
         found.called.add(name.base)
 
 
-def _note_sequences(found: Survey, run: Run, bound: dict[str, Size]) -> None:
+def _note_sequences(found: Prescan, run: Run, bound: dict[str, Size]) -> None:
     """A sequence is as long as the longest sum over it."""
     bound = dict(bound)
     for node in run:

@@ -7,15 +7,15 @@ from contextlib import suppress
 from functools import partial
 
 from derivations.readers.latex import directives
-from derivations.readers.latex.attempt import Reading, read_all
-from derivations.readers.latex.declaring import declare_size
-from derivations.readers.latex.defining import head_of
-from derivations.readers.latex.expressions import expression
+from derivations.readers.latex.declarations import declare_size
+from derivations.readers.latex.definitions import head_of
+from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.layout import chains, single
 from derivations.readers.latex.macros import Macros
-from derivations.readers.latex.prescan import survey
-from derivations.readers.latex.restricting import within
-from derivations.readers.latex.scope import Meaning, Scope
+from derivations.readers.latex.prescan import prescan
+from derivations.readers.latex.reading import Reading, read_all
+from derivations.readers.latex.scope import Meaning, NameScope
+from derivations.readers.latex.statements import within
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import Dimension, Index, Named, Statement, Symbol, Term, subterms
@@ -23,7 +23,7 @@ from derivations.terms import Dimension, Index, Named, Statement, Symbol, Term, 
 
 class Reader:
     def __init__(self) -> None:
-        self.scope = Scope()
+        self.scope = NameScope()
         self._macros = Macros()
         self._previewed: set[str] = set()
 
@@ -44,7 +44,7 @@ class Reader:
             with suppress(Unread):
                 for chain in chains(found[1] if found else text):
                     for number in range(len(chain.sides)):
-                        survey(self.scope.survey, chain.side(number))
+                        prescan(self.scope.prescan, chain.side(number))
 
     def learn(self, term: Term) -> None:
         """Let LaTeX use the names in a term."""

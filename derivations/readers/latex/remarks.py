@@ -5,37 +5,37 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.chain import Chain, Role
+from derivations.readers.latex.chain import Chain, ChainKind
 from derivations.readers.latex.rows import Row, content
 
 
-def assign_roles(chains: Sequence[Chain]) -> None:
+def classify(chains: Sequence[Chain]) -> None:
     steps: list[Chain] = []
     before: Chain | None = None
     is_hedged = False
     for chain in chains:
         if chain.is_empty and not (chain.word and chain.is_beside):
             continue
-        chain.role = _role(chain, before, bool(steps))
-        if chain.role == "step":
+        chain.kind = _kind(chain, before, bool(steps))
+        if chain.kind == "step":
             chain.is_hedged = is_hedged
             steps.append(chain)
         elif steps and (
-            chain.is_beside or chain.word in v.CONDITION_WORDS or chain.role == "index"
+            chain.is_beside or chain.word in v.CONDITION_WORDS or chain.kind == "index"
         ):
             _attach(chain, steps)
         else:
             # "For a > 0:" stands before the steps that it limits.
-            is_hedged |= chain.role != "declaration"
-            chain.role = "note" if chain.role == "condition" else chain.role
+            is_hedged |= chain.kind != "declaration"
+            chain.kind = "note" if chain.kind == "condition" else chain.kind
         before = chain
-    if before and before.role == "condition" and before.is_bound:
+    if before and before.kind == "condition" and before.is_bound:
         # A condition at the very end may be meant for every row.
         for step in steps[:-1]:
             step.is_hedged |= not step.conditions
 
 
-def _role(chain: Chain, before: Chain | None, follows_a_step: bool) -> Role:
+def _kind(chain: Chain, before: Chain | None, follows_a_step: bool) -> ChainKind:
     word, signs = chain.word, [sign.text for sign in chain.signs]
     if chain.arrow:
         return "step"
@@ -54,11 +54,11 @@ def _role(chain: Chain, before: Chain | None, follows_a_step: bool) -> Role:
         return "step"
     if word not in ("", "and"):
         return "step" if set(word.replace(",", "").split()) <= v.JOINING_WORDS else "note"
-    if before.role == "condition":
+    if before.kind == "condition":
         goes_on = chain.is_bound or word == "and" or before.word in v.DEFINING_WORDS
         chain.word = before.word if goes_on else word
         return "condition" if goes_on else "step"
-    if before.role == "note" and before.signs and follows_a_step:
+    if before.kind == "note" and before.signs and follows_a_step:
         return "note"
     is_condition = chain.is_bound and not word and not before.is_bound and follows_a_step
     return "condition" if is_condition else "step"
@@ -67,11 +67,11 @@ def _role(chain: Chain, before: Chain | None, follows_a_step: bool) -> Role:
 def _attach(remark: Chain, steps: Sequence[Chain]) -> None:
     step, first_word = steps[-1], remark.word.split(" ")[0]
     limits = first_word in v.LIMITING_WORDS | {"or", "otherwise"}
-    if remark.role == "condition":
+    if remark.kind == "condition":
         step.conditions.append(remark)
-    elif remark.role == "index" and (not limits or remark.word in v.CONDITION_WORDS):
+    elif remark.kind == "index" and (not limits or remark.word in v.CONDITION_WORDS):
         _attach_indices(remark, steps)
-    elif remark.role == "declaration":
+    elif remark.kind == "declaration":
         is_real = [token.text for token in remark.sides[-1] if token.kind == "LETTER"][:1] == ["R"]
         step.is_hedged |= not is_real or any(token.text in ("_", "+") for token in remark.sides[-1])
     else:

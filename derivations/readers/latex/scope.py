@@ -54,7 +54,7 @@ class Meaning:
 
 
 @dataclass
-class Survey:
+class Prescan:
     """What a first look at the whole page shows, before any step is read."""
 
     sizes: set[str] = field(default_factory=set)
@@ -75,9 +75,9 @@ class Survey:
         return plain != name and plain in self.variables
 
 
-class Scope:
+class NameScope:
     def __init__(self) -> None:
-        self.survey = Survey()
+        self.prescan = Prescan()
         self.hypotheses: list[Statement] = []
         self.unsettled: dict[Name, str] = {}
         """Undeclared names that the page gives a meaning that was not read, and what to add."""

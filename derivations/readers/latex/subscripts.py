@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derivations.readers.latex.attempt import Attempt, is_unknown
 from derivations.readers.latex.names import Name, letter, name_of
 from derivations.readers.latex.prescan import read_size
+from derivations.readers.latex.reading import ReadState, is_unknown
 from derivations.readers.latex.syntax import Run, parse_text, spell
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.vocabulary import INDEX_LETTERS
@@ -28,46 +28,46 @@ from derivations.terms import (
 )
 
 
-def _meaning_of(attempt: Attempt, text: str) -> Term | None:
+def _meaning_of(state: ReadState, text: str) -> Term | None:
     name = name_of(parse_text(text)[0])
     assert isinstance(name, Name)
-    meaning = attempt.scope.plain(name)
+    meaning = state.scope.plain(name)
     return meaning.value if meaning else None
 
 
-def size(attempt: Attempt, run: Run) -> Size:
+def size(state: ReadState, run: Run) -> Size:
     written = read_size(run)
     result = Size(written.constant)
     for text, times in written.parts:
-        value = attempt.indices.get(text) or _meaning_of(attempt, text) or Dimension(text)
+        value = state.indices.get(text) or _meaning_of(state, text) or Dimension(text)
         if (known := size_of(value)) is None:
             raise Unread(f"`{text}` stands for a size here, but has another meaning")
         result = result.plus(known, times)
     return result
 
 
-def known_index(attempt: Attempt, text: str) -> Term | None:
-    found = attempt.indices.get(text) or attempt.scope.local_indices.get(text)
-    found = found or _meaning_of(attempt, text) or attempt.free_indices.get(text)
+def known_index(state: ReadState, text: str) -> Term | None:
+    found = state.indices.get(text) or state.scope.local_indices.get(text)
+    found = found or _meaning_of(state, text) or state.free_indices.get(text)
     return found if found is not None and position(found) else None
 
 
-def is_index(attempt: Attempt, place: Run) -> bool:
+def is_index(state: ReadState, place: Run) -> bool:
     """Whether a subscript such as `i` or `i+1` holds an index."""
     for node in place:
         text = letter((node,))
-        known = known_index(attempt, text) if text else None
-        if isinstance(known, Index) or (known is None and _may_be_free(attempt, text)):
+        known = known_index(state, text) if text else None
+        if isinstance(known, Index) or (known is None and _may_be_free(state, text)):
             return True
     return False
 
 
-def _may_be_free(attempt: Attempt, text: str | None) -> bool:
-    survey = attempt.scope.survey
-    return text not in survey.sizes and (text in INDEX_LETTERS or text in survey.ranges)
+def _may_be_free(state: ReadState, text: str | None) -> bool:
+    prescan = state.scope.prescan
+    return text not in prescan.sizes and (text in INDEX_LETTERS or text in prescan.ranges)
 
 
-def subscript(attempt: Attempt, place: Run, last: Size, first: Size = ONE) -> Term | None:
+def subscript(state: ReadState, place: Run, last: Size, first: Size = ONE) -> Term | None:
     """The place as a whole number in that range, if it is one."""
     try:
         written = read_size(place)
@@ -75,10 +75,10 @@ def subscript(attempt: Attempt, place: Run, last: Size, first: Size = ONE) -> Te
         return None
     index, offset = None, Size(written.constant)
     for text, times in written.parts:
-        value = known_index(attempt, text)
-        if value is None and _may_be_free(attempt, text) and not is_unknown(last):
-            value = attempt.free_indices[text] = Index(text, last, first)
-        if value is None and text in attempt.scope.survey.sizes:
+        value = known_index(state, text)
+        if value is None and _may_be_free(state, text) and not is_unknown(last):
+            value = state.free_indices[text] = Index(text, last, first)
+        if value is None and text in state.scope.prescan.sizes:
             value = Dimension(text)
         if value is None:
             return None
@@ -91,7 +91,7 @@ def subscript(attempt: Attempt, place: Run, last: Size, first: Size = ONE) -> Te
     if index is None:
         outside = first.at_least(offset.plus(ONE)) or offset.at_least(last.plus(ONE))
         return None if outside else size_term(offset)
-    attempt.unify(last, index.last.plus(offset))
+    state.unify(last, index.last.plus(offset))
     if not (index.first.plus(offset).at_least(first) and last.at_least(index.last.plus(offset))):
         return None
     if offset == NONE:
@@ -104,7 +104,7 @@ def _is_whole_axis(place: Run) -> bool:
     return len(place) == 1 and place[0].text in (":", r"\cdot", "*", r"\bullet")
 
 
-def picked(attempt: Attempt, matrix: Term, places: Sequence[Run], shown: str) -> Term:
+def pick(state: ReadState, matrix: Term, places: Sequence[Run], shown: str) -> Term:
     """The entry, row or column. `shown` is the whole as it was written."""
     rows, columns = matrix.shape
     if len(places) == 1 and len(digits := spell(places[0])) == 2 and ONE not in matrix.shape:
@@ -120,7 +120,7 @@ def picked(attempt: Attempt, matrix: Term, places: Sequence[Run], shown: str) ->
         )
     found: list[Term | None] = []
     for place, last in zip(places, (rows, columns), strict=True):
-        found.append(None if _is_whole_axis(place) else subscript(attempt, place, last))
+        found.append(None if _is_whole_axis(place) else subscript(state, place, last))
         if found[-1] is None and not _is_whole_axis(place):
             raise Unread(
                 f"in `{shown}`, `{spell(place)}` is not known to lie between 1 and {last}: "

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from derivations.readers.latex import subscripts
-from derivations.readers.latex.attempt import Attempt
 from derivations.readers.latex.names import (
     BOLD,
     Base,
@@ -14,6 +13,7 @@ from derivations.readers.latex.names import (
     letter,
     marks_an_estimate,
 )
+from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Run, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -50,97 +50,95 @@ def needs_declaration(name: Name, why: str = "is not declared") -> Unread:
     )
 
 
-def constant(attempt: Attempt, name: Name) -> tuple[Term, Scripts] | None:
+def constant(state: ReadState, name: Name) -> tuple[Term, Scripts] | None:
     """e, π, I, and vectors and matrices of ones or zeros."""
     base, below, above = name.base, name.script("_"), name.script("^")
-    survey = attempt.scope.survey
-    if base == Base(r"\pi") and not below and base not in survey.sequences:
-        if name not in survey.variables:
+    prescan = state.scope.prescan
+    if base == Base(r"\pi") and not below and base not in prescan.sequences:
+        if name not in prescan.variables:
             return Constant("pi"), name.scripts
     if base == Base("e") and not below and above and not is_transpose(above):
         return Constant("e"), name.scripts
     if (
         base == Base("e")
         and not name.scripts
-        and base not in {*survey.sequences, *survey.not_scalar}
+        and base not in {*prescan.sequences, *prescan.not_scalar}
     ):
-        if not attempt.scope.of_base(base):
-            attempt.doubt(f"`e` is read as the constant: if it is not, add {declaration(name)}")
+        if not state.scope.of_base(base):
+            state.doubt(f"`e` is read as the constant: if it is not, add {declaration(name)}")
             return Constant("e"), ()
     pair = index_places("_", below or ())
     if (
         base == Base(r"\delta")
         and len(pair) == 2
-        and all(subscripts.is_index(attempt, p) for p in pair)
+        and all(subscripts.is_index(state, p) for p in pair)
     ):
-        known = [subscripts.known_index(attempt, letter(place) or "i") for place in pair]
+        known = [subscripts.known_index(state, letter(place) or "i") for place in pair]
         if lasts := [index.last for index in known if isinstance(index, Index)]:
-            return subscripts.picked(attempt, Identity(lasts[0]), pair, str(name)), name.scripts[1:]
+            return subscripts.pick(state, Identity(lasts[0]), pair, str(name)), name.scripts[1:]
         raise Unread(rf"`{name}` needs a range: add `let {spell(pair[0])} \in \{{1, \dots, n\}}`")
     if base.text not in ("I", "1", "0") or base.marks not in _FONTS_OF_CONSTANTS:
         return None
-    if below and subscripts.is_index(attempt, below):
+    if below and subscripts.is_index(state, below):
         raise needs_declaration(Name(base, (("_", below),)))
     rest = name.scripts[1:] if below else name.scripts
-    sizes = (
-        [subscripts.size(attempt, part) for part in split(below, r"\times", ",")] if below else []
-    )
+    sizes = [subscripts.size(state, part) for part in split(below, r"\times", ",")] if below else []
     if below and len(below) == 2 and all(letter((node,)) for node in below):
         raise needs_declaration(name)
     advice = f"the size of `{base}` does not show: write it as `{base}_n`"
-    rows = sizes[0] if sizes else attempt.unknown_size(advice)
+    rows = sizes[0] if sizes else state.unknown_size(advice)
     if len(sizes) > 2 or (base.text == "I" and len(set(sizes)) > 1):
         raise needs_declaration(name)
     if base.text == "I":
         return Identity(rows), rest
     columns = sizes[1] if sizes[1:] else ONE
     if base.text == "0" and not sizes:
-        columns = attempt.unknown_size(advice, default=ONE)
+        columns = state.unknown_size(advice, default=ONE)
     entry = 1 if base.text == "1" else 0
     return as_term(entry) if (rows, columns) == SCALAR else Filled(entry, (rows, columns)), rest  # type: ignore[arg-type]
 
 
-def sequence(attempt: Attempt, base: Base, sizes: tuple[Size, ...]) -> Symbol:
+def sequence(state: ReadState, base: Base, sizes: tuple[Size, ...]) -> Symbol:
     """The vector or matrix whose entries the page writes with that base."""
     name = Name(base)
     is_capital = not base.without(BOLD).marks and not base.is_plain and not base.is_word
     if BOLD in base.marks or len(sizes) > 2 or (is_capital and len(sizes) == 1):
         raise needs_declaration(name)
-    if base in attempt.scope.survey.not_scalar and len(sizes) == 1:
+    if base in state.scope.prescan.not_scalar and len(sizes) == 1:
         raise needs_declaration(name, "may be a vector or a matrix")
-    note_doubt(attempt, name, declaration(name))
-    attempt.guesses.add(symbol := Symbol(str(name), (sizes[0], sizes[1] if sizes[1:] else ONE)))
+    note_doubt(state, name, declaration(name))
+    state.guesses.add(symbol := Symbol(str(name), (sizes[0], sizes[1] if sizes[1:] else ONE)))
     return symbol
 
 
-def guess(attempt: Attempt, name: Name) -> tuple[Term, Scripts]:
-    scope, base = attempt.scope, name.base
+def guess(state: ReadState, name: Name) -> tuple[Term, Scripts]:
+    scope, base = state.scope, name.base
     places: list[Run] = []
     rest = list(name.scripts)
     for sign, script in reversed(name.scripts[:2]):
         own = index_places(sign, script)
-        if own and any(subscripts.is_index(attempt, place) for place in own):
+        if own and any(subscripts.is_index(state, place) for place in own):
             places += own
             rest.remove((sign, script))
     if places:
-        return _entry(attempt, name, places), tuple(rest)
+        return _entry(state, name, places), tuple(rest)
     own_name, left = next(reading for reading in name.readings() if _is_name(reading[0]))
-    if (text := _size_name(own_name)) in scope.survey.sizes:
+    if (text := _size_name(own_name)) in scope.prescan.sizes:
         return Dimension(text), left
     numbered = own_name.script("_")
-    if base in scope.survey.sequences and numbered and not own_name.script("^"):
-        whole = sequence(attempt, base, scope.survey.sequences[base])
-        if subscripts.subscript(attempt, numbered, whole.shape[0]) and whole.shape[1] == ONE:
-            return subscripts.picked(attempt, whole, [numbered], str(own_name)), left
-    if not own_name.scripts and (base in scope.survey.sequences or scope.of_base(base)):
-        if base in scope.survey.sequences or any(m.indices for m in scope.of_base(base)):
+    if base in scope.prescan.sequences and numbered and not own_name.script("^"):
+        whole = sequence(state, base, scope.prescan.sequences[base])
+        if subscripts.subscript(state, numbered, whole.shape[0]) and whole.shape[1] == ONE:
+            return subscripts.pick(state, whole, [numbered], str(own_name)), left
+    if not own_name.scripts and (base in scope.prescan.sequences or scope.of_base(base)):
+        if base in scope.prescan.sequences or any(m.indices for m in scope.of_base(base)):
             raise needs_declaration(own_name, "also stands with an index")
     if not Base(base.text).is_plain or any(mark.startswith(r"\math") for mark in base.marks):
         raise needs_declaration(own_name)
-    if {base, Base(base.text)} & scope.survey.not_scalar:
+    if {base, Base(base.text)} & scope.prescan.not_scalar:
         raise needs_declaration(Name(base), "may be a vector or a matrix")
-    note_doubt(attempt, own_name, declaration(own_name, scalar=True))
-    attempt.guesses.add(symbol := Symbol(str(own_name)))
+    note_doubt(state, own_name, declaration(own_name, scalar=True))
+    state.guesses.add(symbol := Symbol(str(own_name)))
     return symbol, left
 
 
@@ -158,26 +156,26 @@ def _is_name(name: Name) -> bool:
     return is_label or is_iterate or (above == PRIME and name.script("_") is not None)
 
 
-def _entry(attempt: Attempt, name: Name, places: list[Run]) -> Term:
-    survey = attempt.scope.survey
-    if attempt.scope.of_base(name.base):
+def _entry(state: ReadState, name: Name, places: list[Run]) -> Term:
+    prescan = state.scope.prescan
+    if state.scope.of_base(name.base):
         raise needs_declaration(name, "does not fit what its letter stands for")
-    sizes = survey.sequences.get(name.base)
+    sizes = prescan.sequences.get(name.base)
     if sizes is None or len(sizes) != len(places):
-        known = [subscripts.known_index(attempt, letter(place) or "x") for place in places]
+        known = [subscripts.known_index(state, letter(place) or "x") for place in places]
         lasts = [
-            index.last if isinstance(index, Index) else survey.ranges.get(letter(place) or "")
+            index.last if isinstance(index, Index) else prescan.ranges.get(letter(place) or "")
             for index, place in zip(known, places, strict=True)
         ]
         if sizes or None in lasts:
             raise needs_declaration(Name(name.base))
         sizes = tuple(last for last in lasts if last)
-    return subscripts.picked(attempt, sequence(attempt, name.base, sizes), places, str(name))
+    return subscripts.pick(state, sequence(state, name.base, sizes), places, str(name))
 
 
-def note_doubt(attempt: Attempt, name: Name, declared: str) -> None:
+def note_doubt(state: ReadState, name: Name, declared: str) -> None:
     """A name that looks derived from others may be tied to them by the prose."""
-    scope, base, below = attempt.scope, name.base, name.script("_")
+    scope, base, below = state.scope, name.base, name.script("_")
     relatives = [Base(base.text.upper()), Base(base.text.upper()).bold(), base.bold()]
     looks_derived = (
         bool(base.marks or name.script("^"))
@@ -188,9 +186,9 @@ def note_doubt(attempt: Attempt, name: Name, declared: str) -> None:
     reason = scope.unsettled.get(name) or scope.unsettled.get(Name(base))
     is_fitted = r"\hat" in base.marks or base.text in _RESIDUALS
     if (reason or is_fitted) and not (
-        scope.survey.is_estimate(name) or name in scope.survey.variables
+        scope.prescan.is_estimate(name) or name in scope.prescan.variables
     ):
         scope.suspects.add(str(name))
-    if reason or (looks_derived and not (scope.is_solving and scope.survey.is_estimate(name))):
+    if reason or (looks_derived and not (scope.is_solving and scope.prescan.is_estimate(name))):
         advice = f"add `define {name} = ...`, or {declared} if it is tied to nothing"
-        attempt.doubt(f"`{name}` {reason or 'is not declared'}: {advice}")
+        state.doubt(f"`{name}` {reason or 'is not declared'}: {advice}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derivations.readers.latex.attempt import Attempt, is_unknown
+from derivations.readers.latex.reading import ReadState, is_unknown
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -26,24 +26,22 @@ from derivations.terms.statements import Sign
 _ZERO = as_term(0)
 
 
-def same_shape(attempt: Attempt, terms: Sequence[Term]) -> list[Term]:
+def same_shape(state: ReadState, terms: Sequence[Term]) -> list[Term]:
     shaped = [term for term in terms if term != _ZERO] or [_ZERO]
     shape = next((term.shape for term in shaped if term.shape != SCALAR), SCALAR)
     for term in shaped:
         for own, other in zip(term.shape, shape, strict=True):
-            attempt.unify(own, other)
+            state.unify(own, other)
     return [Filled(0, shape) if term == _ZERO and shape != SCALAR else term for term in terms]
 
 
-def added(attempt: Attempt, terms: Sequence[Term]) -> Term:
+def add(state: ReadState, terms: Sequence[Term]) -> Term:
     if len(terms) == 1:
         return terms[0]
-    terms = same_shape(attempt, terms)
+    terms = same_shape(state, terms)
     scalars = [term for term in terms if term.shape == SCALAR]
     if all(map(_may_be_broadcast, scalars)) and 0 < len(scalars) < len(terms):
-        attempt.doubt(
-            r"a scalar is added to a vector or matrix: write it times `\mathbf{1}` or `I`"
-        )
+        state.doubt(r"a scalar is added to a vector or matrix: write it times `\mathbf{1}` or `I`")
     return Add(tuple(terms))
 
 
@@ -54,7 +52,7 @@ def _may_be_broadcast(term: Term) -> bool:
     return is_mean or constant_value(term) is not None
 
 
-def multiplied(attempt: Attempt, factors: Sequence[Term]) -> Term:
+def multiply(state: ReadState, factors: Sequence[Term]) -> Term:
     if len(factors) == 1:
         return factors[0]
     opened = None
@@ -64,42 +62,42 @@ def multiplied(attempt: Attempt, factors: Sequence[Term]) -> Term:
         if opened:
             # A column of unknown length cannot continue a column, so 1 1ᵀ 1 is never 1×1 thrice.
             if opened[1] != ONE or not is_unknown(factor.shape[0]):
-                attempt.unify(opened[1], factor.shape[0])
+                state.unify(opened[1], factor.shape[0])
         opened = (opened[0] if opened else factor.shape[0], factor.shape[1])
         opened = None if opened == SCALAR else opened
     return Mul(tuple(factors))
 
 
-def dotted(attempt: Attempt, left: Term, right: Term) -> Term:
-    return multiplied(attempt, [Transpose(left), right])
+def dot(state: ReadState, left: Term, right: Term) -> Term:
+    return multiply(state, [Transpose(left), right])
 
 
-def squared_up(attempt: Attempt, term: Term) -> Term:
-    attempt.unify(*term.shape)
+def as_square(state: ReadState, term: Term) -> Term:
+    state.unify(*term.shape)
     return term
 
 
-def related(attempt: Attempt, left: Term, sign: Sign, right: Term) -> Relation:
-    left, right = same_shape(attempt, [left, right])
+def compare(state: ReadState, left: Term, sign: Sign, right: Term) -> Relation:
+    left, right = same_shape(state, [left, right])
     return relate(left, sign, right)
 
 
-def blocked(attempt: Attempt, rows: list[list[Term]]) -> Term:
+def block_matrix(state: ReadState, rows: list[list[Term]]) -> Term:
     if any(block.shape != SCALAR for row in rows for block in row):
-        rows = [[_zero_block(attempt, block) for block in row] for row in rows]
+        rows = [[_zero_block(state, block) for block in row] for row in rows]
     for row in rows:
         for block, above in zip(row, rows[0], strict=False):
-            attempt.unify(block.shape[0], row[0].shape[0])
-            attempt.unify(block.shape[1], above.shape[1])
+            state.unify(block.shape[0], row[0].shape[0])
+            state.unify(block.shape[1], above.shape[1])
     if any(block.shape != SCALAR for row in rows for block in row):
         if any(constant_value(block) is not None for row in rows for block in row):
-            attempt.doubt(r"a number stands for a block: write it times `\mathbf{1}` or `I`")
+            state.doubt(r"a number stands for a block: write it times `\mathbf{1}` or `I`")
     return Block(tuple(map(tuple, rows)))
 
 
-def _zero_block(attempt: Attempt, block: Term) -> Term:
+def _zero_block(state: ReadState, block: Term) -> Term:
     if block != _ZERO:
         return block
     advice = r"the shape of a block `0` does not show: write it as `0_{n \times p}`"
-    shape = attempt.unknown_size(advice), attempt.unknown_size(advice)
+    shape = state.unknown_size(advice), state.unknown_size(advice)
     return block if shape == SCALAR else Filled(0, shape)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from derivations.readers.latex import atoms, calculus, factorials, functions, summing, unify
+from derivations.readers.latex import factorials, shapes
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.attempt import Attempt
+from derivations.readers.latex.grammar import atoms, big_operators, calculus, functions
 from derivations.readers.latex.names import merge_words
 from derivations.readers.latex.prescan import BIG_OPERATORS
+from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Node, Run, spell
 from derivations.readers.latex.tokens import MAX_NESTING, Unread
 from derivations.terms import ONE, SCALAR, Hadamard, Mul, Neg, Term
@@ -24,24 +25,24 @@ class Factor:
     """The operator before it, which is empty where it is only written beside the last."""
 
 
-def expression(attempt: Attempt, run: Run) -> Term:
-    return Cursor(attempt, run).whole()
+def expression(state: ReadState, run: Run) -> Term:
+    return Cursor(state, run).whole()
 
 
 class Cursor:
-    def __init__(self, attempt: Attempt, run: Run) -> None:
-        self.attempt = attempt
+    def __init__(self, state: ReadState, run: Run) -> None:
+        self.state = state
         self.run = merge_words(calculus.with_fractions(run), self._is_word)
         self.at = 0
 
     def _is_word(self, text: str) -> bool:
-        scope = self.attempt.scope
-        is_known = text in v.FUNCTIONS or text in v.FOREIGN_WORDS or text in scope.survey.words
+        scope = self.state.scope
+        is_known = text in v.FUNCTIONS or text in v.FOREIGN_WORDS or text in scope.prescan.words
         looks_like_one = is_known or re.fullmatch("[a-z]{4,}", text) is not None
         return scope.is_word(text) or (looks_like_one and not all(map(scope.is_word, text)))
 
     def read(self, run: Run) -> Term:
-        return expression(self.attempt, run)
+        return expression(self.state, run)
 
     def peek(self, ahead: int = 0) -> Node | None:
         return self.run[self.at + ahead] if self.at + ahead < len(self.run) else None
@@ -63,7 +64,7 @@ class Cursor:
         found = [first] if first else []
         while self.at < end:
             found.append(self.signed())
-        return unify.added(self.attempt, found)
+        return shapes.add(self.state, found)
 
     def term_ends(self) -> list[int]:
         """Where each term from here on ends."""
@@ -107,21 +108,21 @@ class Cursor:
         """The next factor. An operator looks further, and hands back what it does not govern."""
         minuses = self._minuses()
         node = self.take()
-        self.attempt.depth += 1
-        if self.attempt.depth > MAX_NESTING:
+        self.state.depth += 1
+        if self.state.depth > MAX_NESTING:
             raise Unread(f"it is nested more than {MAX_NESTING} deep")
         if node.text in BIG_OPERATORS:
-            term, rest = summing.big_operator(self, node, tight)
-        elif calculus.is_derivative(self.attempt, node):
+            term, rest = big_operators.big_operator(self, node, tight)
+        elif calculus.is_derivative(self.state, node):
             term, rest = calculus.derivative(self, node)
-        elif node.kind in ("WORD", "OTHER") and functions.is_builtin(self.attempt, node):
+        elif node.kind in ("WORD", "OTHER") and functions.is_builtin(self.state, node):
             term, rest = functions.builtin(self, node)
         else:
             term, rest = atoms.atom(self, node), []
             if (mark := self.peek()) and mark.text == "!":
-                self.attempt.doubt(factorials.DOUBT)
+                self.state.doubt(factorials.DOUBT)
                 term = atoms.scripted(self, factorials.factorial(term), self.take().scripts, mark)
-        self.attempt.depth -= 1
+        self.state.depth -= 1
         return [Factor(Neg(term) if minuses % 2 else term, node), *rest]
 
     def product(self, factors: list[Factor]) -> Term:
@@ -133,32 +134,32 @@ class Cursor:
         done = [factor.term for factor in stretches[0][1]]
         for sign, stretch in stretches[1:]:
             done = self._joined(done, sign, [factor.term for factor in stretch], stretch[0].node)
-        return unify.multiplied(self.attempt, done)
+        return shapes.multiply(self.state, done)
 
     def _joined(self, left: list[Term], sign: str, right: list[Term], node: Node) -> list[Term]:
-        attempt = self.attempt
+        state = self.state
 
         def whole(terms: list[Term]) -> Term:
-            return unify.multiplied(attempt, terms)
+            return shapes.multiply(state, terms)
 
         shown = spell((node,))
         if sign == "/":
             advice = rf"it is not clear what `/{shown}` divides by: use `\frac` or brackets"
-            count = len(right) if right[1:] and attempt.is_other_way(advice) else 1
+            count = len(right) if right[1:] and state.is_other_way(advice) else 1
             return [atoms.quotient(whole(left), whole(right[:count])), *right[count:]]
         if sign == r"\odot":
             advice = rf"it is not clear what `\odot {shown}` joins: use brackets"
             shaped = [term for term in (*left, *right) if term.shape != SCALAR]
-            if shaped[2:] and attempt.is_other_way(advice):
-                pair = unify.same_shape(attempt, [left[-1], right[0]])
+            if shaped[2:] and state.is_other_way(advice):
+                pair = shapes.same_shape(state, [left[-1], right[0]])
                 return [*left[:-1], Hadamard(*pair), *right[1:]]
-            return [Hadamard(*unify.same_shape(attempt, [whole(left), whole(right)]))]
+            return [Hadamard(*shapes.same_shape(state, [whole(left), whole(right)]))]
         if _is_column(left) and _is_column(right):
             if sign != r"\cdot":
-                attempt.doubt(rf"`{sign}` joins two columns: write `x^\top y` or `x \odot y`")
-            return [unify.dotted(attempt, whole(left), whole(right))]
+                state.doubt(rf"`{sign}` joins two columns: write `x^\top y` or `x \odot y`")
+            return [shapes.dot(state, whole(left), whole(right))]
         if sign == "*" and all(any(t.shape != SCALAR for t in side) for side in (left, right)):
-            attempt.doubt(r"`*` may mean entry by entry: leave it out, or write `\odot`")
+            state.doubt(r"`*` may mean entry by entry: leave it out, or write `\odot`")
         return [*left, *right]
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from derivations.readers.latex import subscripts
-from derivations.readers.latex.attempt import Attempt
-from derivations.readers.latex.defining import label
-from derivations.readers.latex.expressions import expression
+from derivations.readers.latex.definitions import label
+from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.names import Base, Name, index_places, letter, merge_words, name_of
-from derivations.readers.latex.scope import Meaning, Scope
+from derivations.readers.latex.reading import ReadState
+from derivations.readers.latex.scope import Meaning, NameScope
 from derivations.readers.latex.syntax import Node, Run, parse_text, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -59,18 +59,18 @@ def declared_names(run: Run) -> list[Name]:
     return names
 
 
-def declare(scope: Scope, run: Run, by_directive: bool = True) -> None:
+def declare(scope: NameScope, run: Run, by_directive: bool = True) -> None:
     """Follow one declaration, or change nothing."""
     *names, space = split(run, r"\in")
     if len(names) != 1 or len(space) != 1:
         raise Unread(r"write a declaration as `let x, y \in \mathbb{R}^n`")
-    attempt, found, facts = Attempt(scope), [], []
+    state, found, facts = ReadState(scope), [], []
     for name in declared_names(names[0]):
         if not by_directive and any(
             m.by_directive or not m.declared for m, _ in scope.matching(name)
         ):
             continue
-        meaning, own = _member(attempt, name, space[0], by_directive)
+        meaning, own = _member(state, name, space[0], by_directive)
         found.append(meaning)
         facts += own
     for meaning in found:
@@ -82,25 +82,25 @@ def declare(scope: Scope, run: Run, by_directive: bool = True) -> None:
     scope.hypotheses += [fact for fact in facts if fact not in scope.hypotheses]
 
 
-def declare_size(scope: Scope, text: str) -> None:
-    scope.survey.sizes.add(text)
+def declare_size(scope: NameScope, text: str) -> None:
+    scope.prescan.sizes.add(text)
     name = name_of(parse_text(text)[0])
     if name and not scope.plain(name):
         scope.add(Meaning(name, Dimension(text), declared=True, by_directive=False))
 
 
 def _member(
-    attempt: Attempt, name: Name, space: Node, by_directive: bool
+    state: ReadState, name: Name, space: Node, by_directive: bool
 ) -> tuple[Meaning, list[Statement]]:
     text = str(name) if name.scripts or name.base.marks else name.base.text
-    if (span := _range(attempt, space)) is not None:
-        if any(subscripts.is_index(attempt, script) for _, script in name.scripts):
+    if (span := _range(state, space)) is not None:
+        if any(subscripts.is_index(state, script) for _, script in name.scripts):
             raise Unread(f"`{name}` cannot be an index")
         return Meaning(name, Index(text, span[1], span[0]), True, by_directive), []
     if _is_counting_numbers(name_of(space)):
         return Meaning(name, Dimension(text), True, by_directive), []
-    where = _space(attempt, space)
-    index = _family_index(attempt, name)
+    where = _space(state, space)
+    index = _family_index(state, name)
     if index is None:
         value: Term = Symbol(str(name), where.shape)
         meaning = Meaning(name, value, True, by_directive)
@@ -108,7 +108,7 @@ def _member(
         raise Unread(f"only scalars and columns, counted from 1, can be a family such as `{name}`")
     elif where.shape == SCALAR:
         value = Symbol(str(name.base), (index.last, ONE))
-        if (old := attempt.scope.plain(Name(name.base))) and old.value != value:
+        if (old := state.scope.plain(Name(name.base))) and old.value != value:
             raise Unread(f"`{name}` does not fit what `{name.base}` stands for")
         meaning = Meaning(Name(name.base), value, True, by_directive)
     else:
@@ -132,23 +132,23 @@ def _is_counting_numbers(name: Name | None) -> bool:
     )
 
 
-def _family_index(attempt: Attempt, name: Name) -> Index | None:
+def _family_index(state: ReadState, name: Name) -> Index | None:
     """The i of xᵢ, if the page says how far it runs."""
     places = [place for script in name.scripts for place in index_places(*script)]
     if len(places) != 1 or len(name.scripts) != 1 or not (text := letter(places[0])):
         return None
-    if isinstance(known := subscripts.known_index(attempt, text), Index):
+    if isinstance(known := subscripts.known_index(state, text), Index):
         return known
-    survey = attempt.scope.survey
-    last = survey.sequences.get(name.base, (None,))[0] or survey.ranges.get(text)
-    return Index(text, last) if last and subscripts.is_index(attempt, places[0]) else None
+    prescan = state.scope.prescan
+    last = prescan.sequences.get(name.base, (None,))[0] or prescan.ranges.get(text)
+    return Index(text, last) if last and subscripts.is_index(state, places[0]) else None
 
 
-def _range(attempt: Attempt, space: Node) -> tuple[Size, Size] | None:
+def _range(state: ReadState, space: Node) -> tuple[Size, Size] | None:
     if space.text != r"\{" or space.scripts:
         return None
     items = split(space.arguments[0], ",")
-    sizes = [subscripts.size(attempt, item) for item in items if spell(item) != r"\dots"]
+    sizes = [subscripts.size(state, item) for item in items if spell(item) != r"\dots"]
     steps = [b.minus(a) for a, b in pairwise(sizes)]
     has_dots = len(sizes) < len(items)
     if not has_dots or sizes[0].parts or not sizes[0].at_least(NONE) or set(steps[:-1]) - {ONE}:
@@ -156,23 +156,21 @@ def _range(attempt: Attempt, space: Node) -> tuple[Size, Size] | None:
     return sizes[0], sizes[-1]
 
 
-def _space(attempt: Attempt, space: Node) -> _Space:
+def _space(state: ReadState, space: Node) -> _Space:
     if space.text in ("(", "[") and len(ends := split(space.arguments[0], ",")) == 2:
         signs: tuple[Sign, Sign] = (">", "<") if space.text == "(" else (">=", "<=")
         finite = [
             (s, end) for s, end in zip(signs, ends, strict=True) if r"\infty" not in spell(end)
         ]
         if not space.scripts:
-            return _Space(SCALAR, tuple((sign, expression(attempt, end)) for sign, end in finite))
+            return _Space(SCALAR, tuple((sign, expression(state, end)) for sign, end in finite))
     name = name_of(space)
     fonts = ((r"\mathbb",), (r"\mathbf",), ())
     if name and name.base.text in ("R", "S") and name.base.marks in fonts:
         above, below = name.script("^") or (), spell(name.script("_") or ())
         if spell(above) in _SIGNS:
             above, below = (), spell(above)
-        sizes = (
-            [subscripts.size(attempt, part) for part in split(above, r"\times")] if above else []
-        )
+        sizes = [subscripts.size(state, part) for part in split(above, r"\times")] if above else []
         if any(NONE.at_least(size) for size in sizes):
             raise Unread("a size is at least 1")
         if name.base.text == "S" and len(sizes) == 1 and below in _CONES and name.base.marks:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from derivations.readers.latex import atoms, factorials, guessing, lookup, unify
+from derivations.readers.latex import factorials, guesses, lookup, shapes
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.attempt import Attempt
+from derivations.readers.latex.grammar import atoms
 from derivations.readers.latex.names import Base, Name, is_transpose, name_of
 from derivations.readers.latex.prescan import BIG_OPERATORS
+from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
@@ -38,7 +39,7 @@ from derivations.terms import (
 )
 
 if TYPE_CHECKING:
-    from derivations.readers.latex.expressions import Cursor, Factor
+    from derivations.readers.latex.grammar.expressions import Cursor, Factor
 
 _ANY = "?"
 SEPARATORS = (",", ";", "|", r"\mid")
@@ -55,19 +56,19 @@ def entrywise(function: Literal["exp", "log", "sqrt", "abs"], argument: Term) ->
     return Apply(function, argument)
 
 
-def is_builtin(attempt: Attempt, node: Node) -> bool:
-    return node.text in v.FUNCTIONS and not attempt.scope.is_word(node.text)
+def is_builtin(state: ReadState, node: Node) -> bool:
+    return node.text in v.FUNCTIONS and not state.scope.is_word(node.text)
 
 
-def _applied(attempt: Attempt, function: str, argument: Term) -> Term:
+def _applied(state: ReadState, function: str, argument: Term) -> Term:
     if function in ("log", "exp", "sqrt", "abs"):
         return entrywise(function, argument)  # type: ignore[arg-type]
     if function == "diag":
         if argument.shape[1] != ONE:
-            attempt.doubt("`diag` of a matrix is read as a column: write its entries instead")
+            state.doubt("`diag` of a matrix is read as a column: write its entries instead")
         return Diag(argument)
     if function in ("tr", "det"):
-        return (Trace if function == "tr" else Determinant)(unify.squared_up(attempt, argument))
+        return (Trace if function == "tr" else Determinant)(shapes.as_square(state, argument))
     up, down = entrywise("exp", argument), entrywise("exp", -argument)
     if function == "tanh":
         return atoms.quotient(up - down, up + down)
@@ -75,7 +76,7 @@ def _applied(attempt: Attempt, function: str, argument: Term) -> Term:
 
 
 def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
-    attempt, function = cursor.attempt, v.FUNCTIONS[node.text]
+    state, function = cursor.state, v.FUNCTIONS[node.text]
     following = cursor.peek()
     rest: list[Factor] = []
     advice = f"it is not clear how far `{node.text}` reaches: put brackets round its argument alone"
@@ -84,16 +85,16 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
         commutes = function not in ("log", "tr", "det", "sqrt", "abs") or all(
             is_transpose(run) for _, run in outer
         )
-        if outer and not commutes and attempt.is_other_way(advice):
+        if outer and not commutes and state.is_other_way(advice):
             argument, outer = atoms.atom(cursor, bracket), ()
         elif function == "diag" and len(cells := split(bracket.arguments[0], ",")) > 1:
-            argument = unify.blocked(attempt, [[cursor.read(cell)] for cell in cells])
+            argument = shapes.block_matrix(state, [[cursor.read(cell)] for cell in cells])
         else:
             argument = atoms.atom(cursor, bracket.bare)
     else:
         outer, bracket = (), node
         argument, rest = _unbracketed(cursor, advice)
-    term = _applied(attempt, function, argument)
+    term = _applied(state, function, argument)
     if (base := node.script("_")) and function == "log":
         radix = cursor.read(base)
         term = term if radix == Constant("e") else atoms.quotient(term, entrywise("log", radix))
@@ -121,7 +122,7 @@ def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
     is_monomial = starts == ["2", r"\pi"] and all(
         name_of(factor.node) and not factor.sign for factor in factors[1:count]
     )
-    if count > 1 and not is_monomial and cursor.attempt.is_other_way(advice):
+    if count > 1 and not is_monomial and cursor.state.is_other_way(advice):
         count = 1
     return cursor.product(factors[:count]), factors[count:]
 
@@ -142,43 +143,41 @@ def _fits(own: tuple[str, ...], called: tuple[str, ...]) -> bool:
 
 def call(cursor: Cursor, name: Name) -> Term | None:
     """The call that starts with the name, or None if the name is a factor."""
-    attempt, bracket = cursor.attempt, cursor.peek()
+    state, bracket = cursor.state, cursor.peek()
     if bracket is None or bracket.kind != "OPEN" or bracket.text not in _GROUPING:
         return None
     arguments = split(bracket.arguments[0], *SEPARATORS)
     for part, rest in name.readings():
-        if part in attempt.parameters:
+        if part in state.parameters:
             break
-        if not any(meaning.parameters for meaning, _ in attempt.scope.matching(part)):
-            attempt.scope.look_ahead(part)
-        candidates = list(lookup.instances(attempt, part, called=True))
+        if not any(meaning.parameters for meaning, _ in state.scope.matching(part)):
+            state.scope.look_ahead(part)
+        candidates = list(lookup.instances(state, part, called=True))
         if candidates and all(script == ("^", PRIME) for script in rest):
             for meaning, indices in candidates:
                 if not _fits(meaning.outline, outline(part, bracket)):
                     continue
                 if (term := _bound(cursor, meaning, indices, arguments, len(rest))) is not None:
                     return atoms.scripted(cursor, term, cursor.take().scripts, bracket)
-        is_plain_too = any(
-            meaning.parameters is None for meaning, _ in attempt.scope.matching(part)
-        )
+        is_plain_too = any(meaning.parameters is None for meaning, _ in state.scope.matching(part))
         if candidates and not (is_plain_too and len(arguments) == 1 and arguments[0][1:]):
             shown = f"{name}{spell((bracket.bare,))}"
             raise Unread(
                 f"`{shown}` does not fit how `{part}` is defined: add `define {shown} = ...`"
             )
-    _require_product(attempt, name, bracket, arguments)
+    _require_product(state, name, bracket, arguments)
     return None
 
 
-def _require_product(attempt: Attempt, name: Name, bracket: Node, arguments: list[Run]) -> None:
-    scope, base = attempt.scope, name.base
+def _require_product(state: ReadState, name: Name, bracket: Node, arguments: list[Run]) -> None:
+    scope, base = state.scope, name.base
     shown = f"{name}{spell((bracket.bare,))}"
     as_function = f"add `define {shown} = ...`"
     is_known = any(
-        any(scope.matching(part)) or part in attempt.parameters for part, _ in name.readings()
+        any(scope.matching(part)) or part in state.parameters for part, _ in name.readings()
     )
-    is_known |= base.text in scope.survey.sizes or base in scope.survey.sequences
-    is_known |= base.text in attempt.indices or base.text in ("I", "1", "0")
+    is_known |= base.text in scope.prescan.sizes or base in scope.prescan.sequences
+    is_known |= base.text in state.indices or base.text in ("I", "1", "0")
     is_list = len(arguments) > 1 and bracket.text == "(" and not bracket.scripts
     if is_list:
         raise Unread(f"`{shown}` is no known function: {as_function}")
@@ -190,35 +189,35 @@ def _require_product(attempt: Attempt, name: Name, bracket: Node, arguments: lis
     # As in p(1 − p).
     is_known |= len(inside) > 1 and name_of(inside[-1]) == name
     if not is_known and is_transpose(name.script("^") or ()):
-        raise guessing.needs_declaration(Name(base))
-    if not is_known and (holds_one_name or looks_called or base in scope.survey.called):
+        raise guesses.needs_declaration(Name(base))
+    if not is_known and (holds_one_name or looks_called or base in scope.prescan.called):
         raise Unread(
             f"`{shown}` may be a call or a product: {as_function}, "
-            f"or {guessing.declaration(name, scalar=True)}"
+            f"or {guesses.declaration(name, scalar=True)}"
         )
     if holds_one_name or (not is_known and not name.scripts and base == Base(base.text)):
-        attempt.doubt(rf"`{shown}` is read as a product: if it is one, write `\cdot`")
+        state.doubt(rf"`{shown}` is read as a product: if it is one, write `\cdot`")
 
 
 def _bound(
     cursor: Cursor, meaning: Meaning, indices: dict[Term, Term], arguments: list[Run], primes: int
 ) -> Term | None:
-    attempt, parameters = cursor.attempt, meaning.parameters or ()
+    state, parameters = cursor.state, meaning.parameters or ()
     if len(parameters) != len(arguments):
         return None
     values: dict[Term, Term] = {}
     for parameter, written in zip(parameters, arguments, strict=True):
         if isinstance(parameter, Term):
             argument = cursor.read(written)
-            argument = unify.same_shape(attempt, [argument, parameter])[0]
+            argument = shapes.same_shape(state, [argument, parameter])[0]
             if len(parameters) == 1 and not primes and _is_entrywise(meaning, argument):
-                return _on_entries(lookup.used(attempt, meaning, indices), parameter, argument)
+                return _on_entries(lookup.used(state, meaning, indices), parameter, argument)
             if (pairs := _matched(substitute(parameter, indices), argument)) is None:
                 return None
             values |= pairs
         elif spell(parameter) != spell(written):
             return None
-    generic = lookup.used(attempt, meaning, indices)
+    generic = lookup.used(state, meaning, indices)
     if primes:
         variable = parameters[0]
         if parameters[1:] or not isinstance(variable, Symbol) or variable.shape != SCALAR:
@@ -228,7 +227,7 @@ def _bound(
             generic = Derivative(generic, variable)
         return At(generic, ((variable, values[variable]),)) if values else generic
     term = _put(generic, values)
-    attempt.calls[term] = generic, values, parameters
+    state.calls[term] = generic, values, parameters
     return term
 
 

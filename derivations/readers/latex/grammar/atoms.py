@@ -5,8 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from derivations.readers.latex import factorials, functions, subscripts, summing, unify
+from derivations.readers.latex import factorials, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.grammar import big_operators, functions
 from derivations.readers.latex.lookup import column_of, is_defined, look_up
 from derivations.readers.latex.names import (
     BAR_OVER_ALL,
@@ -47,7 +48,7 @@ from derivations.terms import (
 )
 
 if TYPE_CHECKING:
-    from derivations.readers.latex.expressions import Cursor
+    from derivations.readers.latex.grammar.expressions import Cursor
 
 _MOST_DIGITS = 1000
 
@@ -70,9 +71,9 @@ def _sized_constant(node: Node) -> Name | None:
 
 
 def _named(cursor: Cursor, name: Name, node: Node) -> Term:
-    if BAR_OVER_ALL in name.base.marks and not is_defined(cursor.attempt, name):
+    if BAR_OVER_ALL in name.base.marks and not is_defined(cursor.state, name):
         return scripted(cursor, _mean(cursor, name), name.scripts, node)
-    term, scripts = look_up(cursor.attempt, name)
+    term, scripts = look_up(cursor.state, name)
     above = scripts[0][1] if scripts else ()
     of_matrix = isinstance(term, Entry) and ONE not in term.matrix.shape and term.shape == SCALAR
     if (
@@ -85,12 +86,12 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
         )
     ):
         advice = f"`{name}` may be an entry of the whole, or not: use brackets"
-        if cursor.attempt.is_other_way(advice) or is_transpose(above):
+        if cursor.state.is_other_way(advice) or is_transpose(above):
             whole = scripted(cursor, term.matrix, scripts[:1], node)
             term, scripts = Entry(whole, term.row, term.column), scripts[1:]
     if name.script("_") and of_matrix is False and term.shape == SCALAR and is_transpose(above):
         if above != PRIME and isinstance(term, Entry):
-            cursor.attempt.doubt(f"`{name}` transposes a scalar: if it is a row, `define` it")
+            cursor.state.doubt(f"`{name}` transposes a scalar: if it is a row, `define` it")
     return scripted(cursor, term, scripts, node)
 
 
@@ -98,13 +99,13 @@ def _mean(cursor: Cursor, name: Name) -> Term:
     """A bar over xy or x² is the mean of xᵢyᵢ or xᵢ²."""
     run = parse_text(name.base.text)
     bases = [each.base for each in names_in(run) if not each.script("_")]
-    columns = [column_of(cursor.attempt, base) for base in bases]
+    columns = [column_of(cursor.state, base) for base in bases]
     found = [column for column in columns if column]
     if not found or None in columns or len({column.shape for column in found}) > 1:
         raise Unread(f"`{name.base}` is not defined: add `define {name.base} = ...`")
     index = fresh_index(Index("i", found[0].shape[0]), *found)
     entries = {Name(b): Entry(column, index, None) for b, column in zip(bases, found, strict=True)}
-    with cursor.attempt.binding({}, entries):
+    with cursor.state.binding({}, entries):
         return Named(str(name.base), Sum(index, cursor.read(run)) / size_term(index.last))
 
 
@@ -124,7 +125,7 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
     if node.kind == "MATRIX" and node.text in v.MATRICES:
         rows = [row for row in split(node.arguments[0], "\\\\") if row]
         cells = [[cursor.read(cell) for cell in split(row, "&")] for row in rows]
-        block = unify.blocked(cursor.attempt, cells)
+        block = shapes.block_matrix(cursor.state, cells)
         return Determinant(block) if node.text == "vmatrix" else block
     if node.text == r"\frac":
         return quotient(*map(cursor.read, node.arguments))
@@ -142,23 +143,23 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
 
 
 def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
-    attempt, (inside,), below = cursor.attempt, node.arguments, node.script("_")
+    state, (inside,), below = cursor.state, node.arguments, node.script("_")
     above = tuple(script for script in node.scripts if script[0] == "^")
     if below and len(split(below, "=")) > 1:
         if node.text == "[" and above:
-            (index,) = summing.limits(attempt, node, inside)[:1]
-            with attempt.binding({index.name: index}):
+            (index,) = big_operators.limits(state, node, inside)[:1]
+            with state.binding({index.name: index}):
                 return Stack(index, cursor.read(inside)), ()
         return _evaluated(cursor, cursor.read(inside), below), above
     cells = [split(row, ",") for row in split(inside, ";")]
     if node.text == r"\langle" and [len(row) for row in cells] == [2] and not below:
-        left, right = unify.same_shape(attempt, [cursor.read(cell) for cell in cells[0]])
-        inner = unify.dotted(attempt, left, right)
+        left, right = shapes.same_shape(state, [cursor.read(cell) for cell in cells[0]])
+        inner = shapes.dot(state, left, right)
         return inner if inner.shape == SCALAR else Trace(inner), above
     if node.text in ("(", "[") and (cells[1:] or cells[0][1:]):
         if not any(is_transpose(script) for _, script in above):
-            attempt.doubt("a list may be a row or a column: write it as a `bmatrix`")
-        block = unify.blocked(attempt, [list(map(cursor.read, row)) for row in cells])
+            state.doubt("a list may be a row or a column: write it as a `bmatrix`")
+        block = shapes.block_matrix(state, [list(map(cursor.read, row)) for row in cells])
         return block, node.scripts
     term = cursor.read(inside)
     if node.text == r"\lVert":
@@ -168,7 +169,7 @@ def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
     if node.text == r"\lvert":
         if ONE in term.shape:
             raise Unread(r"bars on a vector have several meanings: write its norm as `\|x\|`")
-        return Determinant(unify.squared_up(attempt, term)), node.scripts
+        return Determinant(shapes.as_square(state, term)), node.scripts
     if node.text == r"\langle":
         raise Unread(r"`\langle .. \rangle` is read only as an inner product of two")
     return term, node.scripts
@@ -181,7 +182,7 @@ def _evaluated(cursor: Cursor, body: Term, below: Run) -> Term:
         if len(sides) != 2 or not isinstance(sides[0], Symbol):
             raise Unread(f"`{spell(pair)}` gives no value to a declared symbol")
         factorials.require_fixed(body, sides[0])
-        values.append((sides[0], unify.same_shape(cursor.attempt, sides)[1]))
+        values.append((sides[0], shapes.same_shape(cursor.state, sides)[1]))
     return At(body, tuple(values))
 
 
@@ -201,32 +202,32 @@ def scripted(cursor: Cursor, term: Term, scripts: Scripts, node: Node) -> Term:
     shown = spell((node,))
     if [sign for sign, _ in scripts[:2]] == ["_", "^"] and spell(scripts[1][1]) == "-1":
         advice = f"`{shown}` may be an entry of the inverse, or not: use brackets"
-        if ONE not in term.shape and cursor.attempt.is_other_way(advice):
+        if ONE not in term.shape and cursor.state.is_other_way(advice):
             scripts = (scripts[1], scripts[0], *scripts[2:])
     for sign, script in scripts:
         if sign == "_":
-            term = subscripts.picked(cursor.attempt, term, places(script), shown)
+            term = subscripts.pick(cursor.state, term, places(script), shown)
         else:
             term = _raised(cursor, term, script, shown)
     return term
 
 
 def _raised(cursor: Cursor, term: Term, script: Run, shown: str) -> Term:
-    attempt = cursor.attempt
+    state = cursor.state
     if script == PRIME and term.shape == SCALAR and not shown.startswith(("(", "[")):
         raise Unread(f"`{shown}` may be a derivative or a name: add `define {shown} = ...`")
     if script == PRIME and term.shape == SCALAR:
         if all(symbol.shape == SCALAR for symbol in term.free):
             raise Unread(rf"`{shown}` may be a derivative: write `\frac{{d}}{{dx}}`")
     if is_transpose(script):
-        scope = attempt.scope
-        is_number = scope.is_word("T") or "T" in scope.survey.sizes
+        scope = state.scope
+        is_number = scope.is_word("T") or "T" in scope.prescan.sizes
         if not (script[0].text == "T" and is_number and term.shape == SCALAR):
             return Transpose(term)
-        if not attempt.is_other_way(rf"`{shown}` may be a power or a transpose: write `^\top`"):
+        if not state.is_other_way(rf"`{shown}` may be a power or a transpose: write `^\top`"):
             return Transpose(term)
     if term.shape != SCALAR and script[:1] and script[0].text == "-" and is_transpose(script[1:]):
-        return Transpose(Power(unify.squared_up(attempt, term), as_term(-1)))
+        return Transpose(Power(shapes.as_square(state, term), as_term(-1)))
     if all(node.kind in ("SIGN", "TIMES") for node in script):
         raise Unread(f"`{shown}` is not declared: add `define {shown} = ...`")
     exponent = cursor.read(script)
@@ -236,4 +237,4 @@ def _raised(cursor: Cursor, term: Term, script: Run, shown: str) -> Term:
         raise Unread(f"the exponent in `{shown}` is {describe(exponent.shape)}")
     if term.shape != SCALAR and ONE in term.shape:
         raise Unread(rf"`{shown}` is a power of a vector: write `\|x\|^2` or `x \odot x`")
-    return Power(unify.squared_up(attempt, term), exponent)
+    return Power(shapes.as_square(state, term), exponent)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derivations.readers.latex import atoms, factorials
-from derivations.readers.latex.attempt import Attempt
+from derivations.readers.latex import factorials
+from derivations.readers.latex.grammar import atoms
 from derivations.readers.latex.names import Base, Name, name_of
 from derivations.readers.latex.prescan import is_differential
+from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Node, Run, spell
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.vocabulary import INDEX_LETTERS
@@ -32,7 +33,7 @@ from derivations.terms import (
 )
 
 if TYPE_CHECKING:
-    from derivations.readers.latex.expressions import Cursor, Factor
+    from derivations.readers.latex.grammar.expressions import Cursor, Factor
 
 _HIGHEST_ORDER = 4
 
@@ -56,7 +57,7 @@ def with_fractions(run: Run) -> Run:
     return run
 
 
-def is_derivative(attempt: Attempt, node: Node) -> bool:
+def is_derivative(state: ReadState, node: Node) -> bool:
     if node.text == r"\nabla" or (node.text == r"\partial" and node.script("_") is not None):
         return True
     if node.text != r"\frac":
@@ -66,9 +67,9 @@ def is_derivative(attempt: Attempt, node: Node) -> bool:
         return False
     if below[0].scripts or below[1].kind in ("SIGN", "TIMES"):
         return False
-    declared = attempt.scope.plain(Name(Base("d"))) if above[0].text == "d" else None
+    declared = state.scope.plain(Name(Base("d"))) if above[0].text == "d" else None
     if declared and above[1:] and not isinstance(declared.value, Dimension):
-        return not attempt.is_other_way(r"`d` is also declared: write derivatives with `\partial`")
+        return not state.is_other_way(r"`d` is also declared: write derivatives with `\partial`")
     return True
 
 
@@ -85,7 +86,7 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
         variables = [cursor.read(below)] * order if (below := node.script("_")) else []
     for variable in variables:
         if (
-            variable in cursor.attempt.guesses
+            variable in cursor.state.guesses
             and variable.latex() in INDEX_LETTERS
             and not is_fraction
         ):
@@ -110,7 +111,7 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     after = body if not is_fraction and _is_scripted_call(body) else None
     if after:
         body = after.base if isinstance(after, Power) else after.argument  # type: ignore[attr-defined]
-    term = _differentiated(cursor.attempt, body, variables, order, spell((node,)))
+    term = _differentiated(cursor.state, body, variables, order, spell((node,)))
     if after:
         term = Power(term, after.exponent) if isinstance(after, Power) else Transpose(term)
     return atoms.scripted(cursor, term, outer, node), rest
@@ -139,7 +140,7 @@ def _variables(cursor: Cursor, below: Run, order: int) -> list[Term]:
 
 
 def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, list[Factor]]:
-    attempt, factors = cursor.attempt, cursor.factors()
+    state, factors = cursor.state, cursor.factors()
     advice = f"it is not clear how far `{spell((node,))}` reaches: put brackets round its operand"
     first = factors[0]
     varying = frozenset().union(*(variable.free for variable in variables))
@@ -151,29 +152,27 @@ def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, l
         k
         for k, factor in enumerate(factors)
         if k
-        and (factor.sign or is_derivative(attempt, factor.node) or (k == 1 and is_closed))
+        and (factor.sign or is_derivative(state, factor.node) or (k == 1 and is_closed))
         and (not variables or any(earlier.term.free & varying for earlier in factors[:k]))
     ]
     count = len(factors)
-    if ends and (
-        not variables or _is_scripted_call(first.term) or not attempt.is_other_way(advice)
-    ):
+    if ends and (not variables or _is_scripted_call(first.term) or not state.is_other_way(advice)):
         count = ends[0]
     body = cursor.product(factors[:count])
     following = cursor.run[cursor.at :]
     is_open = count == len(factors) and (
         count > 1 or not (is_closed or (name_of(first.node) and not first.node.script("^")))
     )
-    if following and is_open and not any(is_derivative(attempt, each) for each in following):
-        if attempt.is_other_way(advice + " alone"):
+    if following and is_open and not any(is_derivative(state, each) for each in following):
+        if state.is_other_way(advice + " alone"):
             body = cursor.terms(len(cursor.run), first=body)
     return body, factors[count:]
 
 
 def _differentiated(
-    attempt: Attempt, body: Term, variables: list[Term], order: int, shown: str
+    state: ReadState, body: Term, variables: list[Term], order: int, shown: str
 ) -> Term:
-    generic, values, parameters = attempt.calls.get(body) or _uncalled(body)
+    generic, values, parameters = state.calls.get(body) or _uncalled(body)
     if not variables:
         own = [each for each in parameters if isinstance(each, Term)]
         if len(own) != 1:
@@ -193,17 +192,17 @@ def _differentiated(
             f"`{shown}` may be taken before or after the argument is put in: use a bar, `|_{{..}}`"
         )
         if not varying & set(values) or (
-            is_inside and not is_renamed and not (is_unclear and attempt.is_other_way(advice))
+            is_inside and not is_renamed and not (is_unclear and state.is_other_way(advice))
         ):
             generic, values = body, {}
     rows = [variable for variable in variables if isinstance(variable, Transpose)]
     columns = [variable for variable in reversed(variables) if not isinstance(variable, Transpose)]
     for k, variable in enumerate([*columns, *rows]):
-        generic = _by(attempt, generic, variable, is_first=k == 0)
+        generic = _by(state, generic, variable, is_first=k == 0)
     for symbol in values:
         factorials.require_fixed(generic, symbol)
     term = substitute(generic, values)
-    attempt.calls[term] = generic, values, parameters
+    state.calls[term] = generic, values, parameters
     return term
 
 
@@ -211,24 +210,24 @@ def _uncalled(body: Term) -> tuple[Term, dict[Term, Term], tuple[Term | Run, ...
     return body, {}, body.parts if isinstance(body, Named) else ()
 
 
-def _by(attempt: Attempt, body: Term, variable: Term, is_first: bool) -> Term:
+def _by(state: ReadState, body: Term, variable: Term, is_first: bool) -> Term:
     if isinstance(variable, Transpose):
-        term = _plainly_by(attempt, body, variable.argument)
+        term = _plainly_by(state, body, variable.argument)
         return Transpose(term) if body.shape == SCALAR else term
     if body.shape != SCALAR and body.shape[0] == ONE and variable.shape != SCALAR:
-        return Transpose(_plainly_by(attempt, Transpose(body), variable))
-    term = _plainly_by(attempt, body, variable)
+        return Transpose(_plainly_by(state, Transpose(body), variable))
+    term = _plainly_by(state, body, variable)
     if SCALAR not in (body.shape, variable.shape) and is_first and not isinstance(body, Derivative):
         advice = r"a vector's derivative by a vector has two layouts: write `\partial x^\top` below"
-        return Transpose(term) if attempt.is_other_way(advice) else term
+        return Transpose(term) if state.is_other_way(advice) else term
     return term
 
 
-def _plainly_by(attempt: Attempt, body: Term, variable: Term) -> Term:
+def _plainly_by(state: ReadState, body: Term, variable: Term) -> Term:
     whole = variable.matrix if isinstance(variable, Entry) else variable
     factorials.require_fixed(body, whole)
     if isinstance(whole, Symbol):
-        unsure = attempt.suspects if whole in body.free else attempt.guesses
+        unsure = state.suspects if whole in body.free else state.guesses
         if others := sorted((unsure - {whole}) & body.free, key=repr):
             shown = others[0].latex()
             raise Unread(
@@ -237,13 +236,13 @@ def _plainly_by(attempt: Attempt, body: Term, variable: Term) -> Term:
         return Derivative(body, variable)
     if isinstance(variable, Power) and variable.exponent == as_term(2) and variable.shape == SCALAR:
         root = variable.base
-        return Div(_plainly_by(attempt, body, root), 2 * root)
+        return Div(_plainly_by(state, body, root), 2 * root)
     if isinstance(whole, Named):
         symbol = Symbol(whole.latex(), whole.shape)
         freed = with_symbol(body, whole, symbol)
         if symbol in freed.free:
             if set(free_symbols(freed)) & whole.free:
-                attempt.doubt(f"`{symbol.name}` is defined, yet is a variable here: declare it")
+                state.doubt(f"`{symbol.name}` is defined, yet is a variable here: declare it")
             inner = replace(variable, matrix=symbol) if isinstance(variable, Entry) else symbol
             return At(Derivative(freed, inner), ((symbol, whole),))
     raise Unread(f"`{variable.latex()}` is no symbol to differentiate by: declare it with `let`")

@@ -7,24 +7,24 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from derivations.checker.blocks import Block, Directive, Display, Fault, Inline, Position
+from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Inline, Position
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
-from derivations.readers.latex.defining import Head, head_of, is_operation
+from derivations.readers.latex.definitions import DefinitionHead, head_of, is_operation
 from derivations.readers.latex.directives import QUALITIES, keyword_of
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Name, names_in
-from derivations.readers.latex.prescan import survey
-from derivations.readers.latex.scope import Survey
+from derivations.readers.latex.prescan import prescan
+from derivations.readers.latex.scope import Prescan
 from derivations.readers.latex.syntax import Run, spell, walk
 from derivations.readers.latex.tokens import Unread
 
 
 @dataclass(eq=False)
-class Step:
+class PageStep:
     """One relation sign, with the sides next to it."""
 
-    formula: Formula
+    formula: ParsedDisplay
     chain: Chain
     number: int
     sides: Sequence[Run | Unread]
@@ -56,7 +56,7 @@ class Step:
         return [s for s in self.sides[self.number : self.number + 2] if not isinstance(s, Unread)]
 
     @property
-    def following(self) -> Step | None:
+    def following(self) -> PageStep | None:
         chain = next(steps for steps in self.formula.chains if self in steps)
         return next(iter(chain[self.number + 1 :]), None)
 
@@ -74,7 +74,7 @@ class Step:
         )
 
     @cached_property
-    def head(self) -> Head | None:
+    def head(self) -> DefinitionHead | None:
         """The name that it would define."""
         at = self.number + (self.sign == "=:")
         is_first = self.sign == "=:" or self.number == 0
@@ -102,26 +102,26 @@ class Step:
 
 
 @dataclass(eq=False)
-class Formula:
+class ParsedDisplay:
     """A display, as chains of steps."""
 
-    display: Display
+    display: DisplayMaths
     mark: str
     """`given`, `skip` or nothing."""
     section: int
     """How many `reset` directives come before it."""
-    chains: list[list[Step]] = field(default_factory=list)
+    chains: list[list[PageStep]] = field(default_factory=list)
     ends_with_arrow: str = ""
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[PageStep]:
         return [step for chain in self.chains for step in chain]
 
     @cached_property
     def has_derivative(self) -> bool:
-        found = Survey()
+        found = Prescan()
         for step in self.steps:
-            _survey(found, step.readable_sides)
+            _prescan(found, step.readable_sides)
         return bool(found.variables) or r"\nabla" in self.display.text
 
     @property
@@ -139,25 +139,25 @@ def _sides(chain: Chain) -> list[Run | Unread]:
     return sides
 
 
-def with_formulas(blocks: Sequence[Block], found: Survey) -> list[Block | Formula]:
-    """The blocks with each display parsed. It fills in the survey."""
-    items: list[Block | Formula] = []
+def with_formulas(blocks: Sequence[Block], found: Prescan) -> list[Block | ParsedDisplay]:
+    """The blocks with each display parsed. It fills in the prescan."""
+    items: list[Block | ParsedDisplay] = []
     mark, section = "", 0
-    last: list[Step] = []
+    last: list[PageStep] = []
     for block in blocks:
-        item: Block | Formula = block
+        item: Block | ParsedDisplay = block
         if isinstance(block, Directive):
             text = block.text.strip()
             mark = text if text in ("given", "skip") else mark
             section += text == "reset"
             with suppress(Unread):
                 for chain in chains((keyword_of(text) or ("", ""))[1]):
-                    _survey(found, _sides(chain))
+                    _prescan(found, _sides(chain))
         elif isinstance(block, Inline) and declares(block):
             with suppress(Unread):
                 for chain in chains(block.text):
-                    _survey(found, _sides(chain)[1:] if chain.role == "declaration" else [])
-        elif isinstance(block, Display):
+                    _prescan(found, _sides(chain)[1:] if chain.kind == "declaration" else [])
+        elif isinstance(block, DisplayMaths):
             try:
                 item = formula = _formula(block, mark, section, found, last)
                 last = formula.chains[-1] if formula.chains else []
@@ -166,7 +166,7 @@ def with_formulas(blocks: Sequence[Block], found: Survey) -> list[Block | Formul
         if isinstance(item, Fault) and item.in_display and mark == "skip":
             mark = ""
             continue
-        if isinstance(block, Display) or (isinstance(block, Fault) and block.in_display):
+        if isinstance(block, DisplayMaths) or (isinstance(block, Fault) and block.in_display):
             mark = ""
         items.append(item)
     return items
@@ -176,29 +176,31 @@ def declares(prose: Inline) -> bool:
     return r"\in" in prose.text or "∈" in prose.text
 
 
-def _survey(found: Survey, sides: Sequence[Run | Unread]) -> None:
+def _prescan(found: Prescan, sides: Sequence[Run | Unread]) -> None:
     for side in sides:
         if not isinstance(side, Unread):
-            survey(found, side)
+            prescan(found, side)
 
 
-def _formula(display: Display, mark: str, section: int, found: Survey, last: list[Step]) -> Formula:
-    formula = Formula(display, mark, section)
+def _formula(
+    display: DisplayMaths, mark: str, section: int, found: Prescan, last: list[PageStep]
+) -> ParsedDisplay:
+    formula = ParsedDisplay(display, mark, section)
     for chain in chains(display.text, keep_arrow=True):
         if chain.is_empty:
             formula.ends_with_arrow = chain.arrow
         if last and not formula.chains and chain.sides[0][:1] and chain.sides[0][0].text == "+":
             # The expression may go on from the display before.
             last[0].chain.is_hedged = True
-        if chain.role == "index" or not chain.signs:
+        if chain.kind == "index" or not chain.signs:
             continue
         sides = _sides(chain)
         if sides[0] == () and last and not formula.chains and not chain.arrow:
             # A display that starts with a sign goes on from the one before.
             sides[0] = last[-1].sides[-1]
             chain.is_continued = True
-        _survey(found, sides)
-        formula.chains.append([Step(formula, chain, k, sides) for k in range(len(chain.signs))])
+        _prescan(found, sides)
+        formula.chains.append([PageStep(formula, chain, k, sides) for k in range(len(chain.signs))])
         head = formula.chains[-1][0].head
         word = head.name.base if head else None
         if head and word and word.is_word:

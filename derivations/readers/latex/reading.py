@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from derivations.readers.latex.names import Name
-from derivations.readers.latex.scope import Scope
+from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -35,8 +35,8 @@ class _SizeFound(Exception):
 
 
 @dataclass
-class Attempt:
-    scope: Scope
+class ReadState:
+    scope: NameScope
     other_way: frozenset[str] = frozenset()
     """The ambiguous spots that are to be read the less usual way."""
     solved: dict[str, Size] = field(default_factory=dict)
@@ -136,15 +136,15 @@ def _ties_sizes(hypothesis: Statement) -> bool:
 
 
 def read_once(
-    scope: Scope, read: Callable[[Attempt], T], other_way: frozenset[str] = frozenset()
+    scope: NameScope, read: Callable[[ReadState], T], other_way: frozenset[str] = frozenset()
 ) -> Reading[T]:
     solved: dict[str, Size] = {}
     while True:
-        attempt = Attempt(scope, other_way, solved)
+        state = ReadState(scope, other_way, solved)
         value: T | ShapeError
         try:
-            value = read(attempt)
-            attempt.require_sizes()
+            value = read(state)
+            state.require_sizes()
         except _SizeFound:
             continue
         except ShapeError as error:
@@ -152,23 +152,21 @@ def read_once(
                 raise Unread(
                     r"a shape does not fit: give `I`, `\mathbf{1}` and `0` their sizes"
                 ) from None
-            for index in attempt.free_indices:
-                attempt.doubt(
+            for index in state.free_indices:
+                state.doubt(
                     rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`"
                 )
             for tie in filter(_ties_sizes, scope.hypotheses):
-                attempt.doubt(f"shapes take no account of `{tie.latex()}`: use one letter for both")
+                state.doubt(f"shapes take no account of `{tie.latex()}`: use one letter for both")
             value = error
         except Unread:
             raise
         except DerivationsError as error:
             raise Unread(str(error)) from None
-        return Reading(
-            value, tuple(attempt.doubts), tuple(attempt.choices), frozenset(attempt.guesses)
-        )
+        return Reading(value, tuple(state.doubts), tuple(state.choices), frozenset(state.guesses))
 
 
-def read_all(scope: Scope, read: Callable[[Attempt], T]) -> list[Reading[T]]:
+def read_all(scope: NameScope, read: Callable[[ReadState], T]) -> list[Reading[T]]:
     """Each reading whose shapes fit, the usual one first; or else the usual one alone."""
     usual = read_once(scope, read)
     spots = list(usual.choices)

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from derivations.readers.latex import guessing, subscripts
+from derivations.readers.latex import guesses, subscripts
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.attempt import Attempt, Reading, read_all
-from derivations.readers.latex.calculus import with_symbol
-from derivations.readers.latex.expressions import expression
-from derivations.readers.latex.functions import SEPARATORS, outline
+from derivations.readers.latex.grammar.calculus import with_symbol
+from derivations.readers.latex.grammar.expressions import expression
+from derivations.readers.latex.grammar.functions import SEPARATORS, outline
 from derivations.readers.latex.names import (
     Name,
     index_places,
@@ -22,14 +21,15 @@ from derivations.readers.latex.names import (
     name_of,
     names_in,
 )
-from derivations.readers.latex.scope import Meaning, Scope
+from derivations.readers.latex.reading import Reading, ReadState, read_all
+from derivations.readers.latex.scope import Meaning, NameScope
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import ONE, SCALAR, Index, Named, ShapeError, Stack, Symbol, Term, Transpose
 
 
 @dataclass(frozen=True)
-class Head:
+class DefinitionHead:
     """What stands left of the sign in a definition."""
 
     name: Name
@@ -45,7 +45,7 @@ class Head:
         return f"{self.name}{spell((self.bracket,)) if self.bracket else ''}"
 
 
-def head_of(run: Run) -> Head | None:
+def head_of(run: Run) -> DefinitionHead | None:
     """A name alone, or with a list of names in brackets."""
     first, *rest = merge_words(run, lambda word: True) or (None,)
     name = name_of(first) if first else None
@@ -57,12 +57,12 @@ def head_of(run: Run) -> Head | None:
         and name.scripts[-1][0] == "^"
         and spell(name.scripts[-1][1]) == "-1"
     ):
-        return Head(Name(name.base, name.scripts[:-1]), is_inverse=True)
+        return DefinitionHead(Name(name.base, name.scripts[:-1]), is_inverse=True)
     if not rest:
-        return Head(name)
+        return DefinitionHead(name)
     if rest[1:] or rest[0].text not in ("(", "[") or rest[0].scripts:
         return None
-    head = Head(name, rest[0])
+    head = DefinitionHead(name, rest[0])
     merged = [merge_words(argument, lambda word: True) for argument in head.arguments]
     return head if all(len(each) == 1 and name_of(each[0]) for each in merged) else None
 
@@ -96,7 +96,7 @@ def label(name: Name, indices: Sequence[Index]) -> str:
     return str(Name(name.base, tuple((sign, marked(script)) for sign, script in name.scripts)))
 
 
-def definition(scope: Scope, head: Head, body: Run, by_directive: bool) -> Meaning:
+def definition(scope: NameScope, head: DefinitionHead, body: Run, by_directive: bool) -> Meaning:
     """What the name would mean. Raises ShapeError where the body's shapes do not fit."""
     try:
         readings = read_all(scope, partial(_meaning, head, body, False))
@@ -113,7 +113,7 @@ def definition(scope: Scope, head: Head, body: Run, by_directive: bool) -> Meani
     return _only(readings, by_directive)
 
 
-def introduce(scope: Scope, meaning: Meaning) -> None:
+def introduce(scope: NameScope, meaning: Meaning) -> None:
     """To define each entry of a declared vector or matrix is to define all of it."""
     whole = declared_whole(scope, meaning)
     scope.add(meaning)
@@ -125,7 +125,7 @@ def introduce(scope: Scope, meaning: Meaning) -> None:
         scope.add(replace(meaning, name=whole.name, value=named, indices=()))
 
 
-def declared_whole(scope: Scope, meaning: Meaning) -> Meaning | None:
+def declared_whole(scope: NameScope, meaning: Meaning) -> Meaning | None:
     """The declared symbol whose entries the definition gives."""
     base = meaning.name.base
     whole = scope.plain(Name(base)) or scope.plain(Name(base.bold()))
@@ -148,11 +148,11 @@ def _only(readings: list[Reading[Meaning]], by_directive: bool) -> Meaning:
     )
 
 
-def _meaning(head: Head, body: Run, all_scalar: bool, attempt: Attempt) -> Meaning:
+def _meaning(head: DefinitionHead, body: Run, all_scalar: bool, state: ReadState) -> Meaning:
     parameters: list[Term | Run] = []
     for written in head.arguments:
-        parameters.append(_parameter(attempt, written, body, all_scalar))
-    value = expression(attempt, body)
+        parameters.append(_parameter(state, written, body, all_scalar))
+    value = expression(state, body)
     value = value**-1 if head.is_inverse else value
     for k, parameter in enumerate(parameters):
         if isinstance(parameter, Named):
@@ -162,9 +162,9 @@ def _meaning(head: Head, body: Run, all_scalar: bool, attempt: Attempt) -> Meani
         elif isinstance(parameter, Symbol) and parameter not in value.free:
             # The body may hold it in a way that was not read, so no other value may be put for it.
             parameters[k] = head.arguments[k]
-    if value.shape != SCALAR and attempt.parameters:
-        attempt.doubt(f"the parameters of `{head}` are read as scalars: declare them with `let`")
-    indices = _indices(attempt, head.name)
+    if value.shape != SCALAR and state.parameters:
+        state.doubt(f"the parameters of `{head}` are read as scalars: declare them with `let`")
+    indices = _indices(state, head.name)
     shown, parts = label(head.name, indices), list[Term](indices)
     if head.bracket:
         marks = [node.text for node in head.bracket.arguments[0] if node.kind == "MARK"]
@@ -185,17 +185,19 @@ def _meaning(head: Head, body: Run, all_scalar: bool, attempt: Attempt) -> Meani
     )
 
 
-def _parameter(attempt: Attempt, written: Run, body: Run, all_scalar: bool) -> Term | Run:
-    scope, name = attempt.scope, name_of(merge_words(written, lambda word: True)[0])
+def _parameter(state: ReadState, written: Run, body: Run, all_scalar: bool) -> Term | Run:
+    scope, name = state.scope, name_of(merge_words(written, lambda word: True)[0])
     assert name is not None
     is_known = any(any(scope.matching(part)) for part, _ in name.readings())
-    if name.base.text in (*scope.survey.sizes, *v.INDEX_LETTERS) and not (is_known or name.scripts):
-        if name.base.text in scope.survey.sizes or _is_a_subscript(body, name.base.text):
+    if name.base.text in (*scope.prescan.sizes, *v.INDEX_LETTERS) and not (
+        is_known or name.scripts
+    ):
+        if name.base.text in scope.prescan.sizes or _is_a_subscript(body, name.base.text):
             return written
-    is_entry = any(subscripts.is_index(attempt, p) for s in name.scripts for p in index_places(*s))
+    is_entry = any(subscripts.is_index(state, p) for s in name.scripts for p in index_places(*s))
     if is_entry or (is_known and not all_scalar):
         try:
-            return expression(attempt, written)
+            return expression(state, written)
         except Unread:
             return written
     root = name.readings()[1][0] if spell(name.script("^") or ()) == "2" else name
@@ -205,22 +207,22 @@ def _parameter(attempt: Attempt, written: Run, body: Run, all_scalar: bool) -> T
         for other in names_in(body)
         for part, rest in other.readings()
     )
-    if name.base in scope.survey.sequences and not name.scripts and not stands_bare:
+    if name.base in scope.prescan.sequences and not name.scripts and not stands_bare:
         try:
-            return guessing.sequence(attempt, name.base, scope.survey.sequences[name.base])
+            return guesses.sequence(state, name.base, scope.prescan.sequences[name.base])
         except Unread:
             return written
     if not name.scripts and any(n.base == name.base and n.script("_") for n in names_in(body)):
         return written
     may_be_scalar = type(name.base)(name.base.text).is_plain and r"\mathbf" not in name.base.marks
-    if not may_be_scalar or (name.base in scope.survey.not_scalar and not all_scalar):
+    if not may_be_scalar or (name.base in scope.prescan.not_scalar and not all_scalar):
         return written
     if all_scalar and any(
         is_transpose(n.script("^") or ()) for n in names_in(body) if n.base == name.base
     ):
         return written
-    attempt.parameters[root] = Symbol(str(root))
-    return expression(attempt, written)
+    state.parameters[root] = Symbol(str(root))
+    return expression(state, written)
 
 
 def _is_a_subscript(body: Run, text: str) -> bool:
@@ -232,25 +234,25 @@ def _is_a_subscript(body: Run, text: str) -> bool:
     )
 
 
-def _indices(attempt: Attempt, name: Name) -> tuple[Index, ...]:
+def _indices(state: ReadState, name: Name) -> tuple[Index, ...]:
     found: dict[str, Index] = {}
-    survey = attempt.scope.survey
+    prescan = state.scope.prescan
     for place in (place for script in name.scripts for place in index_places(*script)):
-        if not subscripts.is_index(attempt, place):
+        if not subscripts.is_index(state, place):
             continue
         ranged = [
             n.text
             for n in place
             if n.kind == "LETTER"
-            and (subscripts.known_index(attempt, n.text) or n.text in survey.ranges)
+            and (subscripts.known_index(state, n.text) or n.text in prescan.ranges)
         ]
         if (text := letter(place)) is None:
             if not ranged:
                 continue
             raise Unread(f"`{name}` is a recursion, which cannot be read: name its two sides apart")
-        known = subscripts.known_index(attempt, text)
+        known = subscripts.known_index(state, text)
         if isinstance(known, Index):
             found[text] = known
-        elif text in survey.ranges:
-            found[text] = Index(text, survey.ranges[text])
+        elif text in prescan.ranges:
+            found[text] = Index(text, prescan.ranges[text])
     return tuple(found.values())

@@ -8,13 +8,12 @@ from functools import partial
 from itertools import pairwise
 
 from derivations.checker.judging.stationarity import derivatives_in
-from derivations.checker.judging.steps import Formula, Step
+from derivations.checker.reading.steps import PageStep, ParsedDisplay
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.attempt import read_once
 from derivations.readers.latex.chain import Chain
-from derivations.readers.latex.declaring import declare, declared_names
-from derivations.readers.latex.defining import Head, definition, introduce
-from derivations.readers.latex.expressions import expression
+from derivations.readers.latex.declarations import declare, declared_names
+from derivations.readers.latex.definitions import DefinitionHead, definition, introduce
+from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.names import (
     Base,
     Name,
@@ -24,8 +23,9 @@ from derivations.readers.latex.names import (
     name_of,
     names_in,
 )
-from derivations.readers.latex.restricting import within
-from derivations.readers.latex.scope import Meaning, Scope
+from derivations.readers.latex.reading import read_once
+from derivations.readers.latex.scope import Meaning, NameScope
+from derivations.readers.latex.statements import within
 from derivations.readers.latex.syntax import Node, Run, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -48,22 +48,22 @@ from derivations.terms import (
 _DEEPEST_LOOK_AHEAD = 6
 
 
-class Naming:
-    def __init__(self, scope: Scope, formulas: Sequence[Formula]) -> None:
+class PageNames:
+    def __init__(self, scope: NameScope, formulas: Sequence[ParsedDisplay]) -> None:
         self.scope = scope
-        self.defined: dict[Step, Meaning] = {}
+        self.defined: dict[PageStep, Meaning] = {}
         self._place = {formula: k for k, formula in enumerate(formulas)}
-        self._here: Formula | None = None
-        self._passed: set[Step] = set()
-        self._in_progress: list[Step] = []
-        self._failed: set[Step] = set()
-        self._candidates: dict[Base, list[Step]] = {}
-        self._constraints: dict[Name, list[Step]] = {}
+        self._here: ParsedDisplay | None = None
+        self._passed: set[PageStep] = set()
+        self._in_progress: list[PageStep] = []
+        self._failed: set[PageStep] = set()
+        self._candidates: dict[Base, list[PageStep]] = {}
+        self._constraints: dict[Name, list[PageStep]] = {}
         for step in (step for formula in formulas for step in formula.steps):
             self._note(step)
         scope.look_ahead = self._look_ahead
 
-    def _note(self, step: Step) -> None:
+    def _note(self, step: PageStep) -> None:
         if step.formula.mark == "skip" or not step.is_algebra:
             return
         if step.head and _may_be_a_definition(step.chain):
@@ -72,10 +72,10 @@ class Naming:
         if is_given or step.has_zero_side:
             for name in (name for side in step.readable_sides for name in names_in(side)):
                 for part, _ in name.readings():
-                    if is_given or self.scope.survey.is_estimate(part):
+                    if is_given or self.scope.prescan.is_estimate(part):
                         self._constraints.setdefault(part, []).append(step)
 
-    def arrive(self, step: Step) -> None:
+    def arrive(self, step: PageStep) -> None:
         self._here = step.formula
         self._passed.add(step)
         self._failed.clear()
@@ -84,7 +84,7 @@ class Naming:
         """A directive means what it says where it stands."""
         self._here = None
 
-    def is_result(self, step: Step) -> bool:
+    def is_result(self, step: PageStep) -> bool:
         """Whether a later given constrains the name, so that this is no definition."""
         later = self._constraints.get(step.head.name, []) if step.head else []
         here = self._place[step.formula]
@@ -104,7 +104,7 @@ class Naming:
         finally:
             self._here = here
 
-    def known_value(self, step: Step) -> Term | None:
+    def known_value(self, step: PageStep) -> Term | None:
         """What the would-be name means already, without a guess."""
         run = step.right if step.sign == "=:" else step.left
         in_use = set(self.scope.in_use)
@@ -129,7 +129,7 @@ class Naming:
             return None
         return None if reading.guesses else value
 
-    def may_define(self, step: Step) -> bool:
+    def may_define(self, step: PageStep) -> bool:
         head = step.head
         if head is None or not _may_be_a_definition(step.chain) or is_circular(step):
             return False
@@ -156,7 +156,7 @@ class Naming:
             return (
                 is_free
                 and known.shape == SCALAR
-                and not self._is_variable(Head(Name(head.name.base)))
+                and not self._is_variable(DefinitionHead(Name(head.name.base)))
             )
         if known is not None and not (head.bracket and isinstance(known, Mul)):
             return False
@@ -164,22 +164,22 @@ class Naming:
             self._is_variable(head) and head.name in self.scope.guessed
         )
 
-    def _is_word(self, step: Step) -> bool:
+    def _is_word(self, step: PageStep) -> bool:
         assert step.head is not None
         text = step.head.name.base.text
         is_typed_as_one = any(node.kind == "WORD" for run in walk(step.left) for node in run)
-        is_surveyed = text in self.scope.survey.words and not all(map(self.scope.is_word, text))
+        is_prescanned = text in self.scope.prescan.words and not all(map(self.scope.is_word, text))
         return (
             is_typed_as_one
-            or is_surveyed
+            or is_prescanned
             or self.scope.is_word(text)
             or bool(step.head.name.base.marks)
         )
 
-    def _is_variable(self, head: Head) -> bool:
-        return head.name in self.scope.survey.variables and not head.bracket
+    def _is_variable(self, head: DefinitionHead) -> bool:
+        return head.name in self.scope.prescan.variables and not head.bracket
 
-    def meaning(self, step: Step) -> Meaning | None:
+    def meaning(self, step: PageStep) -> Meaning | None:
         """What the step would make its name mean, unless that is circular."""
         assert step.head is not None
         self._in_progress.append(step)
@@ -210,7 +210,7 @@ class Naming:
             self._failed.add(step)
             if self._define_early(step):
                 return True
-            is_unknown = self._is_variable(step.head) or self.scope.survey.is_estimate(name)
+            is_unknown = self._is_variable(step.head) or self.scope.prescan.is_estimate(name)
             if not (is_unknown or step.chain.arrow or self.is_result(step)):
                 self.scope.unsettled.setdefault(
                     name, f"is given a value on line {step.position.line}"
@@ -218,14 +218,14 @@ class Naming:
             return False
         return False
 
-    def _define_early(self, step: Step) -> bool:
+    def _define_early(self, step: PageStep) -> bool:
         assert step.head is not None
         if step.chain.arrow or step.chain.is_limited or step.formula.states_a_model:
             return False
         if self._is_variable(step.head) or step.head.name in self.scope.guessed:
             return False
         # An estimate is solved for once a derivative is taken.
-        if self.scope.survey.is_estimate(step.head.name) and self._follows_a_derivative(step):
+        if self.scope.prescan.is_estimate(step.head.name) and self._follows_a_derivative(step):
             return False
         with suppress(DerivationsError):
             meaning = self.meaning(step) if self.may_define(step) else None
@@ -240,7 +240,7 @@ class Naming:
                 return True
         return False
 
-    def _follows_a_derivative(self, step: Step) -> bool:
+    def _follows_a_derivative(self, step: PageStep) -> bool:
         return any(
             formula.section == step.formula.section and formula.has_derivative
             for formula, place in self._place.items()
@@ -263,11 +263,11 @@ class Naming:
                     for each in (name, Name(name.base)):
                         self.scope.unsettled[each] = "lies in a set that cannot be read"
                     if any(node.script("^") or node.text != r"\{" for node in space[:1]):
-                        self.scope.survey.not_scalar.add(name.base)
+                        self.scope.prescan.not_scalar.add(name.base)
 
 
 def _may_be_a_definition(chain: Chain) -> bool:
-    return (chain.role == "step" or chain.word in v.DEFINING_WORDS) and not chain.is_continued
+    return (chain.kind == "step" or chain.word in v.DEFINING_WORDS) and not chain.is_continued
 
 
 def _is_number_or_symbol(name: Term) -> bool:
@@ -275,7 +275,7 @@ def _is_number_or_symbol(name: Term) -> bool:
     return is_alias or constant_value(name) is not None
 
 
-def _require_unconditional(step: Step) -> None:
+def _require_unconditional(step: PageStep) -> None:
     """A condition on a function's argument, or after "if", makes one case of a definition."""
     chain = step.chain
     own = {name for run in (step.head.arguments if step.head else ()) for name in names_in(run)}
@@ -290,7 +290,7 @@ def _require_unconditional(step: Step) -> None:
         )
 
 
-def is_circular(step: Step) -> bool:
+def is_circular(step: PageStep) -> bool:
     assert step.head is not None
     name = step.head.name
     with suppress(Unread):

@@ -10,7 +10,7 @@ from derivations.checker.blocks import Position
 from derivations.checker.findings import Finding
 from derivations.checker.judging.stationarity import Stationarity
 from derivations.prover import Verdict, judge, satisfiable
-from derivations.readers.latex.scope import Scope
+from derivations.readers.latex.scope import NameScope
 from derivations.terms import Statement
 
 if TYPE_CHECKING:
@@ -20,10 +20,10 @@ _LEMMAS_KEPT = 8
 
 
 @dataclass
-class Knowledge:
+class Established:
     """From the start of the page, or the last `reset`."""
 
-    scope: Scope
+    scope: NameScope
     stationarity: Stationarity = field(default_factory=Stationarity)
     lost_given: Position | None = None
     """A hypothesis that could not be read, on which any later step may rest."""

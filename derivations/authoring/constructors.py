@@ -7,8 +7,8 @@ from typing import Any, get_args
 
 from derivations import terms
 from derivations.algebra.names import put
+from derivations.printing.spelling import spelled
 from derivations.terms import ONE, DerivationsError, Index, Relation, Size, Symbol, Term, as_term
-from derivations.terms.spelling import spelled
 
 pi = terms.Constant("pi")
 

@@ -15,6 +15,7 @@ from derivations.algebra.names import length, put, rewritten, unfolded
 from derivations.algebra.simplifying import simplified, symmetrised
 from derivations.authoring.ledger import Ledger, slug, solved_for
 from derivations.printing import plain
+from derivations.printing.spelling import spelled
 from derivations.prover import Verdict, satisfiable
 from derivations.record.steps import Step, StepError, Wording
 from derivations.terms import (
@@ -31,7 +32,6 @@ from derivations.terms import (
     relate,
     subterms,
 )
-from derivations.terms.spelling import spelled
 
 Reason = str | Wording
 

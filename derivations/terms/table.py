@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 from derivations.terms import tree
 
@@ -21,11 +21,13 @@ NODES: tuple[type[tree.Term], ...] = tuple(
 class Table(dict[Key, Row]):
     """One row for each of `NODES`, or for each of `FUNCTIONS`, and no default.
 
+    Operators that share a row are given as a tuple.
     A test finds every table that a module holds, and fails if one lacks a row.
     """
 
-    def __init__(self, job: str, rows: Mapping[Key, Row]) -> None:
-        super().__init__(rows)
+    def __init__(self, job: str, rows: Mapping[Any, Row]) -> None:
+        for keys, row in rows.items():
+            self.update(dict.fromkeys(keys if isinstance(keys, tuple) else [keys], row))
         self.job = job
 
     def __missing__(self, key: Key) -> Row:

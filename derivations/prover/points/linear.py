@@ -7,10 +7,10 @@ from random import Random
 from flint import fmpq, fmpq_mat
 
 from derivations.evaluator import Point, matrices
-from derivations.prover.points.degrees import is_affine
 from derivations.prover.points.problem import Problem, symbols_in
 from derivations.prover.points.system import System, all_gaps, read, unknowns_of, written
 from derivations.terms import Relation, Symbol
+from derivations.terms.degree import is_affine
 
 _CHOICES_OF_SYMBOLS = 3
 

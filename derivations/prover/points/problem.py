@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from derivations import terms
 from derivations.evaluator import Point, Truth, truth
-from derivations.prover.points.degrees import is_affine
 from derivations.terms import Property, Relation, Size, Statement, Symbol, Term
+from derivations.terms.degree import is_affine
 
 
 class Problem:

@@ -55,6 +55,15 @@ def prove(
     return None
 
 
+def prove_at_a_glance(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
+    """From the signs that are written and given, and the shortest search. It fails quickly."""
+    premises = _connected(claim, hypotheses)
+    if theorem := _as_written(claim, premises, ()):
+        return theorem
+    proofs = _attempt(claim, premises, [{}], Effort.GLANCE)
+    return Theorem(proofs) if proofs else None
+
+
 def contradiction(statements: Sequence[Statement]) -> tuple[Statement, ...] | None:
     """Those of the statements that cannot all be defined and true, if the kernel can show it."""
     false = t.relate(0, ">", 1)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from derivations.printing import glyphs
+from derivations.printing.spelling import spelled
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
-from derivations.terms.spelling import spelled
 
 BOLD = r"\mathbf"
 BAR_OVER_ALL = r"\overline"

@@ -12,6 +12,7 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations import terms
+from derivations.printing.spelling import spelled
 from derivations.terms import (
     ONE,
     DerivationsError,
@@ -25,7 +26,6 @@ from derivations.terms import (
     as_term,
     relate,
 )
-from derivations.terms.spelling import spelled
 
 _FUNCTIONS: dict[Any, Any] = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs"}
 _QUALITIES: dict[str, Quality] = {

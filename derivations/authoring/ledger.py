@@ -13,9 +13,9 @@ from itertools import chain, count
 from derivations.algebra.monomials import zero
 from derivations.algebra.signs import essential, plainer
 from derivations.authoring.context import Context
+from derivations.authoring.outputs import Outputs
 from derivations.printing import plain
 from derivations.prover import Verdict, judge
-from derivations.record.derivation import Record
 from derivations.record.steps import Kind, Result, Step, StepError, Wording
 from derivations.terms import (
     DerivationsError,
@@ -31,7 +31,7 @@ from derivations.terms import (
 LABEL_WORDS = 5
 
 
-class Ledger(Record):
+class Ledger(Outputs):
     def __init__(self, name: str, title: str, description: str) -> None:
         super().__init__(name, title, description)
         self._context = Context()

@@ -11,8 +11,8 @@ from derivations.cli.choosing import force_option, notation_options
 from derivations.terms import DerivationsError
 
 if TYPE_CHECKING:
+    from derivations.authoring.derivation import Derivation
     from derivations.printing import Notation
-    from derivations.record.derivation import Record
 
 _SUFFIXES = {"text": ".txt", "tex": ".tex", "md": ".md", "html": ".html", "py": ".py"}
 
@@ -85,7 +85,7 @@ def derive(
         raise click.exceptions.Exit(1)
 
 
-def _is_confirmed(record: Record) -> bool:
+def _is_confirmed(record: Derivation) -> bool:
     """The outcome goes to standard error, so that standard output stays one document."""
     try:
         check = record._cross_check
@@ -96,7 +96,7 @@ def _is_confirmed(record: Record) -> bool:
     return check.status != "disagrees"
 
 
-def _render(record: Record, form: Any, notation: Notation) -> str:
+def _render(record: Derivation, form: Any, notation: Notation) -> str:
     if form == "text":
         from derivations.cli.showing import derivation_lines
 

@@ -10,8 +10,8 @@ from derivations.documents.formats import (
     proved_page,
     render,
 )
-from derivations.documents.latex_text import latex_text
 from derivations.documents.web import badge, formula, html_document, html_section, mathml
+from derivations.printing.latex_text import latex_text
 
 __all__ = [
     "FORMATS",

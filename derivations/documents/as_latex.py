@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from derivations.documents.latex_text import latex_text
 from derivations.documents.page import (
     Display,
     Heading,
@@ -20,6 +19,7 @@ from derivations.documents.page import (
     is_aligned,
 )
 from derivations.printing.breaking import break_lines
+from derivations.printing.latex_text import latex_text
 
 
 def identifier(name: str) -> str:

@@ -8,11 +8,11 @@ from dataclasses import replace
 from derivations.documents.as_latex import identifier, page_latex
 from derivations.documents.as_markdown import page_markdown
 from derivations.documents.files import NOTICE
-from derivations.documents.latex_text import latex_text
 from derivations.documents.outline import excerpt, outline
 from derivations.documents.page import Page
 from derivations.documents.web import page_html
 from derivations.printing import Notation
+from derivations.printing.latex_text import latex_text
 from derivations.record.derivation import Record
 from derivations.terms import DerivationsError
 

@@ -1,4 +1,4 @@
-"""What a derivation is made of."""
+"""The parts of a record: its steps, its results and its objective."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from derivations.printing import Notation, plain
+from derivations.printing import Notation, latex, plain
+from derivations.printing.latex_text import latex_text
 from derivations.prover.verdict import Verdict
 from derivations.terms import DerivationsError, Relation, Statement, Symbol, Term
 
@@ -68,9 +69,11 @@ class Step:
         return self._relation.right
 
     def latex(self, notation: Notation | None = None) -> str:
-        from derivations.documents.typesetting import step_latex
-
-        return step_latex(self, notation)
+        """The formula, to go between dollar signs. One that is not proved says so."""
+        if self.statement is None:
+            return rf"\text{{{latex_text(self.reason)}}}"
+        formula = latex(self.statement, notation)
+        return rf"{formula} \qquad \text{{({self.status})}}" if self.failed else formula
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self.latex()}$"

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from derivations import documents, library
-from derivations.record.derivation import Record
+from derivations.authoring.derivation import Derivation
 from derivations.report import samples, sections
 from derivations.report.blocks import Gallery, Section, Text
 from derivations.report.comparing import Comparison
@@ -25,7 +25,7 @@ _CONTENTS = r"""\makeatletter\renewcommand{\l@section}{\@dottedtocline{1}{0em}{2
 
 @dataclass(frozen=True)
 class Report:
-    records: list[Record]
+    records: list[Derivation]
     comparisons: list[Comparison]
     sections: list[Section]
 

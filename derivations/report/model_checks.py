@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from derivations.record.derivation import Record
+from derivations.authoring.derivation import Derivation
 from derivations.report.comparing import (
     ITERATIVE_TOLERANCE,
     TOLERANCE,
@@ -24,7 +24,7 @@ from derivations.terms import Symbol
 
 Pairs = Iterator[Pair]
 Random = np.random.Generator
-Trial = Callable[[Record, Sample, Random], Pairs]
+Trial = Callable[[Derivation, Sample, Random], Pairs]
 
 _NEWTON_STEPS = 12
 
@@ -40,7 +40,7 @@ _CHECKS: list[_Check] = []
 
 
 def model_comparisons(
-    records: Mapping[str, Record], samples: Sequence[Sample], random: Random
+    records: Mapping[str, Derivation], samples: Sequence[Sample], random: Random
 ) -> Iterator[Comparison]:
     def pairs(check: _Check, own: Random) -> Pairs:
         for sample in samples:
@@ -59,7 +59,7 @@ def _check(name: str, reference: str, tolerance: float = TOLERANCE) -> Callable[
     return register
 
 
-def _right_side(d: Record, label: str, **data: object) -> Any:
+def _right_side(d: Derivation, label: str, **data: object) -> Any:
     """What a step's right side comes to, by the same path as a solution."""
     term, single = d[label].right, copy(d)
     single.solutions, single.conditions = {Symbol("value", term.shape): term}, ()
@@ -76,18 +76,18 @@ def _scikit_learn() -> Any:
 
 
 @_check("simple-regression", "SciPy linregress")
-def _line(d: Record, s: Sample, _: Random) -> Pairs:
+def _line(d: Derivation, s: Sample, _: Random) -> Pairs:
     ours, theirs = d.lambdify()(x=s.x, y=s.y), peer("scipy.stats").linregress(s.x, s.y)
     yield [ours["beta_0"], ours["beta_1"]], [theirs.intercept, theirs.slope]
 
 
 @_check("normal-equations", "SciPy lstsq")
-def _normal_equations(d: Record, s: Sample, _: Random) -> Pairs:
+def _normal_equations(d: Derivation, s: Sample, _: Random) -> Pairs:
     yield d.lambdify()(X=s.design, y=s.y)["theta"], peer("scipy.linalg").lstsq(s.design, s.y)[0]
 
 
 @_check("gradient-descent", "SciPy lstsq, after 1,000 steps", ITERATIVE_TOLERANCE)
-def _descent(d: Record, s: Sample, _: Random) -> Pairs:
+def _descent(d: Derivation, s: Sample, _: Random) -> Pairs:
     X, step = s.design, d.lambdify()
     theta, rate = np.zeros(X.shape[1]), 0.8 * len(X) / np.linalg.norm(X, 2) ** 2
     for _k in range(1000):
@@ -96,20 +96,20 @@ def _descent(d: Record, s: Sample, _: Random) -> Pairs:
 
 
 @_check("through-origin", "scikit-learn LinearRegression")
-def _through_origin(d: Record, s: Sample, _: Random) -> Pairs:
+def _through_origin(d: Derivation, s: Sample, _: Random) -> Pairs:
     theirs = _scikit_learn().LinearRegression(fit_intercept=False).fit(s.x[:, None], s.y)
     yield d.lambdify()(x=s.x, y=s.y)["beta"], theirs.coef_
 
 
 @_check("weighted-least-squares", "statsmodels WLS")
-def _weighted(d: Record, s: Sample, random: Random) -> Pairs:
+def _weighted(d: Derivation, s: Sample, random: Random) -> Pairs:
     w = random.uniform(0.1, 3, len(s.y))
     theirs = _statsmodels().WLS(s.y, s.design, weights=w).fit()
     yield d.lambdify()(X=s.design, y=s.y, w=w)["theta"], theirs.params
 
 
 @_check("generalized-least-squares", "statsmodels GLS")
-def _generalized(d: Record, s: Sample, random: Random) -> Pairs:
+def _generalized(d: Derivation, s: Sample, random: Random) -> Pairs:
     times = np.arange(len(s.y))
     Omega = random.uniform(0.3, 0.8) ** abs(times[:, None] - times)
     theirs = _statsmodels().GLS(s.y, s.design, sigma=Omega).fit()
@@ -117,7 +117,7 @@ def _generalized(d: Record, s: Sample, random: Random) -> Pairs:
 
 
 @_check("ridge", "scikit-learn Ridge")
-def _ridge(d: Record, s: Sample, random: Random) -> Pairs:
+def _ridge(d: Derivation, s: Sample, random: Random) -> Pairs:
     penalty = random.uniform(5, 50)
     theirs = _scikit_learn().Ridge(penalty, fit_intercept=False).fit(s.X, s.y)
     data = {"X": s.X, "y": s.y, "lambda_": penalty}
@@ -129,7 +129,7 @@ def _ridge(d: Record, s: Sample, random: Random) -> Pairs:
 
 
 @_check("projection", "statsmodels OLS: fit, leverage")
-def _projection(d: Record, s: Sample, _: Random) -> Pairs:
+def _projection(d: Derivation, s: Sample, _: Random) -> Pairs:
     theirs = _statsmodels().OLS(s.y, s.design).fit()
     yield _right_side(d, "fitted", X=s.design, y=s.y), theirs.fittedvalues
     hat = _right_side(d, "idempotent", X=s.design)
@@ -137,7 +137,7 @@ def _projection(d: Record, s: Sample, _: Random) -> Pairs:
 
 
 @_check("sums-of-squares", "statsmodels OLS: TSS, R²")
-def _sums_of_squares(d: Record, s: Sample, _: Random) -> Pairs:
+def _sums_of_squares(d: Derivation, s: Sample, _: Random) -> Pairs:
     theirs = _statsmodels().OLS(s.y, s.design).fit()
     fit = {"b": theirs.params[0], "theta": theirs.params[1:]}
     yield _right_side(d, "decomposition", X=s.X, y=s.y, **fit), theirs.centered_tss
@@ -147,14 +147,14 @@ def _sums_of_squares(d: Record, s: Sample, _: Random) -> Pairs:
 
 
 @_check("recursive-least-squares", "SciPy lstsq on all rows")
-def _recursive(d: Record, s: Sample, _: Random) -> Pairs:
+def _recursive(d: Derivation, s: Sample, _: Random) -> Pairs:
     X, y = s.design, s.y
     ours = d.lambdify()(X=X[:-1], y=y[:-1], x=X[-1], t=y[-1])
     yield ours["theta"], peer("scipy.linalg").lstsq(X, y)[0]
 
 
 @_check("moment-merge", "NumPy average, cov on all rows")
-def _merge(d: Record, s: Sample, random: Random) -> Pairs:
+def _merge(d: Derivation, s: Sample, random: Random) -> Pairs:
     rows, w, cut = np.column_stack([s.X, s.y]), random.uniform(0.1, 3, len(s.y)), len(s.y) // 3
     batches = {"A": rows[:cut], "B": rows[cut:], "u": w[:cut], "v": w[cut:]}
     yield _right_side(d, "mean", **batches), np.average(rows, axis=0, weights=w)
@@ -162,7 +162,7 @@ def _merge(d: Record, s: Sample, random: Random) -> Pairs:
 
 
 @_check("gaussian-likelihood", "statsmodels OLS: likelihood")
-def _gaussian(d: Record, s: Sample, _: Random) -> Pairs:
+def _gaussian(d: Derivation, s: Sample, _: Random) -> Pairs:
     theirs = _statsmodels().OLS(s.y, s.design).fit()
     ours = d.lambdify()(X=s.design, y=s.y)
     yield ours["theta"], theirs.params
@@ -171,7 +171,7 @@ def _gaussian(d: Record, s: Sample, _: Random) -> Pairs:
 
 
 @_check("logistic-regression", "statsmodels Logit", ITERATIVE_TOLERANCE)
-def _logistic(d: Record, s: Sample, random: Random) -> Pairs:
+def _logistic(d: Derivation, s: Sample, random: Random) -> Pairs:
     # With this much noise the classes overlap, so that a maximum exists.
     X, y = s.design, 1.0 * (s.y > s.y.mean() + s.y.std() * random.logistic(size=len(s.y)))
     model = peer("statsmodels.discrete.discrete_model").Logit(y, X)

@@ -38,8 +38,14 @@ _SAFE_SPELLINGS = {
     r"\!": " ",
     r"\{": r"\lbrace ",
     r"\}": r"\rbrace ",
+    r"\_": r"\underline{\ }",
     "*": r"\ast ",
+    # No command for these is known to both KaTeX and MathJax, so they take their wide forms.
+    **{"\\" + sign: rf"\text{{{chr(ord(sign) + 0xFEE0)}}}" for sign in "#$%&"},
 }
+# Emphasis, a tag, a link or an emoji would start here, unless a space follows.
+_OPENS_MARKUP = re.compile(r"(?<![A-Za-z0-9])_|<(?=[A-Za-z/!?])|\](?=\()|:(?=[\w+-]+:)")
+_OPENS_A_BLOCK = re.compile(r"^(?=[=>#]|(?:[-+]+|\d+[.)])(?: |$))", re.MULTILINE)
 
 
 def page_markdown(page: Page) -> str:
@@ -59,25 +65,31 @@ def markdown_text(text: str) -> str:
     return "".join(_ESCAPES.get(c, c) for c in re.sub(r"[\s\x00-\x1f\x7f]+", " ", text))
 
 
-def _maths(latex: str) -> str:
-    latex = re.sub(r"\\.|\*", lambda found: _SAFE_SPELLINGS.get(found[0], found[0]), latex)
-    latex = re.sub(r"(?<![A-Za-z0-9\\])_", "_ ", latex).replace("](", "] (")
-    return re.sub(r"(?<!\\)\\ $", "", re.sub(" +", " ", latex)).strip()
+def _maths(latex: str, row_end: str) -> str:
+    """In spellings that GitHub's Markdown leaves alone, and without the macro that it refuses."""
+    latex = re.sub(r"\\operatorname(\{(?:tr|diag|abs)\})(?![_^'])", r"\\mathop{\\mathrm\1}", latex)
+    spellings = {**_SAFE_SPELLINGS, r"\operatorname": r"\mathrm", "\\\\": row_end}
+    latex = re.sub(r"\\operatorname|\\.|\*", lambda old: spellings.get(old[0], old[0]), latex)
+    latex = re.sub(" +", " ", _OPENS_MARKUP.sub(r"\g<0> ", latex)).replace("\n ", "\n")
+    return re.sub(r"(?:\\ )+$", "", latex).strip()
 
 
 def _prose(words: Prose) -> str:
-    texts = []
+    text = ""
     for word in words:
         match word:
             case str():
-                texts.append(markdown_text(word))
-            case Lead(text):
-                texts.append(f"*{text}*")
+                more = markdown_text(word)
+            case Lead(lead):
+                more = f"*{lead}*"
             case Maths(latex):
-                texts.append(f"${_maths(latex)}$".replace("\\\\", r"\cr"))
+                more = "$" + _maths(latex, r"\cr") + "$"
             case Reference(_, number):
-                texts.append(f"({number})")
-    return re.sub(r"\$\$", " ", "".join(texts)).strip()
+                more = f"({number})"
+        # GitHub sees no formula whose dollar sign touches a word.
+        touches = re.match(r"[^ (]\$|\$\w", text[-1:] + more[:1])
+        text += " " + more if touches else more
+    return text.replace("$ $", " ").strip()
 
 
 def _paragraph(words: Prose) -> str:
@@ -100,7 +112,9 @@ def _display(display: Display, limit: float, numbered: bool) -> Iterator[str]:
     if len(lines) > 1:
         for line, own in zip(lines, rows, strict=True):
             own[-1] += rf" && \text{{({line.reference.number})}}" if line.reference else ""
-    body = " \\\\\n".join(_maths(row) for own in rows for row in own)
+    # GitHub keeps a \\ only at the end of a line.
+    body = " \\\\\n".join(_maths(row, "\\\\\n") for own in rows for row in own)
+    body = _OPENS_A_BLOCK.sub("{} ", body)
     if is_aligned(body):
         body = f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
     yield f"$$\n{body}\n$$"

@@ -32,7 +32,7 @@ class Admission:
 
     def _head(self, head: Head) -> None:
         algebra = self.algebra
-        require(any(head is own for own in algebra.heads.values()), "an atom of another proof")
+        require(algebra.owns(head), "an atom of another proof")
         for body in head.bodies:
             self.poly(body)
         if head.kind == "log":

@@ -6,7 +6,7 @@ A naming that fails to be canonical costs proofs, never soundness: it is always 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import count, permutations
+from itertools import permutations
 
 from derivations.kernel.polynomials import (
     LENGTHS,
@@ -18,6 +18,7 @@ from derivations.kernel.polynomials import (
     Var,
     apply,
     frozen,
+    read_only,
     relabel,
     require,
     variables,
@@ -33,12 +34,12 @@ def with_serial(serial: int, like: Var) -> Var:
     return serial * LENGTHS + like % LENGTHS
 
 
-class Naming:
+class Interner:
     def __init__(self, work: int) -> None:
         self.work = work
-        self.heads: dict[object, Head] = {}
+        self._heads: dict[object, Head] = {}
         self._lengths = [ONE]
-        self._serials = count(INNER + 1)
+        self._serial = INNER
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -51,10 +52,14 @@ class Naming:
             self._lengths.append(length)
             self.spend(len(self._lengths) ** 3)  # Long before LENGTHS, this exhausts any budget.
         number = self._lengths.index(length)
-        return with_serial(next(self._serials) if serial is None else serial, number)
+        return self.fresh(number) if serial is None else with_serial(serial, number)
 
     def fresh(self, like: Var) -> Var:
-        return with_serial(next(self._serials), like)
+        self._serial += 1
+        return with_serial(self._serial, like)
+
+    def owns(self, head: Head) -> bool:
+        return any(head is own for own in self._heads.values())
 
     def length(self, variable: Var) -> Size:
         return self._lengths[variable % LENGTHS]
@@ -73,11 +78,20 @@ class Naming:
         """An index that can only be 1 is left out. The bodies are in the head's own variables."""
         kept = tuple(v for v in indices if v % LENGTHS)
         parameters = tuple(with_serial(k, v) for k, v in enumerate(kept))
-        key = kind, parameters, detail, tuple(map(frozen, bodies)), bound, lengths
-        if (head := self.heads.get(key)) is None:
-            head = self.heads[key] = Head(len(self.heads))
-            head.kind, head.parameters, head.detail, head.bound = kind, parameters, detail, bound
-            head.bodies, head.lengths, head.symmetries = tuple(bodies), lengths, symmetries
+        key = (
+            kind,
+            parameters,
+            detail,
+            tuple(map(frozen, bodies)),
+            bound,
+            lengths,
+            frozenset(symmetries),
+        )
+        if (head := self._heads.get(key)) is None:
+            head = self._heads[key] = Head(len(self._heads))
+            vars(head).update(kind=kind, parameters=parameters, detail=detail, bound=bound)
+            vars(head).update(lengths=lengths, symmetries=symmetries)
+            vars(head).update(bodies=tuple(map(read_only, bodies)))
         return apply(head, kept)
 
     def close(

@@ -19,6 +19,7 @@ from derivations.kernel.polynomials import (
     Var,
     add,
     constant,
+    read_only,
     single,
 )
 from derivations.terms import NONE, ONE, SCALAR, Size, Term
@@ -59,7 +60,7 @@ class Lowering:
             result = result if isinstance(result, Matrix) else Matrix.scalar(result)
             if (result.rows, result.columns) != (rows, columns):
                 raise Refused("the blocks of a matrix do not line up with its other uses")
-            self._known[key] = result
+            self._known[key] = result.map(read_only)
         return self._known[key]
 
     def _lower(self, term: Term, places: Places) -> Matrix | Poly:

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from operator import itemgetter
+from types import MappingProxyType
 from typing import Any, Literal
 
 from flint import fmpq
@@ -41,13 +42,16 @@ class Head(int):
     symmetries: tuple[tuple[int, ...], ...]
     """The other orders of its indices in which it has the same value."""
 
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a head cannot be changed")
+
 
 Atom = tuple[Head, tuple[Var, ...]]
 Monomial = tuple[tuple[Atom, Exponent], ...]
 Poly = Mapping[Monomial, fmpq]
 
-ZERO: Poly = {}
-UNIT: Poly = {(): fmpq(1)}
+ZERO: Poly = MappingProxyType({})
+UNIT: Poly = MappingProxyType({(): fmpq(1)})
 _exponent = itemgetter(1)
 
 
@@ -58,6 +62,11 @@ class Refused(DerivationsError):
 def require(holds: object, otherwise: str) -> None:
     if not holds:
         raise Refused(otherwise)
+
+
+def read_only(poly: Poly) -> Poly:
+    """A copy that no one can change, for what the kernel both keeps and hands out."""
+    return MappingProxyType(poly.copy() if isinstance(poly, dict | MappingProxyType) else {**poly})
 
 
 def constant(value: Exponent | fmpq) -> Poly:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from derivations.kernel.lowering import Lowering
 from derivations.kernel.matrices import Matrix
-from derivations.kernel.polynomials import Poly, subtract
+from derivations.kernel.polynomials import Poly, read_only, subtract
 from derivations.kernel.signs import (
     NEGATIVE,
     NIL,
@@ -30,6 +30,9 @@ class Fact:
     signs: Signs
     uses: Uses = frozenset()
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "poly", read_only(self.poly))
+
 
 @dataclass(frozen=True, eq=False)
 class Definite:
@@ -38,6 +41,9 @@ class Definite:
     matrix: Matrix
     signs: Signs
     uses: Uses = frozenset()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "matrix", self.matrix.map(read_only))
 
 
 def meaning(lowering: Lowering, statement: Statement, uses: Uses) -> list[Fact | Definite]:

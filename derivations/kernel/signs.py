@@ -36,10 +36,10 @@ class KnownSigns:
     def __init__(self) -> None:
         self._learnt: dict[tuple[Head, tuple[int, ...]], tuple[Signs, Uses]] = {}
         self._of_head: dict[Head, Signs] = {}
-        self.consulted: set[int] = set()
+        self._consulted: set[int] = set()
 
-    def learn(self, atom: Atom, signs: Signs, uses: Uses) -> bool:
-        """Whether this was news."""
+    def _learn(self, atom: Atom, signs: Signs, uses: Uses) -> bool:
+        """Whether this was news. Only a rule of a proof may call it."""
         head, indices = atom
         key = head, tuple(map(indices.index, indices))
         old, old_uses = self._learnt.get(key, (ANY, frozenset()))
@@ -66,7 +66,7 @@ class KnownSigns:
         for pattern in (tuple(range(len(indices))), tuple(map(indices.index, indices))):
             if learnt := self._learnt.get((head, pattern)):
                 signs &= learnt[0]
-                self.consulted.update(() if quietly else learnt[1])
+                self._consulted.update(() if quietly else learnt[1])
         if exponent % 2 != 1:
             signs = frozenset(map(abs, signs))
         return signs - NIL if exponent < 0 else signs

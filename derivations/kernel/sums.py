@@ -8,7 +8,7 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly
 
-from derivations.kernel.intern import Naming, with_serial
+from derivations.kernel.intern import Interner, with_serial
 from derivations.kernel.polynomials import (
     UNIT,
     Atom,
@@ -34,7 +34,7 @@ def _without(monomial: Monomial, place: int) -> Poly:
     return {monomial[:place] + monomial[place + 1 :]: fmpq(1)}
 
 
-class Sums(Naming, ABC):
+class Sums(Interner, ABC):
     def __init__(self, work: int) -> None:
         super().__init__(work)
         self._networks: dict[tuple[Monomial, tuple[Var, ...]], Atom] = {}
@@ -163,7 +163,7 @@ class Sums(Naming, ABC):
         return merge(factors), bound
 
     def _network(self, summand: Monomial, bound: tuple[Var, ...]) -> Atom:
-        """The atom for a sum. Naming it is slow, so it is remembered under plain numbering."""
+        """The atom for a sum. Interner it is slow, so it is remembered under plain numbering."""
         present = variables([summand])
         names = {v: with_serial(k, v) for k, v in enumerate(present)}
         key = relabel(summand, names), tuple(sorted(names[v] for v in bound))

@@ -72,6 +72,7 @@ def _spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
     def opinion(point: Point) -> Truth | None:
         return truth(point, claim) if any(True for _ in point.assignments(claim)) else None
 
+    is_unsettled = False
     for point in witnesses(finder, problem, {}):
         found = finder.guarded(partial(opinion, point))
         if found == Truth.FALSE and finder.guarded(partial(problem.truth, point)) == Truth.TRUE:
@@ -79,10 +80,13 @@ def _spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
             where = counterexample_at(point, claim)
             message = f"internal error: the kernel proves this, but {where}. Please report it"
             return Verdict("error", claim, message)
-        if found:
-            return Verdict("proved", claim, theorem=theorem)
+        if found is not None and found >= Truth.NEARLY:
+            return Verdict.of(theorem)
+        is_unsettled |= found == Truth.UNKNOWN
     if impossible := _impossible(problem.statements):
         return Verdict("error", claim, _why_impossible(impossible, theorem.hypotheses))
+    if is_unsettled:
+        return Verdict("undecided", claim, "there is a proof, but no spot check is precise enough")
     if finder.ran_out:
         return Verdict("undecided", claim, "there is a proof, but it is too large to spot-check")
     message = (

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from derivations.printing import plain, plain_name
@@ -59,18 +59,21 @@ class Verdict:
     claim: Statement | None
     """None where shapes that do not fit kept it from being built."""
     message: str = ""
-    theorem: Theorem | None = None
+    theorem: Theorem | None = field(default=None, repr=False, compare=False)
+    """For use as a lemma. A copied or unpickled verdict is plain data, and has none."""
     counterexample: Counterexample | None = None
+    hypotheses: tuple[Statement, ...] = ()
+    """Those that the proof uses."""
+    conditions: tuple[Statement, ...] = ()
+    """What must hold for the claim to be defined."""
 
-    @property
-    def hypotheses(self) -> tuple[Statement, ...]:
-        """Those that the proof uses."""
-        return self.theorem.hypotheses if self.theorem else ()
+    @staticmethod
+    def of(theorem: Theorem) -> Verdict:
+        needs = theorem.hypotheses, theorem.conditions
+        return Verdict("proved", theorem.statement, "", theorem, None, *needs)
 
-    @property
-    def conditions(self) -> tuple[Statement, ...]:
-        """What must hold for the claim to be defined."""
-        return self.theorem.conditions if self.theorem else ()
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "theorem": None}
 
     def __bool__(self) -> bool:
         """Whether it is proved, so that `assert verify(...)` means what it says."""

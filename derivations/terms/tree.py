@@ -70,6 +70,10 @@ class Term(Operators):
             and self._fields == other._fields
         )
 
+    def __reduce__(self) -> tuple[type[Term], tuple[Any, ...]]:
+        """Built anew, since the hash that a term keeps holds only in one process."""
+        return type(self), self._fields
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self._fields))})"
 

@@ -56,7 +56,7 @@ class Attempt:
                 if self.proof.goals:
                     stage()
         except Contradiction as contradiction:
-            for goal in list(self.proof.goals):
+            for goal in self.proof.goals:
                 self.proof.close(goal, contradiction.fact)
         return not self.proof.goals
 
@@ -68,7 +68,7 @@ class Attempt:
         self._close(lambda goal: self.proof.evident(goal.poly))
 
     def _close(self, search: Callable[[Fact], Fact | None]) -> None:
-        for goal in list(self.proof.goals):
+        for goal in self.proof.goals:
             if (fact := search(goal)) and fact.signs <= goal.signs:
                 self.proof.close(goal, fact)
 

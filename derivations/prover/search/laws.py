@@ -17,11 +17,9 @@ def root_laws(known: Knowledge) -> None:
     proof, algebra = known.proof, known.algebra
     if not any(head.kind == "root" for head in known.heads()):
         return
-    for definite in list(proof.definite):
+    for definite in proof.definite:
         if set(heads_in(*algebra.root(definite.matrix).flat)) <= set(known.heads()):
-            facts, root = proof.root_laws(definite)
-            proof.definite.append(root)
-            known.add(facts)
+            known.add(proof.root_laws(definite))
 
 
 def determinant_laws(known: Knowledge, written: Sequence[t.Term]) -> None:

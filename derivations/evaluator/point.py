@@ -15,6 +15,7 @@ from derivations.evaluator import matrices, reals
 from derivations.evaluator.matrices import Matrix, each, entries, pairwise
 from derivations.evaluator.reals import UNIT, ZERO, Dual, Real, Undefined, bounded, split
 from derivations.terms import SCALAR, Index, Shape, Statement, Symbol, Term, TooLarge
+from derivations.terms.table import Table
 
 Indices = tuple[tuple[Index, int], ...]
 """The values of the indices in scope, each index once."""
@@ -22,7 +23,15 @@ Indices = tuple[tuple[Index, int], ...]
 Place = tuple[Symbol, int, int]
 """An entry of a symbol, counted from 0."""
 
-_FUNCTIONS = {"exp": reals.exp, "log": reals.log, "sqrt": reals.sqrt, "abs": reals.absolute}
+_FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
+    "the evaluator",
+    {
+        "exp": reals.exp,
+        "log": reals.log,
+        "sqrt": reals.sqrt,
+        "abs": reals.absolute,
+    },
+)
 _NODE_COST = 8
 
 
@@ -246,38 +255,42 @@ def _at(point: Point, term: terms.At, indices: Indices) -> Matrix:
     return point.moved(values).value(term.body, indices)
 
 
-_RULES: dict[type[Term], Callable[[Point, Any, Indices], Matrix]] = {
-    terms.Number: lambda p, t, at: [[fmpq(t.value.numerator, t.value.denominator)]],
-    terms.Constant: lambda p, t, at: [[arb.pi() if t.name == "pi" else reals.exp(UNIT)]],
-    terms.Dimension: lambda p, t, at: [[fmpq(p.sizes[t.name])]],
-    terms.Index: lambda p, t, at: [[fmpq(at[0][1])]],
-    terms.Named: lambda p, t, at: p.value(t.value, at),
-    terms.Identity: lambda p, t, at: matrices.identity(t.size.value(p.sizes)),
-    terms.Filled: lambda p, t, at: _filled(p, t.size, fmpq(t.entry)),
-    terms.Add: lambda p, t, at: _total(p, t.shape, [p.value(part, at) for part in t.terms]),
-    terms.Neg: lambda p, t, at: each(operator.neg, p.value(t.argument, at)),
-    terms.Mul: _mul,
-    terms.Hadamard: lambda p, t, at: pairwise(
-        lambda a, b: bounded(a * b), p.value(t.left, at), p.value(t.right, at)
-    ),
-    terms.Div: lambda p, t, at: each(
-        bounded,
-        matrices.scale(reals.reciprocal(p.scalar(t.denominator, at)), p.value(t.numerator, at)),
-    ),
-    terms.Power: _power,
-    terms.Apply: lambda p, t, at: each(_FUNCTIONS[t.function], p.value(t.argument, at)),
-    terms.Transpose: lambda p, t, at: matrices.transpose(p.value(t.argument, at)),
-    terms.Trace: lambda p, t, at: [[matrices.trace(p.value(t.argument, at))]],
-    terms.Determinant: lambda p, t, at: [
-        [bounded(matrices.determinant(square(p, p.value(t.argument, at))))]
-    ],
-    terms.Norm: lambda p, t, at: [[reals.sqrt(_squares(p.value(t.argument, at)))]],
-    terms.Diag: _diag,
-    terms.Entry: _entry,
-    terms.Block: _block,
-    terms.Sum: lambda p, t, at: _total(p, t.shape, _over_range(p, t, at)),
-    terms.Product: lambda p, t, at: [[_multiplied(x for ((x,),) in _over_range(p, t, at))]],
-    terms.Stack: lambda p, t, at: [row for (row,) in _over_range(p, t, at)],
-    terms.Derivative: _derivative,
-    terms.At: _at,
-}
+_RULES: Table[type[Term], Callable[[Point, Any, Indices], Matrix]] = Table(
+    "the evaluator",
+    {
+        terms.Number: lambda p, t, at: [[fmpq(t.value.numerator, t.value.denominator)]],
+        terms.Constant: lambda p, t, at: [[{"pi": arb.pi, "e": lambda: reals.exp(UNIT)}[t.name]()]],
+        terms.Dimension: lambda p, t, at: [[fmpq(p.sizes[t.name])]],
+        terms.Index: lambda p, t, at: [[fmpq(at[0][1])]],
+        terms.Symbol: lambda p, t, at: p.values[t],
+        terms.Named: lambda p, t, at: p.value(t.value, at),
+        terms.Identity: lambda p, t, at: matrices.identity(t.size.value(p.sizes)),
+        terms.Filled: lambda p, t, at: _filled(p, t.size, fmpq(t.entry)),
+        terms.Add: lambda p, t, at: _total(p, t.shape, [p.value(part, at) for part in t.terms]),
+        terms.Neg: lambda p, t, at: each(operator.neg, p.value(t.argument, at)),
+        terms.Mul: _mul,
+        terms.Hadamard: lambda p, t, at: pairwise(
+            lambda a, b: bounded(a * b), p.value(t.left, at), p.value(t.right, at)
+        ),
+        terms.Div: lambda p, t, at: each(
+            bounded,
+            matrices.scale(reals.reciprocal(p.scalar(t.denominator, at)), p.value(t.numerator, at)),
+        ),
+        terms.Power: _power,
+        terms.Apply: lambda p, t, at: each(_FUNCTIONS[t.function], p.value(t.argument, at)),
+        terms.Transpose: lambda p, t, at: matrices.transpose(p.value(t.argument, at)),
+        terms.Trace: lambda p, t, at: [[matrices.trace(p.value(t.argument, at))]],
+        terms.Determinant: lambda p, t, at: [
+            [bounded(matrices.determinant(square(p, p.value(t.argument, at))))]
+        ],
+        terms.Norm: lambda p, t, at: [[reals.sqrt(_squares(p.value(t.argument, at)))]],
+        terms.Diag: _diag,
+        terms.Entry: _entry,
+        terms.Block: _block,
+        terms.Sum: lambda p, t, at: _total(p, t.shape, _over_range(p, t, at)),
+        terms.Product: lambda p, t, at: [[_multiplied(x for ((x,),) in _over_range(p, t, at))]],
+        terms.Stack: lambda p, t, at: [row for (row,) in _over_range(p, t, at)],
+        terms.Derivative: _derivative,
+        terms.At: _at,
+    },
+)

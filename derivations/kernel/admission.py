@@ -6,9 +6,11 @@ Otherwise a multiplier of 1/a would prove b = c from ab = ac.
 from __future__ import annotations
 
 from derivations.kernel.calculus import Algebra
+from derivations.kernel.functions import ELEMENTARY
 from derivations.kernel.intern import COLUMN, INNER, ROW
 from derivations.kernel.matrices import Matrix
 from derivations.kernel.polynomials import LENGTHS, Head, Poly, require, variables
+from derivations.kernel.signs import ANY
 
 
 class Admission:
@@ -35,8 +37,9 @@ class Admission:
         require(algebra.owns(head), "an atom of another proof")
         for body in head.bodies:
             self.poly(body)
-        if head.kind == "log":
-            require(0 not in algebra.sign(head.bodies[0]), "may take the logarithm of 0")
+        if head.kind in ELEMENTARY and (domain := ELEMENTARY[head.kind].domain) != ANY:
+            is_defined = algebra.sign(head.bodies[0]) <= domain
+            require(is_defined, f"may take {head.kind} of 0, or outside its domain")
         if head.kind == "inverse":
             determinant = algebra.determinant(algebra.argument(head))
             require(0 not in algebra.sign(determinant), "may invert a singular matrix")

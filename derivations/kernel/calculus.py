@@ -7,6 +7,7 @@ from functools import cache
 
 from flint import fmpq
 
+from derivations.kernel.functions import ELEMENTARY
 from derivations.kernel.matrices import Matrices, Matrix
 from derivations.kernel.polynomials import (
     ZERO,
@@ -22,7 +23,7 @@ from derivations.kernel.polynomials import (
 Leaf = Callable[[Head], Poly | None]
 """What to put for a head, in the head's parameters."""
 
-_LOGARITHMIC = ("exp", "abs", "product", "power", "det")
+_LOGARITHMIC = {"product", "power", "det", *(f for f in ELEMENTARY if ELEMENTARY[f].is_logarithmic)}
 
 
 class Algebra(Matrices):
@@ -74,8 +75,10 @@ class Algebra(Matrices):
                 return self._matrix_rate(head, differentiate)
             if not head.bodies or not (inner := differentiate(head.bodies[0])):
                 return ZERO
-            if head.kind in ("log", "abs", "product", "power"):
+            if head.kind in ("product", "power"):
                 inner = self.multiply(inner, self.power(head.bodies[0], -1), *head.bodies[1:])
+            elif head.kind not in ("sum", "group"):
+                inner = ELEMENTARY[head.kind].rate(self, head.bodies[0], inner)
             return self.total(inner, head.bound)
 
         def differentiate(poly: Poly) -> Poly:

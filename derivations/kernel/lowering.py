@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import product
+from typing import Any
 
 from derivations import terms as t
-from derivations.kernel.calculus import Algebra, Leaf
-from derivations.kernel.matrices import Matrix, joined
+from derivations.kernel.calculus import Algebra
+from derivations.kernel.functions import ELEMENTARY
+from derivations.kernel.matrices import Lengths, Matrix, joined
 from derivations.kernel.partition import Partition
 from derivations.kernel.polynomials import (
     LENGTHS,
@@ -24,6 +27,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.terms import NONE, ONE, SCALAR, Size, Term
 from derivations.terms.conditions import is_whole, squared_size
+from derivations.terms.table import Table
 
 Place = tuple[Size, Var]
 """Stands for the position `size + variable`."""
@@ -53,84 +57,41 @@ class Lowering:
         key = term, frozenset(item for item in places.items() if item[0] in term.free)
         if key not in self._known:
             self.algebra.spend(1)
-            rows, columns = map(self.partition.pieces, term.shape)
+            rows, columns = self._shape(term)
             if not rows or not columns:
                 raise Refused("a matrix has no entries")
-            result = self._lower(term, places)
+            result = _NODES[type(term)](self, term, places)
             result = result if isinstance(result, Matrix) else Matrix.scalar(result)
             if (result.rows, result.columns) != (rows, columns):
                 raise Refused("the blocks of a matrix do not line up with its other uses")
             self._known[key] = result.map(read_only)
         return self._known[key]
 
-    def _lower(self, term: Term, places: Places) -> Matrix | Poly:
-        algebra = self.algebra
-        rows, columns = map(self.partition.pieces, term.shape)
+    def _shape(self, term: Term) -> tuple[Lengths, Lengths]:
+        return self.partition.pieces(term.shape[0]), self.partition.pieces(term.shape[1])
 
-        def lower(part: Term) -> Matrix:
-            return self.matrix(part, places)
+    def _index(self, term: t.Index, places: Places) -> Poly:
+        start, variable = places[term]
+        within = single(self.algebra.atom("index", [variable])) if variable % LENGTHS else UNIT
+        return add([self.algebra.size(start), within])
 
-        match term:
-            case t.Number(value):
-                return constant(value)
-            case t.Constant(name):
-                return algebra.exp(UNIT) if name == "e" else single(algebra.atom("pi"))
-            case t.Dimension(name):
-                return algebra.size(self.partition.resolve(Size.named(name)))
-            case t.Index():
-                start, variable = places[term]
-                within = single(algebra.atom("index", [variable])) if variable % LENGTHS else UNIT
-                return add([algebra.size(start), within])
-            case t.Symbol() | t.Entry():
-                return self._entries(term, places)
-            case t.Named(_, value):
-                return lower(value)
-            case t.Identity():
-                return algebra.identity(rows)
-            case t.Filled(entry):
-                return Matrix.of(rows, columns, lambda a, b: constant(entry))
-            case t.Add((first, *others)):
-                return lower(first).map(lambda *blocks: add(blocks), *map(lower, others))
-            case t.Neg(argument):
-                return algebra.scaled(lower(argument), constant(-1))
-            case t.Mul():
-                *scalars, last = (algebra.chain(*map(lower, run)) for run in term.chains())
-                return algebra.scaled(last, algebra.multiply(*(m.blocks[0][0] for m in scalars)))
-            case t.Hadamard(left, right):
-                return lower(left).map(algebra.multiply, lower(right))
-            case t.Div(above, below):
-                return algebra.scaled(lower(above), algebra.power(self.scalar(below, places), -1))
-            case t.Power():
-                return self._power(term, places)
-            case t.Apply("sqrt", argument):
-                return lower(argument).map(lambda block: algebra.absolute(block, _HALF))
-            case t.Apply(function, argument):
-                table = {"exp": algebra.exp, "log": algebra.log, "abs": algebra.absolute}
-                return lower(argument).map(table[function])
-            case t.Transpose(argument):
-                return algebra.transpose(lower(argument))
-            case t.Trace(argument):
-                return algebra.trace(lower(argument))
-            case t.Determinant(argument):
-                return algebra.determinant(lower(argument))
-            case t.Norm(argument):
-                return algebra.absolute(algebra.squared_norm(lower(argument)), _HALF)
-            case t.Diag(argument):
-                ones = Matrix.of(rows, (ONE,), lambda a, b: UNIT)
-                if argument.shape[1] == ONE:
-                    spread = algebra.chain(lower(argument), algebra.transpose(ones))
-                    return spread.map(algebra.multiply, algebra.identity(rows))
-                diagonal = lower(argument).map(algebra.multiply, algebra.identity(rows))
-                return algebra.chain(diagonal, ones)
-            case t.Block():
-                return joined([[lower(block) for block in row] for row in term.rows])
-            case t.Binder():
-                return self._over(term, places)
-            case t.Derivative():
-                return self._derivative(term, places)
-            case t.At(body, values):
-                return lower(body).map(algebra.substitution(self._valued(dict(values), places)))
-        raise Refused(f"there is no rule for {type(term).__name__}")
+    def _mul(self, term: t.Mul, places: Places) -> Matrix:
+        algebra, lower = self.algebra, partial(self.matrix, places=places)
+        *scalars, last = (algebra.chain(*map(lower, run)) for run in term.chains())
+        return algebra.scaled(last, algebra.multiply(*(m.blocks[0][0] for m in scalars)))
+
+    def _apply(self, term: t.Apply, places: Places) -> Matrix:
+        value = ELEMENTARY[term.function].value
+        return self.matrix(term.argument, places).map(partial(value, self.algebra))
+
+    def _diag(self, term: t.Diag, places: Places) -> Matrix:
+        algebra, rows = self.algebra, self.partition.pieces(term.shape[0])
+        argument = self.matrix(term.argument, places)
+        ones = Matrix.of(rows, (ONE,), lambda a, b: UNIT)
+        if term.argument.shape[1] == ONE:
+            spread = algebra.chain(argument, algebra.transpose(ones))
+            return spread.map(algebra.multiply, algebra.identity(rows))
+        return algebra.chain(argument.map(algebra.multiply, algebra.identity(rows)), ones)
 
     def _power(self, term: t.Power, places: Places) -> Matrix | Poly:
         algebra = self.algebra
@@ -157,22 +118,28 @@ class Lowering:
             return algebra.whole_power(base, exponent)
         return algebra.exp(algebra.multiply(exponent, algebra.log(base)))
 
-    def _over(self, term: t.Binder, places: Places) -> Matrix | Poly:
-        algebra = self.algebra
-        pieces = [
+    def _bodies(self, term: t.Binder, places: Places) -> list[tuple[Matrix, Var]]:
+        """The body on each piece of the range, with the variable that runs over that piece."""
+        return [
             (self.matrix(term.body, {**places, term.index: place}), place[1])
             for place in self._places(term.index)
         ]
-        if isinstance(term, t.Product):
-            return algebra.multiply(*(algebra.product(m.blocks[0][0], v) for m, v in pieces))
-        if isinstance(term, t.Stack):
-            names = {v: algebra.row(algebra.length(v)) for _, v in pieces}
-            blocks = tuple(tuple(algebra.rename(b, names) for b in m.flat) for m, _ in pieces)
-            return Matrix(self.partition.pieces(term.shape[0]), pieces[0][0].columns, blocks)
-        rows, columns = map(self.partition.pieces, term.shape)
+
+    def _sum(self, term: t.Sum, places: Places) -> Matrix:
+        total, pieces = self.algebra.total, self._bodies(term, places)
         return Matrix.of(
-            rows, columns, lambda a, b: add(algebra.total(m.blocks[a][b], [v]) for m, v in pieces)
+            *self._shape(term), lambda a, b: add(total(m.blocks[a][b], [v]) for m, v in pieces)
         )
+
+    def _product(self, term: t.Product, places: Places) -> Poly:
+        pieces = self._bodies(term, places)
+        return self.algebra.multiply(*(self.algebra.product(m.blocks[0][0], v) for m, v in pieces))
+
+    def _stack(self, term: t.Stack, places: Places) -> Matrix:
+        algebra, pieces = self.algebra, self._bodies(term, places)
+        names = {v: algebra.row(algebra.length(v)) for _, v in pieces}
+        blocks = tuple(tuple(algebra.rename(b, names) for b in m.flat) for m, _ in pieces)
+        return Matrix(self.partition.pieces(term.shape[0]), pieces[0][0].columns, blocks)
 
     def _entries(self, term: t.Symbol | t.Entry, places: Places) -> Matrix:
         algebra = self.algebra
@@ -196,8 +163,7 @@ class Lowering:
             names = {algebra.row(spans[0][1]): row, algebra.column(spans[1][1]): column}
             return algebra.rename(self._block(whole, spans, places), names)
 
-        rows, columns = map(self.partition.pieces, term.shape)
-        return Matrix.of(rows, columns, block)
+        return Matrix.of(*self._shape(term), block)
 
     def _place(self, subscript: Term, places: Places) -> Place:
         index, shift = t.position(subscript) or (None, NONE)
@@ -210,7 +176,9 @@ class Lowering:
             raise Refused("a subscript does not run over whole blocks")
         return self.matrix(term, places).blocks[rows.index(spans[0])][columns.index(spans[1])]
 
-    def _valued(self, values: Mapping[t.Symbol, Term], places: Places) -> Leaf:
+    def _at(self, term: t.At, places: Places) -> Matrix:
+        values = dict(term.values)
+
         def leaf(head: Head) -> Poly | None:
             if head.kind != "symbol" or head.detail[0] not in values:
                 return None
@@ -219,7 +187,7 @@ class Lowering:
             names = dict(zip((v for v in own if v % LENGTHS), head.parameters, strict=True))
             return self.algebra.rename(self._block(values[symbol], spans, places), names)
 
-        return leaf
+        return self.matrix(term.body, places).map(self.algebra.substitution(leaf))
 
     def _derivative(self, term: t.Derivative, places: Places) -> Matrix:
         algebra = self.algebra
@@ -255,3 +223,52 @@ def _apart(first: Sequence[tuple[Size, Size]], second: Sequence[tuple[Size, Size
         start.at_least(other.plus(length)) or other.at_least(start.plus(extent))
         for (start, extent), (other, length) in zip(first, second, strict=True)
     )
+
+
+Row = Callable[[Lowering, Any, Places], Matrix | Poly]
+
+
+def _of_parts(rule: Callable[..., Matrix | Poly]) -> Row:
+    """For a node that needs only the algebra and its children's normal forms."""
+    return lambda low, term, at: rule(low.algebra, *(low.matrix(x, at) for x in t.children(term)))
+
+
+_CONSTANTS: dict[str, Callable[[Algebra], Poly]] = {
+    "e": lambda algebra: algebra.exp(UNIT),
+    "pi": lambda algebra: single(algebra.atom("pi")),
+}
+_NODES: Table[type[Term], Row] = Table(
+    "the kernel",
+    {
+        t.Number: lambda low, term, at: constant(term.value),
+        t.Constant: lambda low, term, at: _CONSTANTS[term.name](low.algebra),
+        t.Dimension: lambda low, term, at: low.algebra.size(
+            low.partition.resolve(Size.named(term.name))
+        ),
+        t.Index: Lowering._index,
+        (t.Symbol, t.Entry): Lowering._entries,
+        t.Named: lambda low, term, at: low.matrix(term.value, at),
+        t.Identity: lambda low, term, at: low.algebra.identity(low.partition.pieces(term.size)),
+        t.Filled: lambda low, term, at: Matrix.of(
+            *low._shape(term), lambda *_: constant(term.entry)
+        ),
+        t.Add: _of_parts(lambda _, first, *rest: first.map(lambda *blocks: add(blocks), *rest)),
+        t.Neg: _of_parts(lambda algebra, m: algebra.scaled(m, constant(-1))),
+        t.Mul: Lowering._mul,
+        t.Hadamard: _of_parts(lambda algebra, left, right: left.map(algebra.multiply, right)),
+        t.Div: _of_parts(lambda algebra, m, by: algebra.scaled(m, algebra.power(by.flat[0], -1))),
+        t.Power: Lowering._power,
+        t.Apply: Lowering._apply,
+        t.Transpose: _of_parts(Algebra.transpose),
+        t.Trace: _of_parts(Algebra.trace),
+        t.Determinant: _of_parts(Algebra.determinant),
+        t.Norm: _of_parts(lambda algebra, m: algebra.absolute(algebra.squared_norm(m), _HALF)),
+        t.Diag: Lowering._diag,
+        t.Block: lambda low, term, at: joined([[low.matrix(b, at) for b in r] for r in term.rows]),
+        t.Sum: Lowering._sum,
+        t.Product: Lowering._product,
+        t.Stack: Lowering._stack,
+        t.Derivative: Lowering._derivative,
+        t.At: Lowering._at,
+    },
+)

@@ -16,10 +16,11 @@ from typing import Any, Literal
 from flint import fmpq
 
 from derivations.terms import DerivationsError, Size
+from derivations.terms.tree import Function
 
-Kind = Literal[
+Kind = Function | Literal[
     "symbol", "size", "pi", "number", "index", "delta", "sum", "group",
-    "exp", "log", "abs", "product", "power", "matrix", "inverse", "root", "det",
+    "product", "power", "matrix", "inverse", "root", "det",
 ]  # fmt: skip
 Var = int
 """serial · LENGTHS + the number of its length."""

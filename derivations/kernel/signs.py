@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import reduce
 
 from derivations.kernel.polynomials import Atom, Exponent, Head, Poly
@@ -26,6 +26,10 @@ def plus(left: Signs, right: Signs) -> Signs:
     return frozenset(a or b for a in left for b in right)
 
 
+def magnitudes(signs: Signs) -> Signs:
+    return frozenset(map(abs, signs))
+
+
 def sum_of(parts: Iterable[Signs]) -> Signs:
     return reduce(plus, parts, NIL)
 
@@ -33,7 +37,8 @@ def sum_of(parts: Iterable[Signs]) -> Signs:
 class KnownSigns:
     """What is learnt of an atom holds for all values of its indices."""
 
-    def __init__(self) -> None:
+    def __init__(self, of_function: Callable[[str, Signs], Signs]) -> None:
+        self._of_function = of_function
         self._learnt: dict[tuple[Head, tuple[int, ...]], tuple[Signs, Uses]] = {}
         self._of_head: dict[Head, Signs] = {}
         self._consulted: set[int] = set()
@@ -68,7 +73,7 @@ class KnownSigns:
                 signs &= learnt[0]
                 self._consulted.update(() if quietly else learnt[1])
         if exponent % 2 != 1:
-            signs = frozenset(map(abs, signs))
+            signs = magnitudes(signs)
         return signs - NIL if exponent < 0 else signs
 
     def _evident(self, head: Head) -> Signs:
@@ -77,15 +82,19 @@ class KnownSigns:
         return self._of_head[head]
 
     def _by_form(self, head: Head) -> Signs:
-        if head.kind in ("size", "pi", "index", "exp"):
+        kind = head.kind
+        if kind in ("size", "pi", "index"):
             return POSITIVE
-        if head.kind == "delta":
+        if kind == "delta":
             return NOT_NEGATIVE
-        if head.kind not in ("number", "group", "sum", "product", "abs"):
+        if kind in ("symbol", "power") or head.lengths:
             return ANY
-        body = self.of(head.bodies[0])
-        if head.kind == "sum":
-            return plus(body, body)
-        if head.kind == "product":
-            return body | times(body, body)
-        return frozenset(map(abs, body)) if head.kind == "abs" else body
+        if kind in ("number", "group", "sum", "product"):
+            body = self.of(head.bodies[0])
+            if kind == "product":
+                return body | times(body, body)
+            return plus(body, body) if kind == "sum" else body
+        # Looking at the argument for no gain would add what is known of it to the hypotheses.
+        if len({self._of_function(kind, sign) for sign in (ANY, NIL, POSITIVE, NEGATIVE)}) == 1:
+            return self._of_function(kind, ANY)
+        return self._of_function(kind, self.of(head.bodies[0]))

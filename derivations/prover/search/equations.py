@@ -30,12 +30,13 @@ from derivations.prover.search.inverses import Inverses
 from derivations.prover.search.knowledge import Knowledge
 from derivations.prover.search.matching import exponential_part, heads_in, is_logarithm, weight
 from derivations.prover.search.span import Span
+from derivations.terms.table import FUNCTIONS
 
 Variant = tuple[Poly, Callable[[Fact], Fact]]
 """Another polynomial to prove zero, and the way back from it."""
 
 _MOST_VARIANTS = 12
-_FUNCTIONS = ("group", "log", "exp", "abs", "inverse", "det")
+_FUNCTIONS = ("group", "inverse", "det", *FUNCTIONS)
 
 
 class Equations:

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from derivations import terms
 from derivations.evaluator import Point, Real, Truth, matrices, truth
-from derivations.prover.points import Effort, Finder, Problem, connected
+from derivations.prover.points import Finder, PointProblem, Sweep, connected
 from derivations.prover.points.drawing import Style
 from derivations.prover.points.problem import symbols_in
 from derivations.prover.points.sizes import smallest_first, typical_first
@@ -34,7 +34,9 @@ class Refuter:
         (_, *related), *others = connected([claim, *hypotheses], symbols_in)
         unrelated = [statement for group in others for statement in group]
         self.claim = claim
-        self.problem = Problem([*related, *(s for s in unrelated if not symbols_in(s))], [claim])
+        self.problem = PointProblem(
+            [*related, *(s for s in unrelated if not symbols_in(s))], [claim]
+        )
         self.unrelated = [statement for statement in unrelated if symbols_in(statement)]
         self.saw_hypotheses_hold = False
         self._came_near = False
@@ -62,7 +64,7 @@ class Refuter:
                     if theorem := prove(hypothesis, others):
                         given = [*others, *theorem.conditions]
         is_changed = tuple(given) != self.problem.given
-        self.problem = Problem(given, [self.claim])
+        self.problem = PointProblem(given, [self.claim])
         return is_changed
 
     def _refutes(self, point: Point) -> bool:
@@ -76,33 +78,35 @@ class Refuter:
             self.unrelated, point.sizes, Truth.TRUE
         )
 
-    def _points(self, problem: Problem, effort: Effort, typical: bool = False) -> Iterator[Point]:
+    def _points(
+        self, problem: PointProblem, effort: Sweep, typical: bool = False
+    ) -> Iterator[Point]:
         order = typical_first if typical else smallest_first
         return self.finder.points(problem, order(problem, {}, self.finder.work), effort)
 
     def _likely_points(self) -> Iterator[Point]:
-        yield from self._points(self.problem, Effort(4, (Style.TYPICAL,)))
-        typical = list(self._points(self.problem, Effort(3, (Style.TYPICAL,)), typical=True))
+        yield from self._points(self.problem, Sweep(4, (Style.TYPICAL,)))
+        typical = list(self._points(self.problem, Sweep(3, (Style.TYPICAL,)), typical=True))
         yield from typical
         # An equation that survives typical points is most likely true, and best left to the prover.
         if not (typical and isinstance(self.claim, Relation) and self.claim.sign == "="):
             repeats = 1 if typical and self.problem.size_names else 6
-            yield from self._points(self.problem, Effort(4, (Style.TINY, Style.ODD) * repeats))
+            yield from self._points(self.problem, Sweep(4, (Style.TINY, Style.ODD) * repeats))
 
-    def _steered(self) -> list[Problem]:
+    def _steered(self) -> list[PointProblem]:
         """The problem, then the same with the claim's denial to aim at."""
         if (denial := _denial(self.claim)) is None:
             return [self.problem]
-        return [self.problem, Problem([*self.problem.given, denial], [self.claim])]
+        return [self.problem, PointProblem([*self.problem.given, denial], [self.claim])]
 
     def _unlikely_points(self) -> Iterator[Point]:
         problems = self._steered()
         repeats = 1 if self.problem.size_names else 4
-        yield from self._points(self.problem, Effort(4, (Style.TYPICAL,) * 2), typical=True)
+        yield from self._points(self.problem, Sweep(4, (Style.TYPICAL,) * 2), typical=True)
         for effort in (
-            Effort(30, (Style.TYPICAL, Style.TINY) * repeats),
-            Effort(9, (Style.ODD, Style.ODD, Style.TINY, Style.EXTREME) * 2 * repeats),
-            Effort(6, (Style.TYPICAL, Style.ODD, Style.TINY) * repeats, use_newton=True),
+            Sweep(30, (Style.TYPICAL, Style.TINY) * repeats),
+            Sweep(9, (Style.ODD, Style.ODD, Style.TINY, Style.EXTREME) * 2 * repeats),
+            Sweep(6, (Style.TYPICAL, Style.ODD, Style.TINY) * repeats, use_newton=True),
         ):
             for problem in problems:
                 if problem.relations or not effort.use_newton:
@@ -113,24 +117,24 @@ class Refuter:
         if found is None:
             return None
         self.finder.work.left = _SHRINKING_BUDGET
-        found = self._at_smaller_sizes(found, self.problem, Effort(12, (Style.TINY, Style.TYPICAL)))
+        found = self._at_smaller_sizes(found, self.problem, Sweep(12, (Style.TINY, Style.TYPICAL)))
         for problem in self._steered() if max(found.sizes.values(), default=0) > 2 else ():
             self.finder.work.left = _SHRINKING_BUDGET
-            effort = Effort(4, (Style.TYPICAL, Style.TINY) * 2, use_newton=True)
+            effort = Sweep(4, (Style.TYPICAL, Style.TINY) * 2, use_newton=True)
             smaller = self._at_smaller_sizes(found, problem, effort)
             found = smaller if all(map(matrices.is_rational, smaller.values.values())) else found
         self.finder.work.left = _SHRINKING_BUDGET
         found = self._simplified(found)
         if any(map(_is_awkward, _numbers(found))):
             is_exact = all(map(matrices.is_rational, found.values.values()))
-            effort = Effort(1, (Style.TINY, Style.TINY, Style.ODD) * 5, use_newton=not is_exact)
+            effort = Sweep(1, (Style.TINY, Style.TINY, Style.ODD) * 5, use_newton=not is_exact)
             again = self.finder.points(self.problem, iter([found.sizes]), effort)
             others = filter(self._refutes, again)
             found = self._simplified(min([found, *others], key=_complexity))
         self.finder.work.left = _THOROUGH_BUDGET
         return found
 
-    def _at_smaller_sizes(self, found: Point, problem: Problem, effort: Effort) -> Point:
+    def _at_smaller_sizes(self, found: Point, problem: PointProblem, effort: Sweep) -> Point:
         total = sum(found.sizes.values())
         every = smallest_first(self.problem, {}, self.finder.work)
         smaller = (

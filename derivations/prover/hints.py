@@ -16,7 +16,7 @@ from derivations.evaluator import Point, Real, Truth, matrices, truth
 from derivations.evaluator.reals import nearest_fraction, reciprocal, sign
 from derivations.printing import plain
 from derivations.prover.edits import Edit, edits, multiplied_out, rarer_edits, summands
-from derivations.prover.points import Effort, Finder, Problem
+from derivations.prover.points import Finder, PointProblem, Sweep
 from derivations.prover.points.drawing import Style
 from derivations.prover.points.sizes import typical_first
 from derivations.prover.search import prove
@@ -63,7 +63,7 @@ def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence
 class _Guesser:
     def __init__(self, claim: Statement, hypotheses: Sequence[Statement]) -> None:
         self.claim, self.finder = claim, Finder(_BUDGET)
-        self.problem = Problem(hypotheses, [claim])
+        self.problem = PointProblem(hypotheses, [claim])
         self._more = self._typical_points(self.problem)
         self.points: list[Point] = []
 
@@ -85,10 +85,10 @@ class _Guesser:
             rarer = _edited(claim, partial(rarer_edits, factors=[*sizes, *_scalars_in(claim)]))
             yield from filter(self._fits, islice(rarer, _MAX_RARER_EDITS))
 
-    def _typical_points(self, problem: Problem) -> Iterator[Point]:
+    def _typical_points(self, problem: PointProblem) -> Iterator[Point]:
         for _ in range(_ENOUGH_POINTS if problem.symbols else 1):
             sizes = typical_first(problem, {}, self.finder.work)
-            effort = Effort(4, (Style.TYPICAL,), use_newton=True)
+            effort = Sweep(4, (Style.TYPICAL,), use_newton=True)
             yield from self.finder.points(problem, sizes, effort)
 
     def _some_points(self, count: int) -> Iterator[Point]:
@@ -157,7 +157,7 @@ class _Guesser:
                     yield from self._assuming((x > 0,), f"holds if {plain(x)} > 0")
 
     def _assuming(self, extra: tuple[Statement, ...], text: str) -> Iterator[Guess]:
-        problem = Problem([*self.problem.given, *extra], [self.claim])
+        problem = PointProblem([*self.problem.given, *extra], [self.claim])
         points = islice(self._typical_points(problem), _ENOUGH_POINTS)
         if sum(1 for _ in takewhile(partial(self._holds, self.claim), points)) == _ENOUGH_POINTS:
             yield Guess(self.claim, lambda: text, extra)

@@ -11,7 +11,7 @@ from derivations.evaluator import Point, Truth, precisely, truth
 from derivations.printing import plain
 from derivations.prover.counterexamples import Refuter
 from derivations.prover.hints import diagnose
-from derivations.prover.points import Finder, Problem
+from derivations.prover.points import Finder, PointProblem
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.search import contradiction, prove
 from derivations.prover.showing import counterexample_at
@@ -67,7 +67,7 @@ def satisfiable(statements: Sequence[Statement]) -> bool | None:
 def _spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
     """A proof counts only once the evaluator agrees with it at a witness."""
     finder = Finder()
-    problem = Problem([*theorem.conditions, *theorem.hypotheses], [claim])
+    problem = PointProblem([*theorem.conditions, *theorem.hypotheses], [claim])
 
     def opinion(point: Point) -> Truth | None:
         return truth(point, claim) if any(True for _ in point.assignments(claim)) else None

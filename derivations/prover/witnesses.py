@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from derivations.evaluator import Point, Truth
-from derivations.prover.points import Effort, Finder, Problem, connected
+from derivations.prover.points import Finder, PointProblem, Sweep, connected
 from derivations.prover.points.drawing import Style
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.points.sizes import Sizes, smallest_first, typical_first
@@ -16,21 +16,21 @@ BUDGET = 3_000_000
 
 _FIRST_BUDGET = 100_000
 _PASSES = (
-    Effort(4, (Style.TYPICAL, Style.ODD, Style.TINY)),
-    Effort(3, (Style.TYPICAL,), use_newton=True),
-    Effort(16, (Style.TYPICAL, Style.TINY, Style.ODD)),
-    Effort(10, (Style.TYPICAL, Style.ODD), use_newton=True),
-    Effort(40, (Style.TINY, Style.ODD, Style.ODD)),
-    Effort(8, (Style.ODD, Style.TINY) * 3, use_newton=True),
+    Sweep(4, (Style.TYPICAL, Style.ODD, Style.TINY)),
+    Sweep(3, (Style.TYPICAL,), use_newton=True),
+    Sweep(16, (Style.TYPICAL, Style.TINY, Style.ODD)),
+    Sweep(10, (Style.TYPICAL, Style.ODD), use_newton=True),
+    Sweep(40, (Style.TINY, Style.ODD, Style.ODD)),
+    Sweep(8, (Style.ODD, Style.TINY) * 3, use_newton=True),
 )
 
 
-def witnesses(finder: Finder, problem: Problem, fixed: Sizes) -> Iterator[Point]:
+def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[Point]:
     """The more typical ones first, unless they prove too costly. Sets the finder's budget."""
     repeats = 4 if set(problem.size_names) <= set(fixed) else 1
     finder.work.left = _FIRST_BUDGET
     sizes = typical_first(problem, fixed, finder.work)
-    yield from finder.points(problem, sizes, Effort(4, (Style.TYPICAL,) * repeats))
+    yield from finder.points(problem, sizes, Sweep(4, (Style.TYPICAL,) * repeats))
     finder.work.left = BUDGET
     for effort in _PASSES:
         sizes = (smallest_first if finder.ran_out else typical_first)(problem, fixed, finder.work)
@@ -54,7 +54,7 @@ def can_hold(statements: Sequence[Statement], fixed: Sizes, wanted: Truth) -> bo
 def _has_witness(
     statements: tuple[Statement, ...], fixed: tuple[tuple[str, int], ...], wanted: Truth
 ) -> bool:
-    finder, problem = Finder(), Problem(statements)
+    finder, problem = Finder(), PointProblem(statements)
 
     def is_good(point: Point) -> bool:
         return bool(finder.guarded(lambda: problem.truth(point) >= wanted))

@@ -1,5 +1,9 @@
 """Terms and statements: what the author wrote."""
 
+# All that is imported here is for export.
+# mypy: implicit-reexport
+# ruff: noqa: F401
+
 from derivations.terms.building import add, as_term, entry, multiply, relate, size_term
 from derivations.terms.conditions import conditions
 from derivations.terms.errors import DerivationsError, ShapeError, TooLarge
@@ -49,67 +53,3 @@ from derivations.terms.tree import (
     position,
     size_of,
 )
-
-__all__ = [
-    "NONE",
-    "ONE",
-    "SCALAR",
-    "Add",
-    "Apply",
-    "At",
-    "Binder",
-    "Block",
-    "Constant",
-    "DerivationsError",
-    "Derivative",
-    "Determinant",
-    "Diag",
-    "Dimension",
-    "Div",
-    "Entry",
-    "Filled",
-    "Hadamard",
-    "Identity",
-    "Index",
-    "Mul",
-    "Named",
-    "Neg",
-    "Norm",
-    "Number",
-    "Power",
-    "Product",
-    "Property",
-    "Quality",
-    "Relation",
-    "Shape",
-    "ShapeError",
-    "Sign",
-    "Size",
-    "Stack",
-    "Statement",
-    "Sum",
-    "Symbol",
-    "Term",
-    "TooLarge",
-    "Trace",
-    "Transpose",
-    "add",
-    "as_term",
-    "children",
-    "conditions",
-    "constant_value",
-    "describe",
-    "entry",
-    "expand_names",
-    "free_indices",
-    "free_symbols",
-    "fresh_index",
-    "map_children",
-    "multiply",
-    "position",
-    "relate",
-    "size_of",
-    "size_term",
-    "substitute",
-    "subterms",
-]

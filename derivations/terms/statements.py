@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from derivations.terms.errors import DerivationsError, ShapeError
+from derivations.terms.shown import Shown
 from derivations.terms.sizes import describe
 from derivations.terms.tree import Index, Symbol, Term, require_square
 
@@ -14,15 +15,7 @@ Sign = Literal["=", "!=", "<", "<=", ">", ">="]
 Quality = Literal["symmetric", "invertible", "positive definite", "positive semidefinite"]
 
 
-class _Shown:
-    def latex(self) -> str:
-        from derivations.printing import latex
-
-        return latex(self)  # type: ignore[arg-type]
-
-    def _repr_latex_(self) -> str:
-        return rf"$\displaystyle {self.latex()}$"
-
+class _Stated(Shown):
     def __bool__(self) -> bool:
         raise DerivationsError(
             "a relation has no truth value in Python: write `a < b < c` as two relations"
@@ -30,7 +23,7 @@ class _Shown:
 
 
 @dataclass(frozen=True)
-class Relation(_Shown):
+class Relation(_Stated):
     """Between matrices an order holds for each entry, and `!=` for some entry."""
 
     left: Term
@@ -55,7 +48,7 @@ class Relation(_Shown):
 
 
 @dataclass(frozen=True)
-class Property(_Shown):
+class Property(_Stated):
     """A quality of a square matrix. Definite and semidefinite include symmetric."""
 
     matrix: Term

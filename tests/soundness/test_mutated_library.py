@@ -20,7 +20,7 @@ from derivations.printing import plain
 from derivations.prover import judge
 from derivations.prover.counterexamples import Refuter
 from derivations.prover.search import prove
-from derivations.prover.search.attempt import Attempt, Effort
+from derivations.prover.search.attempt import Effort, ProofAttempt
 from derivations.terms import Add, Neg, Relation, ShapeError, TooLarge, Transpose
 
 CLAIMS = {
@@ -93,7 +93,7 @@ def is_proved(claim, given, effort):
     with suppress(Refused, TooLarge):
         if "FUZZ" in os.environ or effort is None:
             return prove(claim, given, search="FUZZ" in os.environ) is not None
-        return Attempt(Proof(claim, given, {}, effort)).run(effort)
+        return ProofAttempt(Proof(claim, given, {}, effort)).run(effort)
     return False
 
 

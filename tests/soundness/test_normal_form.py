@@ -20,7 +20,7 @@ from derivations.evaluator import Undefined, matrices, precisely
 from derivations.evaluator.reals import difference, sign
 from derivations.kernel import Refused
 from derivations.printing import plain
-from derivations.prover.points import Effort, Finder, Problem
+from derivations.prover.points import Finder, PointProblem, Sweep
 from derivations.prover.points.drawing import Style
 
 SEEDS = range(int(os.environ.get("FUZZ", "1")))
@@ -40,8 +40,8 @@ def comparisons(term, random):
     }
     finder = Finder(200_000)
     finder.random = random
-    problem = Problem([], [t.Relation(term, "=", term)])
-    effort = Effort(1, (Style.TYPICAL, Style.TINY, Style.ODD, Style.ODD))
+    problem = PointProblem([], [t.Relation(term, "=", term)])
+    effort = Sweep(1, (Style.TYPICAL, Style.TINY, Style.ODD, Style.ODD))
     count = 0
     for point in islice(finder.points(problem, iter([sizes]), effort), 2):
         try:

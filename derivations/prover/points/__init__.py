@@ -1,6 +1,6 @@
 """Finding points at which statements hold. Whatever is proposed here, the evaluator checks."""
 
-from derivations.prover.points.finding import Effort, Finder
-from derivations.prover.points.problem import Problem, connected
+from derivations.prover.points.finding import Finder, Sweep
+from derivations.prover.points.problem import PointProblem, connected
 
-__all__ = ["Effort", "Finder", "Problem", "connected"]
+__all__ = ["Finder", "PointProblem", "Sweep", "connected"]

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from derivations.evaluator import Matrix, Point, Truth, Undefined, Work, matrices
 from derivations.evaluator.matrices import pairwise, product, transpose
-from derivations.prover.points.problem import Problem, all_hold
+from derivations.prover.points.problem import PointProblem, all_hold
 from derivations.prover.points.sizes import Sizes
 from derivations.terms import Property, Statement, Symbol
 
@@ -137,7 +137,7 @@ _BY_MATRIX = (
 )
 
 
-def draw(problem: Problem, sizes: Sizes, style: Style, random: Random, work: Work) -> Point:
+def draw(problem: PointProblem, sizes: Sizes, style: Style, random: Random, work: Work) -> Point:
     """A point at which each symbol meets what is said of it alone, if a family allows that."""
     values: dict[Symbol, Matrix] = {}
     for symbol in problem.symbols:
@@ -157,7 +157,7 @@ def _meets(statements: Sequence[Statement], point: Point) -> bool:
 
 
 def _proposals(
-    problem: Problem, symbol: Symbol, style: Style, random: Random, so_far: Point
+    problem: PointProblem, symbol: Symbol, style: Style, random: Random, so_far: Point
 ) -> Iterator[Matrix]:
     rows, columns = so_far.extent(symbol.shape)
     for family in _families(problem, symbol, style, random, so_far):
@@ -169,7 +169,7 @@ def _proposals(
 
 
 def _families(
-    problem: Problem, symbol: Symbol, style: Style, random: Random, so_far: Point
+    problem: PointProblem, symbol: Symbol, style: Style, random: Random, so_far: Point
 ) -> Iterator[Family]:
     # Only if the symbol itself is definite: that A² is says nothing of the signs of A.
     own = problem.own[symbol]

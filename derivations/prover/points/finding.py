@@ -14,7 +14,7 @@ from derivations.evaluator.truth import compare
 from derivations.prover.points.drawing import Style, draw
 from derivations.prover.points.linear import solve_linear
 from derivations.prover.points.nonlinear import solve_nonlinear
-from derivations.prover.points.problem import Problem
+from derivations.prover.points.problem import PointProblem
 from derivations.prover.points.sizes import Sizes
 from derivations.prover.points.system import System, all_gaps
 from derivations.terms import Relation, TooLarge
@@ -24,7 +24,7 @@ T = TypeVar("T")
 _MARGINS = (fmpq(1), fmpq(1), fmpq(1, 2), fmpq(1, 10), fmpq(1, 1000))
 
 
-class Effort(NamedTuple):
+class Sweep(NamedTuple):
     """One pass of a search: each style at each of the first few sizes."""
 
     sizes: int
@@ -54,21 +54,25 @@ class Finder:
         finally:
             self.work.left += reserve
 
-    def points(self, problem: Problem, sizes: Iterator[Sizes], effort: Effort) -> Iterator[Point]:
+    def points(
+        self, problem: PointProblem, sizes: Iterator[Sizes], effort: Sweep
+    ) -> Iterator[Point]:
         """Points at which the problem's statements hold, at least nearly."""
         for choice in self.guarded(lambda: list(islice(sizes, effort.sizes))) or ():
             for style in effort.styles if problem.symbols else effort.styles[:1]:
                 if point := self.attempt(problem, choice, style, effort.use_newton):
                     yield point
 
-    def attempt(self, problem: Problem, sizes: Sizes, style: Style, newton: bool) -> Point | None:
+    def attempt(
+        self, problem: PointProblem, sizes: Sizes, style: Style, newton: bool
+    ) -> Point | None:
         def run() -> Point | None:
             start = draw(problem, sizes, style, self.random, self.work)
             return self.repaired(problem, start, newton)
 
         return self.guarded(run)
 
-    def repaired(self, problem: Problem, point: Point, use_newton: bool) -> Point | None:
+    def repaired(self, problem: PointProblem, point: Point, use_newton: bool) -> Point | None:
         """Each round meets one more relation, and keeps the equations that were met before."""
         margin = self.random.choice(_MARGINS)
         relations = list(problem.relations)

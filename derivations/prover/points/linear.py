@@ -7,7 +7,7 @@ from random import Random
 from flint import fmpq, fmpq_mat
 
 from derivations.evaluator import Point, matrices
-from derivations.prover.points.problem import Problem, symbols_in
+from derivations.prover.points.problem import PointProblem, symbols_in
 from derivations.prover.points.system import System, all_gaps, read, unknowns_of, written
 from derivations.terms import Relation, Symbol
 from derivations.terms.degree import is_affine
@@ -16,7 +16,7 @@ _CHOICES_OF_SYMBOLS = 3
 
 
 def solve_linear(
-    problem: Problem, point: Point, system: System, broken: Relation, random: Random
+    problem: PointProblem, point: Point, system: System, broken: Relation, random: Random
 ) -> Point | None:
     """A point that meets the broken goal, and keeps the other goals of the system."""
     tried: list[set[Symbol]] = []
@@ -44,7 +44,7 @@ def affine_symbols(system: System, broken: Relation, random: Random) -> list[Sym
 
 
 def _solve(
-    problem: Problem, point: Point, system: System, symbols: list[Symbol], random: Random
+    problem: PointProblem, point: Point, system: System, symbols: list[Symbol], random: Random
 ) -> Point | None:
     """The margin is the last unknown, so that it gives way between two close bounds."""
     unknowns = unknowns_of(problem, point, symbols, random)

@@ -11,7 +11,7 @@ from flint import arb, arb_mat
 from derivations.evaluator import Matrix, Point, Real, Truth, Undefined, matrices
 from derivations.evaluator.reals import nearest_fraction, sign
 from derivations.prover.points.linear import affine_symbols
-from derivations.prover.points.problem import Problem, all_hold, symbols_in
+from derivations.prover.points.problem import PointProblem, all_hold, symbols_in
 from derivations.prover.points.system import System, Unknown, read, unknowns_of, written
 
 _MAX_STEPS = 40
@@ -21,7 +21,9 @@ _NEGLIGIBLE = 2.0**-50
 _MAX_DAMPING = 1e4
 
 
-def solve_nonlinear(problem: Problem, point: Point, system: System, random: Random) -> Point | None:
+def solve_nonlinear(
+    problem: PointProblem, point: Point, system: System, random: Random
+) -> Point | None:
     """The fewer symbols move, the simpler the point stays."""
     unmet = [goal for goal in system.goals if all_hold(point, [goal]) != Truth.TRUE]
     every = list(dict.fromkeys(x for goal in system.goals for x in symbols_in(goal)))

@@ -11,7 +11,7 @@ from derivations.terms import Property, Relation, Size, Statement, Symbol, Term
 from derivations.terms.degree import is_affine
 
 
-class Problem:
+class PointProblem:
     """The statements, and the conditions under which they and the subjects are defined.
 
     A subject is a statement that needs values for its symbols, but need not hold.

@@ -9,7 +9,7 @@ from random import Random
 
 from derivations import terms
 from derivations.evaluator import Point, Truth, Undefined, Work
-from derivations.prover.points.problem import Problem, all_hold
+from derivations.prover.points.problem import PointProblem, all_hold
 
 Sizes = Mapping[str, int]
 
@@ -17,7 +17,7 @@ _USUAL = (1, 2, 3, 4, 5, 6, 7)
 _MAX_CHOICES = 700
 
 
-def smallest_first(problem: Problem, fixed: Sizes, work: Work) -> Iterator[Sizes]:
+def smallest_first(problem: PointProblem, fixed: Sizes, work: Work) -> Iterator[Sizes]:
     """Sizes that meet what is said about sizes alone."""
     names = [name for name in problem.size_names if name not in fixed]
     for choice in _choices(_lengths(problem), len(names)):
@@ -26,7 +26,7 @@ def smallest_first(problem: Problem, fixed: Sizes, work: Work) -> Iterator[Sizes
             yield sizes
 
 
-def typical_first(problem: Problem, fixed: Sizes, work: Work) -> Iterator[Sizes]:
+def typical_first(problem: PointProblem, fixed: Sizes, work: Work) -> Iterator[Sizes]:
     """First unequal sizes above 1, at which few false statements happen to hold."""
     names = [name for name in problem.size_names if name not in fixed]
     for pattern in ((3, 2, 2), (2, 3, 3), (5, 2, 3), (2, 2, 2)) if names else ():
@@ -48,7 +48,7 @@ def _choices(lengths: tuple[int, ...], count: int) -> list[tuple[int, ...]]:
     return sorted(choices, key=lambda choice: (sum(choice), max(choice, default=0), choice))
 
 
-def _lengths(problem: Problem) -> tuple[int, ...]:
+def _lengths(problem: PointProblem) -> tuple[int, ...]:
     """The usual lengths, then those next to a number that a size is compared with."""
     numbers = [
         int(term.value)
@@ -61,7 +61,7 @@ def _lengths(problem: Problem) -> tuple[int, ...]:
     return (*_USUAL, *sorted(length for length in nearby if length > _USUAL[-1]))
 
 
-def _allowed(problem: Problem, sizes: Sizes, work: Work) -> bool:
+def _allowed(problem: PointProblem, sizes: Sizes, work: Work) -> bool:
     point = Point(sizes, {}, work)
     try:
         for symbol in problem.symbols:

@@ -10,7 +10,7 @@ from derivations.evaluator import Matrix, Point, Real
 from derivations.evaluator.point import Place
 from derivations.evaluator.reals import ZERO, split
 from derivations.evaluator.truth import gaps
-from derivations.prover.points.problem import Problem
+from derivations.prover.points.problem import PointProblem
 from derivations.terms import Relation, Symbol
 
 Unknown = tuple[Place, ...]
@@ -25,7 +25,7 @@ def all_gaps(point: Point, relation: Relation) -> list[Real]:
 
 
 def unknowns_of(
-    problem: Problem, point: Point, symbols: Sequence[Symbol], random: Random
+    problem: PointProblem, point: Point, symbols: Sequence[Symbol], random: Random
 ) -> list[Unknown]:
     """In the order in which they would best be changed."""
     found: list[Unknown] = []

@@ -11,9 +11,9 @@ from derivations.kernel import Part, Proof, Refused
 from derivations.kernel.polynomials import ZERO, Poly, constant, scale, single, subtract, variables
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
-from derivations.prover.search.equations import Equations
+from derivations.prover.search.equations import EquationSearch
 from derivations.prover.search.factoring import Factoring
-from derivations.prover.search.knowledge import Contradiction, Knowledge
+from derivations.prover.search.knowledge import Contradiction, FactBase
 from derivations.prover.search.laws import determinant_laws, root_laws
 from derivations.prover.search.matching import heads_in
 from derivations.prover.search.order import Order, rooted_sides
@@ -32,9 +32,9 @@ class Effort(IntEnum):
     THOROUGH = 220_000
 
 
-class Attempt:
+class ProofAttempt:
     def __init__(self, proof: Proof) -> None:
-        self.proof, self.algebra, self.known = proof, proof.algebra, Knowledge(proof)
+        self.proof, self.algebra, self.known = proof, proof.algebra, FactBase(proof)
         statements = proof.claim, *proof.premises
         self._written = list(t.subterms(*(term for each in statements for term in each.terms)))
 
@@ -62,7 +62,7 @@ class Attempt:
 
     def _simplify(self) -> None:
         self.known.simplify()
-        self.equations = Equations(self.known)
+        self.equations = EquationSearch(self.known)
         self.squares = Squares(self.known, self._written)
         self.order = Order(self.equations, self.squares)
         self._close(lambda goal: self.proof.evident(goal.poly))

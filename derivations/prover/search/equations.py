@@ -27,7 +27,7 @@ from derivations.kernel.polynomials import (
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL
 from derivations.prover.search.inverses import Inverses
-from derivations.prover.search.knowledge import Knowledge
+from derivations.prover.search.knowledge import FactBase
 from derivations.prover.search.matching import exponential_part, heads_in, is_logarithm, weight
 from derivations.prover.search.span import Span
 from derivations.terms.table import FUNCTIONS
@@ -39,8 +39,8 @@ _MOST_VARIANTS = 12
 _FUNCTIONS = ("group", "inverse", "det", *FUNCTIONS)
 
 
-class Equations:
-    def __init__(self, known: Knowledge) -> None:
+class EquationSearch:
+    def __init__(self, known: FactBase) -> None:
         self.known, self.proof, self.algebra = known, known.proof, known.algebra
         self.inverses = Inverses(known)
 

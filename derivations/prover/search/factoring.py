@@ -12,7 +12,7 @@ from derivations.kernel import Part, Refused
 from derivations.kernel.matrices import Matrix, joined
 from derivations.kernel.polynomials import LENGTHS, constant, frozen, scale, subtract, variables
 from derivations.kernel.premises import Fact
-from derivations.prover.search.knowledge import Knowledge
+from derivations.prover.search.knowledge import FactBase
 from derivations.prover.search.matching import cuts, heads_in
 from derivations.prover.search.span import Span
 from derivations.terms import ONE
@@ -21,7 +21,7 @@ _ROUNDS = 200
 
 
 class Factoring:
-    def __init__(self, known: Knowledge) -> None:
+    def __init__(self, known: FactBase) -> None:
         self.known, self.proof, self.algebra = known, known.proof, known.algebra
 
     def of_inverses(self) -> Iterator[Fact]:

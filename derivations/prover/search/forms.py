@@ -24,7 +24,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.premises import Definite, Fact
 from derivations.kernel.signs import POSITIVE
-from derivations.prover.search.knowledge import Knowledge
+from derivations.prover.search.knowledge import FactBase
 from derivations.prover.search.matching import cuts, heads_in, weight
 
 _MOST_SEEDS = 8
@@ -35,7 +35,7 @@ _MOST_SCALARS = 2
 class Forms:
     """A vector is given by its entry at the row index. Its other indices are the goal's."""
 
-    def __init__(self, known: Knowledge, goal: Poly, written: Sequence[Poly]) -> None:
+    def __init__(self, known: FactBase, goal: Poly, written: Sequence[Poly]) -> None:
         self.known, self.proof, self.algebra = known, known.proof, known.algebra
         self._goal, self._free = goal, variables(goal)
         self._heads = heads_in(goal, *(fact.poly for fact in (*known.equations, *known.bounds)))

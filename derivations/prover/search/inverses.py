@@ -10,7 +10,7 @@ from derivations.kernel import Part, Refused
 from derivations.kernel.matrices import Matrix
 from derivations.kernel.polynomials import Poly, Var, frozen, scale, variables
 from derivations.kernel.premises import Fact
-from derivations.prover.search.knowledge import Knowledge
+from derivations.prover.search.knowledge import FactBase
 from derivations.prover.search.matching import heads_in, weight
 from derivations.prover.search.span import Span
 
@@ -31,7 +31,7 @@ class Invertible:
 
 
 class Inverses:
-    def __init__(self, known: Knowledge) -> None:
+    def __init__(self, known: FactBase) -> None:
         self.known, self.proof, self.algebra = known, known.proof, known.algebra
         self.laws: list[Fact] = []
         self.invertible: list[Invertible] = []

@@ -33,7 +33,7 @@ class Contradiction(Exception):
         self.fact = fact
 
 
-class Knowledge:
+class FactBase:
     def __init__(self, proof: Proof) -> None:
         self.proof, self.algebra = proof, proof.algebra
         self.facts: list[Fact] = []

@@ -7,13 +7,13 @@ from contextlib import suppress
 
 from derivations import terms as t
 from derivations.kernel import Refused
-from derivations.prover.search.knowledge import Knowledge
+from derivations.prover.search.knowledge import FactBase
 from derivations.prover.search.matching import heads_in
 
 _LARGEST_POWER = 4
 
 
-def root_laws(known: Knowledge) -> None:
+def root_laws(known: FactBase) -> None:
     proof, algebra = known.proof, known.algebra
     if not any(head.kind == "root" for head in known.heads()):
         return
@@ -22,7 +22,7 @@ def root_laws(known: Knowledge) -> None:
             known.add(proof.root_laws(definite))
 
 
-def determinant_laws(known: Knowledge, written: Sequence[t.Term]) -> None:
+def determinant_laws(known: FactBase, written: Sequence[t.Term]) -> None:
     """For each written matrix whose determinant is spoken of."""
     proof, algebra = known.proof, known.algebra
     determinants = {head for head in known.heads() if head.kind == "det"}

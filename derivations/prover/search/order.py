@@ -26,7 +26,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_ZERO, POSITIVE, Signs
-from derivations.prover.search.equations import Equations
+from derivations.prover.search.equations import EquationSearch
 from derivations.prover.search.forms import Forms
 from derivations.prover.search.knowledge import Contradiction
 from derivations.prover.search.matching import is_logarithm, weight
@@ -50,7 +50,7 @@ def rooted_sides(poly: Poly) -> tuple[Poly, Poly] | None:
 
 
 class Order:
-    def __init__(self, equations: Equations, squares: Squares) -> None:
+    def __init__(self, equations: EquationSearch, squares: Squares) -> None:
         self.equations, self.squares, self.known = equations, squares, equations.known
         self.proof, self.algebra = equations.proof, equations.algebra
         self._failed: set[object] = set()

@@ -27,14 +27,14 @@ from derivations.kernel.polynomials import (
     variables,
 )
 from derivations.kernel.premises import Fact
-from derivations.prover.search.knowledge import Knowledge
+from derivations.prover.search.knowledge import FactBase
 from derivations.prover.search.matching import exponential_part, heads_in, is_logarithm
 
 _MOST_PAIRED = 9
 
 
 class Squares:
-    def __init__(self, known: Knowledge, written: Sequence[t.Term]) -> None:
+    def __init__(self, known: FactBase, written: Sequence[t.Term]) -> None:
         self.known, self.proof, self.algebra = known, known.proof, known.algebra
         self._written = written
 

@@ -8,7 +8,7 @@ from itertools import product
 
 from derivations import terms as t
 from derivations.kernel import Proof, Refused, Theorem, cases
-from derivations.prover.search.attempt import Attempt, Effort
+from derivations.prover.search.attempt import Effort, ProofAttempt
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
 
@@ -98,7 +98,7 @@ def _attempt(
     for case in split:
         try:
             proofs.append(Proof(claim, premises, case, work or effort))
-            if not Attempt(proofs[-1]).run(effort):
+            if not ProofAttempt(proofs[-1]).run(effort):
                 return None
         except (Refused, TooLarge):
             return None

@@ -33,7 +33,8 @@ if TYPE_CHECKING:
     )
     from derivations.authoring.derivation import Derivation, derivation
     from derivations.checker.files import check
-    from derivations.checker.findings import Finding, Report
+    from derivations.checker.findings import Finding
+    from derivations.checker.report import Report
     from derivations.library import load
     from derivations.optimize import derive
     from derivations.printing import Notation
@@ -92,7 +93,8 @@ _HOMES = {
     "record.steps": ["Step", "StepError"],
     "library": ["load"],
     "checker.files": ["check"],
-    "checker.findings": ["Finding", "Report"],
+    "checker.findings": ["Finding"],
+    "checker.report": ["Report"],
     "prover.verdict": ["Verdict"],
     "report.plotting": ["figures"],
     "terms": ["DerivationsError", "Term"],

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from derivations.authoring.context import Context, listed
 from derivations.prover import Verdict, judge
-from derivations.prover.readings import judge_readings
+from derivations.prover.readings import judge_readings, require_no_doubt
 from derivations.terms import ShapeError
 
 
@@ -22,7 +22,7 @@ def verify(claim: object, context: Iterable[object] = ()) -> Verdict:
         readings = known.readings(claim)
         verdict = judge_readings(readings, lambda read: judge(read, [*hypotheses, *known.implied]))
         if verdict.status == "refuted":
-            readings[0].require_no_doubt()
+            require_no_doubt(readings[0])
         return verdict
     try:
         statement = known.statement(claim)

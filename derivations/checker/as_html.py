@@ -14,7 +14,8 @@ from derivations.prover.verdict import Counterexample, Value
 from derivations.terms import Symbol
 
 if TYPE_CHECKING:
-    from derivations.checker.findings import Finding, Report
+    from derivations.checker.findings import Finding
+    from derivations.checker.report import Report
 
 _ATTENTION = ("refuted", "error", "undecided", "unread")
 

@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_CLOSING_BRACE = re.compile(r"\s*\}")
+
 
 @dataclass(frozen=True)
 class Position:
-    """A place in a file. Everything counts from 1; in a notebook, lines count within the cell."""
+    """A range in a file. Everything counts from 1; in a notebook, lines count within the cell."""
 
     path: str
     cell: int | None
     line: int
     column: int
     source_line: str = field(default="", compare=False, repr=False)
+    end_line: int = field(kw_only=True)
+    end_column: int = field(kw_only=True)
+    """Just past the last character."""
 
     def __str__(self) -> str:
         cell = f"cell {self.cell}:" if self.cell else ""
@@ -40,10 +47,16 @@ class Source:
         """The offset of each line, then the offset past the last."""
         return [0, *accumulate(len(line) + 1 for line in self.lines)]
 
-    def position(self, offset: int) -> Position:
+    def _place(self, offset: int) -> tuple[int, int]:
         line = min(bisect_right(self.line_starts, offset), len(self.lines))
-        column = offset - self.line_starts[line - 1] + 1
-        return Position(self.path, self.cell, line, column, self.lines[line - 1])
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def position(self, offset: int, end: int | None = None) -> Position:
+        """From one offset to just before the other, or else to the end of its line."""
+        line, column = self._place(offset)
+        text = self.lines[line - 1]
+        last, past = self._place(end) if end else (line, max(len(text), column) + 1)
+        return Position(self.path, self.cell, line, column, text, end_line=last, end_column=past)
 
 
 @dataclass(frozen=True)
@@ -55,9 +68,15 @@ class Passage:
     offsets: tuple[int, ...] = field(repr=False)
     """Where each character stands in the source. What a macro adds stands where it is used."""
 
-    def position(self, index: int = 0) -> Position:
-        """Where `text[index]` was written. An index past the end means the last character."""
-        return self.source.position(self.offsets[min(index, len(self.offsets) - 1)])
+    def position(self, start: int = 0, end: int | None = None) -> Position:
+        """Where `text[start:end]` was written, with the braces that it leaves open."""
+        offsets, written = self.offsets[start:end] or self.offsets[-1:], self.source.text
+        first, last = offsets[0], max(offsets)
+        past = command.end() if (command := _COMMAND.match(written, last)) else last + 1
+        unclosed = written.count("{", first, past) - written.count("}", first, past)
+        while unclosed > 0 and (brace := _CLOSING_BRACE.match(written, past)):
+            past, unclosed = brace.end(), unclosed - 1
+        return self.source.position(first, past)
 
 
 class DisplayMaths(Passage):

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from derivations.checker.blocks import Position, Source
-from derivations.checker.findings import Finding, Report
-from derivations.checker.judging import judge_page
+from derivations.checker.findings import Finding
+from derivations.checker.judging.page import judge_page
+from derivations.checker.report import Report
 from derivations.checker.settings import settings_of
 from derivations.checker.sources import SUFFIXES, read_file
 from derivations.checker.sources.page import Page

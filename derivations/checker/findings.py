@@ -1,18 +1,23 @@
-"""What checking found: one finding for each step, and the report that holds them."""
+"""The finding on one step, as data, as JSON and in words."""
 
 from __future__ import annotations
 
-from collections import Counter
-from dataclasses import dataclass
-from typing import Literal, get_args
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from derivations.checker.blocks import Position
-from derivations.checker.describing import describe, describe_report, report_html
+from derivations.printing import plain_name
 from derivations.prover.verdict import Counterexample
 
 Outcome = Literal[
     "proved", "refuted", "undecided", "defined", "given", "unread", "error", "skipped"
 ]
+Paint = Callable[[str, str], str]
+"""Colours a text by its role: a verdict, "place" or "faint"."""
+
+_EXCERPT_WIDTH = 88
 
 
 @dataclass(frozen=True)
@@ -62,40 +67,53 @@ class Finding:
         }
 
 
-@dataclass(frozen=True, repr=False)
-class Report:
-    """The steps of the pages that were checked, in the order in which they were written."""
+def unpainted(text: str, role: str) -> str:
+    return text
 
-    steps: tuple[Finding, ...]
-    unreadable: tuple[str, ...] = ()
-    """For each file that could not be read, its path and the cause."""
-    strict: bool = False
-    allow_empty: bool = False
-    """Whether the check may pass with no step proved."""
 
-    @property
-    def summary(self) -> dict[str, int]:
-        """How many steps have each verdict."""
-        counts = Counter(step.verdict for step in self.steps)
-        return {verdict: counts[verdict] for verdict in get_args(Outcome)}
+def printable(text: str) -> str:
+    """On one line, and with nothing that a terminal would take for a command."""
+    return re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e]", " ", text)
 
-    @property
-    def exit_status(self) -> int:
-        """0 if a step is proved and none fails, 2 if a file could not be read, otherwise 1."""
-        if self.unreadable:
-            return 2
-        failed = any(step.fails(strict=self.strict) for step in self.steps)
-        return int(failed or not (self.summary["proved"] or self.allow_empty))
 
-    def as_json(self) -> dict[str, object]:
-        return {
-            "steps": [step.as_json() for step in self.steps],
-            "summary": self.summary,
-            "unreadable": list(self.unreadable),
-        }
+def describe(finding: Finding, paint: Paint = unpainted, *, verbose: bool = False) -> str:
+    place, verdict = printable(str(finding.position)), finding.verdict
+    heading = (
+        f"{paint(place + ':', 'place')} {paint(verdict, verdict)} {printable(finding.message)}"
+    )
+    lines = [heading.rstrip(), *_excerpt(finding, paint)]
+    details = details_of(finding, verbose=verbose)
+    return "\n".join(lines + [f"    {paint(key + ':', 'faint')} {text}" for key, text in details])
 
-    def __repr__(self) -> str:
-        return "\n".join([*self.unreadable, describe_report(self)])
 
-    def _repr_html_(self) -> str:
-        return report_html(self)
+def details_of(finding: Finding, *, verbose: bool = False) -> list[tuple[str, str]]:
+    shows_reading = verbose or finding.verdict in ("refuted", "undecided")
+    details = [
+        ("read as", finding.read_as if shows_reading else ""),
+        ("assuming", ";  ".join(finding.hypotheses) if shows_reading else ""),
+        ("provided", ";  ".join(finding.conditions) if shows_reading else ""),
+        ("counterexample", counterexample_text(finding.counterexample)),
+    ]
+    return [(key, printable(text)) for key, text in details if text]
+
+
+def counterexample_text(example: Counterexample | None) -> str:
+    """With β₀ for `\\beta_0`. Empty where there is none."""
+    if example is None:
+        return ""
+    values = {plain_name(name): value for name, value in example.values.items()}
+    return str(replace(example, values=values) if len(values) == len(example.values) else example)
+
+
+def _excerpt(finding: Finding, paint: Paint) -> list[str]:
+    """The source line, cut to fit around its relation sign, and a mark under that sign."""
+    line, column = finding.position.source_line, finding.position.column - 1
+    start = max(0, min(column - _EXCERPT_WIDTH // 3, len(line) - _EXCERPT_WIDTH))
+    end = start + _EXCERPT_WIDTH
+    before = "…" * (start > 0) + printable(line[start:column]).lstrip()
+    after = printable(line[column:end]).rstrip() + "…" * (end < len(line))
+    bar = paint("|", "faint")
+    return [
+        f"    {bar} {before}{after}",
+        f"    {bar} {' ' * len(before)}{paint('^', finding.verdict)}",
+    ]

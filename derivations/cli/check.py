@@ -14,7 +14,8 @@ import click
 from derivations.cli.terminal import complain, paint, progress
 
 if TYPE_CHECKING:
-    from derivations.checker.findings import Finding, Report
+    from derivations.checker.findings import Finding
+    from derivations.checker.report import Report
 
 
 @click.command(short_help="Prove or refute every step of your pages.")
@@ -47,8 +48,9 @@ def check(
     The exit status is 0 if a step is proved and none is refuted or an error, 2 for a wrong call or
     a file that cannot be read, and otherwise 1.
     """
-    from derivations.checker.describing import describe_report, printable
     from derivations.checker.files import check_pages
+    from derivations.checker.findings import printable
+    from derivations.checker.report import describe_report
 
     with progress() as show:
 
@@ -77,7 +79,8 @@ def check(
 
 def _annotations(report: Report) -> str:
     """GitHub's workflow commands."""
-    from derivations.checker.describing import conclusion, details_of
+    from derivations.checker.findings import details_of
+    from derivations.checker.report import conclusion
 
     lines = [f"::error::{_escape(problem)}" for problem in report.unreadable]
     for step in report.steps:

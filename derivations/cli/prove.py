@@ -19,7 +19,7 @@ def prove(targets: tuple[str, ...]) -> None:
     A NAME is a derivation of the library; a FILE.py holds your own, and is run. With neither, the
     whole library is proved. The exit status is 1 unless every claim is proved.
     """
-    from derivations.checker.describing import tally
+    from derivations.checker.report import tally
     from derivations.cli.showing import derivation_lines
 
     counts = Counter({"proved": 0})

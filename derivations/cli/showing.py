@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from derivations.algebra.signs import essential, is_evident
-from derivations.checker.describing import counterexample_text, printable
+from derivations.checker.findings import counterexample_text, printable
 from derivations.cli.terminal import paint, width, wrap
 from derivations.printing import Notation, plain
 from derivations.record.derivation import Record

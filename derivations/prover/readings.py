@@ -27,3 +27,11 @@ def judge_readings(
     if len({verdict.status for verdict in verdicts}) > 1:
         raise Unread(first.choices[0])
     return verdicts[0]
+
+
+def require_no_doubt(reading: Reading[Statement]) -> None:
+    """For a claim that fails: the fault may be in the reading."""
+    from derivations.readers.latex.tokens import Unread
+
+    if reading.doubts:
+        raise Unread(f"it fails as it is read, but {reading.doubts[0]}")

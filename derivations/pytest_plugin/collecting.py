@@ -12,9 +12,8 @@ from typing import Any, Literal, NamedTuple
 import click
 import pytest
 
-from derivations.checker.describing import describe
 from derivations.checker.files import check, walk
-from derivations.checker.findings import Finding
+from derivations.checker.findings import Finding, describe
 from derivations.terms import DerivationsError
 
 _MAKES_A_DERIVATION = re.compile(

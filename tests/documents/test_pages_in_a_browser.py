@@ -6,8 +6,9 @@ from support.renderers import chromium_layouts
 
 from derivations import Eq, scalars, verify
 from derivations.checker.as_html import check_html
-from derivations.checker.blocks import Position
-from derivations.checker.findings import Finding, Report
+from derivations.checker.blocks import Source
+from derivations.checker.findings import Finding
+from derivations.checker.report import Report
 from derivations.documents import html_document
 
 SCRIPT = "<script>document.title = 'ran'</script>"
@@ -17,7 +18,7 @@ WIDTHS = (360, 1200)
 def findings():
     a, b = scalars("a b")
     slip = verify(Eq((a + b) ** 2, a**2 + b**2))
-    place = Position(path=f"{SCRIPT}.md", cell=None, line=3, column=1, source_line=SCRIPT)
+    place = Source(f"{SCRIPT}.md", f"\n\n{SCRIPT}").position(2)
     steps = (
         Finding(place, "proved", read_as=r"\frac{a b}{a} = b", conditions=(r"a \ne 0",)),
         Finding(place, "refuted", SCRIPT, slip.claim.latex(), counterexample=slip.counterexample),

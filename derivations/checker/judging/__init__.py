@@ -1,5 +1,1 @@
-"""From the blocks of a page to a verdict on each of its steps."""
-
-from derivations.checker.judging.page import judge_page
-
-__all__ = ["judge_page"]
+"""From the steps of a page, as they were read, to a verdict on each."""

@@ -1,17 +1,24 @@
-"""A step that defines nothing: a claim, or a hypothesis that the page takes up."""
+"""The readings of an asserted step to its finding: what it is judged against, and how it fares."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from derivations.checker.findings import Finding
-from derivations.checker.judging.established import Established, finding, undecided
-from derivations.checker.judging.stationarity import derivatives_in, is_derivative, with_hats
+from derivations.checker.judging.established import (
+    Equation,
+    Established,
+    StepContext,
+    finding,
+    undecided,
+)
+from derivations.checker.judging.refutations import excuse, temper
+from derivations.checker.judging.stationarity import variable_key, with_hats
+from derivations.checker.reading.derivatives import derivatives_in, is_derivative
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.readings import judge_readings
-from derivations.readers.latex.names import names_in
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -24,46 +31,7 @@ from derivations.terms import (
     Term,
     as_term,
     conditions,
-    free_symbols,
-    subterms,
 )
-
-_RUN_KEPT = 6
-
-
-@dataclass(frozen=True)
-class Equation:
-    """A whole chain, as an arrow after it sees it."""
-
-    statement: Statement | None
-    line: int
-    is_refuted: bool = False
-    beside: tuple[Statement, ...] = ()
-    """The others of a system, such as `a = 1, b = 2`."""
-    earlier: tuple[Statement, ...] = ()
-    """Those before it in its run of arrows."""
-
-    @property
-    def run(self) -> tuple[Statement, ...]:
-        own = () if self.statement is None else (self.statement, *self.beside)
-        return (*self.earlier, *own)[-_RUN_KEPT:]
-
-
-@dataclass
-class StepContext:
-    """Where a step stands in its chain and display."""
-
-    local: list[Statement] = field(default_factory=list)
-    """Side conditions, such as "if a > 0"."""
-    arrow: str = ""
-    premise: Equation | None = None
-    starts_run: bool = False
-    system: list[Statement] = field(default_factory=list)
-    """The equations beside this one."""
-    derivative: Derivative | None = None
-    """The one that the chain works out, until it is set to zero."""
-    slips: list[Equation] = field(default_factory=list)
-    """The whole equations of this display that were refuted."""
 
 
 def _is_zero(term: Term) -> bool:
@@ -106,7 +74,7 @@ class Claim:
         if not self._about_a_derivative(claim) and not self.readings[1:]:
             if taken := self._taken_as_given(claim, verdict):
                 return taken
-            verdict = self._excused(claim, verdict)
+            verdict = excuse(verdict, self.known, self.step, self.context, claim)
         return self.tempered(verdict)
 
     def _require_independence(self, claim: Statement) -> None:
@@ -197,7 +165,7 @@ class Claim:
             raise Unread(self.readings[0].choices[0])
         if self.step.chain.is_limited:
             raise Unread("the remark beside it cannot be read: `assume` what is set to zero")
-        self.known.impose(stationarity.key_of(derivative), claim)
+        self.known.impose(variable_key(derivative), claim)
         return self.given(claim, "a derivative is set to zero")
 
     def _is_at_a_point(self) -> bool:
@@ -235,65 +203,7 @@ class Claim:
             return self.given(claim, "it is not proved, and the arrows start from it", warning=True)
         return None
 
-    def _excused(self, claim: Statement, verdict: Verdict) -> Verdict:
-        """A refutation is withdrawn where the page may rest the step on something else."""
-        known, stationarity = self.known, self.known.stationarity
-        if verdict.status != "refuted":
-            return verdict
-        if self.step.number == 0 and len(self.step.chain.signs) == 1:
-            for slip in reversed(self.context.slips[-2:]):
-                assert slip.statement is not None
-                beside = [[], *([each] for each in stationarity.conditions_for(claim))]
-                given = [*self.assumed, slip.statement, *conditions(slip.statement)]
-                if any(known.judge(claim, [*given, *more]) for more in beside):
-                    return undecided(verdict, f"it follows from line {slip.line}, which is refuted")
-        if stationarity.has_unknown(claim) and (open_ones := stationarity.unimposed(claim)):
-            if self.step.number == 0 and known.judge(claim, [*known.everything(claim), *open_ones]):
-                return undecided(
-                    verdict, "it holds only where the derivatives above are zero: say so"
-                )
-        return verdict
-
     def tempered(self, verdict: Verdict) -> Finding:
-        """A counterexample counts only if nothing that was guessed or left unread could undo it."""
-        step, known, reading = self.step, self.known, self.readings[0]
-        claim = verdict.claim
-        if verdict.status not in ("refuted", "error"):
-            return finding(step.position, verdict)
-        reading.require_no_doubt()
-        # An unread hypothesis has its own message, below.
-        symbols = [] if claim is None or known.lost_given else free_symbols(*claim.terms)
-        involved = {each.latex() for each in (*reading.guesses, *symbols)}
-        for name, why in known.scope.unsettled.items():
-            if str(name) in involved:
-                raise Unread(f"it fails as it is read, but `{name}` {why}: `define` it")
-        if claim is None:
-            return finding(step.position, verdict)
-        if step.chain.is_limited or step.chain.is_hedged:
-            raise Unread("it fails in general, and the remark beside it is not read: `assume` that")
-        for side, other in (claim.terms, claim.terms[::-1]) if isinstance(claim, Relation) else ():
-            if (
-                side in reading.guesses
-                and side not in subterms(other)
-                and not (known.stationarity.conditions and known.stationarity.has_unknown(claim))
-            ):
-                new = side.latex()
-                raise Unread(
-                    f"`{new}` is not declared: add `define {new} = ...`, or a `let` for it"
-                )
-        lost = known.lost_given
-        if not self._about_a_derivative(claim) and self._names_a_variable():
-            lost = lost or known.lost_condition
-        if lost:
-            verdict = undecided(verdict, f"it fails without line {lost.line}, which is not read")
-        elif isinstance(claim, Relation) and claim.sign == "!=":
-            verdict = undecided(verdict, "the sides are sometimes equal, which `≠` may allow for")
-        return finding(step.position, verdict)
-
-    def _names_a_variable(self) -> bool:
-        variables = {name.base.text for name in self.known.scope.prescan.variables}
-        return any(
-            name.base.text in variables
-            for side in self.step.readable_sides
-            for name in names_in(side)
-        )
+        is_on_derivative = verdict.claim is not None and self._about_a_derivative(verdict.claim)
+        verdict = temper(verdict, self.known, self.step, self.readings[0], is_on_derivative)
+        return finding(self.step.position, verdict)

@@ -1,4 +1,4 @@
-"""What a page has established so far, and how a claim fares against it."""
+"""What a step may rest on: what the page has established so far, and the steps just before it."""
 
 from __future__ import annotations
 
@@ -9,31 +9,63 @@ from typing import TYPE_CHECKING
 from derivations.checker.blocks import Position
 from derivations.checker.findings import Finding
 from derivations.checker.judging.stationarity import Stationarity
+from derivations.checker.reading.names import PageNames
 from derivations.prover import Verdict, judge, satisfiable
-from derivations.readers.latex.scope import NameScope
-from derivations.terms import Statement
+from derivations.terms import Derivative, Statement
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
 
 _LEMMAS_KEPT = 8
+_RUN_KEPT = 6
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A whole chain, as an arrow after it sees it."""
+
+    statement: Statement | None
+    line: int
+    is_refuted: bool = False
+    beside: tuple[Statement, ...] = ()
+    """The others of a system, such as `a = 1, b = 2`."""
+    earlier: tuple[Statement, ...] = ()
+    """Those before it in its run of arrows."""
+
+    @property
+    def run(self) -> tuple[Statement, ...]:
+        own = () if self.statement is None else (self.statement, *self.beside)
+        return (*self.earlier, *own)[-_RUN_KEPT:]
+
+
+@dataclass
+class StepContext:
+    """Where a step stands in its chain and display."""
+
+    local: list[Statement] = field(default_factory=list)
+    """Side conditions, such as "if a > 0"."""
+    arrow: str = ""
+    premise: Equation | None = None
+    starts_run: bool = False
+    system: list[Statement] = field(default_factory=list)
+    """The equations beside this one."""
+    derivative: Derivative | None = None
+    """The one that the chain works out, until it is set to zero."""
+    slips: list[Equation] = field(default_factory=list)
+    """The whole equations of this display that were refuted."""
 
 
 @dataclass
 class Established:
     """From the start of the page, or the last `reset`."""
 
-    scope: NameScope
+    names: PageNames
     stationarity: Stationarity = field(default_factory=Stationarity)
-    lost_given: Position | None = None
-    """A hypothesis that could not be read, on which any later step may rest."""
-    lost_condition: Position | None = None
-    """An unread equation that may set a derivative to zero."""
     _lemmas: list[Theorem] = field(default_factory=list)
 
     @property
     def assumed(self) -> list[Statement]:
-        return list(self.scope.hypotheses)
+        return list(self.names.scope.hypotheses)
 
     def everything(self, claim: Statement) -> list[Statement]:
         return [*self.assumed, *self.stationarity.conditions_for(claim)]
@@ -48,14 +80,14 @@ class Established:
 
     def impose(self, key: object, condition: Statement) -> None:
         self.stationarity.impose(key, condition)
-        self.scope.is_solving = True
+        self.names.is_solving = True
 
     def assume(self, statements: Sequence[Statement]) -> bool:
         """Add the hypotheses, unless they are shown to be impossible."""
-        new = [each for each in statements if each not in self.scope.hypotheses]
+        new = [each for each in statements if each not in self.names.scope.hypotheses]
         if new and satisfiable([*self.assumed, *new]) is False:
             return False
-        self.scope.hypotheses += new
+        self.names.scope.hypotheses += new
         return True
 
 

@@ -3,29 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, pairwise, takewhile
+from itertools import pairwise
 
 from derivations.checker.blocks import Block, Directive, Fault, Inline
 from derivations.checker.findings import Finding
 from derivations.checker.judging.displays import DisplayJudge, PendingResult
 from derivations.checker.judging.established import Established
+from derivations.checker.reading import prose
 from derivations.checker.reading.names import PageNames
-from derivations.checker.reading.steps import ParsedDisplay, declares, with_formulas
+from derivations.checker.reading.steps import ParsedDisplay, parse_displays
 from derivations.prover.readings import judge_readings
 from derivations.readers.latex import directives
-from derivations.readers.latex.layout import chains
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import DerivationsError
 
-_LINES_OF_A_WHERE_CLAUSE = 5
-
 
 def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
+    """A finding for each step, in the order written."""
     scope = NameScope()
-    items = with_formulas(blocks, scope.prescan)
+    items = parse_displays(blocks, scope.prescan)
     formulas = [item for item in items if isinstance(item, ParsedDisplay)]
     names = PageNames(scope, formulas)
     before_arrows = {
@@ -33,24 +31,15 @@ def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
         for first, second in pairwise(formulas)
         if second.chains and second.chains[0][0].chain.arrow
     }
-    displays = DisplayJudge(Established(scope), names)
+    displays = DisplayJudge(Established(names))
     waiting: list[Finding | PendingResult] = []
     for number, item in enumerate(items):
         if isinstance(item, ParsedDisplay):
-            # "where x ∈ ℝⁿ" comes after the display that it explains.
-            for later in takewhile(
-                lambda each: isinstance(each, Inline), islice(items, number + 1, None)
-            ):
-                assert isinstance(later, Inline)
-                if (
-                    later.position().line
-                    <= item.display.position(len(item.display.text)).line + _LINES_OF_A_WHERE_CLAUSE
-                ):
-                    _declare(later, names, only_new=True)
+            prose.read_where_clause(names, item, (items[k] for k in range(number + 1, len(items))))
         if isinstance(item, Directive) and item.text.strip() == "reset":
             yield from _settled(waiting, displays.known)
-            scope.reset()
-            displays = DisplayJudge(Established(scope), names)
+            names.reset()
+            displays = DisplayJudge(Established(names))
             continue
         outcomes = (
             displays.judge(item, item in before_arrows)
@@ -70,21 +59,14 @@ def _other(block: Block, displays: DisplayJudge) -> Iterator[Finding]:
     if isinstance(block, Fault):
         yield Finding(block.position, "unread" if block.in_display else "error", block.message)
     elif isinstance(block, Inline):
-        _declare(block, displays.names)
+        prose.read_inline(displays.names, block)
     elif isinstance(block, Directive) and block.text.strip() not in ("given", "skip"):
         try:
             _follow(block.text, displays.known)
         except DerivationsError as fault:
             if block.text.lstrip().startswith("assume") and isinstance(fault, Unread):
-                displays.known.lost_given = displays.known.lost_given or block.position()
+                displays.names.unread.given = displays.names.unread.given or block.position()
             yield Finding(block.position(), "error", str(fault))
-
-
-def _declare(prose: Inline, names: PageNames, only_new: bool = False) -> None:
-    if declares(prose):
-        with suppress(Unread):
-            for chain in chains(prose.text):
-                names.declare_from_prose(chain, only_new)
 
 
 def _follow(text: str, known: Established) -> None:
@@ -93,7 +75,7 @@ def _follow(text: str, known: Established) -> None:
         raise DerivationsError(
             "a directive is `given`, `skip` or `reset`, or starts with `let`, `define` or `assume`"
         )
-    if not known.assume(directives.follow(known.scope, *found)):
+    if not known.assume(directives.follow(known.names.scope, *found)):
         raise DerivationsError("it contradicts the hypotheses before it, or can never hold")
 
 
@@ -107,7 +89,7 @@ def _against_later_givens(result: PendingResult, known: Established) -> Finding:
     claim = result.claim
     place = claim.step.position
     is_unchanged = [*known.assumed, *known.stationarity.conditions] == result.hypotheses
-    if is_unchanged and not known.lost_given and not known.lost_condition:
+    if is_unchanged and not known.names.unread.given and not known.names.unread.condition:
         return result.as_it_stands
     try:
         verdict = judge_readings(

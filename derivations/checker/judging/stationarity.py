@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
+from derivations.checker.reading.derivatives import derivatives_in
 from derivations.prover import judge
 from derivations.readers.latex.vocabulary import ESTIMATE_MARKS
 from derivations.terms import (
     Apply,
-    At,
     DerivationsError,
     Derivative,
-    Div,
     Entry,
-    Mul,
     Named,
-    Neg,
     Relation,
     Statement,
     Symbol,
     Term,
-    Transpose,
-    children,
     conditions,
     free_indices,
     free_symbols,
@@ -35,35 +30,6 @@ from derivations.terms import (
 _LABELS = "|".join(map(re.escape, (r"\ast", *ESTIMATE_MARKS)))
 _MARK_OF_AN_ESTIMATE = re.compile(rf"\\(?:hat|tilde)|[_^](?:\\mathrm)?(?:{_LABELS})$")
 _VALUES_KEPT = 4
-
-
-def derivatives_in(*terms: Term) -> list[Derivative]:
-    """Those that are written, and those that a name on its own stands for; outer ones first."""
-
-    def written(term: Term) -> Iterator[Derivative]:
-        if isinstance(term, Derivative):
-            yield term
-        if not isinstance(term, Named):
-            for child in children(term):
-                yield from written(child)
-
-    return [each for term in terms for each in written(_unnamed(term))]
-
-
-def _unnamed(term: Term) -> Term:
-    return _unnamed(term.value) if isinstance(term, Named) else term
-
-
-def is_derivative(term: Term) -> bool:
-    """A derivative or a multiple of one, rather than a sum with one in it."""
-    return _wraps_a_derivative(_unnamed(term))
-
-
-def _wraps_a_derivative(term: Term) -> bool:
-    is_wrapper = isinstance(term, At | Transpose | Neg | Mul | Div | Entry)
-    return isinstance(term, Derivative) or (
-        is_wrapper and any(map(_wraps_a_derivative, children(term)))
-    )
 
 
 def _stem(name: str) -> str:
@@ -89,11 +55,11 @@ def with_hats(statement: Statement, like: Statement) -> Statement:
     return statement.map(lambda term: substitute(term, values))
 
 
-def _variable(derivative: Derivative) -> tuple[str, Term | None]:
+def variable_key(derivative: Derivative) -> tuple[str, Term | None]:
     """A later condition on the same variable takes the place of an earlier one."""
     variable = derivative.variable
-    is_one_entry = isinstance(variable, Entry) and not free_indices(variable)
-    return _stem(derivative.symbol.name), variable.row if is_one_entry else None  # type: ignore[attr-defined]
+    row = variable.row if isinstance(variable, Entry) and not free_indices(variable) else None
+    return _stem(derivative.symbol.name), row
 
 
 class Stationarity:
@@ -128,7 +94,7 @@ class Stationarity:
         return [each for each in hatted if not each.free & general]
 
     def note(self, derivative: Derivative, value: Term) -> None:
-        key = _variable(derivative)
+        key = variable_key(derivative)
         self.variables.add(key[0])
         old = self._values.pop(key, [])
         kept = old if old and derivative in derivatives_in(*old) else []
@@ -140,9 +106,6 @@ class Stationarity:
 
     def impose(self, key: object, condition: Statement) -> None:
         self._conditions[key] = condition
-
-    def key_of(self, derivative: Derivative) -> object:
-        return _variable(derivative)
 
     def has_unknown(self, claim: Statement) -> bool:
         """Whether the claim speaks of a variable, and not only of the data."""

@@ -1,17 +1,17 @@
-"""Which equations of a page define a name, and what its prose declares."""
+"""Which equations of a page define a name, and what the reader is told of an undeclared one."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 
-from derivations.checker.judging.stationarity import derivatives_in
+from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep, ParsedDisplay
+from derivations.checker.reading.unread import UnreadParts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
-from derivations.readers.latex.declarations import declare, declared_names
 from derivations.readers.latex.definitions import DefinitionHead, definition, introduce
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.names import (
@@ -24,9 +24,9 @@ from derivations.readers.latex.names import (
     names_in,
 )
 from derivations.readers.latex.reading import read_once
-from derivations.readers.latex.scope import Meaning, NameScope
+from derivations.readers.latex.scope import Meaning, NameScope, Surroundings
 from derivations.readers.latex.statements import within
-from derivations.readers.latex.syntax import Node, Run, walk
+from derivations.readers.latex.syntax import Run, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
@@ -48,10 +48,15 @@ from derivations.terms import (
 _DEEPEST_LOOK_AHEAD = 6
 
 
-class PageNames:
+class PageNames(Surroundings):
     def __init__(self, scope: NameScope, formulas: Sequence[ParsedDisplay]) -> None:
         self.scope = scope
         self.defined: dict[PageStep, Meaning] = {}
+        self.unread = UnreadParts()
+        self.guessed: set[Name] = set()
+        """Undeclared names that a step has used as symbols."""
+        self.is_solving = False
+        """A derivative is set to zero, so that β̂ is an unknown."""
         self._place = {formula: k for k, formula in enumerate(formulas)}
         self._here: ParsedDisplay | None = None
         self._passed: set[PageStep] = set()
@@ -61,7 +66,17 @@ class PageNames:
         self._constraints: dict[Name, list[PageStep]] = {}
         for step in (step for formula in formulas for step in formula.steps):
             self._note(step)
-        scope.look_ahead = self._look_ahead
+        scope.surroundings = self
+
+    def reset(self) -> None:
+        self.scope.reset()
+        self.unread, self.guessed, self.is_solving = UnreadParts(), set(), False
+
+    def unread_meaning(self, name: Name) -> str | None:
+        return self.unread.meanings.get(name) or self.unread.meanings.get(Name(name.base))
+
+    def solves_for(self, name: Name) -> bool:
+        return self.is_solving and self.scope.prescan.is_estimate(name)
 
     def _note(self, step: PageStep) -> None:
         if step.formula.mark == "skip" or not step.is_algebra:
@@ -88,33 +103,22 @@ class PageNames:
         """Whether a later given constrains the name, so that this is no definition."""
         later = self._constraints.get(step.head.name, []) if step.head else []
         here = self._place[step.formula]
-        return (
-            any(
-                other.formula.section == step.formula.section and self._place[other.formula] > here
-                for other in later
-            )
-            and step.formula.mark != "given"
+        return step.formula.mark != "given" and any(
+            other.formula.section == step.formula.section and self._place[other.formula] > here
+            for other in later
         )
-
-    @contextmanager
-    def _not_looking_ahead(self) -> Iterator[None]:
-        here, self._here = self._here, None
-        try:
-            yield
-        finally:
-            self._here = here
 
     def known_value(self, step: PageStep) -> Term | None:
         """What the would-be name means already, without a guess."""
         run = step.right if step.sign == "=:" else step.left
-        in_use = set(self.scope.in_use)
+        # It only asks: nothing is defined ahead, and nothing counts as used.
+        in_use, here, self._here = set(self.scope.in_use), self._here, None
         try:
-            with self._not_looking_ahead():
-                reading = read_once(self.scope, partial(expression, run=run))
+            reading = read_once(self.scope, partial(expression, run=run))
         except Unread:
             return None
         finally:
-            self.scope.in_use = in_use
+            self.scope.in_use, self._here = in_use, here
         value = reading.value
         if not isinstance(value, Term) or isinstance(value, Constant | Identity | Filled):
             return None
@@ -138,43 +142,32 @@ class PageNames:
         old = self.scope.plain(head.name)
         is_density = old and (isinstance(old.value, Dimension) or head.arguments[1:])
         if old and old.declared and not (head.bracket and is_density):
-            is_size = isinstance(old.value, Dimension)
-            is_free = not old.by_directive and self.scope.is_unused(old) and not is_size
+            is_free = self._is_free(old) and not isinstance(old.value, Dimension)
             return is_free and not self.is_result(step) and not self._is_variable(head)
         known = self.known_value(step)
         if isinstance(known, Entry) and free_indices(known):
             # The entries of a vector of which the prose gave only the shape.
-            whole = self.scope.plain(Name(head.name.base)) or self.scope.plain(
-                Name(head.name.base.bold())
-            )
-            is_free = (
-                whole is not None
-                and whole.declared
-                and not whole.by_directive
-                and self.scope.is_unused(whole)
-            )
-            return (
-                is_free
-                and known.shape == SCALAR
-                and not self._is_variable(DefinitionHead(Name(head.name.base)))
-            )
+            base = head.name.base
+            whole = self.scope.plain(Name(base)) or self.scope.plain(Name(base.bold()))
+            is_free = whole is not None and self._is_free(whole) and known.shape == SCALAR
+            return is_free and Name(base) not in self.scope.prescan.variables
         if known is not None and not (head.bracket and isinstance(known, Mul)):
             return False
         return not self.is_result(step) and not (
-            self._is_variable(head) and head.name in self.scope.guessed
+            self._is_variable(head) and head.name in self.guessed
         )
+
+    def _is_free(self, meaning: Meaning) -> bool:
+        """The prose gave only its shape, and nothing has used it yet."""
+        return meaning.declared and not meaning.by_directive and self.scope.is_unused(meaning)
 
     def _is_word(self, step: PageStep) -> bool:
         assert step.head is not None
         text = step.head.name.base.text
         is_typed_as_one = any(node.kind == "WORD" for run in walk(step.left) for node in run)
         is_prescanned = text in self.scope.prescan.words and not all(map(self.scope.is_word, text))
-        return (
-            is_typed_as_one
-            or is_prescanned
-            or self.scope.is_word(text)
-            or bool(step.head.name.base.marks)
-        )
+        is_known = is_prescanned or self.scope.is_word(text)
+        return is_typed_as_one or is_known or bool(step.head.name.base.marks)
 
     def _is_variable(self, head: DefinitionHead) -> bool:
         return head.name in self.scope.prescan.variables and not head.bracket
@@ -195,7 +188,7 @@ class PageNames:
         )
         return None if uses_itself and not step.head.bracket else meaning
 
-    def _look_ahead(self, name: Name) -> bool:
+    def define_ahead(self, name: Name) -> bool:
         here = self._here
         if here is None or len(self._in_progress) > _DEEPEST_LOOK_AHEAD:
             return False
@@ -212,7 +205,7 @@ class PageNames:
                 return True
             is_unknown = self._is_variable(step.head) or self.scope.prescan.is_estimate(name)
             if not (is_unknown or step.chain.arrow or self.is_result(step)):
-                self.scope.unsettled.setdefault(
+                self.unread.meanings.setdefault(
                     name, f"is given a value on line {step.position.line}"
                 )
             return False
@@ -222,7 +215,7 @@ class PageNames:
         assert step.head is not None
         if step.chain.arrow or step.chain.is_limited or step.formula.states_a_model:
             return False
-        if self._is_variable(step.head) or step.head.name in self.scope.guessed:
+        if self._is_variable(step.head) or step.head.name in self.guessed:
             return False
         # An estimate is solved for once a derivative is taken.
         if self.scope.prescan.is_estimate(step.head.name) and self._follows_a_derivative(step):
@@ -246,24 +239,6 @@ class PageNames:
             for formula, place in self._place.items()
             if place < self._place[step.formula]
         )
-
-    def declare_from_prose(self, chain: Chain, only_new: bool = False) -> None:
-        if [sign.text for sign in chain.signs] != [r"\in"]:
-            return
-        with suppress(DerivationsError):
-            names, space = declared_names(chain.side(0)), chain.side(1)
-            if only_new and any(self.scope.of_base(name.base) for name in names):
-                return
-            try:
-                declare(
-                    self.scope, (*chain.side(0), Node("MARK", r"\in"), *space), by_directive=False
-                )
-            except DerivationsError:
-                for name in names:
-                    for each in (name, Name(name.base)):
-                        self.scope.unsettled[each] = "lies in a set that cannot be read"
-                    if any(node.script("^") or node.text != r"\{" for node in space[:1]):
-                        self.scope.prescan.not_scalar.add(name.base)
 
 
 def _may_be_a_definition(chain: Chain) -> bool:

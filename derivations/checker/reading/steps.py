@@ -1,4 +1,4 @@
-"""A page's displays as steps, and a first look at what they hold."""
+"""Blocks to syntax: each display as chains of steps, and the prescan of the whole page."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, In
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.definitions import DefinitionHead, head_of, is_operation
-from derivations.readers.latex.directives import QUALITIES, keyword_of
+from derivations.readers.latex.directives import keyword_of
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Name, names_in
-from derivations.readers.latex.prescan import prescan
-from derivations.readers.latex.scope import Prescan
+from derivations.readers.latex.prescan import Prescan, prescan
+from derivations.readers.latex.statements import QUALITIES
 from derivations.readers.latex.syntax import Run, spell, walk
 from derivations.readers.latex.tokens import Unread
 
@@ -139,7 +139,7 @@ def _sides(chain: Chain) -> list[Run | Unread]:
     return sides
 
 
-def with_formulas(blocks: Sequence[Block], found: Prescan) -> list[Block | ParsedDisplay]:
+def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | ParsedDisplay]:
     """The blocks with each display parsed. It fills in the prescan."""
     items: list[Block | ParsedDisplay] = []
     mark, section = "", 0
@@ -202,12 +202,12 @@ def _formula(
         _prescan(found, sides)
         formula.chains.append([PageStep(formula, chain, k, sides) for k in range(len(chain.signs))])
         head = formula.chains[-1][0].head
-        word = head.name.base if head else None
-        if head and word and word.is_word:
-            if (
-                word.text.isupper()
-                or len(word.text) + bool(head.bracket) > 3
-                or (not word.text.islower() and len(word.text) > 2)
-            ):
-                found.words.add(word.text)
+        if head and head.name.base.is_word and _looks_like_one_name(head):
+            found.words.add(head.name.base.text)
     return formula
+
+
+def _looks_like_one_name(head: DefinitionHead) -> bool:
+    text = head.name.base.text
+    is_long = len(text) + bool(head.bracket) > 3 or (not text.islower() and len(text) > 2)
+    return text.isupper() or is_long

@@ -1,1 +1,13 @@
-"""Reading LaTeX into terms. Where it is unsure it raises `Unread`, which says what to add."""
+"""LaTeX to terms. It says what it guessed, judges nothing, and raises `Unread` where it is unsure.
+
+Text goes one way, through these files:
+
+1. Tokens: `macros`, `tokens`. A new spelling of a known sign is an entry in `vocabulary`.
+2. Chains of relations: `rows`, `layout`, `remarks`, which give a `chain`.
+3. Syntax: `syntax`, `names`; and a `prescan` of all of it for sizes and sequences.
+4. Terms: `grammar/`. A new function is a row in `function_table`, a new operator a branch of
+   `Cursor.factor`, and a new bracket or atom a branch in `grammar/atoms`. Names go through `lookup`
+   in the `scope`, or else `guesses`. `shapes` joins terms, and `unify` solves for their sizes.
+5. Statements: `statements`, `declarations`, `definitions`, `directives`. Each ambiguous formula
+   has more than one `reading`. `reader` does all this for a formula outside any page.
+"""

@@ -8,10 +8,12 @@ from functools import partial
 
 from derivations.readers.latex import guesses, subscripts
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.function_table import BUILTINS
 from derivations.readers.latex.grammar.calculus import with_symbol
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.grammar.functions import SEPARATORS, outline
 from derivations.readers.latex.names import (
+    Base,
     Name,
     index_places,
     is_transpose,
@@ -49,14 +51,9 @@ def head_of(run: Run) -> DefinitionHead | None:
     """A name alone, or with a list of names in brackets."""
     first, *rest = merge_words(run, lambda word: True) or (None,)
     name = name_of(first) if first else None
-    if name is None or name.base.text in v.FUNCTIONS or name.base.text[0].isdigit():
+    if name is None or name.base.text in BUILTINS or name.base.text[0].isdigit():
         return None
-    if (
-        not rest
-        and name.scripts
-        and name.scripts[-1][0] == "^"
-        and spell(name.scripts[-1][1]) == "-1"
-    ):
+    if not rest and [(sign, spell(run)) for sign, run in name.scripts[-1:]] == [("^", "-1")]:
         return DefinitionHead(Name(name.base, name.scripts[:-1]), is_inverse=True)
     if not rest:
         return DefinitionHead(name)
@@ -85,12 +82,8 @@ def label(name: Name, indices: Sequence[Index]) -> str:
 
     def marked(run: Run) -> Run:
         return tuple(
-            replace(
-                node,
-                arguments=tuple(map(marked, node.arguments)),
-                text=marks.get(node.text, node.text),
-            )
-            for node in run
+            replace(n, arguments=tuple(map(marked, n.arguments)), text=marks.get(n.text, n.text))
+            for n in run
         )
 
     return str(Name(name.base, tuple((sign, marked(script)) for sign, script in name.scripts)))
@@ -149,10 +142,8 @@ def _only(readings: list[Reading[Meaning]], by_directive: bool) -> Meaning:
 
 
 def _meaning(head: DefinitionHead, body: Run, all_scalar: bool, state: ReadState) -> Meaning:
-    parameters: list[Term | Run] = []
-    for written in head.arguments:
-        parameters.append(_parameter(state, written, body, all_scalar))
-    value = expression(state, body)
+    parameters = [_parameter(state, written, body, all_scalar) for written in head.arguments]
+    value = state.sizes.with_defaults(expression(state, body))
     value = value**-1 if head.is_inverse else value
     for k, parameter in enumerate(parameters):
         if isinstance(parameter, Named):
@@ -214,7 +205,7 @@ def _parameter(state: ReadState, written: Run, body: Run, all_scalar: bool) -> T
             return written
     if not name.scripts and any(n.base == name.base and n.script("_") for n in names_in(body)):
         return written
-    may_be_scalar = type(name.base)(name.base.text).is_plain and r"\mathbf" not in name.base.marks
+    may_be_scalar = Base(name.base.text).is_plain and r"\mathbf" not in name.base.marks
     if not may_be_scalar or (name.base in scope.prescan.not_scalar and not all_scalar):
         return written
     if all_scalar and any(

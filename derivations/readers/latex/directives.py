@@ -1,39 +1,27 @@
-"""`let`, `define` and `assume`, and claims that stand by themselves."""
+"""The directives `let`, `define` and `assume`: their text in, a changed scope out."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
-from derivations.readers.latex import shapes
-from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.declarations import declare
 from derivations.readers.latex.definitions import declared_whole, definition, head_of, introduce
-from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.layout import chains, single
 from derivations.readers.latex.names import names_in
-from derivations.readers.latex.reading import Reading, ReadState, read_all
+from derivations.readers.latex.reading import certain
 from derivations.readers.latex.scope import NameScope
-from derivations.readers.latex.statements import for_allowed_pairs, within
-from derivations.readers.latex.syntax import Run, parse_text, spell, split
+from derivations.readers.latex.statements import (
+    QUALITIES,
+    is_plainly_stated,
+    stated,
+    statement,
+    within,
+)
+from derivations.readers.latex.syntax import Run, parse_text, split
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import ONE, Property, ShapeError, Statement
-from derivations.terms.statements import Quality, Sign
+from derivations.terms import Statement
 
-T = TypeVar("T")
-SIGNS: dict[str, Sign] = {sign: sign for sign in ("=", "!=", "<", "<=", ">", ">=")}
-SIGNS |= {":=": "=", "=:": "=", "?": "="}
-QUALITIES: dict[str, Quality] = {
-    "symmetric": "symmetric",
-    "invertible": "invertible",
-    "positive definite": "positive definite",
-    "positive semidefinite": "positive semidefinite",
-    r"\succ": "positive definite",
-    r"\succeq": "positive semidefinite",
-}
 _KEYWORD = re.compile(r"\s*(let|define|assume)\s+(.*)", re.DOTALL)
 _NEXT_CLAUSE = re.compile(r"(?<=[a-z]{4})(?:,| and)\s+(?=[^,]+\s(?:is|are)\s)")
 _PLAIN_QUALITY = re.compile(r"(.+?)\s+(?:is|are)\s+([a-z ,-]+?)[.\s]*", re.DOTALL)
@@ -48,43 +36,6 @@ def with_text_quality(claim: str) -> str:
     """`A is symmetric`, as a display writes it."""
     found = _PLAIN_QUALITY.fullmatch(claim)
     return rf"{found[1]} \text{{ is {found[2]}}}" if found else claim
-
-
-def statement(left: Run, sign: str, right: Run, state: ReadState) -> Statement:
-    if sign in v.MIRRORED:
-        return statement(right, v.MIRRORED[sign], left, state)
-    first = expression(state, left)
-    if sign in QUALITIES:
-        if spell(right) not in ("", "0", r"\mathbf{0}"):
-            first = shapes.add(state, [first, -expression(state, right)])
-        return Property(shapes.as_square(state, first), QUALITIES[sign])
-    if sign not in SIGNS:
-        raise Unread(f"`{sign}` makes no claim of algebra")
-    relation = shapes.compare(state, first, SIGNS[sign], expression(state, right))
-    if relation.sign not in ("=", "!=") and ONE not in relation.left.shape:
-        raise Unread(rf"`{sign}` between matrices has two meanings: write `\succ`, or one entry")
-    return for_allowed_pairs(state.scope, relation)
-
-
-def certain(scope: NameScope, read: Callable[[ReadState], T]) -> T:
-    return only(read_all(scope, read))
-
-
-def only(readings: list[Reading[T]]) -> T:
-    """The value, where there is only one way to read it."""
-    first, *others = readings
-    if others:
-        raise Unread(first.choices[0])
-    if isinstance(first.value, ShapeError):
-        raise first.value
-    return first.value
-
-
-def links(chain: Chain) -> list[Callable[[ReadState], Statement]]:
-    return [
-        partial(statement, chain.side(k), sign.text, chain.side(k + 1))
-        for k, sign in enumerate(chain.signs)
-    ]
 
 
 def hypotheses(scope: NameScope, text: str) -> list[Statement]:
@@ -102,22 +53,6 @@ def hypotheses(scope: NameScope, text: str) -> list[Statement]:
     if not parts or not all(map(is_plainly_stated, parts)):
         raise Unread(r"write a hypothesis as `assume \lambda > 0` or `assume A is symmetric`")
     return [each for chain in parts for each in stated(scope, chain)]
-
-
-def is_plainly_stated(chain: Chain) -> bool:
-    """With no "if", "or" or arrow, which would make less of it than a hypothesis."""
-    is_conditional = chain.word in v.CONDITION_WORDS - v.DEFINING_WORDS or chain.kind == "note"
-    return bool(chain.signs) and not (is_conditional or chain.is_limited or chain.arrow)
-
-
-def stated(scope: NameScope, chain: Chain) -> list[Statement]:
-    """Each link. `a, b > 0` says it of both."""
-    sign, right = chain.signs[0].text, chain.side(1)
-    first: list[Callable[[ReadState], Statement]] = [
-        partial(statement, subject, sign, right) for subject in split(chain.side(0), ",")
-    ]
-    with within(scope, chain):
-        return [certain(scope, link) for link in (*first, *links(chain)[1:])]
 
 
 def define(scope: NameScope, text: str) -> None:
@@ -152,9 +87,7 @@ def follow(scope: NameScope, keyword: str, text: str) -> list[Statement]:
             declare(scope, part)
     elif keyword == "define":
         define(scope, text)
-    else:
-        return hypotheses(scope, text)
-    return []
+    return hypotheses(scope, text) if keyword == "assume" else []
 
 
 def _declarations(text: str) -> list[Run]:

@@ -1,4 +1,4 @@
-"""Reading a name that nothing declares, where that is safe."""
+"""A name that nothing declares, to a constant or a guessed symbol, with the doubt that is left."""
 
 from __future__ import annotations
 
@@ -16,18 +16,16 @@ from derivations.readers.latex.names import (
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Run, spell, split
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.unify import filled
 from derivations.terms import (
     ONE,
-    SCALAR,
     Constant,
     Dimension,
-    Filled,
     Identity,
     Index,
     Size,
     Symbol,
     Term,
-    as_term,
 )
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
@@ -86,16 +84,15 @@ def constant(state: ReadState, name: Name) -> tuple[Term, Scripts] | None:
     if below and len(below) == 2 and all(letter((node,)) for node in below):
         raise needs_declaration(name)
     advice = f"the size of `{base}` does not show: write it as `{base}_n`"
-    rows = sizes[0] if sizes else state.unknown_size(advice)
+    rows = sizes[0] if sizes else state.sizes.fresh(advice)
     if len(sizes) > 2 or (base.text == "I" and len(set(sizes)) > 1):
         raise needs_declaration(name)
     if base.text == "I":
         return Identity(rows), rest
     columns = sizes[1] if sizes[1:] else ONE
     if base.text == "0" and not sizes:
-        columns = state.unknown_size(advice, default=ONE)
-    entry = 1 if base.text == "1" else 0
-    return as_term(entry) if (rows, columns) == SCALAR else Filled(entry, (rows, columns)), rest  # type: ignore[arg-type]
+        columns = state.sizes.fresh(advice, default=ONE)
+    return filled(1 if base.text == "1" else 0, (rows, columns)), rest
 
 
 def sequence(state: ReadState, base: Base, sizes: tuple[Size, ...]) -> Symbol:
@@ -183,12 +180,12 @@ def note_doubt(state: ReadState, name: Name, declared: str) -> None:
         or (below is not None and not (len(below) == 1 and below[0].kind == "NUMBER"))
         or any(scope.of_base(relative) for relative in relatives)
     )
-    reason = scope.unsettled.get(name) or scope.unsettled.get(Name(base))
+    reason = scope.surroundings.unread_meaning(name)
     is_fitted = r"\hat" in base.marks or base.text in _RESIDUALS
     if (reason or is_fitted) and not (
         scope.prescan.is_estimate(name) or name in scope.prescan.variables
     ):
         scope.suspects.add(str(name))
-    if reason or (looks_derived and not (scope.is_solving and scope.prescan.is_estimate(name))):
+    if reason or (looks_derived and not scope.surroundings.solves_for(name)):
         advice = f"add `define {name} = ...`, or {declared} if it is tied to nothing"
         state.doubt(f"`{name}` {reason or 'is not declared'}: {advice}")

@@ -82,13 +82,13 @@ def _known(state: ReadState, name: Name) -> Term | None:
 
 def is_defined(state: ReadState, name: Name) -> bool:
     whole = Name(name.base)
-    return state.scope.plain(whole) is not None or state.scope.look_ahead(whole)
+    return state.scope.plain(whole) is not None or state.scope.surroundings.define_ahead(whole)
 
 
 def _look_up(state: ReadState, name: Name) -> tuple[Term, Scripts]:
     for part, rest in name.readings():
         term = _known(state, part)
-        if term is None and state.scope.look_ahead(part):
+        if term is None and state.scope.surroundings.define_ahead(part):
             term = _known(state, part)
         term = term or _implied(state, part)
         if term and (found := _with_subscripts(state, term, rest, name)):
@@ -121,7 +121,7 @@ def _implied(state: ReadState, name: Name) -> Term | None:
     scope, base = state.scope, name.base
     if not name.script("^") and base.text in v.DEVIATIONS:
         if scope.plain(name.squared()) is None:
-            scope.look_ahead(name.squared())
+            scope.surroundings.define_ahead(name.squared())
         square = scope.plain(name.squared())
         if square and square.value.shape == SCALAR:
             return Named(str(name), Apply("sqrt", used(state, square, {})))
@@ -203,7 +203,7 @@ def look_up(state: ReadState, name: Name) -> tuple[Term, Scripts]:
         bold = scope.plain(Name(base.bold()))
         numbered = sign == "_" and bool(picks) and all(place[:1] for place in picks)
         if bold and (indexed or numbered) and bold.value.shape != SCALAR:
-            if not any(scope.look_ahead(part) for part, _ in name.readings()):
+            if not any(scope.surroundings.define_ahead(part) for part, _ in name.readings()):
                 return _look_up(state, Name(base.bold(), name.scripts))
     try:
         return _look_up(state, name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from derivations.readers.latex.names import (
@@ -11,16 +12,38 @@ from derivations.readers.latex.names import (
     index_places,
     is_transpose,
     letter,
+    marks_an_estimate,
     name_of,
     names_in,
 )
-from derivations.readers.latex.scope import Prescan
 from derivations.readers.latex.syntax import Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import ONE, Size
 
 BIG_OPERATORS = (r"\sum", r"\prod")
 _LONGEST_NUMBER = 9
+
+
+@dataclass
+class Prescan:
+    """What a first look at the whole page shows, before any step is read."""
+
+    sizes: set[str] = field(default_factory=set)
+    ranges: dict[str, Size] = field(default_factory=dict)
+    """How far each index letter runs in the sums that say so."""
+    sequences: dict[Base, tuple[Size, ...]] = field(default_factory=dict)
+    not_scalar: set[Base] = field(default_factory=set)
+    called: set[Base] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
+    """Letters typed in a row that some equation defines as one name."""
+    variables: set[Name] = field(default_factory=set)
+    """What is differentiated by."""
+
+    def is_estimate(self, name: Name) -> bool:
+        """A variable with a hat or a star on it."""
+        scripts = tuple(script for script in name.scripts if not marks_an_estimate(script[1]))
+        plain = Name(name.base.without(r"\hat"), scripts)
+        return plain != name and plain in self.variables
 
 
 def read_size(run: Run) -> Size:
@@ -53,6 +76,7 @@ def is_differential(node: Node) -> bool:
 
 
 def prescan(found: Prescan, run: Run) -> None:
+    """Add what one side of a relation shows."""
     for inner in walk(run):
         for k, node in enumerate(inner):
             if node.text in BIG_OPERATORS:
@@ -97,11 +121,7 @@ def _note_name(found: Prescan, name: Name, following: Run) -> None:
         # β₀′ may be a name of its own, and says nothing of β.
         numbered = (below := name.script("_")) and below[0].kind == "NUMBER"
         found.not_scalar.update([] if numbered else [name.base])
-    if (
-        following
-        and following[0].text == "("
-        and len(split(following[0].arguments[0], ",", "|")) > 1
-    ):
+    if following and following[0].text == "(" and split(following[0].arguments[0], ",", "|")[1:]:
         found.called.add(name.base)
 
 

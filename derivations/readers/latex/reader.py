@@ -13,9 +13,9 @@ from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.layout import chains, single
 from derivations.readers.latex.macros import Macros
 from derivations.readers.latex.prescan import prescan
-from derivations.readers.latex.reading import Reading, read_all
+from derivations.readers.latex.reading import Reading, certain, only, read_all
 from derivations.readers.latex.scope import Meaning, NameScope
-from derivations.readers.latex.statements import within
+from derivations.readers.latex.statements import links, within
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import Dimension, Index, Named, Statement, Symbol, Term, subterms
@@ -86,7 +86,7 @@ class Reader:
         chain = single(expanded)
         if chain.signs:
             raise Unread("expected an expression, not a relation")
-        return directives.certain(self.scope, partial(expression, run=chain.side(0)))
+        return certain(self.scope, partial(expression, run=chain.side(0)))
 
     def readings(self, latex: str) -> list[Reading[Statement]]:
         self.preview([expanded := self._expanded(latex)])
@@ -94,7 +94,7 @@ class Reader:
         if len(chain.signs) != 1:
             raise Unread(f"expected one relation, such as `a = b`, and found {len(chain.signs)}")
         with within(self.scope, chain):
-            return read_all(self.scope, directives.links(chain)[0])
+            return read_all(self.scope, links(chain)[0])
 
     def statement(self, latex: str) -> Statement:
-        return directives.only(self.readings(latex))
+        return only(self.readings(latex))

@@ -1,23 +1,22 @@
-"""One pass over a formula: what it has bound, guessed and chosen, and the sizes it has found."""
+"""The readings of a formula: each is a value, with what was guessed and chosen on the way."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from derivations.readers.latex.names import Name
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.unify import Unifier
 from derivations.terms import (
-    NONE,
     DerivationsError,
     Index,
     Relation,
     ShapeError,
-    Size,
     Statement,
     Term,
 )
@@ -25,21 +24,17 @@ from derivations.terms import (
 T = TypeVar("T")
 Call = tuple[Term, dict[Term, Term], tuple[Term | Run, ...]]
 """A function at its own parameters, what a call puts for them, and the parameters."""
-_UNKNOWN = "?"
-_MOST_UNKNOWN_SIZES = 200
 _MOST_CHOICES = 3
-
-
-class _SizeFound(Exception):
-    """The pass starts again with one unknown size fewer."""
 
 
 @dataclass
 class ReadState:
+    """What one pass of the grammar over a formula has bound, guessed and chosen."""
+
     scope: NameScope
     other_way: frozenset[str] = frozenset()
     """The ambiguous spots that are to be read the less usual way."""
-    solved: dict[str, Size] = field(default_factory=dict)
+    sizes: Unifier = field(default_factory=Unifier)
     indices: dict[str, Term] = field(default_factory=dict)
     free_indices: dict[str, Index] = field(default_factory=dict)
     """Those that nothing binds or declares. Each runs over what it first indexes."""
@@ -51,8 +46,6 @@ class ReadState:
     calls: dict[Term, Call] = field(default_factory=dict)
     depth: int = 0
     choices: list[str] = field(default_factory=list)
-    unknowns: dict[str, str | Size] = field(default_factory=dict)
-    """For each, what it is if nothing shows it, or else what to write."""
 
     @property
     def suspects(self) -> set[Term]:
@@ -80,41 +73,6 @@ class ReadState:
         finally:
             self.indices, self.parameters = before
 
-    def unknown_size(self, advice: str, default: Size | None = None) -> Size:
-        """A size to be found from where it stands, as that of a bare I."""
-        name = f"{_UNKNOWN}{len(self.unknowns)}"
-        self.unknowns[name] = default or advice
-        if len(self.unknowns) > _MOST_UNKNOWN_SIZES:
-            raise Unread(advice)
-        return self._resolved(Size.named(name))
-
-    def _resolved(self, size: Size) -> Size:
-        result = Size(size.constant)
-        for name, times in size.parts:
-            known = self.solved.get(name)
-            result = result.plus(self._resolved(known) if known else Size.named(name), times)
-        return result
-
-    def unify(self, first: Size, second: Size) -> None:
-        """Make two sizes agree if an unknown one allows it."""
-        gap = first.minus(second)
-        for name, times in gap.parts:
-            if name.startswith(_UNKNOWN) and abs(times) == 1:
-                self.solved[name] = NONE.plus(gap.plus(Size.named(name), -times), -times)
-                raise _SizeFound
-
-    def require_sizes(self) -> None:
-        unsolved = {name: way for name, way in self.unknowns.items() if name not in self.solved}
-        for name, default in unsolved.items():
-            if isinstance(default, Size):
-                self.unify(Size.named(name), default)
-        if unsolved:
-            raise Unread(str(next(iter(unsolved.values()))))
-
-
-def is_unknown(size: Size) -> bool:
-    return any(name.startswith(_UNKNOWN) for name, _ in size.parts)
-
 
 @dataclass(frozen=True)
 class Reading(Generic[T]):
@@ -125,11 +83,6 @@ class Reading(Generic[T]):
     choices: tuple[str, ...] = ()
     guesses: frozenset[Term] = frozenset()
 
-    def require_no_doubt(self) -> None:
-        """For a claim that fails: the fault may be in the reading."""
-        if self.doubts:
-            raise Unread(f"it fails as it is read, but {self.doubts[0]}")
-
 
 def _ties_sizes(hypothesis: Statement) -> bool:
     return isinstance(hypothesis, Relation) and hypothesis.sign == "=" and not hypothesis.free
@@ -138,32 +91,26 @@ def _ties_sizes(hypothesis: Statement) -> bool:
 def read_once(
     scope: NameScope, read: Callable[[ReadState], T], other_way: frozenset[str] = frozenset()
 ) -> Reading[T]:
-    solved: dict[str, Size] = {}
-    while True:
-        state = ReadState(scope, other_way, solved)
-        value: T | ShapeError
-        try:
-            value = read(state)
-            state.require_sizes()
-        except _SizeFound:
-            continue
-        except ShapeError as error:
-            if _UNKNOWN in str(error):
-                raise Unread(
-                    r"a shape does not fit: give `I`, `\mathbf{1}` and `0` their sizes"
-                ) from None
-            for index in state.free_indices:
-                state.doubt(
-                    rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`"
-                )
-            for tie in filter(_ties_sizes, scope.hypotheses):
-                state.doubt(f"shapes take no account of `{tie.latex()}`: use one letter for both")
-            value = error
-        except Unread:
-            raise
-        except DerivationsError as error:
-            raise Unread(str(error)) from None
-        return Reading(value, tuple(state.doubts), tuple(state.choices), frozenset(state.guesses))
+    """One pass, which takes the less usual way at the given ambiguous spots."""
+    state = ReadState(scope, other_way)
+    value: T | ShapeError
+    try:
+        value = read(state)
+        if isinstance(value, Term):
+            value = cast(T, state.sizes.with_defaults(value))
+        elif isinstance(value, Statement):
+            value = cast(T, value.map(state.sizes.with_defaults))
+        state.sizes.require_solved()
+    except ShapeError as error:
+        state.sizes.require_known_in(error)
+        for index in state.free_indices:
+            state.doubt(rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`")
+        for tie in filter(_ties_sizes, scope.hypotheses):
+            state.doubt(f"shapes take no account of `{tie.latex()}`: use one letter for both")
+        value = error
+    except DerivationsError as error:
+        raise Unread(str(error)) from None
+    return Reading(value, tuple(state.doubts), tuple(state.choices), frozenset(state.guesses))
 
 
 def read_all(scope: NameScope, read: Callable[[ReadState], T]) -> list[Reading[T]]:
@@ -184,3 +131,17 @@ def read_all(scope: NameScope, read: Callable[[ReadState], T]) -> list[Reading[T
             if other.value not in [each.value for each in found]:
                 found.append(other)
     return [each for each in found if not isinstance(each.value, ShapeError)] or [usual]
+
+
+def certain(scope: NameScope, read: Callable[[ReadState], T]) -> T:
+    return only(read_all(scope, read))
+
+
+def only(readings: list[Reading[T]]) -> T:
+    """The value, where there is only one way to read it."""
+    first, *others = readings
+    if others:
+        raise Unread(first.choices[0])
+    if isinstance(first.value, ShapeError):
+        raise first.value
+    return first.value

@@ -10,6 +10,7 @@ from derivations.readers.latex.rows import Row, content
 
 
 def classify(chains: Sequence[Chain]) -> None:
+    """Set the kind of each chain, and attach each remark to the step that it stands beside."""
     steps: list[Chain] = []
     before: Chain | None = None
     is_hedged = False

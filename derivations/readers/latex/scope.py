@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from derivations.readers.latex.names import Base, Name, index_places, letter, marks_an_estimate
+from derivations.readers.latex.names import Base, Name, index_places, letter
+from derivations.readers.latex.prescan import Prescan
 from derivations.readers.latex.syntax import Run
-from derivations.terms import Dimension, Index, Named, Size, Statement, Term, subterms
+from derivations.terms import Dimension, Index, Named, Statement, Term, subterms
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,40 +54,27 @@ class Meaning:
         return shapes, self.outline, [(index.first, index.last) for index in self.indices]
 
 
-@dataclass
-class Prescan:
-    """What a first look at the whole page shows, before any step is read."""
+class Surroundings:
+    """What the reader asks about the text round a formula. These answers are for no text at all."""
 
-    sizes: set[str] = field(default_factory=set)
-    ranges: dict[str, Size] = field(default_factory=dict)
-    """How far each index letter runs in the sums that say so."""
-    sequences: dict[Base, tuple[Size, ...]] = field(default_factory=dict)
-    not_scalar: set[Base] = field(default_factory=set)
-    called: set[Base] = field(default_factory=set)
-    words: set[str] = field(default_factory=set)
-    """Letters typed in a row that some equation defines as one name."""
-    variables: set[Name] = field(default_factory=set)
-    """What is differentiated by."""
+    def define_ahead(self, name: Name) -> bool:
+        """Put a definition that is still to come into the scope, and tell if there was one."""
+        return False
 
-    def is_estimate(self, name: Name) -> bool:
-        """A variable with a hat or a star on it."""
-        scripts = tuple(script for script in name.scripts if not marks_an_estimate(script[1]))
-        plain = Name(name.base.without(r"\hat"), scripts)
-        return plain != name and plain in self.variables
+    def unread_meaning(self, name: Name) -> str | None:
+        """What gives the name a meaning that was not read, as a clause for a message."""
+        return None
+
+    def solves_for(self, name: Name) -> bool:
+        """Whether the name is the unknown of an equation, and so needs no declaration."""
+        return False
 
 
 class NameScope:
     def __init__(self) -> None:
         self.prescan = Prescan()
         self.hypotheses: list[Statement] = []
-        self.unsettled: dict[Name, str] = {}
-        """Undeclared names that the page gives a meaning that was not read, and what to add."""
-        self.look_ahead: Callable[[Name], bool] = lambda name: False
-        """Asks the page to define a name from an equation that is still to come."""
-        self.guessed: set[Name] = set()
-        """Undeclared names that a step has used as symbols."""
-        self.is_solving = False
-        """A derivative is set to zero, so that β̂ is an unknown, and needs no declaration."""
+        self.surroundings = Surroundings()
         self.local_indices: dict[str, Index] = {}
         self.local_pairs: Sequence[tuple[str, str, str]] = ()
         """What the remarks beside the formula in hand say of its indices."""
@@ -146,9 +134,6 @@ class NameScope:
     def reset(self) -> None:
         """Forget the definitions and hypotheses."""
         self.hypotheses = []
-        self.unsettled.clear()
-        self.guessed.clear()
         self.suspects.clear()
-        self.is_solving = False
         for base, meanings in self._meanings.items():
             self._meanings[base] = [meaning for meaning in meanings if meaning.declared]

@@ -1,24 +1,29 @@
-"""Putting terms together so that I, 1 and 0 take their shape from where they stand."""
+"""Joining terms: each operator states which sizes must agree, and the unifier solves for them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from derivations.readers.latex.reading import ReadState, is_unknown
+from derivations.readers.latex.reading import ReadState
+from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.unify import filled, is_unknown
 from derivations.terms import (
     ONE,
     SCALAR,
     Add,
     Block,
+    Div,
     Filled,
     Mul,
     Named,
     Neg,
     Relation,
+    Shape,
     Term,
     Transpose,
     as_term,
     constant_value,
+    describe,
     relate,
 )
 from derivations.terms.statements import Sign
@@ -27,12 +32,19 @@ _ZERO = as_term(0)
 
 
 def same_shape(state: ReadState, terms: Sequence[Term]) -> list[Term]:
-    shaped = [term for term in terms if term != _ZERO] or [_ZERO]
-    shape = next((term.shape for term in shaped if term.shape != SCALAR), SCALAR)
-    for term in shaped:
-        for own, other in zip(term.shape, shape, strict=True):
-            state.unify(own, other)
-    return [Filled(0, shape) if term == _ZERO and shape != SCALAR else term for term in terms]
+    """The terms with their sizes unified. A plain 0 takes the shape of the others."""
+    terms = state.sizes.solve(terms, _alike)
+    shape = _common_shape(terms)
+    return [filled(0, shape) if term == _ZERO else term for term in terms]
+
+
+def _common_shape(terms: Sequence[Term]) -> Shape:
+    return next((term.shape for term in terms if term.shape != SCALAR), SCALAR)
+
+
+def _alike(terms: Sequence[Term]) -> Iterator[Shape]:
+    shape = _common_shape(terms)
+    return (pair for term in terms if term != _ZERO for pair in zip(term.shape, shape, strict=True))
 
 
 def add(state: ReadState, terms: Sequence[Term]) -> Term:
@@ -53,19 +65,27 @@ def _may_be_broadcast(term: Term) -> bool:
 
 
 def multiply(state: ReadState, factors: Sequence[Term]) -> Term:
-    if len(factors) == 1:
-        return factors[0]
+    return Mul(tuple(state.sizes.solve(factors, _chained))) if factors[1:] else factors[0]
+
+
+def _chained(factors: Sequence[Term]) -> Iterator[Shape]:
     opened = None
     for factor in factors:
         if factor.shape == SCALAR:
             continue
-        if opened:
-            # A column of unknown length cannot continue a column, so 1 1ᵀ 1 is never 1×1 thrice.
-            if opened[1] != ONE or not is_unknown(factor.shape[0]):
-                state.unify(opened[1], factor.shape[0])
+        # A column of unknown length cannot continue a column, so 1 1ᵀ 1 is never 1×1 thrice.
+        if opened and (opened[1] != ONE or not is_unknown(factor.shape[0])):
+            yield opened[1], factor.shape[0]
         opened = (opened[0] if opened else factor.shape[0], factor.shape[1])
         opened = None if opened == SCALAR else opened
-    return Mul(tuple(factors))
+
+
+def quotient(numerator: Term, denominator: Term) -> Term:
+    if denominator.shape != SCALAR:
+        raise Unread(
+            f"it divides by {describe(denominator.shape)}: write an inverse, or divide the entries"
+        )
+    return Div(numerator, denominator)
 
 
 def dot(state: ReadState, left: Term, right: Term) -> Term:
@@ -73,8 +93,7 @@ def dot(state: ReadState, left: Term, right: Term) -> Term:
 
 
 def as_square(state: ReadState, term: Term) -> Term:
-    state.unify(*term.shape)
-    return term
+    return state.sizes.solve([term], lambda terms: [terms[0].shape])[0]
 
 
 def compare(state: ReadState, left: Term, sign: Sign, right: Term) -> Relation:
@@ -87,8 +106,9 @@ def block_matrix(state: ReadState, rows: list[list[Term]]) -> Term:
         rows = [[_zero_block(state, block) for block in row] for row in rows]
     for row in rows:
         for block, above in zip(row, rows[0], strict=False):
-            state.unify(block.shape[0], row[0].shape[0])
-            state.unify(block.shape[1], above.shape[1])
+            state.sizes.unify(block.shape[0], row[0].shape[0])
+            state.sizes.unify(block.shape[1], above.shape[1])
+    rows = [list(map(state.sizes.term, row)) for row in rows]
     if any(block.shape != SCALAR for row in rows for block in row):
         if any(constant_value(block) is not None for row in rows for block in row):
             state.doubt(r"a number stands for a block: write it times `\mathbf{1}` or `I`")
@@ -99,5 +119,4 @@ def _zero_block(state: ReadState, block: Term) -> Term:
     if block != _ZERO:
         return block
     advice = r"the shape of a block `0` does not show: write it as `0_{n \times p}`"
-    shape = state.unknown_size(advice), state.unknown_size(advice)
-    return block if shape == SCALAR else Filled(0, shape)
+    return Filled(0, (state.sizes.fresh(advice), state.sizes.fresh(advice)))

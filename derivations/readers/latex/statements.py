@@ -1,21 +1,87 @@
-"""Reading a relation for just those values of its indices that the remarks beside it allow."""
+"""Two sides and a sign to a statement, for the indices that the remarks beside it allow."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from derivations.readers.latex import subscripts
+from derivations.readers.latex import shapes, subscripts
+from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
-from derivations.readers.latex.reading import ReadState
+from derivations.readers.latex.grammar.expressions import expression
+from derivations.readers.latex.reading import ReadState, certain
 from derivations.readers.latex.scope import NameScope
-from derivations.readers.latex.syntax import parse
+from derivations.readers.latex.syntax import Run, parse, spell, split
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import Entry, Identity, Index, Relation, Statement, as_term, free_indices
+from derivations.terms import (
+    ONE,
+    Entry,
+    Identity,
+    Index,
+    Property,
+    Relation,
+    Statement,
+    as_term,
+    free_indices,
+)
+from derivations.terms.statements import Quality, Sign
+
+_Link = Callable[[ReadState], Statement]
+SIGNS: dict[str, Sign] = {sign: sign for sign in ("=", "!=", "<", "<=", ">", ">=")}
+SIGNS |= {":=": "=", "=:": "=", "?": "="}
+QUALITIES: dict[str, Quality] = {
+    "symmetric": "symmetric",
+    "invertible": "invertible",
+    "positive definite": "positive definite",
+    "positive semidefinite": "positive semidefinite",
+    r"\succ": "positive definite",
+    r"\succeq": "positive semidefinite",
+}
+
+
+def statement(left: Run, sign: str, right: Run, state: ReadState) -> Statement:
+    if sign in v.MIRRORED:
+        return statement(right, v.MIRRORED[sign], left, state)
+    first = expression(state, left)
+    if sign in QUALITIES:
+        if spell(right) not in ("", "0", r"\mathbf{0}"):
+            first = shapes.add(state, [first, -expression(state, right)])
+        return Property(shapes.as_square(state, first), QUALITIES[sign])
+    if sign not in SIGNS:
+        raise Unread(f"`{sign}` makes no claim of algebra")
+    relation = shapes.compare(state, first, SIGNS[sign], expression(state, right))
+    if relation.sign not in ("=", "!=") and ONE not in relation.left.shape:
+        raise Unread(rf"`{sign}` between matrices has two meanings: write `\succ`, or one entry")
+    return _for_allowed_pairs(state.scope, relation)
+
+
+def links(chain: Chain) -> list[_Link]:
+    return [
+        partial(statement, chain.side(k), sign.text, chain.side(k + 1))
+        for k, sign in enumerate(chain.signs)
+    ]
+
+
+def is_plainly_stated(chain: Chain) -> bool:
+    """With no "if", "or" or arrow, which would make less of it than a hypothesis."""
+    is_conditional = chain.word in v.CONDITION_WORDS - v.DEFINING_WORDS or chain.kind == "note"
+    return bool(chain.signs) and not (is_conditional or chain.is_limited or chain.arrow)
+
+
+def stated(scope: NameScope, chain: Chain) -> list[Statement]:
+    """Each link. `a, b > 0` says it of both."""
+    sign, right = chain.signs[0].text, chain.side(1)
+    first: list[_Link] = [
+        partial(statement, subject, sign, right) for subject in split(chain.side(0), ",")
+    ]
+    with within(scope, chain):
+        return [certain(scope, link) for link in (*first, *links(chain)[1:])]
 
 
 @contextmanager
 def within(scope: NameScope, chain: Chain) -> Iterator[None]:
+    """Read with the ranges and pairs of indices that the chain's remarks give."""
     before = scope.local_indices, scope.local_pairs
     scope.local_indices, scope.local_pairs = {}, chain.pairs
     try:
@@ -27,7 +93,7 @@ def within(scope: NameScope, chain: Chain) -> Iterator[None]:
         scope.local_indices, scope.local_pairs = before
 
 
-def for_allowed_pairs(scope: NameScope, statement: Statement) -> Statement:
+def _for_allowed_pairs(scope: NameScope, statement: Statement) -> Statement:
     """An equation for i ≠ j is the same equation times 1 − δᵢⱼ."""
     for left, sign, right in scope.local_pairs:
         free = {index.name: index for index in free_indices(*statement.terms)}

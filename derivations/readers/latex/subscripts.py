@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from derivations.readers.latex.names import Name, letter, name_of
 from derivations.readers.latex.prescan import read_size
-from derivations.readers.latex.reading import ReadState, is_unknown
+from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Run, parse_text, spell
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.unify import is_unknown
 from derivations.readers.latex.vocabulary import INDEX_LETTERS
 from derivations.terms import (
     NONE,
@@ -73,6 +74,7 @@ def subscript(state: ReadState, place: Run, last: Size, first: Size = ONE) -> Te
         written = read_size(place)
     except Unread:
         return None
+    last = state.sizes.size(last)
     index, offset = None, Size(written.constant)
     for text, times in written.parts:
         value = known_index(state, text)
@@ -91,7 +93,8 @@ def subscript(state: ReadState, place: Run, last: Size, first: Size = ONE) -> Te
     if index is None:
         outside = first.at_least(offset.plus(ONE)) or offset.at_least(last.plus(ONE))
         return None if outside else size_term(offset)
-    state.unify(last, index.last.plus(offset))
+    if state.sizes.unify(last, index.last.plus(offset)):
+        last = state.sizes.size(last)
     if not (index.first.plus(offset).at_least(first) and last.at_least(index.last.plus(offset))):
         return None
     if offset == NONE:
@@ -122,13 +125,10 @@ def pick(state: ReadState, matrix: Term, places: Sequence[Run], shown: str) -> T
     for place, last in zip(places, (rows, columns), strict=True):
         found.append(None if _is_whole_axis(place) else subscript(state, place, last))
         if found[-1] is None and not _is_whole_axis(place):
+            last, text = state.sizes.size(last), letter(place)
+            declare = rf", or `let {text} \in \{{1, \dots, {last}\}}`" if text else ""
             raise Unread(
                 f"in `{shown}`, `{spell(place)}` is not known to lie between 1 and {last}: "
-                f"add `define {shown} = ...` if it is a name of its own"
-                + (
-                    rf", or `let {text} \in \{{1, \dots, {last}\}}`"
-                    if (text := letter(place))
-                    else ""
-                )
+                f"add `define {shown} = ...` if it is a name of its own{declare}"
             )
-    return Entry(matrix, *found)
+    return Entry(state.sizes.term(matrix), *found)

@@ -99,20 +99,6 @@ ALGEBRAIC = {"=", ":=", "=:", "!=", "<", "<=", ">", ">=", r"\succ", r"\succeq", 
 _OTHER_RELATIONS = _commands("sim approx simeq cong propto leftarrow to in notin ll gg subset perp")
 ARROWS = {r"\iff", r"\implies", r"\impliedby"}
 
-FUNCTIONS = _spellings(
-    {
-        "log": r"\log log ln",
-        "exp": r"\exp exp",
-        "det": r"\det det Det",
-        "tanh": r"\tanh tanh",
-        "sinh": r"\sinh sinh",
-        "cosh": r"\cosh cosh",
-        "tr": r"\tr \Tr \trace tr Tr trace Trace",
-        "diag": r"\diag diag Diag",
-        "abs": "abs",
-        "sqrt": r"\surd",
-    }
-)
 FOREIGN_WORDS = {"sin", "cos", "tan", "max", "min", "argmin", "argmax", "sign", "cov", "var", "Var"}
 """Typed without a backslash, these are still no products."""
 INDEX_LETTERS = ("i", "j", "k", "l", r"\ell")
@@ -127,17 +113,8 @@ NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}
 NO_ALGEBRA = _commands("arg argmin argmax min max sup inf lim")
 
 JOINING_WORDS = {
-    "and",
-    "where",
-    "with",
-    "so",
-    "thus",
-    "hence",
-    "then",
-    "therefore",
-    "gives",
-    "that",
-}
+    "and", "where", "with", "so", "thus", "hence", "then", "therefore", "gives", "that",
+}  # fmt: skip
 LIMITING_WORDS = {"if", "for", "when", "whenever", "provided", "given", "assuming", "at"}
 DEFINING_WORDS = {"where", "with"}
 FOR_ALL = {"for", "for all", "for each", "for every", "for any"}

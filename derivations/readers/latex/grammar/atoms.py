@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from derivations.readers.latex import factorials, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.function_table import entrywise
 from derivations.readers.latex.grammar import big_operators, functions
 from derivations.readers.latex.lookup import column_of, is_defined, look_up
 from derivations.readers.latex.names import (
@@ -28,7 +29,6 @@ from derivations.terms import (
     At,
     Constant,
     Determinant,
-    Div,
     Entry,
     Index,
     Named,
@@ -75,23 +75,15 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
         return scripted(cursor, _mean(cursor, name), name.scripts, node)
     term, scripts = look_up(cursor.state, name)
     above = scripts[0][1] if scripts else ()
-    of_matrix = isinstance(term, Entry) and ONE not in term.matrix.shape and term.shape == SCALAR
-    if (
-        of_matrix
-        and isinstance(term, Entry)
-        and (
-            is_transpose(above)
-            or spell(above) == "-1"
-            or (above and node.scripts[:1] == (("^", above),))
-        )
-    ):
-        advice = f"`{name}` may be an entry of the whole, or not: use brackets"
-        if cursor.state.is_other_way(advice) or is_transpose(above):
-            whole = scripted(cursor, term.matrix, scripts[:1], node)
-            term, scripts = Entry(whole, term.row, term.column), scripts[1:]
-    if name.script("_") and of_matrix is False and term.shape == SCALAR and is_transpose(above):
-        if above != PRIME and isinstance(term, Entry):
-            cursor.state.doubt(f"`{name}` transposes a scalar: if it is a row, `define` it")
+    is_entry = isinstance(term, Entry) and term.shape == SCALAR
+    if isinstance(term, Entry) and is_entry and above and ONE not in term.matrix.shape:
+        if is_transpose(above) or spell(above) == "-1" or node.scripts[:1] == (("^", above),):
+            advice = f"`{name}` may be an entry of the whole, or not: use brackets"
+            if cursor.state.is_other_way(advice) or is_transpose(above):
+                whole = scripted(cursor, term.matrix, scripts[:1], node)
+                term, scripts = Entry(whole, term.row, term.column), scripts[1:]
+    elif is_entry and name.script("_") and is_transpose(above) and above != PRIME:
+        cursor.state.doubt(f"`{name}` transposes a scalar: if it is a row, `define` it")
     return scripted(cursor, term, scripts, node)
 
 
@@ -109,14 +101,6 @@ def _mean(cursor: Cursor, name: Name) -> Term:
         return Named(str(name.base), Sum(index, cursor.read(run)) / size_term(index.last))
 
 
-def quotient(numerator: Term, denominator: Term) -> Term:
-    if denominator.shape != SCALAR:
-        raise Unread(
-            f"it divides by {describe(denominator.shape)}: write an inverse, or divide the entries"
-        )
-    return Div(numerator, denominator)
-
-
 def _unscripted(cursor: Cursor, node: Node) -> Term:
     if node.kind == "NUMBER":
         if len(node.text) > _MOST_DIGITS or node.text.count(".") > 1 or not node.text.isascii():
@@ -128,12 +112,12 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
         block = shapes.block_matrix(cursor.state, cells)
         return Determinant(block) if node.text == "vmatrix" else block
     if node.text == r"\frac":
-        return quotient(*map(cursor.read, node.arguments))
+        return shapes.quotient(*map(cursor.read, node.arguments))
     if node.text == r"\sqrt":
         *degree, radicand = map(cursor.read, node.arguments)
         if not degree:
-            return functions.entrywise("sqrt", radicand)
-        return Power(radicand, quotient(as_term(1), degree[0]))
+            return entrywise("sqrt", radicand)
+        return Power(radicand, shapes.quotient(as_term(1), degree[0]))
     if node.text == r"\unclosed":
         raise Unread("its braces do not balance")
     if node.text == r"\dots":
@@ -170,9 +154,11 @@ def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
         if ONE in term.shape:
             raise Unread(r"bars on a vector have several meanings: write its norm as `\|x\|`")
         return Determinant(shapes.as_square(state, term)), node.scripts
+    if node.text in (*functions.GROUPING, "."):
+        return term, node.scripts
     if node.text == r"\langle":
         raise Unread(r"`\langle .. \rangle` is read only as an inner product of two")
-    return term, node.scripts
+    raise Unread(f"`{node.text}` is no bracket that can be read")
 
 
 def _evaluated(cursor: Cursor, body: Term, below: Run) -> Term:
@@ -233,7 +219,7 @@ def _raised(cursor: Cursor, term: Term, script: Run, shown: str) -> Term:
     exponent = cursor.read(script)
     if exponent.shape != SCALAR:
         if term == Constant("e"):
-            return functions.entrywise("exp", exponent)
+            return entrywise("exp", exponent)
         raise Unread(f"the exponent in `{shown}` is {describe(exponent.shape)}")
     if term.shape != SCALAR and ONE in term.shape:
         raise Unread(rf"`{shown}` is a power of a vector: write `\|x\|^2` or `x \odot x`")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations.readers.latex import subscripts
-from derivations.readers.latex.names import index_places, letter, mentions, names_in
+from derivations.readers.latex.names import Name, index_places, letter, mentions, names_in
 from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Node, Run, spell, split
@@ -16,6 +16,8 @@ from derivations.terms import ONE, Index, Product, Size, Sum, Term, conditions, 
 
 if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor, Factor
+
+_BINDERS = {r"\sum": Sum, r"\prod": Product}
 
 
 def limits(state: ReadState, node: Node, body: Run) -> list[Index]:
@@ -66,7 +68,7 @@ def _range(state: ReadState, text: str, body: Run, advice: str) -> Size:
             for meaning, slots in scope.matching(part):
                 pairs = zip(meaning.indices, slots, strict=True)
                 found |= {index.last for index, slot in pairs if letter(slot) == text}
-        whole = scope.plain(name.readings()[-1][0]) or scope.plain(type(name)(name.base.bold()))
+        whole = scope.plain(name.readings()[-1][0]) or scope.plain(Name(name.base.bold()))
         places = [letter(p) for script in reversed(name.scripts) for p in index_places(*script)]
         sizes = [size for size in whole.value.shape if size != ONE] if whole else None
         sizes = sizes if whole else list(scope.prescan.sequences.get(name.base, ()))
@@ -111,7 +113,7 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
     if left_out:
         return _all_but(state, indices, body, left_out), rest
     for index in reversed(indices):
-        body = (Sum if node.text == r"\sum" else Product)(index, body)
+        body = _BINDERS[node.text](index, body)
     return body, rest
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derivations.readers.latex import factorials
+from derivations.readers.latex.function_table import is_defined_builtin
 from derivations.readers.latex.grammar import atoms
 from derivations.readers.latex.names import Base, Name, name_of
 from derivations.readers.latex.prescan import is_differential
@@ -108,19 +109,22 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
                 rf"it also depends on what `{variable.latex()}` is made of: write `\partial`"
             )
     # ∇f(x)ᵀ and ∇²f(x)⁻¹ are the transpose and the inverse of the derivative.
-    after = body if not is_fraction and _is_scripted_call(body) else None
-    if after:
-        body = after.base if isinstance(after, Power) else after.argument  # type: ignore[attr-defined]
-    term = _differentiated(cursor.state, body, variables, order, spell((node,)))
-    if after:
-        term = Power(term, after.exponent) if isinstance(after, Power) else Transpose(term)
+    call = None if is_fraction else _scripted_call(body)
+    term = _differentiated(cursor.state, call or body, variables, order, spell((node,)))
+    if call:
+        term = map_children(body, lambda child: term if child == call else child)
     return atoms.scripted(cursor, term, outer, node), rest
 
 
-def _is_scripted_call(term: Term) -> bool:
-    if isinstance(term, Power):
-        return isinstance(term.base, Named) and term.exponent == as_term(-1)
-    return isinstance(term, Transpose) and isinstance(term.argument, Named) and term.shape == SCALAR
+def _as_name(term: Term) -> Named | None:
+    return term if isinstance(term, Named) and not is_defined_builtin(term) else None
+
+
+def _scripted_call(term: Term) -> Named | None:
+    """The f(x) of f(x)⁻¹, or of a scalar f(x)ᵀ."""
+    if isinstance(term, Power) and term.exponent == as_term(-1):
+        return _as_name(term.base)
+    return _as_name(term.argument) if isinstance(term, Transpose) and term.shape == SCALAR else None
 
 
 def _variables(cursor: Cursor, below: Run, order: int) -> list[Term]:
@@ -144,9 +148,8 @@ def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, l
     advice = f"it is not clear how far `{spell((node,))}` reaches: put brackets round its operand"
     first = factors[0]
     varying = frozenset().union(*(variable.free for variable in variables))
-    is_call = _is_scripted_call(first.term) or (
-        isinstance(first.term, Named) and bool(first.term.parts)
-    )
+    name, scripted_call = _as_name(first.term), _scripted_call(first.term)
+    is_call = bool(scripted_call or (name and name.parts))
     is_closed = is_call or (first.node.kind == "OPEN" and not first.node.scripts)
     ends = [
         k
@@ -156,7 +159,7 @@ def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, l
         and (not variables or any(earlier.term.free & varying for earlier in factors[:k]))
     ]
     count = len(factors)
-    if ends and (not variables or _is_scripted_call(first.term) or not state.is_other_way(advice)):
+    if ends and (not variables or scripted_call or not state.is_other_way(advice)):
         count = ends[0]
     body = cursor.product(factors[:count])
     following = cursor.run[cursor.at :]
@@ -172,7 +175,8 @@ def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, l
 def _differentiated(
     state: ReadState, body: Term, variables: list[Term], order: int, shown: str
 ) -> Term:
-    generic, values, parameters = state.calls.get(body) or _uncalled(body)
+    name = _as_name(body)
+    generic, values, parameters = state.calls.get(body) or (body, {}, name.parts if name else ())
     if not variables:
         own = [each for each in parameters if isinstance(each, Term)]
         if len(own) != 1:
@@ -206,10 +210,6 @@ def _differentiated(
     return term
 
 
-def _uncalled(body: Term) -> tuple[Term, dict[Term, Term], tuple[Term | Run, ...]]:
-    return body, {}, body.parts if isinstance(body, Named) else ()
-
-
 def _by(state: ReadState, body: Term, variable: Term, is_first: bool) -> Term:
     if isinstance(variable, Transpose):
         term = _plainly_by(state, body, variable.argument)
@@ -237,7 +237,7 @@ def _plainly_by(state: ReadState, body: Term, variable: Term) -> Term:
     if isinstance(variable, Power) and variable.exponent == as_term(2) and variable.shape == SCALAR:
         root = variable.base
         return Div(_plainly_by(state, body, root), 2 * root)
-    if isinstance(whole, Named):
+    if isinstance(whole, Named) and not is_defined_builtin(whole):
         symbol = Symbol(whole.latex(), whole.shape)
         freed = with_symbol(body, whole, symbol)
         if symbol in freed.free:

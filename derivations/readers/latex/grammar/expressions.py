@@ -1,4 +1,4 @@
-"""Sums and products: which factors and terms each operator governs."""
+"""Sums and products: which factors and terms each operator governs. The grammar starts here."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from derivations.readers.latex import factorials, shapes
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.function_table import BUILTINS
 from derivations.readers.latex.grammar import atoms, big_operators, calculus, functions
 from derivations.readers.latex.names import merge_words
 from derivations.readers.latex.prescan import BIG_OPERATORS
@@ -26,10 +27,16 @@ class Factor:
 
 
 def expression(state: ReadState, run: Run) -> Term:
-    return Cursor(state, run).whole()
+    """The term that a run of syntax stands for."""
+    if not run:
+        raise Unread("an expression is missing")
+    cursor = Cursor(state, run)
+    return cursor.terms(len(cursor.run))
 
 
 class Cursor:
+    """A place in a run, from which the grammar reads on."""
+
     def __init__(self, state: ReadState, run: Run) -> None:
         self.state = state
         self.run = merge_words(calculus.with_fractions(run), self._is_word)
@@ -37,7 +44,7 @@ class Cursor:
 
     def _is_word(self, text: str) -> bool:
         scope = self.state.scope
-        is_known = text in v.FUNCTIONS or text in v.FOREIGN_WORDS or text in scope.prescan.words
+        is_known = text in BUILTINS or text in v.FOREIGN_WORDS or text in scope.prescan.words
         looks_like_one = is_known or re.fullmatch("[a-z]{4,}", text) is not None
         return scope.is_word(text) or (looks_like_one and not all(map(scope.is_word, text)))
 
@@ -53,11 +60,6 @@ class Cursor:
             raise Unread(f"something is missing after `{spell(self.run[-1:])}`")
         self.at += 1
         return node
-
-    def whole(self) -> Term:
-        if not self.run:
-            raise Unread("an expression is missing")
-        return self.terms(len(self.run))
 
     def terms(self, end: int, first: Term | None = None) -> Term:
         """Add up the terms as far as the end."""
@@ -146,7 +148,7 @@ class Cursor:
         if sign == "/":
             advice = rf"it is not clear what `/{shown}` divides by: use `\frac` or brackets"
             count = len(right) if right[1:] and state.is_other_way(advice) else 1
-            return [atoms.quotient(whole(left), whole(right[:count])), *right[count:]]
+            return [shapes.quotient(whole(left), whole(right[:count])), *right[count:]]
         if sign == r"\odot":
             advice = rf"it is not clear what `\odot {shown}` joins: use brackets"
             shaped = [term for term in (*left, *right) if term.shape != SCALAR]

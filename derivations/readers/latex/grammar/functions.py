@@ -1,11 +1,12 @@
-"""Calls: of log, exp, trace and their like, and of the functions that a page defines."""
+"""Calls: how far the argument of a built-in function reaches, and calls of defined functions."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from derivations.readers.latex import factorials, guesses, lookup, shapes
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.function_table import BUILTINS, entrywise
 from derivations.readers.latex.grammar import atoms
 from derivations.readers.latex.names import Base, Name, is_transpose, name_of
 from derivations.readers.latex.prescan import BIG_OPERATORS
@@ -20,9 +21,6 @@ from derivations.terms import (
     At,
     Constant,
     Derivative,
-    Determinant,
-    Diag,
-    Div,
     Entry,
     Index,
     Named,
@@ -30,7 +28,6 @@ from derivations.terms import (
     Stack,
     Symbol,
     Term,
-    Trace,
     as_term,
     describe,
     fresh_index,
@@ -43,61 +40,35 @@ if TYPE_CHECKING:
 
 _ANY = "?"
 SEPARATORS = (",", ";", "|", r"\mid")
-_GROUPING = ("(", "[", r"\{")
+GROUPING = ("(", "[", r"\{")
 _FUNCTION_LETTERS = {*"fghlpq", r"\ell", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\pi"}
 
 
-def entrywise(function: Literal["exp", "log", "sqrt", "abs"], argument: Term) -> Term:
-    if ONE not in argument.shape and function != "abs":
-        raise Unread(
-            f"`{function}` of a matrix may act on the entries or on the whole: "
-            "write it for one entry, or a root as `A^{1/2}`"
-        )
-    return Apply(function, argument)
-
-
 def is_builtin(state: ReadState, node: Node) -> bool:
-    return node.text in v.FUNCTIONS and not state.scope.is_word(node.text)
-
-
-def _applied(state: ReadState, function: str, argument: Term) -> Term:
-    if function in ("log", "exp", "sqrt", "abs"):
-        return entrywise(function, argument)  # type: ignore[arg-type]
-    if function == "diag":
-        if argument.shape[1] != ONE:
-            state.doubt("`diag` of a matrix is read as a column: write its entries instead")
-        return Diag(argument)
-    if function in ("tr", "det"):
-        return (Trace if function == "tr" else Determinant)(shapes.as_square(state, argument))
-    up, down = entrywise("exp", argument), entrywise("exp", -argument)
-    if function == "tanh":
-        return atoms.quotient(up - down, up + down)
-    return Div(up - down if function == "sinh" else up + down, as_term(2))
+    return node.text in BUILTINS and not state.scope.is_word(node.text)
 
 
 def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
-    state, function = cursor.state, v.FUNCTIONS[node.text]
+    state, function = cursor.state, BUILTINS[node.text]
     following = cursor.peek()
     rest: list[Factor] = []
     advice = f"it is not clear how far `{node.text}` reaches: put brackets round its argument alone"
-    if following and following.kind == "OPEN" and following.text in _GROUPING:
+    if following and following.kind == "OPEN" and following.text in GROUPING:
         bracket, outer = cursor.take(), following.scripts
-        commutes = function not in ("log", "tr", "det", "sqrt", "abs") or all(
-            is_transpose(run) for _, run in outer
-        )
+        commutes = function.keeps_scripts_outside or all(is_transpose(run) for _, run in outer)
         if outer and not commutes and state.is_other_way(advice):
             argument, outer = atoms.atom(cursor, bracket), ()
-        elif function == "diag" and len(cells := split(bracket.arguments[0], ",")) > 1:
+        elif function.takes_a_list and len(cells := split(bracket.arguments[0], ",")) > 1:
             argument = shapes.block_matrix(state, [[cursor.read(cell)] for cell in cells])
         else:
             argument = atoms.atom(cursor, bracket.bare)
     else:
         outer, bracket = (), node
         argument, rest = _unbracketed(cursor, advice)
-    term = _applied(state, function, argument)
-    if (base := node.script("_")) and function == "log":
+    term = function.apply(state, argument)
+    if (base := node.script("_")) and function.takes_a_base:
         radix = cursor.read(base)
-        term = term if radix == Constant("e") else atoms.quotient(term, entrywise("log", radix))
+        term = term if radix == Constant("e") else shapes.quotient(term, entrywise("log", radix))
     elif base or spell(node.script("^") or ()).startswith("-"):
         raise Unread(f"`{spell((node,))}` is no function that can be read")
     powers = tuple(script for script in node.scripts if script[0] == "^")
@@ -112,7 +83,7 @@ def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
     factors = cursor.factors()
     count = 1
     for factor in factors[1:]:
-        ends = factor.node.text in (*v.FUNCTIONS, *BIG_OPERATORS) and factor.node.text != r"\exp"
+        ends = factor.node.text in (*BUILTINS, *BIG_OPERATORS) and factor.node.text != r"\exp"
         ends = ends and not (factors[0].node.text == r"\frac" and factor.node.text in BIG_OPERATORS)
         if ends or factor.sign not in ("", "/"):
             break
@@ -144,14 +115,14 @@ def _fits(own: tuple[str, ...], called: tuple[str, ...]) -> bool:
 def call(cursor: Cursor, name: Name) -> Term | None:
     """The call that starts with the name, or None if the name is a factor."""
     state, bracket = cursor.state, cursor.peek()
-    if bracket is None or bracket.kind != "OPEN" or bracket.text not in _GROUPING:
+    if bracket is None or bracket.kind != "OPEN" or bracket.text not in GROUPING:
         return None
     arguments = split(bracket.arguments[0], *SEPARATORS)
     for part, rest in name.readings():
         if part in state.parameters:
             break
         if not any(meaning.parameters for meaning, _ in state.scope.matching(part)):
-            state.scope.look_ahead(part)
+            state.scope.surroundings.define_ahead(part)
         candidates = list(lookup.instances(state, part, called=True))
         if candidates and all(script == ("^", PRIME) for script in rest):
             for meaning, indices in candidates:

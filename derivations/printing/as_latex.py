@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from derivations.printing import names
 from derivations.printing.names import Name, braced
@@ -11,10 +11,10 @@ from derivations.printing.printer import Level, Piece, Printer
 from derivations.terms import tree
 from derivations.terms.sizes import SCALAR
 from derivations.terms.statements import Sign
-from derivations.terms.tree import Term
+from derivations.terms.table import Table
+from derivations.terms.tree import Function, Term
 
 SIGNS = {"=": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
-_OPERATORS = {"tr": r"\operatorname{tr}", "diag": r"\operatorname{diag}"}
 _BMATRIX_COLUMNS = 10
 _BRACKET = ("(", r"\left(", r"\bigl(", r"\left[", "[")
 
@@ -23,6 +23,8 @@ class LatexPrinter(Printer):
     minus = "-"
     times = r" \times "
     hadamard = r"\odot"
+    sum_sign = r"\sum"
+    product_sign = r"\prod"
 
     def sign(self, sign: Sign) -> str:
         return SIGNS[sign]
@@ -84,19 +86,29 @@ class LatexPrinter(Printer):
     def subscript(self, base: Piece, subscript: str) -> Piece:
         return Piece(f"{base.text}_{braced(subscript)}", Level.LOWERED, base.tall)
 
-    def function(self, name: str, argument: Term) -> Piece:
+    def function(self, name: Function, argument: Term) -> Piece:
+        return _FUNCTIONS[name](self, argument)
+
+    def operator(self, name: str, argument: Term) -> Piece:
+        command = r"\det" if name == "det" else rf"\operatorname{{{name}}}"
+        return self._call(command, argument, bare=name == "det")
+
+    def _call(self, command: str, argument: Term, bare: bool = False) -> Piece:
+        """Where `bare` allows it, a simple argument goes without brackets."""
         inner = self.piece(argument)
-        if name == "sqrt":
-            return Piece(rf"\sqrt{{{inner.text}}}", Level.CALL, inner.tall)
-        if name == "abs":
-            if argument.shape == SCALAR:
-                return _fenced(r"\lvert ", inner, r" \rvert")
-            name = r"operatorname{abs}"  # Bars would read as a norm or a determinant.
-        operator = _OPERATORS.get(name, "\\" + name)
         simple = isinstance(argument, tree.Symbol | tree.Entry | tree.Number)
-        if name in ("log", "det") and simple and not inner.text.startswith(_BRACKET):
-            return Piece(f"{operator} {inner.text}", Level.CALL, inner.tall, open=True)
-        return Piece(operator + self.bracket(inner).text, Level.CALL, inner.tall)
+        if bare and simple and not inner.text.startswith(_BRACKET):
+            return Piece(f"{command} {inner.text}", Level.CALL, inner.tall, open=True)
+        return Piece(command + self.bracket(inner).text, Level.CALL, inner.tall)
+
+    def _root(self, argument: Term) -> Piece:
+        inner = self.piece(argument)
+        return Piece(rf"\sqrt{{{inner.text}}}", Level.CALL, inner.tall)
+
+    def _absolute(self, argument: Term) -> Piece:
+        if argument.shape != SCALAR:  # Bars would read as a norm or a determinant.
+            return self.operator("abs", argument)
+        return _fenced(r"\lvert ", self.piece(argument), r" \rvert")
 
     def norm(self, argument: Piece, frobenius: bool) -> Piece:
         fenced = _fenced(r"\lVert ", argument, r" \rVert")
@@ -113,9 +125,8 @@ class LatexPrinter(Printer):
         fenced = _fenced("[", body, "]") if body.tall else Piece(rf"\left[{body.text}\right]")
         return Piece(f"{fenced.text}_{{{index}={first}}}^{braced(last)}", Level.RAISED, body.tall)
 
-    def big_operator(self, adds: bool, body: Piece, index: str, first: str, last: str) -> Piece:
-        operator = r"\sum" if adds else r"\prod"
-        text = f"{operator}_{{{index}={first}}}^{braced(last)} {body.text}"
+    def big_operator(self, sign: str, body: Piece, index: str, first: str, last: str) -> Piece:
+        text = f"{sign}_{{{index}={first}}}^{braced(last)} {body.text}"
         return Piece(text, Level.OPERATOR, tall=True, open=True)
 
     def derivative(self, body: Piece, variable: Term, gradient: bool) -> Piece:
@@ -130,6 +141,17 @@ class LatexPrinter(Printer):
     def at(self, body: Piece, values: Sequence[str]) -> Piece:
         where = r",\, ".join(values)
         return Piece(rf"\left. {body.text} \right|_{{{where}}}", Level.PRODUCT, True, open=True)
+
+
+_FUNCTIONS: Table[Function, Callable[[LatexPrinter, Term], Piece]] = Table(
+    "printing as LaTeX",
+    {
+        "exp": lambda p, argument: p._call(r"\exp", argument),
+        "log": lambda p, argument: p._call(r"\log", argument, bare=True),
+        "sqrt": LatexPrinter._root,
+        "abs": LatexPrinter._absolute,
+    },
+)
 
 
 def _fenced(left: str, piece: Piece, right: str) -> Piece:

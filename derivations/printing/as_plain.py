@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from derivations.printing import names
 from derivations.printing.names import Name, plain_script
 from derivations.printing.printer import Level, Piece, Printer
 from derivations.terms.sizes import SCALAR
 from derivations.terms.statements import Sign
-from derivations.terms.tree import Term
+from derivations.terms.table import Table
+from derivations.terms.tree import Function, Term
 
-_SIGNS = {"!=": "≠", "<=": "≤", ">=": "≥"}
+_SIGNS = {"=": "=", "!=": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥"}
 
 
 class PlainPrinter(Printer):
     minus = "−"
     times = "×"
     hadamard = "⊙"
+    sum_sign = "Σ"
+    product_sign = "Π"
 
     def sign(self, sign: Sign) -> str:
-        return _SIGNS.get(sign, sign)
+        return _SIGNS[sign]
 
     def quality(self, matrix: Piece, quality: str) -> str:
         return f"{matrix.text} is {quality}"
@@ -69,12 +72,11 @@ class PlainPrinter(Printer):
             return Piece(f"{base.text}[{subscript}]", Level.LOWERED)
         return self.subscript(base, subscript)
 
-    def function(self, name: str, argument: Term) -> Piece:
-        inner = self.piece(argument)
-        if name == "abs" and argument.shape == SCALAR:
-            return Piece(f"|{inner.text}|")
-        name = "√" if name == "sqrt" else name
-        return Piece(f"{name}({inner.text})", Level.CALL, word=name != "√")
+    def function(self, name: Function, argument: Term) -> Piece:
+        return _FUNCTIONS[name](self, argument)
+
+    def operator(self, name: str, argument: Term) -> Piece:
+        return Piece(f"{name}({self.piece(argument).text})", Level.CALL, word=name.isalpha())
 
     def norm(self, argument: Piece, frobenius: bool) -> Piece:
         fenced = Piece(f"‖{argument.text}‖")
@@ -86,8 +88,7 @@ class PlainPrinter(Printer):
     def stack(self, body: Piece, index: str, first: str, last: str) -> Piece:
         return Piece(f"[{body.text} for {index} = {first}…{last}]")
 
-    def big_operator(self, adds: bool, body: Piece, index: str, first: str, last: str) -> Piece:
-        sign = "Σ" if adds else "Π"
+    def big_operator(self, sign: str, body: Piece, index: str, first: str, last: str) -> Piece:
         sign += plain_script("_", index) if first == "1" else f"_({index}={first}…{last})"
         space = "" if body.text.startswith("(") else " "
         return Piece(sign + space + body.text, Level.OPERATOR, open=True)
@@ -102,3 +103,18 @@ class PlainPrinter(Printer):
     def at(self, body: Piece, values: Sequence[str]) -> Piece:
         where = ", ".join(value.replace("=", " = ") for value in values)
         return Piece(f"{body.text} at {where}", Level.SUM)
+
+
+_FUNCTIONS: Table[Function, Callable[[PlainPrinter, Term], Piece]] = Table(
+    "printing as Unicode",
+    {
+        "exp": lambda p, argument: p.operator("exp", argument),
+        "log": lambda p, argument: p.operator("log", argument),
+        "sqrt": lambda p, argument: p.operator("√", argument),
+        "abs": lambda p, argument: (
+            Piece(f"|{p.piece(argument).text}|")
+            if argument.shape == SCALAR
+            else p.operator("abs", argument)
+        ),
+    },
+)

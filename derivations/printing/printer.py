@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
 from derivations.printing import clarity, names
 from derivations.printing.names import Name
@@ -17,6 +18,7 @@ from derivations.terms import tree
 from derivations.terms.building import size_term
 from derivations.terms.sizes import ONE, SCALAR, Size
 from derivations.terms.statements import Property, Relation, Sign, Statement
+from derivations.terms.table import Table
 from derivations.terms.tree import Index, Term
 
 
@@ -84,66 +86,48 @@ class Printer(ABC):
 
     def piece(self, term: Term, shape_known: bool = False) -> Piece:
         """Where the shape is known from a neighbour, I and 0 need no size."""
-        match term:
-            case tree.Number(value):
-                return self._number(value)
-            case tree.Constant(name):
-                return self.constant(name)
-            case tree.Index() if term in self._bound:
-                return self._name(self._bound[term])
-            case tree.Symbol(name) | tree.Dimension(name) | tree.Index(name):
-                return self._name(self.notation.name(name, term.shape))
-            case tree.Named(label, _, parts):
-                return self._name(self.notation.name(label, term.shape), parts)
-            case tree.Identity(size):
-                return self._sized(self.identity(), [] if shape_known else [size])
-            case tree.Filled(entry) if term.shape == SCALAR:
-                return Piece(str(entry))
-            case tree.Filled(entry, (rows, columns)):
-                sizes = [rows] if columns == ONE else [rows, columns]
-                return self._sized(self.filled(entry), [] if shape_known and not entry else sizes)
-            case tree.Add(terms):
-                return self._sum(terms, shape_known)
-            case tree.Neg(argument):
-                inner = self.at_least(Level.PRODUCT, self.piece(argument, shape_known))
-                return Piece(self.minus + inner.text, Level.NEGATION, inner.tall, inner.open)
-            case tree.Mul():
-                return self._product(term, shape_known)
-            case tree.Hadamard(left, right):
-                pair = [self.closed(Level.FRACTION, self.piece(side)) for side in (left, right)]
-                return joined(pair, f" {self.hadamard} ", Level.HADAMARD)
-            case tree.Div(numerator, denominator):
-                return self.fraction(self.piece(numerator, shape_known), self.piece(denominator))
-            case tree.Power(tree.Entry(row=Term(), column=Term()) as base, exponent) if (
-                tree.constant_value(exponent) == -1
-            ):
-                # Without brackets, this is how many write an entry of the inverse.
-                return self.power(self.bracket(self.piece(base)), self.script(exponent))
-            case tree.Power(base, exponent):
-                return self.power(self._base(self.piece(base)), self.script(exponent))
-            case tree.Transpose(argument):
-                return self.transpose(self._base(self.piece(argument)))
-            case tree.Apply(function, _) if function != "abs" and ONE not in term.shape:
-                return self.piece(clarity.by_rows(term))
-            case tree.Apply(function, argument):
-                return self.function(function, argument)
-            case tree.Trace(argument) | tree.Diag(argument) | tree.Determinant(argument):
-                return self.function(_FUNCTIONS[type(term)], argument)
-            case tree.Norm(argument):
-                return self.norm(self.piece(argument), ONE not in argument.shape)
-            case tree.Entry():
-                return self._entry(term)
-            case tree.Block(rows):
-                return self.block([[self.piece(block) for block in row] for row in rows])
-            case tree.Binder():
-                return self._binder(term)
-            case tree.Derivative(body, variable):
-                gradient = body.shape == SCALAR and variable.shape != SCALAR
-                return self.derivative(self.piece(body), variable, gradient)
-            case tree.At(body, values):
-                pairs = [f"{self.script(old).text}={self.script(new).text}" for old, new in values]
-                return self.at(self.closed(Level.FRACTION, self.piece(body)), pairs)
-        raise TypeError(f"no way to print {type(term).__name__}")
+        return _NODES[type(term)](self, term, shape_known)
+
+    def _letter(self, term: tree.Symbol | tree.Dimension | Index, _: bool) -> Piece:
+        if isinstance(term, Index) and term in self._bound:
+            return self._name(self._bound[term])
+        return self._name(self.notation.name(term.name, term.shape))
+
+    def _filled(self, term: tree.Filled, shape_known: bool) -> Piece:
+        if term.shape == SCALAR:
+            return Piece(str(term.entry))
+        sizes = term.shape[:1] if term.shape[1] == ONE else term.shape
+        return self._sized(self.filled(term.entry), [] if shape_known and not term.entry else sizes)
+
+    def _negation(self, term: tree.Neg, shape_known: bool) -> Piece:
+        inner = self.at_least(Level.PRODUCT, self.piece(term.argument, shape_known))
+        return Piece(self.minus + inner.text, Level.NEGATION, inner.tall, inner.open)
+
+    def _hadamard(self, term: tree.Hadamard, _: bool) -> Piece:
+        pair = [self.closed(Level.FRACTION, self.piece(side)) for side in (term.left, term.right)]
+        return joined(pair, f" {self.hadamard} ", Level.HADAMARD)
+
+    def _power(self, term: tree.Power, _: bool) -> Piece:
+        base = term.base
+        is_entry = isinstance(base, tree.Entry) and None not in (base.row, base.column)
+        # Without brackets, this is how many write an entry of the inverse.
+        fence = (
+            self.bracket if is_entry and tree.constant_value(term.exponent) == -1 else self._base
+        )
+        return self.power(fence(self.piece(base)), self.script(term.exponent))
+
+    def _apply(self, term: tree.Apply, _: bool) -> Piece:
+        if term.function != "abs" and ONE not in term.shape:
+            return self.piece(clarity.by_rows(term))
+        return self.function(term.function, term.argument)
+
+    def _derivative(self, term: tree.Derivative, _: bool) -> Piece:
+        gradient = term.body.shape == SCALAR and term.variable.shape != SCALAR
+        return self.derivative(self.piece(term.body), term.variable, gradient)
+
+    def _at(self, term: tree.At, _: bool) -> Piece:
+        pairs = [f"{self.script(old).text}={self.script(new).text}" for old, new in term.values]
+        return self.at(self.closed(Level.FRACTION, self.piece(term.body)), pairs)
 
     def script(self, term: Term) -> Piece:
         outer, self.in_script = self.in_script, True
@@ -225,7 +209,7 @@ class Printer(ABC):
         text = pieces[0].text + "".join(self.between(a, b) + b.text for a, b in pairwise(pieces))
         return replace(joined(pieces, "", Level.PRODUCT), text=text)
 
-    def _entry(self, term: tree.Entry) -> Piece:
+    def _entry(self, term: tree.Entry, _: bool) -> Piece:
         matrix = term.matrix
         if term.row is None and term.column is None:
             return self.piece(matrix)
@@ -247,7 +231,8 @@ class Printer(ABC):
     def entry(self, base: Piece, subscript: str) -> Piece:
         return self.subscript(base, subscript)
 
-    def _binder(self, term: tree.Binder) -> Piece:
+    def _binding(self, term: tree.Binder) -> tuple[Piece, str, str, str]:
+        """The body, the letter that the index takes, and its limits."""
         index, outer = term.index, self._bound
         busy = {*self.taken, *self._enclosing}
         letter = self.notation.name(index.name)
@@ -259,18 +244,21 @@ class Printer(ABC):
         body = self.piece(term.body)
         self._enclosing.pop()
         self._bound = outer
-        limits = self.name(letter, ()), self.size(index.first).text, self.size(index.last).text
-        if isinstance(term, tree.Stack):
-            return self.stack(body, *limits)
+        return body, self.name(letter, ()), self.size(index.first).text, self.size(index.last).text
+
+    def _big_operator(self, sign: str, term: tree.Binder) -> Piece:
+        body, *limits = self._binding(term)
         is_unclear = clarity.may_end_early(term) or (
             self.in_script and isinstance(term.body, tree.Div)
         )
         body = self.bracket(body) if is_unclear else self.at_least(Level.PRODUCT, body)
-        return self.big_operator(isinstance(term, tree.Sum), body, *limits)
+        return self.big_operator(sign, body, *limits)
 
     minus: str
     times: str
     hadamard: str
+    sum_sign: str
+    product_sign: str
 
     @abstractmethod
     def sign(self, sign: Sign) -> str: ...
@@ -299,7 +287,9 @@ class Printer(ABC):
     @abstractmethod
     def subscript(self, base: Piece, subscript: str) -> Piece: ...
     @abstractmethod
-    def function(self, name: str, argument: Term) -> Piece: ...
+    def function(self, name: tree.Function, argument: Term) -> Piece: ...
+    @abstractmethod
+    def operator(self, name: str, argument: Term) -> Piece: ...
     @abstractmethod
     def norm(self, argument: Piece, frobenius: bool) -> Piece: ...
     @abstractmethod
@@ -307,14 +297,48 @@ class Printer(ABC):
     @abstractmethod
     def stack(self, body: Piece, index: str, first: str, last: str) -> Piece: ...
     @abstractmethod
-    def big_operator(self, adds: bool, body: Piece, index: str, first: str, last: str) -> Piece: ...
+    def big_operator(self, sign: str, body: Piece, index: str, first: str, last: str) -> Piece: ...
     @abstractmethod
     def derivative(self, body: Piece, variable: Term, gradient: bool) -> Piece: ...
     @abstractmethod
     def at(self, body: Piece, values: Sequence[str]) -> Piece: ...
 
 
-_FUNCTIONS = {tree.Trace: "tr", tree.Diag: "diag", tree.Determinant: "det"}
+# A row takes the printer, the term, and whether a neighbour shows the term's shape.
+_NODES: Table[type[Term], Callable[[Printer, Any, bool], Piece]] = Table(
+    "printing",
+    {
+        tree.Number: lambda p, term, _: p._number(term.value),
+        tree.Constant: lambda p, term, _: p.constant(term.name),
+        (tree.Symbol, tree.Dimension, tree.Index): Printer._letter,
+        tree.Named: lambda p, term, _: p._name(p.notation.name(term.label, term.shape), term.parts),
+        tree.Identity: lambda p, term, known: p._sized(p.identity(), [] if known else [term.size]),
+        tree.Filled: Printer._filled,
+        tree.Add: lambda p, term, known: p._sum(term.terms, known),
+        tree.Neg: Printer._negation,
+        tree.Mul: Printer._product,
+        tree.Hadamard: Printer._hadamard,
+        tree.Div: lambda p, t, known: p.fraction(
+            p.piece(t.numerator, known), p.piece(t.denominator)
+        ),
+        tree.Power: Printer._power,
+        tree.Apply: Printer._apply,
+        tree.Transpose: lambda p, term, _: p.transpose(p._base(p.piece(term.argument))),
+        tree.Trace: lambda p, term, _: p.operator("tr", term.argument),
+        tree.Determinant: lambda p, term, _: p.operator("det", term.argument),
+        tree.Diag: lambda p, term, _: p.operator("diag", term.argument),
+        tree.Norm: lambda p, term, _: p.norm(
+            p.piece(term.argument), ONE not in term.argument.shape
+        ),
+        tree.Entry: Printer._entry,
+        tree.Block: lambda p, term, _: p.block([list(map(p.piece, row)) for row in term.rows]),
+        tree.Sum: lambda p, term, _: p._big_operator(p.sum_sign, term),
+        tree.Product: lambda p, term, _: p._big_operator(p.product_sign, term),
+        tree.Stack: lambda p, term, _: p.stack(*p._binding(term)),
+        tree.Derivative: Printer._derivative,
+        tree.At: Printer._at,
+    },
+)
 
 
 def joined(pieces: Sequence[Piece], separator: str, level: Level) -> Piece:

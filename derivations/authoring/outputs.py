@@ -6,8 +6,8 @@ import warnings
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from derivations.documents.as_latex import page_latex
-from derivations.documents.as_markdown import page_markdown
+from derivations.documents.as_latex import latex_section
+from derivations.documents.as_markdown import markdown_section
 from derivations.documents.outline import outline
 from derivations.printing import Notation
 from derivations.record.derivation import Record
@@ -21,7 +21,7 @@ class Outputs(Record):
 
     def latex(self, notation: Notation | None = None) -> str:
         self._require_proved("typeset")
-        return page_latex(outline(self, notation))
+        return latex_section(outline(self, notation))
 
     def lambdify(self) -> Solver:
         """A solver that takes the data by name, and returns the unknowns by name.
@@ -43,4 +43,4 @@ class Outputs(Record):
         return cross_check(self)
 
     def _repr_markdown_(self) -> str:
-        return page_markdown(outline(self))
+        return markdown_section(outline(self))

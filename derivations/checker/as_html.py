@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from html import escape
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from derivations.documents.web import badge, flowing, formula, html_document, mathml
+from derivations.documents import model
+from derivations.documents.as_html import html_file
+from derivations.documents.model import Badge, Bullets, Maths, Paragraph
 from derivations.printing import latex
 from derivations.prover.verdict import Counterexample, Value
 from derivations.terms import Symbol
@@ -21,22 +22,23 @@ _ATTENTION = ("refuted", "error", "undecided", "unread")
 
 
 def check_html(report: Report) -> str:
-    counts = (f"<li>{n} {badge(verdict)}</li>" for verdict, n in report.summary.items() if n)
-    parts = [f'<ul class="summary">{"".join(counts) or "<li>No steps were found.</li>"}</ul>']
-    parts += (f"<p>{badge('error')} {escape(cause)}</p>" for cause in report.unreadable)
-    numbered = list(enumerate(report.steps, 1))
+    counts = [(f"{n} ", Badge(verdict)) for verdict, n in report.summary.items() if n]
+    blocks: list[model.Block] = [Bullets(counts or [("No steps were found.",)], "summary")]
+    blocks += (Paragraph((Badge("error"), f" {cause}")) for cause in report.unreadable)
+    anchored = [(f"step-{number}", step) for number, step in enumerate(report.steps, 1)]
     slips = [
-        f'<li><a href="#step-{number}">{escape(step.position.path)}, {_place(step)}</a>'
-        f" {badge(step.verdict)}</li>"
-        for number, step in numbered
+        (model.Hyperlink(anchor, f"{step.position.path}, {_place(step)}"), " ", Badge(step.verdict))
+        for anchor, step in anchored
         if step.verdict in ("refuted", "error")
     ]
     if slips:
-        parts.append(f'<ul class="slips">{"".join(slips)}</ul>')
-    for path, steps in groupby(numbered, lambda pair: pair[1].position.path):
-        parts.append(f'<h2 class="path">{escape(path)}</h2>')
-        parts += ("\n".join(_finding(number, step)) for number, step in steps)
-    return html_document("Checked steps", parts)
+        blocks.append(Bullets(slips, "slips"))
+    for path, steps in groupby(anchored, lambda pair: pair[1].position.path):
+        blocks.append(model.Heading(path, "path"))
+        for anchor, step in steps:
+            aside = _counterexample(step.counterexample) if step.counterexample else []
+            blocks.append(model.Card(anchor, _place(step), step.verdict, [*_claim(step)], aside))
+    return html_file(model.Document("findings", "Checked steps", blocks))
 
 
 def _place(step: Finding) -> str:
@@ -44,44 +46,32 @@ def _place(step: Finding) -> str:
     return f"{cell}line {step.position.line}"
 
 
-def _finding(number: int, step: Finding) -> Iterator[str]:
-    yield f'<div class="finding {step.verdict}" id="step-{number}">'
-    yield f'<div class="margin">{_place(step)} {badge(step.verdict)}</div><div class="claim">'
+def _claim(step: Finding) -> Iterator[model.Block]:
     if step.read_as:
-        yield f'<div class="whole">{formula(step.read_as)}</div>'
+        yield model.Formulas([(step.read_as, "")])
     if not step.read_as or step.verdict in _ATTENTION:
-        yield f"<pre>{escape(step.position.source_line.strip())}</pre>"
+        yield model.Listing(step.position.source_line.strip())
     if step.message:
-        yield f"<p>{'<em>Warning:</em> ' if step.warning else ''}{_message(step.message)}</p>"
-    for lead, statements in (("Uses", step.hypotheses), ("Provided that", step.conditions)):
-        if statements:
-            yield f'<p class="needs">{lead} {"; ".join(map(flowing, statements))}.</p>'
-    yield "</div>"
-    if step.counterexample:
-        yield _counterexample(step.counterexample)
-    yield "</div>"
+        parts = enumerate(re.split("`([^`]+)`", step.message))
+        words = tuple(model.Monospace(part) if k % 2 else part for k, part in parts)
+        yield Paragraph((model.Lead("Warning:"), " ", *words) if step.warning else words)
+    for lead, statements in (("Uses ", step.hypotheses), ("Provided that ", step.conditions)):
+        if listed := [word for each in statements for word in ("; ", Maths(each))]:
+            yield Paragraph((lead, *listed[1:], "."), "needs")
 
 
-def _message(text: str) -> str:
-    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(text))
+def _counterexample(example: Counterexample) -> list[model.Block]:
+    values = [(_equation(latex(Symbol(name)), value),) for name, value in example.values.items()]
+    sides = {"left side ": example.left, "right side ": example.right}
+    sides = sides if example.right else {"the matrix ": example.left}
+    found = [(words, _equation("{}", value)) for words, value in sides.items()]
+    return [model.Heading("Counterexample"), Bullets(values), Bullets(found)]
 
 
-def _counterexample(example: Counterexample) -> str:
-    values = [_equation(latex(Symbol(name)), value) for name, value in example.values.items()]
-    sides = [
-        f"left side {_equation('{}', example.left)}",
-        f"right side {_equation('{}', example.right)}",
-    ]
-    if not example.right:
-        sides = [f"the matrix {_equation('{}', example.left)}"]
-    lists = ("".join(f"<li>{item}</li>" for item in items) for items in (values, sides))
-    return f"<aside><h3>Counterexample</h3>{''.join(f'<ul>{each}</ul>' for each in lists)}</aside>"
-
-
-def _equation(name: str, value: Value) -> str:
+def _equation(name: str, value: Value) -> Maths:
     if not isinstance(value, str):
         rows = (row if isinstance(row, str) else " & ".join(row) for row in value)
         value = r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
     sign = r"\approx" if "≈" in value else "="
     value = re.sub(r"(?<=\d)e\+?(-?\d+)", r" \\times 10^{\1}", value.replace("≈", ""))
-    return mathml(f"{name} {sign} {value}")
+    return Maths(f"{name} {sign} {value}")

@@ -63,7 +63,8 @@ def derive(
     Example: derivations derive '\sum_{i=1}^n (y_i - a - b x_i)^2' --wrt a --wrt b
     """
     import derivations
-    from derivations.documents import file_name, write_files
+    from derivations.documents.exporting import file_name
+    from derivations.documents.files import write_files
 
     directives = {"let": let, "define": define, "assume": assume}
     context = [f"{word} {text}" for word, texts in directives.items() for text in texts]
@@ -105,6 +106,6 @@ def _render(record: Derivation, form: Any, notation: Notation) -> str:
         from derivations.codegen import lambdify
 
         return lambdify(record).source
-    from derivations.documents import render
+    from derivations.documents.exporting import render
 
     return render(record, form, notation=notation)

@@ -55,7 +55,8 @@ def export(
     whole library is exported. A single document goes to standard output if there is no --out.
     `derivations prove` shows the labels of the steps.
     """
-    from derivations.documents import FORMATS, file_name, render, write_files
+    from derivations.documents.exporting import FORMATS, file_name, render
+    from derivations.documents.files import write_files
 
     if out is None and (check or not targets):
         raise click.UsageError("name a folder with --out DIR")
@@ -102,7 +103,7 @@ def _is_renamed(
 
 
 def _require_fresh(files: Mapping[Path, str]) -> None:
-    from derivations.documents import stale_files
+    from derivations.documents.files import stale_files
 
     stale = stale_files(files)
     for path in stale:

@@ -14,7 +14,7 @@ from derivations.cli.choosing import force_option
 from derivations.cli.terminal import paint, wrap
 
 if TYPE_CHECKING:
-    from derivations.report.blocks import Section, Table
+    from derivations.documents.model import Document, Tabular
 
 _ROLES = {
     **dict.fromkeys(["proved", "agrees"], "proved"),
@@ -46,7 +46,7 @@ def report(out: Path, seed: int, force: bool) -> None:
     DIR gets report.tex, report.html and each derivation by itself. The exit status is 1 on any
     failed step or disagreement.
     """
-    from derivations.documents import write_files
+    from derivations.documents.files import write_files
     from derivations.report.job import run
 
     made = run(seed, _show)
@@ -59,27 +59,25 @@ def report(out: Path, seed: int, force: bool) -> None:
     sys.exit(0 if made.passed else 1)
 
 
-def _show(section: Section) -> None:
+def _show(section: Document) -> None:
     """A terminal gets the tables, and word of what was left out."""
-    from derivations.report.blocks import Table, Text
+    from derivations.documents.model import Paragraph, Tabular
 
-    blocks = section.blocks
-    if not any(isinstance(block, Table) for block in blocks):
-        blocks = [block for block in blocks if isinstance(block, Text) and block.is_notice]
+    has_table = any(isinstance(block, Tabular) for block in section.blocks)
     lines: list[str] = []
-    for block in blocks:
-        if isinstance(block, Table):
+    for block in section.blocks:
+        if isinstance(block, Tabular):
             lines += ["", *_table_lines(block)]
-        elif isinstance(block, Text):
-            role = "undecided" if block.is_notice else "faint"
-            lines += (paint(line, role) for line in wrap(block.words, 2))
+        elif isinstance(block, Paragraph) and (has_table or block.role == "notice"):
+            role = "undecided" if block.role == "notice" else "faint"
+            lines += (paint(line, role) for line in wrap("".join(map(str, block.words)), 2))
     if lines:
         click.echo("\n".join([paint(section.title, "title"), *lines, ""]))
 
 
-def _table_lines(table: Table) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(table.head, *table.rows, strict=True)]
-    for row in (table.head, *table.rows):
+def _table_lines(table: Tabular) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*table.texts, strict=True)]
+    for number, row in enumerate(table.texts):
         *cells, last = (
             cell.rjust(width) if side == "r" else cell.ljust(width)
             for cell, width, side in zip(row, widths, table.sides, strict=True)
@@ -88,4 +86,4 @@ def _table_lines(table: Table) -> Iterator[str]:
         line = "  ".join(
             ["", *cells, paint(verdict, _ROLES[verdict]) if verdict in _ROLES else last]
         )
-        yield paint(line.rstrip(), "title") if row is table.head else line.rstrip()
+        yield paint(line.rstrip(), "title") if number == 0 else line.rstrip()

@@ -1,52 +1,95 @@
-"""A page as LaTeX that needs only amsmath and amssymb."""
+"""A document as LaTeX that needs only amsmath and amssymb, and graphicx for pictures."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from derivations.documents.page import (
-    Display,
-    Heading,
-    Lead,
-    Line,
-    Maths,
-    Page,
-    Paragraph,
-    Prose,
-    Reference,
-    aligned_rows,
-    is_aligned,
-)
+from derivations.documents import model
+from derivations.documents.alignment import aligned_rows, is_aligned
+from derivations.documents.files import NOTICE
+from derivations.documents.model import Document, Prose, identifier, unwritable
 from derivations.printing.breaking import break_lines
 from derivations.printing.latex_text import latex_text
 
+_CLASS = r"\documentclass[11pt]{article}"
 
-def identifier(name: str) -> str:
-    """A name as it stands in labels, anchors and file names."""
-    return re.sub(r"[^A-Za-z0-9_-]", lambda sign: f"-{ord(sign[0]):x}-", name.replace(" ", "-"))
+# LaTeX sets \@nodocument to \relax once a document has begun.
+_OWN_PREAMBLE = rf"""% Compile this file, or input it after loading amsmath and amssymb.
+\expandafter\ifx\csname @nodocument\endcsname\relax\else
+  {_CLASS}\usepackage{{amsmath,amssymb}}
+  \setcounter{{secnumdepth}}{{0}}\let\derivationsend\enddocument\begin{{document}}
+\fi
+"""
+_CONTENTS = r"""\makeatletter\renewcommand{\l@section}{\@dottedtocline{1}{0em}{2em}}\makeatother
+\tableofcontents\clearpage"""
 
 
-def page_latex(page: Page) -> str:
-    name = identifier(page.name)
-    parts = []
-    for block in page.blocks:
-        match block:
-            case Heading(text):
-                parts.append(rf"\subsection*{{{latex_text(text)}}}")
-            case Paragraph(words):
-                parts.append(_prose(words, name))
-            case Display():
-                parts.append("\n".join(_display(block, name, page.line)))
-    if not page.title:
+def latex_file(document: Document) -> str:
+    return (
+        f"% {NOTICE}\n{_OWN_PREAMBLE}{latex_section(document)}\\csname derivationsend\\endcsname\n"
+    )
+
+
+def latex_article(front: Document, sections: Sequence[Document]) -> str:
+    """The front's title and blocks, the contents, and the sections."""
+    lines = [
+        f"% {NOTICE}",
+        _CLASS,
+        r"\usepackage[margin=1.25in]{geometry}",
+        r"\usepackage{amsmath,amssymb,graphicx}",
+        r"\numberwithin{equation}{section}",
+        rf"\title{{{latex_text(front.title)}}}\author{{}}\date{{}}",
+        r"\begin{document}",
+        r"\maketitle",
+        *(rf"\noindent {_block(block, front)}\par" for block in front.blocks),
+        _CONTENTS,
+        *map(latex_section, sections),
+        r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def latex_section(document: Document) -> str:
+    parts = [_block(block, document) for block in document.blocks]
+    if not document.title:
         # A single step stands inside the author's own paragraph.
         return "\n".join(parts) + "\n"
     opening = [
         r"\begingroup\allowdisplaybreaks\sloppy",
-        rf"\section{{{latex_text(page.title)}}}\label{{{name}}}",
+        rf"\section{{{latex_text(document.title)}}}\label{{{identifier(document.name)}}}",
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{0.5ex plus 0.2ex}",
     ]
     return "\n\n".join(["\n".join(opening), *parts, r"\endgroup"]) + "\n"
+
+
+def _block(block: model.Block, document: Document) -> str:
+    name = identifier(document.name)
+    match block:
+        case model.Heading(text):
+            return rf"\subsection*{{{latex_text(text)}}}"
+        case model.Paragraph(words):
+            return _prose(words, name)
+        case model.Display():
+            return "\n".join(_display(block, name, document.line))
+        case model.Formulas(sides):
+            body = " \\\\\n".join(
+                f"{left} &" + r" \\ &\quad ".join(break_lines(right, 27)) for left, right in sides
+            )
+            display = f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
+            return r"\nopagebreak\vspace{-\baselineskip}" + display
+        case model.Algorithm(latex):
+            return rf"\nopagebreak\[{latex}\]"
+        case model.Listing(source):
+            return f"{{\\scriptsize\\begin{{verbatim}}\n{source}\\end{{verbatim}}}}"
+        case model.Tabular():
+            return _tabular(block)
+        case model.Gallery(pictures):
+            pairs = (map(_picture, pictures[k : k + 2]) for k in range(0, len(pictures), 2))
+            return r"\nopagebreak" + "\n\n".join(
+                "\\hfill\n".join(two) + r"\bigskip" for two in pairs
+            )
+    raise unwritable(block, "LaTeX")
 
 
 def _prose(words: Prose, name: str) -> str:
@@ -55,16 +98,18 @@ def _prose(words: Prose, name: str) -> str:
         match word:
             case str():
                 texts.append(latex_text(word))
-            case Lead(text):
+            case model.Lead(text):
                 texts.append(rf"\emph{{{latex_text(text)}}}")
-            case Maths(latex):
+            case model.Maths(latex):
                 texts.append("$" + r" \allowbreak ".join(break_lines(latex)) + "$")
-            case Reference(label):
+            case model.Reference(label):
                 texts.append(rf"\eqref{{{name}:{label}}}")
+            case _:
+                raise unwritable(word, "LaTeX")
     return re.sub(r"(?<!\\)\$\$", " ", "".join(texts)).strip()
 
 
-def _display(display: Display, name: str, limit: float) -> Iterator[str]:
+def _display(display: model.Display, name: str, limit: float) -> Iterator[str]:
     lines = display.lines
     yield from (f"% derivations: {each}" for each in display.directives)
     if words := _prose(lines[0].words, name):
@@ -88,5 +133,25 @@ def _display(display: Display, name: str, limit: float) -> Iterator[str]:
     yield r"\end{align}"
 
 
-def _label(line: Line, name: str) -> str:
+def _label(line: model.DisplayLine, name: str) -> str:
     return rf"\label{{{name}:{line.reference.label}}}" if line.reference else ""
+
+
+def _tabular(table: model.Tabular) -> str:
+    head, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in table.texts)
+    opening = rf"\begin{{tabular}}{{@{{}}{table.sides}@{{}}}}"
+    rules = [r"\hline", head, r"\hline", *rows, r"\hline"]
+    # Unlike the center environment, this allows no page break after the words above.
+    style = r"\nopagebreak\medskip{\centering\small\renewcommand{\arraystretch}{1.15}"
+    return "\n".join([style, opening, *rules, r"\end{tabular}\par}\medskip"])
+
+
+def _picture(picture: model.Picture) -> str:
+    # Copied without its figures, the document must still compile.
+    image = rf"\includegraphics[width=\linewidth]{{{picture.file}}}"
+    absent = rf"\fbox{{{latex_text(picture.file)} is missing}}"
+    return (
+        r"\begin{minipage}[t]{0.48\linewidth}\small\raggedright"
+        rf"\IfFileExists{{{picture.file}}}{{{image}}}{{{absent}}}\par "
+        rf"{latex_text(picture.caption)}\end{{minipage}}"
+    )

@@ -1,22 +1,14 @@
-"""A page as Markdown that GitHub, MkDocs, MyST, Quarto and Jupyter all read alike."""
+"""A document as Markdown that GitHub, MkDocs, MyST, Quarto and Jupyter all read alike."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
-from derivations.documents.page import (
-    Display,
-    Heading,
-    Lead,
-    Maths,
-    Page,
-    Paragraph,
-    Prose,
-    Reference,
-    aligned_rows,
-    is_aligned,
-)
+from derivations.documents import model
+from derivations.documents.alignment import aligned_rows, is_aligned
+from derivations.documents.files import NOTICE
+from derivations.documents.model import Document, Prose, unwritable
 
 # Each dialect has its own list of what a backslash escapes, but all of them know entities.
 _ESCAPES = {
@@ -48,20 +40,26 @@ _OPENS_MARKUP = re.compile(r"(?<![A-Za-z0-9])_|<(?=[A-Za-z/!?])|\](?=\()|:(?=[\w
 _OPENS_A_BLOCK = re.compile(r"^(?=[=>#]|(?:[-+]+|\d+[.)])(?: |$))", re.MULTILINE)
 
 
-def page_markdown(page: Page) -> str:
-    parts = [f"# {markdown_text(page.title)}"] if page.title else []
-    for block in page.blocks:
+def markdown_file(document: Document) -> str:
+    return f"<!-- {NOTICE} -->\n\n{markdown_section(document)}"
+
+
+def markdown_section(document: Document) -> str:
+    parts = [f"# {_text(document.title)}"] if document.title else []
+    for block in document.blocks:
         match block:
-            case Heading(text):
-                parts.append(f"## {markdown_text(text)}")
-            case Paragraph(words):
+            case model.Heading(text):
+                parts.append(f"## {_text(text)}")
+            case model.Paragraph(words):
                 parts.append(_paragraph(words))
-            case Display():
-                parts += _display(block, page.line, numbered=bool(page.title))
+            case model.Display():
+                parts += _display(block, document.line, numbered=bool(document.title))
+            case _:
+                raise unwritable(block, "Markdown")
     return "\n\n".join(parts) + "\n"
 
 
-def markdown_text(text: str) -> str:
+def _text(text: str) -> str:
     return "".join(_ESCAPES.get(c, c) for c in re.sub(r"[\s\x00-\x1f\x7f]+", " ", text))
 
 
@@ -79,13 +77,15 @@ def _prose(words: Prose) -> str:
     for word in words:
         match word:
             case str():
-                more = markdown_text(word)
-            case Lead(lead):
+                more = _text(word)
+            case model.Lead(lead):
                 more = f"*{lead}*"
-            case Maths(latex):
+            case model.Maths(latex):
                 more = "$" + _maths(latex, r"\cr") + "$"
-            case Reference(_, number):
+            case model.Reference(_, number):
                 more = f"({number})"
+            case _:
+                raise unwritable(word, "Markdown")
         # GitHub sees no formula whose dollar sign touches a word.
         touches = re.match(r"[^ (]\$|\$\w", text[-1:] + more[:1])
         text += " " + more if touches else more
@@ -97,7 +97,7 @@ def _paragraph(words: Prose) -> str:
     return _LOOKS_LIKE_A_LIST.sub(r"\1\\\2", text)
 
 
-def _display(display: Display, limit: float, numbered: bool) -> Iterator[str]:
+def _display(display: model.Display, limit: float, numbered: bool) -> Iterator[str]:
     lines = display.lines
     for line in lines:
         if numbered and line.reference:

@@ -1,4 +1,4 @@
-"""From steps to a page: the setting, the chains, the conditions and the results."""
+"""From a record to a document: the setting, the chains, the conditions and the results."""
 
 from __future__ import annotations
 
@@ -7,19 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from derivations.algebra.signs import essential, is_evident
-from derivations.documents.page import (
-    Block,
-    Display,
-    Heading,
-    Lead,
-    Line,
-    Maths,
-    Page,
-    Paragraph,
-    Prose,
-    Reference,
-)
-from derivations.documents.setting import Setting, listed
+from derivations.documents import model
+from derivations.documents.declarations import Declarations, listed
+from derivations.documents.model import DisplayLine, Document, Maths, Paragraph, Prose
 from derivations.printing import Notation
 from derivations.record.derivation import Record
 from derivations.record.steps import Result, Step, Wording
@@ -35,42 +25,42 @@ _LEADS = {
 }
 
 
-def outline(record: Record, notation: Notation | None = None) -> Page:
-    writer = _Writer(record, notation)
-    blocks: list[Block] = [
-        Paragraph(writer.prose((text,)))
+def outline(record: Record, notation: Notation | None = None) -> Document:
+    outliner = _Outliner(record, notation)
+    blocks: list[model.Block] = [
+        Paragraph(outliner.prose((text,)))
         for text in re.split(r"\n\s*\n", record.description)
         if text.strip()
     ]
     for section, group in groupby(record.steps, lambda step: step.section):
         if section:
-            blocks.append(Heading(writer.setting.notation.text(section)))
-        blocks += writer.section(list(group))
+            blocks.append(model.Heading(outliner.declared.notation.text(section)))
+        blocks += outliner.section(list(group))
     if record.results and record.proved:
-        blocks.append(Heading("Results" if len(record.results) > 1 else "Result"))
-        blocks += map(writer.restated, record.results)
-    return Page(
-        record.name, writer.setting.notation.text(record.title or record.name), tuple(blocks)
+        blocks.append(model.Heading("Results" if len(record.results) > 1 else "Result"))
+        blocks += map(outliner.restated, record.results)
+    return Document(
+        record.name, outliner.declared.notation.text(record.title or record.name), blocks
     )
 
 
-def excerpt(record: Record, label: str, notation: Notation | None = None) -> Page:
+def excerpt(record: Record, label: str, notation: Notation | None = None) -> Document:
     """One step, or the result that it ends, and all that it needs."""
-    writer, step = _Writer(record, notation), record[label]
+    outliner, step = _Outliner(record, notation), record[label]
     result = next((each for each in record.results if each.step is step), None)
     statement, needs = (
         (result.statement, result.conditions) if result else (step.statement, _needs(step))
     )
     for earlier in record.steps[: record.steps.index(step) + 1]:
-        writer.setting.introduce(earlier.statement)
-        writer.setting.define(earlier)
-    directives = writer.setting.directives(step, needs)
-    reason = writer.reason(step) if step.kind == "cited" else ()
-    line = Line(writer.references[label], step.status, reason, *writer.sides(statement))
-    blocks: list[Block] = [Display((line,), directives)]
+        outliner.declared.introduce(earlier.statement)
+        outliner.declared.define(earlier)
+    directives = outliner.declared.directives(step, needs)
+    reason = outliner.reason(step) if step.kind == "cited" else ()
+    line = DisplayLine(outliner.references[label], step.status, reason, *outliner.sides(statement))
+    blocks: list[model.Block] = [model.Display((line,), directives)]
     if needs:
-        blocks.append(Paragraph(("provided that ", *writer.conditions(needs), ".")))
-    return Page(record.name, "", tuple(blocks))
+        blocks.append(Paragraph(("provided that ", *outliner.conditions(needs), ".")))
+    return Document(record.name, "", blocks)
 
 
 def _needs(step: Step) -> tuple[Statement, ...]:
@@ -88,30 +78,31 @@ def _mathematics(record: Record) -> Iterator[Term | Statement]:
             yield step.statement
 
 
-class _Writer:
+class _Outliner:
     def __init__(self, record: Record, notation: Notation | None) -> None:
-        self.setting = Setting(list(_mathematics(record)), notation or Notation())
+        self.declared = Declarations(list(_mathematics(record)), notation or Notation())
         self.references = {
-            step.label: Reference(step.label, number) for number, step in enumerate(record.steps, 1)
+            step.label: model.Reference(step.label, number)
+            for number, step in enumerate(record.steps, 1)
         }
         self._steps = record.steps
         self._stated: set[Statement] = set()
         """The conditions that this section has stated, and the qualities that it has proved."""
 
-    def section(self, steps: Sequence[Step]) -> Iterator[Block]:
+    def section(self, steps: Sequence[Step]) -> Iterator[model.Block]:
         self._stated.clear()
         statements = [step.statement for step in steps]
-        if words := self.setting.introduce(*statements):
+        if words := self.declared.introduce(*statements):
             yield Paragraph(words)
         for chain in _chains(steps):
-            if words := self.setting.introduce(*(step.statement for step in chain)):
+            if words := self.declared.introduce(*(step.statement for step in chain)):
                 yield Paragraph(words)
-            self.setting.define(chain[0])
+            self.declared.define(chain[0])
             judged = chain[-1] if chain[0].kind == "definition" else chain[0]
-            directives = self.setting.directives(judged, judged.in_force)
-            yield Display(tuple(self._lines(chain)), directives)
+            directives = self.declared.directives(judged, judged.in_force)
+            yield model.Display(tuple(self._lines(chain)), directives)
 
-    def _lines(self, chain: Sequence[Step]) -> Iterator[Line]:
+    def _lines(self, chain: Sequence[Step]) -> Iterator[DisplayLine]:
         for step in chain:
             left, right = self.sides(step.statement)
             needs = _needs(step)
@@ -120,7 +111,7 @@ class _Writer:
             self._stated.update(new)
             if isinstance(step.statement, Property) and step.status == "proved":
                 self._stated.add(step.statement)
-            yield Line(
+            yield DisplayLine(
                 self.references[step.label],
                 step.status,
                 self.reason(step),
@@ -130,11 +121,11 @@ class _Writer:
                 self._sentence(step, new),
             )
 
-    def restated(self, result: Result) -> Display:
+    def restated(self, result: Result) -> model.Display:
         step = result.step
         if result.statement is None:
-            return Display((Line(None, step.status, self.reason(step)),))
-        self.setting.introduce(result.statement)
+            return model.Display((DisplayLine(None, step.status, self.reason(step)),))
+        self.declared.introduce(result.statement)
         source = "Cited in " if step.kind == "cited" else "By "
         proviso = self._proviso(step, result.conditions)
         reason = (source, self.references[step.label], *((", ", *proviso) if proviso else ()), ":")
@@ -142,32 +133,32 @@ class _Writer:
         if step.continues and not _is_equation(step.statement):
             # The side before the last sign says why a bound holds, as in a = b² ≥ 0.
             before = self._steps[self._steps.index(step) - 1]
-            self.setting.introduce(before.conclusion)
+            self.declared.introduce(before.conclusion)
             right = f"{self.sides(before.conclusion)[1]} {self.sides(step.statement)[1]}"
-        line = Line(None, step.status, reason, left, right)
-        return Display((line,), self.setting.directives(step, result.conditions))
+        line = DisplayLine(None, step.status, reason, left, right)
+        return model.Display((line,), self.declared.directives(step, result.conditions))
 
     def sides(self, statement: Statement | None) -> tuple[str, str]:
         if isinstance(statement, Relation):
-            left, sign, right = self.setting.printer(statement).relation(statement)
+            left, sign, right = self.declared.printer(statement).relation(statement)
             return left, f"{sign} {right}"
-        return ("" if statement is None else self.setting.latex(statement)), ""
+        return ("" if statement is None else self.declared.latex(statement)), ""
 
     def reason(self, step: Step) -> Prose:
         words = self.prose(step.wording)
         if step.failed and step.verdict is not None and step.verdict.message:
             words = (*words, f" ({step.verdict.message})")
-        return (Lead(_LEADS[step.status]), " ", *words) if step.status in _LEADS else words
+        return (model.Lead(_LEADS[step.status]), " ", *words) if step.status in _LEADS else words
 
     def prose(self, wording: Wording) -> Prose:
-        words: list[str | Maths | Lead | Reference] = []
+        words: list[model.Word] = []
         for part in wording:
             if isinstance(part, str):
-                words += self.setting.words(part)
+                words += self.declared.words(part)
             elif isinstance(part, Property):
-                words += [Maths(self.setting.latex(part.matrix)), f" is {part.quality}"]
+                words += [Maths(self.declared.latex(part.matrix)), f" is {part.quality}"]
             else:
-                words.append(Maths(self.setting.latex(part)))
+                words.append(Maths(self.declared.latex(part)))
         return tuple(words)
 
     def conditions(self, statements: Iterable[Statement]) -> Prose:

@@ -43,7 +43,7 @@ class Step:
         """proved, refuted, undecided or error for a claim; else defined, given or cited."""
         if self.verdict is not None:
             return self.verdict.status
-        return {"definition": "defined", "assumption": "given"}.get(self.kind, "cited")
+        return {"definition": "defined", "assumption": "given", "cited": "cited"}[self.kind]
 
     @property
     def failed(self) -> bool:

@@ -8,10 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from derivations import documents, library
+from derivations import library
 from derivations.authoring.derivation import Derivation
+from derivations.documents.as_html import html_file
+from derivations.documents.as_latex import latex_article
+from derivations.documents.exporting import FORMATS, file_name
+from derivations.documents.model import Document, Gallery, Paragraph
+from derivations.documents.outline import outline
 from derivations.report import samples, sections
-from derivations.report.blocks import Gallery, Section, Text
 from derivations.report.comparing import Comparison
 from derivations.report.model_checks import model_comparisons
 from derivations.report.solver_checks import solver_comparisons
@@ -19,15 +23,13 @@ from derivations.report.solver_checks import solver_comparisons
 TITLE = "Least squares: proved, computed and compared"
 
 _MODEL_FEATURES = (1, 3, 8)
-_CONTENTS = r"""\makeatletter\renewcommand{\l@section}{\@dottedtocline{1}{0em}{2em}}\makeatother
-\tableofcontents\clearpage"""
 
 
 @dataclass(frozen=True)
-class Report:
+class FinishedJob:
     records: list[Derivation]
     comparisons: list[Comparison]
-    sections: list[Section]
+    sections: list[Document]
 
     @property
     def passed(self) -> bool:
@@ -47,32 +49,27 @@ class Report:
 
     def files(self) -> dict[Path, str | bytes]:
         """By their paths in the report's folder. What is not proved is left out."""
-        proved = {record: documents.proved_page(record) for record in self.records if record.proved}
-        opening = Text(self.conclusion)
-        latex = [opening.latex(), _CONTENTS, *(section.latex() for section in self.sections)]
-        html = [opening.html(), *(section.html() for section in self.sections)]
+        proved = {record: outline(record) for record in self.records if record.proved}
+        front = Document("report", TITLE, [Paragraph((self.conclusion,))])
+        parts = [*self.sections, *proved.values()]
         files: dict[Path, str | bytes] = {
-            Path("report.tex"): documents.latex_document(
-                TITLE, [*latex, *map(documents.latex_section, proved.values())], ["graphicx"]
-            ),
-            Path("report.html"): documents.html_document(
-                TITLE, [*html, *map(documents.html_section, proved.values())]
-            ),
+            Path("report.tex"): latex_article(front, parts),
+            Path("report.html"): html_file(front, parts),
         }
-        for record, page in proved.items():
-            for form in documents.FORMATS:
-                files[Path(documents.file_name(record, form))] = documents.document(page, form)
+        for record, document in proved.items():
+            for form, write in FORMATS.items():
+                files[Path(file_name(record, form))] = write(document)
         for block in (block for section in self.sections for block in section.blocks):
             if isinstance(block, Gallery):
                 files |= {Path(picture.file): picture.pdf for picture in block.pictures}
         return files
 
 
-def run(seed: int, show: Callable[[Section], None]) -> Report:
+def run(seed: int, show: Callable[[Document], None]) -> FinishedJob:
     """`seed` draws the generated data. `show` gets each section as soon as it is known."""
-    written: list[Section] = []
+    written: list[Document] = []
 
-    def add(section: Section) -> None:
+    def add(section: Document) -> None:
         written.append(section)
         show(section)
 
@@ -102,4 +99,4 @@ def run(seed: int, show: Callable[[Section], None]) -> Report:
         add(sections.two_lines(lines))
         add(sections.pictures(lines[0]))
     add(sections.code())
-    return Report(list(records.values()), [*solvers, *models], written)
+    return FinishedJob(list(records.values()), [*solvers, *models], written)

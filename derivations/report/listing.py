@@ -46,12 +46,12 @@ def _source(function: Any) -> str:
 
 
 def formula_latex(source: str) -> tuple[str, str]:
-    """A function's name, and the value that it returns."""
+    """A function's name, and an equals sign with the value that it returns."""
     from latexify.codegen import FunctionCodegen
 
     function = _parsed(source)
     body = FunctionCodegen(use_math_symbols=True, use_signature=False).visit(function)
-    return _identifier(function.name), _polished(body)
+    return _identifier(function.name), f"= {_polished(body)}"
 
 
 def loop_latex(source: str) -> str:

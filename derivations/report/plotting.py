@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import numeric
-from derivations.documents import MARK
+from derivations.documents.files import MARK
 from derivations.report.samples import Floats, Sample
 from derivations.report.solver_checks import parameters
 from derivations.terms import DerivationsError

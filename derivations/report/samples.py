@@ -29,7 +29,7 @@ class Sample:
 
 
 @dataclass(frozen=True)
-class Line(Sample):
+class NoisyLine(Sample):
     """A hundred noisy points of a line, and a run of gradient descent to make on them."""
 
     name: str
@@ -38,15 +38,15 @@ class Line(Sample):
     steps: int = 1000
 
 
-def _line(seed: int, width: float, intercept: float, slope: float, rate: float) -> Line:
+def _line(seed: int, width: float, intercept: float, slope: float, rate: float) -> NoisyLine:
     # Tutorials use the legacy generator, whose stream NumPy keeps fixed.
     legacy = np.random.RandomState(seed)
     x = width * legacy.rand(100)
     y = intercept + slope * x + legacy.randn(100)
-    return Line(x[:, None], y, f"seed {seed}", legacy.randn(2), rate)
+    return NoisyLine(x[:, None], y, f"seed {seed}", legacy.randn(2), rate)
 
 
-def lines() -> tuple[Line, Line]:
+def lines() -> tuple[NoisyLine, NoisyLine]:
     return _line(42, 2, 4, 3, rate=0.01), _line(11, 3, 5, 4, rate=0.1)
 
 

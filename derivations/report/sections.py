@@ -1,4 +1,4 @@
-"""What the report says."""
+"""The report's own sections, as documents."""
 
 from __future__ import annotations
 
@@ -7,22 +7,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 import numeric
+from derivations.documents import model
+from derivations.documents.model import Badge, Document, Paragraph, Tabular
 from derivations.record.derivation import Record
 from derivations.report import listing
-from derivations.report.blocks import (
-    Algorithm,
-    Block,
-    Code,
-    Equations,
-    Gallery,
-    Picture,
-    Section,
-    Table,
-    Text,
-)
 from derivations.report.comparing import Comparison
 from derivations.report.plotting import NoMatplotlib, figures, picture
-from derivations.report.samples import Line
+from derivations.report.samples import NoisyLine
 from derivations.report.solver_checks import descent_of, parameters
 
 _CAPTIONS = {
@@ -34,16 +25,25 @@ _CAPTIONS = {
 }
 
 
-def _notice(words: str) -> Text:
-    return Text(words, is_notice=True)
+def _section(title: str, blocks: Sequence[model.Block]) -> Document:
+    return Document(title.lower(), title, blocks)
 
 
-def proofs(records: Sequence[Record]) -> Section:
-    rows, faults = [], []
+def _text(words: str) -> Paragraph:
+    return Paragraph((words,))
+
+
+def _notice(words: str) -> Paragraph:
+    return Paragraph((words,), "notice")
+
+
+def proofs(records: Sequence[Record]) -> Document:
+    rows: list[list[str | Badge]] = []
+    faults = []
     for record in records:
         statuses = [step.status for step in record.steps]
         counts = (str(statuses.count(status)) for status in ("proved", "given", "cited"))
-        rows.append([record.name, *counts, "proved" if record.proved else "not proved"])
+        rows.append([record.name, *counts, Badge("proved" if record.proved else "not proved")])
         faults += [
             _notice(f"In {record.name}, the step {step.label} is {step.status}.")
             for step in record.steps
@@ -53,18 +53,18 @@ def proofs(records: Sequence[Record]) -> Section:
         "Each proved step holds for all sizes, under the assumptions and conditions that it "
         "states. A cited fact is not checked, and no proof uses it."
     )
-    table = Table(["Derivation", "Steps proved", "Assumed", "Cited", "Verdict"], rows, "lrrrl")
-    return Section("Proofs", [Text(words), table, *faults])
+    table = Tabular(["Derivation", "Steps proved", "Assumed", "Cited", "Verdict"], rows, "lrrrl")
+    return _section("Proofs", [_text(words), table, *faults])
 
 
-def cross_checks(title: str, words: str, comparisons: Sequence[Comparison]) -> Section:
-    rows = [
+def cross_checks(title: str, words: str, comparisons: Sequence[Comparison]) -> Document:
+    rows: list[list[str | Badge]] = [
         [
             each.subject,
             each.reference,
             "" if each.difference is None else f"{each.difference:.0e}",
             f"{each.tolerance:.0e}",
-            each.status,
+            Badge(each.status),
         ]
         for each in comparisons
     ]
@@ -75,11 +75,11 @@ def cross_checks(title: str, words: str, comparisons: Sequence[Comparison]) -> S
         for each in comparisons
         if each.cause
     )
-    table = Table(["Ours", "Against", "Difference", "Limit", "Verdict"], rows, "llrrl")
-    return Section(title, [Text(words), table, *map(_notice, causes)])
+    table = Tabular(["Ours", "Against", "Difference", "Limit", "Verdict"], rows, "llrrl")
+    return _section(title, [_text(words), table, *map(_notice, causes)])
 
 
-def two_lines(lines: Sequence[Line]) -> Section:
+def two_lines(lines: Sequence[NoisyLine]) -> Document:
     rows = []
     for line in lines:
         closed, descent = numeric.simple_regression(line.x, line.y), descent_of(line)
@@ -94,42 +94,46 @@ def two_lines(lines: Sequence[Line]) -> Section:
         "Each has 100 points from NumPy's legacy generator. Descent takes "
         f"{lines[0].steps:,} steps at the rate η, from a random start."
     )
-    table = Table(["Data", "Method", "Intercept", "Slope", ""], rows, "llrrl")
-    return Section("Two noisy lines", [Text(words), table])
+    table = Tabular(["Data", "Method", "Intercept", "Slope", ""], rows, "llrrl")
+    return _section("Two noisy lines", [_text(words), table])
 
 
-def pictures(line: Line) -> Section:
+def pictures(line: NoisyLine) -> Document:
     title = "Descent in pictures"
     try:
         drawn = figures(
             line.x, line.y, learning_rate=line.rate, start=line.start, max_iter=line.steps
         )
     except NoMatplotlib:
-        return Section(title, [_notice("Skipped, since matplotlib is not installed.")])
-    gallery = Gallery(
+        return _section(title, [_notice("Skipped, since matplotlib is not installed.")])
+    gallery = model.Gallery(
         [
-            Picture(f"figures/{name}.pdf", picture(it, "pdf"), picture(it, "svg"), _CAPTIONS[name])
+            model.Picture(
+                f"figures/{name}.pdf", picture(it, "pdf"), picture(it, "svg"), _CAPTIONS[name]
+            )
             for name, it in drawn.items()
         ]
     )
-    return Section(title, [Text(f"The data of {line.name}, at the rate η = {line.rate}."), gallery])
+    return _section(
+        title, [_text(f"The data of {line.name}, at the rate η = {line.rate}."), gallery]
+    )
 
 
-def code() -> Section:
-    return Section("How it is computed", list(_code()))
+def code() -> Document:
+    return _section("How it is computed", list(_code()))
 
 
-def _code() -> Iterator[Block]:
+def _code() -> Iterator[model.Block]:
     formulas, loop = listing.formula_sources(), listing.loop_source()
-    yield Text(
+    yield _text(
         "The solvers call these functions, which are generated from the proved results. A written "
         "inverse is a call of solve, and a product in brackets such as (XᵀX) is formed once, "
         "beforehand."
     )
     if listing.can_typeset():
-        yield Equations([listing.formula_latex(source) for source in formulas])
-        yield Text("Gradient descent repeats its step in a loop.")
-        yield Algorithm(listing.loop_latex(loop))
+        yield model.Formulas([listing.formula_latex(source) for source in formulas])
+        yield _text("Gradient descent repeats its step in a loop.")
+        yield model.Algorithm(listing.loop_latex(loop))
     else:
         yield _notice("The code is shown as Python, since latexify is not installed.")
-        yield Code("\n".join([*formulas, loop]))
+        yield model.Listing("\n".join([*formulas, loop]))

@@ -10,7 +10,7 @@ import numpy as np
 
 import numeric
 from derivations.report.comparing import ITERATIVE_TOLERANCE, Comparison, Pair, compare, peer
-from derivations.report.samples import Floats, Line, Sample
+from derivations.report.samples import Floats, NoisyLine, Sample
 
 Method = Callable[[Sample], Floats]
 """Each gives [intercept, *coef]."""
@@ -20,7 +20,7 @@ def parameters(fit: Any) -> Floats:
     return np.append(fit.intercept, fit.coef)
 
 
-def descent_of(line: Line) -> numeric.Descent:
+def descent_of(line: NoisyLine) -> numeric.Descent:
     return numeric.gradient_descent(
         line.X, line.y, learning_rate=line.rate, max_iter=line.steps, tol=0, start=line.start
     )
@@ -52,7 +52,7 @@ def _scikit_learn(sample: Sample) -> Floats:
     return np.append(model.intercept_, model.coef_)
 
 
-def _textbook_path(line: Line) -> list[Floats]:
+def _textbook_path(line: NoisyLine) -> list[Floats]:
     X, path = line.design, [line.start]
     for _ in range(line.steps):
         path.append(path[-1] - line.rate * 2 / len(X) * X.T @ (X @ path[-1] - line.y))
@@ -66,7 +66,7 @@ _REFERENCES = {
 }
 
 
-def solver_comparisons(lines: Sequence[Line], fresh: Sequence[Sample]) -> Iterator[Comparison]:
+def solver_comparisons(lines: Sequence[NoisyLine], fresh: Sequence[Sample]) -> Iterator[Comparison]:
     samples = [*lines, *fresh]
     narrow = [sample for sample in samples if sample.X.shape[1] == 1]
     for name, solver, data in (

@@ -1,6 +1,6 @@
 import pytest
 
-from derivations.documents import MARK, stale_files, write_files
+from derivations.documents.files import MARK, stale_files, write_files
 from derivations.terms import DerivationsError
 
 OLD, NEW = f"% {MARK}\nold\n", f"% {MARK}\nβ\n"

@@ -7,7 +7,8 @@ from markdown_it import MarkdownIt
 from support.renderers import katex_complaints, markdown_formulas
 
 from derivations import Derivation, Eq, block, check, derive, library, load, scalars
-from derivations.documents import render, write_files
+from derivations.documents.exporting import render
+from derivations.documents.files import write_files
 from derivations.terms import Symbol
 
 PLAIN_MARKDOWN = MarkdownIt().enable(["table", "strikethrough"])

@@ -9,7 +9,6 @@ from derivations.checker.as_html import check_html
 from derivations.checker.blocks import Source
 from derivations.checker.findings import Finding
 from derivations.checker.report import Report
-from derivations.documents import html_document
 
 SCRIPT = "<script>document.title = 'ran'</script>"
 WIDTHS = (360, 1200)
@@ -31,7 +30,7 @@ def findings():
 def layouts(tmp_path_factory):
     pages = {
         "findings": check_html(findings()),
-        "too wide": html_document("Wide", ['<p style="width: 2000px">Wide</p>']),
+        "too wide": '<p style="width: 2000px">Wide</p>',
     }
     return chromium_layouts(pages, WIDTHS, tmp_path_factory.mktemp("browser"))
 

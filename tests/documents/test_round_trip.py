@@ -3,7 +3,7 @@
 import pytest
 
 from derivations import Notation, check, library, load
-from derivations.documents import render
+from derivations.documents.exporting import render
 
 
 def checked(text, path):

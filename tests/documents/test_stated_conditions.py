@@ -3,7 +3,7 @@
 import pytest
 
 from derivations import Derivation, Eq, exp, scalars
-from derivations.documents import render
+from derivations.documents.exporting import render
 
 a, b = scalars("a b")
 CANCEL = Eq(a * b / a, b)

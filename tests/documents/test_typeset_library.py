@@ -6,7 +6,7 @@ import pytest
 from support.renderers import katex_complaints, markdown_formulas, pdf_text, pdflatex_complaints
 
 from derivations import Notation, library, load
-from derivations.documents import render
+from derivations.documents.exporting import render
 
 HOUSE_STYLE = Notation(rename={"theta": "w"}, transpose="mathsf", bold=True)
 

@@ -13,7 +13,7 @@ from support.renderers import (
 )
 
 from derivations import Derivation, Eq, scalars
-from derivations.documents import file_name, render
+from derivations.documents.exporting import file_name, render
 from derivations.terms import Symbol
 
 TEXTS = [

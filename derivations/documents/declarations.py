@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from derivations.documents.page import Maths, Prose
+from derivations.documents.model import Maths, Prose
 from derivations.printing import Notation, names
 from derivations.printing.as_latex import LatexPrinter
 from derivations.printing.notation import shown_terms, written_names
@@ -36,7 +36,7 @@ def listed(items: Sequence[Prose]) -> Prose:
     return words
 
 
-class Setting:
+class Declarations:
     def __init__(self, mathematics: Sequence[Term | Statement], notation: Notation) -> None:
         notation.check(mathematics)
         self.notation = notation

@@ -4,111 +4,72 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from derivations.authoring.claims import verify
-    from derivations.authoring.constructors import (
-        Eq,
-        Ne,
-        Product,
-        Property,
-        Sum,
-        at,
-        block,
-        derivative,
-        det,
-        diag,
-        exp,
-        identity,
-        index,
-        log,
-        matrix,
-        norm,
-        ones,
-        pi,
-        scalars,
-        sizes,
-        sqrt,
-        stack,
-        trace,
-        vector,
-    )
-    from derivations.authoring.derivation import Derivation, derivation
-    from derivations.checker.files import check
-    from derivations.checker.findings import Finding
-    from derivations.checker.report import Report
-    from derivations.library import load
-    from derivations.optimize import derive
-    from derivations.printing import Notation
-    from derivations.prover.verdict import Verdict
-    from derivations.record.steps import Step, StepError
-    from derivations.report.plotting import figures
-    from derivations.terms import DerivationsError, Term
-
-__all__ = [
-    "Derivation",
-    "DerivationsError",
-    "Eq",
-    "Finding",
-    "Ne",
-    "Notation",
-    "Product",
-    "Property",
-    "Report",
-    "Step",
-    "StepError",
-    "Sum",
-    "Term",
-    "Verdict",
-    "at",
-    "block",
-    "check",
-    "derivation",
-    "derivative",
-    "derive",
-    "det",
-    "diag",
-    "exp",
-    "figures",
-    "identity",
-    "index",
-    "load",
-    "log",
-    "matrix",
-    "norm",
-    "ones",
-    "pi",
-    "scalars",
-    "sizes",
-    "sqrt",
-    "stack",
-    "trace",
-    "vector",
-    "verify",
-]
-
-# Each name is imported on first use, so that a command pays only for what it runs.
-_HOMES = {
-    "authoring.claims": ["verify"],
-    "authoring.derivation": ["Derivation", "derivation"],
-    "optimize": ["derive"],
-    "record.steps": ["Step", "StepError"],
-    "library": ["load"],
-    "checker.files": ["check"],
-    "checker.findings": ["Finding"],
-    "checker.report": ["Report"],
-    "prover.verdict": ["Verdict"],
-    "report.plotting": ["figures"],
-    "terms": ["DerivationsError", "Term"],
-    "printing": ["Notation"],
-}
-
-if not TYPE_CHECKING:
+    from derivations.authoring.claims import verify as verify
+    from derivations.authoring.constructors import Eq as Eq
+    from derivations.authoring.constructors import Ne as Ne
+    from derivations.authoring.constructors import Product as Product
+    from derivations.authoring.constructors import Property as Property
+    from derivations.authoring.constructors import Sum as Sum
+    from derivations.authoring.constructors import at as at
+    from derivations.authoring.constructors import block as block
+    from derivations.authoring.constructors import derivative as derivative
+    from derivations.authoring.constructors import det as det
+    from derivations.authoring.constructors import diag as diag
+    from derivations.authoring.constructors import exp as exp
+    from derivations.authoring.constructors import identity as identity
+    from derivations.authoring.constructors import index as index
+    from derivations.authoring.constructors import log as log
+    from derivations.authoring.constructors import matrix as matrix
+    from derivations.authoring.constructors import norm as norm
+    from derivations.authoring.constructors import ones as ones
+    from derivations.authoring.constructors import pi as pi
+    from derivations.authoring.constructors import scalars as scalars
+    from derivations.authoring.constructors import sizes as sizes
+    from derivations.authoring.constructors import sqrt as sqrt
+    from derivations.authoring.constructors import stack as stack
+    from derivations.authoring.constructors import trace as trace
+    from derivations.authoring.constructors import vector as vector
+    from derivations.authoring.derivation import Derivation as Derivation
+    from derivations.authoring.derivation import derivation as derivation
+    from derivations.checker.files import check as check
+    from derivations.checker.findings import Finding as Finding
+    from derivations.checker.report import Report as Report
+    from derivations.library import load as load
+    from derivations.optimize import derive as derive
+    from derivations.printing import Notation as Notation
+    from derivations.prover.verdict import Verdict as Verdict
+    from derivations.record.steps import Step as Step
+    from derivations.record.steps import StepError as StepError
+    from derivations.report.plotting import figures as figures
+    from derivations.terms import DerivationsError as DerivationsError
+    from derivations.terms import Term as Term
+else:
+    # Each name is imported on first use, so that a command pays only for what it runs.
+    _EXPORTS = {
+        "authoring.claims": "verify",
+        "authoring.constructors": (
+            "Eq Ne Product Property Sum at block derivative det diag exp identity index "
+            "log matrix norm ones pi scalars sizes sqrt stack trace vector"
+        ),
+        "authoring.derivation": "Derivation derivation",
+        "checker.files": "check",
+        "checker.findings": "Finding",
+        "checker.report": "Report",
+        "library": "load",
+        "optimize": "derive",
+        "printing": "Notation",
+        "prover.verdict": "Verdict",
+        "record.steps": "Step StepError",
+        "report.plotting": "figures",
+        "terms": "DerivationsError Term",
+    }
+    _HOMES = {name: home for home, names in _EXPORTS.items() for name in names.split()}
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name):
-        if name not in __all__:
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        homes = (home for home, names in _HOMES.items() if name in names)
-        return getattr(import_module(f"{__name__}.{next(homes, 'authoring.constructors')}"), name)
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__():
+        return __all__

@@ -62,13 +62,13 @@ def derive(
 
     Example: derivations derive '\sum_{i=1}^n (y_i - a - b x_i)^2' --wrt a --wrt b
     """
-    import derivations
+    from derivations import optimize
     from derivations.documents.exporting import file_name
     from derivations.documents.files import write_files
 
     directives = {"let": let, "define": define, "assume": assume}
     context = [f"{word} {text}" for word, texts in directives.items() for text in texts]
-    record = derivations.derive(
+    record = optimize.derive(
         loss, wrt=list(wrt), context=context, subject_to=list(subject_to), name=name
     )
     by_suffix = {suffix: key for key, suffix in _SUFFIXES.items()}

@@ -16,12 +16,6 @@ from derivations.cli.terminal import paint, wrap
 if TYPE_CHECKING:
     from derivations.documents.model import Document, Tabular
 
-_ROLES = {
-    **dict.fromkeys(["proved", "agrees"], "proved"),
-    **dict.fromkeys(["not proved", "disagrees", "failed"], "error"),
-    "skipped": "undecided",
-}
-
 
 @click.command(short_help="Prove the library, cross-check its solvers, write a report.")
 @click.option(
@@ -82,8 +76,6 @@ def _table_lines(table: Tabular) -> Iterator[str]:
             cell.rjust(width) if side == "r" else cell.ljust(width)
             for cell, width, side in zip(row, widths, table.sides, strict=True)
         )
-        verdict = last.rstrip()
-        line = "  ".join(
-            ["", *cells, paint(verdict, _ROLES[verdict]) if verdict in _ROLES else last]
-        )
+        role = "undecided" if row[-1] == "skipped" else row[-1]
+        line = "  ".join(["", *cells, paint(last.rstrip(), role) if number else last])
         yield paint(line.rstrip(), "title") if number == 0 else line.rstrip()

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from derivations.algebra.signs import essential, is_evident
 from derivations.checker.findings import counterexample_text, printable
-from derivations.cli.terminal import paint, width, wrap
+from derivations.cli.terminal import paint, wrap
 from derivations.printing import Notation, plain
 from derivations.record.derivation import Record
 from derivations.record.steps import Step
@@ -89,12 +88,4 @@ def _formula(
     unbroken = text.replace(" ", "\xa0")
     for sign in "=+−≤≥<>":
         unbroken = unbroken.replace(f"\xa0{sign}\xa0", f" {sign}\xa0")
-    lines = textwrap.wrap(
-        unbroken,
-        width(),
-        initial_indent=" " * margin,
-        subsequent_indent=" " * (margin + 4),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    return [line.replace("\xa0", " ") for line in lines]
+    return [line.replace("\xa0", " ") for line in wrap(unbroken, margin, hang=4)]

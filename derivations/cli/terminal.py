@@ -13,14 +13,10 @@ from contextlib import contextmanager
 import click
 
 _COLOURS = {
-    "proved": "green",
-    "refuted": "red",
-    "error": "red",
-    "undecided": "yellow",
-    "unread": "yellow",
-    "warning": "yellow",
-    "given": "cyan",
-    "cited": "cyan",
+    **dict.fromkeys(["proved", "agrees"], "green"),
+    **dict.fromkeys(["refuted", "error", "not proved", "disagrees", "failed"], "red"),
+    **dict.fromkeys(["undecided", "unread", "warning"], "yellow"),
+    **dict.fromkeys(["given", "cited"], "cyan"),
 }
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1
@@ -29,7 +25,7 @@ _REDRAW_SECONDS = 0.1
 def paint(text: str, role: str) -> str:
     if os.environ.get("NO_COLOR"):
         return text
-    bold = role in ("place", "title", "refuted", "error")
+    bold = role in ("place", "title") or _COLOURS.get(role) == "red"
     return click.style(text, fg=_COLOURS.get(role), bold=bold or None, dim=role == "faint" or None)
 
 
@@ -37,13 +33,12 @@ def width() -> int:
     return max(40, min(100, shutil.get_terminal_size((100, 24)).columns))
 
 
-def wrap(text: str, indent: int = 0) -> list[str]:
-    margin = " " * indent
+def wrap(text: str, indent: int = 0, hang: int = 0) -> list[str]:
     return textwrap.wrap(
         text,
         width(),
-        initial_indent=margin,
-        subsequent_indent=margin,
+        initial_indent=" " * indent,
+        subsequent_indent=" " * (indent + hang),
         break_long_words=False,
         break_on_hyphens=False,
     )

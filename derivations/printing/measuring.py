@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     r"\\(?:begin|end)\{\w+\}|\\(?:left|right|[bB]igg?[lr])(?![A-Za-z])(?:\\[A-Za-z]+|.)"
     r"|\\[A-Za-z]+|\\.|\s+|."
 )
-RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in"}
+RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\approx"}
 BINARY = {"+", "-", r"\cdot", r"\odot", r"\times"}
 _ARGUMENTS = {
     **dict.fromkeys([*glyphs.ACCENTS, *glyphs.FONTS, "_", "^", r"\sqrt"], 1),

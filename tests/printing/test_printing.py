@@ -5,6 +5,7 @@ from support.printed_terms import GALLERY, ONE, A, P, X, a, b0, b1, i, mean, n, 
 
 from derivations.printing import Notation, latex, plain, plain_name
 from derivations.terms import (
+    ONE,
     Block,
     Constant,
     DerivationsError,
@@ -14,6 +15,7 @@ from derivations.terms import (
     Sum,
     Symbol,
     as_term,
+    tree,
 )
 
 
@@ -112,3 +114,14 @@ def test_a_notation_that_doubles_a_script_is_refused():
 def test_a_malformed_notation_is_refused(options):
     with pytest.raises(DerivationsError):
         Notation(**options)
+
+
+@pytest.mark.parametrize("show", [latex, plain])
+def test_an_operator_without_a_row_is_refused(show):
+    class Integral(tree.Binder):
+        pass
+
+    one = tree.Number(Fraction(1))
+    for term in (Integral(tree.Index("i", ONE), one), tree.Apply("unheard-of", one)):
+        with pytest.raises(NotImplementedError, match="has no row"):
+            show(term)

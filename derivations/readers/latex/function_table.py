@@ -46,7 +46,7 @@ def _primitive(function: Function) -> Build:
 
 def _defined(name: str, value: Callable[[Term], Term]) -> Builtin:
     """A function that is only a definition: no other room needs a row for it."""
-    _DEFINED_LABELS.add(label := rf"\{name}(#1)")
+    _DEFINED_LABELS.add(label := rf"\mathrm{{{name}}}(#1)")
     return Builtin(
         rf"\{name} {name}",
         lambda state, x: Named(label, value(x), (x,)),

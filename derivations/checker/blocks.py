@@ -67,6 +67,8 @@ class Passage:
     source: Source
     offsets: tuple[int, ...] = field(repr=False)
     """Where each character stands in the source. What a macro adds stands where it is used."""
+    ends: tuple[int, ...] = field(repr=False)
+    """For each character, where its command or macro call ends in the source."""
 
     def position(self, start: int = 0, end: int | None = None) -> Position:
         """Where `text[start:end]` was written, with the braces that it leaves open."""

@@ -12,7 +12,7 @@ from derivations.checker.judging.page import judge_page
 from derivations.checker.report import Report
 from derivations.checker.settings import settings_of
 from derivations.checker.sources import SUFFIXES, read_file
-from derivations.checker.sources.page import Page
+from derivations.checker.sources.page import SourcePage
 from derivations.checker.sources.project import Project, load, real
 from derivations.terms.errors import DerivationsError
 
@@ -89,8 +89,8 @@ def _load_preamble(path: StrPath | None) -> Source | None:
         raise DerivationsError(f"cannot read the preamble {path}: {error}") from None
 
 
-def _read_pages(paths: list[Path], preamble: StrPath | None) -> tuple[list[Page], list[str]]:
-    pages: dict[Path, Page] = {}
+def _read_pages(paths: list[Path], preamble: StrPath | None) -> tuple[list[SourcePage], list[str]]:
+    pages: dict[Path, SourcePage] = {}
     unreadable: list[str] = []
 
     def cannot_list(error: OSError) -> None:

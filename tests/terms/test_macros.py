@@ -1,7 +1,8 @@
 import pytest
 
-from derivations.readers.latex.macros import Macros, spell, tokenize
+from derivations.readers.latex.macros import Macros
 from derivations.terms import DerivationsError, TooLarge
+from derivations.terms.lexer import lex
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,9 @@ def test_a_macro_means_what_tex_makes_of_it(definition, use, meaning):
 def test_an_argument_keeps_its_place_and_a_body_takes_that_of_the_use():
     macros = Macros()
     macros.expand_text(r"\def\eq#1{#1=0}")
-    assert spell(macros.expand(tokenize(r"1\eq{ab}"))) == ("1ab=0", (0, 5, 6, 1, 1))
+    assert [lexeme[:3] for lexeme in macros.expand(lex(r"1\eq{ab}"))] == [
+        ("1", 0, 1), ("a", 5, 6), ("b", 6, 7), ("=", 1, 8), ("0", 1, 8),
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize(

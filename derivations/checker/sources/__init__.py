@@ -1,4 +1,8 @@
-"""Finding the maths and the directives in each kind of file."""
+"""Finding the maths and the directives in each kind of file.
+
+A format is a row of `_FORMATS` and a module here, whose `read(page, source)` hands each formula
+and comment to the `SourcePage`. `notebook.py` is the shortest.
+"""
 
 from __future__ import annotations
 
@@ -6,25 +10,21 @@ from importlib import import_module
 from pathlib import Path
 
 from derivations.checker.blocks import Block, Source
-from derivations.checker.sources.page import Page
+from derivations.checker.sources.page import SourcePage
 from derivations.checker.sources.preamble import read_preamble
 from derivations.checker.sources.project import Project, load
 from derivations.terms.errors import DerivationsError
 
-_READERS = {
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".qmd": "markdown",
-    ".rmd": "markdown",
-    ".txt": "markdown",
+_FORMATS = {
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd", ".txt"), "markdown"),
     ".rst": "restructured",
     ".tex": "latex",
     ".ipynb": "notebook",
 }
-SUFFIXES = tuple(_READERS)
+SUFFIXES = tuple(_FORMATS)
 
 
-def read_file(path: Path, project: Project, preamble: Source | None = None) -> Page:
+def read_file(path: Path, project: Project, preamble: Source | None = None) -> SourcePage:
     if path.suffix.lower() not in SUFFIXES and path.exists():
         raise DerivationsError(f"not a kind of page that can be checked ({', '.join(SUFFIXES)})")
     return _read(load(path), project, preamble)
@@ -35,11 +35,11 @@ def read_text(text: str, suffix: str) -> list[Block]:
     return _read(Source(f"page{suffix}", text), Project(None), None).blocks
 
 
-def _read(source: Source, project: Project, preamble: Source | None) -> Page:
-    page = Page(Path(source.path), project)
+def _read(source: Source, project: Project, preamble: Source | None) -> SourcePage:
+    page = SourcePage(Path(source.path), project)
     if preamble:
         read_preamble(page, preamble)
     # Each reader's library is loaded only for a page that needs it.
-    reader = import_module(f"{__name__}.{_READERS[page.path.suffix.lower()]}")
+    reader = import_module(f"{__name__}.{_FORMATS[page.path.suffix.lower()]}")
     reader.read(page, source)
     return page

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 
 from derivations.checker.blocks import Source
-from derivations.checker.sources.page import DISPLAY_ENVIRONMENT, Page, gaps, plain
+from derivations.checker.sources.page import DISPLAY_ENVIRONMENT, SourcePage, gaps, plain
 from derivations.checker.sources.project import real
-from derivations.readers.latex.macros import DEFINERS, Macro, Stream, Token, spell, tokenize
+from derivations.readers.latex.macros import DEFINERS, Macro
 from derivations.terms.errors import DerivationsError
+from derivations.terms.lexer import Lexeme, Stream, lex, unlex
 
 _VERBATIM = re.compile(
     r"""(?P<kept>%[^\n]*|\\[\\%])
@@ -33,21 +34,21 @@ _INPUTS = (r"\input", r"\include", r"\subfile")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 
 
-def read(page: Page, source: Source) -> None:
+def read(page: SourcePage, source: Source) -> None:
     switches = {r"\iftrue": True, r"\iffalse": False}
     if root := _ROOT.search(source.text[:2000]):
         _borrow_macros(page, source, root, switches)
-    _Reader(page, source, switches).read()
+    _LatexScanner(page, source, switches).read()
 
 
 def _borrow_macros(
-    page: Page, source: Source, root: re.Match[str], switches: dict[str, bool]
+    page: SourcePage, source: Source, root: re.Match[str], switches: dict[str, bool]
 ) -> None:
     """A chapter that names its main file has the macros of that file's preamble."""
 
-    def read_preamble(page: Page, main: Source) -> None:
+    def read_preamble(page: SourcePage, main: Source) -> None:
         preamble = main.text.partition(r"\begin{document}")[0]
-        _Reader(page, Source(main.path, preamble), switches).read()
+        _LatexScanner(page, Source(main.path, preamble), switches).read()
 
     name = root[1] or root[2]
     with page.faults_unread(source, root.start()):
@@ -61,10 +62,10 @@ def _with_suffix(name: str) -> list[str]:
     return [name] if name.endswith(".tex") else [f"{name}.tex", name]
 
 
-class _Reader:
+class _LatexScanner:
     """Walks through one file."""
 
-    def __init__(self, page: Page, source: Source, switches: dict[str, bool]) -> None:
+    def __init__(self, page: SourcePage, source: Source, switches: dict[str, bool]) -> None:
         self.page = page
         self.source = source
         self.switches = switches
@@ -73,21 +74,21 @@ class _Reader:
         self.groups: list[int] = []
         """For each open group, how many macros had been redefined before it."""
         text = _VERBATIM.sub(lambda match: match["kept"] or gaps(match), plain(source.text))
-        self.stream = Stream(tokenize(text))
+        self.stream = Stream(lex(text))
 
     def read(self) -> None:
         for token in self.stream:
             if token.text in (r"\end{document}", r"\endinput"):
                 return
             if token.text[0] in "\\$%{}":
-                with self.page.faults_unread(self.source, token.offset):
+                with self.page.faults_unread(self.source, token.at):
                     if not self._rewrites(token):
                         self._in_text(token)
 
-    def _in_text(self, token: Token) -> None:
+    def _in_text(self, token: Lexeme) -> None:
         word = token.text
         if word[0] == "%":
-            self.page.comment(self.source, word, token.offset)
+            self.page.comment(self.source, word, token.at)
         elif word in _CLOSERS or _OPENS_DISPLAY.match(word):
             self._maths(token)
         elif word in DEFINERS:
@@ -105,14 +106,14 @@ class _Reader:
         elif self.groups and (word in ("}", r"\endgroup") or word.startswith(r"\end{")):
             self.page.macros.restore(self.groups.pop())
 
-    def _rewrites(self, token: Token) -> bool:
+    def _rewrites(self, token: Lexeme) -> bool:
         """Act on what decides where maths begins and ends: conditionals, and some macros."""
         word = token.text
         macro = None if token.built_in else self.page.macros.known.get(word)
         if macro and _shapes_the_page(macro):
             self.stream.push(self.page.macros.call(token, self.stream))
         elif word == r"\newif":
-            self.switches[spell(self.stream.argument())[0]] = False
+            self.switches[unlex(self.stream.argument())] = False
         elif (switch := re.fullmatch(r"\\(\w+)(true|false)", word)) and (
             rf"\if{switch[1]}" in self.switches
         ):
@@ -140,11 +141,11 @@ class _Reader:
             depth += bool(_CONDITIONAL.fullmatch(token.text)) - (token.text == r"\fi")
         raise DerivationsError(r"this conditional has no \fi, so it hides the rest of the file")
 
-    def _maths(self, opener: Token) -> None:
+    def _maths(self, opener: Lexeme) -> None:
         word = "$$" if opener.text == "$" and self._second_dollar() else opener.text
         closer = _CLOSERS.get(word) or word.replace("begin", "end", 1)
         is_environment = word not in _CLOSERS
-        body: list[Token] = []
+        body: list[Lexeme] = []
         depth = 0
         for token in self.stream:
             if token.text[0] == "\\" and self._rewrites(token):
@@ -168,14 +169,14 @@ class _Reader:
             body.append(token)
         for token in body:
             if token.text[0] == "%":
-                self.page.comment(self.source, token.text, token.offset)
+                self.page.comment(self.source, token.text, token.at)
         if word not in _INLINE:
             raise DerivationsError(f"this display is never closed: add {closer}")
 
-    def _ends_paragraph(self, token: Token) -> bool:
+    def _ends_paragraph(self, token: Lexeme) -> bool:
         if token.text[0] != "\n" or token.depth:
             return False
-        return self.source.text.startswith("\n", token.offset + len(token.text))
+        return self.source.text.startswith("\n", token.end)
 
     def _second_dollar(self) -> bool:
         following = next(self.stream, None)
@@ -190,11 +191,13 @@ class _Reader:
             name = []
             while (token := next(self.stream, None)) and not token.text.isspace():
                 name.append(token)
-        return spell(self.page.macros.expand(name))[0].strip().strip('"')
+        return unlex(self.page.macros.expand(name)).strip().strip('"')
 
     def _include(self, names: list[str]) -> None:
         self.page.include(
-            self.source, names, lambda page, source: _Reader(page, source, self.switches).read()
+            self.source,
+            names,
+            lambda page, source: _LatexScanner(page, source, self.switches).read(),
         )
 
     def _use_package(self, name: str) -> None:

@@ -20,12 +20,13 @@ from derivations.checker.blocks import Source
 from derivations.checker.sources.page import (
     DISPLAY_ENVIRONMENT,
     INNER_ENVIRONMENT,
-    Page,
+    SourcePage,
     gaps,
     plain,
     rows,
 )
-from derivations.readers.latex.macros import DEFINERS, GAP, Stream, tokenize
+from derivations.readers.latex.macros import DEFINERS
+from derivations.terms.lexer import GAP, Stream, lex
 
 _MAX_FENCE_DEPTH = 8
 _MATH_FENCE = re.compile(r"math\b|\{\.?math\}")
@@ -64,8 +65,8 @@ _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "nbsp": " "}
 _COMMENT = re.compile(r"<!---*((?:(?!<!--).)*?)-->", re.DOTALL)
 
 
-def read(page: Page, source: Source) -> None:
-    _Reader(page, source).read()
+def read(page: SourcePage, source: Source) -> None:
+    _MarkdownScanner(page, source).read()
 
 
 @cache
@@ -95,10 +96,10 @@ def _layout(
             yield "code", start, end
 
 
-class _Reader:
+class _MarkdownScanner:
     """Walks through one file or cell."""
 
-    def __init__(self, page: Page, source: Source) -> None:
+    def __init__(self, page: SourcePage, source: Source) -> None:
         self.page = page
         self.source = source
         text = plain(source.text)
@@ -208,10 +209,10 @@ class _Reader:
     def _definition(self, opener: re.Match[str]) -> int:
         start = opener.end()
         end = min(self._paragraph_end(start), start + 2000)
-        stream = Stream(tokenize(self.text[start:end], start))
+        stream = Stream(lex(self.text[start:end], start))
         with self.page.faults_unread(self.source, opener.start()):
             self.page.macros.define(opener[0], stream)
-            return next((token.offset for token in stream), end)
+            return next((token.at for token in stream), end)
         return end
 
     def _math_fence(self, start: int, end: int) -> None:
@@ -238,7 +239,7 @@ class _Reader:
         return "".join(characters)
 
     def _maths(self, text: str, start: int, *, display: bool) -> None:
-        self.page.maths(self.source, [*tokenize(text, start)], display=display)
+        self.page.maths(self.source, [*lex(text, start)], display=display)
 
     def _closer(self, opener: str, closer: str, start: int, limit: int) -> int:
         """Where `closer` next stands unescaped, or -1 if `opener` or the limit comes first."""

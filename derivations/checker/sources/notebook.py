@@ -7,12 +7,12 @@ import re
 
 from derivations.checker.blocks import Source
 from derivations.checker.sources import markdown
-from derivations.checker.sources.page import Page
+from derivations.checker.sources.page import SourcePage
 from derivations.checker.sources.project import MAX_TEXT_BYTES
 from derivations.terms.errors import DerivationsError, TooLarge
 
 
-def read(page: Page, source: Source) -> None:
+def read(page: SourcePage, source: Source) -> None:
     try:
         cells = {
             number: "".join(cell["source"])

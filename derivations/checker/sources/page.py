@@ -10,8 +10,9 @@ from pathlib import Path
 
 from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Inline, Source
 from derivations.checker.sources.project import MAX_TEXT_BYTES, Project, load, real
-from derivations.readers.latex.macros import GAP, Macros, Token, spell, tokenize
+from derivations.readers.latex.macros import Macros
 from derivations.terms.errors import DerivationsError, TooLarge
+from derivations.terms.lexer import GAP, Lexeme, lex, spelt
 
 MAX_INCLUDES = 1_000
 MAX_INCLUDE_DEPTH = 20
@@ -41,7 +42,7 @@ def rows(text: str) -> str:
     return re.sub(between, lambda match: match[1] + match[2] + r"\\", text)
 
 
-class Page:
+class SourcePage:
     """Collects the blocks of one page, and of the files that it includes."""
 
     def __init__(self, path: Path, project: Project) -> None:
@@ -53,20 +54,20 @@ class Page:
         self._open = [real(path)]
         self._included_size = 0
 
-    def maths(self, source: Source, tokens: Sequence[Token], *, display: bool) -> None:
+    def maths(self, source: Source, tokens: Sequence[Lexeme], *, display: bool) -> None:
         """Add a formula. A directive in one of its comments applies to it."""
         if not tokens:
             return
         for token in tokens:
             if token.text[0] == "%":
-                self.comment(source, token.text, token.offset)
+                self.comment(source, token.text, token.at)
         display = display or any(_HOLDS_DISPLAY.match(token.text) for token in tokens)
         try:
             self._add(DisplayMaths if display else Inline, source, tokens)
         except DerivationsError as error:
             if display:
                 first = next(token for token in tokens if not token.text.isspace())
-                self.unread(source, first.offset, str(error))
+                self.unread(source, first.at, str(error))
 
     def comment(self, source: Source, text: str, offset: int) -> None:
         """Add the directives of a comment, if it begins with `derivations:`."""
@@ -77,17 +78,17 @@ class Page:
             mark = DIRECTIVE_MARK.match(line)
             skipped = mark.end() if mark else 0
             if line[skipped:].strip(" \t" + GAP):
-                self.directive(source, [*tokenize(line[skipped:], start + skipped)])
+                self.directive(source, [*lex(line[skipped:], start + skipped)])
                 found = True
             start += len(line) + 1
         if not found:
             self.error(source, offset, "no directive follows `derivations:`")
 
-    def directive(self, source: Source, tokens: Sequence[Token]) -> None:
+    def directive(self, source: Source, tokens: Sequence[Lexeme]) -> None:
         try:
             self._add(Directive, source, tokens)
         except DerivationsError as error:
-            self.error(source, tokens[0].offset, str(error))
+            self.error(source, tokens[0].at, str(error))
 
     def unread(self, source: Source, offset: int, message: str) -> None:
         self.blocks.append(Fault(source.position(offset), message, in_display=True))
@@ -113,7 +114,7 @@ class Page:
         return found
 
     def include(
-        self, source: Source, names: Sequence[str], read: Callable[[Page, Source], None]
+        self, source: Source, names: Sequence[str], read: Callable[[SourcePage, Source], None]
     ) -> None:
         path = self.find(source, names)
         if path is None:
@@ -140,10 +141,14 @@ class Page:
             self._open.pop()
 
     def _add(
-        self, kind: type[DisplayMaths | Inline | Directive], source: Source, tokens: Sequence[Token]
+        self,
+        kind: type[DisplayMaths | Inline | Directive],
+        source: Source,
+        tokens: Sequence[Lexeme],
     ) -> None:
         expanded = self.macros.expand(tokens)
         filled = [index for index, token in enumerate(expanded) if not token.text.isspace()]
         if filled:
-            text, offsets = spell(expanded[filled[0] : filled[-1] + 1])
-            self.blocks.append(kind(text, source, offsets))
+            pieces = [*spelt(expanded[filled[0] : filled[-1] + 1])]
+            starts, ends = zip(*((t.at, t.end) for text, t in pieces for _ in text), strict=True)
+            self.blocks.append(kind("".join(text for text, _ in pieces), source, starts, ends))

@@ -5,21 +5,22 @@ from __future__ import annotations
 from itertools import takewhile
 
 from derivations.checker.blocks import Source
-from derivations.checker.sources.page import Page, plain
-from derivations.readers.latex.macros import DEFINERS, Stream, tokenize
+from derivations.checker.sources.page import SourcePage, plain
+from derivations.readers.latex.macros import DEFINERS
 from derivations.terms.errors import DerivationsError
+from derivations.terms.lexer import Stream, lex
 
 
-def read_preamble(page: Page, source: Source) -> None:
-    stream = Stream(tokenize(plain(source.text)))
+def read_preamble(page: SourcePage, source: Source) -> None:
+    stream = Stream(lex(plain(source.text)))
     for token in stream:
         if token.text in DEFINERS:
             try:
                 page.macros.define(token.text, stream)
             except DerivationsError as error:
-                page.error(source, token.offset, str(error))
+                page.error(source, token.at, str(error))
         elif token.text[0] == "%":
-            page.comment(source, token.text, token.offset)
+            page.comment(source, token.text, token.at)
         elif not token.text.isspace():
             line = [token, *takewhile(lambda following: following.text[0] != "\n", stream)]
             if token.text not in ("#", r"\usepackage"):

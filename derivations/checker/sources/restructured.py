@@ -14,9 +14,9 @@ from docutils.parsers.rst import Directive, Parser, directives
 from docutils.parsers.rst.states import Inliner
 
 from derivations.checker.blocks import Source
-from derivations.checker.sources.page import Page, plain, rows
-from derivations.readers.latex.macros import GAP, tokenize
+from derivations.checker.sources.page import SourcePage, plain, rows
 from derivations.terms.errors import TooLarge
+from derivations.terms.lexer import GAP, lex
 
 _MAX_LINE = 10_000
 _OURS = "ð"
@@ -65,7 +65,7 @@ class _Prose(Inliner):
         return [_Found(name="prose", text=text, first=lineno - 1)], []
 
 
-def read(page: Page, source: Source) -> None:
+def read(page: SourcePage, source: Source) -> None:
     text = plain(source.text).replace(GAP, " ")
     lines = text.split("\n")
     default_role = "math" if re.search(r"\.\. +default-role:: +math", text) else None
@@ -76,11 +76,11 @@ def read(page: Page, source: Source) -> None:
                 if match["text"] and (match["role"] or match["after"] or default_role) == "math":
                     first_line = match["text"].partition("\n")[0]
                     start = max(start, text.find(first_line, start, start + _MAX_LINE))
-                    page.maths(source, [*tokenize(match["text"], start)], display=False)
+                    page.maths(source, [*lex(match["text"], start)], display=False)
             continue
         body = _in_place(lines, node["first"], node["lines"])
         if node["name"] == "math":
-            page.maths(source, [*tokenize(rows(body), start)], display=True)
+            page.maths(source, [*lex(rows(body), start)], display=True)
         else:
             mark = "derivations:"
             page.comment(source, mark + body[len(mark) :], start)

@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from derivations.terms.errors import DerivationsError, TooLarge
+from derivations.terms.lexer import Lexeme, Stream, lex, unlex
 
 MAX_DEPTH = 50
 MAX_FORMULA_TOKENS = 50_000
 MAX_PAGE_TOKENS = 2_000_000
 
-GAP = "\0"
-"""Stands for a character that was taken out, so that the others keep their offsets."""
-
-_TOKEN = re.compile(
-    r"\\(?:begin|end) *\{[\w*]{1,40}\}|\\[A-Za-z]+|\\[^\0]|%[^\n]*|\n[ \t]*(?=\n)|[^\0]"
-)
 _COMMANDS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"}
 _DEFS = {r"\def", r"\gdef", r"\edef", r"\xdef"}
 _ENVIRONMENTS = {r"\newenvironment", r"\renewenvironment"}
@@ -37,89 +31,10 @@ _TAKES_ONE = re.compile(
 )
 
 
-class Token(NamedTuple):
-    """A character, a command, a whole `\\begin{name}` or a whole comment."""
-
-    text: str
-    offset: int
-    depth: int = 0
-    """How many macros deep it was made."""
-    built_in: bool = False
-    """It has LaTeX's own meaning, saved by `\\let`, whatever has been redefined since."""
-
-
-def tokenize(text: str, offset: int = 0) -> Iterator[Token]:
-    for match in _TOKEN.finditer(text):
-        word = match[0]
-        if word.startswith((r"\begin", r"\end")):
-            word = word.replace(" ", "")
-        yield Token(word, offset + match.start())
-
-
-def spell(tokens: Iterable[Token]) -> tuple[str, tuple[int, ...]]:
-    """The tokens as text, and the offset of each character."""
-    words: list[str] = []
-    offsets: list[int] = []
-    for token in tokens:
-        last = words[-1] if words else ""
-        joins = last.startswith("\\") and last[-1].isalpha() and token.text[0].isalpha()
-        words += [" ", token.text] if joins else [token.text]
-        offsets += [token.offset] * (len(token.text) + joins)
-    return "".join(words), tuple(offsets)
-
-
-class Stream:
-    """Tokens that can be put back, with TeX's ways of taking arguments."""
-
-    def __init__(self, tokens: Iterable[Token]) -> None:
-        self._rest = iter(tokens)
-        self._put_back: list[Token] = []
-
-    def __iter__(self) -> Stream:
-        return self
-
-    def __next__(self) -> Token:
-        return self._put_back.pop() if self._put_back else next(self._rest)
-
-    def push(self, tokens: Sequence[Token]) -> None:
-        self._put_back += reversed(tokens)
-
-    def peek(self) -> str:
-        """The next token's text, after dropping spaces and comments. Empty at the end."""
-        for token in self:
-            if not token.text.isspace() and token.text[0] != "%":
-                self._put_back.append(token)
-                return token.text
-        return ""
-
-    def accept(self, text: str) -> bool:
-        return self.peek() == text and bool(next(self))
-
-    def argument(self) -> list[Token]:
-        if self.peek() in ("", "}"):
-            raise DerivationsError("an argument is missing")
-        return self.until("}") if self.accept("{") else [next(self)]
-
-    def optional(self) -> list[Token] | None:
-        return self.until("]") if self.accept("[") else None
-
-    def until(self, closer: str) -> list[Token]:
-        """Up to the first `closer` outside braces, which is dropped."""
-        taken: list[Token] = []
-        depth = 0
-        for token in self:
-            if token.text == closer and depth == 0:
-                return taken
-            depth += (token.text == "{") - (token.text == "}")
-            if token.text[0] != "%":
-                taken.append(token)
-        raise DerivationsError(f"a closing {closer} is missing")
-
-
 @dataclass(frozen=True)
 class Macro:
-    body: Sequence[Token]
-    parameters: Sequence[Sequence[Token] | None] = ()
+    body: Sequence[Lexeme]
+    parameters: Sequence[Sequence[Lexeme] | None] = ()
     """For each, its default if it is optional."""
     starred: bool = False
     """It may be followed by a star, which changes only how it looks."""
@@ -128,7 +43,7 @@ class Macro:
 
 _UNREADABLE = Macro((), readable=False)
 _NO_MEANING = {
-    r"\ensuremath": Macro(list(tokenize("#1")), [None]),
+    r"\ensuremath": Macro(list(lex("#1")), [None]),
     **dict.fromkeys((r"\xspace", r"\protect", r"\relax"), Macro(())),
 }
 
@@ -144,11 +59,11 @@ class Macros:
 
     def expand_text(self, latex: str) -> str:
         """Learn the definitions in `latex`, and expand the rest."""
-        return spell(self.expand(tokenize(latex)))[0]
+        return unlex(self.expand(lex(latex)))
 
-    def expand(self, tokens: Iterable[Token]) -> list[Token]:
+    def expand(self, tokens: Iterable[Lexeme]) -> list[Lexeme]:
         stream = Stream(tokens)
-        done: list[Token] = []
+        done: list[Lexeme] = []
         limit = self._spent + MAX_FORMULA_TOKENS
         for token in stream:
             if token.text in DEFINERS:
@@ -157,7 +72,7 @@ class Macros:
                 body = self.call(token, stream)
                 # In `\frac\a\b` each macro is one argument, however long its body.
                 if not self.known[token.text].parameters and self._awaits_argument(done):
-                    body = [Token("{", token.offset), *body, Token("}", token.offset)]
+                    body = [token._replace(text="{"), *body, token._replace(text="}")]
                 stream.push(body)
             elif token.text[0] != "%":
                 done.append(token)
@@ -168,7 +83,7 @@ class Macros:
                 )
         return done
 
-    def call(self, name: Token, stream: Stream) -> list[Token]:
+    def call(self, name: Lexeme, stream: Stream) -> list[Lexeme]:
         """Take the arguments of one macro from the stream, and return its body."""
         macro = self.known[name.text]
         if not macro.readable:
@@ -179,22 +94,24 @@ class Macros:
             raise TooLarge(
                 f"the macro {name.text} is recursive, or nested more than {MAX_DEPTH} deep"
             )
-        arguments: dict[str, Sequence[Token]] = {}
+        arguments: dict[str, Sequence[Lexeme]] = {}
+        end = name.end
         if macro.starred:
             stream.accept("*")
 
-        def made_here(token: Token) -> Token:
-            return Token(token.text, name.offset, name.depth + 1, token.built_in)
+        def made_here(token: Lexeme) -> Lexeme:
+            return Lexeme(token.text, name.at, end, name.depth + 1, token.built_in)
 
         try:
             for number, default in enumerate(macro.parameters, 1):
                 given = stream.argument() if default is None else stream.optional()
+                end = end if given is None else max(end, stream.end)
                 arguments[str(number)] = (
                     [*map(made_here, default or ())] if given is None else given
                 )
         except DerivationsError as error:
             raise DerivationsError(f"after {name.text}, {error}") from None
-        result: list[Token] = []
+        result: list[Lexeme] = []
         body = iter(macro.body)
         for token in body:
             marked = next(body, token) if token.text == "#" else None
@@ -207,7 +124,7 @@ class Macros:
         """Learn the definition that follows `definer` in the stream."""
         try:
             stream.accept("*")
-            name = spell(stream.argument())[0].strip()
+            name = unlex(stream.argument()).strip()
             if definer in _ENVIRONMENTS:
                 self.known[rf"\begin{{{name}}}"] = _command(stream)
                 self.known[rf"\end{{{name}}}"] = Macro(stream.argument())
@@ -215,7 +132,7 @@ class Macros:
             macro = self._definition(definer, name, stream)
         except DerivationsError as error:
             raise DerivationsError(f"after {definer}, {error}") from None
-        is_command = name.startswith("\\") and _TOKEN.fullmatch(name)
+        is_command = name.startswith("\\") and len([*lex(name)]) == 1
         if is_command and not (definer == r"\providecommand" and name in self.known):
             if name in self.known and definer not in (r"\gdef", r"\xdef"):
                 self.shadowed.append((name, self.known[name]))
@@ -233,7 +150,7 @@ class Macros:
             return _document_command(stream)
         if definer in _DEFS:
             stream.peek()
-            pattern = spell(stream.until("{"))[0].strip()
+            pattern = unlex(stream.until("{")).strip()
             count = len(pattern) // 2
             body = stream.until("}")
             if pattern != "#1#2#3#4#5#6#7#8#9"[: 2 * count]:
@@ -242,17 +159,17 @@ class Macros:
             return Macro(self.expand(body) if expanded_at_once else body, [None] * count)
         if definer == r"\let":
             stream.accept("=")
-            old = next(stream) if stream.peek() else Token(name, 0)
+            old = next(stream) if stream.peek() else Lexeme(name, 0, 0)
             return self.known.get(old.text, Macro([old._replace(built_in=True)]))
         if definer == r"\DeclareMathOperator":
-            return Macro([*tokenize(r"\operatorname{"), *stream.argument(), *tokenize("}")])
+            return Macro([*lex(r"\operatorname{"), *stream.argument(), *lex("}")])
         if definer == r"\DeclarePairedDelimiter":
             left, right = stream.argument(), stream.argument()
-            body = [*tokenize(r"\left"), *left, *tokenize(r" #2 \right"), *right]
+            body = [*lex(r"\left"), *left, *lex(r" #2 \right"), *right]
             return Macro(body, [(), None], starred=True)
         return _UNREADABLE
 
-    def _awaits_argument(self, done: Sequence[Token]) -> bool:
+    def _awaits_argument(self, done: Sequence[Lexeme]) -> bool:
         """Whether one of LaTeX's own commands takes what comes next as an argument."""
         depth = items = 0
         for token in reversed(done):
@@ -278,7 +195,7 @@ class Macros:
 
 def _command(stream: Stream) -> Macro:
     """`[count][default]{body}`"""
-    count = spell(stream.optional() or ())[0].strip() or "0"
+    count = unlex(stream.optional() or ()).strip() or "0"
     if not re.fullmatch("[0-9]", count):
         raise DerivationsError("the number of arguments must be one digit")
     parameters = [stream.optional(), *[None] * 8][: int(count)]
@@ -288,7 +205,7 @@ def _command(stream: Stream) -> Macro:
 def _document_command(stream: Stream) -> Macro:
     """`{m O{default}}{body}`"""
     kinds, body = Stream(stream.argument()), stream.argument()
-    parameters: list[Sequence[Token] | None] = []
+    parameters: list[Sequence[Lexeme] | None] = []
     while kinds.peek():
         if kinds.accept("m"):
             parameters.append(None)

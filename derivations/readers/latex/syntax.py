@@ -1,34 +1,18 @@
-"""The grammar of nesting and scripts. Precedence depends on declarations, and comes later."""
+"""Tokens as a tree of brackets, arguments and scripts. Precedence comes later, in `grammar/`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
-from itertools import accumulate
-from typing import Any
-
-import lark
+from functools import lru_cache
+from itertools import accumulate, pairwise
 
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.tokens import MAX_NESTING, Token, Unread, tokenize
 
-_GRAMMAR = """
-run: (scripted | sign)*
-sign: SIGN | TIMES | MARK
-scripted: atom script*
-script: SCRIPT argument | PRIME
-atom: LETTER | NUMBER | WORD | OTHER
-    | ACCENT argument
-    | FRACTION argument argument
-    | OPEN run CLOSE
-    | MATRIX run FINISH
-?argument: _BEGIN run _END
-
-%declare SIGN TIMES MARK SCRIPT PRIME LETTER NUMBER WORD OTHER ACCENT FRACTION OPEN CLOSE
-%declare MATRIX FINISH _BEGIN _END
-"""
-_TERMINALS = {"BEGIN": "_BEGIN", "END": "_END", "RELATION": "MARK", "TEXT": "WORD", "ROW": "MARK"}
+_NODE_KINDS = {"RELATION": "MARK", "TEXT": "WORD", "ROW": "MARK"}
+_ARGUMENT_COUNTS = {"LETTER": 0, "NUMBER": 0, "WORD": 0, "OTHER": 0, "ACCENT": 1, "FRACTION": 2}
+_SIGNS = ("SIGN", "TIMES", "MARK")
 
 
 @dataclass(frozen=True)
@@ -39,6 +23,7 @@ class Node:
     scripts: tuple[tuple[str, Run], ...] = ()
     """Each is `_` or `^` with its content. A prime is a superscript."""
     at: int = field(default=0, compare=False)
+    end: int = field(default=0, compare=False)
 
     @property
     def bare(self) -> Node:
@@ -52,56 +37,47 @@ Run = tuple[Node, ...]
 PRIME: Run = (Node("OTHER", "'"),)
 
 
-class _Builder(lark.Transformer[lark.Token, Any]):
-    def run(self, nodes: list[Node]) -> Run:
-        return tuple(nodes)
-
-    def sign(self, parts: list[lark.Token]) -> Node:
-        return self.atom(parts)
-
-    def atom(self, parts: list[Any]) -> Node:
-        first, runs = parts[0], tuple(part for part in parts if isinstance(part, tuple))
-        if first.type == "OPEN" and v.BRACKETS.get(first, r"\rvert") != parts[-1]:
-            raise Unread(f"`{first}` is closed by `{parts[-1]}`")
-        return Node(first.type, str(first), runs, at=first.start_pos)
-
-    def script(self, parts: list[Any]) -> tuple[str, Run]:
-        return (str(parts[0]), parts[1]) if len(parts) > 1 else ("^", PRIME)
-
-    def scripted(self, parts: list[Any]) -> Node:
-        node: Node = parts[0]
-        return replace(node, scripts=tuple(parts[1:]))
-
-
-class _Given(lark.lexer.Lexer):
-    def __init__(self, configuration: object) -> None:
-        pass
-
-    def lex(self, tokens: Any) -> Any:  # type: ignore[override]
-        return iter(tokens)
-
-
-@cache
-def _parser() -> lark.Lark:
-    return lark.Lark(_GRAMMAR, start="run", parser="lalr", lexer=_Given, transformer=_Builder())
-
-
 def parse(tokens: Sequence[Token]) -> Run:
     return _parsed(tuple(tokens))
 
 
 @lru_cache(maxsize=1024)  # A formula is surveyed before it is read, and may be read in two ways.
 def _parsed(tokens: tuple[Token, ...]) -> Run:
-    shown = [
-        lark.Token(_TERMINALS.get(k, k), text, start_pos=at) for k, text, at in _paired(tokens)
-    ]
-    try:
-        run: Run = _parser().parse(shown)  # type: ignore[assignment]
-    except lark.UnexpectedToken as fault:
-        if fault.token.type in ("SCRIPT", "PRIME"):
-            raise Unread(f"`{fault.token}` has nothing to stand on") from None
-        raise Unread("the brackets do not balance") from None
-    return run
+    return _run([Token("STOP", "", 0), *reversed(_paired(tokens))], "STOP", 0)[0]
+
+
+def _run(rest: list[Token], closing: str, depth: int) -> tuple[Run, Token]:
+    """Take nodes from `rest`, which is reversed, up to and with a token of the closing kind."""
+    if depth > MAX_NESTING:
+        raise Unread(f"it is nested more than {MAX_NESTING} deep")
+    nodes = []
+    while (token := rest.pop()).kind != closing:
+        kind, last = _NODE_KINDS.get(token.kind, token.kind), token
+        arguments, scripts = [], []
+        if kind in ("OPEN", "MATRIX"):
+            inside, last = _run(rest, "CLOSE" if kind == "OPEN" else "FINISH", depth + 1)
+            if kind == "OPEN" and v.BRACKETS.get(token.text, r"\rvert") != last.text:
+                raise Unread(f"`{token.text}` is closed by `{last.text}`")
+            arguments.append(inside)
+        elif kind in ("SCRIPT", "PRIME"):
+            raise Unread(f"`{token.text}` has nothing to stand on")
+        elif kind not in _ARGUMENT_COUNTS and kind not in _SIGNS:
+            raise Unread("the brackets do not balance")
+        for _ in range(_ARGUMENT_COUNTS.get(kind, 0)):
+            inside, last = _argument(rest, depth)
+            arguments.append(inside)
+        while kind not in _SIGNS and rest[-1].kind in ("SCRIPT", "PRIME"):
+            sign = rest.pop()
+            inside, last = (PRIME, sign) if sign.kind == "PRIME" else _argument(rest, depth)
+            scripts.append(("^" if sign.kind == "PRIME" else sign.text, inside))
+        nodes.append(Node(kind, token.text, tuple(arguments), tuple(scripts), token.at, last.end))
+    return tuple(nodes), token
+
+
+def _argument(rest: list[Token], depth: int) -> tuple[Run, Token]:
+    if rest.pop().kind != "BEGIN":
+        raise Unread("the brackets do not balance")
+    return _run(rest, "END", depth + 1)
 
 
 @lru_cache(maxsize=1024)
@@ -114,7 +90,7 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
     found: list[Token] = []
     opened: list[int] = []
     shown = list(_double_bars([token for token in tokens if token.kind != "GAP"]))
-    for k, (kind, text, at) in enumerate(shown):
+    for k, (kind, text, at, end) in enumerate(shown):
         top = found[opened[-1]] if opened else None
         after_operand = bool(found) and found[-1].kind in _OPERAND_ENDS
         if kind == "BAR":
@@ -132,17 +108,15 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
         if kind in ("CLOSE", "END", "FINISH") and opened:
             first = found[start := opened.pop()]
             if first.kind in ("BAR", "BLANK"):
-                found[start] = Token("OPEN", v.SIDED.get(("OPEN", first.text), "."), first.at)
+                found[start] = Token("OPEN", v.SIDED.get(("OPEN", first.text), "."), *first[2:])
         elif kind == "BLANK" and text == r"\right":
             continue
         elif kind in ("OPEN", "BEGIN", "MATRIX", "BAR", "BLANK"):
             text = "." if kind == "BLANK" else text
             opened.append(len(found))
-            if len(opened) > MAX_NESTING:
-                raise Unread(f"it is nested more than {MAX_NESTING} deep")
         elif kind == "PRIME" and not after_operand:
             kind = "OTHER"
-        found.append(Token(kind if kind != "ARROW" else "OTHER", text, at))
+        found.append(Token(kind if kind != "ARROW" else "OTHER", text, at, end))
     return [
         token._replace(kind="MARK") if token.kind == "BAR" else token
         for token in found
@@ -174,13 +148,13 @@ def _is_loose(opening: Token, closing: str) -> bool:
 def _double_bars(tokens: list[Token]) -> Iterator[Token]:
     """Two bars typed side by side are a norm's."""
     skip = is_open = False
-    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+    for token, following in pairwise([*tokens, Token("", "", 0)]):
         is_bar = token[:2] == ("BAR", "|") and not skip
         # In |A||B| the first of the two closes what is open.
-        is_double = is_bar and not is_open and following is not None and following[:2] == token[:2]
+        is_double = is_bar and not is_open and following[:2] == token[:2]
         is_open ^= is_bar and not is_double
         if not skip:
-            yield token._replace(text=r"\|") if is_double else token
+            yield Token("BAR", r"\|", token.at, following.end) if is_double else token
         skip = is_double
 
 

@@ -1,5 +1,6 @@
 """The library's proved formulas, over named moments. Written by `make generate`: do not edit.
 
+Each is what `sympy.lambdify` writes for a SymPy expression, with a name, types and a docstring.
 Vectors are columns, and a product such as ``theta.T @ Xty`` stays a 1×1 matrix. There is no float
 literal, and a written inverse is a call of ``solve(A, b)``, so each function runs on floats and on
 rationals alike.

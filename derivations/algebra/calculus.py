@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 
 from derivations.algebra.entries import pick, unit
+from derivations.algebra.matrices import matrix_derivative
 from derivations.algebra.monomials import Monomial, inverted, zero
 from derivations.algebra.names import holds, put
 from derivations.algebra.scalars import partials
@@ -60,6 +61,8 @@ def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
     symbol = Derivative(term, variable).symbol
     if isinstance(variable, Entry) and term.shape == SCALAR and hold is nothing:
         return tidy(pick(derivative(term, symbol), variable.row, variable.column))
+    if hold is nothing and (found := matrix_derivative(term, variable)) is not None:
+        return found
     probe = Symbol("d " + symbol.name, variable.shape)
     step: Term = as_term(1) if variable.shape == SCALAR else probe
 

@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 import sympy
 
 from derivations.algebra.calculus import derivative
+from derivations.algebra.matrices import left_divided
+from derivations.algebra.moments import in_names as in_names
 from derivations.algebra.monomials import (
     Monomial,
     assembled,
     inverted,
     positive_first,
-    signature,
     zero,
 )
-from derivations.algebra.names import exposed, holds, length, put, rewritten
+from derivations.algebra.names import exposed, holds, put, rewritten
 from derivations.algebra.scalars import Atoms, NoTerm
 from derivations.algebra.signs import is_compared_with_zero
 from derivations.algebra.simplifying import in_matrix_notation, symmetrised
@@ -29,18 +30,15 @@ from derivations.algebra.tidying import (
     shared_scalars,
     tidy,
 )
-from derivations.record.steps import Wording
 from derivations.terms import (
     ONE,
     SCALAR,
-    Add,
     Apply,
     Constant,
     Dimension,
     Identity,
     Index,
     Mul,
-    Named,
     Power,
     Relation,
     Stack,
@@ -63,7 +61,7 @@ class Line(NamedTuple):
     """A proposed step."""
 
     statement: Relation
-    wording: Wording
+    wording: tuple[str | Term, ...]
 
 
 @dataclass(frozen=True)
@@ -113,6 +111,14 @@ def cleared(term: Term, hypotheses: Sequence[Statement]) -> Term:
 
 def _is_exp(term: Term) -> bool:
     return isinstance(term, Apply) and term.function == "exp"
+
+
+def collected(equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement]) -> Line | None:
+    """A·unknown = b, for an equation that is linear in a column."""
+    difference = exposed(equation.left - equation.right, [unknown])
+    form = linear_form(cleared(symmetrised(tidy(difference), hypotheses), hypotheses), [unknown])
+    is_system = form is not None and form.constant.shape == unknown.shape != SCALAR
+    return next(iter(_for_column(form, unknown, hypotheses)), None) if form and is_system else None
 
 
 def isolated(equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement]) -> list[Line]:
@@ -250,7 +256,7 @@ def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[Line
     is_scaled = not outer and all(isinstance(link, Identity) for p in parts for link in p.chain)
     if is_scaled:
         left = assembled([part.scalar for part in monomials(left)])
-    product, value = left * unknown, left**-1 * right
+    product, value = left * unknown, left_divided(left, right)
     for factor in outer:
         product, value = product * factor, value * factor**-1
     last = ("Solve for ", unknown, ".") if is_scaled else ("Multiply by the inverse.",)
@@ -308,21 +314,3 @@ def _entry_by_entry(term: Term, unknown: Symbol) -> list[Line]:
         return []
     column = tidy(Stack(index, lines[-1].statement.right))
     return [lines[-1], Line(relate(unknown, "=", column), ("Collect the entries.",))]
-
-
-def in_names(term: Term, names: Sequence[Named]) -> Term:
-    """The term in names, such as means, that each stand for a multiple of one sum."""
-    values = {}
-    for name in names:
-        for part in monomials(name.value) if len(monomials(name.value)) == 1 else []:
-            sums = [
-                base for base, exponent in part.powers if exponent == 1 and isinstance(base, Sum)
-            ]
-            if len(sums) == 1 and not part.chain:
-                values[signature(sums[0])] = (Monomial.of(sums[0]) * part**-1).term() * name
-    named = rewritten(tidy(term), lambda part: values.get(signature(part)))
-    atoms = Atoms(lambda part: isinstance(part, Add))
-    forms = [tidy(named, lambda part: isinstance(part, Add)), tidy(named)]
-    if term.shape == SCALAR:
-        forms.append(atoms.term(sympy.factor(atoms.expression(named))))
-    return min(forms, key=length)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import inspect
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
 
 from derivations.algebra.calculus import by_chain_rule, derivative
-from derivations.algebra.equations import in_names, isolated
+from derivations.algebra.equations import collected, isolated
+from derivations.algebra.moments import unused, written_in
 from derivations.algebra.monomials import zero
 from derivations.algebra.names import length, put, rewritten, unfolded
 from derivations.algebra.simplifying import simplified, symmetrised
@@ -23,6 +25,7 @@ from derivations.terms import (
     Derivative,
     Index,
     Named,
+    Relation,
     ShapeError,
     Sign,
     Statement,
@@ -160,26 +163,49 @@ class Derivation(Ledger):
         self._stationary.add(equation)
         return self.assume(equation, reason or ("Set ", step.left, " to zero."), label=label)
 
+    def collect(
+        self, step: Step, unknown: object, reason: Reason = "", *, label: str | None = None
+    ) -> Step:
+        """Write an equation that is linear in a vector as a system, A·unknown = b."""
+        equation, symbol = self._equation(step, unknown)
+        if (line := collected(equation, symbol, self._hypotheses)) is None:
+            raise DerivationsError(
+                f"{plain(equation)} is no square linear system in the vector {plain(symbol)}"
+            )
+        return self.claim(line.statement, reason or line.wording, label=label)
+
     def solve(
         self, step: Step, unknown: object, *, using: Sequence[Named] = (), label: str | None = None
     ) -> Step:
         """Solve an equation for a symbol. `using` lists names, such as means, for the answer."""
+        equation, symbol = self._equation(step, unknown)
+        if not all(isinstance(name, Named) for name in using):
+            raise DerivationsError("`using` takes the names that define() returns")
+        named = written_in(step.right, using) if using and solved_for(equation) == symbol else None
+        if named is None or named == step.right:
+            if not (lines := isolated(equation, symbol, self._hypotheses)):
+                raise DerivationsError(
+                    f"found no single closed form for {plain(symbol)} in {plain(equation)}; "
+                    "if you know one, state it with claim()"
+                )
+            for statement, wording in lines:
+                step = self._record(self._judged(statement, wording))
+            named = written_in(step.right, using) if using else step.right
+        if named != step.right:
+            self.rewrite(step, named, "Name the sums.")
+        if missing := ", ".join(map(plain, unused(named, using))):
+            message = f"{self.name}: could not write {plain(symbol)} in terms of {missing}"
+            warnings.warn(message, stacklevel=2)
+        self._note_solution(self._result(self._labelled(label)))
+        return self.steps[-1]
+
+    def _equation(self, step: Step, unknown: object) -> tuple[Relation, Symbol]:
         equation, symbol = self._own(step)._relation, self._context.term(unknown)
         if not isinstance(symbol, Symbol) or symbol not in equation.free or equation.sign != "=":
             raise DerivationsError(
                 f"{plain(equation)} is no equation in the symbol {plain(symbol)}"
             )
-        if not (lines := isolated(equation, symbol, self._hypotheses)):
-            raise DerivationsError(
-                f"found no single closed form for {plain(symbol)} in {plain(equation)}; "
-                "if you know one, state it with claim()"
-            )
-        for statement, wording in lines:
-            value = self._record(self._judged(statement, wording)).right
-        if using and (named := in_names(value, using)) != value:
-            self.rewrite(self.steps[-1], named, "Name the sums.")
-        self._note_solution(self._result(self._labelled(label)))
-        return self.steps[-1]
+        return equation, symbol
 
     def substitute(
         self, step: Step, *, into: Step, reason: Reason = "", label: str | None = None

@@ -1,10 +1,11 @@
-"""A formula over named moments, as the source of a function, by way of `sympy.lambdify`."""
+"""A formula as a SymPy expression over named moments, and the code that `sympy.lambdify` makes."""
 
 from __future__ import annotations
 
 import ast
 import inspect
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any
 
 import sympy
@@ -13,33 +14,63 @@ from sympy.printing.printer import Printer
 from derivations import terms
 from derivations.codegen.vectorising import diagonal, inverted
 from derivations.terms import ONE, SCALAR, Term, constant_value
-
-_OPERATIONS = {
-    "plus": "({} + {})",
-    "minus": "({} - {})",
-    "negative": "(-{})",
-    "times": "({} * {})",
-    "over": "({} / {})",
-    "power": "({} ** {})",
-    "dot": "({} @ {})",
-    "transposed": "{}.T",
-    "solved": "solve({}, {})",
-}
-"""Undefined functions to SymPy, so that it neither reorders a formula nor cancels in it."""
+from derivations.terms.table import Table
 
 
-class _Printer(Printer):  # type: ignore[misc]
-    def _print_AppliedUndef(self, call: Any) -> str:
-        return _OPERATIONS[call.name].format(*map(self._print, call.args))
+class _ExactPrinter(Printer):  # type: ignore[misc]
+    """Python for floats and rationals alike: in the order written, with no float and no inverse."""
 
-    _print_Function = _print_AppliedUndef
+    def emptyPrinter(self, expression: Any) -> str:
+        raise NotImplementedError(f"a formula cannot hold {type(expression).__name__}")
+
+    def _print_Symbol(self, symbol: Any) -> str:
+        return str(symbol.name)
 
     def _print_Rational(self, number: Any) -> str:
         return f"({number})"
 
+    def _print_Add(self, total: Any) -> str:
+        first, second = total.args
+        if isinstance(second, sympy.Mul | sympy.MatMul) and second.args[0] == -1:
+            return f"({self._print(first)} - {self._print(second.args[1])})"
+        return f"({self._print(first)} + {self._print(second)})"
 
-def _call(operation: str, *arguments: Any) -> Any:
-    return sympy.Function(operation)(*arguments)
+    def _print_Mul(self, product: Any) -> str:
+        first, second = product.args
+        if first == -1:
+            return f"(-{self._print(second)})"
+        if isinstance(first, sympy.Inverse):
+            return f"solve({self._print(first.arg)}, {self._print(second)})"
+        if second.is_Pow and second.exp == -1:
+            return f"({self._print(first)} / {self._print(second.base)})"
+        sign = "@" if first.is_Matrix and second.is_Matrix else "*"
+        return f"({self._print(first)} {sign} {self._print(second)})"
+
+    def _print_Pow(self, power: Any) -> str:
+        return f"({self._print(power.base)} ** {self._print(power.exp)})"
+
+    def _print_Transpose(self, matrix: Any) -> str:
+        return f"{self._print(matrix.arg)}.T"
+
+    def _print_Trace(self, trace: Any) -> str:
+        """Only ever of a 1×1 product, which NumPy treats as the number."""
+        return str(self._print(trace.arg))
+
+    _print_MatrixSymbol, _print_MatAdd, _print_MatMul = _print_Symbol, _print_Add, _print_Mul
+
+
+# Nothing is evaluated: multiplied out or reordered, a centred formula would lose its digits.
+def _plus(left: Any, right: Any) -> Any:
+    return (sympy.MatAdd if left.is_Matrix else sympy.Add)(left, right, evaluate=False)
+
+
+def _times(left: Any, right: Any) -> Any:
+    is_matrix = left.is_Matrix or right.is_Matrix
+    return (sympy.MatMul if is_matrix else sympy.Mul)(left, right, evaluate=False)
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return sympy.Pow(base, exponent, evaluate=False)
 
 
 class Formula:
@@ -47,75 +78,91 @@ class Formula:
 
     def __init__(self, term: Term, moment: Callable[[Term], str | None]) -> None:
         self._moment = moment
-        self._used: dict[str, None] = {}
-        self._expression = self._written(term)
+        self.symbols: dict[str, Any] = {}
+        self.expression = self._written(term)
 
     @property
     def arguments(self) -> list[str]:
         """The moments in the order written, then `solve` if there is an inverse."""
-        return sorted(self._used, key=lambda name: name == "solve")
+        return [*self.symbols, *["solve"] * self.expression.has(sympy.Inverse)]
+
+    def lambdified(self, parameters: Sequence[str]) -> ast.FunctionDef:
+        """The function that `sympy.lambdify` writes."""
+        symbols = [self.symbols.get(name, sympy.Symbol(name)) for name in parameters]
+        made = sympy.lambdify(
+            symbols, self.expression, [{}], _ExactPrinter(), use_imps=False, docstring_limit=0
+        )
+        [function] = ast.parse(inspect.getsource(made)).body
+        assert isinstance(function, ast.FunctionDef)
+        return function
 
     def code(self) -> str:
         """The expression that the lambdified function returns."""
-        symbols = list(map(sympy.Symbol, self.arguments))
-        made = sympy.lambdify(symbols, self._expression, [{}], _Printer(), docstring_limit=0)
-        [returned] = (n for n in ast.walk(ast.parse(inspect.getsource(made))) if _is_return(n))
+        [returned] = self.lambdified(self.arguments).body
         return ast.unparse(returned).removeprefix("return ")
 
     def _named(self, term: Term) -> Any:
         if (name := self._moment(term)) is None:
             return None
-        self._used[name] = None
-        return sympy.Symbol(name)
+        sizes = (1 if size == ONE else sympy.Symbol(str(size)) for size in term.shape)
+        symbol = sympy.Symbol(name) if term.shape == SCALAR else sympy.MatrixSymbol(name, *sizes)
+        self.symbols.setdefault(name, symbol)
+        return symbol
 
     def _written(self, term: Term) -> Any:
-        if isinstance(term, terms.Number):
-            return sympy.Rational(term.value)
-        if (named := self._named(term)) is not None:
-            return named
-        match term:
-            case terms.Named(_, value):
-                return self._written(value)
-            case terms.Add((first, *rest)):
-                total = self._written(first)
-                for part in rest:
-                    if isinstance(part, terms.Neg):
-                        total = _call("minus", total, self._written(part.argument))
-                    else:
-                        total = _call("plus", total, self._written(part))
-                return total
-            case terms.Neg(argument):
-                return _call("negative", self._written(argument))
-            case terms.Transpose(argument):
-                inner = self._written(argument)
-                return inner if term.shape == SCALAR else _call("transposed", inner)
-            case terms.Div(above, below):
-                return _call("over", self._written(above), self._written(below))
-            case terms.Power(base, exponent) if term.shape == SCALAR:
-                return _call("power", self._written(base), self._written(exponent))
-            case terms.Mul():
-                total, *others = map(self._chain, term.chains())
-                for other in others:
-                    total = _call("times", total, other)
-                return total
+        named = None if isinstance(term, terms.Number) else self._named(term)
+        return _EXPRESSIONS[type(term)](self, term) if named is None else named
+
+    def _unnamed(self, term: Term) -> Any:
         raise terms.DerivationsError(f"the formula holds {term.latex()}, which has no name")
+
+    def _product(self, term: terms.Mul) -> Any:
+        def closed(run: list[Term]) -> Any:
+            value = self._chain(run)
+            return sympy.Trace(value) if value.is_Matrix and value.shape == (1, 1) else value
+
+        return reduce(_times, map(closed, term.chains()))
 
     def _chain(self, run: Sequence[Term]) -> Any:
         if len(run) == 1:
             return self._written(run[0])
         if (matrix := inverted(run[0])) is not None:
-            self._used["solve"] = None
-            return _call("solved", self._written(matrix), self._chain(run[1:]))
+            return _times(sympy.Inverse(self._written(matrix)), self._chain(run[1:]))
         for end in range(len(run), 1, -1):
             if (first := self._named(terms.Mul(tuple(run[:end])))) is not None:
                 break
         else:
             first, end = self._written(run[0]), 1
-        return _call("dot", first, self._chain(run[end:])) if run[end:] else first
+        return _times(first, self._chain(run[end:])) if run[end:] else first
 
 
-def _is_return(node: ast.AST) -> bool:
-    return isinstance(node, ast.Return)
+_MOMENTS = (
+    *(terms.Constant, terms.Dimension, terms.Symbol, terms.Index, terms.Identity, terms.Filled),
+    *(terms.Hadamard, terms.Apply, terms.Trace, terms.Determinant, terms.Norm, terms.Diag),
+    *(terms.Entry, terms.Block, terms.Sum, terms.Product, terms.Stack, terms.Derivative, terms.At),
+)
+_EXPRESSIONS: Table[type[Term], Callable[[Formula, Any], Any]] = Table(
+    "a formula over moments",
+    {
+        **dict.fromkeys(_MOMENTS, Formula._unnamed),
+        terms.Number: lambda f, t: sympy.Rational(t.value),
+        terms.Named: lambda f, t: f._written(t.value),
+        terms.Add: lambda f, t: reduce(_plus, map(f._written, t.terms)),
+        terms.Neg: lambda f, t: _times(sympy.S.NegativeOne, f._written(t.argument)),
+        terms.Mul: Formula._product,
+        terms.Div: lambda f, t: _times(
+            f._written(t.numerator), _power(f._written(t.denominator), -1)
+        ),
+        terms.Power: lambda f, t: (
+            _power(f._written(t.base), f._written(t.exponent))
+            if t.shape == SCALAR
+            else f._unnamed(t)
+        ),
+        terms.Transpose: lambda f, t: (
+            f._written(t.argument) if t.shape == SCALAR else sympy.Transpose(f._written(t.argument))
+        ),
+    },
+)
 
 
 def is_arithmetic(term: Term) -> bool:

@@ -1,9 +1,14 @@
-from derivations.authoring.constructors import (
+"""Proves that least squares is maximum likelihood under Gaussian noise."""
+
+from derivations import (
+    Derivation,
     Eq,
     Product,
     Property,
+    Step,
     Sum,
     at,
+    derivation,
     exp,
     index,
     log,
@@ -15,8 +20,6 @@ from derivations.authoring.constructors import (
     sqrt,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 n, p = sizes("n p")
 i = index("i", n)

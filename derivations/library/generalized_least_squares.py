@@ -1,6 +1,6 @@
-from derivations.authoring.constructors import Eq, Property, at, matrix, norm, sizes, vector
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
+"""Proves that θ = (XᵀΩ⁻¹X)⁻¹XᵀΩ⁻¹y minimises the loss under correlated errors."""
+
+from derivations import Derivation, Eq, Property, Step, at, derivation, matrix, norm, sizes, vector
 
 n, p = sizes("n p")
 X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)
@@ -20,12 +20,10 @@ def generalized_least_squares(d: Derivation) -> list[Step]:
         residual = X * theta - y
         form = residual.T * Omega**-1 * residual
         SE = d.define("SE", form, "The generalized squared error.", of=[theta])
-        d.set_to_zero(d.differentiate(SE, theta, label="gradient"))
+        flat = d.set_to_zero(d.differentiate(SE, theta, label="gradient"))
         gram = X.T * Omega**-1 * X
-        equations = d.claim(
-            Eq(gram * theta, X.T * Omega**-1 * y),
-            "These are the generalized normal equations.",
-            label="equations",
+        equations = d.collect(
+            flat, theta, "These are the generalized normal equations.", label="equations"
         )
         d.assume(Property(gram, "invertible"), "Suppose that the columns are independent.")
         solution = d.solve(equations, theta, label="solution")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from derivations.terms import DerivationsError
 HEADING = '''\
 """The library's proved formulas, over named moments. Written by `make generate`: do not edit.
 
+Each is what `sympy.lambdify` writes for a SymPy expression, with a name, types and a docstring.
 Vectors are columns, and a product such as ``theta.T @ Xty`` stays a 1×1 matrix. There is no float
 literal, and a written inverse is a call of ``solve(A, b)``, so each function runs on floats and on
 rationals alike.
@@ -74,12 +76,13 @@ def function_source(derivation: Derivation, function: Function) -> str:
     formula = Formula(step.right, lambda part: names.get(plain(part)))
     if unused := function.moments.keys() - formula.arguments:
         raise DerivationsError(f"{plain(step.right)} does not use {', '.join(sorted(unused))}")
-    parameters = dict.fromkeys([*function.moments, *formula.arguments])
-    return (
-        f"def {function.name}({', '.join(f'{name}: Any' for name in parameters)}) -> Any:\n"
-        f'    """{derivation.name}, {step.label}: {plain(step._relation)}"""\n'
-        f"    return {formula.code()}"
-    )
+    made = formula.lambdified(list(dict.fromkeys([*function.moments, *formula.arguments])))
+    made.name, made.returns = function.name, ast.Name("Any")
+    for parameter in made.args.args:
+        parameter.annotation = made.returns
+    origin = f"{derivation.name}, {step.label}: {plain(step._relation)}"
+    made.body.insert(0, ast.Expr(ast.Constant(origin)))
+    return ast.unparse(made)
 
 
 def module_source() -> str:

@@ -1,9 +1,13 @@
-from derivations.authoring.constructors import (
+"""Proves where gradient descent on least squares stops, and which rates shrink its error."""
+
+from derivations import (
+    Derivation,
     Eq,
     Ne,
     Property,
+    Step,
     at,
-    derivative,
+    derivation,
     identity,
     matrix,
     norm,
@@ -11,14 +15,12 @@ from derivations.authoring.constructors import (
     sizes,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 m, p = sizes("m p")
 X, y, v = matrix("X", m, p), vector("y", m), vector("v", p)
 theta, theta_hat = vector("theta", p), vector(r"\hat{\theta}", p)
 current, following = vector("theta_k", p), vector(r"\theta_{k+1}", p)
-eta, eigenvalue = scalars("eta lambda")
+eta, eigenvalue, critical = scalars("eta lambda eta_c")
 
 
 @derivation
@@ -31,9 +33,10 @@ def gradient_descent(d: Derivation) -> list[Step]:
     with d.section("The gradient and the Hessian"):
         MSE = d.define("MSE", 1 / m * norm(X * theta - y) ** 2, "The loss.", of=[theta])
         gradient = d.differentiate(MSE, theta, label="gradient")
-        hessian = d.claim(
-            Eq(derivative(gradient.left, theta), 2 / m * X.T * X),
-            "The gradient is linear, so the Hessian is the same everywhere.",
+        hessian = d.differentiate(
+            gradient.left,
+            theta,
+            "Differentiate once more. The gradient is linear.",
             label="hessian",
         )
         H = d.define("H", hessian.right, "Name it.")
@@ -55,12 +58,13 @@ def gradient_descent(d: Derivation) -> list[Step]:
 
     with d.section("A fixed point solves the normal equations"):
         d.assume(Ne(eta, 0), "Let the rate not be zero.")
-        d.assume(Eq(current - step, current), "Suppose that a step changes nothing.")
-        normal = Eq(X.T * X * current, X.T * y)
-        d.claim(normal, "Cancel, and divide by the rate.", label="fixed-point-solves")
+        fixed = d.assume(Eq(current - step, current), "Suppose that a step changes nothing.")
+        normal = d.collect(
+            fixed, current, "Cancel, and divide by the rate.", label="fixed-point-solves"
+        )
 
     with d.section("A solution is a fixed point"):
-        d.assume(normal, "Suppose that the normal equations hold.")
+        d.assume(Eq(normal.left, normal.right), "Suppose that the normal equations hold.")
         d.claim(Eq(current - step, current), "The gradient is zero.", label="solution-is-fixed")
 
     with d.section("The error of each step"):
@@ -78,17 +82,22 @@ def gradient_descent(d: Derivation) -> list[Step]:
         factor = 1 - eta * eigenvalue
         scaled = d.claim(Eq(contraction * v, factor * v), "A step only scales it.", label="factor")
 
+    with d.section("The critical rate"):
+        d.assume(eigenvalue > 0, "Take a positive eigenvalue.")
+        flips = d.assume(Eq(at(factor, {eta: critical}), -1), "At this rate a step only flips it.")
+        bound = d.solve(flips, critical, label="critical-rate").right
+
     with d.section("A rate below the bound shrinks it"):
         d.assume(eigenvalue > 0, "Let the eigenvalue be positive.")
         d.assume(eta > 0, "Let the rate be positive.")
-        d.assume(eta < 2 / eigenvalue, "Keep it below this bound.", label="rate-bound")
+        d.assume(eta < bound, "Keep it below this bound.", label="rate-bound")
         shrinks = d.claim(abs(factor) < 1, "The factor lies between −1 and 1.", label="shrinks")
 
     with d.section("No other rate does"):
         d.assume(eigenvalue > 0, "Let the eigenvalue be positive.")
         d.assume(abs(factor) < 1, "Suppose that the step shrinks the eigenvector.")
         d.claim(eta > 0, "The factor is less than 1.", label="rate-is-positive")
-        d.claim(eta < 2 / eigenvalue, "It is more than −1.", label="rate-is-bounded")
+        d.claim(eta < bound, "It is more than −1.", label="rate-is-bounded")
 
     with d.section("Convergence"):
         convergence = d.cite(

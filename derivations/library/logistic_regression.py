@@ -1,7 +1,12 @@
-from derivations.authoring.constructors import (
+"""Proves the gradient, Hessian, convexity and Newton step of the logistic loss."""
+
+from derivations import (
+    Derivation,
     Eq,
     Property,
+    Step,
     Sum,
+    derivation,
     derivative,
     diag,
     exp,
@@ -12,8 +17,6 @@ from derivations.authoring.constructors import (
     stack,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 n, p = sizes("n p")
 i = index("i", n)

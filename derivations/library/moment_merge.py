@@ -1,7 +1,6 @@
-from derivations.authoring.constructors import Eq, Sum, index, matrix, sizes, vector
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
-from derivations.terms import Term
+"""Proves how the weights, means and co-moments of two batches merge."""
+
+from derivations import Derivation, Eq, Step, Sum, Term, derivation, index, matrix, sizes, vector
 
 m, n, p = sizes("m n p")
 i, j = index("i", m), index("j", n)

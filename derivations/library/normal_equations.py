@@ -1,9 +1,14 @@
-from derivations.authoring.constructors import (
+"""Proves that θ = (XᵀX)⁻¹Xᵀy minimises the squared error."""
+
+from derivations import (
+    Derivation,
     Eq,
     Property,
+    Step,
     Sum,
     at,
     block,
+    derivation,
     derivative,
     index,
     matrix,
@@ -13,8 +18,6 @@ from derivations.authoring.constructors import (
     sizes,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 m, p = sizes("m p")
 i, j, k = index("i", m), index("j", p), index("k", p)
@@ -56,13 +59,15 @@ def normal_equations(d: Derivation) -> list[Step]:
         )
         second = d.differentiate(linear, theta, "The second is linear.", label="linear-term")
         d.differentiate(constant, theta, "The third is constant.", label="constant-term")
-        total = d.claim(
+        d.claim(
             Eq(derivative(MSE, theta), 1 / m * (first.right - second.right)),
             "Put the three together, and divide by m.",
         )
-        gradient = d.rewrite(
-            total, 2 / m * X.T * residual, "Pull out the common factor.", label="gradient"
+        d.claim(
+            Eq(derivative(MSE, theta), derivative(1 / m * SE, theta)),
+            "We get the same without multiplying out.",
         )
+        gradient = d.differentiate(1 / m * SE, theta, label="gradient")
         d.claim(
             Eq(partial.right, gradient.right[j]),
             "Its entries are the sums that we found one sample at a time.",
@@ -70,10 +75,8 @@ def normal_equations(d: Derivation) -> list[Step]:
         )
 
     with d.section("Where the gradient vanishes"):
-        d.set_to_zero(gradient)
-        equations = d.claim(
-            Eq(X.T * X * theta, X.T * y), "These are the normal equations.", label="equations"
-        )
+        flat = d.set_to_zero(gradient)
+        equations = d.collect(flat, theta, "These are the normal equations.", label="equations")
         d.assume(Property(X.T * X, "invertible"), "Suppose that the columns are independent.")
         solution = d.solve(equations, theta, label="solution")
 

@@ -1,14 +1,17 @@
-from derivations.authoring.constructors import (
+"""Proves that the hat matrix is an orthogonal projection."""
+
+from derivations import (
+    Derivation,
     Eq,
     Property,
+    Step,
+    derivation,
     matrix,
     norm,
     sizes,
     trace,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 n, p = sizes("n p")
 X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)

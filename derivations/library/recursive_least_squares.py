@@ -1,7 +1,12 @@
-from derivations.authoring.constructors import (
+"""Proves the formula of Sherman and Morrison, and the update of a fit by one sample."""
+
+from derivations import (
+    Derivation,
     Eq,
     Ne,
     Property,
+    Step,
+    derivation,
     identity,
     matrix,
     norm,
@@ -9,8 +14,6 @@ from derivations.authoring.constructors import (
     sizes,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 n, p = sizes("n p")
 X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)
@@ -51,12 +54,10 @@ def recursive_least_squares(d: Derivation) -> list[Step]:
         k = d.define("k", P * x / (1 + x.T * P * x), "The gain for the new sample.")
         loss = norm(X * theta - y) ** 2 + (x.T * theta - t) ** 2
         SE = d.define("SE", loss, "The squared error, with the new sample.", of=[theta])
-        d.set_to_zero(d.differentiate(SE, theta, label="gradient"))
+        flat = d.set_to_zero(d.differentiate(SE, theta, label="gradient"))
         gram = X.T * X + x * x.T
-        equations = d.claim(
-            Eq(gram * theta, X.T * y + t * x),
-            "The normal equations gain one term on each side.",
-            label="equations",
+        equations = d.collect(
+            flat, theta, "The normal equations gain one term on each side.", label="equations"
         )
         inverse = d.claim(
             Eq(gram**-1, P - k * x.T * P),

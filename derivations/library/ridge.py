@@ -1,7 +1,12 @@
-from derivations.authoring.constructors import (
+"""Proves that θ = (XᵀX + λI)⁻¹Xᵀy minimises the penalised squared error, and its dual form."""
+
+from derivations import (
+    Derivation,
     Eq,
     Property,
+    Step,
     at,
+    derivation,
     identity,
     matrix,
     norm,
@@ -10,8 +15,6 @@ from derivations.authoring.constructors import (
     sizes,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 n, p = sizes("n p")
 X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)
@@ -30,10 +33,11 @@ def ridge(d: Derivation) -> list[Step]:
     with d.section("Where the gradient vanishes"):
         loss = norm(X * theta - y) ** 2 + penalty * norm(theta) ** 2
         L = d.define("L", loss, "The squared error, plus the penalty.", of=[theta])
-        d.set_to_zero(d.differentiate(L, theta, label="gradient"))
+        flat = d.set_to_zero(d.differentiate(L, theta, label="gradient"))
         primal = X.T * X + penalty * identity(p)
-        equations = d.claim(
-            Eq(primal * theta, X.T * y),
+        equations = d.collect(
+            flat,
+            theta,
             "These are the normal equations, with the penalty added to the diagonal.",
             label="equations",
         )

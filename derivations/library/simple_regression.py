@@ -1,16 +1,19 @@
-from derivations.authoring.constructors import (
+"""Proves that β₁ = cov(x, y)/var(x) and β₀ = ȳ − β₁x̄ give the best straight line."""
+
+from derivations import (
+    Derivation,
     Eq,
     Ne,
+    Step,
     Sum,
     at,
+    derivation,
     index,
     scalars,
     sizes,
     sqrt,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 (n,) = sizes("n")
 i = index("i", n)
@@ -44,11 +47,16 @@ def simple_regression(d: Derivation) -> list[Step]:
         intercept = d.solve(flat0, b0, using=[x_bar, y_bar], label="intercept")
         d.assume(Ne(var, 0), "Suppose that the inputs are not all the same.")
         raw_slope = d.solve(d.substitute(intercept, into=flat1), b1, label="slope-in-raw-sums")
-        centred = d.rewrite(raw_slope, Sum(i, dx * dy) / Sum(i, dx**2), "Centre both sums.")
-        slope = d.rewrite(centred, cov / var, "Divide above and below by n.", label="slope")
+        slope = d.solve(raw_slope, b1, using=[cov, var], label="slope")
+        d.rewrite(
+            slope,
+            Sum(i, dx * dy) / Sum(i, dx**2),
+            "Multiply above and below by n, which leaves two centred sums.",
+            label="centre-both-sums",
+        )
 
     with d.section("This is the minimum"):
-        b1_hat = d.define(r"\hat{\beta}_1", cov / var, "Name the slope that we found.")
+        b1_hat = d.define(r"\hat{\beta}_1", slope.right, "Name the slope that we found.")
         b0_hat = d.define(r"\hat{\beta}_0", y_bar - b1_hat * x_bar, "Name its intercept.")
         best = {b0: b0_hat, b1: b1_hat}
         gap = d.claim(

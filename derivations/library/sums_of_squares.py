@@ -1,6 +1,11 @@
-from derivations.authoring.constructors import (
+"""Proves that TSS = ESS + RSS, and that R² = r² for a straight line."""
+
+from derivations import (
+    Derivation,
     Eq,
+    Step,
     Sum,
+    derivation,
     index,
     matrix,
     scalars,
@@ -8,8 +13,6 @@ from derivations.authoring.constructors import (
     sqrt,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 n, p = sizes("n p")
 i = index("i", n)

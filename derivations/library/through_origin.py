@@ -1,6 +1,6 @@
-from derivations.authoring.constructors import Eq, Ne, Sum, at, index, scalars, sizes, vector
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
+"""Proves that β = Σxᵢyᵢ/Σxᵢ² gives the best line through the origin."""
+
+from derivations import Derivation, Eq, Ne, Step, Sum, at, derivation, index, scalars, sizes, vector
 
 (n,) = sizes("n")
 i = index("i", n)

@@ -1,8 +1,13 @@
-from derivations.authoring.constructors import (
+"""Proves that θ = (XᵀWX)⁻¹XᵀWy minimises the weighted squared error."""
+
+from derivations import (
+    Derivation,
     Eq,
     Property,
+    Step,
     Sum,
     at,
+    derivation,
     diag,
     index,
     matrix,
@@ -11,8 +16,6 @@ from derivations.authoring.constructors import (
     sqrt,
     vector,
 )
-from derivations.authoring.derivation import Derivation, derivation
-from derivations.record.steps import Step
 
 n, p = sizes("n p")
 i = index("i", n)
@@ -41,11 +44,9 @@ def weighted_least_squares(d: Derivation) -> list[Step]:
         gradient = d.rewrite(
             summed, 2 * X.T * W * residual, "Write the sum as a product.", label="gradient"
         )
-        d.set_to_zero(gradient)
-        equations = d.claim(
-            Eq(X.T * W * X * theta, X.T * W * y),
-            "These are the weighted normal equations.",
-            label="equations",
+        flat = d.set_to_zero(gradient)
+        equations = d.collect(
+            flat, theta, "These are the weighted normal equations.", label="equations"
         )
         d.assume(Property(X.T * W * X, "invertible"), "Suppose that they have one solution.")
         solution = d.solve(equations, theta, label="solution")

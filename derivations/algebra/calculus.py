@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any, NoReturn
 
 from derivations.algebra.entries import pick, unit
 from derivations.algebra.matrices import matrix_derivative
@@ -25,17 +26,24 @@ from derivations.terms import (
     Apply,
     At,
     Block,
+    Constant,
     DerivationsError,
     Derivative,
     Determinant,
     Diag,
+    Dimension,
+    Div,
     Entry,
+    Filled,
     Hadamard,
     Identity,
     Index,
     Mul,
     Named,
+    Neg,
     Norm,
+    Number,
+    Power,
     Product,
     Shape,
     Size,
@@ -51,6 +59,8 @@ from derivations.terms import (
     size_term,
     subterms,
 )
+from derivations.terms.degree import is_affine
+from derivations.terms.table import Table
 
 
 def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
@@ -98,11 +108,6 @@ def by_chain_rule(term: Term, variable: Term) -> Term | None:
 def differential(term: Term, directions: Mapping[Symbol, Term]) -> Term:
     """The rate at which the term changes as each symbol moves along its direction."""
     return _Change(directions, lambda _: None).of(term)
-
-
-def is_affine(term: Term, unknowns: Collection[Symbol]) -> bool:
-    directions = {unknown: Symbol("d " + unknown.name, unknown.shape) for unknown in unknowns}
-    return not holds(differential(term, directions), unknowns)
 
 
 def inner(left: Term, right: Term) -> Term:
@@ -158,42 +163,56 @@ class _Change:
         return (self.held(term) if is_bracket else None) or self.of(term)
 
     def _of_atom(self, atom: Term) -> Term:
-        match atom:
-            case Symbol():
-                return self.directions[atom]
-            case Add() | Named():
-                return self._of_inner(atom)
-            case Mul(links):
-                return _plus(self._of_product(Monomial(chain=links)), SCALAR)
-            case Transpose(argument):
-                return self._of_inner(argument).T
-            case Trace() | Diag() | Block():
-                return map_children(atom, self.of)
-            case Entry(matrix, row, column):
-                return Entry(self.of(matrix), row, column)
-            case Sum(index, body) | Stack(index, body):
-                apart = _apart(index, *self.directions.values(), within=atom)
-                return type(atom)(apart, self.of(put(body, {index: apart})))
-            case Product(index, body):
-                return atom * self.of(Sum(index, Apply("log", body)))
-            case Norm(argument):
-                return inner(argument, self._of_inner(argument)) / atom
-            case Determinant(argument):
-                return atom * Trace(argument**-1 * self.of(argument))
-            case Hadamard(left, right):
-                return Hadamard(self.of(left), right) + Hadamard(left, self.of(right))
-            case Apply("exp", argument):
-                return Hadamard(atom, self.of(argument))
-            case Apply() if atom.shape[1] == ONE:
-                index = fresh_index(Index("i", atom.shape[0]), atom)
-                return self.of(Stack(index, atom[index]))
-            case Derivative(body, variable):
-                return self.of(derivative(body, variable))
-            case At(Derivative(body, variable), values):
-                return self.of(put(derivative(body, variable), dict(values)))
-        if (base := inverted(atom)) is not None:
-            return -(atom * self.of(base) * atom)
-        raise DerivationsError(f"there is no rule here to differentiate {atom.latex()}")
+        return _CHANGES[type(atom)](self, atom)
+
+    def _of_binder(self, atom: Sum | Stack) -> Term:
+        apart = _apart(atom.index, *self.directions.values(), within=atom)
+        return type(atom)(apart, self.of(put(atom.body, {atom.index: apart})))
+
+    def _of_entrywise(self, atom: Apply) -> Term:
+        """A function of a scalar never comes here: SymPy differentiates it, in `partials`."""
+        if atom.function == "exp":
+            return Hadamard(atom, self.of(atom.argument))
+        if atom.shape[1] != ONE:
+            _no_rule(atom)
+        index = fresh_index(Index("i", atom.shape[0]), atom)
+        return self.of(Stack(index, atom[index]))
+
+    def _of_inverse(self, atom: Power) -> Term:
+        return -(atom * self.of(inverted(atom) or _no_rule(atom)) * atom)
+
+    def _of_value_at(self, atom: At) -> Term:
+        body = atom.body if isinstance(atom.body, Derivative) else _no_rule(atom)
+        return self.of(put(derivative(body.body, body.variable), dict(atom.values)))
+
+
+def _no_rule(atom: Term, *_: object) -> NoReturn:
+    raise DerivationsError(f"there is no rule here to differentiate {atom.latex()}")
+
+
+_CONSTANTS = Number, Constant, Dimension, Index, Identity, Filled
+_CHANGES: Table[type[Term], Callable[[_Change, Any], Term]] = Table(
+    "differentiation",
+    {
+        _CONSTANTS: lambda d, t: zero(t.shape),
+        Symbol: lambda d, t: d.directions[t],
+        (Add, Named): _Change._of_inner,
+        (Neg, Div): _Change.of,
+        Mul: lambda d, t: _plus(d._of_product(Monomial(chain=t.factors)), SCALAR),
+        Hadamard: lambda d, t: Hadamard(d.of(t.left), t.right) + Hadamard(t.left, d.of(t.right)),
+        Power: _Change._of_inverse,
+        Apply: _Change._of_entrywise,
+        Transpose: lambda d, t: d._of_inner(t.argument).T,
+        (Trace, Diag, Block): lambda d, t: map_children(t, d.of),
+        Determinant: lambda d, t: t * Trace(t.argument**-1 * d.of(t.argument)),
+        Norm: lambda d, t: inner(t.argument, d._of_inner(t.argument)) / t,
+        Entry: lambda d, t: Entry(d.of(t.matrix), t.row, t.column),
+        (Sum, Stack): _Change._of_binder,
+        Product: lambda d, t: t * d.of(Sum(t.index, Apply("log", t.body))),
+        Derivative: lambda d, t: d.of(derivative(t.body, t.variable)),
+        At: _Change._of_value_at,
+    },
+)
 
 
 def _apart(index: Index, *others: Term, within: Term) -> Index:
@@ -220,40 +239,48 @@ def _adjoint_chain(chain: tuple[Term, ...], probe: Symbol, weight: Term) -> Term
 
 
 def _adjoint_atom(atom: Term, probe: Symbol, weight: Term) -> Term:
-    weight = tidy(weight)
-    match atom:
-        case Symbol():
-            return weight
-        case Mul(links):
-            return _adjoint_chain(links, probe, weight)
-        case Transpose(argument):
-            return _adjoint(argument, probe, weight.T)
-        case Trace(argument):
-            return _adjoint(argument, probe, weight * Identity(argument.shape[0]))
-        case Diag(argument):
-            return _adjoint(argument, probe, Diag(weight))
-        case Hadamard(left, right):
-            moving, fixed = (left, right) if probe in left.free else (right, left)
-            return _adjoint(moving, probe, Hadamard(fixed, weight))
-        case Entry(matrix, _, _):
-            return _adjoint(matrix, probe, _placed(atom, weight))
-        case Sum(index, body) | Stack(index, body):
-            apart = _apart(index, weight, within=atom)
-            place = apart if index.first == ONE else apart - size_term(index.first.minus(ONE))
-            each = weight if isinstance(atom, Sum) else pick(weight, place, None)
-            return Sum(apart, _adjoint(put(body, {index: apart}), probe, each))
-        case Block(rows):
-            return _plus(
-                [
-                    _adjoint(
-                        block, probe, _window(atom.heights, r).T * weight * _window(atom.widths, c)
-                    )
-                    for r, row in enumerate(rows)
-                    for c, block in enumerate(row)
-                ],
-                probe.shape,
-            )
-    return _adjoint(atom, probe, weight)
+    return _ADJOINTS[type(atom)](atom, probe, tidy(weight))
+
+
+def _adjoint_hadamard(atom: Hadamard, probe: Symbol, weight: Term) -> Term:
+    moving, fixed = (atom.left, atom.right) if probe in atom.left.free else (atom.right, atom.left)
+    return _adjoint(moving, probe, Hadamard(fixed, weight))
+
+
+def _adjoint_binder(atom: Sum | Stack, probe: Symbol, weight: Term) -> Term:
+    apart = _apart(atom.index, weight, within=atom)
+    place = apart if apart.first == ONE else apart - size_term(apart.first.minus(ONE))
+    each = weight if isinstance(atom, Sum) else pick(weight, place, None)
+    return Sum(apart, _adjoint(put(atom.body, {atom.index: apart}), probe, each))
+
+
+def _adjoint_block(atom: Block, probe: Symbol, weight: Term) -> Term:
+    parts = [
+        _adjoint(block, probe, _window(atom.heights, r).T * weight * _window(atom.widths, c))
+        for r, row in enumerate(atom.rows)
+        for c, block in enumerate(row)
+    ]
+    return _plus(parts, probe.shape)
+
+
+_ADJOINTS: Table[type[Term], Callable[[Any, Symbol, Term], Term]] = Table(
+    "reading a gradient off a differential",
+    {
+        Symbol: lambda t, probe, weight: weight,
+        (Add, Neg, Div): _adjoint,
+        Named: lambda t, probe, weight: _adjoint(t.value, probe, weight),
+        Mul: lambda t, probe, weight: _adjoint_chain(t.factors, probe, weight),
+        Hadamard: _adjoint_hadamard,
+        Transpose: lambda t, probe, weight: _adjoint(t.argument, probe, weight.T),
+        Trace: lambda t, probe, w: _adjoint(t.argument, probe, w * Identity(t.argument.shape[0])),
+        Diag: lambda t, probe, weight: _adjoint(t.argument, probe, Diag(weight)),
+        Entry: lambda t, probe, weight: _adjoint(t.matrix, probe, _placed(t, weight)),
+        (Sum, Stack): _adjoint_binder,
+        Block: _adjoint_block,
+        # A differential is linear in the probe, so none of these holds it.
+        (*_CONSTANTS, Power, Apply, Determinant, Norm, Product, Derivative, At): _no_rule,
+    },
+)
 
 
 def _window(sizes: list[Size], chosen: int) -> Term:

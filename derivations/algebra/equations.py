@@ -10,7 +10,6 @@ import sympy
 
 from derivations.algebra.calculus import derivative
 from derivations.algebra.matrices import left_divided
-from derivations.algebra.moments import in_names as in_names
 from derivations.algebra.monomials import (
     Monomial,
     assembled,
@@ -57,9 +56,7 @@ from derivations.terms import (
 MAX_DEGREE = 2
 
 
-class Line(NamedTuple):
-    """A proposed step."""
-
+class ProposedStep(NamedTuple):
     statement: Relation
     wording: tuple[str | Term, ...]
 
@@ -113,18 +110,26 @@ def _is_exp(term: Term) -> bool:
     return isinstance(term, Apply) and term.function == "exp"
 
 
-def collected(equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement]) -> Line | None:
+def one_side(equation: Relation, unknowns: Sequence[Symbol], given: Sequence[Statement]) -> Term:
+    """A plain term that is zero where the equation holds."""
+    difference = exposed(equation.left - equation.right, unknowns)
+    return cleared(symmetrised(tidy(difference), given), given)
+
+
+def collected(
+    equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement]
+) -> ProposedStep | None:
     """A·unknown = b, for an equation that is linear in a column."""
-    difference = exposed(equation.left - equation.right, [unknown])
-    form = linear_form(cleared(symmetrised(tidy(difference), hypotheses), hypotheses), [unknown])
+    form = linear_form(one_side(equation, [unknown], hypotheses), [unknown])
     is_system = form is not None and form.constant.shape == unknown.shape != SCALAR
     return next(iter(_for_column(form, unknown, hypotheses)), None) if form and is_system else None
 
 
-def isolated(equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement]) -> list[Line]:
+def isolated(
+    equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement]
+) -> list[ProposedStep]:
     """Lines that end in `unknown = value`. There are none unless one closed form is found."""
-    difference = exposed(equation.left - equation.right, [unknown])
-    term = cleared(symmetrised(tidy(difference), hypotheses), hypotheses)
+    term = one_side(equation, [unknown], hypotheses)
     if term.shape == unknown.shape == SCALAR:
         known = [*hypotheses, *conditions(equation)]
         positive = [h.terms[0] for h in known if is_compared_with_zero(h, ">")]
@@ -140,7 +145,7 @@ def isolated(equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement
     return lines
 
 
-def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[Line]:
+def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[ProposedStep]:
     def opens(part: Term) -> bool:
         return unknown in subterms(part)
 
@@ -162,8 +167,8 @@ def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[Lin
         return []
     has_sums = any(isinstance(part, Sum) and opens(part) for part in subterms(term))
     how = "Split the sum" if has_sums else "Multiply out"
-    opening = Line(relate(split, "=", 0), (f"{how}, and drop any common factor.",))
-    solution = Line(relate(unknown, "=", values[0]), ("Solve for ", unknown, "."))
+    opening = ProposedStep(relate(split, "=", 0), (f"{how}, and drop any common factor.",))
+    solution = ProposedStep(relate(unknown, "=", values[0]), ("Solve for ", unknown, "."))
     return [solution] if split == term else [opening, solution]
 
 
@@ -233,7 +238,9 @@ def _upright(root: Any) -> Any:
     return (-top) / (-bottom) if bottom.is_Add and is_upside_down else top / bottom
 
 
-def _for_column(form: LinearForm, unknown: Symbol, hypotheses: Sequence[Statement]) -> list[Line]:
+def _for_column(
+    form: LinearForm, unknown: Symbol, hypotheses: Sequence[Statement]
+) -> list[ProposedStep]:
     left, right = (
         symmetrised(in_matrix_notation(side), hypotheses)
         for side in (form.coefficients[unknown], -form.constant)
@@ -241,7 +248,7 @@ def _for_column(form: LinearForm, unknown: Symbol, hypotheses: Sequence[Statemen
     return _divided(left, unknown, Identity(ONE), right)
 
 
-def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[Line]:
+def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[ProposedStep]:
     """The solution of left·unknown·after = right."""
     parts = monomials(left)
     if not parts or left.shape[0] != left.shape[1] or after.shape[0] != after.shape[1]:
@@ -261,12 +268,14 @@ def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[Line
         product, value = product * factor, value * factor**-1
     last = ("Solve for ", unknown, ".") if is_scaled else ("Multiply by the inverse.",)
     return [
-        Line(relate(tidy(product), "=", right), ("Gather the terms in ", unknown, " on the left.")),
-        Line(relate(unknown, "=", tidy(value)), last),
+        ProposedStep(
+            relate(tidy(product), "=", right), ("Gather the terms in ", unknown, " on the left.")
+        ),
+        ProposedStep(relate(unknown, "=", tidy(value)), last),
     ]
 
 
-def _for_matrix(term: Term, unknown: Symbol, hypotheses: Sequence[Statement]) -> list[Line]:
+def _for_matrix(term: Term, unknown: Symbol, hypotheses: Sequence[Statement]) -> list[ProposedStep]:
     def expanded(whole: Term) -> Sequence[Monomial]:
         return monomials(symmetrised(tidy(whole), hypotheses), lambda part: unknown in part.free)
 
@@ -304,7 +313,7 @@ def _for_matrix(term: Term, unknown: Symbol, hypotheses: Sequence[Statement]) ->
     return _divided(in_matrix_notation(assembled(lefts)), unknown, assembled(afters), right)
 
 
-def _entry_by_entry(term: Term, unknown: Symbol) -> list[Line]:
+def _entry_by_entry(term: Term, unknown: Symbol) -> list[ProposedStep]:
     """Where row i of the equation holds only entry i of the unknown."""
     if unknown.shape[1] != ONE:
         return []
@@ -313,4 +322,4 @@ def _entry_by_entry(term: Term, unknown: Symbol) -> list[Line]:
     if not lines or unknown in lines[-1].statement.right.free:
         return []
     column = tidy(Stack(index, lines[-1].statement.right))
-    return [lines[-1], Line(relate(unknown, "=", column), ("Collect the entries.",))]
+    return [lines[-1], ProposedStep(relate(unknown, "=", column), ("Collect the entries.",))]

@@ -39,7 +39,16 @@ def left_divided(matrix: Term, right: Term) -> Term:
     """The U with matrix·U = right. `sympy.solve` takes no matrices, so these are blocks."""
     a, b = sympy.symbols("a b", commutative=False)
     [solution] = sympy.Matrix([[a]]).LUsolve(sympy.Matrix([b]))
-    return Mul(tuple({1 / a: matrix**-1, b: right}[factor] for factor in solution.args))
+    blocks = {1 / a: matrix**-1, b: right}
+    return Mul(tuple(blocks.get(factor) or as_term(factor) for factor in solution.args))
+
+
+def _normalised(bracket: Any) -> tuple[Any, Any]:
+    """A number, and a key that all multiples share: SymPy moves numbers into brackets."""
+    whole = bracket.doit().expand()
+    parts = [part.as_coeff_mmul() for part in (whole.args if whole.is_MatAdd else [whole])]
+    scale, _ = min(parts, key=lambda part: str(part[1]))
+    return scale, frozenset((number / scale, product.doit()) for number, product in parts)
 
 
 class _MatrixCalculus:
@@ -47,7 +56,7 @@ class _MatrixCalculus:
         self._variable = variable
         self._symbols: dict[Term, Any] = {}
         self._terms: dict[Any, Term] = {}
-        """Symbols, and brackets multiplied out, each with the term that it stands for."""
+        self._brackets: dict[Any, tuple[Any, Term]] = {}
 
     def _varies(self, term: Term) -> bool:
         return self._variable in term.free
@@ -102,7 +111,8 @@ class _MatrixCalculus:
             raise _Unreliable
         whole = sympy.MatAdd(*map(self._summand, monomials(exposed(term, [self._variable]))))
         for expression, written in ((whole.T, term.T), (whole, term)):
-            self._terms.setdefault(expression.doit().expand(), written)
+            scale, key = _normalised(expression)
+            self._brackets.setdefault(key, (scale, written))
         return whole.doit()
 
     def _summand(self, part: Monomial) -> Any:
@@ -126,8 +136,10 @@ class _MatrixCalculus:
         if expression in self._terms:
             return self._terms[expression]
         if isinstance(expression, sympy.MatAdd):
-            if (bracket := self._terms.get(expression.expand())) is not None:
-                return bracket
+            scale, key = _normalised(expression)
+            if key in self._brackets:
+                written_scale, written = self._brackets[key]
+                return self._back(scale / written_scale) * written
             return Add(tuple(map(self._back, expression.args)))
         if isinstance(expression, sympy.MatMul):
             return Mul(tuple(map(self._back, expression.args)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
 import sympy
 
@@ -22,14 +22,16 @@ from derivations.terms import (
     Term,
     as_term,
 )
+from derivations.terms.table import Table
+from derivations.terms.tree import Function
 
 MAX_CRAMER_ATOMS = 4
 
-_FUNCTIONS: dict[Literal["exp", "log", "sqrt", "abs"], Any] = {
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "abs": sympy.Abs,
-}
+_FUNCTIONS: Table[Function, Any] = Table(
+    "SymPy's scalar algebra",
+    {"exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "abs": sympy.Abs},
+)
+"""SymPy knows each one's derivative, so this row is all that a new function needs here."""
 
 
 class NoTerm(DerivationsError):

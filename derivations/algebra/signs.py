@@ -7,22 +7,18 @@ from fractions import Fraction
 from functools import lru_cache
 
 from derivations.algebra.monomials import Monomial
-from derivations.algebra.simplifying import simplified
 from derivations.algebra.tidying import monomials
+from derivations.prover import signs
 from derivations.terms import (
-    ONE,
     SCALAR,
-    Add,
-    Apply,
-    Binder,
     Constant,
     Determinant,
     Dimension,
-    Norm,
     Property,
     Relation,
     Statement,
     Term,
+    conditions,
     expand_names,
     relate,
 )
@@ -64,7 +60,7 @@ def without_positive_factors(need: Statement, known: Collection[Statement]) -> S
 
 
 def is_evident(need: Statement, known: Collection[Statement]) -> bool:
-    """Whether the written form shows it, as for 1 + exp(z) > 0."""
+    """Whether it is defined and holds, as the prover sees at a glance: 1 + exp(z) > 0."""
     need = _spelled_out(need)
     known = [_spelled_out(fact) for fact in known]
     if need in known:
@@ -74,9 +70,9 @@ def is_evident(need: Statement, known: Collection[Statement]) -> bool:
         return need.quality == "invertible" and any(cause in known for cause in causes)
     if need.left.shape != SCALAR or not is_compared_with_zero(need, ">", ">=", "<", "<=", "!="):
         return False
-    side = -need.left if need.sign[0] == "<" else need.left
-    enough = 0 if need.sign in (">=", "<=") else 1
-    return _least(side, known) >= enough or _least(simplified(side), known) >= enough
+    # An equation among the hypotheses is one that is being solved, and no fact about the data.
+    bounds = [fact for fact in known if not (isinstance(fact, Relation) and fact.sign == "=")]
+    return signs.is_evident(need, bounds) and all(is_evident(c, known) for c in conditions(need))
 
 
 def essential(needs: Iterable[Statement]) -> tuple[Statement, ...]:
@@ -91,36 +87,3 @@ def essential(needs: Iterable[Statement]) -> tuple[Statement, ...]:
 @lru_cache(maxsize=1024)
 def _spelled_out(statement: Statement) -> Statement:
     return plainer(statement.map(expand_names))
-
-
-def _least(term: Term, known: Collection[Statement]) -> int:
-    """1 for a scalar that is positive, 0 for one that is not negative, and else −1."""
-    if (term > 0) in known:
-        return 1
-    if (term >= 0) in known:
-        return 0
-    signs = [
-        min([1, *(_least_power(*power, known) for power in part.powers)]) if part.number > 0 else -1
-        for part in monomials(term)
-    ]
-    return -1 if -1 in signs else max(signs, default=0)
-
-
-def _least_power(base: Term, exponent: Fraction, known: Collection[Statement]) -> int:
-    match base:
-        case _ if (base > 0) in known:
-            return 1
-        case Constant() | Dimension() | Apply("exp", _):
-            return 1
-        case Determinant(matrix) if Property(matrix, "positive definite") in known:
-            return 1
-        case Binder(index, body):
-            least = min(_least(body, known), int(index.count.at_least(ONE)))
-        case Norm() | Apply("abs", _):
-            least = 0
-        case _ if (base >= 0) in known:
-            least = 0
-        case value:
-            is_atom = not isinstance(value, Add) and monomials(value) == [Monomial.of(value)]
-            least = -1 if is_atom else _least(value, known)
-    return max(least, int(relate(base, "!=", 0) in known)) if exponent % 2 == 0 else least

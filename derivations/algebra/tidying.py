@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd, lcm
+from typing import Any
 
 from derivations.algebra.entries import lowered, stacked, unit_place
 from derivations.algebra.monomials import (
@@ -24,10 +25,13 @@ from derivations.terms import (
     SCALAR,
     Add,
     Apply,
+    At,
     Block,
     Constant,
+    Derivative,
     Determinant,
     Diag,
+    Dimension,
     Div,
     Entry,
     Filled,
@@ -35,12 +39,15 @@ from derivations.terms import (
     Identity,
     Index,
     Mul,
+    Named,
     Neg,
     Norm,
     Number,
     Power,
+    Product,
     Stack,
     Sum,
+    Symbol,
     Term,
     TooLarge,
     Trace,
@@ -49,6 +56,7 @@ from derivations.terms import (
     map_children,
     size_term,
 )
+from derivations.terms.table import Table
 
 Opens = Callable[[Term], bool]
 """Says of a bracket whether to multiply it out, and of a sum whether to split it."""
@@ -71,7 +79,7 @@ def tidy(term: Term, opens: Opens = nothing) -> Term:
 
 @lru_cache(maxsize=8192)
 def monomials(term: Term, opens: Opens = nothing) -> Sequence[Monomial]:
-    parts = _products(term, opens)
+    parts = _PRODUCTS[type(term)](term, opens)
     if len(parts) == 1 and abs(parts[0].number) == 1:
         # A bracket that is left standing alone is no bracket.
         alone = replace(parts[0], number=Fraction(1)).term()
@@ -80,53 +88,71 @@ def monomials(term: Term, opens: Opens = nothing) -> Sequence[Monomial]:
     return parts
 
 
-def _products(term: Term, opens: Opens) -> Sequence[Monomial]:
-    match term:
-        case Number(value):
-            return [Monomial(value)] if value else []
-        case Filled(0, _):
-            return []
-        case Filled(1, (rows, columns)) if rows == ONE:
-            return [Monomial() if columns == ONE else Monomial.of(Filled(1, (columns, rows)).T)]
-        case Add(terms):
-            return merged(part for summand in terms for part in monomials(summand, opens))
-        case Neg(argument):
-            return [-part for part in monomials(argument, opens)]
-        case Mul():
-            return _multiplied([_run(run, opens) for run in term.chains()])
-        case Div(numerator, denominator):
-            return _multiplied(
-                [_factor(numerator, opens), _raised(denominator, Fraction(-1), opens)]
-            )
-        case Power(base, exponent) if (fixed := constant_value(exponent)) is not None:
-            return _raised(base, fixed, opens)
-        case Power(Constant("e"), exponent):
-            return monomials(Apply("exp", exponent))
-        case Apply("sqrt", argument) if term.shape == SCALAR:
-            return _raised(argument, Fraction(1, 2), opens)
-        case Transpose(argument):
-            return [_transposed(part) for part in _factor(argument, opens)]
-        case Entry() if (inner := lowered(term)) is not None:
-            return monomials(inner, opens)
-        case Sum(index, body):
-            parts = monomials(body, opens)
-            parts = parts if opens(term) or len(parts) < 2 else [factored(parts)]
-            return merged(found for part in parts for found in _summed(index, part))
-        case Stack(index, body):
-            return merged(found for part in monomials(body) for found in _stacked(index, part))
-        case Trace(argument):
-            return merged(map(_traced, monomials(argument, opens)))
-        case Diag(argument) if term.shape != SCALAR:
-            return [part.scalar * _diagonal(part.chain) for part in _factor(argument, nothing)]
-        case Hadamard(left, right):
-            return [_entrywise(a, b) for a in _factor(left, opens) for b in _factor(right, opens)]
-        case Apply() | Norm() | Power() | Determinant() | Block():
-            return _evaluated(map_children(term, tidy))
+def _atom(term: Term, _: Opens) -> Sequence[Monomial]:
     return [Monomial.of(term)]
 
 
-def _evaluated(atom: Term) -> Sequence[Monomial]:
-    match atom:
+def _of_filled(term: Filled, _: Opens) -> Sequence[Monomial]:
+    rows, columns = term.shape
+    ones = Filled(1, (columns, rows)).T if rows == ONE else term
+    return [Monomial() if term.shape == SCALAR else Monomial.of(ones)] if term.entry else []
+
+
+def _of_power(term: Power, opens: Opens) -> Sequence[Monomial]:
+    if (fixed := constant_value(term.exponent)) is not None:
+        return _raised(term.base, fixed, opens)
+    return (
+        monomials(Apply("exp", term.exponent)) if term.base == Constant("e") else _evaluated(term)
+    )
+
+
+def _of_function(term: Apply, opens: Opens) -> Sequence[Monomial]:
+    is_root = term.function == "sqrt" and term.shape == SCALAR
+    return _raised(term.argument, Fraction(1, 2), opens) if is_root else _evaluated(term)
+
+
+def _of_sum(term: Sum, opens: Opens) -> Sequence[Monomial]:
+    parts = monomials(term.body, opens)
+    parts = parts if opens(term) or len(parts) < 2 else [factored(parts)]
+    return merged(found for part in parts for found in _summed(term.index, part))
+
+
+def _of_diagonal(term: Diag, opens: Opens) -> Sequence[Monomial]:
+    if term.shape == SCALAR:
+        return _atom(term, opens)
+    return [part.scalar * _diagonal(part.chain) for part in _factor(term.argument, nothing)]
+
+
+_PRODUCTS: Table[type[Term], Callable[[Any, Opens], Sequence[Monomial]]] = Table(
+    "tidying",
+    {
+        (Constant, Dimension, Symbol, Index, Named, Identity, Product, Derivative, At): _atom,
+        Number: lambda t, opens: [Monomial(t.value)] if t.value else [],
+        Filled: _of_filled,
+        Add: lambda t, opens: merged(part for each in t.terms for part in monomials(each, opens)),
+        Neg: lambda t, opens: [-part for part in monomials(t.argument, opens)],
+        Mul: lambda t, opens: _multiplied([_run(run, opens) for run in t.chains()]),
+        Hadamard: lambda t, opens: [
+            _entrywise(a, b) for a in _factor(t.left, opens) for b in _factor(t.right, opens)
+        ],
+        Div: lambda t, opens: _multiplied(
+            [_factor(t.numerator, opens), _raised(t.denominator, Fraction(-1), opens)]
+        ),
+        Power: _of_power,
+        Apply: _of_function,
+        Transpose: lambda t, opens: [_transposed(part) for part in _factor(t.argument, opens)],
+        Trace: lambda t, opens: merged(map(_traced, monomials(t.argument, opens))),
+        (Norm, Determinant, Block): lambda t, opens: _evaluated(t),
+        Diag: _of_diagonal,
+        Entry: lambda t, opens: monomials(low, opens) if (low := lowered(t)) else _atom(t, opens),
+        Sum: _of_sum,
+        Stack: lambda t, opens: merged(s for p in monomials(t.body) for s in _stacked(t.index, p)),
+    },
+)
+
+
+def _evaluated(term: Term) -> Sequence[Monomial]:
+    match atom := map_children(term, tidy):
         case Apply("exp", argument) if constant_value(argument) == 0:
             return [Monomial()]
         case Apply("log", argument) if constant_value(argument) == 1:

@@ -136,15 +136,13 @@ class Formula:
         return _times(first, self._chain(run[end:])) if run[end:] else first
 
 
-_MOMENTS = (
-    *(terms.Constant, terms.Dimension, terms.Symbol, terms.Index, terms.Identity, terms.Filled),
-    *(terms.Hadamard, terms.Apply, terms.Trace, terms.Determinant, terms.Norm, terms.Diag),
-    *(terms.Entry, terms.Block, terms.Sum, terms.Product, terms.Stack, terms.Derivative, terms.At),
-)
 _EXPRESSIONS: Table[type[Term], Callable[[Formula, Any], Any]] = Table(
     "a formula over moments",
     {
-        **dict.fromkeys(_MOMENTS, Formula._unnamed),
+        (terms.Constant, terms.Dimension, terms.Symbol, terms.Index): Formula._unnamed,
+        (terms.Identity, terms.Filled, terms.Diag, terms.Entry, terms.Block): Formula._unnamed,
+        (terms.Hadamard, terms.Apply, terms.Trace, terms.Determinant, terms.Norm): Formula._unnamed,
+        (terms.Sum, terms.Product, terms.Stack, terms.Derivative, terms.At): Formula._unnamed,
         terms.Number: lambda f, t: sympy.Rational(t.value),
         terms.Named: lambda f, t: f._written(t.value),
         terms.Add: lambda f, t: reduce(_plus, map(f._written, t.terms)),

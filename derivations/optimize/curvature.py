@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from derivations.algebra.calculus import derivative, differential, is_affine
+from derivations.algebra.calculus import derivative, differential
 from derivations.algebra.equations import cleared
 from derivations.algebra.monomials import Monomial, assembled, inverted, signature, zero
 from derivations.algebra.names import exposed, holds, length, put, rewritten
@@ -43,6 +43,7 @@ from derivations.terms import (
     as_term,
     relate,
 )
+from derivations.terms.degree import is_affine
 
 MAX_GROWTH = 15
 NATURES: tuple[Nature, Nature] = ("minimum", "maximum")

@@ -7,13 +7,13 @@ from functools import partial
 
 from derivations.algebra.calculus import derivative
 from derivations.algebra.equations import (
-    Line,
     LinearForm,
+    ProposedStep,
     cleared,
-    in_names,
     isolated,
     linear_form,
 )
+from derivations.algebra.moments import in_names
 from derivations.algebra.monomials import assembled
 from derivations.algebra.names import exposed, holds, length, put, rewritten
 from derivations.algebra.scalars import by_cramer
@@ -74,7 +74,7 @@ class Elimination:
         free = self._side(key).free
         return [unknown for unknown in self._pending if unknown in free]
 
-    def _write(self, key: Symbol, unknown: Symbol, lines: Sequence[Line]) -> Step:
+    def _write(self, key: Symbol, unknown: Symbol, lines: Sequence[ProposedStep]) -> Step:
         value = lines[-1].statement.right
         for _ in self._solved:
             value = put(value, {u: step.right for u, step in self._solved.items()})
@@ -112,8 +112,8 @@ class Elimination:
             value = form and self._moments.averaged(form, unknown, self._all)
             if form and value:
                 lines = [
-                    Line(_gathered(form, unknown), ("Split the sum for ", unknown, ".")),
-                    Line(relate(unknown, "=", value), ("Divide, and use the means.",)),
+                    ProposedStep(_gathered(form, unknown), ("Split the sum for ", unknown, ".")),
+                    ProposedStep(relate(unknown, "=", value), ("Divide, and use the means.",)),
                 ]
                 self._write(unknown, unknown, lines)
                 self._centre(unknown, value)
@@ -213,7 +213,7 @@ class Elimination:
                 "Read off one entry.",
             )
         for key, unknown, value in zip(keys, unknowns, values, strict=True):
-            self._write(key, unknown, [Line(relate(unknown, "=", value), (wording,))])
+            self._write(key, unknown, [ProposedStep(relate(unknown, "=", value), (wording,))])
         return True
 
     def _substitution(self) -> bool:

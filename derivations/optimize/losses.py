@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from derivations.algebra.calculus import is_affine
 from derivations.algebra.monomials import is_mirrored, signature
 from derivations.algebra.names import holds, length, meaning, put, rewritten, unfolded
 from derivations.algebra.signs import is_compared_with_zero, plainer, without_constants
@@ -37,6 +36,7 @@ from derivations.terms import (
     free_indices,
     relate,
 )
+from derivations.terms.degree import is_affine
 
 
 def check(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
-from derivations.algebra.calculus import differential, is_affine
+from derivations.algebra.calculus import differential
 from derivations.algebra.tidying import monomials
 from derivations.optimize.page import Page
 from derivations.printing import plain
@@ -22,6 +22,7 @@ from derivations.terms import (
     relate,
     subterms,
 )
+from derivations.terms.degree import is_affine
 
 MAX_DEGREE = 7
 

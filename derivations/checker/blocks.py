@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
-_COMMAND = re.compile(r"\\[A-Za-z]+")
 _CLOSING_BRACE = re.compile(r"\s*\}")
 
 
@@ -72,9 +71,8 @@ class Passage:
 
     def position(self, start: int = 0, end: int | None = None) -> Position:
         """Where `text[start:end]` was written, with the braces that it leaves open."""
-        offsets, written = self.offsets[start:end] or self.offsets[-1:], self.source.text
-        first, last = offsets[0], max(offsets)
-        past = command.end() if (command := _COMMAND.match(written, last)) else last + 1
+        start = min(start, len(self.offsets) - 1)
+        first, past, written = self.offsets[start], max(self.ends[start:end]), self.source.text
         unclosed = written.count("{", first, past) - written.count("}", first, past)
         while unclosed > 0 and (brace := _CLOSING_BRACE.match(written, past)):
             past, unclosed = brace.end(), unclosed - 1

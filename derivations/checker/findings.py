@@ -25,7 +25,7 @@ class Finding:
     """One step of a page, and its verdict."""
 
     position: Position
-    """Where its relation sign stands."""
+    """From its relation sign to the end of its right side."""
     verdict: Outcome
     message: str = ""
     read_as: str = ""
@@ -56,6 +56,8 @@ class Finding:
             **({"cell": position.cell} if position.cell else {}),
             "line": position.line,
             "column": position.column,
+            "end_line": position.end_line,
+            "end_column": position.end_column,
             "verdict": self.verdict,
             "read_as": self.read_as,
             "hypotheses": list(self.hypotheses),

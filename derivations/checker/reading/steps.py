@@ -15,6 +15,7 @@ from derivations.readers.latex.directives import keyword_of
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.prescan import Prescan, prescan
+from derivations.readers.latex.rows import content
 from derivations.readers.latex.statements import QUALITIES
 from derivations.readers.latex.syntax import Run, spell, walk
 from derivations.readers.latex.tokens import Unread
@@ -34,9 +35,12 @@ class PageStep:
     def sign(self) -> str:
         return self.chain.signs[self.number].text
 
-    @property
+    @cached_property
     def position(self) -> Position:
-        return self.formula.display.position(self.chain.signs[self.number].at)
+        """From its sign to the end of its right side."""
+        sign, right = self.chain.signs[self.number], content(self.chain.sides[self.number + 1])
+        end = max(sign.at + 1, *(token.end for token in (sign, *right)))
+        return self.formula.display.position(sign.at, end)
 
     def side(self, number: int) -> Run:
         if isinstance(side := self.sides[number], Unread):

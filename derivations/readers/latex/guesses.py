@@ -17,16 +17,7 @@ from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Run, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import filled
-from derivations.terms import (
-    ONE,
-    Constant,
-    Dimension,
-    Identity,
-    Index,
-    Size,
-    Symbol,
-    Term,
-)
+from derivations.terms import ONE, Constant, Dimension, Identity, Index, Size, Symbol, Term
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
 _RESIDUALS = ("e", "r", r"\epsilon", r"\varepsilon")

@@ -107,7 +107,7 @@ class _Layout:
         side = content(chain.sides[-1])
         if (quality := _QUALITY.fullmatch(text)) and side and not chain.signs:
             name = " ".join(quality[1].replace("-", "").split())
-            chain.signs.append(Token("QUALITY", name, token.at))
+            chain.signs.append(token._replace(kind="QUALITY", text=name))
             chain.sides.append([])
             return self._start()
         if not text:

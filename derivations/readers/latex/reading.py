@@ -12,14 +12,7 @@ from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import Unifier
-from derivations.terms import (
-    DerivationsError,
-    Index,
-    Relation,
-    ShapeError,
-    Statement,
-    Term,
-)
+from derivations.terms import DerivationsError, Index, Relation, ShapeError, Statement, Term
 
 T = TypeVar("T")
 Call = tuple[Term, dict[Term, Term], tuple[Term | Run, ...]]

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _formulas
 from ._inputs import Floats, aligned
-from ._table import Table
+from ._rows import RowBlock
 
 T = TypeVar("T")
 
@@ -79,7 +79,7 @@ def merge_pairwise(parts: Iterable[T], merge: Callable[[T, T], T]) -> T:
 
 
 @np.errstate(all="ignore")
-def comoments_of(table: Table) -> Comoments:
+def comoments_of(table: RowBlock) -> Comoments:
     """One pass. NaN and infinity show in the sums, so only then is the data searched for them."""
     result = merge_pairwise(_Pass(table).batches(), Comoments.merged)
     if not np.isfinite(result.comoment).all():
@@ -90,7 +90,7 @@ def comoments_of(table: Table) -> Comoments:
 class _Pass:
     """Products of the columns of √w·[X − origin, y − origin, 1], in reused buffers."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: RowBlock) -> None:
         self.table, p = table, table.width
         self.origin, repeats = _survey(table)
         self.run = min(len(table), SHORT_RUN if repeats else LONG_RUN if p < WIDE else WIDE_RUN)
@@ -159,7 +159,7 @@ def _multiply(rows: Floats, columns: Floats, out: Floats) -> None:
     np.matmul(rows, columns, out=out)
 
 
-def _survey(table: Table) -> tuple[Floats, bool]:
+def _survey(table: RowBlock) -> tuple[Floats, bool]:
     """From rows spread over the table: a point near the mean, and whether values repeat."""
     sample = table[:: max(1, len(table) // SAMPLE_ROWS) | 1]
     values = np.column_stack([sample.features(), sample.y.astype(np.float64)])

@@ -3,20 +3,19 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib import import_module
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
-import dask.array
+import dask
 import numpy as np
 
-from . import _inputs
+from . import _inputs, _measurements
 from ._comoments import merge_pairwise
-from ._table import Table
+from ._rows import RowBlock
 
 # Dask's own annotations are partial.
 lib: Any = dask
-Lengths = tuple[int, ...]
+Lengths = list[int]
 
 
 class Chunks:
@@ -25,18 +24,26 @@ class Chunks:
     def __init__(self, X: Any, y: Any, weights: Any, name: str) -> None:
         self._names = _inputs.column_names(X)
         given = {name: X, "y": y} | ({} if weights is None else {"weights": weights})
-        inputs = {key: _parted(values, key, key == name) for key, values in given.items()}
-        rows = inputs[name].lengths
-        for label, other in inputs.items():
-            if sum(other.lengths) != sum(rows):
+        parts = _measurements.dask_parts(given)
+        [lengths] = lib.compute({k: _lengths(given[k], each, k) for k, each in parts.items()})
+        rows = next(iter(lengths.values()))
+        held = {key: _held(values, key) for key, values in given.items() if key not in parts}
+        lengths |= {key: [len(values)] for key, values in held.items()}
+        for label, other in lengths.items():
+            if sum(other) != sum(lengths[name]):
                 raise ValueError(
-                    f"unequal lengths: {name} has {sum(rows)} rows, "
-                    f"but {label} has {sum(other.lengths)}"
+                    f"unequal lengths: {name} has {sum(lengths[name])} rows, "
+                    f"but {label} has {sum(other)}"
                 )
-        self._chunks = list(zip(*(each.cut(rows) for each in inputs.values()), strict=True))
+        spans = list(pairwise(accumulate(rows, initial=0)))
+        for key, whole in held.items():
+            parts[key] = [lib.delayed(_rows(key, *span, whole), traverse=False) for span in spans]
+            lengths[key] = rows
+        cut = (_recut(parts[key], lengths[key], rows, key) for key in given)
+        self._chunks = list(zip(*cut, strict=True))
         self._first_rows = list(accumulate(rows[:-1], initial=0))
 
-    def reduce(self, summarise: Callable[[Table], Any], merge: Callable[[Any, Any], Any]) -> Any:
+    def reduce(self, summarise: Callable[[RowBlock], Any], merge: Callable[[Any, Any], Any]) -> Any:
         task = lib.delayed(partial(_summary, summarise, self._names))
         parts = (
             task(row, *chunk) for row, chunk in zip(self._first_rows, self._chunks, strict=True)
@@ -48,33 +55,26 @@ def map_rows(function: Callable[[Any], Any], X: Any) -> Any:
     """A lazy vector, from a function that gives one number for each row."""
     if hasattr(X, "map_partitions"):
         return X.map_partitions(function, meta=np.empty(0))
-    matrix = _inputs.matrix_of(X, "X").rechunk({1: -1})
+    matrix = _measurements.matrix_of(X, "X").rechunk({1: -1})
     return matrix.map_blocks(function, drop_axis=1, meta=np.empty(0))
 
 
-class _Parted(NamedTuple):
-    """The lengths of an input's own parts, and a way to cut it into parts of other lengths."""
-
-    lengths: Lengths
-    cut: Callable[[Lengths], Iterable[Any]]
-
-
-def _parted(values: Any, name: str, is_matrix: bool) -> _Parted:
+def _held(values: Any, name: str) -> Any:
     """A frame stays one: an array would lose its index, and round its columns to one type."""
-    if hasattr(values, "map_partitions"):
-        lengths = tuple(map(int, values.map_partitions(len).compute()))
-        return _Parted(lengths, partial(_recut, values.to_delayed(), lengths))
     if hasattr(values, "columns") or hasattr(values, "iloc"):
-        lengths = (len(values),)
-        return _Parted(lengths, partial(_recut, [lib.delayed(values, traverse=False)], lengths))
-    array = (_inputs.matrix_of if is_matrix else _inputs.vector_of)(_array(values, name), name)
-    whole_rows = (-1,) * (array.ndim - 1)
-    return _Parted(
-        array.chunks[0], lambda rows: array.rechunk((rows, *whole_rows)).to_delayed().ravel()
-    )
+        return values
+    return _measurements.matrix_of(_measurements.real_array(values, name), name)
 
 
-def _recut(parts: list[Any], lengths: Lengths, rows: Lengths) -> Iterable[Any]:
+def _lengths(values: Any, parts: list[Any], name: str) -> list[Any]:
+    if hasattr(values, "rechunk"):
+        known = _measurements.matrix_of(values, name).chunks[0]
+        if not np.isnan(known).any():
+            return list(known)
+    return list(map(lib.delayed(len), parts))
+
+
+def _recut(parts: list[Any], lengths: Lengths, rows: Lengths, name: str) -> Iterable[Any]:
     if lengths == rows:
         return parts
     starts = list(accumulate(lengths[:-1], initial=0))
@@ -82,27 +82,21 @@ def _recut(parts: list[Any], lengths: Lengths, rows: Lengths) -> Iterable[Any]:
     for start, stop in pairwise(accumulate(rows, initial=0)):
         first = bisect_right(starts, start) - 1
         needed = parts[first : max(first + 1, bisect_left(starts, stop))]
-        chunks.append(lib.delayed(_rows)(start - starts[first], stop - starts[first], *needed))
+        chunks.append(
+            lib.delayed(_rows)(name, start - starts[first], stop - starts[first], *needed)
+        )
     return chunks
 
 
-def _rows(start: int, stop: int, *parts: Any) -> Any:
-    whole = parts[0]
-    if len(parts) > 1:
-        whole = import_module("pandas").concat(parts)
+def _rows(name: str, start: int, stop: int, *parts: Any) -> Any:
+    whole = _measurements.joined_rows(parts, name) if parts[1:] else parts[0]
     return getattr(whole, "iloc", whole)[start:stop]
 
 
-def _array(values: Any, name: str) -> Any:
-    if not _inputs.is_dask(values):
-        return lib.array.from_array(_inputs.real_array(values, name))
-    if not isinstance(values, lib.array.Array):
-        raise ValueError(f"{name} is a {type(values).__name__}: pass a Dask array or data frame")
-    known = all(isinstance(size, int) for size in values.shape)
-    return values if known else values.copy().compute_chunk_sizes()
-
-
 def _summary(
-    summarise: Callable[[Table], Any], names: tuple[str, ...] | None, first_row: int, *arrays: Any
+    summarise: Callable[[RowBlock], Any],
+    names: tuple[str, ...] | None,
+    first_row: int,
+    *arrays: Any,
 ) -> Any:
-    return summarise(Table.of(*arrays, names=names, first_row=first_row))
+    return summarise(RowBlock.of(*arrays, names=names, first_row=first_row))

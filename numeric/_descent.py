@@ -4,13 +4,13 @@ from typing import Any, cast
 
 import numpy as np
 
-from . import _inputs
+from . import _inputs, _measurements
 from ._comoments import Comoments
 from ._formulas import descent_hessian, descent_step, rate_bound
 from ._inputs import Floats
 from ._moments import moments_of, rows_of
+from ._regression import FLOOR
 from ._results import Descent
-from ._solution import FLOOR
 from ._solvers import fit_rows
 
 DEFAULT_TOL = 1e-9
@@ -104,7 +104,7 @@ def _start(start: Any, width: int, fit_intercept: bool) -> Floats:
     if start is None:
         return np.zeros((width + bool(fit_intercept), 1))
     values = _inputs.vector(start, "start").astype(np.float64)
-    _inputs.require_finite(values, "start")
+    _measurements.require_finite(values, "start")
     if not fit_intercept and len(values) == width:
         return values[:, None]
     if len(values) != width + 1:

@@ -14,14 +14,14 @@ import numpy as np
 from . import _formulas
 from ._gram import Gram
 from ._inputs import Array
-from ._solution import FLOOR, TOLERANCE, Problem, Solution, dependence, rounding_shares
+from ._regression import FLOOR, TOLERANCE, Estimate, Regression, dependence, rounding_shares
 
 # python-flint's stubs do not cover its matrices and balls.
 lib: Any = flint
 STATISTICS_BITS = 64
 
 
-def solve_exact(problem: Problem, gram: Gram, refuse_rounding: bool) -> Solution:
+def solve_exact(problem: Regression, gram: Gram, refuse_rounding: bool) -> Estimate:
     p = len(problem.columns.names)
     raw = np.frompyfunc(_rational, 2, 1)(gram.integers, gram.exponents)
     weight, squares = raw[0, 0], np.diag(raw)
@@ -57,7 +57,7 @@ def solve_exact(problem: Problem, gram: Gram, refuse_rounding: bool) -> Solution
         for value, square in zip([intercept, *theta[:, 0]], squares[:-1], strict=True)
     ]
     r_squared = _float(1 - error / yty.item()) if yty.item() else math.nan
-    return Solution(np.array(values), stderr, residual_sd, r_squared, "exact")
+    return Estimate(np.array(values), stderr, residual_sd, r_squared, "exact")
 
 
 def _rational(integer: int, exponent: int) -> Any:
@@ -101,7 +101,7 @@ def _inverse(A: Array, mean: Array, bits: int) -> tuple[Array, Any] | None:
     return None
 
 
-def _refuse_rounding(problem: Problem, inverse: Array, squares: Array) -> None:
+def _refuse_rounding(problem: Regression, inverse: Array, squares: Array) -> None:
     norms = np.array([lib.arb(square).sqrt() for square in squares], dtype=object)
     with np.errstate(all="ignore"):
         shares = rounding_shares(problem, inverse, norms).astype(np.float64)

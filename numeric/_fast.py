@@ -11,9 +11,9 @@ import numpy as np
 from . import _formulas
 from ._comoments import Comoments
 from ._inputs import Array, Floats
+from ._regression import FLOOR, TOLERANCE, Estimate, Regression, rounding_shares
 from ._residuals import UNIT, Residuals, residual_squares, residuals_of
-from ._solution import FLOOR, TOLERANCE, Problem, Solution, rounding_shares
-from ._table import Rows
+from ._rows import Rows
 
 # The error of a sum of products, in UNITs: DRIFT of its size without cancellation between blocks,
 # and NOISE of the product of the two columns' norms. Repeated values make roundings lean one way,
@@ -26,7 +26,7 @@ SAFE_RANGE = (1e-120, 1e120)
 
 
 @np.errstate(all="ignore")
-def solve_fast(problem: Problem, moments: Comoments, rows: Rows | None) -> Solution | None:
+def solve_fast(problem: Regression, moments: Comoments, rows: Rows | None) -> Estimate | None:
     """The solution, or None where floating point cannot vouch for it.
 
     With the `rows` to read again, a second pass may supply the digits that the moments lack.
@@ -63,7 +63,7 @@ class _Estimate:
 class _System:
     """The normal equations about the means, or about zero when there is no intercept."""
 
-    def __init__(self, problem: Problem, moments: Comoments) -> None:
+    def __init__(self, problem: Regression, moments: Comoments) -> None:
         self.problem, self.moments = problem, moments
         p, raw = len(problem.columns.names), moments.about_zero()
         if problem.fit_intercept:
@@ -177,12 +177,12 @@ class _System:
     def _model(self) -> dict[str, Any]:
         return {"origin": self.origin[:, 0], "level": self.level, "relation": self.relation}
 
-    def solution(self, estimate: _Estimate, method: Literal["fast", "refined"]) -> Solution:
+    def solution(self, estimate: _Estimate, method: Literal["fast", "refined"]) -> Estimate:
         freedom = self.problem.degrees_of_freedom
         variance = estimate.squares / freedom if freedom > 0 else np.nan
         stderr = np.sqrt(variance * self.variances)
         r_squared = float(1 - estimate.squares / self.C[-1, -1])
-        return Solution(estimate.values, stderr, float(np.sqrt(variance)), r_squared, method)
+        return Estimate(estimate.values, stderr, float(np.sqrt(variance)), r_squared, method)
 
 
 def _fractions(values: Floats) -> Array:

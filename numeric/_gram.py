@@ -14,8 +14,8 @@ from operator import iadd
 import numpy as np
 
 from ._inputs import Array
+from ._rows import RowBlock
 from ._slices import Slicer, product
-from ._table import Table
 
 # A digit is at most 2¹⁹ in size, so a block's products sum to at most 2⁵², and 2¹⁰ blocks' to 2⁶².
 MOST_ROWS = 1 << 14
@@ -55,7 +55,7 @@ class Gram:
 
 
 @np.errstate(under="ignore")
-def gram_of(table: Table, degree: int = 1) -> Gram:
+def gram_of(table: RowBlock, degree: int = 1) -> Gram:
     """With a `degree`, each column of X stands for its powers up to that one."""
     elements_per_row = table.width * degree * (degree + 1) // 2
     elements_per_row *= 1 if table.weights is None else 3
@@ -74,7 +74,7 @@ def _grams(blocks: Iterator[tuple[Layout, Layout, Array]]) -> Iterator[Gram]:
         yield _gathered(reduce(iadd, (products for _, (_, _, products) in alike)), *layouts)
 
 
-def _block_products(block: Table, degree: int, slicer: Slicer) -> tuple[Layout, Layout, Array]:
+def _block_products(block: RowBlock, degree: int, slicer: Slicer) -> tuple[Layout, Layout, Array]:
     slicer.start(len(block))
     weighting = [] if block.weights is None else [block.weights]
     try:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from . import _inputs
+from . import _inputs, _measurements
 from ._comoments import Comoments, comoments_of
 from ._fast import solve_fast
 from ._gram import Gram, gram_of
+from ._regression import Regression
 from ._results import Fit
-from ._solution import Problem
-from ._table import Columns, Rows, Table
+from ._rows import Columns, RowBlock, Rows
 
 Sums = TypeVar("Sums", Comoments, Gram)
 
@@ -72,7 +72,7 @@ class Moments:
         return f"<Moments of {self._observations:,} rows, exact={self._exact}>"
 
     @classmethod
-    def _of(cls, table: Table, exact: bool) -> "Moments":
+    def _of(cls, table: RowBlock, exact: bool) -> "Moments":
         moments = cls(exact=exact)
         moments._columns, moments._observations = table.columns, table.observations
         moments._weighted = table.weights is not None
@@ -95,7 +95,7 @@ class Moments:
         """The fit, or None if these are floating-point sums and they are not enough."""
         if self._columns is None:
             raise ValueError("too few rows: these Moments have seen none")
-        problem = Problem(
+        problem = Regression(
             self._columns, self._observations, bool(fit_intercept), ridge, self._weighted
         )
         problem.require_enough_rows()
@@ -110,11 +110,11 @@ class Moments:
 
 
 def rows_of(X: Any, y: Any, weights: Any = None, name: str = "X") -> Rows:
-    if any(map(_inputs.is_dask, (X, y, weights))):
+    if any(map(_measurements.is_dask, (X, y, weights))):
         from ._dask import Chunks
 
         return Chunks(X, y, weights, name)
-    return Table.of(X, y, weights, name)
+    return RowBlock.of(X, y, weights, name)
 
 
 def moments_of(rows: Rows, exact: bool) -> Moments:

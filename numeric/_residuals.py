@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ._inputs import Floats, aligned
-from ._table import Table
+from ._rows import RowBlock
 
 UNIT = 2.0**-53
 # Two heads of 20 bits multiply to 40, so 2¹² such products sum without rounding.
@@ -19,7 +19,7 @@ TAIL_ERROR = 32 * UNIT * 2.0**-HEAD_BITS
 
 
 @np.errstate(all="ignore")
-def residual_squares(table: Table, origin: Floats, level: float, relation: Floats) -> float:
+def residual_squares(table: RowBlock, origin: Floats, level: float, relation: Floats) -> float:
     """Σ w·r², in plain floating point."""
     total = 0.0
     for block in table.blocks(_rows(table)):
@@ -60,7 +60,7 @@ class Residuals:
 
 
 @np.errstate(all="ignore")
-def residuals_of(table: Table, origin: Floats, level: float, relation: Floats) -> Residuals:
+def residuals_of(table: RowBlock, origin: Floats, level: float, relation: Floats) -> Residuals:
     """Some digits past float64: numbers split into heads, which BLAS sums exactly, and tails."""
     rows = min(len(table), _rows(table))
     buffers = aligned(table.width + 2, rows), aligned(table.width + 2, rows)
@@ -74,7 +74,7 @@ def residuals_of(table: Table, origin: Floats, level: float, relation: Floats) -
 
 
 def _block_residuals(
-    block: Table, origin: Floats, relation: Floats, heads: Floats, tails: Floats
+    block: RowBlock, origin: Floats, relation: Floats, heads: Floats, tails: Floats
 ) -> Residuals:
     tails[0], tails[1:-1], tails[-1] = 1, block.features().T, block.y
     tops = _split_columns(origin, heads, tails)
@@ -135,5 +135,5 @@ def _halved(values: Floats) -> Floats:
     return spread - (spread - values)
 
 
-def _rows(table: Table) -> int:
+def _rows(table: RowBlock) -> int:
     return int(np.clip(BLOCK_ELEMENTS // table.width, 512, MOST_ROWS))

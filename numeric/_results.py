@@ -6,10 +6,12 @@ from typing import Any, Literal, Self, cast
 
 import numpy as np
 
-from . import _inputs
+from . import _inputs, _measurements
 from ._inputs import Array, Floats
-from ._solution import Problem, Solution
-from ._table import Columns
+from ._regression import Estimate, Regression
+from ._rows import Columns
+
+TINY = np.finfo(np.float64).tiny
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,15 +29,15 @@ class Linear:
 
     def predict(self, X: Any) -> Floats:
         """One value for each row of X. A data frame, a row of one or a dict goes by its names."""
-        if _inputs.is_dask(X):
+        if _measurements.is_dask(X):
             return self._predict_lazily(X)
         if self._columns.named_by_user and (columns := _inputs.named_columns(X, self.names)):
             X = np.column_stack(columns)
         if not hasattr(X, "columns"):
-            X = _inputs.real_array(X, "X")
+            X = _measurements.real_array(X, "X")
             if X.ndim < 2:  # With several features, a vector is one row.
                 X = X.reshape((-1, 1) if len(self.coef) == 1 else (1, -1))
-        groups = _inputs.column_groups(X, "X")
+        groups = _measurements.column_groups(X, "X")
         matrix = groups[0] if len(groups) == 1 else np.hstack(groups)
         if matrix.shape[1] != len(self.coef):
             raise ValueError(f"X has {matrix.shape[1]} columns, but the fit has {len(self.coef)}")
@@ -43,8 +45,9 @@ class Linear:
             predictions: Floats = matrix @ self.coef + self.intercept
         if not np.isfinite(predictions).all():
             for name, column in zip(self.names, matrix.T, strict=True):
-                _inputs.require_finite(column, f"column {name!r}")
-        return _in_range(predictions)
+                _measurements.require_finite(column, f"column {name!r}")
+        is_tiny = abs(self.intercept) < TINY and (abs(matrix) @ abs(self.coef) < TINY)
+        return _in_range(predictions, np.any(is_tiny) and matrix[is_tiny][:, self.coef != 0].any())
 
     def _predict_lazily(self, X: Any) -> Floats:
         from ._dask import map_rows
@@ -91,10 +94,10 @@ class Fit(Linear):
     residual_sd: float
     r_squared: float
     method: Literal["fast", "refined", "exact"]
-    _problem: Problem
+    _problem: Regression
 
     @classmethod
-    def of(cls, problem: Problem, solution: Solution) -> Self:
+    def of(cls, problem: Regression, solution: Estimate) -> Self:
         # The usual standard errors do not describe a penalised, and so biased, estimate.
         stderr = np.full_like(solution.stderr, np.nan) if problem.ridge else solution.stderr
         return cls(
@@ -140,30 +143,30 @@ class PolynomialFit(Fit):
 
     def predict(self, X: Any) -> Floats:
         """The polynomial's value at each x."""
-        if _inputs.is_dask(X):
+        if _measurements.is_dask(X):
             return self._predict_lazily(X)
         if self._columns.named_by_user and (columns := _inputs.named_columns(X, self.names[:1])):
             X = columns[0]
-        x = _inputs.vector(np.atleast_1d(_inputs.real_array(X, "x")), "x")
-        _inputs.require_finite(x, "x")
+        x = _inputs.vector(np.atleast_1d(_measurements.real_array(X, "x")), "x")
+        _measurements.require_finite(x, "x")
         with np.errstate(invalid="ignore", over="ignore"):
             values, size = _evaluated(x, 0.0, np.append(self.intercept, self.coef))
             if self._centred:
                 others, other_size = _evaluated(x, *self._centred)
                 values = np.where(other_size < size, others, values)
-        return _in_range(values)
+        return _in_range(values, self.coef.any() and x[size < TINY].any())
 
 
 def _evaluated(x: Array, centre: float, coefficients: Floats) -> tuple[Floats, Floats]:
     """A polynomial in x − centre, and the size of its terms, which bounds its rounding error."""
     # Without its last bits, a 64-bit integer is a float64.
-    low = 0 if _inputs.fits_float64(x) else x % 2048
+    low = 0 if _measurements.fits_float64(x) else x % 2048
     offset = ((x - low).astype(np.float64) - centre) + low
     return np.polyval(coefficients[::-1], offset), np.polyval(abs(coefficients[::-1]), abs(offset))
 
 
-def _in_range(predictions: Array) -> Floats:
-    if not np.isfinite(predictions).all():
+def _in_range(predictions: Array, has_underflowed: Any) -> Floats:
+    if has_underflowed or not np.isfinite(predictions).all():
         raise ValueError("a prediction is outside the range of float64")
     return predictions
 

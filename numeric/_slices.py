@@ -6,7 +6,8 @@ from operator import is_
 
 import numpy as np
 
-from ._inputs import Array, Floats, aligned, fits_float64
+from ._inputs import Array, Floats, aligned
+from ._measurements import fits_float64
 
 DIGIT_BITS = 20
 

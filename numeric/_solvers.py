@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from . import _inputs
+from . import _inputs, _measurements
 from ._gram import Gram, gram_of
 from ._moments import Moments, moments_of, rows_of
+from ._regression import Regression, require_rows
 from ._results import Fit, PolynomialFit
-from ._solution import Problem, require_rows
-from ._table import Columns, Rows, Table
+from ._rows import Columns, RowBlock, Rows
 
 
 def least_squares(
@@ -51,7 +51,7 @@ def polynomial_regression(x: Any, y: Any, degree: int, *, weights: Any = None) -
         raise ValueError(f"{name} {cause}: degree {degree} needs {degree + 1} distinct values")
     names = (name, *(f"{name}^{power}" for power in range(2, degree + 1)))
     columns = Columns(names, survey.columns.named_by_user, (0.0,) * degree)
-    problem = Problem(columns, survey.observations, True, 0.0, weights is not None)
+    problem = Regression(columns, survey.observations, True, 0.0, weights is not None)
     gram = rows.reduce(partial(gram_of, degree=degree), Gram.merged)
     fit = PolynomialFit.of(problem, solve_exact(problem, gram, refuse_rounding=False))
     centre, centred = gram.about_mean()
@@ -70,7 +70,7 @@ class _Survey(NamedTuple):
     values: set[float]
 
     @classmethod
-    def of(cls, table: Table, enough: int) -> "_Survey":
+    def of(cls, table: RowBlock, enough: int) -> "_Survey":
         table.require_finite()
         return cls(table.columns, table.observations, table.distinct_values(enough))
 
@@ -82,10 +82,13 @@ class _Survey(NamedTuple):
 
 def _one_column(x: Any) -> Any:
     if not hasattr(x, "shape"):
-        x = _inputs.real_array(x, "x")
-    if len(x.shape) != 1 and tuple(x.shape[1:]) != (1,):
-        hint = ": least_squares takes several columns" if len(x.shape) == 2 else ""
-        raise ValueError(f"x must be a vector or one column, but has shape {x.shape}{hint}")
+        x = _measurements.real_array(x, "x")
+    shape = tuple(x.shape)
+    if len(shape) == 2 and hasattr(x, "columns"):
+        shape = shape[0], len(_measurements.labels_of(x))
+    if len(shape) != 1 and shape[1:] != (1,):
+        hint = ": least_squares takes several columns" if len(shape) == 2 else ""
+        raise ValueError(f"x must be a vector or one column, but has shape {shape}{hint}")
     return x
 
 

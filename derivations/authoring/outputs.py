@@ -27,12 +27,13 @@ class Outputs(Record):
         """A solver that takes the data by name, and returns the unknowns by name.
 
         That of a derived loss is first tried on generated data against a direct numerical search.
+        It warns if the two disagree, or if that could not be done.
         """
         from derivations.codegen import lambdify
 
         self._require_proved("lambdify")
         solver = lambdify(self)
-        if self.objective is not None and self._cross_check.status == "disagrees":
+        if self.objective is not None and self._cross_check.status != "agrees":
             warnings.warn(str(self._cross_check), stacklevel=2)
         return solver
 

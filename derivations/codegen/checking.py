@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import count, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -15,16 +16,19 @@ from derivations.codegen.iterating import landscape, seeks_maximum
 from derivations.codegen.runtime.search import Landscape
 from derivations.codegen.sampling import Sample, samples
 from derivations.codegen.solver import loaded, written
-from derivations.codegen.writing import Writer, sides
+from derivations.codegen.writing import SolverWriter, sides
 from derivations.record.derivation import Record
 from derivations.record.steps import Objective
-from derivations.terms import DerivationsError, Term, free_symbols
+from derivations.terms import DerivationsError, Term, free_symbols, subterms
 
 AGREEMENT = 1e-7
 FLAT_AGREEMENT = 1e-5
 ATTEMPTS = 40
 SEARCHES = 4
 """The most data sets on which an iteration is run."""
+
+BUDGET = 400_000
+"""The most work for one check. Each value of the loss or gradient costs the loss's size."""
 
 _STENCIL = {1: 3 / 4, 2: -3 / 20, 3: 1 / 60}
 """Central differences of the sixth order."""
@@ -55,16 +59,19 @@ def cross_check(record: Record, *, loss: Term | None = None, seed: int = 0) -> C
         objective = replace(objective, loss=loss) if objective else Objective(loss, unknowns)
     if objective is None or not objective.unknowns:
         raise DerivationsError(f"cannot cross-check {record.name}: give a loss in its unknowns")
-    searching = Writer(record, solving.unknowns, [objective.loss, *sides(objective.constraints)])
+    searching = SolverWriter(
+        record, solving.unknowns, [objective.loss, *sides(objective.constraints)]
+    )
     searching.pending = [c for c in searching.pending if not c.free.isdisjoint(objective.unknowns)]
     maximize = str(seeks_maximum(record, objective))
     searching.scope.lines.append(f"return {landscape(searching, objective, maximize, False)}")
-    solve, lay_out = loaded(solving.text()), loaded(searching.text())
+    metered = _metered(objective)
+    solve, lay_out = (loaded(each.text(), Landscape=metered) for each in (solving, searching))
 
     given = [*solving.data, *searching.data, *free_symbols(*sides(record.conditions))]
     symbols = [symbol for symbol in dict.fromkeys(given) if symbol not in solving.unknowns]
     why, searches = "", 0
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
+    with warnings.catch_warnings(), np.errstate(all="ignore"), suppress(_OverBudgetError):
         warnings.simplefilter("ignore")
         for sample in islice(samples(symbols, objective, record.conditions, seed), ATTEMPTS):
             try:
@@ -82,10 +89,29 @@ def cross_check(record: Record, *, loss: Term | None = None, seed: int = 0) -> C
                 why = "the direct search found no stationary point"
             if searches == SEARCHES:
                 break
-    return CrossCheck("not checked", detail=why)
+        return CrossCheck("not checked", detail=why)
+    return CrossCheck("not checked", detail="the search used up its budget of work")
 
 
-def _arguments(writer: Writer, sample: Sample) -> dict[str, Any]:
+class _OverBudgetError(Exception):
+    pass
+
+
+def _metered(objective: Objective) -> type[Landscape]:
+    """Landscapes that share one budget. It counts work, not time, so that every run ends alike."""
+    cost = 30 + sum(1 for _ in subterms(objective.loss))
+    spent = count(cost, cost)
+
+    class MeteredLandscape(Landscape):
+        def split(self, point: Any) -> list[Any]:
+            if next(spent) > BUDGET:
+                raise _OverBudgetError
+            return super().split(point)
+
+    return MeteredLandscape
+
+
+def _arguments(writer: SolverWriter, sample: Sample) -> dict[str, Any]:
     sizes, arrays = sample
     data = {name: arrays[symbol] for symbol, name in writer.names.items() if symbol in arrays}
     return data | {name: sizes[size] for size, name in writer.sizes.items()}
@@ -123,24 +149,24 @@ def _searches(
 
 def _searched(land: Landscape, start: Any, sign: int) -> Any:
     """Downhill for sign 1, uphill for −1; then to where the differenced gradient vanishes."""
-    count = land.basis.shape[1]
+    free = land.basis.shape[1]
     if land.value(start) == np.inf:
         return None
-    if not count:
+    if not free:
         return start
 
     def value(move: Any) -> float:
         return land.value(start + land.basis @ move)
 
     def slope(move: Any, step: float) -> Any:
-        steps = step * np.eye(count)
+        steps = step * np.eye(free)
         rises = [
             sum(w * (value(move + k * e) - value(move - k * e)) for k, w in _STENCIL.items())
             for e in steps
         ]
         return np.array(rises) / step
 
-    move = np.zeros(count)
+    move = np.zeros(free)
     wall = sign * value(move) + 1e3 * (1 + abs(value(move)))
     if sign:
         # A finite wall around the domain keeps the line search working.
@@ -156,7 +182,7 @@ def _searched(land: Landscape, start: Any, sign: int) -> Any:
     for step in np.array([2e-3, 5e-4, 1e-4, 2e-5]) * min(size, 1):
         if not np.isfinite(slope(move, step)).all():
             continue
-        limits = {"xtol": 1e-10, "maxfev": 30 + 5 * count}
+        limits = {"xtol": 1e-10, "maxfev": 30 + 5 * free}
         root = optimize.root(slope, move, args=(step,), options=limits)
         if np.isfinite(root.fun).all() and abs(root.fun).max() <= 1e-7 * (1 + abs(value(root.x))):
             ends.append(start + land.basis @ root.x)

@@ -16,7 +16,7 @@ def delicate(statements: Iterable[Statement], solutions: Mapping[Symbol, Term]) 
         side
         for statement in statements
         if isinstance(statement, Property) or "=" not in statement.sign.replace("!=", "")
-        for side in ([statement.matrix] if isinstance(statement, Property) else [_gap(statement)])
+        for side in ([statement.matrix] if isinstance(statement, Property) else [gap_of(statement)])
     ]
     sides += [value for unknown, value in solutions.items() if unknown in sides]
     return set(terms.subterms(*sides))
@@ -35,30 +35,30 @@ def truth_code(statement: Statement, vectoriser: Vectoriser) -> str:
         if statement.quality == "symmetric":
             return "True"
         statement = relate(matrix, signs.get(statement.quality, ">="), 0)
-    gap, sign = _gap(statement), statement.sign
+    gap, sign = gap_of(statement), statement.sign
     if sign == "=":
-        return f"is_close({vectoriser.code(gap)}, 0, {vectoriser.code(_magnitude(gap))})"
+        return f"is_close({vectoriser.code(gap)}, 0, {vectoriser.code(magnitude(gap))})"
     code = f"({vectoriser.sign_code(gap)} {sign} 0)"
     if sign == "!=" and gap.shape != SCALAR:
         code += f".any(axis={(-2, -1) if ONE not in gap.shape else -1})"
     return code
 
 
-def _gap(relation: terms.Relation) -> Term:
+def gap_of(relation: terms.Relation) -> Term:
     right = relation.right
     is_zero = constant_value(right) == 0 or (isinstance(right, terms.Filled) and not right.entry)
     return relation.left if is_zero else terms.Add((relation.left, terms.Neg(right)))
 
 
-def _magnitude(term: Term) -> Term:
+def magnitude(term: Term) -> Term:
     """The size of the numbers that are added up in it."""
     term = meaning(term)
     if isinstance(term, terms.Neg):
-        return _magnitude(term.argument)
+        return magnitude(term.argument)
     if isinstance(term, terms.Add | terms.Mul | terms.Transpose):
-        return terms.map_children(term, _magnitude)
+        return terms.map_children(term, magnitude)
     if isinstance(term, terms.Sum):
-        return terms.Sum(term.index, _magnitude(term.body))
+        return terms.Sum(term.index, magnitude(term.body))
     if isinstance(term, terms.Div):
-        return terms.Div(_magnitude(term.numerator), abs(term.denominator))
+        return terms.Div(magnitude(term.numerator), abs(term.denominator))
     return term if isinstance(term, terms.Number | terms.Dimension) else abs(term)

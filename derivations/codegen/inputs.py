@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 
 from derivations import terms
 from derivations.codegen.module import reserved
-from derivations.codegen.scope import Scope, identifier
+from derivations.codegen.scope import FunctionBody, identifier
 from derivations.printing import plain
 from derivations.terms import ONE, DerivationsError, Size, Symbol, Term
 
 
-def python_names(symbols: Iterable[Symbol], scope: Scope) -> dict[Symbol, str]:
+def python_names(symbols: Iterable[Symbol], scope: FunctionBody) -> dict[Symbol, str]:
     seen: dict[str, Symbol] = {}
     for symbol in symbols:
         if seen.setdefault(identifier(symbol.name), symbol) != symbol:
@@ -36,7 +36,17 @@ def size_names(*given: Term) -> list[str]:
     return list(dict.fromkeys(name for size in found for name, _ in size.parts))
 
 
-def read(scope: Scope, names: dict[Symbol, str], needed: Sequence[str] = ()) -> dict[str, str]:
+def pair(scope: FunctionBody, names: dict[Symbol, str]) -> None:
+    """Write the line that keeps the rows of the inputs together."""
+    axes = {name: "".join(f"{str(size)!r}, " for size in extent(s)) for s, name in names.items()}
+    given = ", ".join(f"{name}=({name}, {sizes})" for name, sizes in axes.items())
+    if names:
+        scope.lines.append(f"[{', '.join(axes)}] = read_together({given})")
+
+
+def read(
+    scope: FunctionBody, names: dict[Symbol, str], needed: Sequence[str] = ()
+) -> dict[str, str]:
     """Write the lines that read the data. Returns the needed sizes that no shape gives."""
     for symbol, name in names.items():
         scope.lines.append(f"{name} = read_array({name!r}, {name}, {len(extent(symbol))})")
@@ -70,5 +80,5 @@ def read(scope: Scope, names: dict[Symbol, str], needed: Sequence[str] = ()) -> 
     return asked
 
 
-def shape_code(scope: Scope, symbol: Term) -> str:
+def shape_code(scope: FunctionBody, symbol: Term) -> str:
     return f"({''.join(f'{scope.size(size)}, ' for size in extent(symbol))})"

@@ -9,17 +9,17 @@ from derivations.algebra.names import meaning
 from derivations.codegen.conditions import truth_code
 from derivations.codegen.inputs import shape_code
 from derivations.codegen.vectorising import Vectoriser
-from derivations.codegen.writing import Writer, sides
+from derivations.codegen.writing import SolverWriter, sides
 from derivations.printing import plain
 from derivations.record.derivation import Record
 from derivations.record.steps import Objective
-from derivations.terms import Symbol, relate
+from derivations.terms import relate
 
 
-def iterative(record: Record, objective: Objective) -> Writer:
+def iterative(record: Record, objective: Objective) -> SolverWriter:
     unknowns, loss = list(objective.unknowns), objective.loss
     derivatives = [*objective.gradient.values(), *objective.hessian.values()]
-    writer = Writer(record, unknowns, [loss, *sides(objective.constraints), *derivatives])
+    writer = SolverWriter(record, unknowns, [loss, *sides(objective.constraints), *derivatives])
     writer.require_what_is_known()
     writer.require_of_optional()
     start, maximize = map(writer.scope.fresh, ["start", "maximize"])
@@ -51,7 +51,9 @@ def seeks_maximum(record: Record, objective: Objective) -> bool:
     )
 
 
-def landscape(writer: Writer, objective: Objective, maximize: str, with_derivatives: bool) -> str:
+def landscape(
+    writer: SolverWriter, objective: Objective, maximize: str, with_derivatives: bool
+) -> str:
     """Write the loss and what goes with it as inner functions. Returns their variable."""
     unknowns, scope = objective.unknowns, writer.scope
     known = {*scope.symbols, *unknowns}
@@ -75,19 +77,7 @@ def landscape(writer: Writer, objective: Objective, maximize: str, with_derivati
         returns["domain"] = lambda v: f"[{', '.join(truth_code(need, v) for need in domain)}]"
     if gaps:
         returns["constraints"] = lambda v: f"[{', '.join(map(v.code, gaps))}]"
-    functions = {role: _function(writer, unknowns, role, code) for role, code in returns.items()}
+    functions = {role: writer.function(role, code, unknowns) for role, code in returns.items()}
     shapes = ", ".join(f"{writer.names[u]!r}: {shape_code(scope, u)}" for u in unknowns)
     given = ", ".join(f"{role}={name}" for role, name in functions.items())
     return scope.hold("land", f"Landscape({{{shapes}}}, {given}, maximize={maximize})")
-
-
-def _function(
-    writer: Writer, unknowns: tuple[Symbol, ...], role: str, code: Callable[[Vectoriser], str]
-) -> str:
-    name = writer.scope.fresh(role)
-    inner = writer.scope.inner()
-    inner.symbols |= {unknown: writer.names[unknown] for unknown in unknowns}
-    inner.lines.append(f"return {code(Vectoriser(inner))}")
-    parameters = ", ".join(writer.names[unknown] for unknown in unknowns)
-    writer.scope.lines += [f"def {name}({parameters}):", *inner.body()]
-    return name

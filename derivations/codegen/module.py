@@ -8,7 +8,10 @@ import textwrap
 from functools import cache
 from importlib.resources import files
 
-_RUNTIME = ("search", "checks", "wide")
+_RUNTIME = (
+    *((f"{__package__}.runtime", module) for module in ("search", "checks", "wide")),
+    ("numeric", "_measurements"),
+)
 WIDTH = 100
 
 
@@ -16,18 +19,21 @@ WIDTH = 100
 def _definitions() -> dict[str, tuple[str, set[str]]]:
     """The text of each thing that the runtime defines or imports, and the names that it uses."""
     found: dict[str, tuple[str, set[str]]] = {}
-    for module in _RUNTIME:
-        text = (files(f"{__package__}.runtime") / f"{module}.py").read_text(encoding="utf-8")
+    for package, module in _RUNTIME:
+        text = (files(package) / f"{module}.py").read_text(encoding="utf-8")
         lines, name = text.split("\n"), ""
         for node in ast.parse(text).body[1:]:
             source = "\n".join(lines[node.lineno - 1 : node.end_lineno])
             if isinstance(node, ast.Import | ast.ImportFrom):
-                if "derivations." not in source:
-                    found |= {a.asname or a.name: (source, set()) for a in node.names}
+                if not source.startswith(("from derivations.", "from numeric.")):
+                    start = source.partition("import ")[0]
+                    for alias in node.names:
+                        line = f"{start}import {ast.unparse(alias)}"
+                        found[alias.asname or alias.name] = line, set()
             elif isinstance(node, ast.Expr):
                 found[name] = f"{found[name][0]}\n{source}", found[name][1]
             else:
-                name = getattr(node, "name", source.split()[0])
+                name = getattr(node, "name", source.split()[0].rstrip(":"))
                 found[name] = source, _names(node)
     return found
 
@@ -60,9 +66,10 @@ def docstring(paragraphs: list[str], indent: str = "") -> str:
     return f'{indent}"""{text}\n{indent}"""'
 
 
-def module_text(heading: list[str], code: str) -> str:
+def module_text(heading: list[str], code: str, closing: str = "") -> str:
+    """The closing lines come after the runtime, and so can call it on import."""
     definitions = _definitions()
-    wanted = {"annotations", *_names(ast.parse(code))} & definitions.keys()
+    wanted = {"annotations", *_names(ast.parse(f"{code}\n{closing}"))} & definitions.keys()
     while more := {n for name in wanted for n in definitions[name][1] if n in definitions} - wanted:
         wanted |= more
     texts = list(dict.fromkeys(text for name, (text, _) in definitions.items() if name in wanted))
@@ -72,4 +79,5 @@ def module_text(heading: list[str], code: str) -> str:
         package = line.split()[1].partition(".")[0]
         groups[(package != "__future__") + (package not in sys.stdlib_module_names)].append(line)
     head = "\n\n".join([docstring(heading), *("\n".join(group) for group in groups if group)])
-    return "\n\n\n".join([head, code, *(text for text in texts if text not in imports)]) + "\n"
+    runtime = (text for text in texts if text not in imports)
+    return "\n\n\n".join([head, code, *runtime, closing]).rstrip() + "\n"

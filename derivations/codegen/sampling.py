@@ -11,7 +11,7 @@ import numpy as np
 from derivations.codegen import inputs
 from derivations.codegen.conditions import truth_code
 from derivations.codegen.module import module_text, reserved
-from derivations.codegen.scope import Scope
+from derivations.codegen.scope import FunctionBody
 from derivations.codegen.solver import loaded
 from derivations.codegen.vectorising import Vectoriser
 from derivations.codegen.writing import sides
@@ -28,7 +28,7 @@ def evaluator(
     symbols: Sequence[Symbol], sizes: Sequence[str], code: Callable[[Vectoriser], str]
 ) -> Callable[[Sample], Any]:
     """A function that runs the code on a sample."""
-    scope = Scope(reserved())
+    scope = FunctionBody(reserved())
     scope.sizes = {name: scope.fresh("size") for name in sizes}
     scope.symbols = {symbol: scope.fresh("array") for symbol in symbols}
     scope.lines.append(f"return {code(Vectoriser(scope))}")
@@ -49,7 +49,10 @@ def samples(
     for attempt in count():
         sizes = _sizes(names, objective)
         if attempt % 3 == 2:
-            sizes = {name: int(random.choice([2, 3, 5, ROWS])) for name in names}
+            small = inputs.size_names(*objective.unknowns)
+            sizes = {
+                n: int(random.choice([2, 3] if n in small else [2, 3, 5, ROWS])) for n in names
+            }
         arrays: dict[Symbol, Any] = {}
         for symbol in symbols:
             shape = tuple(max(size.value(sizes), 1) for size in inputs.extent(symbol))

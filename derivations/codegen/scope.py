@@ -72,7 +72,7 @@ def _product_name(term: Term) -> str:
     return wish(term) if isinstance(term, Symbol | Entry | Named) else ""
 
 
-class Scope:
+class FunctionBody:
     def __init__(self, reserved: Iterable[str] = ()) -> None:
         self.lines: list[str] = []
         self.symbols: dict[Term, str] = {}
@@ -81,8 +81,8 @@ class Scope:
         self._taken = set(reserved)
         self._held: dict[str, str] = {}
 
-    def inner(self) -> Scope:
-        made = Scope(self._taken)
+    def inner(self) -> FunctionBody:
+        made = FunctionBody(self._taken)
         made.symbols, made.sizes = dict(self.symbols), dict(self.sizes)
         made._held = dict(self._held)
         return made

@@ -8,17 +8,18 @@ from typing import Any
 
 from derivations.codegen.iterating import iterative
 from derivations.codegen.runtime.checks import Solution
-from derivations.codegen.writing import Writer, closed_form
+from derivations.codegen.writing import SolverWriter, closed_form
 from derivations.record.derivation import Record
 from derivations.terms import DerivationsError
 
 
-def loaded(source: str) -> Any:
+def loaded(source: str, **replacements: Any) -> Any:
     """The function `solve` of a module that we wrote. Tracebacks show its lines."""
     file = f"<solver {abs(hash(source)):x}>"
     linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     module: dict[str, Any] = {"__name__": "solver"}
     exec(compile(source, file, "exec"), module)
+    module |= replacements
     return module["solve"]
 
 
@@ -56,7 +57,7 @@ class Solver:
         return f"<Solver {self._name}({', '.join(self.__signature__.parameters)})>"
 
 
-def written(record: Record) -> Writer:
+def written(record: Record) -> SolverWriter:
     record._require_proved("lambdify")
     if record.solutions:
         return closed_form(record)

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from derivations import terms
 from derivations.algebra.names import meaning, put
 from derivations.codegen.arrays import Array, Axes, contracted, entrywise, product, summed
 from derivations.codegen.overflow import at_risk, complement
-from derivations.codegen.scope import Scope, wish
+from derivations.codegen.scope import FunctionBody, wish
 from derivations.printing import plain
 from derivations.terms import ONE, SCALAR, DerivationsError, Index, Size, Term, constant_value
+from derivations.terms.table import Table
 
 Place = tuple[Index | None, Index | None]
 """The labels of a term's rows and columns. An axis of size 1 has none."""
@@ -52,7 +54,7 @@ def diagonal(term: Term) -> Term | None:
 
 
 class Vectoriser:
-    def __init__(self, scope: Scope, delicate: Collection[Term] = ()) -> None:
+    def __init__(self, scope: FunctionBody, delicate: Collection[Term] = ()) -> None:
         self.scope = scope
         self.delicate = delicate
         """Differences in which rounding error must not pass for a value."""
@@ -77,7 +79,7 @@ class Vectoriser:
         code = array.narrow().along(axes)
         if len(array.axes) < len(axes):
             shape = "".join(f"{self._count(axis).code}, " for axis in axes)
-            code = f"np.full(({shape}), {code}, float)"
+            code = f"np.full(({shape}), {code} * 1.0)"
         return Array(code, axes)
 
     def _count(self, axis: Index) -> Array:
@@ -90,67 +92,52 @@ class Vectoriser:
         return self._full(array, labels(*(a for a in array.axes if a not in place), *place))
 
     def _array(self, term: Term, place: Place) -> Array:
+        return _NODES[type(term)](self, term, place)
+
+    def _index(self, term: Index, place: Place) -> Array:
+        ends = f"{self.scope.size(term.first)}, {self.scope.size(term.last.plus(ONE))}"
+        return Array(f"np.arange({ends}, dtype=float)", (term,))
+
+    def _named(self, term: terms.Named, place: Place) -> Array:
+        array = self._array(term.value, place)
+        axes = tuple(sorted(array.axes, key=lambda axis: (axis in place, axis == place[1])))
+        return Array(self.scope.hold(wish(term), array.along(axes)), axes, array.is_wide)
+
+    def _identity(self, term: terms.Identity, place: Place) -> Array:
+        return Array(f"np.eye({self.scope.size(term.size)})" if place[0] else "1", labels(*place))
+
+    def _determinant(self, term: terms.Determinant, place: Place) -> Array:
+        if term.argument.shape == SCALAR:
+            return self._scalar(term.argument)
+        matrix = self._stacked(term.argument, place_of(term.argument))
+        wide = Array(f"Wide.det({matrix.code})", matrix.axes[:-2], True)
+        return wide if term in self._at_risk else wide.narrow()
+
+    def _diag(self, term: terms.Diag, place: Place) -> Array:
         row, column = place
-        match term:
-            case terms.Number(value):
-                return Array(f"({value})")
-            case terms.Constant(name):
-                return Array(f"np.{name}")
-            case terms.Dimension(name):
-                return Array(self.scope.sizes[name])
-            case Index(_, last, first):
-                ends = f"{self.scope.size(first)}, {self.scope.size(last.plus(ONE))}"
-                return Array(f"np.arange({ends}, dtype=float)", (term,))
-            case terms.Symbol():
-                return Array(self.scope.symbols[term], labels(*place))
-            case terms.Named(_, value):
-                array = self._array(value, place)
-                axes = tuple(sorted(array.axes, key=lambda axis: (axis in place, axis == column)))
-                return Array(self.scope.hold(wish(term), array.along(axes)), axes, array.is_wide)
-            case terms.Identity(size) if row:
-                return Array(f"np.eye({self.scope.size(size)})", labels(*place))
-            case terms.Identity() | terms.Filled():
-                return Array(str(getattr(term, "entry", 1)))
-            case terms.Add():
-                return self._added(term, place)
-            case terms.Neg(argument):
-                return entrywise("-{}", self._array(argument, place))
-            case terms.Div(above, below):
-                return entrywise("{} / {}", self._array(above, place), self._scalar(below))
-            case terms.Mul() | terms.Hadamard() | terms.Sum() | terms.Trace():
-                return self._contraction(term, place)
-            case terms.Power():
-                return self._power(term, place)
-            case terms.Apply(function, argument):
-                return self._applied(function, self._array(argument, place), term in self._at_risk)
-            case terms.Transpose(argument):
-                return self._array(argument, (column, row))
-            case terms.Norm():
-                return self._applied("sqrt", self._scalar(term**2), False)
-            case terms.Determinant(argument) | terms.Diag(argument) if argument.shape == SCALAR:
-                return self._scalar(argument)
-            case terms.Determinant(argument):
-                matrix = self._stacked(argument, place_of(argument))
-                det = "Wide.det" if term in self._at_risk else "np.linalg.det"
-                return Array(f"{det}({matrix.code})", matrix.axes[:-2], term in self._at_risk)
-            case terms.Diag(argument) if row and column:
-                eye = self._array(terms.Identity(row.count), place)
-                return product([self._array(argument, (row, None)), eye])
-            case terms.Diag(argument) if row and (other := label(row.count)):
-                return self._array(argument, (row, other)).renamed(other, row)
-            case terms.Entry():
-                return self._entry(term, place)
-            case terms.Block():
-                return self._block(term, place)
-            case terms.Product(index, body):
-                array = self._scalar(body).narrow()
-                return summed(self._full(array, tuple({*array.axes, index})), [index], "prod")
-            case terms.Stack(index, body) if row:
-                return self._array(body, (None, column)).renamed(index, row)
-            case terms.Stack(index, body):
-                return self._array(terms.Sum(index, body), place)
-            case terms.At(body, values) if not _has_derivative(body):
-                return self._array(put(body, dict(values)), place)
+        if not (row and (other := label(row.count))):
+            return self._scalar(term.argument)
+        if not column:
+            return self._array(term.argument, (row, other)).renamed(other, row)
+        eye = self._array(terms.Identity(row.count), place)
+        return product([self._array(term.argument, (row, None)), eye])
+
+    def _product(self, term: terms.Product, place: Place) -> Array:
+        array = self._scalar(term.body).narrow()
+        axes = tuple(dict.fromkeys([*array.axes, term.index]))
+        return summed(self._full(array, axes), [term.index], "prod")
+
+    def _stack(self, term: terms.Stack, place: Place) -> Array:
+        if place[0]:
+            return self._array(term.body, (None, place[1])).renamed(term.index, place[0])
+        return self._array(terms.Sum(term.index, term.body), place)
+
+    def _at(self, term: terms.At, place: Place) -> Array:
+        if has_derivative(term.body):
+            return self._derivative(term, place)
+        return self._array(put(term.body, dict(term.values)), place)
+
+    def _derivative(self, term: Term, place: Place) -> Array:
         raise DerivationsError(f"cannot compute {plain(term)}: work the derivative out first")
 
     def _scalar(self, term: Term) -> Array:
@@ -168,14 +155,14 @@ class Vectoriser:
             return entrywise(f"minus({', '.join(sides)})", *parts)
         return entrywise("".join(f"{sign} {{}}" for sign in signs).removeprefix("+"), *parts)
 
-    def _applied(self, function: str, argument: Array, is_at_risk: bool) -> Array:
-        if function == "exp" and is_at_risk:
+    def _applied(self, function: terms.Function, argument: Array, term: Term) -> Array:
+        if function == "exp" and term in self._at_risk:
             return replace(entrywise("Wide.exp({})", argument.narrow()), is_wide=True)
         if function == "log" and argument.is_wide:
             return Array(f"{argument.code}.log()", argument.axes)
         if function == "sqrt" and argument.is_wide:
             return entrywise("{} ** (1 / 2)", argument)
-        return entrywise(f"np.{function}({{}})", argument.narrow())
+        return entrywise(_FUNCTIONS[function], argument.narrow())
 
     def _power(self, term: terms.Power, place: Place) -> Array:
         base, exponent = meaning(term.base), constant_value(term.exponent)
@@ -186,7 +173,7 @@ class Vectoriser:
             inner = place_of(base.argument)
             return self._sum([self._array(base.argument, inner)] * 2, labels(*inner), term)
         if base == terms.Constant("e"):
-            return self._applied("exp", self._scalar(term.exponent), term in self._at_risk)
+            return self._applied("exp", self._scalar(term.exponent), term)
         return entrywise("{} ** {}", self._scalar(term.base), self._scalar(term.exponent).narrow())
 
     def _contraction(self, term: Term, place: Place) -> Array:
@@ -289,12 +276,50 @@ class Vectoriser:
             own = place_of(block)
             code = self._full(self._array(block, own), labels(*loose, *own)).code
             new = ", ".join(":" if axis else "None" for axis in own)
-            return code if all(own) else f"np.asarray({code}, float)[..., {new}]"
+            return code if all(own) else f"np.asarray({code} * 1.0)[..., {new}]"
 
         rows = ", ".join(f"[{', '.join(map(piece, row))}]" for row in term.rows)
         kept = "" if all(place) else f"[..., {', '.join(':' if axis else '0' for axis in place)}]"
         return Array(f"np.block([{rows}]){kept}", labels(*loose, *place))
 
 
-def _has_derivative(term: Term) -> bool:
+_FUNCTIONS: Table[terms.Function, str] = Table(
+    "the code generator",
+    {"exp": "np.exp({})", "log": "np.log({})", "sqrt": "np.sqrt({})", "abs": "np.abs({})"},
+)
+
+_NODES: Table[type[Term], Callable[[Vectoriser, Any, Place], Array]] = Table(
+    "the code generator",
+    {
+        terms.Number: lambda v, t, at: Array(f"({t.value})"),
+        terms.Constant: lambda v, t, at: Array(f"np.{t.name}"),
+        terms.Dimension: lambda v, t, at: Array(v.scope.sizes[t.name]),
+        terms.Symbol: lambda v, t, at: Array(v.scope.symbols[t], labels(*at)),
+        terms.Index: Vectoriser._index,
+        terms.Named: Vectoriser._named,
+        terms.Identity: Vectoriser._identity,
+        terms.Filled: lambda v, t, at: Array(str(t.entry)),
+        terms.Add: Vectoriser._added,
+        terms.Neg: lambda v, t, at: entrywise("-{}", v._array(t.argument, at)),
+        terms.Div: lambda v, t, at: entrywise(
+            "{} / {}", v._array(t.numerator, at), v._scalar(t.denominator)
+        ),
+        (terms.Mul, terms.Hadamard, terms.Sum, terms.Trace): Vectoriser._contraction,
+        terms.Power: Vectoriser._power,
+        terms.Apply: lambda v, t, at: v._applied(t.function, v._array(t.argument, at), t),
+        terms.Transpose: lambda v, t, at: v._array(t.argument, (at[1], at[0])),
+        terms.Norm: lambda v, t, at: v._applied("sqrt", v._scalar(t**2), t),
+        terms.Determinant: Vectoriser._determinant,
+        terms.Diag: Vectoriser._diag,
+        terms.Entry: Vectoriser._entry,
+        terms.Block: Vectoriser._block,
+        terms.Product: Vectoriser._product,
+        terms.Stack: Vectoriser._stack,
+        terms.Derivative: Vectoriser._derivative,
+        terms.At: Vectoriser._at,
+    },
+)
+
+
+def has_derivative(term: Term) -> bool:
     return any(isinstance(part, terms.Derivative) for part in terms.subterms(term))

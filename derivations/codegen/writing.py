@@ -2,32 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from derivations import terms
-from derivations.authoring.ledger import solved_for
 from derivations.codegen import inputs
-from derivations.codegen.conditions import delicate, truth_code
+from derivations.codegen.conditions import delicate, gap_of, magnitude, truth_code
+from derivations.codegen.equations import solving_steps, to_put_back
 from derivations.codegen.formulas import Formula, is_arithmetic
 from derivations.codegen.module import docstring, module_text, reserved
 from derivations.codegen.overflow import at_risk
-from derivations.codegen.scope import Scope, wish
+from derivations.codegen.scope import FunctionBody, wish
 from derivations.codegen.vectorising import Vectoriser, inverted
 from derivations.printing import plain
 from derivations.record.derivation import Record
-from derivations.terms import SCALAR, Statement, Symbol, Term, describe, free_symbols, relate
+from derivations.terms import (
+    SCALAR,
+    Relation,
+    Statement,
+    Symbol,
+    Term,
+    describe,
+    free_symbols,
+    relate,
+)
 
 
 def sides(statements: Iterable[Statement]) -> list[Term]:
     return [side for statement in statements for side in statement.terms]
 
 
-class Writer:
+class SolverWriter:
     """What all solvers do: read the data, test the conditions, and say so in a docstring."""
 
     def __init__(self, record: Record, unknowns: Sequence[Symbol], needed: Sequence[Term]) -> None:
         self.record, self.unknowns = record, unknowns
-        self.scope = Scope(reserved())
+        self.scope = FunctionBody(reserved())
         written = terms.conditions(*(relate(term, "=", term) for term in needed))
         stated = dict.fromkeys([*written, *record.conditions])
         self.pending = sorted(stated, key=_rank)
@@ -39,8 +48,9 @@ class Writer:
         self.names = inputs.python_names([*self.data, *unknowns, *self.optional], self.scope)
         own = [each for each in self.pending if each.free.isdisjoint(self.optional)]
         sizes = inputs.size_names(*needed, *unknowns, *sides(own))
+        inputs.pair(self.scope, {s: self.names[s] for s in [*self.data, *self.optional]})
         self.sizes = inputs.read(self.scope, {s: self.names[s] for s in self.data}, sizes)
-        self.summary = ""
+        self.summary, self.decorator = "", 'np.errstate(all="ignore")'
         self.options: dict[str, str] = {}
         self._functions: list[str] = []
 
@@ -65,6 +75,23 @@ class Writer:
                     _require(condition, Vectoriser(inner, self.vectoriser.delicate))
                 given = " and ".join(f"{self.names[symbol]} is not None" for symbol in group)
                 self.scope.lines += [f"if {given}:", *inner.body()]
+
+    def function(self, role: str, code: Callable[[Vectoriser], str], of: Sequence[Symbol]) -> str:
+        """Write an inner function of these unknowns, and return its name."""
+        name, inner = self.scope.fresh(role), self.scope.inner()
+        inner.symbols |= {unknown: self.names[unknown] for unknown in of}
+        inner.lines.append(f"return {code(Vectoriser(inner))}")
+        parameters = ", ".join(self.names[unknown] for unknown in of)
+        self.scope.lines += [f"def {name}({parameters}):", *inner.body()]
+        return name
+
+    def putting_back(self, equation: Relation) -> str:
+        """The line that puts the answer back into an equation."""
+        gap, unknowns = gap_of(equation), [u for u in self.unknowns if u in equation.free]
+        left = self.function("gap", lambda v: v.code(gap), unknowns)
+        size = self.function("magnitude", lambda v: v.code(magnitude(gap)), unknowns)
+        values = ", ".join(self.names[unknown] for unknown in unknowns)
+        return f"require_root({left}, {size}, [{values}], {plain(equation)!r})"
 
     def assign(self, unknown: Symbol, value: Term) -> None:
         """Compute the moments, then call the formula."""
@@ -99,32 +126,44 @@ class Writer:
             *(f"{name}: {words}" for name, words in self.options.items()),
         ]
         lines = [
-            '@np.errstate(all="ignore")',
             f"def solve({'*, ' if parameters else ''}{parameters}):",
             docstring([self.summary, "\n".join(notes)], "    "),
             *self.scope.body(),
         ]
         origin = f"Written from the proved derivation {self.record.name}. Call solve()."
         heading = [self.record.title, " ".join(self.record.description.split()), origin]
-        return module_text(heading, "\n\n\n".join(["\n".join(lines), *self._functions]))
+        return module_text(
+            heading,
+            "\n\n\n".join(["\n".join(lines), *self._functions]),
+            f"solve = {self.decorator}(solve)",
+        )
 
 
-def closed_form(record: Record) -> Writer:
-    writer = Writer(record, list(record.solutions), list(record.solutions.values()))
+def closed_form(record: Record) -> SolverWriter:
+    writer = SolverWriter(record, list(record.solutions), list(record.solutions.values()))
+    writer.decorator = "widened_if_needed"
+    # Written first, so that they take over no value that depends on an unknown.
+    known = {*writer.data, *record.solutions}
+    roots = [
+        writer.putting_back(equation)
+        for equation in to_put_back(record)
+        if set(free_symbols(*equation.terms)) <= known
+        and set(inputs.size_names(*equation.terms)) <= writer.scope.sizes.keys()
+    ]
     for unknown, value in record.solutions.items():
         writer.require_what_is_known()
         writer.assign(unknown, value)
     writer.require_what_is_known()
     writer.require_of_optional()
     values = ", ".join(f"{writer.names[u]!r}: {writer.names[u]}" for u in _as_asked(record))
-    writer.scope.lines.append(f"return Solution({{{values}}})")
+    writer.scope.lines += [*roots, f"return closed_solution({{{values}}})"]
     writer.summary = "\n".join(plain(relate(u, "=", v)) for u, v in record.solutions.items())
     return writer
 
 
 def _as_asked(record: Record) -> list[Symbol]:
     asked = record.objective.unknowns if record.objective else ()
-    concluded = (result.step.left for result in record.results if solved_for(result.statement))
+    concluded = (step.left for step in solving_steps(record))
     order = [*asked, *concluded, *record.solutions]
     return sorted(record.solutions, key=order.index)
 

@@ -20,7 +20,7 @@ from derivations import (
     trace,
     vector,
 )
-from derivations.codegen import cross_check
+from derivations.codegen import checking, cross_check, lambdify
 
 n, p = sizes("n p")
 i = index("i", n)
@@ -77,7 +77,7 @@ def test_where_there_is_no_single_minimum_it_says_so(solve, data):
         ([0, 0, 0], "start must map some of theta"),
         ({"beta": 0}, "start must map some of theta"),
         ({"theta": [0, 0]}, r"must have shape \(3,\)"),
-        ({"theta": [0, np.nan, 0]}, "theta holds NaN"),
+        ({"theta": [0, np.nan, 0]}, "theta contains NaN"),
     ],
 )
 def test_an_unfit_start_is_refused(solve, start, message):
@@ -100,3 +100,21 @@ def test_a_linear_constraint_is_kept():
     found = derive(LOSS, [theta], subject_to=[Eq(ones(p).T * theta, 0)]).lambdify()(X=X, y=y)
     free = newton(X[:, :2] - X[:, 2:], y)
     assert_allclose(found["theta"], [*free, -free.sum()], rtol=1e-9)
+
+
+def test_a_constraint_holds_at_every_scale():
+    space = [r"let a, x \in \mathbb{R}^n"]
+    solve = lambdify(derive(r"\sum_{i=1}^n x_i^4", ["x"], space, [r"a^\top x = b"]))
+    for unit, b in [(1, 1), (1, 1e14), (1, 1e60), (1, 1e-14), (1, 1e-60), (1e-20, 1), (1e20, 1)]:
+        a = unit * np.array([0.1, 0.3, 0.7])
+        found = solve(a=a, b=b)
+        assert found.converged
+        assert_allclose(found["x"], np.cbrt(a) * b / (a @ np.cbrt(a)), rtol=1e-8)
+    with pytest.warns(RuntimeWarning, match="underflows"):
+        assert not solve(a=[1, 2], b=1e-100).converged
+
+
+def test_a_cross_check_that_runs_out_of_budget_says_so(monkeypatch):
+    monkeypatch.setattr(checking, "BUDGET", 100)
+    with pytest.warns(UserWarning, match="not cross-checked: .* budget"):
+        derive(r"\sum_{i=1}^n (x_i - a)^4", "a").lambdify()

@@ -105,17 +105,16 @@ def test_the_units_of_a_column_do_not_matter():
         ("simple-regression", {"y": y[1:]}, "y has length 29, but the other data make n = 30"),
         ("simple-regression", {"x": [], "y": []}, "x is empty"),
         ("simple-regression", {"x": X}, "x must be a vector"),
-        ("simple-regression", {"x": [np.nan, *x[1:]]}, "x holds NaN"),
-        ("simple-regression", {"y": [np.inf, *y[1:]]}, "y holds infinity"),
-        ("simple-regression", {"x": x + 1j}, "x must be an array of real numbers"),
-        ("simple-regression", {"x": ["1"] * 30}, "x must be an array of real numbers"),
-        ("simple-regression", {"x": None}, "x must be an array of real numbers"),
-        ("simple-regression", {"x": np.ma.masked_less(x, 0)}, "x has masked entries"),
-        ("simple-regression", {"x": x * 1e200}, "overflows"),
-        ("simple-regression", {"x": x * 1e-160}, "underflows"),
+        ("simple-regression", {"x": [np.nan, *x[1:]]}, "x contains NaN, in row 0"),
+        ("simple-regression", {"y": [np.inf, *y[1:]]}, "y contains infinity"),
+        ("simple-regression", {"x": x + 1j}, "x must hold real numbers"),
+        ("simple-regression", {"x": ["1"] * 30}, "x must hold real numbers"),
+        ("simple-regression", {"x": None}, "x holds None"),
+        ("simple-regression", {"x": np.ma.masked_less(x, 0)}, "x has masked"),
+        ("simple-regression", {"x": x * 1e-200, "y": y * 1e200}, "overflows"),
+        ("simple-regression", {"x": x * 1e200, "y": y * 1e-200}, "underflows"),
         ("through-origin", {"x": 0 * x}, "Σᵢ xᵢ² ≠ 0"),
-        ("through-origin", {"x": x * 1e-161}, "underflows"),
-        ("normal-equations", {"X": X * [1, 1, 1e-161]}, "underflows"),
+        ("normal-equations", {"X": X * [1, 1, 1e200], "y": y * 1e-200}, "underflows"),
         ("normal-equations", {"X": np.c_[X, X @ [0.1, 0.2, 0.3]]}, "XᵀX is invertible"),
         ("normal-equations", {"X": np.c_[X, 0 * x]}, "XᵀX is invertible"),
         ("normal-equations", {"X": X[:2], "y": y[:2]}, "XᵀX is invertible"),
@@ -130,6 +129,20 @@ def test_the_units_of_a_column_do_not_matter():
 def test_unfit_data_are_refused_with_the_cause(name, change, message):
     with pytest.raises(ValueError, match=message):
         solver(name)(**REFERENCES[name][0] | change)
+
+
+@pytest.mark.skipif(np.finfo(np.longdouble).maxexp <= 1024, reason="no floats wider than float64")
+@pytest.mark.parametrize(("across", "up"), [(1e-100, 1e-250), (1e-161, 1), (1e200, 1e150)])
+def test_moments_may_leave_the_range_of_float64(across, up):
+    for name, design, unknown in [
+        ("through-origin", "x", "beta"),
+        ("simple-regression", "x", "beta_1"),
+        ("normal-equations", "X", "theta"),
+        ("generalized-least-squares", "X", "theta"),
+    ]:
+        data, wanted = REFERENCES[name]
+        found = solver(name)(**data | {design: data[design] * across, "y": y * up})
+        assert_allclose(found[unknown], wanted[unknown] * (up / across), rtol=1e-11)
 
 
 def test_nearly_dependent_columns_get_a_warning():

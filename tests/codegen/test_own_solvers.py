@@ -17,6 +17,7 @@ from derivations import (
     matrix,
     scalars,
     sizes,
+    sqrt,
     vector,
 )
 from derivations.codegen import cross_check
@@ -160,3 +161,23 @@ def test_the_cross_check_tells_a_minimiser_from_another_formula():
     loss = Sum(i, (x[i] - a) ** 2)
     assert cross_check(solved(a, Sum(i, x[i]) / n), loss=loss).status == "agrees"
     assert cross_check(solved(a, Sum(i, x[i]) / (n + 1)), loss=loss).status == "disagrees"
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1, 1e100])
+def test_a_root_that_squaring_brought_in_is_refused(unit):
+    d = Derivation("squared")
+    d.assume(Eq(sqrt(a), b))
+    d.conclude(d.claim(Eq(a, b**2)))
+    solve = d.lambdify()
+    assert_allclose(solve(b=0.3 * unit)["a"], 0.09 * unit**2)
+    with pytest.raises(ValueError, match=r"has no solution|condition fails"):
+        solve(b=-0.3 * unit)
+
+
+def test_more_equations_than_unknowns_must_all_hold():
+    d = Derivation("proportional")
+    d.assume(Eq(y, a * x))
+    d.conclude(d.claim(Eq(a, x.T * y / (x.T * x))))
+    assert_allclose(d.lambdify()(x=[0.1, 0.7], y=[0.3, 2.1])["a"], 3)
+    with pytest.raises(ValueError, match="has no solution"):
+        d.lambdify()(x=[1, 2], y=[3, 6.001])

@@ -15,7 +15,7 @@ from support.regression import (
 )
 
 from numeric import _gram, _residuals, least_squares, simple_regression
-from numeric._table import Table
+from numeric._rows import RowBlock
 
 
 def ill_conditioned(rng, X):
@@ -98,7 +98,7 @@ def test_refinement_sees_the_residuals_within_its_stated_error(offset, weighted,
     weights = np.random.default_rng(6).random(100) if weighted else None
     data = np.column_stack([X, y])
     origin, relation = data.mean(axis=0), np.append(-least_squares(X, y, exact=True).coef, 1)
-    found = _residuals.residuals_of(Table.of(X, y, weights), origin, 0.01, relation)
+    found = _residuals.residuals_of(RowBlock.of(X, y, weights), origin, 0.01, relation)
     shifted = fractions(data) - fractions(origin)
     r = shifted @ fractions(relation) - Fraction(0.01)
     products = (r * fractions(weights) if weighted else r) @ shifted

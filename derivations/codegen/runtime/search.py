@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg, optimize
 
-from derivations.codegen.runtime.checks import Solution, is_close, read_array
+from derivations.codegen.runtime.checks import Solution, equilibrated, is_close, read_array
 
 TOLERANCE = 1e-9
 """Of Newton's next step, beside the size of each unknown."""
@@ -38,29 +38,68 @@ class Landscape:
         self.ends = np.cumsum([0, *map(math.prod, shapes.values())])
         # The points that keep the linear constraints are origin + basis @ anything.
         self.origin, self.basis = np.zeros(self.ends[-1]), np.eye(self.ends[-1])
-        gap = self.flat(constraints(*self.split(self.origin)))
-        if len(gap):
-            rows = np.array([self.flat(constraints(*self.split(e))) - gap for e in self.basis]).T
-            self.origin = np.linalg.lstsq(rows, -gap, rcond=None)[0]
-            self.basis = linalg.null_space(rows)
-            if not is_close(rows @ self.origin, -gap, 100 * abs(gap).max()).all():
-                raise ValueError("the constraints contradict each other")
+        self.rows, self.sides = self.basis[:0], self.origin[:0]
+        if len(self.flat(constraints(*self.split(self.origin)))):
+            self._constrain(lambda point: self.flat(constraints(*self.split(point))))
+
+    def _constrain(self, gap: Callable[[Any], Any]) -> None:
+        """Keep independent rows, such that rows @ point = sides."""
+        sides = -gap(self.origin)
+        rows = np.full((len(sides), len(self.origin)), np.nan)
+        # Beside the longest step that does not overflow, the right side costs no digits.
+        for step in 2.0 ** np.arange(1000, -1, -50):
+            if not np.isfinite(rows).all():
+                found = np.array([gap(step * e) + sides for e in self.basis]).T / step
+                rows = np.where(np.isfinite(rows), rows, found)
+        if not np.isfinite(rows).all():
+            raise ValueError("the constraints overflow on these data: rescale them")
+        balanced = equilibrated(rows)[0]
+        order = linalg.qr(balanced.T, mode="r", pivoting=True)[1]
+        kept = order[: np.linalg.matrix_rank(balanced)]
+        self.rows, self.sides = rows[kept], sides[kept]
+        units = np.ones(len(self.origin))
+        self.origin, self.basis = self.restored(self.origin, units), self.axes(units)
+        scale = abs(rows) @ abs(self.origin) + abs(sides)
+        noise = 1e-3 * abs(rows).max(axis=1) * abs(self.origin).max()
+        if not is_close(rows @ self.origin, sides, 100 * scale + noise).all():
+            raise ValueError("the constraints contradict each other")
+
+    def _in_units(self, units: Any) -> tuple[Any, Any]:
+        """The rows for unknowns in these units, each of size 1, and what each was divided by."""
+        sizes = abs(self.rows * units).max(axis=1)
+        return self.rows * units / sizes[:, None], sizes
+
+    def axes(self, units: Any) -> Any:
+        """Directions that keep the constraints, each of length 1 in these units."""
+        if not len(self.rows):
+            return np.diag(units)
+        turned = np.linalg.qr(self._in_units(units)[0].T, mode="complete")[0]
+        return units[:, None] * turned[:, len(self.rows) :]
+
+    def restored(self, point: Any, units: Any) -> Any:
+        """The nearest point, in these units, that keeps the constraints."""
+        if not len(self.rows):
+            return point
+        rows, sizes = self._in_units(units)
+        missed = (self.sides - self.rows @ point) / sizes
+        return point + units * np.linalg.lstsq(rows, missed, rcond=0)[0]
 
     @staticmethod
     def flat(parts: Any) -> Any:
         return np.concatenate([[], *map(np.ravel, parts)])
 
     def split(self, point: Any) -> list[Any]:
-        parts = zip(np.split(point, self.ends[1:-1]), self.shapes.values(), strict=True)
-        return [part.reshape(shape)[()] for part, shape in parts]
+        parts = zip(self.ends, self.ends[1:], self.shapes.values(), strict=False)
+        return [point[start:stop].reshape(shape)[()] for start, stop, shape in parts]
 
     def projected(self, point: Any) -> Any:
         return self.origin + self.basis @ (self.basis.T @ (point - self.origin))
 
     def value(self, point: Any) -> float:
         try:
-            is_inside = all(map(np.all, self._domain(*self.split(point))))
-            value = self.sign * float(self._loss(*self.split(point))) if is_inside else np.inf
+            parts = self.split(point)
+            is_inside = all(map(np.all, self._domain(*parts)))
+            value = self.sign * float(self._loss(*parts)) if is_inside else np.inf
         except ValueError:
             return np.inf
         return value if np.isfinite(value) else np.inf
@@ -68,7 +107,7 @@ class Landscape:
     def slope(self, point: Any) -> Any:
         return self.sign * self.flat(self.functions["gradient"](*self.split(point)))
 
-    def bend(self, point: Any) -> Any:
+    def hessian(self, point: Any) -> Any:
         """The Hessian: from its blocks, or else from differences of the gradient."""
         if self.functions["hessian"] is None:
             steps = np.diag(1e-5 * np.maximum(abs(point), 1e-2 * (abs(point).max() or 1)))
@@ -120,13 +159,8 @@ def find_optimum(land: Landscape, start: Mapping[str, Any] | None, is_convex: bo
 
 def _units(land: Landscape, point: Any) -> Any:
     """How far each unknown must move for the curvature to change the loss by its own size."""
-    units = np.sqrt(abs(land.value(point) / np.diag(land.bend(point))))
+    units = np.sqrt(abs(land.value(point) / np.diag(land.hessian(point))))
     return np.where((units > 0) & np.isfinite(units), units, 1)
-
-
-def _axes(land: Landscape, units: Any) -> Any:
-    """Directions that keep the constraints, each of length 1 in these units."""
-    return units[:, None] * np.linalg.qr(land.basis / units[:, None])[0]
 
 
 def _descended(land: Landscape, point: Any) -> tuple[Any, str]:
@@ -146,13 +180,13 @@ def _descended(land: Landscape, point: Any) -> tuple[Any, str]:
 
 
 def _is_at_edge(land: Landscape, point: Any, units: Any) -> bool:
-    moves = 1e-6 * _axes(land, units).T
+    moves = 1e-6 * land.axes(units).T
     return any(land.value(point + move) == np.inf for move in (*moves, *-moves))
 
 
 def _along_the_edge(land: Landscape, start: Any, units: Any) -> Any:
     """Newton's steps jam where they point out of the domain. A simplex slides along its edge."""
-    axes = _axes(land, units)
+    axes = land.axes(units)
     count = axes.shape[1]
     corners = np.vstack([np.zeros(count), np.eye(count)])
     found = optimize.minimize(
@@ -165,7 +199,7 @@ def _along_the_edge(land: Landscape, start: Any, units: Any) -> Any:
 
 
 def _trust_region(land: Landscape, start: Any, units: Any) -> Any:
-    axes, height = _axes(land, units), abs(land.value(start)) or 1
+    axes, height = land.axes(units), abs(land.value(start)) or 1
     best = [start]
 
     def finite(function: Callable[[Any], Any], move: Any, shape: Any) -> Any:
@@ -182,7 +216,9 @@ def _trust_region(land: Landscape, start: Any, units: Any) -> Any:
             lambda move: land.value(start + axes @ move) / height,
             np.zeros(count),
             jac=lambda move: finite(lambda z: axes.T @ land.slope(z), move, count),
-            hess=lambda move: finite(lambda z: axes.T @ land.bend(z) @ axes, move, (count, count)),
+            hess=lambda move: finite(
+                lambda z: axes.T @ land.hessian(z) @ axes, move, (count, count)
+            ),
             method="trust-exact",
             callback=lambda move: best.append(start + axes @ move),
             options={"gtol": 1e-10, "maxiter": 200, "max_trust_radius": 1e12},
@@ -194,15 +230,17 @@ def _polished(land: Landscape, point: Any, first_units: Any) -> tuple[Any, str]:
     """Newton's steps. They go by the gradient, which has twice the digits that the loss shows."""
     flat = "the loss is flat in some direction, so its optimum is at infinity or is not unique"
     for _ in range(60):
-        bend = land.bend(point)
-        if not (np.isfinite(bend).all() and np.isfinite(land.slope(point)).all()):
+        hessian = land.hessian(point)
+        if not (np.isfinite(hessian).all() and np.isfinite(land.slope(point)).all()):
             return point, "the derivatives overflow"
-        roots = np.sqrt(abs(np.diag(bend)))
+        roots = np.sqrt(abs(np.diag(hessian)))
         reach = (np.sqrt(abs(land.value(point))) + abs(point * roots).max()) / roots
         units = abs(point) + np.where((reach > 0) & (reach < first_units), reach, first_units)
-        axes = _axes(land, units)
-        curvatures, turns = np.linalg.eigh(axes.T @ bend @ axes)
+        axes = land.axes(units)
+        curvatures, turns = np.linalg.eigh(axes.T @ hessian @ axes)
         noise = abs(curvatures).max() * (1e-14 if land.functions["hessian"] else 1e-10)
+        if noise < np.finfo(float).tiny and np.any(point) and abs(land.value(point)) < 1e-290:
+            return point, "the loss underflows on these data: rescale them"
         if not curvatures[0] > noise:
             return point, "the loss curves the other way here" if curvatures[0] < -noise else flat
         axes = axes @ turns
@@ -212,7 +250,7 @@ def _polished(land: Landscape, point: Any, first_units: Any) -> tuple[Any, str]:
         is_short = abs(step / units).max() < 1e-4
         if not is_short and land.value(point - step) > land.value(point):
             break
-        point = point - step
+        point = land.restored(point - step, units)
         if abs(step / units).max() <= TOLERANCE:
             # Far out on a plateau the gradient rounds to zero. Near a minimum it changes.
             rises = [

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from derivations.codegen.runtime.checks import in_float64
+
 
 class Wide:
     """An array held as digits * exp(scale), so that log(1 + exp(1000)) does not overflow."""
@@ -19,7 +21,7 @@ class Wide:
     def of(value: Any) -> Wide:
         if isinstance(value, Wide):
             return value
-        return Wide(np.asarray(value, float), np.where(value == 0, -np.inf, 0))
+        return Wide(np.asarray(value) * 1.0, np.where(value == 0, -np.inf, 0))
 
     @staticmethod
     def exp(exponent: Any) -> Wide:
@@ -27,7 +29,9 @@ class Wide:
 
     @staticmethod
     def det(matrix: Any) -> Wide:
-        return Wide(*np.linalg.slogdet(matrix))
+        matrix, unit = in_float64(matrix)
+        sign, logarithm = np.linalg.slogdet(matrix)
+        return Wide(sign, logarithm + matrix.shape[-1] * np.log(unit))
 
     def floats(self) -> Any:
         return self._in_units(0)

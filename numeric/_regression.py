@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _formulas
 from ._inputs import Floats
-from ._table import Columns
+from ._rows import Columns
 
 # The promise: the error in βⱼ is at most TOLERANCE · max(|βⱼ|, FLOOR · ‖y‖/‖xⱼ‖).
 TOLERANCE = 1e-12
@@ -17,7 +17,7 @@ ROUNDING_EPSILONS = 4
 
 
 @dataclass(frozen=True)
-class Problem:
+class Regression:
     columns: Columns
     observations: int
     fit_intercept: bool
@@ -51,7 +51,7 @@ def require_rows(count: int, needed: int, weighted: bool) -> None:
 
 
 @dataclass(frozen=True)
-class Solution:
+class Estimate:
     """`values` and `stderr` start with the intercept, which is 0 when none is fitted."""
 
     values: Floats
@@ -61,7 +61,9 @@ class Solution:
     method: Literal["fast", "refined", "exact"]
 
 
-def dependence(problem: Problem, involved: list[int], up_to_rounding: bool = False) -> ValueError:
+def dependence(
+    problem: Regression, involved: list[int], up_to_rounding: bool = False
+) -> ValueError:
     """The refusal for a linear relation between these columns of X."""
     names = [repr(problem.columns.names[j]) for j in involved]
     nearly = " up to rounding" if up_to_rounding else ""
@@ -78,7 +80,7 @@ def dependence(problem: Problem, involved: list[int], up_to_rounding: bool = Fal
     return ValueError(f"{cause}, so the fit is not unique: {remedy}")
 
 
-def rounding_shares(problem: Problem, inverse: Floats, norms: Floats) -> Floats:
+def rounding_shares(problem: Regression, inverse: Floats, norms: Floats) -> Floats:
     """Entry (k, j): how much of what sets column j apart could be the rounding of column k.
 
     Row j of the inverse co-moment is the relation that comes closest to explaining column j. If

@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from . import _inputs
+from . import _inputs, _measurements
 from ._inputs import Array, Floats
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ PACKED_ROWS = 256
 class Rows(Protocol):
     """Data that can be read again and again, whole or in chunks."""
 
-    def reduce(self, summarise: Callable[["Table"], T], merge: Callable[[T, T], T]) -> T: ...
+    def reduce(self, summarise: Callable[["RowBlock"], T], merge: Callable[[T, T], T]) -> T: ...
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Table:
+class RowBlock:
     groups: list[Array]
     y: Array
     weights: Array | None
@@ -47,8 +47,8 @@ class Table:
         *,
         names: tuple[str, ...] | None = None,
         first_row: int = 0,
-    ) -> "Table":
-        groups, target = _inputs.column_groups(X, name), _inputs.vector(y, "y")
+    ) -> "RowBlock":
+        groups, target = _measurements.column_groups(X, name), _inputs.vector(y, "y")
         weighting = None if weights is None else _inputs.vector(weights, "weights")
         rows = len(groups[0])
         for label, other in (("y", target), ("weights", weighting)):
@@ -56,7 +56,7 @@ class Table:
                 raise ValueError(
                     f"unequal lengths: {name} has {rows} rows, but {label} has {len(other)}"
                 )
-        _inputs.require_same_index(**{name: X}, y=y, weights=weights)
+        _measurements.require_same_labels({name: X, "y": y, "weights": weights})
         epsilons = tuple(_epsilon(group) for group in groups for _ in range(group.shape[1]))
         given = names or _inputs.column_names(X)
         default = ("x",) if len(epsilons) == 1 else tuple(f"x{j}" for j in range(len(epsilons)))
@@ -71,7 +71,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.y)
 
-    def __getitem__(self, rows: slice) -> "Table":
+    def __getitem__(self, rows: slice) -> "RowBlock":
         weights = None if self.weights is None else self.weights[rows]
         groups = [group[rows] for group in self.groups]
         first_row = self.first_row + (rows.start or 0)
@@ -86,10 +86,10 @@ class Table:
         """The rows that count: those of positive weight."""
         return len(self) if self.weights is None else int(np.count_nonzero(self.weights))
 
-    def reduce(self, summarise: Callable[["Table"], T], merge: Callable[[T, T], T]) -> T:
+    def reduce(self, summarise: Callable[["RowBlock"], T], merge: Callable[[T, T], T]) -> T:
         return summarise(self)
 
-    def blocks(self, rows: int) -> Iterator["Table"]:
+    def blocks(self, rows: int) -> Iterator["RowBlock"]:
         return (self[start : start + rows] for start in range(0, len(self), rows))
 
     def features(self, rows: slice = slice(None)) -> Floats:
@@ -113,7 +113,7 @@ class Table:
 
     def fits_float64(self) -> bool:
         arrays = [*self.groups, self.y, self.weights]
-        return all(_inputs.fits_float64(array) for array in arrays if array is not None)
+        return all(_measurements.fits_float64(array) for array in arrays if array is not None)
 
     def distinct_values(self, enough: int) -> set[float]:
         """The first column's values in the rows that count, until there are `enough`."""
@@ -130,9 +130,9 @@ class Table:
         labels = [*(f"column {name!r}" for name in self.columns.names), "y"]
         for block in self.blocks(1 << 14):
             for label, column in zip(labels, block.each_column(), strict=True):
-                _inputs.require_finite(column, label, block.first_row)
+                _measurements.require_finite(column, label, block.first_row)
             if block.weights is not None:
-                _inputs.require_finite(block.weights, "weights", block.first_row)
+                _measurements.require_finite(block.weights, "weights", block.first_row)
 
 
 def _epsilon(array: Array) -> float:

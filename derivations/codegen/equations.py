@@ -1,0 +1,52 @@
+"""The equations that a closed form came from, and that it may yet fail to solve."""
+
+from __future__ import annotations
+
+from derivations import terms
+from derivations.algebra.names import rewritten, unfolded
+from derivations.codegen.vectorising import has_derivative
+from derivations.record.derivation import Record
+from derivations.record.steps import Step
+from derivations.terms import Relation, Term, relate
+from derivations.terms.degree import is_affine
+
+
+def to_put_back(record: Record) -> list[Relation]:
+    """A proof shows that they imply the closed form. Squaring, for one, does not go back."""
+    unknowns = record.solutions.keys()
+    solving = solving_steps(record)
+    equations = [
+        each
+        for each in dict.fromkeys(each for step in solving for each in step.in_force)
+        if isinstance(each, Relation) and each.sign == "=" and not each.free.isdisjoint(unknowns)
+    ]
+    worked: dict[Term, Term] = {
+        said.left: said.right
+        for step in record.steps
+        if step.kind == "claim" and isinstance(said := step.conclusion, Relation)
+        if said.sign == "=" and has_derivative(said.left) and not has_derivative(said.right)
+        if all(each not in equations for each in step.in_force)
+    }
+
+    def worked_out(side: Term) -> Term:
+        return rewritten(unfolded(side, has_derivative), worked.get)
+
+    equations = [relate(worked_out(each.left), "=", worked_out(each.right)) for each in equations]
+    # As many linear equations as unknowns, if they leave only one candidate, are solved by it.
+    shapes = sorted(
+        str(each.left.shape) for each in equations if not terms.free_indices(*each.terms)
+    )
+    is_square = len(shapes) == len(equations) and shapes == sorted(str(u.shape) for u in unknowns)
+    if is_square and all(is_affine(each, unknowns) for each in equations):
+        return []
+    return [each for each in equations if not any(map(has_derivative, each.terms))]
+
+
+def solving_steps(record: Record) -> list[Step]:
+    """The results that give the value of an unknown."""
+    return [
+        result.step
+        for result in record.results
+        if isinstance(said := result.statement, Relation) and said.sign == "="
+        if said.left in record.solutions and said.left not in said.right.free
+    ]

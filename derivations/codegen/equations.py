@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from derivations import terms
-from derivations.algebra.names import rewritten, unfolded
+from derivations.algebra.names import put, rewritten, unfolded
 from derivations.codegen.vectorising import has_derivative
+from derivations.prover.signs import is_evident
 from derivations.record.derivation import Record
 from derivations.record.steps import Step
-from derivations.terms import Relation, Term, relate
+from derivations.terms import Relation, Statement, Term, relate
 from derivations.terms.degree import is_affine
 
 
@@ -39,7 +42,19 @@ def to_put_back(record: Record) -> list[Relation]:
     is_square = len(shapes) == len(equations) and shapes == sorted(str(u.shape) for u in unknowns)
     if is_square and all(is_affine(each, unknowns) for each in equations):
         return []
-    return [each for each in equations if not any(map(has_derivative, each.terms))]
+    computable = (each for each in equations if not any(map(has_derivative, each.terms)))
+    return [each for each in computable if not _is_shown(each, record)]
+
+
+def _is_shown(equation: Relation, record: Record) -> bool:
+    """What the kernel shows for all data that meet the conditions needs no pass over the user's."""
+    statements: list[Statement] = [equation, *record.conditions]
+    try:
+        for unknown, value in reversed(record.solutions.items()):
+            statements = [each.map(partial(put, values={unknown: value})) for each in statements]
+        return is_evident(statements[0], statements[1:])
+    except terms.TooLarge:
+        return False
 
 
 def solving_steps(record: Record) -> list[Step]:

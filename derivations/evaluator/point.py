@@ -32,6 +32,7 @@ _FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
         "abs": reals.absolute,
     },
 )
+_CONSTANTS: dict[str, Callable[[], Real]] = {"pi": arb.pi, "e": lambda: reals.exp(UNIT)}
 _NODE_COST = 8
 
 
@@ -259,7 +260,7 @@ _RULES: Table[type[Term], Callable[[Point, Any, Indices], Matrix]] = Table(
     "the evaluator",
     {
         terms.Number: lambda p, t, at: [[fmpq(t.value.numerator, t.value.denominator)]],
-        terms.Constant: lambda p, t, at: [[{"pi": arb.pi, "e": lambda: reals.exp(UNIT)}[t.name]()]],
+        terms.Constant: lambda p, t, at: [[_CONSTANTS[t.name]()]],
         terms.Dimension: lambda p, t, at: [[fmpq(p.sizes[t.name])]],
         terms.Index: lambda p, t, at: [[fmpq(at[0][1])]],
         terms.Symbol: lambda p, t, at: p.values[t],

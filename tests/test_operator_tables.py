@@ -23,7 +23,7 @@ def test_a_table_has_a_row_for_each_operator(name):
     assert set(table) == set(NODES if set(table) & set(NODES) else FUNCTIONS)
 
 
-@pytest.mark.parametrize("room", ["terms", "kernel", "evaluator"])
+@pytest.mark.parametrize("room", ["terms", "kernel", "evaluator", "printing", "codegen", "algebra"])
 def test_a_room_has_tables(room):
     assert any(name.startswith(f"derivations.{room}.") for name in TABLES)
 

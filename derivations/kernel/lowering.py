@@ -55,7 +55,7 @@ class Lowering:
 
     def matrix(self, term: Term, places: Places) -> Matrix:
         key = term, frozenset(item for item in places.items() if item[0] in term.free)
-        if key not in self._known:
+        if (known := self._known.get(key)) is None:
             self.algebra.spend(1)
             rows, columns = self._shape(term)
             if not rows or not columns:
@@ -64,8 +64,9 @@ class Lowering:
             result = result if isinstance(result, Matrix) else Matrix.scalar(result)
             if (result.rows, result.columns) != (rows, columns):
                 raise Refused("the blocks of a matrix do not line up with its other uses")
-            self._known[key] = result.map(read_only)
-        return self._known[key]
+            blocks = tuple([tuple(map(read_only, row)) for row in result.blocks])
+            known = self._known[key] = Matrix(rows, columns, blocks)
+        return known
 
     def _shape(self, term: Term) -> tuple[Lengths, Lengths]:
         return self.partition.pieces(term.shape[0]), self.partition.pieces(term.shape[1])

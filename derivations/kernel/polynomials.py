@@ -67,7 +67,7 @@ def require(holds: object, otherwise: str) -> None:
 
 def read_only(poly: Poly) -> Poly:
     """A copy that no one can change, for what the kernel both keeps and hands out."""
-    return MappingProxyType(poly.copy() if isinstance(poly, dict | MappingProxyType) else {**poly})
+    return MappingProxyType(poly.copy() if type(poly) is MappingProxyType else dict(poly))
 
 
 def constant(value: Exponent | fmpq) -> Poly:

@@ -15,7 +15,7 @@ be copied, unpickled or subclassed.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import wraps
@@ -141,7 +141,9 @@ def _rule(method: Rule) -> Rule:
 
     @wraps(method)
     def recorded(proof: Proof, *given: Any) -> Any:
-        arguments = tuple([tuple(a) if isinstance(a, Iterator | list) else a for a in given])
+        arguments = tuple(
+            [tuple(a) if type(a) is list or hasattr(a, "__next__") else a for a in given]
+        )
         before, proof._latest = (proof._goals, proof._algebra._serial), []
         try:
             return method(proof, *arguments)

@@ -5,7 +5,6 @@ from support.printed_terms import GALLERY, ONE, A, P, X, a, b0, b1, i, mean, n, 
 
 from derivations.printing import Notation, latex, plain, plain_name
 from derivations.terms import (
-    ONE,
     Block,
     Constant,
     DerivationsError,
@@ -122,6 +121,6 @@ def test_an_operator_without_a_row_is_refused(show):
         pass
 
     one = tree.Number(Fraction(1))
-    for term in (Integral(tree.Index("i", ONE), one), tree.Apply("unheard-of", one)):
+    for term in (Integral(i, one), tree.Apply("unheard-of", one)):
         with pytest.raises(NotImplementedError, match="has no row"):
             show(term)

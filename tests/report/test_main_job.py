@@ -137,4 +137,4 @@ def test_one_bad_data_set_among_good_ones_disagrees(ours):
 @pytest.mark.skipif(not listing.can_typeset(), reason="latexify is not installed")
 def test_typeset_code_keeps_the_brackets_of_a_transpose():
     name, value = listing.formula_latex("def f(x_bar, beta_1):\n    return (x_bar - beta_1).T")
-    assert (name, value.replace(" ", "")) == ("f", r"(\bar{x}-\beta_{1})^\top")
+    assert (name, value.replace(" ", "")) == ("f", r"=(\bar{x}-\beta_{1})^\top")

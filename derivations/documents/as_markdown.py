@@ -9,6 +9,7 @@ from derivations.documents import model
 from derivations.documents.alignment import aligned_rows, is_aligned
 from derivations.documents.files import NOTICE
 from derivations.documents.model import Document, Prose, unwritable
+from derivations.terms.lexer import lex
 
 # Each dialect has its own list of what a backslash escapes, but all of them know entities.
 _ESCAPES = {
@@ -67,7 +68,7 @@ def _maths(latex: str, row_end: str) -> str:
     """In spellings that GitHub's Markdown leaves alone, and without the macro that it refuses."""
     latex = re.sub(r"\\operatorname(\{(?:tr|diag|abs)\})(?![_^'])", r"\\mathop{\\mathrm\1}", latex)
     spellings = {**_SAFE_SPELLINGS, r"\operatorname": r"\mathrm", "\\\\": row_end}
-    latex = re.sub(r"\\operatorname|\\.|\*", lambda old: spellings.get(old[0], old[0]), latex)
+    latex = "".join(spellings.get(lexeme.text, lexeme.text) for lexeme in lex(latex))
     latex = re.sub(" +", " ", _OPENS_MARKUP.sub(r"\g<0> ", latex)).replace("\n ", "\n")
     return re.sub(r"(?:\\ )+$", "", latex).strip()
 

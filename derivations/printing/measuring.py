@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from derivations.printing import glyphs
+from derivations.terms.lexer import lex
 
 Style = Literal["display", "text", "script"]
 
-_TOKEN = re.compile(
-    r"\\(?:begin|end)\{\w+\}|\\(?:left|right|[bB]igg?[lr])(?![A-Za-z])(?:\\[A-Za-z]+|.)"
-    r"|\\[A-Za-z]+|\\.|\s+|."
-)
+# A delimiter with its size is one box. In a formula that is being set, % starts no comment.
+_WHOLE = r"\\(?:left|right|[bB]igg?[lr])(?![A-Za-z])(?:\\[A-Za-z]+|.)|\s+|%"
 RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\approx"}
 BINARY = {"+", "-", r"\cdot", r"\odot", r"\times"}
 _ARGUMENTS = {
@@ -46,7 +44,7 @@ class Box(NamedTuple):
 
 
 def boxes_of(latex: str) -> list[Box]:
-    tokens = iter(_TOKEN.findall(latex))
+    tokens = (lexeme.text for lexeme in lex(latex, whole=_WHOLE))
     return [_box(token, tokens) for token in tokens]
 
 

@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from derivations.printing import glyphs
+from derivations.terms.lexer import GAP, lex
 
 
 class Mark(NamedTuple):
@@ -24,7 +25,6 @@ Name = tuple[Mark, ...]
 VERBATIM = "verbatim"
 """The head of a name that is no mathematics. Its one inner mark holds the text."""
 
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|#[1-9]|\S", re.DOTALL)
 _PLAIN = re.compile(r"[A-Za-z0-9()\[\],;:.|+\-*/=']|#[1-9]")
 _TAKES_ARGUMENT = {"_", "^", *glyphs.ACCENTS, *glyphs.FONTS}
 _STANDS_ALONE = {*glyphs.GLYPHS, *glyphs.OPERATORS, *glyphs.SPACES, r"\_"}
@@ -43,15 +43,19 @@ def parse(name: str) -> Name:
     source = re.sub(r"\\(?:left|right)(?![A-Za-z])", "", _without_unicode(source))
     if len(name) <= _MAX_LENGTH and not re.search(r"^[A-Za-z]+\s+[A-Za-z]", name):
         try:
-            marks = _sequence(iter(_TOKEN.findall(_keep_text_spaces(source))), closed=False)
+            marks = _sequence(_tokens(_keep_text_spaces(source)), closed=False)
             if marks and marks[0].head not in ("_", "^", "'"):
                 return _with_words(marks)
         except _NoMathematics:
             pass
     text, _, arguments = name.partition("(#1")
     if arguments and re.fullmatch(r"([,;] ?#[1-9])*\)", arguments):
-        return (Mark(VERBATIM, (Mark(text),)), *map(Mark, _TOKEN.findall("(#1" + arguments)))
+        return (Mark(VERBATIM, (Mark(text),)), *map(Mark, _tokens("(#1" + arguments)))
     return (Mark(VERBATIM, (Mark(name),)),)
+
+
+def _tokens(source: str) -> Iterator[str]:
+    return (each.text for each in lex(source, whole=f"#[1-9]|{GAP}") if not each.text.isspace())
 
 
 def _keep_text_spaces(source: str) -> str:

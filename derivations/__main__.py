@@ -1,3 +1,5 @@
+"""`python -m derivations`"""
+
 from derivations.cli import main
 
 main(prog_name="derivations")

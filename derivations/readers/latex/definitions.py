@@ -136,9 +136,7 @@ def _only(readings: list[Reading[Meaning]], by_directive: bool) -> Meaning:
         raise Unread(f"{first.value}, but {first.doubts[0]}") if first.doubts else first.value
     if len({each.value.value for each in readings if isinstance(each.value, Meaning)}) > 1:
         raise Unread(first.choices[0])
-    return replace(
-        first.value, by_directive=by_directive, doubts=first.doubts, guesses=first.guesses
-    )
+    return replace(first.value, by_directive=by_directive, notes=first.notes, guesses=first.guesses)
 
 
 def _meaning(head: DefinitionHead, body: Run, all_scalar: bool, state: ReadState) -> Meaning:

@@ -17,7 +17,18 @@ from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Run, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import filled
-from derivations.terms import ONE, Constant, Dimension, Identity, Index, Size, Symbol, Term
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Constant,
+    Dimension,
+    Identity,
+    Index,
+    Shape,
+    Size,
+    Symbol,
+    Term,
+)
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
 _RESIDUALS = ("e", "r", r"\epsilon", r"\varepsilon")
@@ -128,6 +139,17 @@ def guess(state: ReadState, name: Name) -> tuple[Term, Scripts]:
     note_doubt(state, own_name, declaration(own_name, scalar=True))
     state.guesses.add(symbol := Symbol(str(own_name)))
     return symbol, left
+
+
+def shape_of_call(state: ReadState, name: Name) -> Shape:
+    """The shape of the values of a function that nothing defines."""
+    return SCALAR
+
+
+def variable(state: ReadState, name: Name) -> Symbol:
+    """A symbol for an integral, a sum over a set or another operator to bind."""
+    known = state.scope.plain(name)
+    return Symbol(str(name), known.value.shape if known and not known.parameters else SCALAR)
 
 
 def _size_name(name: Name) -> str:

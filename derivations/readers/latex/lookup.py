@@ -56,7 +56,7 @@ def instances(
 
 def used(state: ReadState, meaning: Meaning, values: dict[Term, Term]) -> Term:
     state.scope.in_use.add(meaning)
-    state.doubt(*meaning.doubts)
+    state.note(*meaning.notes)
     state.guesses |= meaning.guesses
     return substitute(meaning.value, values)
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.names import (
     Base,
     Name,
@@ -73,6 +74,13 @@ def read_size(run: Run) -> Size:
 
 def is_differential(node: Node) -> bool:
     return node.text == r"\partial" or (node.kind == "LETTER" and node.text == "d")
+
+
+def prescan_chain(found: Prescan, chain: Chain, section: int = 0) -> None:
+    """Add what a chain of relations shows. Those of one section are nearest to each other."""
+    for number in range(len(chain.sides)):
+        with suppress(Unread):
+            prescan(found, chain.side(number))
 
 
 def prescan(found: Prescan, run: Run) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar, cast
 
 from derivations.readers.latex.names import Name
+from derivations.readers.latex.notes import Guess
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run
 from derivations.readers.latex.tokens import Unread
@@ -32,8 +33,7 @@ class ReadState:
     free_indices: dict[str, Index] = field(default_factory=dict)
     """Those that nothing binds or declares. Each runs over what it first indexes."""
     parameters: dict[Name, Term] = field(default_factory=dict)
-    doubts: list[str] = field(default_factory=list)
-    """Guesses that a proof survives but a refutation does not, each with what would settle it."""
+    notes: list[Guess] = field(default_factory=list)
     guesses: set[Term] = field(default_factory=set)
     """The symbols that were read without a declaration."""
     calls: dict[Term, Call] = field(default_factory=dict)
@@ -45,8 +45,20 @@ class ReadState:
         """The guessed symbols that the prose may well make a function of the others."""
         return {each for each in self.guesses if each.latex() in self.scope.suspects}
 
+    def note(self, *guesses: Guess) -> None:
+        self.notes += [each for each in dict.fromkeys(guesses) if each not in self.notes]
+
     def doubt(self, *advice: str) -> None:
-        self.doubts += [each for each in advice if each not in self.doubts]
+        """The formula may be misread, which a proof survives but a refutation does not."""
+        self.note(*(Guess(each, bars="refutation") for each in advice))
+
+    def leave_open(self, advice: str) -> None:
+        """The page may know more of a term, so that a counterexample alone shows no slip."""
+        self.note(Guess(advice, bars="counterexample"))
+
+    def suppose(self, words: str, statement: Statement | None = None) -> None:
+        """A proof rests on this, and lists it."""
+        self.note(Guess(words, is_listed=True, statement=statement))
 
     def is_other_way(self, advice: str) -> bool:
         """Note a spot that has two readings, and tell which one this pass takes."""
@@ -72,9 +84,29 @@ class Reading(Generic[T]):
     """A value, or the shapes that do not fit."""
 
     value: T | ShapeError
-    doubts: tuple[str, ...] = ()
+    notes: tuple[Guess, ...] = ()
     choices: tuple[str, ...] = ()
     guesses: frozenset[Term] = frozenset()
+
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        """Why a counterexample alone shows no slip."""
+        return (*self.misreadings, *(n.words for n in self.notes if n.bars == "counterexample"))
+
+    @property
+    def misreadings(self) -> tuple[str, ...]:
+        """Why not even a repair shows one."""
+        return tuple(each.words for each in self.notes if each.bars == "refutation")
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """What a proof lists in words, beside its hypotheses."""
+        return tuple(each.words for each in self.notes if each.is_listed and each.statement is None)
+
+    @property
+    def implied(self) -> tuple[Statement, ...]:
+        """The hypotheses that the notation implies."""
+        return tuple(each.statement for each in self.notes if each.statement is not None)
 
 
 def _ties_sizes(hypothesis: Statement) -> bool:
@@ -103,7 +135,7 @@ def read_once(
         value = error
     except DerivationsError as error:
         raise Unread(str(error)) from None
-    return Reading(value, tuple(state.doubts), tuple(state.choices), frozenset(state.guesses))
+    return Reading(value, tuple(state.notes), tuple(state.choices), frozenset(state.guesses))
 
 
 def read_all(scope: NameScope, read: Callable[[ReadState], T]) -> list[Reading[T]]:

@@ -4,11 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from derivations.readers.latex.names import Base, Name, index_places, letter
+from derivations.readers.latex.notes import Guess
 from derivations.readers.latex.prescan import Prescan
 from derivations.readers.latex.syntax import Run
 from derivations.terms import Dimension, Index, Named, Statement, Term, subterms
+
+Trait = Literal[
+    "scalar", "vector", "matrix", "square", "random", "constant", "function", "density",
+    "positive", "nonnegative", "probability", "whole",
+]  # fmt: skip
+_RIVALS: tuple[set[Trait], ...] = (
+    {"scalar", "vector", "matrix"},
+    {"scalar", "vector", "square"},
+    {"random", "constant"},
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +37,7 @@ class Meaning:
     """Of a function. One that is no term must be written the same at each call."""
     outline: tuple[str, ...] = ()
     """What a call must share with the definition: where the bar stands, and a density's letters."""
-    doubts: tuple[str, ...] = ()
+    notes: tuple[Guess, ...] = ()
     guesses: frozenset[Term] = frozenset()
 
     def slots(self, name: Name) -> list[Run] | None:
@@ -81,6 +93,32 @@ class NameScope:
         self.suspects: set[str] = set()
         self.in_use: set[Meaning] = set()
         self._meanings: dict[Base, list[Meaning]] = {}
+        self._traits: dict[Name, set[Trait]] = {}
+
+    def describe(self, name: Name, *traits: Trait, by_directive: bool = False) -> None:
+        """Note what words say of a name. A trait replaces those that it contradicts."""
+        own = self._traits.setdefault(name, set())
+        for trait in traits:
+            own.difference_update(*(rivals for rivals in _RIVALS if trait in rivals))
+            own.add(trait)
+
+    def forget(self, name: Name) -> None:
+        """Drop the meanings and traits of a name, and the hypotheses on it."""
+        self._traits.pop(name, None)
+        for old, _ in list(self.matching(name)):
+            self._meanings[name.base].remove(old)
+            if old.declared:
+                self.hypotheses = [h for h in self.hypotheses if not old.value.free & h.free]
+
+    def says(self, name: Name, trait: Trait) -> bool:
+        return trait in self._traits.get(name, ())
+
+    def is_random(self, name: Name) -> bool:
+        return self.says(name, "random")
+
+    def is_function(self, name: Name) -> bool:
+        """Whether the page says so. A density is one."""
+        return self.says(name, "function") or self.says(name, "density")
 
     def add(self, meaning: Meaning) -> None:
         """It replaces what it could not be told from. Hypotheses on a replaced symbol lapse."""
@@ -108,7 +146,9 @@ class NameScope:
                 parts = list(subterms(other.value))[1:]
                 if any(isinstance(part, Named) and part.label == label for part in parts):
                     doubt = f"`{other.name}` rests on an earlier `{old.name}`: define it again"
-                    meanings[k] = replace(other, doubts=(*other.doubts, doubt))
+                    meanings[k] = replace(
+                        other, notes=(*other.notes, Guess(doubt, bars="refutation"))
+                    )
 
     def matching(self, name: Name) -> Iterator[tuple[Meaning, list[Run]]]:
         for meaning in self._meanings.get(name.base, []):

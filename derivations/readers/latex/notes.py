@@ -1,0 +1,23 @@
+"""What the reader guessed, as data: what a proof must list, and what holds a refutation back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from derivations.terms import Statement
+
+Bar = Literal["nothing", "counterexample", "refutation"]
+
+
+@dataclass(frozen=True)
+class Guess:
+    words: str
+    """For the user: a clause, with LaTeX in backticks."""
+    is_listed: bool = False
+    """A proof rests on it, so it is listed with the hypotheses."""
+    bars: Bar = "nothing"
+    """With `counterexample`, a counterexample alone shows no slip, but a repair or a bypass does.
+    With `refutation`, the formula may be misread, and nothing does."""
+    statement: Statement | None = None
+    """What the notation implies, such as σ > 0: a hypothesis of the step."""

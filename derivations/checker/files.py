@@ -109,6 +109,8 @@ def _read_pages(paths: list[Path], preamble: StrPath | None) -> tuple[list[Sourc
                 pages[real(path)] = read_file(path, project, shared)
             except DerivationsError as error:
                 unreadable.append(f"{path}: {error}")
+            except Exception as error:  # A fault of ours must not cost the other files.
+                unreadable.append(f"{path}: reading stopped on an internal error: {error!r}")
 
     # A chapter is checked where its book includes it, with the book's macros and declarations.
     for path in list(pages):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from derivations.checker import codes
 from derivations.checker.blocks import Position
 from derivations.printing import plain_name
 from derivations.prover.verdict import Counterexample
@@ -35,6 +36,16 @@ class Finding:
     counterexample: Counterexample | None = None
     warning: bool = False
     """It replaced a definition, or began a run of arrows unproved. The message says which."""
+    code: str = ""
+    """The kind of finding, from `codes`. Left out, it is the usual one of the verdict."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "code", self.code or codes.USUAL[self.verdict])
+
+    @property
+    def meaning(self) -> str:
+        """What its code means, in a line."""
+        return codes.MEANINGS[self.code]
 
     @property
     def needs_attention(self) -> bool:
@@ -59,6 +70,7 @@ class Finding:
             "end_line": position.end_line,
             "end_column": position.end_column,
             "verdict": self.verdict,
+            "code": self.code,
             "read_as": self.read_as,
             "hypotheses": list(self.hypotheses),
             "conditions": list(self.conditions),
@@ -67,6 +79,12 @@ class Finding:
             "message": self.message,
             "warning": self.warning,
         }
+
+
+def internal_fault(position: Position, error: Exception) -> Finding:
+    """A fault of ours, which must cost only the step that it is met in."""
+    message = f"checking it stopped on an internal error, {error!r}: please report it"
+    return Finding(position, "unread", message, code="internal")
 
 
 def unpainted(text: str, role: str) -> str:

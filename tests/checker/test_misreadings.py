@@ -109,7 +109,7 @@ USU @V ¶ % let u \in \mathbb{R}^n ¶ y = \Gamma(x) + u, \; u_i \sim \mathcal{N}
 GGP @S ¶ a = 1 \land b = 2 \implies a + b = 3
 UGS @S ¶ |a| = a \quad \text{if } a > 0 \text{ or } a < -1
 P @A ¶ % assume A is symmetric, B is symmetric and invertible ¶ (AB)^T = BA
-S? @S ¶ % given ¶ \min_a a^2 \quad \text{subject to} \quad a + b = 1 ¶ 2a + 2b = 2
+GP @S ¶ % given ¶ \min_a a^2 \quad \text{subject to} \quad a + b = 1 ¶ 2a + 2b = 2
 US @S ¶ (a+b)^2 = a^2 + 2ab ¶ + b^2
 U @S ¶ \underbrace{a + b}_{s} c = (a + b) c
 U e^{i \pi} + 1 = 0

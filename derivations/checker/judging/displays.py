@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import assert_never
 
-from derivations.checker.findings import Finding
+from derivations.checker.findings import Finding, internal_fault
 from derivations.checker.judging.claims import Claim
 from derivations.checker.judging.established import Equation, Established, StepContext, finding
 from derivations.checker.reading import prose, roles
@@ -126,6 +126,9 @@ class DisplayJudge:
             except DerivationsError as fault:
                 cause = self.names.unread.root_cause(self.scope, step, str(fault))
                 outcome = Finding(step.position, "unread", cause)
+                self.names.unread.add(step)
+            except Exception as error:
+                outcome = internal_fault(step.position, error)
                 self.names.unread.add(step)
             outcomes.append(outcome.as_it_stands if isinstance(outcome, PendingResult) else outcome)
             yield outcome

@@ -8,16 +8,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Inline, Position
+from derivations.checker.findings import internal_fault
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.definitions import DefinitionHead, head_of, is_operation
 from derivations.readers.latex.directives import keyword_of
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Name, names_in
-from derivations.readers.latex.prescan import Prescan, prescan
+from derivations.readers.latex.prescan import Prescan, prescan, prescan_chain
 from derivations.readers.latex.rows import content
 from derivations.readers.latex.statements import QUALITIES
-from derivations.readers.latex.syntax import Run, spell, walk
+from derivations.readers.latex.syntax import Run, spell
 from derivations.readers.latex.tokens import Unread
 
 
@@ -66,9 +67,7 @@ class PageStep:
 
     @property
     def is_algebra(self) -> bool:
-        nodes = {node.text for side in self.readable_sides for run in walk(side) for node in run}
-        is_relation = self.sign in QUALITIES or self.sign in v.ALGEBRAIC
-        return is_relation and not nodes & v.NO_ALGEBRA
+        return self.sign in QUALITIES or self.sign in v.ALGEBRAIC
 
     @property
     def has_zero_side(self) -> bool:
@@ -156,17 +155,23 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
             section += text == "reset"
             with suppress(Unread):
                 for chain in chains((keyword_of(text) or ("", ""))[1]):
-                    _prescan(found, _sides(chain))
-        elif isinstance(block, Inline) and declares(block):
+                    prescan_chain(found, chain, section)
+        elif isinstance(block, Inline):
             with suppress(Unread):
                 for chain in chains(block.text):
-                    _prescan(found, _sides(chain)[1:] if chain.kind == "declaration" else [])
+                    if chain.kind == "declaration":
+                        _prescan(found, _sides(chain)[1:])
+                    elif chain.signs and chain.kind != "index":
+                        prescan_chain(found, chain, section)
         elif isinstance(block, DisplayMaths):
             try:
                 item = formula = _formula(block, mark, section, found, last)
                 last = formula.chains[-1] if formula.chains else []
             except Unread as fault:
                 item = Fault(block.position(), str(fault), in_display=True)
+            except Exception as error:
+                message = internal_fault(block.position(), error).message
+                item = Fault(block.position(), message, in_display=True)
         if isinstance(item, Fault) and item.in_display and mark == "skip":
             mark = ""
             continue
@@ -203,7 +208,7 @@ def _formula(
             # A display that starts with a sign goes on from the one before.
             sides[0] = last[-1].sides[-1]
             chain.is_continued = True
-        _prescan(found, sides)
+        prescan_chain(found, chain, section)
         formula.chains.append([PageStep(formula, chain, k, sides) for k in range(len(chain.signs))])
         head = formula.chains[-1][0].head
         if head and head.name.base.is_word and _looks_like_one_name(head):

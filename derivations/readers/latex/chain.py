@@ -28,7 +28,14 @@ class Chain:
     is_continued: bool = False
     """Its first side is the last of the display before."""
 
+    label: str = ""
+    """What stands before a colon at the start of its row, such as the H_0 of a hypothesis."""
+    notes: dict[int, str] = field(default_factory=dict)
+    """The LaTeX over or just before a sign, by the number of the sign."""
+
     kind: ChainKind = "step"
+    is_constraint: bool = False
+    """It comes after "subject to"."""
     conditions: list[Chain] = field(default_factory=list)
     ranges: dict[str, tuple[Row, Row]] = field(default_factory=dict)
     """The first and last value of each index that is given a range."""

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
+from derivations.readers.latex import sign_notes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.remarks import classify
@@ -16,8 +18,8 @@ _OPERATORS = ("SIGN", "TIMES")
 
 def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
     """With `keep_arrow`, an arrow at the very end gives a last, empty chain."""
-    layout = _Layout()
-    for row in rows(tokenize(latex)):
+    layout = _Layout(sign_notes.notes(latex))
+    for row in rows(_with_subject_to(tokenize(latex))):
         layout.row(row)
     classify(layout.found)
     last = layout.found[-1] if keep_arrow and layout.found[-1].arrow else None
@@ -32,9 +34,20 @@ def single(latex: str) -> Chain:
     return found[0]
 
 
+def _with_subject_to(tokens: Row) -> Row:
+    """`s.t.` typed as maths is a word."""
+    found: Row = []
+    for token in tokens:
+        found.append(token)
+        if [each.text for each in found[-4:]] == ["s", ".", "t", "."]:
+            found[-4:] = [Token("TEXT", "s.t.", found[-4].at, token.end)]
+    return found
+
+
 class _Layout:
-    def __init__(self) -> None:
+    def __init__(self, notes: list[tuple[int, str]]) -> None:
         self.found = [Chain()]
+        self._notes = notes
         self._row: list[Chain] = []
         self._continued: Chain | None = None
         """The chain that a row which starts with a sign goes on with."""
@@ -45,6 +58,7 @@ class _Layout:
         # An arrow or a word may have a row to itself.
         waiting = last if last.is_empty and (last.arrow or not last.is_beside) else Chain()
         chain = Chain(arrow=waiting.arrow, word=word or waiting.word, is_beside=is_beside)
+        chain.label = self._row[-1].label if self._row else ""
         self.found.append(chain)
         self._row.append(chain)
         return chain
@@ -81,8 +95,10 @@ class _Layout:
             chain = self._start()
             chain.arrow = r"\implies" if leads_on else token.text
         elif token.kind == "RELATION":
-            chain.signs.append(token)
-            chain.sides.append([])
+            self._add_sign(chain, token)
+        elif token.text == ":" and not chain.signs and _is_label(content(chain.sides[0]), rest):
+            chain.label = "".join(each.text for each in content(chain.sides[0]))
+            chain.sides[0] = []
         elif token.kind == "TEXT" or token.text == r"\forall":
             return self._text(chain, token, rest)
         elif token.kind == "MARK" and token.text in (",", ";", ":") and chain.signs and has_side:
@@ -97,6 +113,15 @@ class _Layout:
         elif has_side or is_content(token):
             chain.sides[-1].append(token)
         return chain
+
+    def _add_sign(self, chain: Chain, sign: Token) -> None:
+        if note := " ".join(text for at, text in self._notes if at <= sign.at):
+            self._notes = [(at, text) for at, text in self._notes if at > sign.at]
+            chain.notes[len(chain.signs)] = note
+            if sign.text == "=" and sign_notes.is_by_definition(note):
+                sign = sign._replace(text=":=")
+        chain.signs.append(sign)
+        chain.sides.append([])
 
     def _beside(self, chain: Chain, rest: Row) -> Chain:
         shown = content(rest)
@@ -121,6 +146,16 @@ class _Layout:
         return self._start(" ".join(text.split()))
 
 
+def _is_label(before: Row, rest: Row) -> bool:
+    """`H_0:` names a hypothesis and `m:` a model, but `f:` a function, and `A:B` is a product."""
+    signs = [token.text for token in outermost(rest) if token.kind == "RELATION"]
+    letters = [token.text for token in before if token.kind in ("LETTER", "WORD")]
+    if not letters or letters[2:] or signs[:1] in ([], [r"\to"]):
+        return False
+    is_numbered = any(token.kind == "NUMBER" for token in before)
+    return letters[0] == "H" or is_numbered or r"\sim" in signs
+
+
 def _is_long_equation(chain: Chain) -> bool:
     has_dots = any(token.text == r"\dots" for token in chain.sides[-1])
     return [sign.text for sign in chain.signs[:1]] == ["="] and not has_dots
@@ -133,11 +168,18 @@ def _has_relation(rest: Row) -> bool:
 
 
 def _is_list_item(side: Row, comma: Token, rest: Row) -> bool:
-    """A comma in `1, ..., n` or in `1,000`."""
+    """A comma in `1, ..., n`, in `1,000`, or before one more value, as in `x = 1, 3`."""
     if r"\dots" in [token.text for token in (*side[-1:], *rest[:5])] and len(side) < 8:
         return not any(token.kind == "RELATION" for token in rest[:5])
     following = rest[0] if rest else comma
-    return following.at == comma.at + 1 and following.kind == side[-1].kind == "NUMBER"
+    if following.at == comma.at + 1 and following.kind == side[-1].kind == "NUMBER":
+        return True
+    stops = ("TEXT", "WORD", "ARROW", "GAP")
+    item = content(list(takewhile(lambda t: t.kind not in stops and t.text != r"\forall", rest)))
+    if not item or comma.text != ",":
+        return False
+    is_number = item[0].kind == "NUMBER" and [t.text for t in rest[1:2]] in ([], [","])
+    return is_number or not any(token.kind == "RELATION" for token in outermost(rest))
 
 
 def _separates(chain: Chain, gap: Token, rest: Row) -> bool:

@@ -8,16 +8,24 @@ from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain, ChainKind
 from derivations.readers.latex.rows import Row, content
 
+_SUBJECT_TO = ("s.t", "s. t", "st", "subject to", "subj. to", "such that", "under the constraint")
+
 
 def classify(chains: Sequence[Chain]) -> None:
     """Set the kind of each chain, and attach each remark to the step that it stands beside."""
     steps: list[Chain] = []
     before: Chain | None = None
-    is_hedged = False
+    is_hedged = is_constraint = False
     for chain in chains:
+        is_constraint = chain.word.removesuffix("s") in _SUBJECT_TO or (
+            is_constraint and not chain.arrow and not _is_objective(chain)
+        )
         if chain.is_empty and not (chain.word and chain.is_beside):
             continue
         chain.kind = _kind(chain, before, bool(steps))
+        if is_constraint and chain.signs and chain.kind in ("step", "note", "condition"):
+            if chain.kind != "condition" or chain.word not in v.CONDITION_WORDS:
+                chain.kind, chain.is_constraint = "step", True
         if chain.kind == "step":
             chain.is_hedged = is_hedged
             steps.append(chain)
@@ -34,6 +42,25 @@ def classify(chains: Sequence[Chain]) -> None:
         # A condition at the very end may be meant for every row.
         for step in steps[:-1]:
             step.is_hedged |= not step.conditions
+
+
+def _is_objective(chain: Chain) -> bool:
+    return any(token.text.endswith(("min", "max")) for token in content(chain.sides[0])[:2])
+
+
+def _is_plain_bound(chain: Chain) -> bool:
+    """Such as `0 ≤ x ≤ 1`: one side is a lone name, which stands on no other side."""
+    sides = [[token for token in side if token.kind == "LETTER"] for side in chain.sides]
+    letters = [token.text for side in sides for token in side]
+    lone = [side[0] for side in map(content, chain.sides) if len(side) == 1]
+    return any(token.kind == "LETTER" and letters.count(token.text) == 1 for token in lone)
+
+
+def _bounds_a_name_of(bound: Chain, step: Chain) -> bool:
+    own, others = (
+        {t.text for s in c.sides for t in s if t.kind == "LETTER"} for c in (bound, step)
+    )
+    return _is_plain_bound(bound) and not _is_plain_bound(step) and bool(own & others)
 
 
 def _kind(chain: Chain, before: Chain | None, follows_a_step: bool) -> ChainKind:
@@ -61,8 +88,9 @@ def _kind(chain: Chain, before: Chain | None, follows_a_step: bool) -> ChainKind
         return "condition" if goes_on else "step"
     if before.kind == "note" and before.signs and follows_a_step:
         return "note"
-    is_condition = chain.is_bound and not word and not before.is_bound and follows_a_step
-    return "condition" if is_condition else "step"
+    if not (chain.is_bound and follows_a_step) or word:
+        return "step"
+    return "condition" if not before.is_bound or _bounds_a_name_of(chain, before) else "step"
 
 
 def _attach(remark: Chain, steps: Sequence[Chain]) -> None:

@@ -8,20 +8,46 @@ from typing import Any
 
 from derivations.terms import tree as t
 from derivations.terms.building import relate, size_term
-from derivations.terms.rewriting import fresh_index, substitute
+from derivations.terms.distributions import LAWS
+from derivations.terms.rewriting import (
+    free_variables,
+    fresh_index,
+    fresh_symbol,
+    opened,
+    substitute,
+)
 from derivations.terms.sizes import NONE, ONE, SCALAR, SMALL, Size
-from derivations.terms.statements import Property, Sign, Statement
+from derivations.terms.statements import Predicate, Property, Sign, Statement
 from derivations.terms.table import Table
 from derivations.terms.tree import Symbol, Term, children, constant_value, map_children, position
 
-Moving = frozenset[Symbol]
+Moving = frozenset[Symbol | t.Unknown]
 """The symbols that an enclosing derivative varies."""
 
 
 def conditions(*statements: Statement) -> tuple[Statement, ...]:
     """Inner ones first. An index that was bound is left free, and so means "for each"."""
-    terms = (term for statement in statements for term in statement.terms)
-    return tuple(dict.fromkeys(found for term in terms for found in _within(term, frozenset())))
+    found: list[Statement] = []
+    for statement in statements:
+        found += [each for term in statement.terms for each in _within(term, frozenset())]
+        if isinstance(statement, Predicate) and statement.name in LAWS:
+            found += filter(_is_telling, LAWS[statement.name].ranges(*statement.terms[1:]))
+    return tuple(dict.fromkeys(found))
+
+
+def moves_a_law(claim: Statement, hypotheses: Iterable[Statement]) -> bool:
+    """Whether a mean is differentiated by a symbol that a hypothesis ties to something random.
+
+    The derivative holds the law fixed, and so is not the one that the author has in mind.
+    """
+    moving = {
+        x
+        for found in conditions(claim)
+        if isinstance(found, Predicate) and found.name == "exchange"
+        if isinstance(found.terms[0], t.Expectation)
+        for x in found.terms[1].free
+    }
+    return any(h.free & moving and any(x.random for x in h.free) for h in hypotheses)
 
 
 def squared_size(term: t.Power) -> tuple[Term, int] | None:
@@ -40,6 +66,8 @@ def is_whole(term: Term) -> bool:
     """Whether it is a whole number by its form."""
     if isinstance(term, t.Add | t.Neg | t.Mul):
         return all(map(is_whole, children(term)))
+    if isinstance(term, t.Variable):
+        return term.domain.kind == "integers"
     return position(term) is not None
 
 
@@ -48,7 +76,13 @@ def _within(term: Term, moving: Moving) -> tuple[Statement, ...]:
     found: list[Statement] = []
     inner = children(term)
     if isinstance(term, t.Named):
-        inner = (term.value,)
+        inner = term.parts if term.is_total else (term.value,)
+        if term.is_total and term.free & moving:
+            regular = (x for x in _within(term.value, moving) if isinstance(x, Predicate))
+            found += [x for x in regular if x.name != "converges"]
+    elif isinstance(term, t.Scoped):
+        point, bodies = opened(term)
+        inner = (point, *bodies)
     elif isinstance(term, t.Derivative):
         moving |= {term.symbol}
     elif isinstance(term, t.Power) and (squared := squared_size(term)):
@@ -68,7 +102,46 @@ def _apart(term: Term, others: tuple[Term, ...]) -> Term:
     if isinstance(term, t.Binder) and any(term.index in other.free for other in others):
         index = fresh_index(term.index, term, *others)
         term = type(term)(index, substitute(term.body, {term.index: index}))
+    if isinstance(term, t.Scoped) and (taken := free_variables(*others)):
+        symbol = fresh_symbol(term.variable, *taken, *(x for x in t.children(term)[1:]))
+        bodies = [substitute(body, {term.variable: symbol}) for body in term.bodies]
+        term = term.over(symbol, term.domain, bodies)
     return map_children(term, lambda child: _apart(child, others))
+
+
+def _is_telling(statement: Statement) -> bool:
+    """Whether it fails to go without saying."""
+    if isinstance(statement, Predicate):
+        return statement.name != "whole" or not is_whole(statement.terms[0])
+    if isinstance(statement, Property):
+        return not isinstance(statement.matrix, t.Identity)
+    small, large = statement.terms[:: 1 if statement.sign[0] == "<" else -1]
+    if (gap := constant_value(large - small)) is not None:
+        return gap < 0 or (gap == 0 and "=" not in statement.sign)
+    least = NONE if "=" in statement.sign else ONE
+    return not (size := t.size_of(large - small)) or not size.at_least(least)
+
+
+def _of_variable(term: t.Variable, moving: Moving) -> Iterator[Statement]:
+    kind, lower, upper, *_ = term.domain
+    if kind == "integers":
+        found: list[Statement] = [Predicate("whole", (limit,)) for limit in term.domain.terms]
+        found += [relate(lower, "<=", upper)] if lower and upper else []
+        yield from filter(_is_telling, found)
+
+
+def _of_total(term: t.Integral | t.Expectation, moving: Moving) -> Iterator[Statement]:
+    domain = term.domain if isinstance(term, t.Integral) else None
+    if domain and domain.kind == "integers" and domain.lower and domain.upper:
+        return
+    yield Predicate("converges", (term,))
+    for x in sorted(moving & term.free, key=repr):
+        yield Predicate("exchange", (term, x if isinstance(x, Symbol) else t.Call(x, ())))
+
+
+def _of_call(term: t.Call, moving: Moving) -> Iterator[Statement]:
+    if any(argument.free & moving for argument in term.arguments):
+        yield Predicate("smooth", (term,))
 
 
 def _of_determinant(term: t.Determinant, moving: Moving) -> Iterator[Statement]:
@@ -120,16 +193,16 @@ def _in_range(subscript: Term, size: Size) -> Iterator[Statement]:
 _FUNCTIONS: Table[str, Callable[[Term, bool], Iterable[Statement]]] = Table(
     "the list of conditions",
     {
-        "exp": lambda argument, varies: (),
-        "log": lambda argument, varies: _each(argument, ">"),
+        ("exp", "sin", "cos", "erf"): lambda argument, varies: (),
+        ("log", "gamma", "digamma"): lambda argument, varies: _each(argument, ">"),
         "sqrt": lambda argument, varies: _each(argument, ">" if varies else ">="),
-        "abs": lambda argument, varies: _each(argument, "!=") if varies else (),
+        ("abs", "step"): lambda argument, varies: _each(argument, "!=") if varies else (),
     },
 )
 _ALWAYS_DEFINED = (
     t.Number, t.Constant, t.Dimension, t.Symbol, t.Index, t.Named, t.Identity, t.Filled, t.Add,
     t.Neg, t.Mul, t.Hadamard, t.Transpose, t.Trace, t.Diag, t.Block, t.Sum, t.Stack, t.Derivative,
-    t.At,
+    t.At, t.Operator,
 )  # fmt: skip
 _NODES: Table[type[Term], Callable[[Any, Moving], Iterable[Statement]]] = Table(
     "the list of conditions",
@@ -142,5 +215,8 @@ _NODES: Table[type[Term], Callable[[Any, Moving], Iterable[Statement]]] = Table(
         t.Power: lambda x, moving: _of_power(x.base, x.exponent, bool(x.base.free & moving)),
         t.Determinant: _of_determinant,
         t.Entry: _of_entry,
+        t.Variable: _of_variable,
+        t.Call: _of_call,
+        (t.Integral, t.Expectation): _of_total,
     },
 )

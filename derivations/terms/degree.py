@@ -43,6 +43,11 @@ def _total(term: Term, degrees: Degrees) -> float:
     return sum(_degree(child, degrees) for child in t.children(term))
 
 
+def _under_a_total(term: t.Integral | t.Expectation, fixed: Iterable[Term], of: Degrees) -> float:
+    inner = {x: k for x, k in of.items() if x in term.free}
+    return inf if any(_degree(part, of) for part in fixed) else _degree(term.body, inner)
+
+
 def _power(term: t.Power, degrees: Degrees) -> float:
     if squared := squared_size(term):
         return 2 * squared[1] * _degree(squared[0], degrees)
@@ -51,7 +56,7 @@ def _power(term: t.Power, degrees: Degrees) -> float:
 
 
 def _derivative(term: t.Derivative, degrees: Degrees) -> float:
-    lost = degrees.get(term.symbol, 0)
+    lost = degrees.get(term.symbol, 0) if isinstance(term.symbol, Symbol) else 0
     return inf if lost == inf else max(_degree(term.body, degrees) - lost, 0)
 
 
@@ -71,6 +76,9 @@ _DEGREES: Table[type[Term], Callable[[Any, Degrees], float]] = Table(
         t.Div: lambda term, of: inf if _degree(term.denominator, of) else _highest(term, of),
         t.Power: _power,
         (t.Apply, t.Norm, t.Determinant, t.Product): lambda term, of: inf,
+        (t.Variable, t.Call, t.Operator): lambda term, of: inf,
+        t.Integral: lambda term, of: _under_a_total(term, term.domain.terms, of),
+        t.Expectation: lambda term, of: _under_a_total(term, term.given, of),
         t.Derivative: _derivative,
         t.At: _at,
     },

@@ -1,4 +1,4 @@
-"""Walking and substituting, without ever capturing an index."""
+"""Walking and substituting, without ever capturing what is bound."""
 
 from __future__ import annotations
 
@@ -11,10 +11,14 @@ from derivations.terms.tree import (
     At,
     Binder,
     Derivative,
+    Expectation,
     Index,
     Named,
+    Scoped,
     Symbol,
     Term,
+    Unknown,
+    Variable,
     children,
     map_children,
 )
@@ -43,6 +47,30 @@ def free_indices(*terms: Term) -> list[Index]:
     return sorted(found, key=lambda index: (index.name, index.last, index.first))
 
 
+def free_variables(*terms: Term) -> list[Variable]:
+    """Each after those that its domain depends on."""
+    found = {x for term in terms for x in term.free if isinstance(x, Variable)}
+    return sorted(found, key=lambda variable: (len(variable.free), repr(variable)))
+
+
+def unknowns(*terms: Term) -> list[Unknown]:
+    return sorted({x for term in terms for x in term.free if isinstance(x, Unknown)})
+
+
+def fresh_symbol(like: Term, *avoiding: Term) -> Symbol:
+    """A symbol of the same shape that is not random, under a name that none of the terms uses."""
+    taken = {getattr(term, "name", None) for term in subterms(*avoiding)}
+    names = chain([getattr(like, "name", "u")], "uvwst", (f"u_{{{k}}}" for k in count(1)))
+    return Symbol(next(name for name in names if name not in taken), like.shape)
+
+
+def opened(term: Scoped) -> tuple[Variable, list[Term]]:
+    """The bodies, at a variable that stands for each point of the domain."""
+    name = fresh_symbol(term.variable, *free_variables(term)).name
+    point = Variable(name, term.domain, term.variable.shape)
+    return point, [substitute(body, {term.variable: point}) for body in term.bodies]
+
+
 def fresh_index(like: Index, *avoiding: Term) -> Index:
     """An index of the same range, under a letter that none of the terms uses."""
     taken = {getattr(term, "name", None) for term in subterms(*avoiding)}
@@ -55,7 +83,7 @@ def expand_names(term: Term) -> Term:
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    """Put values for free symbols and indices, all at once. Derivatives are taken first."""
+    """Put values for what is free, all at once. Derivatives are taken first."""
     for old, new in values.items():
         if old.shape != new.shape:
             raise ShapeError(f"cannot put {describe(new.shape)} for {describe(old.shape)}")
@@ -77,6 +105,14 @@ def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         if any(other.name == index.name for other in incoming):
             index = fresh_index(index, term, *values.values())
         return type(term)(index, substitute(term.body, {**values, term.index: index}))
+    if isinstance(term, Scoped):
+        symbol = term.variable
+        if any(other.name == symbol.name for other in incoming):
+            symbol = fresh_symbol(symbol, term, *values.values())
+        bodies = [substitute(body, {**values, term.variable: symbol}) for body in term.bodies]
+        return term.over(symbol, term.domain.map(lambda part: _substitute(part, values)), bodies)
+    if isinstance(term, Expectation) and any(values[x].random > x.random for x in values):
+        return _at(term, values)
     if isinstance(term, At):
         inner = {symbol: _substitute(value, values) for symbol, value in term.values}
         return _at(term.body, {**values, **inner})  # type: ignore[dict-item]
@@ -86,7 +122,18 @@ def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
 
 def _at(body: Term, values: Mapping[Term, Term]) -> Term:
-    """Indices are put in at once; symbols wait until the body is differentiated."""
-    indices = {old: new for old, new in values.items() if isinstance(old, Index)}
-    waiting = tuple((old, new) for old, new in values.items() if isinstance(old, Symbol))
-    return At(substitute(body, indices), waiting)  # type: ignore[arg-type]
+    """Indices are put in at once; symbols wait until the body is differentiated or averaged."""
+    waiting = {old: new for old, new in values.items() if isinstance(old, Symbol)}
+    moved = [x for x in free_variables(body) if not x.free.isdisjoint(values)]
+    others = {**{x: _substitute(x, values) for x in moved}, **values}
+    at_once: dict[Term, Term] = {}
+    for old, new in others.items():
+        if isinstance(old, Symbol):
+            continue
+        if all(isinstance(x, Index) for x in new.free):
+            at_once[old] = new
+        else:
+            # The value may hold what the body varies or binds, so it waits under a new name.
+            at_once[old] = name = fresh_symbol(old, body, *waiting, *others.values())
+            waiting[name] = new
+    return At(substitute(body, at_once), tuple(waiting.items()))

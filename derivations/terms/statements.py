@@ -9,7 +9,7 @@ from typing import Literal
 from derivations.terms.errors import DerivationsError, ShapeError
 from derivations.terms.shown import Shown
 from derivations.terms.sizes import describe
-from derivations.terms.tree import Index, Symbol, Term, require_square
+from derivations.terms.tree import Free, Term, require_square
 
 Sign = Literal["=", "!=", "<", "<=", ">", ">="]
 Quality = Literal["symmetric", "invertible", "positive definite", "positive semidefinite"]
@@ -40,7 +40,7 @@ class Relation(_Stated):
         return self.left, self.right
 
     @property
-    def free(self) -> frozenset[Symbol | Index]:
+    def free(self) -> frozenset[Free]:
         return self.left.free | self.right.free
 
     def map(self, change: Callable[[Term], Term]) -> Relation:
@@ -62,11 +62,40 @@ class Property(_Stated):
         return (self.matrix,)
 
     @property
-    def free(self) -> frozenset[Symbol | Index]:
+    def free(self) -> frozenset[Free]:
         return self.matrix.free
 
     def map(self, change: Callable[[Term], Term]) -> Property:
         return Property(change(self.matrix), self.quality)
 
 
-Statement = Relation | Property
+@dataclass(frozen=True)
+class Predicate(_Stated):
+    """What can be assumed or listed as a condition, but is never proved.
+
+    The name is one of `PREDICATES`, or that of a law, which the first term has with the others
+    as its parameters.
+    """
+
+    name: str
+    terms: tuple[Term, ...]
+
+    @property
+    def free(self) -> frozenset[Free]:
+        return frozenset().union(*(term.free for term in self.terms))
+
+    def map(self, change: Callable[[Term], Term]) -> Predicate:
+        return Predicate(self.name, tuple(map(change, self.terms)))
+
+
+PREDICATES = {
+    "independent": "are independent",
+    "independent members": "are independent of each other",
+    "iid": "are independent and have the same law",
+    "converges": "converges absolutely",
+    "smooth": "is smooth",
+    "exchange": "may be differentiated under the sign, by",
+    "whole": "is a whole number",
+}
+
+Statement = Relation | Property | Predicate

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, dataclass_transform
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, dataclass_transform
 
 from derivations.terms.errors import DerivationsError, ShapeError, TooLarge
 from derivations.terms.operators import Operators
@@ -18,7 +18,8 @@ MAX_DEPTH = 100
 MAX_NODES = 100_000
 MAX_CONSTANT_BITS = 20_000
 
-Function = Literal["exp", "log", "sqrt", "abs"]
+Function = Literal["exp", "log", "sqrt", "abs", "gamma", "digamma", "sin", "cos", "erf", "step"]
+"""Γ and ψ are taken only of positive numbers. The step is 1 above zero, and otherwise 0."""
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
@@ -30,8 +31,10 @@ class Term(Operators):
     """A scalar, vector or matrix expression. `==` compares trees; it states no equation."""
 
     shape: Shape
-    free: frozenset[Symbol | Index]
-    """The symbols and indices that the value depends on."""
+    free: frozenset[Free]
+    """The symbols, indices, variables and unknown functions that the value depends on."""
+    random: bool
+    """Whether the value may depend on the outcome of the one probability space."""
     _fields: tuple[Any, ...]
     _children: tuple[Term, ...]
     _depth: int
@@ -51,13 +54,16 @@ class Term(Operators):
         state = vars(self)
         state.update(_fields=fields, _children=children, _depth=depth, _nodes=nodes)
         state.update(_hash=hash((type(self).__name__, fields)))
-        state.update(shape=self._shape(), free=self._free())
+        state.update(shape=self._shape(), free=self._free(), random=self._random())
 
     def _shape(self) -> Shape:
         return SCALAR
 
-    def _free(self) -> frozenset[Symbol | Index]:
+    def _free(self) -> frozenset[Free]:
         return frozenset().union(*(child.free for child in self._children))
+
+    def _random(self) -> bool:
+        return any(child.random for child in self._children)
 
     def __hash__(self) -> int:
         return self._hash
@@ -78,10 +84,45 @@ class Term(Operators):
         return f"{type(self).__name__}({', '.join(map(repr, self._fields))})"
 
 
+class Unknown(NamedTuple):
+    """An unknown function. The name is LaTeX in which #1, #2, ... stand for its arguments."""
+
+    name: str
+    size: Shape = SCALAR
+    random: bool = False
+
+
+class Domain(NamedTuple):
+    """What a bound variable runs over. It is never empty.
+
+    An "interval" is open and oriented, and "integers" include their limits; a limit of None is
+    infinite. The others are known only by their label: a "set" is counted, a "region" has some
+    positive measure, and a "law" is a region of mass 1.
+    """
+
+    kind: Literal["interval", "integers", "set", "region", "law"]
+    lower: Term | None = None
+    upper: Term | None = None
+    label: str = ""
+    parts: tuple[Term, ...] = ()
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(_terms_in(self))
+
+    @property
+    def has_limits(self) -> bool:
+        return self.kind in ("interval", "integers")
+
+    def map(self, change: Callable[[Term], Term]) -> Domain:
+        lower, upper = (None if x is None else change(x) for x in (self.lower, self.upper))
+        return Domain(self.kind, lower, upper, self.label, tuple(map(change, self.parts)))
+
+
 def _terms_in(value: object) -> Iterator[Term]:
     if isinstance(value, Term):
         yield value
-    elif type(value) is tuple:
+    elif type(value) is tuple or type(value) is Domain:
         for item in value:
             yield from _terms_in(item)
 
@@ -96,6 +137,8 @@ def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     def visit(value: Any) -> Any:
         if isinstance(value, Term):
             return change(value)
+        if isinstance(value, Domain):
+            return value.map(change)
         return tuple(map(visit, value)) if type(value) is tuple else value
 
     fields = visit(term._fields)
@@ -146,11 +189,15 @@ class Symbol(Term):
 
     name: str
     size: Shape = SCALAR
+    random: bool = False
 
     def _shape(self) -> Shape:
         return self.size
 
-    def _free(self) -> frozenset[Symbol | Index]:
+    def _random(self) -> bool:
+        return self.random
+
+    def _free(self) -> frozenset[Free]:
         return frozenset([self])
 
 
@@ -166,8 +213,43 @@ class Index(Term):
     def count(self) -> Size:
         return self.last.minus(self.first).plus(ONE)
 
-    def _free(self) -> frozenset[Symbol | Index]:
+    def _free(self) -> frozenset[Free]:
         return frozenset([self])
+
+
+@node
+class Variable(Term):
+    """A point of a domain. It is never bound, and in a statement it means "for each"."""
+
+    name: str
+    domain: Domain
+    size: Shape = SCALAR
+
+    def _shape(self) -> Shape:
+        return _require_fit(self.size, self.domain)
+
+    def _free(self) -> frozenset[Free]:
+        return super()._free() | {self}
+
+
+Free = Symbol | Index | Variable | Unknown
+
+
+@node
+class Call(Term):
+    """An unknown function at some arguments: f(x), an opaque term, or a member of a family."""
+
+    function: Unknown
+    arguments: tuple[Term, ...]
+
+    def _shape(self) -> Shape:
+        return self.function.size
+
+    def _free(self) -> frozenset[Free]:
+        return super()._free() | {self.function}
+
+    def _random(self) -> bool:
+        return self.function.random or super()._random()
 
 
 @node
@@ -181,11 +263,16 @@ class Named(Term):
     label: str
     value: Term
     parts: tuple[Term, ...] = ()
+    is_total: bool = False
+    """Whether the value is defined wherever the parts are, as that of a sigmoid is."""
 
     def _shape(self) -> Shape:
         return self.value.shape
 
-    def _free(self) -> frozenset[Symbol | Index]:
+    def _random(self) -> bool:
+        return self.value.random
+
+    def _free(self) -> frozenset[Free]:
         return self.value.free
 
 
@@ -394,8 +481,8 @@ class Binder(Term):
     index: Index
     body: Term
 
-    def _free(self) -> frozenset[Symbol | Index]:
-        return self.body.free - {self.index}
+    def _free(self) -> frozenset[Free]:
+        return _without({self.index}, self.body)
 
 
 @node
@@ -420,9 +507,79 @@ class Stack(Binder):
         return self.index.count, self.body.shape[1]
 
 
+class Scoped(Term):
+    """A node that runs a symbol over a domain. The symbol is bound in the bodies alone."""
+
+    variable: Symbol
+    domain: Domain
+
+    @property
+    def bodies(self) -> tuple[Term, ...]:
+        return self._children[1 + len(self.domain.terms) :]
+
+    def over(self, variable: Symbol, domain: Domain, bodies: Sequence[Term]) -> Scoped:
+        """The same node, with other parts."""
+        if isinstance(self, Operator):
+            return Operator(self.function, variable, domain, tuple(bodies))
+        return Integral(variable, domain, *bodies)
+
+    def _free(self) -> frozenset[Free]:
+        if not isinstance(self.variable, Symbol) or self.variable.random:
+            raise DerivationsError("a bound variable must be a symbol that is not random")
+        _require_fit(self.variable.shape, self.domain)
+        inner = (_without({self.variable}, body) for body in self.bodies)
+        return frozenset().union(*inner, *(term.free for term in self.domain.terms))
+
+
+@node
+class Integral(Scoped):
+    """The total over a domain: an integral, a series, a sum over a set, or a mean under a law."""
+
+    variable: Symbol
+    domain: Domain
+    body: Term
+
+    def _shape(self) -> Shape:
+        return self.body.shape
+
+
+@node
+class Operator(Scoped):
+    """An unknown function of the arguments, each taken as a function on the domain: arg min."""
+
+    function: Unknown
+    variable: Symbol
+    domain: Domain
+    arguments: tuple[Term, ...]
+
+    def _shape(self) -> Shape:
+        if self.function.random or not self.arguments:
+            raise DerivationsError("an operator needs an argument, and is not itself random")
+        return self.function.size
+
+    def _free(self) -> frozenset[Free]:
+        return super()._free() | {self.function}
+
+
+@node
+class Expectation(Term):
+    """The mean over the outcomes, given the values of some terms."""
+
+    body: Term
+    given: tuple[Term, ...] = ()
+
+    def _shape(self) -> Shape:
+        if any(isinstance(x, Variable) and x.random for x in self.body.free):
+            raise DerivationsError("a variable with random limits cannot stand under a mean")
+        return self.body.shape
+
+    def _random(self) -> bool:
+        return any(term.random for term in self.given)
+
+
 @node
 class Derivative(Term):
-    """A derivative by a symbol, or by an entry, row or column of one.
+    """A derivative by a symbol or a member of a family, or by an entry, row or column of one.
 
     That of a scalar has the shape of the variable, and that by a scalar the shape of the body.
     That of a column by a column is the Jacobian: entry (i, j) is ∂fᵢ/∂xⱼ.
@@ -432,14 +589,16 @@ class Derivative(Term):
     variable: Term
 
     @property
-    def symbol(self) -> Symbol:
+    def symbol(self) -> Symbol | Unknown:
         symbol = self.variable.matrix if isinstance(self.variable, Entry) else self.variable
+        if isinstance(symbol, Call):
+            return symbol.function
         if not isinstance(symbol, Symbol):
             raise DerivationsError("a derivative is taken by a symbol, or by an entry of one")
         return symbol
 
-    def _free(self) -> frozenset[Symbol | Index]:
-        return self.body.free | self.variable.free | {self.symbol}
+    def _free(self) -> frozenset[Free]:
+        return _without({self.symbol}, self.body) | self.variable.free | {self.symbol}
 
     def _shape(self) -> Shape:
         body, variable = self.body.shape, self.variable.shape
@@ -466,9 +625,24 @@ class At(Term):
             _same_shape("exchange", pair)
         return self.body.shape
 
-    def _free(self) -> frozenset[Symbol | Index]:
-        rest = self.body.free - {symbol for symbol, _ in self.values}
+    def _free(self) -> frozenset[Free]:
+        rest = _without({symbol for symbol, _ in self.values}, self.body)
         return rest.union(*(value.free for _, value in self.values))
+
+
+def _without(bound: set[Free], body: Term) -> frozenset[Free]:
+    """What stays free. A variable's domain lies outside, and so may not depend on what is bound."""
+    if any(isinstance(x, Variable) and not x.free.isdisjoint(bound) for x in body.free):
+        raise DerivationsError("the range of a variable depends on what is bound around it")
+    return body.free - bound
+
+
+def _require_fit(size: Shape, domain: Domain) -> Shape:
+    for limit in domain.terms if domain.has_limits else ():
+        _scalar("a limit", limit)
+    if size != SCALAR and domain.has_limits and domain != Domain("interval"):
+        raise ShapeError(f"only a scalar runs between limits, not {describe(size)}")
+    return size
 
 
 def total(sizes: Sequence[Size]) -> Size:

@@ -1,0 +1,134 @@
+"""Functions that are only names for other terms. Those of one number act on each entry."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations.terms import tree as t
+from derivations.terms.binding import Map, entrywise
+from derivations.terms.building import as_term
+from derivations.terms.errors import DerivationsError, ShapeError
+from derivations.terms.rewriting import fresh_index
+from derivations.terms.sizes import ONE, SCALAR, Size, describe
+from derivations.terms.statements import Relation
+from derivations.terms.tree import Apply, Named, Term
+
+_MOST_BLOCKS = 12
+_SIGNS = {"=": "=", "!=": r"\ne", "<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge"}
+
+
+def exp(x: Term) -> Term:
+    return Apply("exp", x)
+
+
+def log(x: Term) -> Term:
+    return Apply("log", x)
+
+
+def sqrt(x: object) -> Term:
+    return Apply("sqrt", as_term(x))
+
+
+def gamma(x: object) -> Term:
+    return Apply("gamma", as_term(x))
+
+
+def _defined(name: str, value: Map, *, is_total: bool = True) -> Map:
+    return lambda x: Named(f"{name}(#1)", entrywise(value, x), (x,), is_total)
+
+
+sigmoid = _defined(r"\operatorname{sigmoid}", lambda x: 1 / (1 + exp(-x)))
+softplus = _defined(r"\operatorname{softplus}", lambda x: log(1 + exp(x)))
+logit = _defined(r"\operatorname{logit}", lambda x: log(x / (1 - x)), is_total=False)
+sinh = _defined(r"\sinh", lambda x: (exp(x) - exp(-x)) / 2)
+cosh = _defined(r"\cosh", lambda x: (exp(x) + exp(-x)) / 2)
+tanh = _defined(r"\tanh", lambda x: (exp(x) - exp(-x)) / (exp(x) + exp(-x)))
+tan = _defined(r"\tan", lambda x: Apply("sin", x) / Apply("cos", x), is_total=False)
+normal_cdf = _defined(r"\Phi", lambda x: (1 + Apply("erf", x / sqrt(2))) / 2)
+# These two have a kink, which is a condition under a derivative.
+relu = _defined(r"\operatorname{ReLU}", lambda x: (x + abs(x)) / 2, is_total=False)
+signum = _defined(
+    r"\operatorname{sign}", lambda x: Apply("step", x) - Apply("step", -x), is_total=False
+)
+
+
+def softmax(x: Term) -> Term:
+    if ONE not in x.shape:
+        raise ShapeError(f"softmax takes a vector, not {describe(x.shape)}")
+    column = x if x.shape[1] == ONE else x.T
+    index = fresh_index(t.Index("k", column.shape[0]), x)
+    value = exp(x) / t.Sum(index, exp(t.Entry(column, index, None)))
+    return Named(r"\operatorname{softmax}(#1)", value, (x,), is_total=True)
+
+
+def maximum(first: object, second: object) -> Term:
+    a, b = as_term(first), as_term(second)
+    return Named(r"\max(#1, #2)", (a + b + abs(a - b)) / 2, (a, b))
+
+
+def minimum(first: object, second: object) -> Term:
+    a, b = as_term(first), as_term(second)
+    return Named(r"\min(#1, #2)", (a + b - abs(a - b)) / 2, (a, b))
+
+
+def factorial(number: object) -> Term:
+    n = as_term(number)
+    return Named("#1!", gamma(n + 1), (n,))
+
+
+def binomial(total: object, chosen: object) -> Term:
+    n, k = as_term(total), as_term(chosen)
+    value = gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1))
+    return Named(r"\operatorname{binom}(#1, #2)", value, (n, k))
+
+
+def beta_function(first: object, second: object) -> Term:
+    a, b = as_term(first), as_term(second)
+    return Named(r"\mathrm{B}(#1, #2)", gamma(a) * gamma(b) / gamma(a + b), (a, b))
+
+
+def indicator(relation: Relation) -> Term:
+    """1 where it holds, and 0 elsewhere."""
+    left, right = relation.terms
+    if left.shape != SCALAR:
+        raise ShapeError(f"an indicator compares scalars, not {describe(left.shape)}")
+    gap = left - right if relation.sign in (">", "<=") else right - left
+    strict = Apply("step", abs(gap) if relation.sign in ("=", "!=") else gap)
+    value = strict if relation.sign in ("<", ">", "!=") else 1 - strict
+    return Named(rf"\mathbf{{1}}[#1 {_SIGNS[relation.sign]} #2]", value, (left, right))
+
+
+def piecewise(
+    branches: Sequence[tuple[Term, Sequence[Relation]]], otherwise: Term | None = None
+) -> Term:
+    """The value of the first branch whose relations all hold. Each must be defined everywhere.
+
+    With nothing for the other cases, it is defined only where some branch applies.
+    """
+    values: list[Term] = []
+    missed: list[Term] = []
+    for value, relations in branches:
+        tests = [*map(indicator, relations)]
+        values.append(t.Mul((*missed, *tests, value)))
+        missed.append(1 - t.Mul((*tests,)))
+    if otherwise is not None:
+        return t.Add((*values, t.Mul((*missed, otherwise))))
+    return t.Add((*values,)) / (1 - t.Mul((*missed,)))
+
+
+def kronecker(left: Term, right: Term) -> Term:
+    rows, columns = map(_places, left.shape)
+    blocks = tuple(tuple(t.Entry(left, i, j) * right for j in columns) for i in rows)
+    return Named(r"#1 \otimes #2", t.Block(blocks), (left, right))
+
+
+def vec(matrix: Term) -> Term:
+    """The columns, one below the other."""
+    columns = tuple((t.Entry(matrix, None, j),) for j in _places(matrix.shape[1]))
+    return Named(r"\operatorname{vec}(#1)", t.Block(columns), (matrix,))
+
+
+def _places(size: Size) -> list[Term]:
+    if size.parts or size.constant > _MOST_BLOCKS:
+        raise DerivationsError(f"a size times {size} is not a size that can be worked with")
+    return [as_term(place + 1) for place in range(size.constant)]

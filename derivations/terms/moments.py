@@ -1,0 +1,159 @@
+"""Builders of moments, independence and abstract densities. All are names for means and totals."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+
+from derivations.terms import tree as t
+from derivations.terms.binding import integral, law, opaque, operator
+from derivations.terms.building import as_term
+from derivations.terms.definitions import exp, indicator, log, sqrt
+from derivations.terms.errors import DerivationsError, ShapeError
+from derivations.terms.rewriting import fresh_symbol, substitute
+from derivations.terms.sizes import ONE, SCALAR, Shape, describe
+from derivations.terms.statements import Predicate, Relation
+from derivations.terms.tree import Domain, Expectation, Named, Symbol, Term
+
+_OUTCOME = Symbol(r"\omega")
+
+
+def expectation(body: object, *given: Term) -> Term:
+    return Expectation(as_term(body), given)
+
+
+def covariance(x: Term, y: Term | None = None, given: Sequence[Term] = ()) -> Term:
+    """E[(x − Ex)(y − Ey)ᵀ]."""
+    return _central("Cov", [x] if y is None else [x, y], given)
+
+
+def variance(x: Term, *given: Term) -> Term:
+    return _central("Var", [x], given)
+
+
+def _central(name: str, pair: Sequence[Term], given: Sequence[Term]) -> Term:
+    for term in pair:
+        if term.shape[1] != ONE:
+            raise ShapeError(f"{name} takes a scalar or a column, not {describe(term.shape)}")
+    x, y = (t.Add((term, -expectation(term, *given))) for term in (pair[0], pair[-1]))
+    value = expectation(t.Mul((x, y if y.shape == SCALAR else y.T)), *given)
+    return Named(rf"\operatorname{{{name}}}({_slots(pair, given)})", value, (*pair, *given))
+
+
+def _slots(terms: Collection[object], given: Collection[object], skipped: int = 0) -> str:
+    """Such as `#1, #2 | #3`."""
+    slots = [f"#{skipped + k + 1}" for k in range(len(terms) + len(given))]
+    before, after = ", ".join(slots[: len(terms)]), ", ".join(slots[len(terms) :])
+    return f"{before} | {after}" if given else before
+
+
+def correlation(x: Term, y: Term) -> Term:
+    value = covariance(x, y) / (sqrt(variance(x)) * sqrt(variance(y)))
+    return Named(r"\operatorname{Corr}(#1, #2)", value, (x, y))
+
+
+def probability(event: Relation, *given: Term) -> Term:
+    return expectation(indicator(event), *given)
+
+
+def expectation_under(
+    label: str, body: Term, *parts: Term, over: Sequence[Symbol] | None = None
+) -> Term:
+    """The mean under a law of its own, over some symbols or else over all that is random."""
+    outcome = fresh_symbol(_OUTCOME, body)
+    plain = {x: opaque(x.name, outcome, size=x.size) for x in over or () if not x.random}
+    inner = _at_outcome(substitute(body, {**plain}), outcome, over)
+    return integral(outcome, inner, law(label, *parts))
+
+
+def functional(label: str, *arguments: Term, size: Shape = SCALAR) -> Term:
+    """An unknown constant that depends on whole random variables, as an entropy does."""
+    outcome = fresh_symbol(_OUTCOME, *arguments)
+    inner = [_at_outcome(argument, outcome, None) for argument in arguments]
+    value = operator(label, outcome, *inner, domain=law(r"\Omega"), size=size)
+    return Named(label, value, arguments)
+
+
+def _at_outcome(term: Term, outcome: Symbol, over: Sequence[Symbol] | None) -> Term:
+    """With functions of the outcome for what is random. A mean inside stays as it is."""
+    if not term.random or (over is not None and term.free.isdisjoint(over)):
+        return term
+    if isinstance(term, Symbol):
+        return opaque(term.name, outcome, size=term.size)
+    varied = [x for x, _ in term.values] if isinstance(term, t.At) else []
+    is_varied = term.symbol.random if isinstance(term, t.Derivative) else any(x.random for x in varied)
+    if isinstance(term, Expectation) or is_varied:
+        raise DerivationsError("a conditional mean or a derivative cannot go under another law")
+    term = t.map_children(term, lambda child: _at_outcome(child, outcome, over))
+    if isinstance(term, t.Call) and term.function.random and over is None:
+        return opaque(term.function.name, *term.arguments, outcome, size=term.shape)
+    return term
+
+
+def independent(*terms: Term) -> Predicate:
+    """Mutually."""
+    if len(terms) < 2 or len(set(terms)) < len(terms) or not all(x.random for x in terms):
+        raise DerivationsError("independence needs two or more different random terms")
+    return Predicate("independent", terms)
+
+
+def independent_members(member: Term) -> Predicate:
+    return Predicate("independent members", (_sample(member),))
+
+
+def iid(member: Term) -> Predicate:
+    return Predicate("iid", (_sample(member),))
+
+
+def _sample(member: Term) -> Term:
+    """A symbol, whose rows are meant, or a member that stands for its family."""
+    if isinstance(member, t.Entry) and isinstance(row := member.row, t.Index):
+        is_every_row = (row.first, row.last, member.column) == (ONE, member.matrix.shape[0], None)
+        member = member.matrix if is_every_row and isinstance(member.matrix, Symbol) else member
+    if not (member.function.random if isinstance(member, t.Call) else type(member) is Symbol):
+        raise DerivationsError("a sample is all rows of a random symbol, or a random family")
+    if not member.random:
+        raise DerivationsError("a sample must be random")
+    return member
+
+
+def density(
+    name: str,
+    joint: Mapping[Symbol, Domain],
+    values: Mapping[Symbol, Term],
+    given: Mapping[Symbol, Term] | None = None,
+    parts: Sequence[Term] = (),
+) -> Term:
+    """A marginal or conditional density of a positive law, whose variables are those of `joint`.
+
+    The name may have slots for the parts, which are the parameters of the law.
+    """
+    given = given or {}
+    if not values or values.keys() & given.keys() or not {*values, *given} <= joint.keys():
+        raise DerivationsError(f"the variables of the density {name} do not fit its law")
+    order = sorted(joint, key=lambda symbol: symbol.name)
+    label = rf"\log {name}({_slots(order, (), len(parts))})_{{{','.join(x.name for x in order)}}}"
+
+    def mass(fixed: Mapping[Symbol, Term]) -> Term:
+        bound: dict[Symbol, Symbol] = {}
+        for x in order:
+            if x not in fixed:
+                bound[x] = fresh_symbol(x, *fixed.values(), *parts, *bound.values())
+            elif fixed[x].shape != x.shape:
+                raise ShapeError(f"{name} takes {describe(x.shape)} for {x.name}")
+        total = exp(opaque(label, *parts, *({**bound, **fixed}[x] for x in order)))
+        for x, variable in bound.items():
+            total = integral(variable, total, joint[x])
+        return total
+
+    shown = (*parts, *values.values(), *given.values())
+    value = mass({**values, **given}) / mass(given)
+    return Named(f"{name}({_slots(values, given, len(parts))})", value, shown, is_total=True)
+
+
+def divergence(variable: Symbol, p: Term, q: Term, domain: Domain) -> Term:
+    """Kullback and Leibler's, of the density p from q."""
+    return integral(variable, p * log(p / q), domain)
+
+
+def entropy(variable: Symbol, p: Term, domain: Domain) -> Term:
+    return -integral(variable, p * log(p), domain)

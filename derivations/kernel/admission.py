@@ -6,7 +6,7 @@ Otherwise a multiplier of 1/a would prove b = c from ab = ac.
 from __future__ import annotations
 
 from derivations.kernel.calculus import Algebra
-from derivations.kernel.functions import ELEMENTARY
+from derivations.kernel.elementary import ELEMENTARY
 from derivations.kernel.intern import COLUMN, INNER, ROW
 from derivations.kernel.matrices import Matrix
 from derivations.kernel.polynomials import LENGTHS, Head, Poly, require, variables

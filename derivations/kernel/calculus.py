@@ -7,18 +7,24 @@ from functools import cache
 
 from flint import fmpq
 
-from derivations.kernel.functions import ELEMENTARY
+from derivations.kernel import outcomes
+from derivations.kernel.calls import chain_rule, recall
+from derivations.kernel.elementary import ELEMENTARY
 from derivations.kernel.matrices import Matrices, Matrix
 from derivations.kernel.polynomials import (
+    CALLS,
     ZERO,
     Head,
+    Monomial,
     Poly,
     Refused,
+    Var,
     add,
     merge,
     scale,
     single,
 )
+from derivations.kernel.signs import KnownSigns
 
 Leaf = Callable[[Head], Poly | None]
 """What to put for a head, in the head's parameters."""
@@ -27,8 +33,23 @@ _LOGARITHMIC = {"product", "power", "det", *(f for f in ELEMENTARY if ELEMENTARY
 
 
 class Algebra(Matrices):
+    def __init__(self, work: int) -> None:
+        super().__init__(work)
+        self.signs = KnownSigns(lambda name, inner: ELEMENTARY[name].sign(inner))
+
+    def construct(self, head: Head, body: Poly, bound: Sequence[Var]) -> Poly:
+        if head.kind == "sum":
+            return self.total(body, bound)
+        if head.kind == "product":
+            return self.product(body, bound[0])
+        return body if head.kind in ("number", "group") else ELEMENTARY[head.kind].value(self, body)
+
+    def conditioned(self, summand: Monomial, bound: Sequence[Var]) -> Poly | None:
+        return outcomes.conditioned(self, summand, bound)
+
     def remake(self, head: Head, bodies: Sequence[Poly]) -> Poly:
-        """The head's function, of other arguments."""
+        if head.kind in CALLS:
+            return recall(self, head, bodies)
         if head.kind == "power":
             return self.whole_power(*bodies)
         if not head.lengths:
@@ -71,6 +92,9 @@ class Algebra(Matrices):
             """The head's derivative; for the kinds in _LOGARITHMIC, that of its logarithm."""
             if head.kind == "symbol":
                 return leaf(head) or ZERO
+            if head.kind in CALLS:
+                inner = chain_rule(self, head, [*map(differentiate, head.bodies)])
+                return add([inner, leaf(head) or ZERO])
             if head.lengths:
                 return self._matrix_rate(head, differentiate)
             if not head.bodies or not (inner := differentiate(head.bodies[0])):

@@ -6,10 +6,8 @@ Each rule holds wherever its argument is defined: nothing here cancels what may 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
@@ -18,7 +16,6 @@ from derivations.kernel.polynomials import (
     ZERO,
     Atom,
     Exponent,
-    Head,
     Monomial,
     Poly,
     Refused,
@@ -31,28 +28,25 @@ from derivations.kernel.polynomials import (
     merge,
     scale,
     single,
+    subtract,
 )
 from derivations.kernel.signs import (
-    ANY,
     NOT_NEGATIVE,
     NOT_POSITIVE,
-    NOT_ZERO,
     POSITIVE,
     KnownSigns,
-    Signs,
-    magnitudes,
 )
 from derivations.kernel.sums import Sums
 from derivations.terms import ONE
-from derivations.terms.table import Table
 
 _FACTORED_BITS = 64
 
 
 class Functions(Sums):
+    signs: KnownSigns
+
     def __init__(self, work: int) -> None:
         super().__init__(work)
-        self.signs = KnownSigns(lambda name, inner: ELEMENTARY[name].sign(inner))
         self._factored: dict[object, Monomial] = {}
 
     def expand(self, monomial: Monomial) -> Poly:
@@ -195,6 +189,7 @@ class Functions(Sums):
 
     def product(self, poly: Poly, variable: Var) -> Poly:
         length = self.length(variable)
+        self.require_finite([variable])
         if (factors := self.factor(poly)) is None:
             return ZERO
         if length == ONE:
@@ -216,6 +211,12 @@ class Functions(Sums):
     def reduced(self, atom: Atom, exponent: Exponent) -> Poly | None:
         """|f|² is f², and |f| is ±f when the sign is known. Πf is exp Σ log|f| in the same way."""
         head = atom[0]
+        if head.kind == "step" and exponent > 1:
+            return single(atom)
+        if head.kind == "sin" and exponent > 1:
+            cosine = self.close("cos", [self.instance(head.bodies[0], atom)])
+            rest = self.tidy(merge([(atom, exponent - 2)]))
+            return self.multiply(subtract(UNIT, single(cosine, 2)), rest)
         if head.kind not in ("abs", "product"):
             return None
         signs = self.sign(head.bodies[0])
@@ -246,49 +247,6 @@ class Functions(Sums):
         if exponent.denominator == 1:
             return self.power(value, int(exponent))
         return self.absolute(value, exponent)
-
-    def construct(self, head: Head, body: Poly, bound: Sequence[Var]) -> Poly:
-        if head.kind == "sum":
-            return self.total(body, bound)
-        if head.kind == "product":
-            return self.product(body, bound[0])
-        return body if head.kind in ("number", "group") else ELEMENTARY[head.kind].value(self, body)
-
-
-class Elementary(NamedTuple):
-    """All that the kernel knows of a function f of one real number u."""
-
-    value: Callable[[Functions, Poly], Poly]
-    """The normal form of f(u). With no law to apply, that is `single(close(name, [u]))`."""
-    rate: Callable[[Functions, Poly, Poly], Poly]
-    """The derivative of f(u), from u and the derivative of u."""
-    sign: Callable[[Signs], Signs]
-    """The signs of f(u), from those of u."""
-    domain: Signs
-    """The signs of u for which the head f(u) has a value."""
-    is_logarithmic: bool = False
-    """Whether `rate` is that of log|f(u)|, so that f(u) stays as a factor."""
-
-
-def _relative(algebra: Functions, u: Poly, du: Poly) -> Poly:
-    return algebra.multiply(du, algebra.power(u, -1))
-
-
-ELEMENTARY: Table[str, Elementary] = Table(
-    "the kernel",
-    {
-        "exp": Elementary(Functions.exp, lambda f, u, du: du, lambda _: POSITIVE, ANY, True),
-        "log": Elementary(Functions.log, _relative, lambda _: ANY, NOT_ZERO),
-        "abs": Elementary(Functions.absolute, _relative, magnitudes, ANY, True),
-        "sqrt": Elementary(
-            lambda f, u: f.absolute(u, Fraction(1, 2)),
-            lambda f, u, du: scale(_relative(f, u, du), Fraction(1, 2)),
-            magnitudes,
-            NOT_NEGATIVE,
-            True,
-        ),
-    },
-)
 
 
 def _ratio(top: int, bottom: int) -> Exponent:

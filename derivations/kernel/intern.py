@@ -25,8 +25,10 @@ from derivations.kernel.polynomials import (
 )
 from derivations.terms import ONE, Size, TooLarge
 
-# Serials below ROW name a head's own variables; those above INNER are fresh.
-ROW, COLUMN, INNER = 64, 65, 66
+# Serials below ROW name a head's own variables; those above OUTCOME are fresh.
+ROW, COLUMN, INNER, OUTCOME = 64, 65, 66, 67
+OUTCOMES, POINTS = Size.named("#outcomes"), Size.named("#points")
+"""The two hidden ranges, each of mass 1: the probability space, and the numbers from 0 to 1."""
 _MOST_PERMUTED = 4
 
 
@@ -39,7 +41,7 @@ class Interner:
         self.work = work
         self._heads: dict[object, Head] = {}
         self._lengths = [ONE]
-        self._serial = INNER
+        self._serial = OUTCOME
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -63,6 +65,12 @@ class Interner:
 
     def length(self, variable: Var) -> Size:
         return self._lengths[variable % LENGTHS]
+
+    def is_finite(self, variable: Var) -> bool:
+        return self.length(variable) not in (OUTCOMES, POINTS)
+
+    def require_finite(self, variables: Sequence[Var]) -> None:
+        require(all(map(self.is_finite, variables)), "this needs a range that is counted")
 
     def atom(
         self,
@@ -88,6 +96,8 @@ class Interner:
             frozenset(symmetries),
         )
         if (head := self._heads.get(key)) is None:
+            if kind in ("delta", "index", "product"):
+                self.require_finite(bound if kind == "product" else kept)
             head = self._heads[key] = Head(len(self._heads))
             vars(head).update(kind=kind, parameters=parameters, detail=detail, bound=bound)
             vars(head).update(lengths=lengths, symmetries=symmetries)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -10,12 +10,25 @@ from typing import Any
 
 from derivations import terms as t
 from derivations.kernel.calculus import Algebra
-from derivations.kernel.functions import ELEMENTARY
+from derivations.kernel.calls import (
+    VALUE,
+    Place,
+    Signature,
+    are_apart,
+    call,
+    coincide,
+    signature_of,
+    subscripts,
+)
+from derivations.kernel.domains import applied, sampled
+from derivations.kernel.elementary import ELEMENTARY
+from derivations.kernel.intern import OUTCOME, OUTCOMES, POINTS
 from derivations.kernel.matrices import Lengths, Matrix, joined
 from derivations.kernel.partition import Partition
 from derivations.kernel.polynomials import (
     LENGTHS,
     UNIT,
+    Atom,
     Head,
     Poly,
     Refused,
@@ -23,15 +36,14 @@ from derivations.kernel.polynomials import (
     add,
     constant,
     read_only,
+    require,
     single,
 )
 from derivations.terms import NONE, ONE, SCALAR, Size, Term
 from derivations.terms.conditions import is_whole, squared_size
 from derivations.terms.table import Table
 
-Place = tuple[Size, Var]
-"""Stands for the position `size + variable`."""
-Places = Mapping[t.Index, Place]
+Places = Mapping[t.Index | t.Variable, Place]
 _HALF = Fraction(1, 2)
 
 
@@ -40,13 +52,20 @@ class Lowering:
         self.algebra, self.partition = algebra, partition
         self._known: dict[object, Matrix] = {}
 
-    def each_value(self, indices: Sequence[t.Index]) -> Iterator[Places]:
+    @property
+    def outcome(self) -> Var:
+        """The hidden index of all that is random."""
+        return self.algebra.variable(OUTCOMES, OUTCOME)
+
+    def each_value(self, indices: Sequence[t.Index | t.Variable]) -> Iterator[Places]:
         """Together these cover all values of the indices."""
         for places in product(*map(self._places, indices)):
             self.algebra.spend(1)
             yield dict(zip(indices, places, strict=True))
 
-    def _places(self, index: t.Index) -> list[Place]:
+    def _places(self, index: t.Index | t.Variable) -> list[Place]:
+        if isinstance(index, t.Variable):
+            return [(NONE, self.algebra.variable(POINTS))]
         pieces = self.partition.placed(index.count, index.first.minus(ONE))
         return [(start, self.algebra.variable(length)) for start, length in pieces]
 
@@ -142,6 +161,44 @@ class Lowering:
         blocks = tuple(tuple(algebra.rename(b, names) for b in m.flat) for m, _ in pieces)
         return Matrix(self.partition.pieces(term.shape[0]), pieces[0][0].columns, blocks)
 
+    def _sampled(self, term: t.Variable, places: Places) -> tuple[Matrix, Poly]:
+        parts = [self.matrix(part, places) for part in term.domain.terms]
+        return sampled(self.algebra, term.domain, parts, self._shape(term), places[term][1])
+
+    def _opened(self, term: t.Scoped, places: Places) -> tuple[list[Matrix], Poly, Var]:
+        """The point and the bodies, the weight, and the hidden index that they depend on."""
+        point, bodies = t.opened(term)
+        places = {**places, point: self._places(point)[0]}
+        values = [self.matrix(body, places) for body in (point, *bodies)]
+        return values, self._sampled(point, places)[1], places[point][1]
+
+    def _integral(self, term: t.Integral, places: Places) -> Matrix:
+        (_, body), weight, u = self._opened(term, places)
+        return self.algebra.scaled(body, weight).map(lambda block: self.algebra.total(block, [u]))
+
+    def _operator(self, term: t.Operator, places: Places) -> Matrix:
+        values, _, u = self._opened(term, places)
+        name = term.function, term.domain.kind
+        return applied(self.algebra, "call", name, values, self._shape(term), bound=[u])
+
+    def _call(self, term: t.Call, places: Places) -> Matrix:
+        values = [self.matrix(argument, places) for argument in term.arguments]
+        hidden = [self.outcome] if term.function.random else []
+        return applied(self.algebra, "call", term.function, values, self._shape(term), hidden)
+
+    def _expectation(self, term: t.Expectation, places: Places) -> Matrix:
+        algebra, body, outcome = self.algebra, self.matrix(term.body, places), self.outcome
+        given = [self.matrix(x, places) for x in sorted(set(term.given), key=repr) if x.random]
+        if not given:
+            return body.map(lambda block: algebra.total(block, [outcome]))
+        other = algebra.fresh(outcome)
+        sizes = tuple((a, b) for matrix in given for a in matrix.rows for b in matrix.columns)
+        bodies = [block for matrix in given for block in matrix.flat]
+        own = [(VALUE, [outcome]), (VALUE, [other])]
+        weight = call(algebra, "given", Signature("", (), sizes), bodies, own, [outcome])
+        body = algebra.scaled(body.map(lambda b: algebra.rename(b, {outcome: other})), weight)
+        return body.map(lambda block: algebra.total(block, [other]))
+
     def _entries(self, term: t.Symbol | t.Entry, places: Places) -> Matrix:
         algebra = self.algebra
         whole = term.matrix if isinstance(term, t.Entry) else term
@@ -160,7 +217,8 @@ class Lowering:
             (top, row), (left, column) = axes[0][a], axes[1][b]
             spans = (top, algebra.length(row)), (left, algebra.length(column))
             if isinstance(whole, t.Symbol):
-                return single(algebra.atom("symbol", (row, column), (whole, spans)))
+                hidden = [self.outcome] if whole.random else []
+                return single(algebra.atom("symbol", (row, column, *hidden), (whole, spans)))
             names = {algebra.row(spans[0][1]): row, algebra.column(spans[1][1]): column}
             return algebra.rename(self._block(whole, spans, places), names)
 
@@ -179,12 +237,14 @@ class Lowering:
 
     def _at(self, term: t.At, places: Places) -> Matrix:
         values = dict(term.values)
+        _require_pointwise(term.body, values)
 
         def leaf(head: Head) -> Poly | None:
             if head.kind != "symbol" or head.detail[0] not in values:
                 return None
             symbol, spans = head.detail
-            own = self.algebra.row(spans[0][1]), self.algebra.column(spans[1][1])
+            own = [self.algebra.row(spans[0][1]), self.algebra.column(spans[1][1])]
+            own += [self.outcome] if symbol.random else []
             names = dict(zip((v for v in own if v % LENGTHS), head.parameters, strict=True))
             return self.algebra.rename(self._block(values[symbol], spans, places), names)
 
@@ -193,6 +253,7 @@ class Lowering:
     def _derivative(self, term: t.Derivative, places: Places) -> Matrix:
         algebra = self.algebra
         body, variable = self.matrix(term.body, places), self.matrix(term.variable, places)
+        _require_pointwise(term.body, [term.symbol])
         is_jacobian = SCALAR not in (term.body.shape, term.variable.shape)
         variable = algebra.transpose(variable) if is_jacobian else variable
 
@@ -202,11 +263,8 @@ class Lowering:
             ((((target, indices), _),),) = algebra.rename(entry, hidden)
 
             def leaf(head: Head) -> Poly | None:
-                if head == target:
-                    return algebra.multiply(*map(algebra.delta, head.parameters, indices))
-                if head.detail[0] == term.symbol and not _apart(head.detail[1], target.detail[1]):
-                    raise Refused("two ranges of the variable may overlap")
-                return None
+                is_alike = head.detail[0] == term.symbol
+                return self._same_entry(head, (target, indices)) if is_alike else None
 
             shown = {new: old for old, new in hidden.items()}
             blocks = body.map(algebra.derivation(leaf)).map(lambda b: algebra.rename(b, shown))
@@ -218,12 +276,33 @@ class Lowering:
         width = len(variable.columns)
         return joined([parts[k : k + width] for k in range(0, len(parts), width)])
 
+    def _same_entry(self, head: Head, entry: Atom) -> Poly:
+        """The derivative of an entry of a symbol or of a family's member, by another."""
+        algebra, (target, indices) = self.algebra, entry
+        member, own = UNIT, 0
+        if head.kind == "call":
+            mine, theirs = signature_of(head), signature_of(target)
+            require(mine.slots[1:] == () and mine.layout[3:] == theirs.layout[3:], "no member")
+            if mine.layout != theirs.layout:
+                return {}
+            if head != target or head.shared:
+                pair = ([*subscripts(algebra, atom)] for atom in ((head, head.parameters), entry))
+                member = coincide(algebra, *pair)
+            own, indices = head.shared, indices[target.shared :]
+        elif head != target:
+            require(are_apart(head.detail[1], target.detail[1]), "two ranges may overlap")
+            return {}
+        pairs = zip(head.parameters[own:], indices, strict=True)
+        return algebra.multiply(
+            member, *(algebra.delta(a, b) for a, b in pairs if algebra.is_finite(a))
+        )
 
-def _apart(first: Sequence[tuple[Size, Size]], second: Sequence[tuple[Size, Size]]) -> bool:
-    return any(
-        start.at_least(other.plus(length)) or other.at_least(start.plus(extent))
-        for (start, extent), (other, length) in zip(first, second, strict=True)
-    )
+
+def _require_pointwise(body: Term, varied: Iterable[t.Symbol | t.Unknown]) -> None:
+    """What is random is varied or replaced at one outcome, which says nothing of its mean."""
+    random = {x for x in varied if x.random}
+    for term in t.subterms(body) if random else ():
+        require(type(term) is not t.Expectation or not random & term.free, "a mean would change")
 
 
 Row = Callable[[Lowering, Any, Places], Matrix | Poly]
@@ -271,5 +350,10 @@ _NODES: Table[type[Term], Row] = Table(
         t.Stack: Lowering._stack,
         t.Derivative: Lowering._derivative,
         t.At: Lowering._at,
+        t.Variable: lambda low, term, at: low._sampled(term, at)[0],
+        t.Call: Lowering._call,
+        t.Integral: Lowering._integral,
+        t.Operator: Lowering._operator,
+        t.Expectation: Lowering._expectation,
     },
 )

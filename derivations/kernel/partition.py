@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
-from derivations.kernel.polynomials import Refused
+from derivations.kernel.polynomials import Refused, require
 from derivations.terms import NONE, ONE, Block, Entry, Index, Size, Term, position, subterms
 from derivations.terms.sizes import SMALL
 
@@ -42,6 +42,7 @@ class Partition:
         """The size in the case at hand."""
         result = Size(size.constant)
         for name, multiple in size.parts:
+            require(not name.startswith("#"), "the name of a size cannot start with #")
             result = result.plus(self._case.get(name, Size.named(name)), multiple)
         return result
 

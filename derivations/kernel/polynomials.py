@@ -20,8 +20,10 @@ from derivations.terms.tree import Function
 
 Kind = Function | Literal[
     "symbol", "size", "pi", "number", "index", "delta", "sum", "group",
-    "product", "power", "matrix", "inverse", "root", "det",
+    "product", "power", "matrix", "inverse", "root", "det", "call", "point", "positive", "given",
 ]  # fmt: skip
+CALLS = ("call", "point", "positive", "given")
+"""The kinds that `calls.py` makes."""
 Var = int
 """serial · LENGTHS + the number of its length."""
 LENGTHS = 1024
@@ -42,6 +44,12 @@ class Head(int):
     """Of a matrix's blocks."""
     symmetries: tuple[tuple[int, ...], ...]
     """The other orders of its indices in which it has the same value."""
+
+    @property
+    def shared(self) -> int:
+        """How many of its parameters come from the bodies. Those of its own come last."""
+        own = self.detail[-1] if self.kind in CALLS else ()
+        return len(self.parameters) - sum(count for _, count in own)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a head cannot be changed")

@@ -17,7 +17,7 @@ from derivations.kernel.signs import (
     Signs,
     Uses,
 )
-from derivations.terms import Relation, Statement, free_indices
+from derivations.terms import Predicate, Relation, Statement, free_indices, free_variables
 
 _SIGNS = {"=": NIL, "<": NEGATIVE, "<=": NOT_POSITIVE, ">": POSITIVE, ">=": NOT_NEGATIVE}
 
@@ -47,10 +47,17 @@ class Definite:
 
 
 def meaning(lowering: Lowering, statement: Statement, uses: Uses) -> list[Fact | Definite]:
-    """Together these are equivalent to the statement, wherever it is defined."""
+    """Together these are equivalent to the statement, wherever it is defined.
+
+    A predicate says nothing of signs. It cannot be claimed.
+    """
+    if isinstance(statement, Predicate):
+        return []
     algebra = lowering.algebra
     found: list[Fact | Definite] = []
-    for places in lowering.each_value(free_indices(*statement.terms)):
+    for places in lowering.each_value(
+        [*free_indices(*statement.terms), *free_variables(*statement.terms)]
+    ):
         matrix = lowering.matrix(statement.terms[0], places)
         if isinstance(statement, Relation):
             gap = matrix.map(subtract, lowering.matrix(statement.right, places))

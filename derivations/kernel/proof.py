@@ -24,6 +24,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 from flint import fmpq
 
+from derivations.kernel import domains, outcomes
 from derivations.kernel import signs as s
 from derivations.kernel.admission import Admission
 from derivations.kernel.calculus import Algebra
@@ -48,7 +49,17 @@ from derivations.kernel.polynomials import (
     variables,
 )
 from derivations.kernel.premises import Definite, Fact, meaning
-from derivations.terms import ONE, Size, Statement, conditions
+from derivations.terms import (
+    ONE,
+    Call,
+    Predicate,
+    Size,
+    Statement,
+    Symbol,
+    conditions,
+    free_indices,
+    free_variables,
+)
 
 
 class _Sealed:
@@ -190,6 +201,7 @@ class Proof(_Sealed):
         self._steps.append(Inference("", (), (), 0, (*self._latest,)))
 
     def _read_claim(self) -> tuple[Fact, ...]:
+        require(not isinstance(self.claim, Predicate), "this can be assumed, but not proved")
         # Conditions come first, so that a case in which one fails ends before the division.
         for condition in conditions(self.claim):
             self._take(condition, frozenset())
@@ -330,8 +342,15 @@ class Proof(_Sealed):
     def other_summands(self, fact: Fact, over: Sequence[Var]) -> Fact:
         """A sum is at least each of its terms, if none is negative."""
         require(self._own(fact).signs <= s.NOT_NEGATIVE, "a term may be negative")
+        self.algebra.require_finite(over)
         rest = subtract(self.algebra.total(fact.poly, over), fact.poly)
         return self._make(Fact(rest, s.NOT_NEGATIVE, fact.uses))
+
+    @_rule
+    def bounds(self, head: Head) -> list[Fact]:
+        """That a point lies between the limits of its domain. Nothing, for another head."""
+        self._admit.poly(single((head, head.parameters)))
+        return [self._make(Fact(*found)) for found in domains.bounds(self.algebra, head)]
 
     @_rule
     def by_squares(self, larger: Fact, smaller: Poly, squares: Fact) -> Fact:
@@ -442,6 +461,36 @@ class Proof(_Sealed):
     def refresh(self) -> Rewrite:
         """Bring the signs learnt so far to bear."""
         return self._rewrite({}, frozenset())
+
+    @_rule
+    def independence(self, number: int) -> Rewrite:
+        """By a premise of independence, write each mean as a product of means where it is one."""
+        algebra, lowering, premise = self.algebra, self.lowering, self.premises[number]
+        name, first = premise.name if isinstance(premise, Predicate) else "", premise.terms[0]
+        if name == "independent":
+            free = [*free_indices(*premise.terms), *free_variables(*premise.terms)]
+            require(not free, "independence for each index says nothing across indices")
+            blocks = [lowering.matrix(term, {}).flat for term in premise.terms]
+            groups = [outcomes.determined(each, lowering.outcome) for each in blocks]
+            split = outcomes.by_groups(algebra, groups)
+        else:
+            family = first.function if isinstance(first, Call) else first
+            require(name in ("iid", "independent members"), "this is no premise of independence")
+            require(isinstance(first, Call | Symbol) and family.random, "this is no sample")
+
+            def stand_in(head: Head) -> Poly | None:
+                is_alike = name == "iid" and outcomes.is_member(head, family)
+                return outcomes.typical(algebra, head) if is_alike else None
+
+            split = outcomes.by_members(algebra, family, algebra.substitution(stand_in))
+
+        def leaf(head: Head) -> Poly | None:
+            if head.kind != "sum":
+                return None
+            return outcomes.factored(algebra, head, rewrite(head.bodies[0]), split)
+
+        rewrite = algebra.substitution(leaf)
+        return self._make(Rewrite(rewrite, frozenset([number])))
 
     def _rewrite(self, values: Mapping[Head, Poly], uses: s.Uses) -> Rewrite:
         return self._make(Rewrite(self.algebra.substitution(values.get), uses))

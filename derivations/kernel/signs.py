@@ -83,9 +83,9 @@ class KnownSigns:
 
     def _by_form(self, head: Head) -> Signs:
         kind = head.kind
-        if kind in ("size", "pi", "index"):
+        if kind in ("size", "pi", "index", "positive"):
             return POSITIVE
-        if kind == "delta":
+        if kind in ("delta", "given"):
             return NOT_NEGATIVE
         if kind in ("symbol", "power") or head.lengths:
             return ANY

@@ -8,8 +8,9 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly
 
-from derivations.kernel.intern import Interner, with_serial
+from derivations.kernel.intern import OUTCOMES, POINTS, Interner, with_serial
 from derivations.kernel.polynomials import (
+    CALLS,
     UNIT,
     Atom,
     Exponent,
@@ -27,7 +28,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.terms import ONE, Size
 
-_UNTIDY = {"delta", "abs", "product"}
+_UNTIDY = {"delta", "abs", "product", "sin", "step"}
 
 
 def _without(monomial: Monomial, place: int) -> Poly:
@@ -44,6 +45,14 @@ class Sums(Interner, ABC):
         """The function that the head stands for, of another body."""
 
     @abstractmethod
+    def remake(self, head: Head, bodies: Sequence[Poly]) -> Poly:
+        """The head's function of other arguments, in the head's parameters."""
+
+    @abstractmethod
+    def conditioned(self, summand: Monomial, bound: Sequence[Var]) -> Poly | None:
+        """A simpler form of this total, if it holds a conditional mean and has one."""
+
+    @abstractmethod
     def raised(self, value: Poly, exponent: Exponent) -> Poly:
         """A power of what an atom became."""
 
@@ -52,6 +61,8 @@ class Sums(Interner, ABC):
         """A simpler form of this power, if it has one."""
 
     def size(self, size: Size) -> Poly:
+        if size in (OUTCOMES, POINTS):
+            return UNIT
         named = [scale(single(self.atom("size", (), (name,))), k) for name, k in size.parts]
         return add([constant(size.constant), *named])
 
@@ -98,6 +109,13 @@ class Sums(Interner, ABC):
             new = [names.get(v, v) for v in indices]
             if head.kind == "delta":
                 remade.append(self.delta(*new))
+            elif head.kind in CALLS and len(set(new[: head.shared])) < head.shared:
+                first = {
+                    v: head.parameters[new.index(new[k])]
+                    for k, v in enumerate(head.parameters[: head.shared])
+                }
+                value = self.remake(head, [self.rename(body, first) for body in head.bodies])
+                remade.append(self.raised(self.instance(value, (head, tuple(new))), exponent))
             elif len(head.bodies) == 1 and not head.lengths and len(set(new)) < len(new):
                 bound = [self.fresh(v) for v in head.bound]
                 inner = dict(zip(head.parameters + head.bound, new + bound, strict=True))
@@ -128,12 +146,17 @@ class Sums(Interner, ABC):
         match inside:
             case (((head, _), int(power)),) if head.kind == "index" and power > 0:
                 return self._times(outside, self._sum_of_powers(power, self.length(variable)))
+            case (((head, _), int(power)),) if head.detail[:1] == ("share",) and power > 0:
+                if head.kind == "positive":
+                    return scale(outside, fmpq(1, power + 1))
         for k, ((head, indices), _) in enumerate(inside):
             if head.kind == "delta":
                 other = indices[0] if indices[1] == variable else indices[1]
                 rest = self._rename(inside[:k] + inside[k + 1 :], {variable: other})
                 return self._times(outside, rest)
         network, bound = self.flatten(inside)
+        if (simpler := self.conditioned(network, (variable, *bound))) is not None:
+            return self._times(outside, simpler)
         return self._times(outside, single(self._network(network, (variable, *bound))))
 
     def _sum_of_powers(self, power: int, length: Size) -> Poly:
@@ -163,7 +186,7 @@ class Sums(Interner, ABC):
         return merge(factors), bound
 
     def _network(self, summand: Monomial, bound: tuple[Var, ...]) -> Atom:
-        """The atom for a sum. Interner it is slow, so it is remembered under plain numbering."""
+        """The atom for a sum. Naming it is slow, so it is remembered under plain numbering."""
         present = variables([summand])
         names = {v: with_serial(k, v) for k, v in enumerate(present)}
         key = relabel(summand, names), tuple(sorted(names[v] for v in bound))

@@ -80,7 +80,9 @@ def _at_outcome(term: Term, outcome: Symbol, over: Sequence[Symbol] | None) -> T
     if isinstance(term, Symbol):
         return opaque(term.name, outcome, size=term.size)
     varied = [x for x, _ in term.values] if isinstance(term, t.At) else []
-    is_varied = term.symbol.random if isinstance(term, t.Derivative) else any(x.random for x in varied)
+    is_varied = (
+        term.symbol.random if isinstance(term, t.Derivative) else any(x.random for x in varied)
+    )
     if isinstance(term, Expectation) or is_varied:
         raise DerivationsError("a conditional mean or a derivative cannot go under another law")
     term = t.map_children(term, lambda child: _at_outcome(child, outcome, over))

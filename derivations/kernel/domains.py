@@ -1,0 +1,77 @@
+"""Each domain as a point and a weight that depend on one hidden number u, uniform on (0, 1).
+
+The total of f over the domain is then the mean of weight(u)·f(point(u)), whatever its limits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from derivations.kernel.calculus import Algebra
+from derivations.kernel.calls import VALUE, Signature, call
+from derivations.kernel.matrices import Lengths, Matrix
+from derivations.kernel.polynomials import UNIT, Head, Kind, Poly, Var, add, single, subtract
+from derivations.kernel.signs import NOT_NEGATIVE, POSITIVE, Signs
+from derivations.terms import Domain
+
+
+def applied(
+    algebra: Algebra,
+    kind: Kind,
+    function: object,
+    arguments: Sequence[Matrix],
+    shape: tuple[Lengths, Lengths],
+    hidden: Sequence[Var] = (),
+    bound: Sequence[Var] = (),
+) -> Matrix:
+    """The entries of an unknown function of some matrices, and of some hidden indices."""
+    layout = tuple((matrix.rows, matrix.columns) for matrix in arguments)
+    blocks = tuple((a, b) for rows, columns in layout for a in rows for b in columns)
+    bodies = [block for matrix in arguments for block in matrix.flat]
+
+    def block(a: int, b: int) -> Poly:
+        own = [(VALUE, [algebra.row(shape[0][a]), algebra.column(shape[1][b]), *hidden])]
+        signature = Signature(function, (shape, a, b, *layout), blocks)
+        return call(algebra, kind, signature, bodies, own, bound)
+
+    return Matrix.of(*shape, block)
+
+
+def sampled(
+    algebra: Algebra, domain: Domain, parts: list[Matrix], shape: tuple[Lengths, Lengths], u: Var
+) -> tuple[Matrix, Poly]:
+    """The point and the weight, given the values of the domain's terms."""
+    name = domain.kind, domain.label, shape
+
+    def positive(function: object, *arguments: Matrix) -> Poly:
+        return applied(algebra, "positive", function, arguments, Matrix.scalar(UNIT)[:2], [u]).flat[
+            0
+        ]
+
+    if not domain.has_limits or not parts:
+        weight = UNIT if domain.kind == "law" else positive(name, *parts)
+        return applied(algebra, "point", name, parts, shape, [u]), weight
+    first, last = parts[0].flat[0], parts[-1].flat[0]
+    gap = UNIT if domain.kind == "integers" else {}
+    if len(parts) == 1:
+        weight = positive(name)
+        offset = subtract(positive("natural" if gap else "distance"), gap)
+    else:
+        weight = add([subtract(last, first), gap])
+        offset = (
+            subtract(positive("rank", Matrix.scalar(weight)), gap)
+            if gap
+            else algebra.multiply(weight, positive("share"))
+        )
+    return Matrix.scalar(add([first, offset]) if domain.lower else subtract(last, offset)), weight
+
+
+def bounds(algebra: Algebra, head: Head) -> Iterator[tuple[Poly, Signs]]:
+    """What is known of the number u, of a natural number, and of one from 1 to N."""
+    value, name = single((head, head.parameters)), head.kind == "positive" and head.detail[0]
+    if name == "share":
+        yield subtract(UNIT, value), POSITIVE
+    if name in ("natural", "rank"):
+        yield subtract(value, UNIT), NOT_NEGATIVE
+    if name == "rank" and algebra.sign(subtract(head.bodies[0], UNIT)) <= NOT_NEGATIVE:
+        yield subtract(head.bodies[0], value), NOT_NEGATIVE

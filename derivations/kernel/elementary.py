@@ -1,0 +1,159 @@
+"""The functions of one real number: the normal form, the derivative and the sign of each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import fmpq
+
+from derivations.kernel.calls import Signature, call
+from derivations.kernel.functions import Functions
+from derivations.kernel.polynomials import (
+    UNIT,
+    ZERO,
+    Poly,
+    add,
+    constant,
+    scale,
+    single,
+    subtract,
+)
+from derivations.kernel.signs import (
+    ANY,
+    NOT_NEGATIVE,
+    NOT_POSITIVE,
+    NOT_ZERO,
+    POSITIVE,
+    Signs,
+    magnitudes,
+)
+from derivations.terms import ONE
+from derivations.terms.table import Table
+
+_HALF = Fraction(1, 2)
+
+
+class Elementary(NamedTuple):
+    """All that the kernel knows of a function f of one real number u."""
+
+    value: Callable[[Functions, Poly], Poly]
+    """The normal form of f(u). With no law to apply, that is `single(close(name, [u]))`."""
+    rate: Callable[[Functions, Poly, Poly], Poly]
+    """The derivative of f(u), from u and the derivative of u."""
+    sign: Callable[[Signs], Signs]
+    """The signs of f(u), from those of u."""
+    domain: Signs
+    """The signs of u for which the head f(u) has a value."""
+    is_logarithmic: bool = False
+    """Whether `rate` is that of log|f(u)|, so that f(u) stays as a factor."""
+
+
+def _relative(algebra: Functions, u: Poly, du: Poly) -> Poly:
+    return algebra.multiply(du, algebra.power(u, -1))
+
+
+def _lowered(algebra: Functions, u: Poly) -> list[Poly]:
+    """u, u − 1, u − 2 and so on, down to the last that is known to be positive."""
+    most = max(int(u.get((), fmpq(0))), 0) + 2
+    algebra.spend(most * (most + len(u)))
+    steps = [subtract(u, constant(k)) for k in range(most + 1)]
+    while len(steps) > 1 and algebra.sign(steps[-1]) != POSITIVE:
+        steps.pop()
+    return steps
+
+
+def _gamma(algebra: Functions, u: Poly) -> Poly:
+    """Γ(u + 1) = uΓ(u), Γ(1) = 1 and Γ(½) = √π."""
+    steps = _lowered(algebra, u)
+    if steps[-1] == constant(_HALF):
+        return algebra.multiply(algebra.absolute(single(algebra.atom("pi")), _HALF), *steps[1:])
+    rest = UNIT if steps[-1] == UNIT else single(algebra.close("gamma", steps[-1:]))
+    return algebra.multiply(rest, *steps[1:])
+
+
+def _digamma(algebra: Functions, u: Poly) -> Poly:
+    """ψ(u + 1) = ψ(u) + 1/u."""
+    steps = _lowered(algebra, u)
+    rest = single(algebra.close("digamma", steps[-1:]))
+    return add([rest, *(algebra.power(step, -1) for step in steps[1:])])
+
+
+def _trigamma(algebra: Functions, u: Poly, du: Poly) -> Poly:
+    """Nothing is known of ψ′ but that it is smooth."""
+    return algebra.multiply(du, call(algebra, "call", Signature("ψ′", (), ((ONE, ONE),)), [u]))
+
+
+def _turned(algebra: Functions, u: Poly) -> tuple[Poly, Poly]:
+    """cos u and sin u, by the addition formulas."""
+    x, y, times = UNIT, ZERO, algebra.multiply
+    for monomial, coefficient in u.items():
+        if {monomial: 1} == single(algebra.atom("pi")) and (2 * coefficient).denominator == 1:
+            cos, sin, count = ZERO, UNIT, int(2 * coefficient) % 4
+        else:
+            angle, count = {monomial: fmpq(1, coefficient.denominator)}, int(coefficient.numerator)
+            cos, sin = single(algebra.close("cos", [angle])), single(algebra.close("sin", [angle]))
+        sin = scale(sin, -1) if count < 0 else sin
+        for _ in range(abs(count)):
+            x, y = subtract(times(x, cos), times(y, sin)), add([times(x, sin), times(y, cos)])
+    return x, y
+
+
+def _erf(algebra: Functions, u: Poly) -> Poly:
+    atom, side = min((algebra.close("erf", [scale(u, side)]), side) for side in (1, -1))
+    return scale(single(atom), side) if u else ZERO
+
+
+def _bell(algebra: Functions, u: Poly, du: Poly) -> Poly:
+    height = scale(algebra.absolute(single(algebra.atom("pi")), -_HALF), 2)
+    return algebra.multiply(height, algebra.exp(scale(algebra.power(u, 2), -1)), du)
+
+
+def _step(algebra: Functions, u: Poly) -> Poly:
+    if (signs := algebra.sign(u)) <= NOT_POSITIVE:
+        return ZERO
+    if signs == POSITIVE:
+        return UNIT
+    if signs == NOT_ZERO:
+        return scale(add([UNIT, _relative(algebra, u, algebra.absolute(u))]), _HALF)
+    return single(algebra.close("step", [scale(u, 1 / max(map(abs, u.values())))]))
+
+
+ELEMENTARY: Table[str, Elementary] = Table(
+    "the kernel",
+    {
+        "exp": Elementary(Functions.exp, lambda f, u, du: du, lambda _: POSITIVE, ANY, True),
+        "log": Elementary(Functions.log, _relative, lambda _: ANY, NOT_ZERO),
+        "abs": Elementary(Functions.absolute, _relative, magnitudes, ANY, True),
+        "sqrt": Elementary(
+            lambda f, u: f.absolute(u, _HALF),
+            lambda f, u, du: scale(_relative(f, u, du), _HALF),
+            magnitudes,
+            NOT_NEGATIVE,
+            True,
+        ),
+        "gamma": Elementary(
+            _gamma,
+            lambda f, u, du: f.multiply(_digamma(f, u), du),
+            lambda _: POSITIVE,
+            POSITIVE,
+            True,
+        ),
+        "digamma": Elementary(_digamma, _trigamma, lambda _: ANY, POSITIVE),
+        "cos": Elementary(
+            lambda f, u: _turned(f, u)[0],
+            lambda f, u, du: f.multiply(_turned(f, u)[1], scale(du, -1)),
+            lambda _: ANY,
+            ANY,
+        ),
+        "sin": Elementary(
+            lambda f, u: _turned(f, u)[1],
+            lambda f, u, du: f.multiply(_turned(f, u)[0], du),
+            lambda _: ANY,
+            ANY,
+        ),
+        "erf": Elementary(_erf, _bell, lambda signs: signs, ANY),
+        "step": Elementary(_step, lambda f, u, du: ZERO, lambda _: NOT_NEGATIVE, ANY),
+    },
+)

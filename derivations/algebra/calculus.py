@@ -26,6 +26,7 @@ from derivations.terms import (
     Apply,
     At,
     Block,
+    Call,
     Constant,
     DerivationsError,
     Derivative,
@@ -34,15 +35,18 @@ from derivations.terms import (
     Dimension,
     Div,
     Entry,
+    Expectation,
     Filled,
     Hadamard,
     Identity,
     Index,
+    Integral,
     Mul,
     Named,
     Neg,
     Norm,
     Number,
+    Operator,
     Power,
     Product,
     Shape,
@@ -53,6 +57,7 @@ from derivations.terms import (
     Term,
     Trace,
     Transpose,
+    Variable,
     as_term,
     fresh_index,
     map_children,
@@ -190,6 +195,7 @@ def _no_rule(atom: Term, *_: object) -> NoReturn:
     raise DerivationsError(f"there is no rule here to differentiate {atom.latex()}")
 
 
+_ABSTRACT = Variable, Call, Integral, Operator, Expectation
 _CONSTANTS = Number, Constant, Dimension, Index, Identity, Filled
 _CHANGES: Table[type[Term], Callable[[_Change, Any], Term]] = Table(
     "differentiation",
@@ -211,6 +217,7 @@ _CHANGES: Table[type[Term], Callable[[_Change, Any], Term]] = Table(
         Product: lambda d, t: t * d.of(Sum(t.index, Apply("log", t.body))),
         Derivative: lambda d, t: d.of(derivative(t.body, t.variable)),
         At: _Change._of_value_at,
+        _ABSTRACT: lambda d, t: _no_rule(t),
     },
 )
 
@@ -279,6 +286,7 @@ _ADJOINTS: Table[type[Term], Callable[[Any, Symbol, Term], Term]] = Table(
         Block: _adjoint_block,
         # A differential is linear in the probe, so none of these holds it.
         (*_CONSTANTS, Power, Apply, Determinant, Norm, Product, Derivative, At): _no_rule,
+        _ABSTRACT: _no_rule,
     },
 )
 

@@ -143,6 +143,8 @@ _EXPRESSIONS: Table[type[Term], Callable[[Formula, Any], Any]] = Table(
         (terms.Identity, terms.Filled, terms.Diag, terms.Entry, terms.Block): Formula._unnamed,
         (terms.Hadamard, terms.Apply, terms.Trace, terms.Determinant, terms.Norm): Formula._unnamed,
         (terms.Sum, terms.Product, terms.Stack, terms.Derivative, terms.At): Formula._unnamed,
+        (terms.Variable, terms.Call, terms.Integral, terms.Operator): Formula._unnamed,
+        terms.Expectation: Formula._unnamed,
         terms.Number: lambda f, t: sympy.Rational(t.value),
         terms.Named: lambda f, t: f._written(t.value),
         terms.Add: lambda f, t: reduce(_plus, map(f._written, t.terms)),

@@ -140,6 +140,9 @@ class Vectoriser:
     def _derivative(self, term: Term, place: Place) -> Array:
         raise DerivationsError(f"cannot compute {plain(term)}: work the derivative out first")
 
+    def _refused(self, term: Term, *_: object) -> Array:
+        raise DerivationsError(f"cannot compute {plain(term)}: NumPy has no formula for it")
+
     def _scalar(self, term: Term) -> Array:
         return self._array(term, (None, None))
 
@@ -162,7 +165,8 @@ class Vectoriser:
             return Array(f"{argument.code}.log()", argument.axes)
         if function == "sqrt" and argument.is_wide:
             return entrywise("{} ** (1 / 2)", argument)
-        return entrywise(_FUNCTIONS[function], argument.narrow())
+        code = _FUNCTIONS[function]
+        return entrywise(code, argument.narrow()) if code else self._refused(term)
 
     def _power(self, term: terms.Power, place: Place) -> Array:
         base, exponent = meaning(term.base), constant_value(term.exponent)
@@ -283,9 +287,13 @@ class Vectoriser:
         return Array(f"np.block([{rows}]){kept}", labels(*loose, *place))
 
 
-_FUNCTIONS: Table[terms.Function, str] = Table(
+_FUNCTIONS: Table[terms.Function, str | None] = Table(
     "the code generator",
-    {"exp": "np.exp({})", "log": "np.log({})", "sqrt": "np.sqrt({})", "abs": "np.abs({})"},
+    {
+        **{name: f"np.{name}({{}})" for name in ("exp", "log", "sqrt", "abs", "sin", "cos")},
+        "step": "np.heaviside({}, 0.0)",
+        ("gamma", "digamma", "erf"): None,
+    },
 )
 
 _NODES: Table[type[Term], Callable[[Vectoriser, Any, Place], Array]] = Table(
@@ -317,6 +325,8 @@ _NODES: Table[type[Term], Callable[[Vectoriser, Any, Place], Array]] = Table(
         terms.Stack: Vectoriser._stack,
         terms.Derivative: Vectoriser._derivative,
         terms.At: Vectoriser._at,
+        (terms.Variable, terms.Call, terms.Integral, terms.Operator): Vectoriser._refused,
+        terms.Expectation: Vectoriser._refused,
     },
 )
 

@@ -23,6 +23,11 @@ Indices = tuple[tuple[Index, int], ...]
 Place = tuple[Symbol, int, int]
 """An entry of a symbol, counted from 0."""
 
+
+def _no_value(*_: object) -> Any:
+    raise Undefined
+
+
 _FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
     "the evaluator",
     {
@@ -30,6 +35,7 @@ _FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
         "log": reals.log,
         "sqrt": reals.sqrt,
         "abs": reals.absolute,
+        ("gamma", "digamma", "sin", "cos", "erf", "step"): _no_value,
     },
 )
 _CONSTANTS: dict[str, Callable[[], Real]] = {"pi": arb.pi, "e": lambda: reals.exp(UNIT)}
@@ -241,6 +247,8 @@ def _block(point: Point, term: terms.Block, indices: Indices) -> Matrix:
 
 
 def _derivative(point: Point, term: terms.Derivative, indices: Indices) -> Matrix:
+    if not isinstance(term.symbol, Symbol):
+        raise Undefined
     rows, columns = _selected(point, term.variable, indices)
     inner = point.varied({(term.symbol, i, j): (i, j) for i in rows for j in columns})
     partials = each(lambda x: split(x, inner.level)[1], inner.value(term.body, indices))
@@ -293,5 +301,6 @@ _RULES: Table[type[Term], Callable[[Point, Any, Indices], Matrix]] = Table(
         terms.Stack: lambda p, t, at: [row for (row,) in _over_range(p, t, at)],
         terms.Derivative: _derivative,
         terms.At: _at,
+        (terms.Variable, terms.Call, terms.Integral, terms.Operator, terms.Expectation): _no_value,
     },
 )

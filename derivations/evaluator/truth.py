@@ -7,7 +7,7 @@ from enum import IntEnum
 from derivations.evaluator import matrices
 from derivations.evaluator.point import Indices, Point, square
 from derivations.evaluator.reals import Real, difference, sign
-from derivations.terms import Property, Relation, Sign, Statement
+from derivations.terms import Predicate, Property, Relation, Sign, Statement
 
 _SIGNS_ALLOWED = {"=": (0,), "!=": (-1, 1), "<": (1,), ">": (1,), "<=": (0, 1), ">=": (0, 1)}
 _NARROW = 2.0**-80
@@ -32,6 +32,8 @@ def truth(point: Point, statement: Statement) -> Truth:
 
 
 def truth_at(point: Point, statement: Statement, indices: Indices) -> Truth:
+    if isinstance(statement, Predicate):
+        return Truth.UNKNOWN
     if isinstance(statement, Property):
         return _has_quality(point, statement, indices)
     found = [compare(gap, statement.sign) for gap in gaps(point, statement, indices)]

@@ -12,7 +12,7 @@ from derivations.kernel.calls import VALUE, Signature, call
 from derivations.kernel.matrices import Lengths, Matrix
 from derivations.kernel.polynomials import UNIT, Head, Kind, Poly, Var, add, single, subtract
 from derivations.kernel.signs import NOT_NEGATIVE, POSITIVE, Signs
-from derivations.terms import Domain
+from derivations.terms import ONE, Domain
 
 
 def applied(
@@ -44,9 +44,7 @@ def sampled(
     name = domain.kind, domain.label, shape
 
     def positive(function: object, *arguments: Matrix) -> Poly:
-        return applied(algebra, "positive", function, arguments, Matrix.scalar(UNIT)[:2], [u]).flat[
-            0
-        ]
+        return applied(algebra, "positive", function, arguments, ((ONE,), (ONE,)), [u]).flat[0]
 
     if not domain.has_limits or not parts:
         weight = UNIT if domain.kind == "law" else positive(name, *parts)

@@ -132,6 +132,7 @@ def by_members(algebra: Sums, family: Symbol | Unknown, alike: Callable[[Poly], 
     """
 
     def member(atom: Atom, v: Var) -> tuple[Place, ...]:
+        require(_is_only_at(atom, v, family), "this holds the sample at another outcome")
         found = set()
         for head, indices in sources(algebra, atom, v, lambda head: is_member(head, family)):
             require(is_member(head, family), "this depends on more than the sample")
@@ -167,6 +168,17 @@ def is_member(head: Head, family: Symbol | Unknown) -> bool:
     if head.kind == "call" and len(signature_of(head).slots) > 1:
         return False
     return head.kind in ("symbol", "call") and head.detail[0] == family
+
+
+def _is_only_at(atom: Atom, outcome: Var | None, family: Symbol | Unknown) -> bool:
+    head, indices = atom
+    if head.detail[:1] == (family,):
+        return indices[-1] == outcome
+    here = {
+        p for p, v in zip(head.parameters[: head.shared], indices, strict=False) if v == outcome
+    }
+    inner = {a for body in head.bodies for monomial in body for a, _ in monomial}
+    return all(_is_only_at(a, min(here & set(a[1]), default=None), family) for a in inner)
 
 
 def typical(algebra: Sums, head: Head) -> Poly:

@@ -29,6 +29,9 @@ class LatexPrinter(Printer):
     def sign(self, sign: Sign) -> str:
         return SIGNS[sign]
 
+    def words(self, text: str) -> str:
+        return rf" \text{{ {text} }} "
+
     def quality(self, matrix: Piece, quality: str) -> str:
         return rf"{matrix.text} \text{{ is {quality}}}"
 
@@ -150,6 +153,12 @@ _FUNCTIONS: Table[Function, Callable[[LatexPrinter, Term], Piece]] = Table(
         "log": lambda p, argument: p._call(r"\log", argument, bare=True),
         "sqrt": LatexPrinter._root,
         "abs": LatexPrinter._absolute,
+        "gamma": lambda p, argument: p._call(r"\Gamma", argument),
+        "digamma": lambda p, argument: p._call(r"\psi", argument),
+        "sin": lambda p, argument: p._call(r"\sin", argument),
+        "cos": lambda p, argument: p._call(r"\cos", argument),
+        "erf": lambda p, argument: p.operator("erf", argument),
+        "step": lambda p, argument: p.operator("step", argument),
     },
 )
 

@@ -26,6 +26,9 @@ class PlainPrinter(Printer):
     def sign(self, sign: Sign) -> str:
         return _SIGNS[sign]
 
+    def words(self, text: str) -> str:
+        return f" {text} "
+
     def quality(self, matrix: Piece, quality: str) -> str:
         return f"{matrix.text} is {quality}"
 
@@ -110,6 +113,12 @@ _FUNCTIONS: Table[Function, Callable[[PlainPrinter, Term], Piece]] = Table(
     {
         "exp": lambda p, argument: p.operator("exp", argument),
         "log": lambda p, argument: p.operator("log", argument),
+        "gamma": lambda p, argument: p.operator("Γ", argument),
+        "digamma": lambda p, argument: p.operator("ψ", argument),
+        "sin": lambda p, argument: p.operator("sin", argument),
+        "cos": lambda p, argument: p.operator("cos", argument),
+        "erf": lambda p, argument: p.operator("erf", argument),
+        "step": lambda p, argument: p.operator("step", argument),
         "sqrt": lambda p, argument: p.operator("√", argument),
         "abs": lambda p, argument: (
             Piece(f"|{p.piece(argument).text}|")

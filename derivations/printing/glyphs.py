@@ -12,7 +12,7 @@ _SIGNS = (
     "propto ∝ in ∈ notin ∉ subset ⊂ subseteq ⊆ cup ∪ cap ∩ to → leftarrow ← leftrightarrow ↔ "
     "mapsto ↦ Rightarrow ⇒ Leftarrow ⇐ Leftrightarrow ⇔ forall ∀ exists ∃ sum ∑ prod ∏ int ∫ "
     "surd √ odot ⊙ otimes ⊗ oplus ⊕ succ ≻ succeq ⪰ prec ≺ preceq ⪯ ll ≪ gg ≫ langle ⟨ rangle ⟩ "
-    "Vert ‖ dots … cdots ⋯ div ÷ neg ¬ wedge ∧ vee ∨ emptyset ∅ setminus ∖ checkmark ✓"
+    "Vert ‖ dots … cdots ⋯ div ÷ neg ¬ wedge ∧ vee ∨ emptyset ∅ setminus ∖ checkmark ✓ lt < gt >"
 )
 
 
@@ -23,7 +23,10 @@ def _table(pairs: str) -> dict[str, str]:
 
 LETTERS = _table(_GREEK)
 GLYPHS = LETTERS | _table(_SIGNS)
-COMMANDS = {glyph: command for command, glyph in GLYPHS.items()} | {"−": "-", "µ": r"\mu"}
+COMMANDS = {glyph: name for name, glyph in GLYPHS.items() if not glyph.isascii()} | {
+    "−": "-",
+    "µ": r"\mu",
+}
 
 ACCENTS = _table(
     "hat \u0302 widehat \u0302 bar \u0304 overline \u0304 tilde \u0303 widetilde \u0303 dot \u0307 "
@@ -32,7 +35,8 @@ ACCENTS = _table(
 BOLD = {r"\mathbf", r"\boldsymbol"}
 UPRIGHT = {r"\mathrm", r"\operatorname", r"\text", r"\textrm", r"\mathsf", r"\mathtt"}
 FONTS = BOLD | UPRIGHT | {r"\mathit", r"\mathcal", r"\mathbb", r"\mathfrak"}
-OPERATORS = {r"\min", r"\max", r"\log", r"\exp", r"\det", r"\sup", r"\inf"}
+_OPERATORS = "min max log ln exp det sup inf lim arg Pr sin cos tan sinh cosh tanh arctan"
+OPERATORS = {"\\" + name for name in _OPERATORS.split()}
 SPACES = {r"\,", r"\;", r"\ ", r"\!"}
 
 SUBSCRIPTS = dict(

@@ -25,7 +25,7 @@ Name = tuple[Mark, ...]
 VERBATIM = "verbatim"
 """The head of a name that is no mathematics. Its one inner mark holds the text."""
 
-_PLAIN = re.compile(r"[A-Za-z0-9()\[\],;:.|+\-*/=']|#[1-9]")
+_PLAIN = re.compile(r"[A-Za-z0-9()\[\],;:.|+\-*/='!]|#[1-9]")
 _TAKES_ARGUMENT = {"_", "^", *glyphs.ACCENTS, *glyphs.FONTS}
 _STANDS_ALONE = {*glyphs.GLYPHS, *glyphs.OPERATORS, *glyphs.SPACES, r"\_"}
 _SYNONYMS = {r"\bm": r"\boldsymbol", r"\pmb": r"\boldsymbol", r"\textbf": r"\mathbf"}

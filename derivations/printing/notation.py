@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from derivations.printing import glyphs, names
@@ -10,7 +10,7 @@ from derivations.printing.names import Mark, Name
 from derivations.terms.errors import DerivationsError
 from derivations.terms.sizes import SCALAR, Shape
 from derivations.terms.statements import Statement
-from derivations.terms.tree import Dimension, Index, Named, Symbol, Term, children
+from derivations.terms.tree import Call, Dimension, Index, Named, Symbol, Term, children
 
 TRANSPOSE_SIGNS = {
     "top": r"^\top",
@@ -102,7 +102,13 @@ def shown_terms(items: Iterable[Term | Statement]) -> Iterator[Term]:
         if (term := pending.pop()) not in seen:
             seen.add(term)
             yield term
-            pending += reversed(term.parts if isinstance(term, Named) else children(term))
+            pending += reversed(_shown_parts(term))
+
+
+def _shown_parts(term: Term) -> Sequence[Term]:
+    if isinstance(term, Call):
+        return [x for k, x in enumerate(term.arguments, 1) if f"#{k}" in term.function.name]
+    return term.parts if isinstance(term, Named) else children(term)
 
 
 def sides(item: Term | Statement) -> tuple[Term, ...]:
@@ -118,5 +124,7 @@ def written_names(items: Iterable[Term | Statement]) -> Iterator[tuple[str, Shap
         yield from ((name, SCALAR) for size in sizes for name, _ in size.parts)
         if isinstance(term, Named):
             yield term.label, term.shape
+        elif isinstance(term, Call):
+            yield term.function.name, term.shape
         elif isinstance(term, Symbol | Dimension) or (isinstance(term, Index) and term in free):
             yield term.name, term.shape

@@ -14,12 +14,14 @@ from typing import Any
 from derivations.printing import clarity, names
 from derivations.printing.names import Name
 from derivations.printing.notation import Notation, shown_terms, written_names
-from derivations.terms import tree
+from derivations.terms import LAWS, PREDICATES, Predicate, Symbol, free_variables, tree
 from derivations.terms.building import size_term
 from derivations.terms.sizes import ONE, SCALAR, Size
 from derivations.terms.statements import Property, Relation, Sign, Statement
 from derivations.terms.table import Table
 from derivations.terms.tree import Index, Term
+
+_FENCES = {*"()[],;|=", r"\mid", r"\Vert", r"\le", r"\ge", r"\lt", r"\gt", r"\ne"}
 
 
 class Level(IntEnum):
@@ -74,9 +76,77 @@ class Printer(ABC):
     def item(self, item: Term | Statement) -> str:
         if isinstance(item, Term):
             return self.piece(item).text
-        if isinstance(item, Property):
-            return self.quality(self.piece(item.matrix), item.quality)
-        return " ".join(self.relation(item))
+        if isinstance(item, Predicate):
+            text = self._predicate(item)
+        elif isinstance(item, Property):
+            text = self.quality(self.piece(item.matrix), item.quality)
+        else:
+            text = " ".join(self.relation(item))
+        shown = set(shown_terms([item]))
+        ranges = [self._range(x) for x in free_variables(*item.terms) if x in shown]
+        return text + self.words("for each") + ", ".join(ranges) if ranges else text
+
+    def _predicate(self, item: Predicate) -> str:
+        texts = [self.piece(term).text for term in item.terms]
+        if item.name in LAWS:
+            slots = ", ".join(f"#{number + 2}" for number in range(len(texts) - 1))
+            return self._filled_in(rf"#1\ \sim\ {LAWS[item.name].label}({slots})", *texts)
+        if item.name == "exchange":
+            return texts[0] + self.words(PREDICATES[item.name]) + texts[1]
+        is_symbol = item.name in ("iid", "independent members") and type(item.terms[0]) is Symbol
+        start = self.words("the rows of").lstrip() if is_symbol else ""
+        return (start + ", ".join(texts) + self.words(PREDICATES[item.name])).rstrip()
+
+    def _filled_in(self, label: str, *texts: str) -> str:
+        return self.name(names.parse(label), texts)
+
+    def _limits(self, domain: tree.Domain) -> list[str]:
+        infinity = self._filled_in(r"\infty")
+        return [
+            self.script(domain.lower).text if domain.lower else self.minus + infinity,
+            self.script(domain.upper).text if domain.upper else infinity,
+        ]
+
+    def _set(self, domain: tree.Domain) -> str:
+        return self._name(self.notation.name(domain.label), domain.parts).text
+
+    def _range(self, variable: tree.Variable) -> str:
+        name, domain = self.piece(variable).text, variable.domain
+        if not domain.has_limits:
+            is_unnamed = domain.kind == "law" or domain.label == variable.name
+            return name if is_unnamed else self._filled_in(r"#1\ \in\ #2", name, self._set(domain))
+        label = r"#1\ \in\ (#2, #3)" if domain.kind == "interval" else r"#1=#2, \dots, #3"
+        return self._filled_in(label, name, *self._limits(domain))
+
+    def _integral(self, term: tree.Integral, _: bool) -> Piece:
+        domain, name, body = term.domain, self.piece(term.variable).text, self.piece(term.body)
+        if domain.kind == "law":
+            text = self._filled_in(r"\mathbb{E}_{#1}[#2]", self._set(domain), body.text)
+            return Piece(text, Level.LOWERED, body.tall)
+        body = self.at_least(Level.PRODUCT, body)
+        places = self._limits(domain) if domain.has_limits else [self._set(domain)]
+        if domain.kind == "integers":
+            sign = self._filled_in(r"\sum_{#1=#2}^{#3}", name, *places)
+        elif domain.kind == "set":
+            sign = self._filled_in(r"\sum_{#1 \in #2}", name, *places)
+        else:
+            scripts = "" if domain.label == term.variable.name else "_{#1}"
+            sign = self._filled_in(
+                r"\int_{#1}^{#2}" if domain.has_limits else rf"\int{scripts}", *places
+            )
+            end = self._filled_in(r"#1\,d#2", body.text, name)
+            return Piece(f"{sign} {end}", Level.OPERATOR, tall=True, open=True)
+        return Piece(f"{sign} {body.text}", Level.OPERATOR, tall=True, open=True)
+
+    def _expectation(self, term: tree.Expectation, _: bool) -> Piece:
+        body = self.piece(term.body)
+        given = ", ".join(self.piece(each).text for each in term.given)
+        label = r"\mathbb{E}[#1 | #2]" if given else r"\mathbb{E}[#1]"
+        return Piece(self._filled_in(label, body.text, given), Level.LOWERED, body.tall)
+
+    def _unknown(self, term: tree.Call | tree.Operator, _: bool) -> Piece:
+        parts = (term.variable, *term.arguments) if type(term) is tree.Operator else term.arguments
+        return self._name(self.notation.name(term.function.name, term.shape), parts)
 
     def relation(self, relation: Relation) -> tuple[str, str, str]:
         """The left side, the sign and the right side."""
@@ -88,7 +158,7 @@ class Printer(ABC):
         """Where the shape is known from a neighbour, I and 0 need no size."""
         return _NODES[type(term)](self, term, shape_known)
 
-    def _letter(self, term: tree.Symbol | tree.Dimension | Index, _: bool) -> Piece:
+    def _letter(self, term: tree.Symbol | tree.Dimension | tree.Variable | Index, _: bool) -> Piece:
         if isinstance(term, Index) and term in self._bound:
             return self._name(self._bound[term])
         return self._name(self.notation.name(term.name, term.shape))
@@ -165,15 +235,24 @@ class Printer(ABC):
         return Piece(f"{text[:-places]}.{text[-places:]}".rstrip("0") if places else text)
 
     def _name(self, marks: Name, parts: Sequence[Term] = ()) -> Piece:
-        inline = {mark.head for mark in marks}
-        pieces = [
-            self.piece(part) if f"#{number}" in inline else self.script(part)
-            for number, part in enumerate(parts, 1)
-        ]
+        heads = ["", *(mark.head for mark in marks), ""]
+
+        def shown(slot: str, part: Term) -> Piece:
+            if slot not in heads:
+                return self.script(part)
+            before, after = (heads[heads.index(slot) + side] for side in (-1, 1))
+            if before in _FENCES and after in _FENCES:
+                return self.piece(part)
+            return self.at_least(Level.ATOM if after else Level.PRODUCT, self.piece(part))
+
+        pieces = [shown(f"#{number}", part) for number, part in enumerate(parts, 1)]
         tall = any(piece.tall for piece in pieces)
         call = (*marks, names.Mark("("))
         word = names.is_word(marks[0]) or any(name[: len(call)] == call for name in self.taken)
         text = self.name(marks, [piece.text for piece in pieces])
+        if len(marks) > 1 and marks[-1].head.startswith("#"):
+            # Such as arg min f, or A ⊗ B: what follows must not be read as part of it.
+            return Piece(text, Level.HADAMARD, tall, open=True)
         return Piece(text, _level_of(marks), tall, word=word)
 
     def _sized(self, letter: str, sizes: Sequence[Size]) -> Piece:
@@ -263,6 +342,8 @@ class Printer(ABC):
     @abstractmethod
     def sign(self, sign: Sign) -> str: ...
     @abstractmethod
+    def words(self, text: str) -> str: ...
+    @abstractmethod
     def quality(self, matrix: Piece, quality: str) -> str: ...
     @abstractmethod
     def name(self, marks: Name, parts: Sequence[str]) -> str: ...
@@ -310,7 +391,10 @@ _NODES: Table[type[Term], Callable[[Printer, Any, bool], Piece]] = Table(
     {
         tree.Number: lambda p, term, _: p._number(term.value),
         tree.Constant: lambda p, term, _: p.constant(term.name),
-        (tree.Symbol, tree.Dimension, tree.Index): Printer._letter,
+        (tree.Symbol, tree.Dimension, tree.Index, tree.Variable): Printer._letter,
+        (tree.Call, tree.Operator): Printer._unknown,
+        tree.Integral: Printer._integral,
+        tree.Expectation: Printer._expectation,
         tree.Named: lambda p, term, _: p._name(p.notation.name(term.label, term.shape), term.parts),
         tree.Identity: lambda p, term, known: p._sized(p.identity(), [] if known else [term.size]),
         tree.Filled: Printer._filled,
@@ -357,7 +441,7 @@ def _level_of(marks: Name) -> Level:
     outside = heads[: heads.index("(")] if heads[-1] == ")" and "(" in heads else heads
     if {"+", "-", "=", "/", ",", "*"} & set(outside):
         return Level.SUM
-    if heads[-1] == ")":
+    if heads[-1] in (")", "]"):
         return Level.LOWERED
     if "^" in heads or "'" in heads:
         return Level.RAISED

@@ -36,6 +36,8 @@ class PointProblem:
 
     def _sort(self, statement: Statement) -> None:
         symbols = symbols_in(statement)
+        if isinstance(statement, terms.Predicate):
+            return
         if isinstance(statement, Property):
             if statement.quality == "invertible":
                 return

@@ -23,8 +23,8 @@ from derivations.kernel.proof import Rewrite
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
 from derivations.prover.search.matching import heads_in, weight
 
-_SIGN_DEPENDENT = ("abs", "product", "power")
-_SOLVED_FIRST = ("inverse", "det", "symbol", "sum", "log", "abs")
+_SIGN_DEPENDENT = ("abs", "product", "power", "gamma", "digamma", "step")
+_SOLVED_FIRST = ("inverse", "det", "symbol", "call", "sum", "log", "abs")
 _MOST_REWRITES = 40
 
 

@@ -71,6 +71,12 @@ PRIMITIVES: Table[Function, Builtin] = Table(
         "log": Builtin(r"\log log ln", _primitive("log"), takes_a_base=True),
         "sqrt": Builtin(r"\surd", _primitive("sqrt")),
         "abs": Builtin("abs", _primitive("abs")),
+        "gamma": Builtin("", _primitive("gamma")),
+        "digamma": Builtin("", _primitive("digamma")),
+        "sin": Builtin("", _primitive("sin")),
+        "cos": Builtin("", _primitive("cos")),
+        "erf": Builtin("", _primitive("erf")),
+        "step": Builtin("", _primitive("step")),
     },
 )
 _OTHERS = (

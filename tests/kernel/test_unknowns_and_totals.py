@@ -1,0 +1,313 @@
+"""What the kernel proves, and must not prove, of unknown functions, families, totals and means."""
+
+import pickle
+from contextlib import suppress
+
+import pytest
+
+from derivations import terms as t
+from derivations.kernel import Proof, Refused
+from derivations.printing import latex, plain
+from derivations.prover.search import prove
+from derivations.terms import Derivative as D
+from derivations.terms import Sum, Symbol, integral, interval, opaque, summation
+from derivations.terms import expectation as E
+from derivations.terms import variance as Var
+from derivations.terms.definitions import exp, gamma, log
+
+n, p, K = (t.Size.named(name) for name in "npK")
+N = t.Dimension("n")
+a, b, c, x, y, z, s = map(Symbol, "abcxyzs")
+v, w = Symbol("v", (n, t.ONE)), Symbol("w", (n, t.ONE))
+W = Symbol("W", (p, n))
+i, j, k, m = t.Index("i", n), t.Index("j", n), t.Index("k", K), t.Index("m", K)
+X, Y, Z = (Symbol(name, random=True) for name in "XYZ")
+sample = Symbol("u", (n, t.ONE), random=True)
+A = Symbol("A", (n, n))
+JOINT = {symbol: t.values_of(symbol) for symbol in (x, y, z)}
+
+
+def f(u):
+    return opaque("f(#1)", u)
+
+
+def g(u):
+    return opaque("g(#1)", u)
+
+
+def mu(index):
+    return opaque(r"\mu_{#1}", index, size=(p, t.ONE))
+
+
+def cell(*indices):
+    return opaque("y_{#1#2}", *indices)
+
+
+def sin(u):
+    return t.Apply("sin", t.as_term(u))
+
+
+def cos(u):
+    return t.Apply("cos", t.as_term(u))
+
+
+def eq(left, right):
+    return t.relate(left, "=", right)
+
+
+def pdf(*values, given=(), name="p"):
+    return t.density(name, JOINT, {u: u for u in values}, {u: u for u in given})
+
+
+def over(variable, body):
+    return integral(variable, body, JOINT[variable])
+
+
+def argmin(variable, body):
+    return t.operator(r"\arg\min_{#1} #2", variable, body, domain=t.region(r"\Theta"))
+
+
+def ragged(body):
+    return summation(s, body, 1, opaque("n_{#1}", k))
+
+
+def total(body, lower=a, upper=b, variable=x):
+    return integral(variable, body, interval(lower, upper))
+
+
+Q = Sum(m, t.Norm(mu(m)) ** 2)
+layer = t.entrywise(f, W * v, "f(#1)")
+
+TRUE = {
+    "equal insides": eq(f((a + b) ** 2), f(a * a + 2 * a * b + b * b)),
+    "matrix insides": eq(opaque("h(#1)", (W * v).T), opaque("h(#1)", v.T * W.T)),
+    "chain rule": eq(D(f(g(x)), x), t.slope(f, g(x)) * t.slope(g, x)),
+    "second order": eq(D(D(f(a * x), x), x), a**2 * t.slope(f, a * x, 2)),
+    "gradient": eq(D(f(v + s * w), s), w.T * t.gradient_at(f, v + s * w)),
+    "symmetric Hessian": t.Property(D(D(f(v), v), v), "symmetric"),
+    "backpropagation": eq(D(t.Norm(layer) ** 2 / 2, W), t.Hadamard(layer, t.slope(f, W * v)) * v.T),
+    "member": eq(D(Q, mu(k)), 2 * mu(k)),
+    "entry of a member": eq(D(Q, mu(k)[1]), 2 * mu(k)[1]),
+    "member with two indices": eq(D(Sum(j, Sum(m, cell(j, m) ** 2)), cell(i, k)), 2 * cell(i, k)),
+    "diagonal of a family": eq(Sum(j, t.Identity(n)[i, j] * cell(i, j)), cell(i, i)),
+    "ragged": eq(ragged(a - cell(k, s)), opaque("n_{#1}", k) * a - ragged(cell(k, s))),
+    "count": eq(summation(s, 1, a, b), b - a + 1),
+    "shift": eq(summation(s, f(s - 1), 1, None), summation(x, f(x), 0, None)),
+    "set": eq(integral(s, a, t.members("C")), a * t.size_of_set(t.members("C"))),
+    "argmin": eq(argmin(x, (x - a) ** 2), argmin(y, y * y - 2 * a * y + a * a)),
+    "linearity": eq(total(c * f(x) + g(x)), c * total(f(x)) + total(g(y), variable=y)),
+    "Fubini": eq(total(total(f(x * y)), 0, None, y), total(total(f(x * y), 0, None, y))),
+    "triangle": eq(total(total(8 * x * y, 0, y), 0, 1, y), 1),
+    "affine": eq(total(f((x - c) / s)), s * total(f(x), (a - c) / s, (b - c) / s)),
+    "under the sign": eq(D(total(f(x) * c**2), c), 2 * c * total(f(x))),
+    "limit that is also bound": eq(total(x, 0, x), x**2 / 2),
+    "variance": eq(Var(a * X + Y), a**2 * Var(X) + Var(Y) + 2 * a * t.covariance(X, Y)),
+    "quadratic form": eq(
+        E(sample.T * A * sample), t.Trace(A * Var(sample)) + E(sample).T * A * E(sample)
+    ),
+    "tower": eq(E(E(Y, X)), E(Y)),
+    "nested tower": eq(E(E(Y, X, Z), X), E(Y, X)),
+    "known factor": eq(E(g(X) * Y, X), g(X) * E(Y, X)),
+    "total variance": eq(Var(Y), E(Var(Y, X)) + Var(E(Y, X))),
+    "best predictor": eq(E((Y - f(X)) ** 2), E((Y - E(Y, X)) ** 2) + E((E(Y, X) - f(X)) ** 2)),
+    "no capture by a mean": eq(t.substitute(E(a * X), {a: Y}), Y * E(X)),
+    "other law": eq(t.expectation_under("q", a * X + 1), a * t.expectation_under("q", X) + 1),
+    "Bayes": eq(pdf(z, given=[x]), pdf(x, given=[z]) * pdf(z) / pdf(x)),
+    "marginal": eq(pdf(x), over(z, pdf(x, given=[z]) * pdf(z))),
+    "evidence": eq(
+        log(pdf(x)),
+        over(z, pdf(z, name="q") * log(pdf(x, z) / pdf(z, name="q")))
+        + t.divergence(z, pdf(z, name="q"), pdf(z, given=[x]), JOINT[z]),
+    ),
+    "Gamma": eq(gamma(a + 2) / gamma(a), a * (a + 1)),
+    "half": eq(gamma(t.as_term(5) / 2) ** 2, 9 * t.Constant("pi") / 16),
+    "factorial": eq(t.factorial(N), N * gamma(N)),
+    "digamma": eq(D(log(gamma(a)), a), t.Apply("digamma", a)),
+    "addition": eq(cos(a + b), cos(a) * cos(b) - sin(a) * sin(b)),
+    "tangent": eq(D(t.tan(a), a), 1 / cos(a) ** 2),
+    "quarter turn": eq(sin(t.Constant("pi") / 2 - a), cos(a)),
+    "normal density": eq(D(t.normal_cdf(a), a), t.named_density("normal", a, 0, 1)),
+    "sigmoid": eq(D(t.sigmoid(a), a), t.sigmoid(a) * (1 - t.sigmoid(a))),
+    "softmax": eq(t.softmax(v - c * t.Filled(1, v.shape)), t.softmax(v)),
+    "ReLU": eq(D(t.relu(a), a), t.indicator(a > 0)),
+    "complement": eq(t.probability(a < X), 1 - t.probability(a >= X)),
+    "variance is not negative": Var(X) >= 0,
+}
+FALSE = {
+    "linear": eq(f(a + b), f(a) + f(b)),
+    "two functions": eq(f(a), g(a)),
+    "order of arguments": eq(cell(i, j), cell(j, i)),
+    "transposed argument": eq(f(A), f(A.T)),
+    "hidden index": eq(Sum(i, opaque("R", i)), N * opaque("R", j)),
+    "hidden variable": eq(D(opaque("R", a), a), 0),
+    "partials": eq(D(cell(a, b), a), D(cell(a, b), b)),
+    "second order": eq(D(D(f(g(x)), x), x), t.slope(f, g(x), 2) * t.slope(g, x) ** 2),
+    "member": eq(D(Q, mu(k)), 2 * t.Dimension("K") * mu(k)),
+    "another member": eq(D(cell(i, j), cell(j, i)), 0),
+    "member at an unknown place": eq(D(f(a), f(b)), 0),
+    "ragged": eq(Sum(k, ragged(a)), t.Dimension("K") * opaque("n_{#1}", k) * a),
+    "ragged Fubini": eq(Sum(k, ragged(cell(k, s))), ragged(Sum(m, cell(m, s)))),
+    "two sets": eq(integral(s, f(s), t.members("C")), integral(s, f(s), t.members("D"))),
+    "mass": eq(integral(s, 1, t.region("C")), 1),
+    "mass of the line": eq(total(a, 0, None), a),
+    "argmin is not linear": eq(argmin(x, 2 * f(x)), 2 * argmin(x, f(x))),
+    "argmin binds": eq(argmin(x, x), argmin(y, x)),
+    "argmin moves": eq(D(argmin(x, (x - a) ** 2), a), 0),
+    "moving region": eq(D(integral(x, x, t.region("R_{#1}", a)), a), 0),
+    "moving limit": eq(D(total(f(x)), b), 0),
+    "orientation": eq(total(f(x)), total(f(x), b, a)),
+    "reversed limits": total(x * x) >= 0,
+    "limit that is also bound": eq(total(x, 0, x), x * x),
+    "Jacobian": eq(total(f(2 * x)), total(f(x), 2 * a, 2 * b)),
+    "dependent limits": eq(total(total(x * y, 0, y), 0, 1, y), total(total(x * y, 0, 1, y), 0, y)),
+    "divergent parts": eq(summation(s, s / (s + 1) - (s - 1) / s, 1, None), 0),
+    "Frullani": eq(total((exp(-x) - exp(-2 * x)) / x, 0, None), 0),
+    "random leaves a mean": eq(E(X * Y), X * E(Y)),
+    "product of means": eq(E(X * Y), E(X) * E(Y)),
+    "a mean is no bound": t.relate(E(X * X), ">=", X * X),
+    "conditioning": eq(E(Y, X), E(Y)),
+    "unknown factor": eq(E(Z * Y, X), Z * E(Y, X)),
+    "known only in part": eq(E(X, X * X), X),
+    "known only in sum": eq(E(X, X + Y), X),
+    "one entry known": eq(E(sample[j], sample[i]), sample[j]),
+    "towers commute": eq(E(E(Y, X), Z), E(E(Y, Z), X)),
+    "square of a conditional mean": eq(E(E(Y, X) ** 2), E(Y * Y)),
+    "capture by a mean": eq(t.substitute(E(a * X), {a: Y}), E(Y * X)),
+    "derivative of a mean": eq(D(E(X), X), 1),
+    "two laws": eq(t.expectation_under("p", X), t.expectation_under("q", X)),
+    "a mean under another law": eq(t.expectation_under("q", X - E(X)), 0),
+    "two densities": eq(t.density("p", JOINT, {x: a}), t.density("p", JOINT, {z: a})),
+    "likelihood": eq(over(z, pdf(x, given=[z])), 1),
+    "naive Bayes": eq(pdf(x, y, given=[z]), pdf(x, given=[z]) * pdf(y, given=[z])),
+    "entropy": eq(t.functional("H(#1)", X), t.functional("H(#1)", Y)),
+    "Gamma": eq(gamma(N), t.factorial(N)),
+    "step at zero": eq(t.indicator(a > 0) + t.indicator(a < 0), 1),
+    "addition": eq(cos(a + b), cos(a) * cos(b) + sin(a) * sin(b)),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_a_true_claim_is_proved(name):
+    assert prove(TRUE[name])
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_claim_is_not_proved(name):
+    with suppress(t.TooLarge):
+        assert not prove(FALSE[name], patient=False)
+
+
+def test_each_claim_and_its_conditions_print_and_pickle():
+    for claim in (*TRUE.values(), *FALSE.values()):
+        assert pickle.loads(pickle.dumps(claim)) == claim
+        for statement in (claim, *t.conditions(claim)):
+            assert "#" not in plain(statement) + latex(statement)
+
+
+def test_a_hypothesis_reaches_inside_unknown_functions():
+    assert prove(eq(f(a) + argmin(x, x * a), f(b) + argmin(x, x * b)), [eq(a, b)])
+    assert prove(eq(f(v.T * w), f(0)), [eq(v.T * w, 0)])
+
+
+def test_conditions_under_a_binder_hold_for_each_value_of_its_domain_alone():
+    claim = eq(total(log(x), 0, 1) + total(abs(x), -1, 0), total(log(x), 0, 1) + total(x, -1, 0))
+    assert "x > 0 for each x ∈ (0, 1)" in map(plain, t.conditions(claim))
+    assert not prove(claim, patient=False)
+
+
+def factors(claim, *premises):
+    """Whether the normal form settles the claim, once the means are split."""
+    proof = Proof(claim, premises, {}, 400_000)
+    for number in range(len(premises)):
+        proof.rewrite_goals(proof.independence(number))
+    return all(proof.algebra.is_zero(goal.poly) for goal in proof.goals)
+
+
+def drawn(index):
+    return opaque("X_{#1}", index, random=True)
+
+
+SUM, first = Sum(i, sample[i]), sample[1]
+centred = Sum(i, sample[i] - E(sample[i]))
+members, same = t.independent_members(sample), t.iid(sample[i])
+PAIRS = [t.independent(X, Y), t.independent(Y, Z), t.independent(X, Z)]
+
+
+@pytest.mark.parametrize(
+    ("claim", "premises"),
+    [
+        (eq(Var(X - Y), Var(X) + Var(Y)), PAIRS[:1]),
+        (eq(E(exp(s * (X + Y))), E(exp(s * X)) * E(exp(s * Y))), PAIRS[:1]),
+        (eq(E(X * f(Y) * Z), E(X) * E(f(Y)) * E(Z)), [t.independent(X, Y, Z)]),
+        (eq(E(Y, X), E(Y)), PAIRS[:1]),
+        (eq(Var(w.T * sample), Sum(i, w[i] ** 2 * Var(sample[i]))), [members]),
+        (eq(Var(SUM / N), Var(sample[j]) / N), [same]),
+        (eq(Var(Sum(i, drawn(i))), N * Var(drawn(1))), [t.iid(drawn(i))]),
+        (
+            eq(
+                E(centred**4),
+                N * E((sample[j] - E(sample[j])) ** 4) + 3 * N * (N - 1) * Var(sample[j]) ** 2,
+            ),
+            [same],
+        ),
+    ],
+)
+def test_independence_splits_a_mean(claim, premises):
+    assert factors(claim, *premises)
+
+
+@pytest.mark.parametrize(
+    ("claim", "premises"),
+    [
+        (eq(E(X * Y * Z), E(X) * E(Y) * E(Z)), PAIRS),
+        (eq(E(X * Y * Z), E(X) * E(Y * Z)), PAIRS),
+        (eq(E(X / Y), E(X) / E(Y)), PAIRS[:1]),
+        (eq(E(X * f(X + Y)), E(X) * E(f(X + Y))), PAIRS[:1]),
+        (eq(E(X * Y), E(X) * E(Y)), [t.independent(X * X, Y)]),
+        (eq(E(X * Y, Z), E(X, Z) * E(Y, Z)), PAIRS[:1]),
+        (eq(E(sample[i] * sample[j]), E(sample[i]) * E(sample[j])), [members]),
+        (eq(E(sample[i]), E(sample[j])), [members]),
+        (eq(sample[i], sample[j]), [same]),
+        (eq(E(sample[i] * X), E(sample[j] * X)), [same]),
+        (eq(E(sample[i] * f(SUM)), E(sample[i]) * E(f(SUM))), [same]),
+        (eq(E(sample[j], sample[i]), E(sample[j])), [same]),
+        (eq(E(f(sample[i] + E(sample[j] * X))), E(f(sample[i] + E(sample[i] * X)))), [same]),
+        (eq(E(drawn(a) * drawn(b)), E(drawn(a)) * E(drawn(b))), [t.iid(drawn(i))]),
+        (eq(E(drawn(i) * drawn(j + 1)), E(drawn(1)) ** 2), [t.iid(drawn(i))]),
+    ],
+)
+def test_independence_gives_no_more(claim, premises):
+    assert not factors(claim, *premises)
+
+
+def test_what_is_no_independence_is_refused():
+    pairwise = t.independent(sample[i], drawn(i))
+    for premise in (eq(t.covariance(X, Y), 0), t.distributed(X, "normal", 0, 1), pairwise):
+        with pytest.raises(Refused):
+            Proof(eq(X, Y), [premise], {}, 10_000).independence(0)
+
+
+def test_a_predicate_cannot_be_claimed():
+    with pytest.raises(Refused):
+        Proof(t.independent(X, Y), [], {}, 10_000)
+
+
+def test_rules_that_count_are_refused_on_a_hidden_range():
+    proof = Proof(eq(X, Y), [], {}, 10_000)
+    algebra, outcome = proof.algebra, proof.lowering.outcome
+    square = proof.square(proof.lowering.scalar(X, {}))
+    for misuse in (
+        lambda: proof.other_summands(square, [outcome]),
+        lambda: algebra.delta(outcome, algebra.fresh(outcome)),
+        lambda: algebra.product(square.poly, outcome),
+        lambda: algebra.atom("index", [outcome]),
+        proof.deny,
+    ):
+        with pytest.raises(Refused):
+            misuse()
+
+
+def test_a_derivative_by_a_parameter_of_the_law_is_noticed():
+    claim = eq(D(E(a * X), a), E(X))
+    assert t.moves_a_law(claim, [t.distributed(X, "normal", a, 1)])
+    assert not t.moves_a_law(claim, [t.distributed(X, "normal", b, 1), a > 0])

@@ -9,7 +9,18 @@ import sympy
 from derivations import terms
 from derivations.terms import ONE, SCALAR, DerivationsError, Index, Size, Symbol, Term, children
 
-_FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "abs": sympy.Abs}
+_FUNCTIONS = {
+    "exp": sympy.exp,
+    "log": sympy.log,
+    "sqrt": sympy.sqrt,
+    "abs": sympy.Abs,
+    "gamma": sympy.gamma,
+    "digamma": sympy.digamma,
+    "sin": sympy.sin,
+    "cos": sympy.cos,
+    "erf": sympy.erf,
+    "step": lambda x: sympy.Heaviside(x, 0),
+}
 
 
 def to_sympy(term: Term) -> Any:
@@ -57,6 +68,8 @@ class _Writer:
             case terms.Filled(entry, shape):
                 filled = (sympy.ZeroMatrix, sympy.OneMatrix)[entry](*map(_size, shape))
                 return sympy.Integer(entry) if shape == SCALAR else filled
+            case terms.Variable() | terms.Call() | terms.Scoped() | terms.Expectation():
+                raise DerivationsError("unknown functions, integrals and means do not go to SymPy")
             case terms.Entry():
                 return self._entry(term)
             case terms.Binder():

@@ -105,7 +105,8 @@ def summation(variable: Symbol, body: object, lower: object, upper: object) -> t
 
 
 def size_of_set(domain: Domain) -> Term:
-    return t.Named(f"|{domain.label}|", integral(Symbol("i"), 1, domain), domain.parts)
+    count = integral(Symbol("i"), 1, domain)
+    return t.Named(rf"\operatorname{{card}}({domain.label})", count, domain.parts)
 
 
 def product_over(variable: Symbol, body: Term, domain: Domain) -> Term:

@@ -79,6 +79,10 @@ class ProofAttempt:
         self.known.add(self.proof.facts)
         sizes = [head.detail[0] for head in self.known.heads() if head.kind == "size"]
         self.known.add(map(self.proof.at_least_one, sizes))
+        for head in self.known.heads():
+            if head.kind == "positive":
+                with suppress(Refused):
+                    self.known.add(self.proof.bounds(head))
         with suppress(Refused):
             root_laws(self.known)
         determinant_laws(self.known, self._written)

@@ -36,7 +36,7 @@ Variant = tuple[Poly, Callable[[Fact], Fact]]
 """Another polynomial to prove zero, and the way back from it."""
 
 _MOST_VARIANTS = 12
-_FUNCTIONS = ("group", "inverse", "det", *FUNCTIONS)
+_FUNCTIONS = ("group", "inverse", "det", "call", "point", "positive", *FUNCTIONS)
 
 
 class EquationSearch:

@@ -107,7 +107,9 @@ def _attempt(
 
 def _connected(claim: Statement, hypotheses: Sequence[Statement]) -> list[Statement]:
     """Those linked to the claim through symbols, and those about sizes alone."""
-    symbols = {h: {s for s in h.free if isinstance(s, t.Symbol)} for h in (claim, *hypotheses)}
+    symbols = {
+        h: {s for s in h.free if isinstance(s, t.Symbol | t.Unknown)} for h in (claim, *hypotheses)
+    }
     reached, size = set(symbols[claim]), -1
     while len(reached) > size:
         size = len(reached)

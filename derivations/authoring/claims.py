@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from derivations.authoring.context import Context, listed
-from derivations.prover import Verdict, judge
+from derivations.prover import Verdict
 from derivations.prover.readings import judge_readings, require_no_doubt
 from derivations.terms import ShapeError
 
@@ -20,7 +20,9 @@ def verify(claim: object, context: Iterable[object] = ()) -> Verdict:
     hypotheses = known.take(listed(context), about=[claim])
     if isinstance(claim, str):
         readings = known.readings(claim)
-        verdict = judge_readings(readings, lambda read: judge(read, [*hypotheses, *known.implied]))
+        verdict = judge_readings(
+            readings, lambda read: known.judge(read, [*hypotheses, *known.implied])
+        )
         if verdict.status == "refuted":
             require_no_doubt(readings[0])
         return verdict
@@ -28,4 +30,4 @@ def verify(claim: object, context: Iterable[object] = ()) -> Verdict:
         statement = known.statement(claim)
     except ShapeError as error:
         return Verdict("refuted", None, str(error))
-    return judge(statement, [*hypotheses, *known.implied])
+    return known.judge(statement, [*hypotheses, *known.implied])

@@ -4,14 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from derivations.terms import DerivationsError, Named, Statement, Symbol, Term, as_term, subterms
+from derivations.prover import Verdict, judge
+from derivations.terms import (
+    SCALAR,
+    DerivationsError,
+    Named,
+    Statement,
+    Symbol,
+    Term,
+    as_term,
+    relate,
+    subterms,
+)
 
 if TYPE_CHECKING:
+    from derivations.kernel import Theorem
     from derivations.readers.latex.reader import Reader
     from derivations.readers.latex.reading import Reading
     from derivations.readers.sympy import Translator
+
+MAX_EXAMPLES = 8
 
 
 def listed(items: object) -> list[object]:
@@ -57,6 +72,30 @@ class Context:
         translator = Translator()
         self._of_sympy = translator.hypotheses
         return translator
+
+    def judge(
+        self, statement: Statement, hypotheses: Sequence[Statement], lemmas: Sequence[Theorem] = ()
+    ) -> Verdict:
+        """A counterexample counts only if SymPy's symbols, such as integers, can take it."""
+        verdict = judge(statement, hypotheses, lemmas)
+        if verdict.status != "refuted" or "_translator" not in vars(self):
+            return verdict
+        from derivations.readers.sympy.assumptions import examples
+
+        parts = set(subterms(*(side for each in (statement, *hypotheses) for side in each.terms)))
+        narrower = {t: s for t, s in self._translator.narrower.items() if t in parts}
+        if not narrower:
+            return verdict
+        choices = [
+            examples(s) if type(t) is Symbol and t.shape == SCALAR else []
+            for t, s in narrower.items()
+        ]
+        for values in islice(product(*choices), MAX_EXAMPLES):
+            fixed = [relate(term, "=", value) for term, value in zip(narrower, values, strict=True)]
+            if (verdict := judge(statement, [*hypotheses, *fixed])).status == "refuted":
+                return verdict
+        names = ", ".join(map(str, narrower.values()))
+        return Verdict("undecided", None, f"no counterexample meets the assumptions on {names}")
 
     def learn(self, *terms: Term) -> None:
         self._unseen += terms

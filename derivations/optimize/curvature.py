@@ -16,8 +16,8 @@ from derivations.algebra.names import exposed, holds, length, put, rewritten
 from derivations.algebra.signs import is_evident
 from derivations.algebra.simplifying import as_squares, simplified, symmetrised
 from derivations.algebra.tidying import monomials, tidy
+from derivations.optimize.draft import Draft, Unproved
 from derivations.optimize.logistic import in_probabilities
-from derivations.optimize.page import Page, Unproved
 from derivations.optimize.unbounded import (
     refuse_odd_degrees,
     refuse_saddle,
@@ -63,7 +63,7 @@ UNSETTLED = Outcome("not settled", None)
 class Curvature:
     def __init__(
         self,
-        page: Page,
+        page: Draft,
         loss: Named,
         gradient: Mapping[Symbol, Term],
         constraints: Sequence[Relation],
@@ -78,8 +78,8 @@ class Curvature:
             for unknown in gradient
         }
         self._is_convex_domain = _is_convex(page.hypotheses, self._unknowns)
-        self._bend = self._bend_along(self._unknowns)
-        self.is_quadratic = not holds(self._bend, self._unknowns)
+        self._curvature = self._curvature_along(self._unknowns)
+        self.is_quadratic = not holds(self._curvature, self._unknowns)
         self._waiting: Symbol | None = None
         """A scalar, such as a variance, whose curvature is known only at its solution."""
         self._found: Nature = "not settled"
@@ -90,7 +90,7 @@ class Curvature:
     def _short(self, term: Term) -> Term:
         return simplified(symmetrised(term, self._page.hypotheses))
 
-    def _bend_along(self, unknowns: Sequence[Symbol]) -> Term:
+    def _curvature_along(self, unknowns: Sequence[Symbol]) -> Term:
         """The second derivative along a straight line."""
         directions = {unknown: self._directions[unknown] for unknown in unknowns}
         slope = differential(self._loss, directions)
@@ -110,7 +110,7 @@ class Curvature:
         return self._shortest(lambda form: derivative(form, second), self._gradient[first], raw)
 
     def write_hessian(self) -> None:
-        """By blocks; or, where an unknown is a matrix, as the bend along any straight line."""
+        """By blocks; or, where an unknown is a matrix, as the curvature along any straight line."""
         refuse_odd_degrees(self._page, self._loss, self._directions, self._constraints)
         if any(unknown.shape[1] != ONE for unknown in self._unknowns):
             self.second_derivatives = [*filter(None, [self._along(self._unknowns)])]
@@ -135,7 +135,7 @@ class Curvature:
             claim = (
                 _bound(value, nature) if is_scalar else Property(signed, "positive semidefinite")
             )
-            if self._page.attempt(claim, f"So the loss is {_shape(nature)}."):
+            if self._page.attempt(claim, f"So {self._page.subject} is {_shape(nature)}."):
                 return nature
         return "not settled"
 
@@ -143,9 +143,10 @@ class Curvature:
         """Before the gradient is set to zero, so that what is shown holds at every point."""
         if self.is_quadratic:
             if not (
-                self._constraints or any(self._page.proves(_bound(self._bend, n)) for n in NATURES)
+                self._constraints
+                or any(self._page.proves(_bound(self._curvature, n)) for n in NATURES)
             ):
-                refuse_saddle(self._page, self._loss, self._directions, self._bend)
+                refuse_saddle(self._page, self._loss, self._directions, self._curvature)
             return
         can_wait = None if self._constraints else next(filter(self._can_wait, self._unknowns), None)
         if self._found == "not settled":
@@ -168,7 +169,7 @@ class Curvature:
         t = self._time
         moved = put(self._loss, {u: u + t * self._directions[u] for u in unknowns})
         along = At(Derivative(Derivative(moved, t), t), ((t, as_term(0)),))
-        statement = relate(along, "=", self._bend_along(unknowns))
+        statement = relate(along, "=", self._curvature_along(unknowns))
         written = (step for step in self._page.d.steps if step.statement == statement)
         return next(written, None) or self._page.attempt(statement, "Look along any straight line.")
 
@@ -177,11 +178,13 @@ class Curvature:
         return self._page.symbol(["t", "s", r"\tau"], SCALAR)
 
     def _sign_along(self, unknowns: Sequence[Symbol], *, patient: bool = True) -> Nature:
-        bend = self._bend_along(unknowns)
+        curvature = self._curvature_along(unknowns)
         for nature in NATURES:
-            if self._page.proves(_bound(bend, nature), patient=patient) and self._along(unknowns):
-                words = f"So the loss is {_shape(nature)} in ", *_listed(unknowns), "."
-                if self._page.attempt(_bound(bend, nature), *words):
+            if self._page.proves(_bound(curvature, nature), patient=patient) and self._along(
+                unknowns
+            ):
+                words = f"So {self._page.subject} is {_shape(nature)} in ", *_listed(unknowns), "."
+                if self._page.attempt(_bound(curvature, nature), *words):
                     return nature
         return "not settled"
 
@@ -215,7 +218,7 @@ class Curvature:
     def _by_comparison(self) -> Outcome:
         """A quadratic is its own Taylor polynomial, so nothing need be cited."""
         moved = put(self._loss, {u: u + direction for u, direction in self._directions.items()})
-        gap = assembled([part * Monomial(Fraction(1, 2)) for part in monomials(self._bend)])
+        gap = assembled([part * Monomial(Fraction(1, 2)) for part in monomials(self._curvature)])
 
         move = relate(moved - self._loss, "=", gap)
         reason = "Move away from the stationary point. The linear term is zero."
@@ -235,9 +238,14 @@ class Curvature:
                 )
             if (outcome := signed()).step:
                 return outcome
-            if self._constraints and takes_both_signs(self._page, gap, self._directions):
+            is_free = not self._page.limits(self._unknowns)
+            if (
+                is_free
+                and self._constraints
+                and takes_both_signs(self._page, gap, self._directions)
+            ):
                 raise DerivationsError(
-                    "the loss is unbounded above and below: its Hessian is constant, "
+                    f"{self._page.subject} is unbounded above and below: its Hessian is constant, "
                     "and indefinite along the constraints"
                 )
             if not (outcome := self._provided(signed)).step:
@@ -246,7 +254,9 @@ class Curvature:
 
     def _provided(self, settle: Callable[[], Outcome]) -> Outcome:
         """What can be said if no weight in the loss is negative."""
-        wanted = dict.fromkeys(_weights(self._bend, {*self._directions.values(), *self._unknowns}))
+        wanted = dict.fromkeys(
+            _weights(self._curvature, {*self._directions.values(), *self._unknowns})
+        )
         needs = tuple(need for need in wanted if not is_evident(need, self._page.hypotheses))
         with suppress(Unproved), self._page.tentatively(), self._page.d.section():
             for need in needs:
@@ -319,9 +329,9 @@ def _is_convex(domain: Sequence[Statement], unknowns: Sequence[Symbol]) -> bool:
     return all(is_evident(limit, convex) for limit in domain)
 
 
-def _weights(bend: Term, moving: Collection[Term]) -> Iterator[Statement]:
+def _weights(curvature: Term, moving: Collection[Term]) -> Iterator[Statement]:
     """That each factor of the data which a square is multiplied by is not negative."""
-    for part in monomials(bend):
+    for part in monomials(curvature):
         for base in (base for base, exponent in part.powers if exponent % 2):
             product = base.argument if isinstance(base, Trace) else base
             if isinstance(base, Sum):

@@ -18,9 +18,9 @@ from derivations.algebra.monomials import assembled
 from derivations.algebra.names import exposed, holds, length, put, rewritten
 from derivations.algebra.scalars import by_cramer
 from derivations.algebra.simplifying import simplified, symmetrised
-from derivations.algebra.tidying import monomials, tidy
-from derivations.optimize.moments import Moments
-from derivations.optimize.page import Page
+from derivations.algebra.tidying import everything, monomials, tidy
+from derivations.optimize.draft import Draft
+from derivations.optimize.means import MeanNames
 from derivations.printing import plain
 from derivations.record.steps import Step
 from derivations.terms import (
@@ -34,6 +34,7 @@ from derivations.terms import (
     Term,
     relate,
 )
+from derivations.terms.degree import is_affine
 
 MAX_SUBSTITUTED_LENGTH = 40
 
@@ -43,15 +44,17 @@ class NoClosedForm(Exception):
 
 
 class Elimination:
-    def __init__(self, page: Page, loss: Term, gradient: Mapping[Symbol, Term]) -> None:
+    def __init__(self, page: Draft, loss: Term, gradient: Mapping[Symbol, Term]) -> None:
         self._page = page
-        self._moments = Moments(page)
+        self._moments = MeanNames(page)
         self._loss: Term | None = loss
         """What the equations are the derivatives of, as long as they are."""
         self._equations = {unknown: relate(value, "=", 0) for unknown, value in gradient.items()}
         """Each under the unknown whose derivative it came from."""
         self._all = list(gradient)
         self._solved: dict[Symbol, Step] = {}
+        self.unconfirmed: list[Relation] = []
+        """Equations with their roots put back, where that was not proved to satisfy them."""
 
     def run(self, multipliers: Sequence[Symbol]) -> dict[Symbol, Step]:
         while self._equations:
@@ -82,9 +85,26 @@ class Elimination:
             raise NoClosedForm
         for line in lines:
             self._solved[unknown] = self._page.show(*line)
-        del self._equations[key]
+        self._put_back(self._equations.pop(key), unknown, lines[-1].statement.right)
         self._loss = self._loss if key == unknown else None
         return self._solved[unknown]
+
+    def _put_back(self, equation: Relation, unknown: Symbol, root: Term) -> None:
+        """The steps show that nothing else is a root. Squaring, say, may have brought this in."""
+        # A linear equation was only divided, by what the page supposes to be invertible.
+        if is_affine(equation, [unknown]):
+            return
+        filled = partial(put, values={unknown: root})
+        with self._page.anywhere():
+            self._page.d._hypotheses = [h.map(filled) for h in self._page.hypotheses]
+            if self._page.proves(equation.map(filled)):
+                return
+        # Two sides, since rounding can be judged only against the size of what cancels.
+        gap = exposed(equation.left - equation.right, [unknown])
+        parts = monomials(gap, everything)
+        left = assembled([part for part in parts if part.number > 0], gap.shape)
+        right = assembled([-part for part in parts if part.number < 0], gap.shape)
+        self.unconfirmed.append(relate(filled(left), "=", filled(right)))
 
     def _alone(self) -> bool:
         """An equation that holds one unknown."""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from derivations.algebra.monomials import Monomial, assembled, positive_first
 from derivations.algebra.names import rewritten
 from derivations.algebra.tidying import monomials, tidy
-from derivations.optimize.page import Page
+from derivations.optimize.draft import Draft
 from derivations.terms import (
     SCALAR,
     Add,
@@ -21,7 +21,7 @@ from derivations.terms import (
 )
 
 
-def in_probabilities(page: Page, term: Term) -> Term:
+def in_probabilities(page: Draft, term: Term) -> Term:
     """With pʲ(1 − p)ᵏ⁻ʲ for exp(z)ʲ/(1 + exp(z))ᵏ, where p is the logistic function of z."""
 
     def rule(part: Term) -> Term | None:
@@ -51,7 +51,7 @@ def _odds(bracket: Term) -> Apply | None:
     return None
 
 
-def _chances(page: Page, z: Term) -> tuple[Term, Term]:
+def _chances(page: Draft, z: Term) -> tuple[Term, Term]:
     """The logistic function of z and of −z, through one name."""
     if monomials(z)[0].number < 0:
         return _chances(page, tidy(-z))[::-1]

@@ -9,8 +9,9 @@ from derivations.algebra.monomials import is_mirrored, signature
 from derivations.algebra.names import holds, length, meaning, put, rewritten, unfolded
 from derivations.algebra.signs import is_compared_with_zero, plainer, without_constants
 from derivations.algebra.tidying import monomials, tidy
-from derivations.optimize.page import Page
+from derivations.optimize.draft import Draft
 from derivations.printing import plain
+from derivations.prover.signs import is_evident
 from derivations.terms import (
     SCALAR,
     Add,
@@ -120,14 +121,20 @@ def _is_sum_of_squares(term: Term, unknowns: Sequence[Symbol]) -> bool:
     )
 
 
-def prepared(page: Page, loss: Named, unknowns: Sequence[Symbol]) -> Term:
+def prepared(page: Draft, loss: Named, unknowns: Sequence[Symbol]) -> Term:
     """A loss with the same optimum, and no product of densities or root around it."""
     parts = monomials(meaning(loss))
     if len(parts) == 1 and parts[0].number > 0:
         varying = [(base, k) for base, k in parts[0].powers if holds(base, unknowns)]
-        if any(isinstance(meaning(base), Product | Power) for base, _ in varying):
+        bases = [meaning(base) for base, _ in varying]
+        known = [*page.hypotheses, *conditions(relate(loss, "=", 0))]
+        is_positive = all(is_evident(base > 0, known) for base in bases if type(base) is not Power)
+        # A product over a sample is a likelihood: the page says that its factors are positive.
+        if Product in map(type, bases) or (Power in map(type, bases) and is_positive):
+            page.subject = "the logarithm of the loss"
             return Apply("log", loss)
         if len(varying) == 1 and _is_root(*varying[0]) and varying == without_constants(parts[0]):
+            page.subject = "the square of the loss"
             reason = "The loss is not negative, so squaring it moves no optimum."
             return page.function(["Q", "G"], (parts[0] ** 2).term(), unknowns, reason)
     return loss

@@ -26,7 +26,7 @@ from derivations.terms import (
 _KINKS = re.compile(r"\\(max|min)(?![a-zA-Z_])")
 
 
-class Problem(NamedTuple):
+class LossProblem(NamedTuple):
     loss: Term
     unknowns: list[Symbol]
     hypotheses: list[Statement]
@@ -35,7 +35,7 @@ class Problem(NamedTuple):
 
 def read(
     loss: object, wrt: Sequence[object], context: Sequence[object], subject_to: Sequence[object]
-) -> Problem:
+) -> LossProblem:
     known = Context()
     # As LaTeX, a bare β would make a scalar of what the loss shows to be a vector.
     built = [unknown for unknown in wrt if not isinstance(unknown, str)]
@@ -59,7 +59,7 @@ def read(
     losses.check(term, unknowns, hypotheses, constraints)
     symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
     equations = [constraint for constraint in constraints if isinstance(constraint, Relation)]
-    return Problem(term, symbols, hypotheses, equations)
+    return LossProblem(term, symbols, hypotheses, equations)
 
 
 def _from_latex(known: Context, loss: str) -> Term:

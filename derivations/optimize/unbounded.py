@@ -4,25 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from math import inf
 
 from derivations.algebra.calculus import differential
 from derivations.algebra.tidying import monomials
-from derivations.optimize.page import Page
+from derivations.optimize.draft import Draft
 from derivations.printing import plain
 from derivations.prover import satisfiable
 from derivations.terms import (
-    Apply,
     DerivationsError,
-    Power,
     Relation,
     Symbol,
     Term,
     conditions,
-    constant_value,
     relate,
-    subterms,
 )
-from derivations.terms.degree import is_affine
+from derivations.terms.degree import degree, is_affine
 
 MAX_DEGREE = 7
 
@@ -30,68 +27,60 @@ Directions = Mapping[Symbol, Term]
 
 
 def refuse_odd_degrees(
-    page: Page, loss: Term, directions: Directions, constraints: Sequence[Relation]
+    page: Draft, loss: Term, directions: Directions, constraints: Sequence[Relation]
 ) -> None:
     if constraints:
         if is_affine(loss, directions):
             raise DerivationsError(
-                "the loss is linear, so under linear constraints it is constant or unbounded"
+                f"{page.subject} is linear, so under linear constraints it is constant or "
+                + ("has no optimum inside its domain" if page.limits(directions) else "unbounded")
             )
         return
     limits = (*page.hypotheses, *conditions(relate(loss, "=", 0)))
     for unknown, direction in directions.items():
-        if any(unknown in limit.free for limit in limits) or not _is_polynomial(loss, unknown):
+        if any(unknown in limit.free for limit in limits) or degree(loss, [unknown]) == inf:
             continue
-        term, degree = loss, 0
-        while unknown in term.free and degree < MAX_DEGREE:
-            term, degree = differential(term, {unknown: direction}), degree + 1
-        if unknown not in term.free and degree % 2 and monomials(term):
-            kind = "linear" if degree == 1 else f"of odd degree {degree}"
-            why = "its Hessian there is zero" if degree == 1 else "its Hessian takes both signs"
+        term, order = loss, 0
+        while unknown in term.free and order < MAX_DEGREE:
+            term, order = differential(term, {unknown: direction}), order + 1
+        if unknown not in term.free and order % 2 and monomials(term):
+            kind = "linear" if order == 1 else f"of odd degree {order}"
+            why = "its Hessian there is zero" if order == 1 else "its Hessian takes both signs"
             raise DerivationsError(
-                f"the loss is unbounded: it is {kind} in {plain(unknown)}, and {why}"
+                f"{page.subject} is unbounded: it is {kind} in {plain(unknown)}, and {why}"
             )
 
 
-def _is_polynomial(loss: Term, unknown: Symbol) -> bool:
-    return not any(
-        unknown in part.free
-        and (
-            isinstance(part, Apply)
-            or (isinstance(part, Power) and constant_value(part.exponent) is None)
-        )
-        for part in subterms(loss)
-    )
-
-
-def refuse_saddle(page: Page, loss: Term, directions: Directions, bend: Term) -> None:
-    """For a quadratic that is not known to bend one way, and moves that are free."""
-    if takes_both_signs(page, bend, directions) or any(
+def refuse_saddle(page: Draft, loss: Term, directions: Directions, curvature: Term) -> None:
+    """For a quadratic that is not known to curve one way, and moves that are free."""
+    if page.limits(directions):
+        return
+    if takes_both_signs(page, curvature, directions) or any(
         _is_saddle(page, loss, dict([first]), dict([second]))
         for first, second in combinations(directions.items(), 2)
     ):
         raise DerivationsError(
-            "the loss is unbounded above and below: its Hessian is constant and indefinite"
+            f"{page.subject} is unbounded above and below: its Hessian is constant and indefinite"
         )
 
 
-def takes_both_signs(page: Page, bend: Term, directions: Directions) -> bool:
+def takes_both_signs(page: Draft, curvature: Term, directions: Directions) -> bool:
     """Whatever the data: a counterexample would otherwise be free to choose them."""
-    is_fixed = bend.free <= {*directions.values()}
-    return is_fixed and page.refutes(bend >= 0) and page.refutes(bend <= 0)
+    is_fixed = curvature.free <= {*directions.values()}
+    return is_fixed and page.refutes(curvature >= 0) and page.refutes(curvature <= 0)
 
 
-def _is_saddle(page: Page, loss: Term, first: Directions, second: Directions) -> bool:
+def _is_saddle(page: Draft, loss: Term, first: Directions, second: Directions) -> bool:
     """Whether the curvature in the plane of two directions never has one sign."""
 
-    def bend(one: Directions, other: Directions) -> Term:
+    def curvature(one: Directions, other: Directions) -> Term:
         return differential(differential(loss, one), other)
 
-    minor = bend(first, first) * bend(second, second) - bend(first, second) ** 2
+    minor = curvature(first, first) * curvature(second, second) - curvature(first, second) ** 2
     return page.proves(minor <= 0) and not page.proves(relate(minor, "=", 0))
 
 
-def refuse_impossible(page: Page, equations: Sequence[Relation], cause: str) -> None:
+def refuse_impossible(page: Draft, equations: Sequence[Relation], cause: str) -> None:
     if equations and satisfiable([*page.hypotheses, *equations]) is False:
         verb = "cannot hold together" if equations[1:] else "never holds"
         raise DerivationsError(f"{cause}: {' and '.join(map(plain, equations))} {verb}")

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 import sympy
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations import terms
 from derivations.terms import ONE, SCALAR, DerivationsError, Index, Size, Symbol, Term, children
+from derivations.terms.table import Table
 
-_FUNCTIONS = {"exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "abs": sympy.Abs}
+_FUNCTIONS: Table[str, Any] = Table(
+    "writing SymPy", {"exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "abs": sympy.Abs}
+)
 
 
 def to_sympy(term: Term) -> Any:
@@ -21,7 +26,31 @@ def to_sympy(term: Term) -> Any:
         for child in children(part)
         if not (isinstance(part, terms.Entry) and part.shape == SCALAR)
     )
-    return _Writer({part for part in (term, *inner) if isinstance(part, Symbol)}).write(term)
+    return _SympyWriter({part for part in (term, *inner) if isinstance(part, Symbol)}).write(term)
+
+
+HELD: dict[Any, Term] = {}
+"""The term that each symbol from `held` stands for."""
+
+
+@cache
+def held(term: Term) -> Any:
+    """A symbol that stands for the term inside SymPy, so that its names survive."""
+    if term.shape == SCALAR:
+        symbol = sympy.Dummy(term.latex(), real=True)
+    else:
+        symbol = sympy.MatrixSymbol(f"{term.latex()}#{len(HELD)}", *map(_size, term.shape))
+    HELD[symbol] = term
+    return symbol
+
+
+def awaits_sum(expression: Any) -> bool:
+    """Whether it has a subscript that only a SymPy sum around it can give a meaning."""
+    places = [place for entry in expression.atoms(sympy.Indexed) for place in entry.indices]
+    places += [place for entry in expression.atoms(MatrixElement) for place in entry.args[1:]]
+    loose = {s for p in (*places, *expression.atoms(sympy.Idx)) for s in p.free_symbols}
+    sizes = {s for i in expression.atoms(sympy.Idx) for end in i.args[1:] for s in end.free_symbols}
+    return bool((loose - sizes) & expression.free_symbols)
 
 
 def _name(name: str) -> str:
@@ -33,7 +62,7 @@ def _size(size: Size) -> Any:
     return sympy.sympify(size.value(names))
 
 
-class _Writer:
+class _SympyWriter:
     def __init__(self, whole: set[Symbol]) -> None:
         self._whole = whole
         self._bound: dict[Index, Any] = {}
@@ -101,8 +130,13 @@ class _Writer:
             case terms.Diag(argument) if not is_scalar:
                 is_column = argument.shape[1] == ONE
                 return sympy.DiagMatrix(first) if is_column else sympy.DiagonalOf(first)
-        whole = {terms.Transpose: sympy.transpose, terms.Trace: sympy.Trace}
-        return first if is_scalar else whole.get(type(term), sympy.Determinant)(first)
+        operation = {
+            terms.Transpose: sympy.transpose,
+            terms.Trace: sympy.Trace,
+            terms.Determinant: sympy.Determinant,
+            terms.Diag: sympy.DiagMatrix,
+        }[type(term)]
+        return first if is_scalar else operation(first)
 
     def _matrix(self, term: Term) -> Any:
         written = self.write(term)
@@ -142,6 +176,6 @@ class _Writer:
         if isinstance(term, terms.Stack):
             entry = sympy.Lambda((index, sympy.Dummy()), body.subs(index, index + first))
             return sympy.FunctionMatrix(last - first + 1, 1, entry)
-        return (sympy.Sum if isinstance(term, terms.Sum) else sympy.Product)(
+        return {terms.Sum: sympy.Sum, terms.Product: sympy.Product}[type(term)](
             body, (index, first, last)
         )

@@ -12,14 +12,15 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations import terms
+from derivations.printing.as_sympy import HELD
 from derivations.printing.spelling import spelled
+from derivations.readers.sympy.assumptions import SIGNS, is_narrower, require_real, sign_of_symbol
 from derivations.terms import (
     ONE,
     DerivationsError,
     Index,
     Quality,
     Shape,
-    Sign,
     Size,
     Statement,
     Term,
@@ -32,13 +33,6 @@ _QUALITIES: dict[str, Quality] = {
     "symmetric": "symmetric",
     "invertible": "invertible",
     "positive_definite": "positive definite",
-}
-_SIGNS: dict[str, Sign] = {
-    "positive": ">",
-    "negative": "<",
-    "nonnegative": ">=",
-    "nonpositive": "<=",
-    "nonzero": "!=",
 }
 _ONE_ARGUMENT = {
     matrices.Transpose: terms.Transpose,
@@ -59,6 +53,9 @@ class Translator:
     def __init__(self) -> None:
         self.hypotheses: list[Statement] = []
         """What the symbols' own assumptions say, as in `Symbol("s", positive=True)`."""
+        self.narrower: dict[Term, Any] = {}
+        """The symbols, such as integers, that have fewer values than their terms."""
+        self._originals: dict[Term, Any] = {}
         self._sizes: set[str] = set()
         self._ranges: dict[Any, tuple[Any, Any]] = {}
         self._axes: dict[tuple[str, int], tuple[Any, Any]] = {}
@@ -81,8 +78,8 @@ class Translator:
             name, argument = str(expression.function.name), self._term(expression.arguments[0])
             if name in _QUALITIES:
                 return terms.Property(argument, _QUALITIES[name])
-            if name in _SIGNS:
-                return relate(argument, _SIGNS[name], 0)
+            if name in SIGNS:
+                return relate(argument, SIGNS[name], 0)
         self._term(expression)
         raise DerivationsError(f"{expression} is an expression; state a relation, such as Eq(a, b)")
 
@@ -134,6 +131,8 @@ class Translator:
                 f"SymPy has already collapsed this relation to {part}, so what was claimed is "
                 "lost: write it with derivations.Eq, or with evaluate=False"
             )
+        if isinstance(part, sympy.Dummy | sympy.MatrixSymbol) and part in HELD:
+            return self._held(HELD[part])
         if isinstance(part, sympy.MatrixBase):
             return terms.Block(tuple(tuple(map(self._term, row)) for row in part.tolist()))
         for kind, build in _ONE_ARGUMENT.items():
@@ -177,6 +176,16 @@ class Translator:
             case sympy.Function() if part.func in _FUNCTIONS and len(part.args) == 1:
                 return terms.Apply(_FUNCTIONS[part.func], self._term(part.args[0]))
         return self._matrix(part)
+
+    def _held(self, term: Term) -> Term:
+        """A term inside a SymPy expression. The sums around it bind its indices by name."""
+        bound = {spelled(symbol.name): symbol for symbol in self._bound}
+        values: dict[Term, Term] = {
+            part: self._bound[symbol][0] if isinstance(part, Index) else self._symbol(symbol)
+            for part in term.free
+            if part.shape == terms.SCALAR and (symbol := bound.get(part.name)) is not None
+        }
+        return terms.substitute(term, values) if values else term
 
     def _matrix(self, part: Any) -> Term:
         match part:
@@ -257,6 +266,8 @@ class Translator:
 
     def _index(self, symbol: Any, low: Any, high: Any) -> tuple[Index, int]:
         """An index from 0 is counted from 1, as entries are. The shift comes with it."""
+        if (high - low + 1).is_negative:
+            raise DerivationsError(f"the limits of {symbol} are reversed: from {low} to {high}")
         shift = int(low == 0)
         index = Index(spelled(symbol.name), self._size(high + shift), self._size(low + shift))
         others = [other for key, (other, _) in self._bound.items() if key != symbol]
@@ -282,15 +293,32 @@ class Translator:
     def _symbol(self, symbol: Any) -> Term:
         if running := self._running(symbol):
             return running[0] - running[1] if running[1] else running[0]
+        symbol = symbol.label if isinstance(symbol, sympy.Idx) else symbol
         if symbol.name in self._sizes or (symbol.is_integer and symbol.is_positive):
-            return terms.Dimension(spelled(symbol.name))
+            if sign_of_symbol(symbol) not in (">", "!=", None) or symbol.is_integer is False:
+                raise DerivationsError(
+                    f"{symbol} is a size, so it is 1 or more: give it integer=True, positive=True"
+                )
+            return self._admit(terms.Dimension(spelled(symbol.name)), symbol)
         # Two dummies of one name are two symbols.
         suffix = f"_{{{symbol.dummy_index}}}" if symbol.is_Dummy else ""
         return self._assumed(terms.Symbol(spelled(symbol.name) + suffix), symbol)
 
+    def _admit(self, term: Term, original: Any) -> Term:
+        require_real(original)
+        first = self._originals.setdefault(term, original)
+        if first != original or first.assumptions0 != original.assumptions0:
+            raise DerivationsError(
+                f"two different SymPy symbols are named {original}: use one, or rename the other"
+            )
+        if is_narrower(original, is_size=isinstance(term, terms.Dimension)):
+            self.narrower[term] = original
+        return term
+
     def _assumed(self, term: Term, original: Any) -> Term:
-        signs = [sign for name, sign in _SIGNS.items() if getattr(original, f"is_{name}")]
-        if signs and (fact := relate(term, signs[0], 0)) not in self.hypotheses:
+        self._admit(term, original)
+        sign = sign_of_symbol(original)
+        if sign and (fact := relate(term, sign, 0)) not in self.hypotheses:
             self.hypotheses.append(fact)
         return term
 

@@ -15,7 +15,7 @@ from derivations.algebra.monomials import (
 )
 from derivations.algebra.names import holds, meaning, put, rewritten
 from derivations.algebra.tidying import everything, monomials, tidy
-from derivations.optimize.page import Page
+from derivations.optimize.draft import Draft
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -33,8 +33,8 @@ from derivations.terms import (
 )
 
 
-class Moments:
-    def __init__(self, page: Page) -> None:
+class MeanNames:
+    def __init__(self, page: Draft) -> None:
         self._page = page
         self._letters: dict[Named, str] = {}
 

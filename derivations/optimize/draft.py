@@ -36,11 +36,14 @@ class Unproved(Exception):
     """A proposal that the rest depends on was not proved."""
 
 
-class Page:
+class Draft:
     def __init__(self, derivation: Derivation, *given: Term) -> None:
         self.d = derivation
         self._taken = {_letters(part) for part in subterms(*given)}
         self._names: dict[Hashable, Named] = {}
+        self.subject = "the loss"
+        """What is differentiated. Convexity and bounds are its own, and may not be the loss's."""
+        self.caveats: list[str] = []
 
     @property
     def hypotheses(self) -> list[Statement]:
@@ -116,6 +119,11 @@ class Page:
         step = self.d._record(replace(step, in_force=self.d._in_force(need)))
         self.d._grounds[need] = self.d._result(step).conditions
         return True
+
+    def limits(self, unknowns: Iterable[Symbol]) -> list[Statement]:
+        """The hypotheses that keep the unknowns from going anywhere."""
+        moving = set(unknowns)
+        return [h for h in self.hypotheses if h.free & moving and h not in self.d._stationary]
 
     @contextmanager
     def anywhere(self) -> Iterator[None]:

@@ -71,6 +71,7 @@ class _MatrixCalculus:
 
     def _of_product(self, part: Monomial) -> Term:
         moving, fixed = part.split(self._varies)
+        is_product = any(isinstance(base, Mul) for base, _ in moving.powers)
         match moving.powers, part.chain:
             case (), (Named(_, value),):
                 value = self.derivative(value)
@@ -87,7 +88,9 @@ class _MatrixCalculus:
                 value = self._differentiated([column.T, column])
             case _:
                 raise _Unreliable
-        return Mul((fixed.scalar.term(), value))
+        is_new_sum = is_product and value not in self._symbols
+        summands = value.terms if isinstance(value, Add) and is_new_sum else (value,)
+        return Add(tuple(Mul((fixed.scalar.term(), summand)) for summand in summands))
 
     def _differentiated(self, links: Sequence[Term]) -> Term:
         if sum(map(self._varies, links)) > 2:

@@ -7,7 +7,8 @@ from fractions import Fraction
 from functools import lru_cache
 
 from derivations.algebra.monomials import Monomial
-from derivations.algebra.tidying import monomials
+from derivations.algebra.simplifying import simplified
+from derivations.algebra.tidying import monomials, tidy
 from derivations.prover import signs
 from derivations.terms import (
     SCALAR,
@@ -21,6 +22,7 @@ from derivations.terms import (
     conditions,
     expand_names,
     relate,
+    subterms,
 )
 
 
@@ -70,8 +72,14 @@ def is_evident(need: Statement, known: Collection[Statement]) -> bool:
         return need.quality == "invertible" and any(cause in known for cause in causes)
     if need.left.shape != SCALAR or not is_compared_with_zero(need, ">", ">=", "<", "<=", "!="):
         return False
-    # An equation among the hypotheses is one that is being solved, and no fact about the data.
-    bounds = [fact for fact in known if not (isinstance(fact, Relation) and fact.sign == "=")]
+    # Only bounds on its own parts: what follows from others is worth a step, or a mention.
+    parts = set(subterms(need.left, tidy(need.left), simplified(need.left)))
+    bounds = [
+        fact
+        for fact in known
+        if (is_compared_with_zero(fact, ">", ">=", "!=") and fact.terms[0] in parts)
+        or (isinstance(fact, Property) and Determinant(fact.matrix) in parts)
+    ]
     return signs.is_evident(need, bounds) and all(is_evident(c, known) for c in conditions(need))
 
 

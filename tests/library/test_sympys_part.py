@@ -74,9 +74,10 @@ def test_a_core_derivation_fails_where_sympy_is_wrong(name, owner, function, mon
         (norm(residual) ** 2, "−2Xᵀ(y − Xθ)"),
         (norm(residual) ** 2 + a * norm(theta - m) ** 2, "−2Xᵀ(y − Xθ) + 2a(θ − m)"),
         (residual.T * diag(w) * residual / 2, "−Xᵀ·diag(w)·(y − Xθ)"),
-        (theta.T * A * theta - m.T * theta, "Aθ + Aᵀθ − m"),
+        (theta.T * A * theta / 2 - m.T * theta, "(1/2)Aθ + (1/2)Aᵀθ − m"),
         ((m.T * theta - b) ** 2, "2(mᵀθ − b)m"),
         (Sum(i, w[i] * (y[i] - X[i, :] * theta) ** 2), "−2 Σᵢ wᵢ(yᵢ − X[i,:]θ)X[i,:]ᵀ"),
+        (2 * theta.T * (A * m - m), "2(Am − m)"),
         (X.T * residual, "−XᵀX"),
     ],
 )

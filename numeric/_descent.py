@@ -59,6 +59,8 @@ def gradient_descent(
     theta = _start(start, len(closed.coef), fit_intercept)
 
     goal = np.append(closed.intercept, closed.coef)[first:, None]
+    if goal.any() and (abs(XtX) @ abs(goal)).max() < 1e-290:
+        raise ValueError("the data's products are outside the range of float64: rescale X or y")
     norms = np.sqrt(np.diag(gram))[:, None]
     reach = norms[-1] or np.linalg.norm(norms[:-1] * theta)  # With y = 0, the start sets the scale.
     allowed = (tol or DEFAULT_TOL) * np.maximum(abs(goal), FLOOR * reach / norms[:-1])

@@ -15,6 +15,7 @@ from derivations.codegen.scope import FunctionBody, wish
 from derivations.printing import plain
 from derivations.terms import ONE, SCALAR, DerivationsError, Index, Size, Term, constant_value
 from derivations.terms.table import Table
+from derivations.terms.tree import Function
 
 Place = tuple[Index | None, Index | None]
 """The labels of a term's rows and columns. An axis of size 1 has none."""
@@ -155,7 +156,7 @@ class Vectoriser:
             return entrywise(f"minus({', '.join(sides)})", *parts)
         return entrywise("".join(f"{sign} {{}}" for sign in signs).removeprefix("+"), *parts)
 
-    def _applied(self, function: terms.Function, argument: Array, term: Term) -> Array:
+    def _applied(self, function: Function, argument: Array, term: Term) -> Array:
         if function == "exp" and term in self._at_risk:
             return replace(entrywise("Wide.exp({})", argument.narrow()), is_wide=True)
         if function == "log" and argument.is_wide:
@@ -283,7 +284,7 @@ class Vectoriser:
         return Array(f"np.block([{rows}]){kept}", labels(*loose, *place))
 
 
-_FUNCTIONS: Table[terms.Function, str] = Table(
+_FUNCTIONS: Table[Function, str] = Table(
     "the code generator",
     {"exp": "np.exp({})", "log": "np.log({})", "sqrt": "np.sqrt({})", "abs": "np.abs({})"},
 )

@@ -114,6 +114,13 @@ def test_a_constraint_holds_at_every_scale():
         assert not solve(a=[1, 2], b=1e-100).converged
 
 
+def test_a_loss_that_underflows_has_not_converged():
+    solve = lambdify(derive(r"\sum_{i=1}^n (x_i - a)^4", "a"))
+    assert_allclose(solve(x=[0, 1e-30, 2e-30])["a"], 1e-30)
+    with pytest.warns(RuntimeWarning, match="underflows"):
+        assert not solve(x=[0, 1e-90, 5e-90]).converged
+
+
 def test_a_cross_check_that_runs_out_of_budget_says_so(monkeypatch):
     monkeypatch.setattr(checking, "BUDGET", 100)
     with pytest.warns(UserWarning, match="not cross-checked: .* budget"):

@@ -109,6 +109,8 @@ def test_answers_outside_float64_are_refused():
         least_squares(X * 1e-300, y * 1e300)
     with pytest.raises(ValueError, match="prediction is outside the range"):
         least_squares(X, y).predict([1e308, 1e308])
+    with pytest.raises(ValueError, match="products are outside the range"):
+        gradient_descent(X * 1e-100, y * 1e-250, fit_intercept=False)
     with pytest.raises(ValueError, match="left the range"):
         gradient_descent(X, y, start=[1e308] * 3)
 

@@ -72,7 +72,7 @@ def read_together(**inputs: tuple[Any, ...]) -> list[Any]:
     for size in sizes:
         rows = along(0, size)
         # A frame of one row will do for a vector.
-        lying = {n: v for n, v in rows.items() if hasattr(v, "columns") and len(v) == 1}
+        lying = {n: v for n, v in rows.items() if getattr(v, "shape", ())[:-1] == (1,)}
         lying = {n: v for n, v in lying.items() if len(inputs[n]) == 2 and v.shape[1] > 1}
         require_same_labels({n: rows[n] for n in rows if n not in lying}, along(1, size) | lying)
     return list(given.values())

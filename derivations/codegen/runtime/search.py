@@ -251,7 +251,8 @@ def _polished(land: Landscape, point: Any, first_units: Any) -> tuple[Any, str]:
         if not is_short and land.value(point - step) > land.value(point):
             break
         point = land.restored(point - step, units)
-        if abs(step / units).max() <= TOLERANCE:
+        # At the origin, with a loss of 0, nothing gives the scale beside which a step is short.
+        if abs(step / units).max() <= TOLERANCE and not step[reach == 0].any():
             # Far out on a plateau the gradient rounds to zero. Near a minimum it changes.
             rises = [
                 axis @ (land.slope(point + 1e-6 * axis) - land.slope(point - 1e-6 * axis)) / 2e-6

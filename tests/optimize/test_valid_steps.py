@@ -61,6 +61,7 @@ def test_what_terms_cannot_tell_apart_is_refused():
         (sympy.Eq(k, sympy.Symbol("k", positive=True)), "two different"),
         (sympy.Gt(sympy.Sum(1, (k, 1, n)), 0, evaluate=False), "size"),
         (sympy.Eq(sympy.Sum(k, (k, 5, 2)), 0, evaluate=False), "reversed"),
+        (sympy.Ge(sympy.Sum(1, (k, 3, sympy.Symbol("m"))), 0, evaluate=False), "reversed"),
     ]:
         with pytest.raises(DerivationsError, match=cause):
             verify(claim)

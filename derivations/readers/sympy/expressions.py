@@ -73,6 +73,8 @@ class Translator:
         self.learn(expression)
         if isinstance(expression, sympy.core.relational.Relational):
             sign: Any = "=" if expression.rel_op == "==" else expression.rel_op
+            if sign != "=":
+                _refuse_reversible_limits(expression)
             return relate(self._term(expression.lhs), sign, self._term(expression.rhs))
         if isinstance(expression, sympy.AppliedPredicate):
             name, argument = str(expression.function.name), self._term(expression.arguments[0])
@@ -357,6 +359,18 @@ class Translator:
                 self._ranges.setdefault(subscript, (1 - origin, extent - origin))
             places.append(self._place(subscript + origin))
         return terms.Entry(symbol, places[0], places[1] if places[1:] else None)
+
+
+def _refuse_reversible_limits(inequality: Any) -> None:
+    """SymPy negates a sum whose limits are reversed, which would turn an inequality round."""
+    for binder in inequality.atoms(sympy.Sum, sympy.Product):
+        for index, low, high in binder.limits:
+            count = high - low + 1
+            least = {s: 1 + sympy.Dummy(nonnegative=True) for s in count.free_symbols}
+            if not count.xreplace(least).expand().is_nonnegative:
+                raise DerivationsError(
+                    f"the limits of {index}, from {low} to {high}, may be reversed: count from 1"
+                )
 
 
 def _has_shape(part: Any) -> bool:

@@ -29,7 +29,13 @@ MAX_CRAMER_ATOMS = 4
 
 _FUNCTIONS: Table[Function, Any] = Table(
     "SymPy's scalar algebra",
-    {"exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "abs": sympy.Abs},
+    {
+        "exp": sympy.exp,
+        "log": sympy.log,
+        "sqrt": sympy.sqrt,
+        "abs": sympy.Abs,
+        "arctan": sympy.atan,
+    },
 )
 """SymPy knows each one's derivative, so this row is all that a new function needs here."""
 

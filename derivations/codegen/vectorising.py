@@ -286,7 +286,13 @@ class Vectoriser:
 
 _FUNCTIONS: Table[Function, str] = Table(
     "the code generator",
-    {"exp": "np.exp({})", "log": "np.log({})", "sqrt": "np.sqrt({})", "abs": "np.abs({})"},
+    {
+        "exp": "np.exp({})",
+        "log": "np.log({})",
+        "sqrt": "np.sqrt({})",
+        "abs": "np.abs({})",
+        "arctan": "np.arctan({})",
+    },
 )
 
 _NODES: Table[type[Term], Callable[[Vectoriser, Any, Place], Array]] = Table(

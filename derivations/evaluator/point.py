@@ -30,6 +30,7 @@ _FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
         "log": reals.log,
         "sqrt": reals.sqrt,
         "abs": reals.absolute,
+        "arctan": reals.arctan,
     },
 )
 _CONSTANTS: dict[str, Callable[[], Real]] = {"pi": arb.pi, "e": lambda: reals.exp(UNIT)}

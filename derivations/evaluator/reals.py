@@ -146,6 +146,12 @@ def log(x: Real) -> Real:
     return ZERO if x == 1 else bounded(arb(x).log())
 
 
+def arctan(x: Real) -> Real:
+    if type(x) is Dual:
+        return x.chain(arctan(x.value), reciprocal(x.value * x.value + UNIT))
+    return ZERO if x == 0 else arb(x).atan()
+
+
 def sqrt(x: Real) -> Real:
     return power(x, fmpq(1, 2))
 

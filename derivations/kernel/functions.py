@@ -287,6 +287,12 @@ ELEMENTARY: Table[str, Elementary] = Table(
             NOT_NEGATIVE,
             True,
         ),
+        "arctan": Elementary(
+            lambda f, u: single(f.close("arctan", [u])) if u else ZERO,
+            lambda f, u, du: _relative(f, add([UNIT, f.power(u, 2)]), du),
+            lambda signs: signs,
+            ANY,
+        ),
     },
 )
 

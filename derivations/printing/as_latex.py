@@ -148,6 +148,7 @@ _FUNCTIONS: Table[Function, Callable[[LatexPrinter, Term], Piece]] = Table(
     {
         "exp": lambda p, argument: p._call(r"\exp", argument),
         "log": lambda p, argument: p._call(r"\log", argument, bare=True),
+        "arctan": lambda p, argument: p._call(r"\arctan", argument),
         "sqrt": LatexPrinter._root,
         "abs": LatexPrinter._absolute,
     },

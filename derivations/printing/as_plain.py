@@ -110,6 +110,7 @@ _FUNCTIONS: Table[Function, Callable[[PlainPrinter, Term], Piece]] = Table(
     {
         "exp": lambda p, argument: p.operator("exp", argument),
         "log": lambda p, argument: p.operator("log", argument),
+        "arctan": lambda p, argument: p.operator("arctan", argument),
         "sqrt": lambda p, argument: p.operator("√", argument),
         "abs": lambda p, argument: (
             Piece(f"|{p.piece(argument).text}|")

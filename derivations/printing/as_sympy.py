@@ -13,7 +13,14 @@ from derivations.terms import ONE, SCALAR, DerivationsError, Index, Size, Symbol
 from derivations.terms.table import Table
 
 _FUNCTIONS: Table[str, Any] = Table(
-    "writing SymPy", {"exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "abs": sympy.Abs}
+    "writing SymPy",
+    {
+        "exp": sympy.exp,
+        "log": sympy.log,
+        "sqrt": sympy.sqrt,
+        "abs": sympy.Abs,
+        "arctan": sympy.atan,
+    },
 )
 
 

@@ -124,6 +124,7 @@ _FUNCTIONS: Table[str, Callable[[Term, bool], Iterable[Statement]]] = Table(
         "log": lambda argument, varies: _each(argument, ">"),
         "sqrt": lambda argument, varies: _each(argument, ">" if varies else ">="),
         "abs": lambda argument, varies: _each(argument, "!=") if varies else (),
+        "arctan": lambda argument, varies: (),
     },
 )
 _ALWAYS_DEFINED = (

@@ -18,7 +18,7 @@ MAX_DEPTH = 100
 MAX_NODES = 100_000
 MAX_CONSTANT_BITS = 20_000
 
-Function = Literal["exp", "log", "sqrt", "abs"]
+Function = Literal["exp", "log", "sqrt", "abs", "arctan"]
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)

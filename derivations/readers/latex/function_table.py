@@ -71,6 +71,7 @@ PRIMITIVES: Table[Function, Builtin] = Table(
         "log": Builtin(r"\log log ln", _primitive("log"), takes_a_base=True),
         "sqrt": Builtin(r"\surd", _primitive("sqrt")),
         "abs": Builtin("abs", _primitive("abs")),
+        "arctan": Builtin(r"\arctan arctan", _primitive("arctan"), keeps_scripts_outside=True),
     },
 )
 _OTHERS = (

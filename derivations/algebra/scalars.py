@@ -11,6 +11,7 @@ import sympy
 
 from derivations.algebra.monomials import Monomial, assembled, positive_first, signature
 from derivations.algebra.tidying import Opens, monomials, nothing, tidy
+from derivations.printing.as_sympy import SYMPY_FUNCTIONS
 from derivations.terms import (
     Add,
     Apply,
@@ -22,22 +23,8 @@ from derivations.terms import (
     Term,
     as_term,
 )
-from derivations.terms.table import Table
-from derivations.terms.tree import Function
 
 MAX_CRAMER_ATOMS = 4
-
-_FUNCTIONS: Table[Function, Any] = Table(
-    "SymPy's scalar algebra",
-    {
-        "exp": sympy.exp,
-        "log": sympy.log,
-        "sqrt": sympy.sqrt,
-        "abs": sympy.Abs,
-        "arctan": sympy.atan,
-    },
-)
-"""SymPy knows each one's derivative, so this row is all that a new function needs here."""
 
 
 class NoTerm(DerivationsError):
@@ -81,7 +68,7 @@ class Atoms:
     def _base(self, base: Term) -> Any:
         match base:
             case Apply(function, argument):
-                return _FUNCTIONS[function](self._whole(argument))
+                return SYMPY_FUNCTIONS[function](self._whole(argument))
             case Power(inner, exponent):
                 return self._whole(inner) ** self._whole(exponent)
             case Named(_, value) if self._opens(base):
@@ -123,7 +110,7 @@ class Atoms:
             return Power(*parts)
         if expression.func is sympy.sign:
             return parts[0] / abs(parts[0])
-        for name, function in _FUNCTIONS.items():
+        for name, function in SYMPY_FUNCTIONS.items():
             if expression.func is function:
                 return Apply(name, parts[0])
         raise NoTerm(f"the answer needs {expression.func.__name__}, which terms cannot express")

@@ -11,6 +11,7 @@ from derivations.prover import Verdict, judge
 from derivations.terms import (
     SCALAR,
     DerivationsError,
+    Dimension,
     Named,
     Statement,
     Symbol,
@@ -19,6 +20,7 @@ from derivations.terms import (
     relate,
     subterms,
 )
+from derivations.terms.building import package_of
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
@@ -37,7 +39,7 @@ def listed(items: object) -> list[object]:
 
 
 def _is_sympy(value: object) -> bool:
-    return type(value).__module__.partition(".")[0] == "sympy"
+    return package_of(value) == "sympy"
 
 
 class Context:
@@ -139,7 +141,14 @@ class Context:
             raise DerivationsError("expected an expression, not a relation")
         if isinstance(value, str):
             return self._reader.term(value)
-        return self._translator.term(value) if _is_sympy(value) else as_term(value)
+        term = self._translator.term(value) if _is_sympy(value) else as_term(value)
+        self._recall(term)
+        return term
+
+    def _recall(self, *terms: Term) -> None:
+        for part in subterms(*terms):
+            if isinstance(part, Symbol | Dimension) and type(part.name) is not str:
+                self._translator.recall(part)
 
     def readings(self, latex: str) -> list[Reading[Statement]]:
         return self._reader.readings(latex)
@@ -148,7 +157,7 @@ class Context:
         if isinstance(value, str):
             return self._reader.statement(value)
         if _is_sympy(value):
-            return self._translator.statement(value)
+            value = self._translator.statement(value)
         if isinstance(value, bool):
             raise DerivationsError(
                 f"got {value} where a relation belongs: `==` and `!=` compare at once, "
@@ -156,4 +165,5 @@ class Context:
             )
         if not isinstance(value, Statement):
             raise DerivationsError(f"expected a relation such as Eq(a, b), not {value!r}")
+        self._recall(*value.terms)
         return value

@@ -15,7 +15,7 @@ from derivations.algebra.signs import essential, plainer
 from derivations.authoring.context import Context
 from derivations.authoring.outputs import Outputs
 from derivations.printing import plain
-from derivations.prover import Verdict, judge
+from derivations.prover import Verdict
 from derivations.record.steps import Kind, Result, Step, StepError, Wording
 from derivations.terms import (
     DerivationsError,
@@ -73,7 +73,7 @@ class Ledger(Outputs):
             and step.verdict.theorem is not None
             and set(step.verdict.hypotheses) <= set(in_force)
         ]
-        if verdict := judge(statement, in_force, lemmas):
+        if verdict := self._context.judge(statement, in_force, lemmas):
             self._proved[key] = verdict
         return verdict
 

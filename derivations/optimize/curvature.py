@@ -363,8 +363,8 @@ def _is_sum(term: Term) -> bool:
 
 def _bound(value: Term, nature: Nature, *, strict: bool = False) -> Statement:
     if strict:
-        return value > 0 if nature == "minimum" else value < 0
-    return value >= 0 if nature == "minimum" else value <= 0
+        return relate(value, ">" if nature == "minimum" else "<", 0)
+    return relate(value, ">=" if nature == "minimum" else "<=", 0)
 
 
 def _shape(nature: Nature) -> str:

@@ -11,8 +11,9 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from derivations import terms
 from derivations.terms import ONE, SCALAR, DerivationsError, Index, Size, Symbol, Term, children
 from derivations.terms.table import Table
+from derivations.terms.tree import Function
 
-_FUNCTIONS: Table[str, Any] = Table(
+SYMPY_FUNCTIONS: Table[Function, Any] = Table(
     "writing SymPy",
     {
         "exp": sympy.exp,
@@ -40,9 +41,14 @@ HELD: dict[Any, Term] = {}
 """The term that each symbol from `held` stands for."""
 
 
-@cache
 def held(term: Term) -> Any:
     """A symbol that stands for the term inside SymPy, so that its names survive."""
+    return _held(term, frozenset(getattr(part.name, "original", None) for part in term.free))
+
+
+@cache
+def _held(term: Term, originals: frozenset[Any]) -> Any:
+    """Equal terms from SymPy symbols with other assumptions are held apart."""
     if term.shape == SCALAR:
         symbol = sympy.Dummy(term.latex(), real=True)
     else:
@@ -53,6 +59,8 @@ def held(term: Term) -> Any:
 
 def awaits_sum(expression: Any) -> bool:
     """Whether it has a subscript that only a SymPy sum around it can give a meaning."""
+    if not isinstance(expression, sympy.Basic | sympy.MatrixBase):
+        return False
     places = [place for entry in expression.atoms(sympy.Indexed) for place in entry.indices]
     places += [place for entry in expression.atoms(MatrixElement) for place in entry.args[1:]]
     loose = {s for p in (*places, *expression.atoms(sympy.Idx)) for s in p.free_symbols}
@@ -124,9 +132,9 @@ class _SympyWriter:
                 return first ** rest[0] if is_scalar else sympy.MatPow(first, rest[0])
             case terms.Apply(function):
                 return (
-                    _FUNCTIONS[function](first)
+                    SYMPY_FUNCTIONS[function](first)
                     if is_scalar
-                    else first.applyfunc(_FUNCTIONS[function])
+                    else first.applyfunc(SYMPY_FUNCTIONS[function])
                 )
             case terms.Hadamard():
                 return first * rest[0] if is_scalar else sympy.HadamardProduct(first, rest[0])

@@ -4,6 +4,7 @@
 # mypy: implicit-reexport
 # ruff: noqa: F401
 
+from derivations.terms import operators
 from derivations.terms.building import add, as_term, entry, multiply, relate, size_term
 from derivations.terms.conditions import conditions
 from derivations.terms.errors import DerivationsError, ShapeError, TooLarge
@@ -53,3 +54,5 @@ from derivations.terms.tree import (
     position,
     size_of,
 )
+
+operators.install()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import numbers
+from collections.abc import Callable
 from fractions import Fraction
 
 from derivations.terms.errors import DerivationsError, ShapeError
@@ -14,6 +15,13 @@ from derivations.terms.tree import Add, Dimension, Div, Entry, Filled, Mul, Neg,
 # A longer float is more likely a rounded quotient than a decimal that someone typed.
 _TYPED_DIGITS = 10
 
+FOREIGN_READERS: dict[str, Callable[[object], Term]] = {}
+"""By package, what reads its objects. The readers are floors above, so `authoring` enters them."""
+
+
+def package_of(value: object) -> str:
+    return type(value).__module__.partition(".")[0]
+
 
 def as_term(value: object) -> Term:
     if isinstance(value, Term):
@@ -22,10 +30,8 @@ def as_term(value: object) -> Term:
         raise DerivationsError(
             f"got {value} where a term belongs: `==` compares two terms, and states no equation"
         )
-    if type(value).__module__.partition(".")[0] == "sympy":
-        from derivations.readers.sympy import from_sympy
-
-        return from_sympy(value)
+    if read := FOREIGN_READERS.get(package_of(value)):
+        return read(value)
     if isinstance(value, numbers.Rational):
         top, bottom = int(value.numerator), int(value.denominator)
         whole = Number(Fraction(abs(top)))

@@ -1,5 +1,6 @@
-"""How what is written shows itself as LaTeX. The printer is a floor above, so it comes late."""
+"""How what is written shows itself. The printers are a floor above, so they come late."""
 
+from types import ModuleType
 from typing import Any
 
 
@@ -11,3 +12,9 @@ class Shown:
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self.latex()}$"
+
+
+def sympy_printer() -> ModuleType:
+    from derivations.printing import as_sympy
+
+    return as_sympy

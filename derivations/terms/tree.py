@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 
 from derivations.terms.errors import DerivationsError, ShapeError, TooLarge
-from derivations.terms.operators import Operators
+from derivations.terms.shown import Shown, sympy_printer
 from derivations.terms.sizes import NONE, ONE, SCALAR, Shape, Size, describe
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def node(cls: Any) -> Any:
     return dataclass(frozen=True, eq=False, repr=False)(cls)
 
 
-class Term(Operators):
+class Term(Shown):
     """A scalar, vector or matrix expression. `==` compares trees; it states no equation."""
 
     shape: Shape
@@ -37,6 +37,39 @@ class Term(Operators):
     _depth: int
     _nodes: int
     _hash: int
+
+    # `operators.py` supplies these.
+    __add__: ClassVar[Callable[[Term, object], Term]]
+    __radd__: ClassVar[Callable[[Term, object], Term]]
+    __sub__: ClassVar[Callable[[Term, object], Term]]
+    __rsub__: ClassVar[Callable[[Term, object], Term]]
+    __mul__: ClassVar[Callable[[Term, object], Term]]
+    __rmul__: ClassVar[Callable[[Term, object], Term]]
+    __matmul__: ClassVar[Callable[[Term, object], Term]]
+    __rmatmul__: ClassVar[Callable[[Term, object], Term]]
+    __truediv__: ClassVar[Callable[[Term, object], Term]]
+    __rtruediv__: ClassVar[Callable[[Term, object], Term]]
+    __pow__: ClassVar[Callable[[Term, object], Term]]
+    __rpow__: ClassVar[Callable[[Term, object], Term]]
+    __getitem__: ClassVar[Callable[[Term, object], Term]]
+    __lt__: ClassVar[Callable[[Term, object], Any]]
+    __le__: ClassVar[Callable[[Term, object], Any]]
+    __gt__: ClassVar[Callable[[Term, object], Any]]
+    __ge__: ClassVar[Callable[[Term, object], Any]]
+    __neg__: ClassVar[Callable[[Term], Term]]
+    __abs__: ClassVar[Callable[[Term], Term]]
+    T: ClassVar[Term]
+    # NumPy and SymPy then leave `their_object * term` to us.
+    __array_ufunc__ = None
+    _op_priority = 100
+    # Without this, Python would iterate for ever through __getitem__.
+    __iter__ = None
+
+    def to_sympy(self) -> Any:
+        return sympy_printer().to_sympy(self)
+
+    def _sympy_(self) -> Any:
+        return sympy_printer().held(self)
 
     def __post_init__(self) -> None:
         fields = tuple(vars(self).values())

@@ -82,3 +82,12 @@ def test_nested_means_keep_their_indices_apart():
 )
 def test_a_term_comes_back_from_sympy_with_the_same_value(term):
     assert dv.verify(dv.Eq(term, term.to_sympy()))
+
+
+def test_an_assumption_survives_our_own_constructors_and_operators():
+    s, k = sp.Symbol("s", positive=True), sp.Symbol("k", integer=True)
+    a = dv.scalars("a")
+    assert dv.verify(dv.Eq(dv.norm(s), s)).status == "proved"
+    assert dv.verify(a + s > a).status == "proved"
+    assert dv.verify(a + k**2 >= a + k).status == "undecided"
+    assert dv.verify(a + k**2 > a + k).status == "refuted"

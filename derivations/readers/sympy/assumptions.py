@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import sympy
 
+from derivations.printing.spelling import spelled
 from derivations.terms import DerivationsError, Sign
 
 SIGNS: dict[str, Sign] = {
@@ -25,6 +26,18 @@ _GROUPS: dict[Treatment, str] = {
     "transcendental antihermitian",
 }
 _TREATMENTS = {name: kind for kind, names in _GROUPS.items() for name in names.split()}
+
+
+class SympyName(str):
+    """The name of a term, which remembers the SymPy symbol that it came from."""
+
+    original: Any
+
+    @staticmethod
+    def of(original: Any, suffix: str = "") -> SympyName:
+        name = SympyName(spelled(original.name) + suffix)
+        name.original = original
+        return name
 
 
 def require_real(symbol: Any) -> None:

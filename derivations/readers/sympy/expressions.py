@@ -12,9 +12,15 @@ from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from derivations import terms
-from derivations.printing.as_sympy import HELD
+from derivations.printing.as_sympy import HELD, SYMPY_FUNCTIONS
 from derivations.printing.spelling import spelled
-from derivations.readers.sympy.assumptions import SIGNS, is_narrower, require_real, sign_of_symbol
+from derivations.readers.sympy.assumptions import (
+    SIGNS,
+    SympyName,
+    is_narrower,
+    require_real,
+    sign_of_symbol,
+)
 from derivations.terms import (
     ONE,
     DerivationsError,
@@ -28,7 +34,7 @@ from derivations.terms import (
     relate,
 )
 
-_FUNCTIONS: dict[Any, Any] = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs"}
+_FUNCTIONS: dict[Any, Any] = {function: name for name, function in SYMPY_FUNCTIONS.items()}
 _QUALITIES: dict[str, Quality] = {
     "symmetric": "symmetric",
     "invertible": "invertible",
@@ -68,6 +74,12 @@ class Translator:
     def term(self, expression: Any) -> Term:
         self.learn(expression)
         return self._term(expression)
+
+    def recall(self, term: terms.Symbol | terms.Dimension) -> None:
+        """Take up the assumptions of a symbol that became a term elsewhere, as in `term + x`."""
+        if isinstance(term.name, SympyName):
+            take = self._assumed if isinstance(term, terms.Symbol) else self._admit
+            take(term, term.name.original)
 
     def statement(self, expression: Any) -> Statement:
         self.learn(expression)
@@ -301,10 +313,10 @@ class Translator:
                 raise DerivationsError(
                     f"{symbol} is a size, so it is 1 or more: give it integer=True, positive=True"
                 )
-            return self._admit(terms.Dimension(spelled(symbol.name)), symbol)
+            return self._admit(terms.Dimension(SympyName.of(symbol)), symbol)
         # Two dummies of one name are two symbols.
         suffix = f"_{{{symbol.dummy_index}}}" if symbol.is_Dummy else ""
-        return self._assumed(terms.Symbol(spelled(symbol.name) + suffix), symbol)
+        return self._assumed(terms.Symbol(SympyName.of(symbol, suffix)), symbol)
 
     def _admit(self, term: Term, original: Any) -> Term:
         require_real(original)
@@ -344,7 +356,7 @@ class Translator:
             self._axes[base.name, k][1] + self._origin(base, k) for k in range(rank)
         ]
         rows, columns = [*map(self._size, extents), ONE][:2]
-        return self._assumed(terms.Symbol(spelled(base.name), (rows, columns)), base)
+        return self._assumed(terms.Symbol(SympyName.of(base), (rows, columns)), base)
 
     def _indexed(self, part: Any) -> Term:
         symbol, places = self._base(part.base, part.rank), []

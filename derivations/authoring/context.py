@@ -4,14 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from derivations.terms import DerivationsError, Named, Statement, Symbol, Term, as_term, subterms
+from derivations.prover import Verdict, judge
+from derivations.terms import (
+    SCALAR,
+    DerivationsError,
+    Dimension,
+    Named,
+    Statement,
+    Symbol,
+    Term,
+    as_term,
+    relate,
+    subterms,
+)
+from derivations.terms.building import package_of
 
 if TYPE_CHECKING:
+    from derivations.kernel import Theorem
     from derivations.readers.latex.reader import Reader
     from derivations.readers.latex.reading import Reading
     from derivations.readers.sympy import Translator
+
+MAX_EXAMPLES = 8
 
 
 def listed(items: object) -> list[object]:
@@ -22,7 +39,7 @@ def listed(items: object) -> list[object]:
 
 
 def _is_sympy(value: object) -> bool:
-    return type(value).__module__.partition(".")[0] == "sympy"
+    return package_of(value) == "sympy"
 
 
 class Context:
@@ -57,6 +74,30 @@ class Context:
         translator = Translator()
         self._of_sympy = translator.hypotheses
         return translator
+
+    def judge(
+        self, statement: Statement, hypotheses: Sequence[Statement], lemmas: Sequence[Theorem] = ()
+    ) -> Verdict:
+        """A counterexample counts only if SymPy's symbols, such as integers, can take it."""
+        verdict = judge(statement, hypotheses, lemmas)
+        if verdict.status != "refuted" or "_translator" not in vars(self):
+            return verdict
+        from derivations.readers.sympy.assumptions import examples
+
+        parts = set(subterms(*(side for each in (statement, *hypotheses) for side in each.terms)))
+        narrower = {t: s for t, s in self._translator.narrower.items() if t in parts}
+        if not narrower:
+            return verdict
+        choices = [
+            examples(s) if type(t) is Symbol and t.shape == SCALAR else []
+            for t, s in narrower.items()
+        ]
+        for values in islice(product(*choices), MAX_EXAMPLES):
+            fixed = [relate(term, "=", value) for term, value in zip(narrower, values, strict=True)]
+            if (verdict := judge(statement, [*hypotheses, *fixed])).status == "refuted":
+                return verdict
+        names = ", ".join(map(str, narrower.values()))
+        return Verdict("undecided", None, f"no counterexample meets the assumptions on {names}")
 
     def learn(self, *terms: Term) -> None:
         self._unseen += terms
@@ -100,7 +141,14 @@ class Context:
             raise DerivationsError("expected an expression, not a relation")
         if isinstance(value, str):
             return self._reader.term(value)
-        return self._translator.term(value) if _is_sympy(value) else as_term(value)
+        term = self._translator.term(value) if _is_sympy(value) else as_term(value)
+        self._recall(term)
+        return term
+
+    def _recall(self, *terms: Term) -> None:
+        for part in subterms(*terms):
+            if isinstance(part, Symbol | Dimension) and type(part.name) is not str:
+                self._translator.recall(part)
 
     def readings(self, latex: str) -> list[Reading[Statement]]:
         return self._reader.readings(latex)
@@ -109,7 +157,7 @@ class Context:
         if isinstance(value, str):
             return self._reader.statement(value)
         if _is_sympy(value):
-            return self._translator.statement(value)
+            value = self._translator.statement(value)
         if isinstance(value, bool):
             raise DerivationsError(
                 f"got {value} where a relation belongs: `==` and `!=` compare at once, "
@@ -117,4 +165,5 @@ class Context:
             )
         if not isinstance(value, Statement):
             raise DerivationsError(f"expected a relation such as Eq(a, b), not {value!r}")
+        self._recall(*value.terms)
         return value

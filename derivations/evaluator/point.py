@@ -36,6 +36,7 @@ _FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
         "sqrt": reals.sqrt,
         "abs": reals.absolute,
         ("gamma", "digamma", "sin", "cos", "erf", "step"): _no_value,
+        "arctan": reals.arctan,
     },
 )
 _CONSTANTS: dict[str, Callable[[], Real]] = {"pi": arb.pi, "e": lambda: reals.exp(UNIT)}

@@ -153,6 +153,12 @@ ELEMENTARY: Table[str, Elementary] = Table(
             lambda _: ANY,
             ANY,
         ),
+        "arctan": Elementary(
+            lambda f, u: single(f.close("arctan", [u])) if u else ZERO,
+            lambda f, u, du: _relative(f, add([UNIT, f.power(u, 2)]), du),
+            lambda signs: signs,
+            ANY,
+        ),
         "erf": Elementary(_erf, _bell, lambda signs: signs, ANY),
         "step": Elementary(_step, lambda f, u, du: ZERO, lambda _: NOT_NEGATIVE, ANY),
     },

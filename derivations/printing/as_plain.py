@@ -119,6 +119,7 @@ _FUNCTIONS: Table[Function, Callable[[PlainPrinter, Term], Piece]] = Table(
         "cos": lambda p, argument: p.operator("cos", argument),
         "erf": lambda p, argument: p.operator("erf", argument),
         "step": lambda p, argument: p.operator("step", argument),
+        "arctan": lambda p, argument: p.operator("arctan", argument),
         "sqrt": lambda p, argument: p.operator("√", argument),
         "abs": lambda p, argument: (
             Piece(f"|{p.piece(argument).text}|")

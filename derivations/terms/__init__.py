@@ -4,6 +4,7 @@
 # mypy: implicit-reexport
 # ruff: noqa: F401
 
+from derivations.terms import operators
 from derivations.terms.binding import (
     LIMITS,
     REALS,
@@ -134,3 +135,5 @@ from derivations.terms.tree import (
     position,
     size_of,
 )
+
+operators.install()

@@ -197,6 +197,7 @@ _FUNCTIONS: Table[str, Callable[[Term, bool], Iterable[Statement]]] = Table(
         ("log", "gamma", "digamma"): lambda argument, varies: _each(argument, ">"),
         "sqrt": lambda argument, varies: _each(argument, ">" if varies else ">="),
         ("abs", "step"): lambda argument, varies: _each(argument, "!=") if varies else (),
+        "arctan": lambda argument, varies: (),
     },
 )
 _ALWAYS_DEFINED = (

@@ -61,6 +61,9 @@ class _Prose(Inliner):
     def init_customizations(self, settings: object) -> None:
         pass
 
+    def adjust_uri(self, uri: str) -> str:
+        return uri
+
     def parse(self, text: str, lineno: int, memo: Any, parent: Any) -> tuple[list[Any], list[Any]]:
         return [_Found(name="prose", text=text, first=lineno - 1)], []
 

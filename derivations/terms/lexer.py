@@ -13,7 +13,7 @@ GAP = "\0"
 
 _LEXEME = (
     r"(?P<environment>\\(?:begin|end)\s*\{ *[\w*]{1,40} *\})"
-    r"|\\[A-Za-z]+|\\[^\0]|%[^\n]*|\n[ \t]*(?=\n)|[^\0]"
+    r"|\\[A-Za-z@]+|\\[^\0]|%[^\n]*|\n[ \t]*(?=\n)|[^\0]"
 )
 
 
@@ -56,7 +56,7 @@ class Stream:
         self._rest = iter(lexemes)
         self._put_back: list[Lexeme] = []
         self.end = 0
-        """Where the last argument that was taken ends."""
+        """Where the last argument or sign that was taken ends."""
 
     def __iter__(self) -> Stream:
         return self
@@ -68,36 +68,49 @@ class Stream:
         self._put_back += reversed(lexemes)
 
     def peek(self) -> str:
-        """The next lexeme's text, after dropping spaces and comments. Empty at the end."""
+        """The next text that is no space or comment. Empty at the end."""
+        if self._put_back and (found := _shown(self._put_back[-1])):
+            return found
+        seen, found = [], ""
         for lexeme in self:
-            if not lexeme.text.isspace() and lexeme.text[0] != "%":
-                self._put_back.append(lexeme)
-                return lexeme.text
-        return ""
+            seen.append(lexeme)
+            if found := _shown(lexeme):
+                break
+        self.push(seen)
+        return found
+
+    def take(self) -> Lexeme:
+        """What `peek` has seen."""
+        self.end = (lexeme := next(filter(_shown, self))).end
+        return lexeme
 
     def accept(self, text: str) -> bool:
-        return self.peek() == text and bool(next(self))
+        return self.peek() == text and bool(self.take())
 
     def argument(self) -> list[Lexeme]:
         if self.peek() in ("", "}"):
             raise DerivationsError("an argument is missing")
-        if self.accept("{"):
-            return self.until("}")
-        self.end = (lexeme := next(self)).end
-        return [lexeme]
+        return self.until("}") if self.accept("{") else [self.take()]
 
     def optional(self) -> list[Lexeme] | None:
         return self.until("]") if self.accept("[") else None
 
-    def until(self, closer: str) -> list[Lexeme]:
-        """Up to the first `closer` outside braces, which is dropped."""
+    def until(self, closer: str, opener: str = "{") -> list[Lexeme]:
+        """Up to the first `closer` outside braces that no `opener` matches. It is dropped."""
         taken: list[Lexeme] = []
-        depth = 0
+        depth = opened = 0
         for lexeme in self:
             if lexeme.text == closer and depth == 0:
-                self.end = lexeme.end
-                return taken
+                if not opened:
+                    self.end = lexeme.end
+                    return taken
+                opened -= 1
             depth += (lexeme.text == "{") - (lexeme.text == "}")
+            opened += lexeme.text == opener and depth == 0
             if lexeme.text[0] != "%":
                 taken.append(lexeme)
         raise DerivationsError(f"a closing {closer} is missing")
+
+
+def _shown(lexeme: Lexeme) -> str:
+    return "" if lexeme.text.isspace() or lexeme.text[0] == "%" else lexeme.text

@@ -39,6 +39,20 @@ from derivations.terms.lexer import lex
             r"\begin{m}1\end{m}",
             r"\begin{bmatrix}1\end{bmatrix}",
         ),
+        (r"\def\a#1,#2.{#2#1}\def\b(#1){#1!}", r"\a1,2.\b(f(x))", "21f(x!)"),
+        (r"\NewDocumentCommand\b{r()}{#1!}", r"\b(f(x))", "f(x)!"),
+        (r"\def\a{\@ifstar{1}{2}}\def\b{\@ifnextchar[{3}{4}}", r"\a*\a\b[\b", "123[4"),
+        (r"\def\a{1}\def\a@b{2}", r"\a\a@b", "12"),
+        (
+            r"\NewDocumentCommand\E{s o m}{E\IfValueT{#2}{_#2}\IfBooleanTF#1{#3}{[#3]}}",
+            r"\E{x}\E*[p]{y}",
+            "E[x]E_py",
+        ),
+        (r"\newcommand\x[1][]{x\ifthenelse{\equal{#1}{}}{}{_#1}}", r"\x+\x[i]", "x+x_i"),
+        (r"\def\a{\ifmmode a\else$a$\fi}", r"\a", " a"),
+        (r"\def\v#1{\expandafter\def\csname v#1\endcsname{\vec#1}}\v a", r"\va", r"\vec a"),
+        (r"\DeclarePairedDelimiterX\ip[2]{(}{)}{#1,#2}", r"\ip*ab", r"\left(a,b\right)"),
+        (r"\providecommand\alert{A}", r"\alert", "A"),
         ("\\newcommand{\\a}% why\n{1% not 2\n}", "\\a 5\\% % gone", "1\n 5\\% "),
     ],
 )
@@ -75,7 +89,10 @@ def test_expansion_is_limited(latex, cause):
         (r"\def\a#1{#1}{\a}", r"after \\a, an argument is missing"),
         (r"\newcommand{\a}{x", "closing } is missing"),
         (r"\newcommand{\a}[x]{x}", "one digit"),
-        (r"\def\a#1,#2.{#1}\a 1,2.", r"definition of \\a"),
+        (r"\def\a#1,,#2{#1}\a 1,,2", r"definition of \\a"),
+        (r"\def\a[#1]{#1}\a 1", r"a \[ is missing"),
+        (r"\ifthenelse{\value{page}>1}{a}{b}", "cannot be settled"),
+        (r"\begin{empheq}[left={f=\empheqlbrace}]{align}", "left or right"),
     ],
 )
 def test_a_macro_that_cannot_be_expanded_is_never_guessed(latex, cause):

@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.tokens import MAX_NESTING, Token, Unread, tokenize
 
-_NODE_KINDS = {"RELATION": "MARK", "TEXT": "WORD", "ROW": "MARK"}
+_NODE_KINDS = {"RELATION": "MARK", "TEXT": "WORD", "ROW": "MARK", "BINOMIAL": "OTHER"}
 _ARGUMENT_COUNTS = {"LETTER": 0, "NUMBER": 0, "WORD": 0, "OTHER": 0, "ACCENT": 1, "FRACTION": 2}
 _SIGNS = ("SIGN", "TIMES", "MARK")
 
@@ -63,7 +63,7 @@ def _run(rest: list[Token], closing: str, depth: int) -> tuple[Run, Token]:
             raise Unread(f"`{token.text}` has nothing to stand on")
         elif kind not in _ARGUMENT_COUNTS and kind not in _SIGNS:
             raise Unread("the brackets do not balance")
-        for _ in range(_ARGUMENT_COUNTS.get(kind, 0)):
+        for _ in range(2 if token.kind == "BINOMIAL" else _ARGUMENT_COUNTS.get(kind, 0)):
             inside, last = _argument(rest, depth)
             arguments.append(inside)
         while kind not in _SIGNS and rest[-1].kind in ("SCRIPT", "PRIME"):
@@ -90,7 +90,7 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
     found: list[Token] = []
     opened: list[int] = []
     shown = list(_double_bars([token for token in tokens if token.kind != "GAP"]))
-    for k, (kind, text, at, end) in enumerate(shown):
+    for k, (kind, text, at, end, _) in enumerate(shown):
         top = found[opened[-1]] if opened else None
         after_operand = bool(found) and found[-1].kind in _OPERAND_ENDS
         if kind == "BAR":

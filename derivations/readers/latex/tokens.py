@@ -11,19 +11,36 @@ from typing import NamedTuple
 
 from derivations.printing import glyphs
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.overlays import fullest_slide
 from derivations.terms.errors import DerivationsError
 from derivations.terms.lexer import Lexeme, lex
 
 MAX_NESTING = 40
 _WHOLE = (
-    r"\\\\\*?(?:\[[\d.\s-]+[a-z]{2}\])?|\\(?:m?kern|[mh]skip)\s*-?[\d.]+\s*[a-z]{2}"
-    r"|\.\.\.+|:=|=:|<=|>=|\d*\.\d+|%"
+    r"\\\\\*?(?:\[(?:[\d.\s+-]+[a-z]{2}|[\d.\s+-]*\\(?:jot|\w*skip\w*))\s*\])?"
+    r"|\\(?:m?kern|[mh]skip)\s*-?[\d.]+\s*[a-z]{2}"
+    r"|\.\.\.+|:=|=:|<=|>=|(?<![_^\d])\d+(?:\{,\}\d+)+|\d*\.\d+|%"
 )
+_INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
+_FONT_SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal"} | dict.fromkeys(
+    (r"\rm", r"\it", r"\sf", r"\tt"), r"\mathrm"
+)
+_PLACED = ("aligned", "alignedat", "array", "gathered", "multlined")
+_TAKES_LIMITS = re.compile(r"\\?(sum|prod|int|lim|max|min|sup|inf|arg(max|min)?)")
 _KERN = re.compile(r"\\(m?kern|[mh]skip)[^A-Za-z]")
 
 
 class Unread(DerivationsError):
     """Notation that cannot be read for certain. The message says what would settle it."""
+
+
+class Aside(NamedTuple):
+    """What is written over or under a sign, at a brace, or between two rows. It is no operand."""
+
+    latex: str
+    start: int
+    end: int
+    """With `start`, the range of the whole construct. Its last token holds the aside."""
 
 
 class Token(NamedTuple):
@@ -33,6 +50,7 @@ class Token(NamedTuple):
     at: int
     end: int = 0
     """Past its last character. It is 0 for a token that nobody typed."""
+    aside: Aside | None = None
 
 
 def tokenize(latex: str) -> list[Token]:
@@ -42,7 +60,11 @@ def tokenize(latex: str) -> list[Token]:
 
 @lru_cache(maxsize=1024)  # A formula is surveyed before it is read.
 def _tokenized(latex: str) -> tuple[Token, ...]:
-    return tuple(_Tokenizer(latex, _with_fractions(_lexemes(latex)), 0).tokens())
+    try:
+        lexemes = fullest_slide([*_lexemes(latex)])
+    except DerivationsError as error:
+        raise Unread(str(error)) from None
+    return tuple(_Tokenizer(latex, _with_fractions(lexemes), 0).tokens())
 
 
 def _lexemes(latex: str) -> Iterator[Lexeme]:
@@ -50,8 +72,18 @@ def _lexemes(latex: str) -> Iterator[Lexeme]:
         if not lexeme.text.isascii():
             typed = lex(_typed(lexeme.text), whole=_WHOLE)
             yield from (lexeme._replace(text=t.text) for t in typed if not t.text.isspace())
+        elif "{,}" in lexeme.text:
+            yield lexeme._replace(text=_number_with_commas(lexeme.text.split("{,}")))
         elif not lexeme.text.isspace():
             yield lexeme
+
+
+def _number_with_commas(parts: list[str]) -> str:
+    """`0{,}5` is a half and `1{,}000{,}000` a million, but `1{,}500` depends on the country."""
+    in_thousands = parts[0][0] != "0" and all(len(part) == 3 for part in parts[1:])
+    if in_thousands == (len(parts) > 2):
+        return ("" if in_thousands else ".").join(parts)
+    return "{,}"
 
 
 def _made(place: Lexeme, *texts: str) -> list[Lexeme]:
@@ -63,9 +95,9 @@ def _with_fractions(lexemes: Iterable[Lexeme]) -> list[Lexeme]:
     found: list[Lexeme] = []
     opened: list[tuple[int, bool]] = []
     for lexeme in lexemes:
-        if lexeme.text == r"\over" and opened and not opened[-1][1]:
+        if lexeme.text in _INFIXES and opened and not opened[-1][1]:
             start = opened.pop()[0]
-            found[start:start] = _made(lexeme, r"\frac", "{")
+            found[start:start] = _made(lexeme, _INFIXES[lexeme.text], "{")
             found += _made(lexeme, "}", "{")
             opened.append((start, True))
             continue
@@ -93,8 +125,8 @@ def _typed(glyph: str) -> str:
 class _Tokenizer:
     def __init__(self, latex: str, raw: list[Lexeme], depth: int) -> None:
         self.latex, self.raw, self.depth = latex, raw[::-1], depth
-        self.environments: list[bool] = []
-        """For each open one, whether it is a matrix."""
+        self.environments: list[tuple[str, bool]] = []
+        """The name of each open one, and whether it is a matrix."""
         self.end = 0
         self._require_shallow()
 
@@ -123,7 +155,7 @@ class _Tokenizer:
             return [Lexeme(text[0], at, at + 1)]
         if text != opening:
             taken, name = [first], v.SAME.get(text, text)
-            count = 2 if name == r"\frac" else name in v.WITH_ARGUMENT or name in v.UPRIGHT
+            count = 2 if name in _INFIXES.values() else name in v.WITH_ARGUMENT or name in v.UPRIGHT
             for _ in range(count):
                 self.depth += 1
                 self._require_shallow()
@@ -149,7 +181,7 @@ class _Tokenizer:
 
     def tokens(self) -> list[Token]:
         found: list[Token] = []
-        braces = 0
+        braces, before = 0, ["", ""]
         while self.raw:
             text, at = (lexeme := self._take())[:2]
             braces += (text == "{") - (text == "}")
@@ -170,8 +202,14 @@ class _Tokenizer:
                     script[1:] if continues else [self._token("SCRIPT", sign, at), *script]
                 )
                 found[-1] = self._token("END", sign, at)
+            elif text == "_" and (before == ["{", "}"] or before[1] in ("{", r"\,", r"\;", "~")):
+                # It stands before its letter, and is no subscript of the letter before it.
+                found += [self._token("OTHER", "{}", at), *self._read(lexeme)]
+            elif v.SAME.get(text, text) == r"\intertext":
+                self._between_rows(found, at)
             else:
                 found += self._read(lexeme)
+            before = [before[1], text]
             if braces < 0 or (braces and not self.raw):
                 found.append(self._token("OTHER", r"\unclosed", at))
                 braces = 0
@@ -187,29 +225,27 @@ class _Tokenizer:
                 self._take()
             for _ in range(v.DROPPED_ARGUMENTS[name]):
                 self._group()
-            if name in (r"\hspace", r"\intertext"):
-                yield self._token("GAP" if name == r"\hspace" else "ROW", name, at)
-        elif name in (r"\underbrace", r"\overbrace"):
+            if name == r"\hspace":
+                yield self._token("GAP", name, at)
+        elif name in (r"\underbrace", r"\overbrace", r"\boxed"):
             yield from self._braced(name, at)
+        elif name in (r"\cancel", r"\cancelto"):
+            yield from self._cancelled(name, at)
         elif name in (r"\land", r"\wedge"):
             yield self._token("TEXT", "and", at)
         elif name == r"\overset":
-            yield from self._stacked(at)
+            yield from self._stacked("_" if text == r"\underset" else "^", at)
         elif name in v.UPRIGHT:
             yield from self._upright(name, at)
         elif name.startswith((r"\begin", r"\end")) and name.endswith("}"):
             yield from self._environment(name, at)
         elif name.startswith("\\\\") or name in ("&", r"\cr"):
-            in_matrix = self.environments[-1:] == [True]
-            if in_matrix or not any(self.environments):
-                sign = "&" if name == "&" else "\\\\"
-                yield self._token(
-                    "MARK" if in_matrix else "GAP" if name == "&" else "ROW", sign, at
-                )
+            yield from self._separator("&" if name == "&" else "\\\\", at)
         elif name in ("_", "^"):
             yield from (self._token("SCRIPT", name, at), *self._argument(at))
-        elif name == r"\frac":
-            yield from (self._token("FRACTION", name, at), *self._argument(at), *self._argument(at))
+        elif name in _INFIXES.values():
+            kind = "FRACTION" if name == r"\frac" else "BINOMIAL"
+            yield from (self._token(kind, name, at), *self._argument(at), *self._argument(at))
         elif name == r"\sqrt" and self._peek() == "[":
             degree = self._argument(at, self._group("[", "]"))
             yield from (self._token("FRACTION", name, at), *degree, *self._argument(at))
@@ -217,12 +253,12 @@ class _Tokenizer:
             yield from self._bold(text, at)
         elif name in v.WITH_ARGUMENT:
             yield from (self._token("ACCENT", name, at), *self._argument(at))
-        elif name in (r"\bf", r"\rm", r"\cal"):
-            font = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\cal": r"\mathcal"}[name]
+        elif font := _FONT_SWITCHES.get(name):
             governed = self._rest_of_braces()
             self.raw += [Lexeme("}", at, self.end), *governed[::-1], *_made(lexeme, "{", font)]
-        elif name == r"\not" and self._peek() == "=":
-            yield self._token("RELATION", "!=", self._take().at)
+        elif name == r"\not" and self._peek() in ("=", r"\in"):
+            sign = self._take()
+            yield self._token("RELATION", "!=" if sign.text == "=" else r"\notin", sign.at)
         elif name[-1].isdigit() and not name.startswith("\\"):
             while self._peek()[-1:].isdigit() and self.raw[-1].at == at + len(name):
                 name += self._take().text
@@ -230,12 +266,55 @@ class _Tokenizer:
         elif name not in v.INVISIBLE and name.strip() != "\\" and not _KERN.match(name):
             yield self._token(v.kind(name), name, at)
 
-    def _braced(self, name: str, at: int) -> Iterator[Token]:
-        """A brace under a sum looks like brackets, so a factor after it has two readings."""
+    def _written(self, raw: list[Lexeme]) -> str:
+        return self.latex[raw[0].at : raw[-1].end] if raw else ""
+
+    def _with_aside(self, tokens: list[Token], aside: list[Lexeme], at: int) -> list[Token]:
+        if not aside:
+            return tokens
+        *rest, last = tokens or [self._token("GAP", "", at)]
+        both = [last.aside.latex] if last.aside else []
+        return [
+            *rest,
+            last._replace(aside=Aside(", ".join([*both, self._written(aside)]), at, self.end)),
+        ]
+
+    def _separator(self, sign: str, at: int) -> Iterator[Token]:
+        if not any(is_matrix for _, is_matrix in self.environments):
+            yield self._token("GAP" if sign == "&" else "ROW", sign, at)
+        elif self.environments[-1][1] or self.environments[-1][0] == "array":
+            yield self._token("MARK", sign, at)
+        elif sign != "&":
+            yield self._token("OTHER", sign, at)
+
+    def _between_rows(self, found: list[Token], at: int) -> None:
+        """The relations in an `\\intertext` are also a remark on the chain that it interrupts."""
+        raw = self._group()
+        dollars = [k for k, each in enumerate(raw) if each.text in ("$", r"\(", r"\)")]
+        following = next((each.text for each in reversed(self.raw) if each.text != "&"), "")
+        if found and v.kind(v.SAME.get(following, following)) == "RELATION":
+            for start, end in zip(dollars[::2], dollars[1::2], strict=False):
+                maths = self._inner(raw[start + 1 : end])
+                if any(token.kind == "RELATION" for token in maths):
+                    while found and found[-1].kind == "ROW":
+                        found.pop()
+                    found += [self._token("TEXT", "since", at), *maths]
+        found += self._with_aside([self._token("ROW", r"\intertext", at)], raw, at)
+
+    def _cancelled(self, name: str, at: int) -> Iterator[Token]:
+        """What is struck out keeps its value. But a sign is denied, and a script may replace it."""
+        aside = self._group() if name == r"\cancelto" else []
         inner = self._inner(self._group())
-        if self._peek() in ("_", "^"):
+        if self._peek() in ("_", "^") or any(t.kind in ("RELATION", "ARROW") for t in inner[:1]):
+            inner = [self._token("OTHER", name, at), *inner, self._token("OTHER", name, at)]
+        yield from self._with_aside(inner, aside, at)
+
+    def _braced(self, name: str, at: int) -> Iterator[Token]:
+        """A brace or box round a sum looks like brackets, so a factor after it has two readings."""
+        inner = self._inner(self._group())
+        if self._peek() == {r"\underbrace": "_", r"\overbrace": "^"}.get(name):
             self._take()
-            self._group()
+            inner = self._with_aside(inner, self._group(), at)
         depths = accumulate(
             (t.kind in ("OPEN", "BEGIN")) - (t.kind in ("CLOSE", "END")) for t in inner
         )
@@ -243,7 +322,9 @@ class _Tokenizer:
             t.kind == "SIGN" and not d for t, d in list(zip(inner, depths, strict=True))[1:]
         )
         is_factor = v.kind(v.SAME.get(self._peek(), self._peek())) in ("LETTER", "OPEN", "TIMES")
-        yield from [*inner, self._token("OTHER", name, at)] if is_sum and is_factor else inner
+        is_raised = self._peek() in ("_", "^") and len(inner) > 1
+        is_doubtful = is_raised or (is_sum and is_factor)
+        yield from [*inner, self._token("OTHER", name, at)] if is_doubtful else inner
 
     def _bold(self, text: str, at: int) -> Iterator[Token]:
         """`\\mathbf{X'X}` is a product of bold letters, but `\\mathbf{RSS}` a word."""
@@ -285,20 +366,30 @@ class _Tokenizer:
             self._take()
             yield self._token(v.SIZED[name], v.SIDED[v.SIZED[name], bar], at)
 
-    def _stacked(self, at: int) -> Iterator[Token]:
-        note, below = "".join(each.text for each in self._group()), self._inner(self._group())
-        if [token.text for token in below] == ["="] and "?" in note:
-            yield self._token("RELATION", "?", at)
-        elif len(below) == 1 and below[0].kind in ("RELATION", "ARROW"):
-            yield below[0]
-        else:
-            yield from (*below, self._token("OTHER", r"\overset", at))
+    def _stacked(self, script: str, at: int) -> Iterator[Token]:
+        aside, main = self._group(), self._inner(self._group())
+        said = [each.text for each in aside]
+        is_sign = len(main) == 1 and main[0].kind in ("RELATION", "ARROW")
+        if main and main[0].kind in ("OTHER", "WORD") and _TAKES_LIMITS.fullmatch(main[0].text):
+            yield from (*main, self._token("SCRIPT", script, at), *self._argument(at, aside))
+            return
+        if is_sign and main[0].text == "=" and "?" in said:
+            main = [self._token("RELATION", "?", at)]
+        elif not is_sign and r"\times" not in said:  # A size under a matrix leaves it as it is.
+            main.append(self._token("OTHER", r"\overset", at))
+        yield from self._with_aside(main, aside, at)
 
     def _upright(self, name: str, at: int) -> Iterator[Token]:
         if self._peek() == "*":
             self._take()
         raw = self._group()
-        written = self.latex[raw[0].at : raw[-1].at + len(raw[-1].text)] if raw else ""
+        texts = [each.text for each in raw]
+        is_bold = texts[:1] == [r"\boldmath"]
+        if texts.count("$") == 2 and texts[is_bold] == texts[-1] == "$":
+            bold = [*_made(raw[0], r"\mathbf", "{"), *raw[2:-1], *_made(raw[-1], "}")]
+            yield from self._inner(bold if is_bold else raw)
+            return
+        written = self._written(raw)
         word = re.sub(r"\\[,;: !]|~", " ", written).strip()
         is_text = name == r"\text"
         if not word:
@@ -317,7 +408,7 @@ class _Tokenizer:
     def _environment(self, text: str, at: int) -> Iterator[Token]:
         name = text[text.index("{") + 1 : -1].strip().rstrip("*")
         if text.startswith(r"\end"):
-            if self.environments and self.environments.pop():
+            if self.environments and self.environments.pop()[1]:
                 yield self._token("FINISH", name, at)
             elif not self.environments and name not in (*v.LAYOUTS, "cases"):
                 yield self._token("OTHER", text, at)
@@ -327,17 +418,12 @@ class _Tokenizer:
         is_system = name == "cases" and not re.sub(
             r"\\(begin|label)\{.*?\}|\s", "", self.latex[:at]
         )
-        self.environments.append(not (name in v.LAYOUTS or is_system) or bool(in_brackets))
-        if (
-            self._peek() == "["
-            and name in ("aligned", "array", "alignedat")
-            and self._is_placement()
-        ):
+        is_matrix = not (name in v.LAYOUTS or is_system) or bool(in_brackets)
+        self.environments.append((name, is_matrix))
+        is_placed = name in _PLACED or text.endswith("matrix*}")
+        if is_placed and re.fullmatch(r"\][tbclr]\[", "".join(t.text for t in self.raw[-3:])):
             self._group("[", "]")
         if name in ("array", "alignat", "alignedat"):
             self._group()
-        if self.environments[-1]:
+        if is_matrix:
             yield self._token("MATRIX", name, at)
-
-    def _is_placement(self) -> bool:
-        return "".join(each.text for each in self.raw[-3:]) in ("]t[", "]b[", "]c[")

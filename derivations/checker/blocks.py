@@ -79,8 +79,22 @@ class Passage:
         return self.source.position(first, past)
 
 
+@dataclass(frozen=True)
+class RowLabel:
+    """The name by which a page cites `text[start:end]` of a display."""
+
+    name: str
+    start: int
+    end: int
+    is_tag: bool = False
+    """It is printed beside the row, by `\\tag`, and may be a remark."""
+
+
+@dataclass(frozen=True)
 class DisplayMaths(Passage):
     """Display maths, never blank. It keeps its `\\begin{align}` and `\\end{align}`, if any."""
+
+    labels: tuple[RowLabel, ...] = ()
 
 
 class Inline(Passage):
@@ -101,4 +115,31 @@ class Fault:
     """True where it hides a display, and so is `unread`. Anything else is an `error`."""
 
 
+@dataclass(frozen=True)
+class LabelReference:
+    """A mention of a label, such as `\\eqref{name}`."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A paragraph, or its part before or after a display: words, maths and references in order."""
+
+    position: Position
+    pieces: tuple[str | Inline | LabelReference, ...]
+    heading: int = 0
+    """For a heading, its level: the smaller, the more it heads."""
+
+
+@dataclass(frozen=True)
+class Boundary:
+    """Where a theorem, a proof, an example or the like begins or ends."""
+
+    position: Position
+    kind: str
+    opens: bool
+
+
 Block = DisplayMaths | Inline | Directive | Fault
+PagePart = DisplayMaths | Prose | Boundary | Directive | Fault

@@ -114,6 +114,52 @@ def test_a_chapter_by_itself_borrows_the_macros_of_the_root_that_it_names(write)
     assert said("parts/one.tex", "main.tex") == said("main.tex")
 
 
+def test_a_chapter_by_itself_finds_the_book_that_includes_it_and_the_books_files(write):
+    write("other.tex", r"\def\x{b}\begin{document}\input{parts/two}")
+    write("main.tex", r"\def\x{a}\begin{document}\include{parts/one}\[1 = 2\]\end{document}")
+    write("shared/macros.tex", r"\def\y{a}")
+    write("parts/one.tex", "\\input{shared/macros}\n\\[\\x + \\y = 2a\\]")
+    assert said("parts/one.tex") == [("parts/one.tex", 2, "proved")]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("_quarto.yml", "format:\n  pdf:\n    include-in-header:\n      - file: macros.tex"),
+        ("_quarto.yml", "header-includes: |\n  \\newcommand{\\sq}[1]{#1^2}"),
+        ("_output.yml", "pdf_book:\n  includes:\n    in_header: macros.tex"),
+        ("myst.yml", "project:\n  math:\n    '\\sq': {macro: '#1^2'}"),
+        ("_config.yml", "sphinx: {config: {mathjax3_config: {tex: {macros: {sq: ['#1^2', 1]}}}}}"),
+        ("conf.py", "raise SystemExit\nmathjax3_config = {'tex': {'macros': {'sq': ['#1^2', 1]}}}"),
+    ],
+)
+def test_a_page_has_the_macros_of_its_site(write, name, settings):
+    write(name, settings)
+    write("macros.tex", r"\newcommand{\sq}[1]{#1^2}")
+    assert said(write("part/page.md", r"$$\sq{a} = a a$$")) == [("part/page.md", 1, "proved")]
+
+
+def test_broken_settings_are_named_and_cost_only_their_macros(write):
+    write("myst.yml", "math: [")
+    assert said(write("page.md", TRUE)) == [("myst.yml", 1, "unread"), ("page.md", 1, "proved")]
+
+
+def test_a_parser_that_fails_costs_only_its_file(write, monkeypatch):
+    monkeypatch.setattr("derivations.checker.sources.latex.read", None)
+    write("a.tex", TRUE)
+    write("b.md", TRUE)
+    report = derivations.check(".")
+    assert report.summary["proved"] == 1
+    assert report.unreadable[0].startswith("a.tex: reading stopped on an internal error")
+
+
+def test_a_leading_slash_is_the_top_of_a_quarto_book_that_is_in_no_repository(write):
+    write("../book/_quarto.yml", "project: {type: book}")
+    write("../book/_macros.qmd", r"\newcommand{\x}{a}")
+    page = write("../book/part/page.qmd", "{{< include /_macros.qmd >}}\n\n$$\\x + \\x = 2a$$")
+    assert [verdict for *_, verdict in said(page)] == ["proved"]
+
+
 def test_quarto_includes(write):
     write("_macros.qmd", r"$$\def\x{a}$$")
     write("page.qmd", "{{< include _macros.qmd >}}\n\n$$\\x + \\x = 2a$$")

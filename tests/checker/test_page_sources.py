@@ -3,8 +3,9 @@ import random
 
 import pytest
 
-from derivations.checker.blocks import Directive, DisplayMaths, Fault, Inline
-from derivations.checker.sources import read_text
+from derivations.checker.blocks import Boundary, Directive, DisplayMaths, Fault, Inline, Prose
+from derivations.checker.sources import read_file, read_text
+from derivations.checker.sources.project import Project
 from derivations.terms import DerivationsError
 
 
@@ -65,6 +66,12 @@ MARKDOWN = [
     "$$\n\\def\\x{a}\n$$\n\n$$\\x=b$$",
     "\\newcommand{\\x}{a}\n\n$$\\x=b$$",
     "---\nheader-includes:\n  - \\newcommand{\\x}{a}\n---\n$$\\x=b$$",
+    "a. Expand:\n\n    $$a=b$$",
+    "---\n### Step\n\n$$a=b$$\n\n---\n",
+    "```{aside}\n$$a=b$$\n```\n```{code-cell} python\n$$1=2$$\n```",
+    "text\n\n```{eval-rst}\n.. math::\n\n   a=b\n```",
+    "---\nmath:\n  '\\x': '#1'\n---\n$$\\x{a}=b$$",
+    "---\nlayout: post\n---\nWhere $$1=2$$, also\n\n$$a=b$$",
 ]
 LATEX = [
     r"\[a=b\]",
@@ -85,8 +92,12 @@ LATEX = [
     r"\def\x{a} {\def\x{c}} \begin{proof}\def\x{d}\end{proof} \[\x=b\]",
     r"\begin{document}\[a=b\]\end{document} \[1=2\]",
     "a lone $ sign\n\n\\[a=b\\]",
+    r"\IfFileExists{../absent}{\input{../absent}}{\[a=b\]}",
+    r"\newcommand{\eq}[1]{$$#1$$} \eq{a=b}",
+    r"\def\name#1{\expandafter\def\csname v#1\endcsname{#1}} \name{a} \[\va=b\]",
 ]
 RESTRUCTURED = [
+    ".. _a page: https://example.org\n\n.. math:: a=b",
     ".. math:: a=b",
     ".. math::\n   :label: one\n   :nowrap:\n\n   a\n   =b",
     ".. math:: a=b\n   :label: one",
@@ -118,6 +129,7 @@ def test_the_one_display_is_found_in_its_place(page, suffix):
         (r"\begin{align}a=b\end{align}", ".md"),
         (r"$\begin{align}a=b\end{align}$", ".md"),
         (r"$$\begin{align}a=b\end{align}$$", ".md"),
+        (r"\begin{empheq}[box=\fbox]{align}a=b\end{empheq}", ".tex"),
         (r"\begin {align}a=b\end{align}", ".tex"),
         (r"\def\ba{\begin{align}}\def\ea{\end{align}} \ba a=b \ea", ".tex"),
         (r"\newenvironment{q}{\begin{align}}{\end{align}} \begin{q}a=b\end{q}", ".tex"),
@@ -226,3 +238,118 @@ def test_mangled_pages_never_crash(suffix):
         for block in read_text(page, suffix):
             at = block.position if isinstance(block, Fault) else block.position(len(block.text))
             assert at.source_line == page.split("\n")[at.line - 1]
+
+
+@pytest.mark.parametrize(
+    ("page", "suffix"),
+    [
+        (
+            "```{r}\n$$1=2$$\n```\n```{Rcpp}\n$$1=2$$\n```\n```{lemma, name='L'}\n$$a=b$$\n```",
+            ".Rmd",
+        ),
+        ("<<fit, echo=FALSE>>=\nd$x # $$1=2$$\n@\n\\[a=b\\]", ".Rnw"),
+    ],
+)
+def test_chunks_of_code_hold_no_maths(page, suffix):
+    assert texts(page, suffix) == ["a=b"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (r"2\\,(a)", r"2\,(a)"),
+        (r"\left\\{a\right\\} \\\\ b", r"\left\{a\right\}\\b"),
+        (r"\\|a\\|", r"\|a\|"),
+        (r"\\frac{a}{\\beta}", r"\frac{a}{\beta}"),
+        (r"a\\{b}", r"a\\{b}"),
+        (r"\{a\}\\,b", r"\{a\}\\,b"),
+        (r"\begin{split}a\\|b|\\|c|\end{split}", r"\begin{split}a\\|b|\\|c|\end{split}"),
+    ],
+)
+def test_doubled_backslashes_are_undone_only_on_evidence(typed, meant):
+    assert texts(f"$${typed}$$", ".md") == [meant]
+
+
+def test_a_notebook_has_maths_in_latex_cells_and_raw_cells():
+    cells = [
+        {"cell_type": "code", "source": "%%latex\n\\[a=b\\]"},
+        {"cell_type": "raw", "source": r"\[c=d\]", "metadata": {"raw_mimetype": "text/latex"}},
+        {"cell_type": "markdown", "source": "---\nNote: $$e=f$$\n\n---"},
+    ]
+    assert texts(json.dumps({"cells": cells}), ".ipynb") == ["a=b", "c=d", "e=f"]
+
+
+def outline(tmp_path, page, suffix):
+    def shown(piece):
+        if isinstance(piece, str):
+            return piece
+        return f"${piece.text}$" if isinstance(piece, Inline) else f"<{piece.name}>"
+
+    (path := tmp_path / f"page{suffix}").write_text(page)
+    for part in read_file(path, Project(tmp_path)).parts:
+        if isinstance(part, Prose):
+            yield "# " * bool(part.heading) + "".join(map(shown, part.pieces)).strip()
+        elif isinstance(part, Boundary):
+            yield ("begin " if part.opens else "end ") + part.kind
+        else:
+            yield [label.name for label in part.labels]
+
+
+@pytest.mark.parametrize(
+    ("page", "suffix"),
+    [
+        (
+            "\\documentclass{article}\\title{No words}\\newtheorem{t}{Theorem}\\begin{document}\n"
+            "\\section*{On $x$}\\label{s}\\begin{t}[Name]Let~$x$ be\n\\emph{real}."
+            "\\[a=b\\label{eq-a}\\]By \\eqref{eq-a}.\\end{t}\n\nOne.\n\nTwo.",
+            ".tex",
+        ),
+        (
+            "## On $x$\n\n::: {#thm-t}\nLet $x$ be\n*real*.\n$$a=b$$ {#eq-a}\nBy @eq-a.\n:::\n\nOne.\n\nTwo.",
+            ".qmd",
+        ),
+        (
+            "On x\n---\n\n```{theorem}\nLet $x$ be real.\n\\begin{equation}a=b (\\#eq-a)\\end{equation}\n"
+            "By \\@ref(eq-a).\n```\n\n- One.\n- Two.",
+            ".Rmd",
+        ),
+        (
+            "# On $x$\n\n````{prf:theorem}\nLet $x$ be [real](/real).\n```{math}\n:label: eq-a\na=b\n```\n"
+            "By {eq}`eq-a`.\n````\nOne.\n\nTwo.",
+            ".md",
+        ),
+        (
+            "# On $x$\n:::{prf:theorem}\nLet $x$ be real.\n$$a=b$$\n:eqlabel:`eq-a`\n"
+            "By :eqref:`eq-a`.\n:::\nOne.\n\nTwo.",
+            ".md",
+        ),
+        (
+            "On :math:`x`\n============\n\n.. prf:theorem::\n\n   Let :math:`x` be\n   real.\n\n"
+            "   .. math:: a=b\n      :label: eq-a\n\n   By :eq:`eq-a`.\n\nOne.\n\nTwo.",
+            ".rst",
+        ),
+    ],
+    ids=["latex", "quarto", "bookdown", "myst", "d2l", "rst"],
+)
+def test_every_format_gives_the_same_outline(tmp_path, page, suffix):
+    heading, *rest = outline(tmp_path, page, suffix)
+    assert heading.replace("$", "") == "# On x"
+    assert rest == [
+        "begin theorem", "Let $x$ be real.", ["eq-a"], "By <eq-a>.", "end theorem", "One.", "Two.",
+    ]  # fmt: skip
+
+
+def test_a_label_names_its_row_only_where_rows_are_numbered():
+    def named(latex):
+        [display] = read_text(latex, ".tex")
+        return {label.name: display.text[label.start : label.end] for label in display.labels}
+
+    rows = named(
+        r"\begin{align}a=b\\\label{x}c=\begin{matrix}1\\2\end{matrix}\\e=f\tag*{3}\end{align}"
+    )
+    assert rows == {
+        "x": r"\label{x}c=\begin{matrix}1\\2\end{matrix}",
+        "3": r"e=f\tag*{3}\end{align}",
+    }
+    whole = r"\label{x}\begin{split}a=b\\c=d\end{split}"
+    assert named(rf"\[{whole}\]") == {"x": whole}

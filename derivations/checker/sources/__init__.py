@@ -1,7 +1,7 @@
 """Finding the maths and the directives in each kind of file.
 
-A format is a row of `_FORMATS` and a module here, whose `read(page, source)` hands each formula
-and comment to the `SourcePage`. `notebook.py` is the shortest.
+A format is a row of `_FORMATS` and a module here, whose `read(page, source)` hands each formula,
+word and comment to the `SourcePage`. `notebook.py` is the shortest.
 """
 
 from __future__ import annotations
@@ -13,12 +13,14 @@ from derivations.checker.blocks import Block, Source
 from derivations.checker.sources.page import SourcePage
 from derivations.checker.sources.preamble import read_preamble
 from derivations.checker.sources.project import Project, load
+from derivations.checker.sources.site import read_settings
 from derivations.terms.errors import DerivationsError
 
 _FORMATS = {
     **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd", ".txt"), "markdown"),
     ".rst": "restructured",
     ".tex": "latex",
+    ".rnw": "latex",
     ".ipynb": "notebook",
 }
 SUFFIXES = tuple(_FORMATS)
@@ -27,7 +29,12 @@ SUFFIXES = tuple(_FORMATS)
 def read_file(path: Path, project: Project, preamble: Source | None = None) -> SourcePage:
     if path.suffix.lower() not in SUFFIXES and path.exists():
         raise DerivationsError(f"not a kind of page that can be checked ({', '.join(SUFFIXES)})")
-    return _read(load(path), project, preamble)
+    try:
+        return _read(load(path), project, preamble)
+    except DerivationsError:
+        raise
+    except Exception as error:  # A fault of ours, or of a parser, must cost only this file.
+        raise DerivationsError(f"reading stopped on an internal error: {error!r}") from error
 
 
 def read_text(text: str, suffix: str) -> list[Block]:
@@ -37,9 +44,13 @@ def read_text(text: str, suffix: str) -> list[Block]:
 
 def _read(source: Source, project: Project, preamble: Source | None) -> SourcePage:
     page = SourcePage(Path(source.path), project)
+    kind = _FORMATS[page.path.suffix.lower()]
+    if kind != "latex":
+        read_settings(page)
     if preamble:
         read_preamble(page, preamble)
     # Each reader's library is loaded only for a page that needs it.
-    reader = import_module(f"{__name__}.{_FORMATS[page.path.suffix.lower()]}")
+    reader = import_module(f"{__name__}.{kind}")
     reader.read(page, source)
+    page.paragraph()
     return page

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from derivations.checker.blocks import Source
-from derivations.checker.sources.page import DISPLAY_ENVIRONMENT, SourcePage, gaps, plain
+from derivations.checker.blocks import LabelReference, Source
+from derivations.checker.sources.page import DISPLAY_ENVIRONMENT, REFERENCE, SourcePage, gaps, plain
 from derivations.checker.sources.project import real
 from derivations.readers.latex.macros import DEFINERS, Macro
 from derivations.terms.errors import DerivationsError
@@ -27,35 +31,73 @@ _ROOT = re.compile(
 )
 _OPENS_DISPLAY = re.compile(rf"\\begin\{{{DISPLAY_ENVIRONMENT}\}}")
 _DELIMITS = re.compile(rf"\\(begin|end)\{{{DISPLAY_ENVIRONMENT}\}}|\\[][]|\\input|\\include")
-_CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|toggle$|bool$)[A-Za-z]*")
+_CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$|toggle$|bool$|strempty$|blank$)[A-Za-z]*")
 _CLOSERS = {r"\[": r"\]", r"\(": r"\)", r"\begin{math}": r"\end{math}", "$": "$", "$$": "$$"}
 _INLINE = (r"\(", r"\begin{math}", "$")
 _INPUTS = (r"\input", r"\include", r"\subfile")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
+_CHUNK = re.compile(r"^[ \t]*<<[^\n]*>>=.*?(?:^[ \t]*@(?!\S)|\Z)", re.DOTALL | re.MULTILINE)
+_SECTIONS = "part chapter section subsection subsubsection paragraph frametitle"
+_HEADINGS = {f"\\{name}": level for level, name in enumerate(_SECTIONS.split(), 1)}
+_SLIDE = _HEADINGS[r"\frametitle"]
+_OPENS_SLIDE = re.compile(r"\\begin\{(?!\w*framed)\w*frame\w*\}")
+_OPTIONS = r"\*?(?:<[^<>\n]{0,40}>)?(?:\[[^][]{0,200}\]){0,2}"
+_TITLE = re.compile(_OPTIONS + r" *(?=\{)")
+_THEOREM = re.compile(rf"\*?\{{(\w+)\}}{_OPTIONS}\{{(\w+)")
+_REFERENCE = re.compile(REFERENCE)
+_NO_WORDS = re.compile(
+    r"\\(?:label|cite\w*|includegraphics|[vh]space|(?:text)?color|begin\{(?:tabular|minipage)\})"
+    rf"{_OPTIONS}\{{[^{{}}]{{0,200}}\}}|\\(?:begin\{{\w+\}}|item|only|uncover|onslide){_OPTIONS}"
+)
+
+
+@dataclass
+class _TexState:
+    """What the files of one document share, besides macros."""
+
+    switches: dict[str, bool] = field(
+        default_factory=lambda: {r"\iftrue": True, r"\iffalse": False}
+    )
+    """The conditionals whose value is known. Both branches of any other are read."""
+    theorems: dict[str, str] = field(default_factory=dict)
+    """The printed name of each environment that `\\newtheorem` made."""
+    in_preamble: bool = False
 
 
 def read(page: SourcePage, source: Source) -> None:
-    switches = {r"\iftrue": True, r"\iffalse": False}
+    state = _TexState()
     if root := _ROOT.search(source.text[:2000]):
-        _borrow_macros(page, source, root, switches)
-    _LatexScanner(page, source, switches).read()
+        with page.faults_unread(source, root.start()):
+            _borrow_macros(page, source, root[1] or root[2], state)
+    elif not source.cell and r"\documentclass" not in source.text and (main := _main_file(page)):
+        with page.faults_unread(source, 0):
+            _borrow_macros(page, source, os.path.relpath(main, page.path.parent), state)
+    _LatexScanner(page, source, state).read()
 
 
-def _borrow_macros(
-    page: SourcePage, source: Source, root: re.Match[str], switches: dict[str, bool]
-) -> None:
-    """A chapter that names its main file has the macros of that file's preamble."""
+def _main_file(page: SourcePage) -> Path | None:
+    """The nearest document in the page's folder, or in one above, that includes the page."""
+    for folder in page.folders:
+        name = Path(os.path.relpath(page.path, folder)).with_suffix("").as_posix()
+        includes = re.compile(rf"\\(?:input|include) *\{{(?:\./)?{re.escape(name)}(?:\.tex)?\}}")
+        for path, body in page.project.documents(folder).items():
+            if includes.search(body):
+                return path
+    return None
+
+
+def _borrow_macros(page: SourcePage, source: Source, name: str, state: _TexState) -> None:
+    """A chapter has the macros of its main file's preamble."""
 
     def read_preamble(page: SourcePage, main: Source) -> None:
         preamble = main.text.partition(r"\begin{document}")[0]
-        _LatexScanner(page, Source(main.path, preamble), switches).read()
+        _LatexScanner(page, Source(main.path, preamble), state).read()
 
-    name = root[1] or root[2]
-    with page.faults_unread(source, root.start()):
-        found = page.find(source, _with_suffix(name))
-        if found is None or real(found) != real(page.path):
-            page.include(source, _with_suffix(name), read_preamble)
-            page.included.clear()
+    found = page.find(source, _with_suffix(name))
+    if found is None or real(found) != real(page.path):
+        page.include(source, _with_suffix(name), read_preamble)
+        page.included.clear()
+        state.in_preamble = False
 
 
 def _with_suffix(name: str) -> list[str]:
@@ -65,30 +107,76 @@ def _with_suffix(name: str) -> list[str]:
 class _LatexScanner:
     """Walks through one file."""
 
-    def __init__(self, page: SourcePage, source: Source, switches: dict[str, bool]) -> None:
-        self.page = page
-        self.source = source
-        self.switches = switches
-        """The conditionals whose value is known. Both branches of any other are read."""
+    def __init__(self, page: SourcePage, source: Source, state: _TexState) -> None:
+        self.page, self.source, self.state, self.switches = page, source, state, state.switches
         self.conditionals: list[bool | None] = []
         self.groups: list[int] = []
         """For each open group, how many macros had been redefined before it."""
-        text = _VERBATIM.sub(lambda match: match["kept"] or gaps(match), plain(source.text))
-        self.stream = Stream(lex(text))
+        text = plain(source.text)
+        if source.path.lower().endswith(".rnw"):
+            text = _CHUNK.sub(gaps, text)
+        self.text = _VERBATIM.sub(lambda match: match["kept"] or gaps(match), text)
+        self.stream = Stream(lex(self.text))
+        self.words_resume = 0
+        """The offset past the options and names that the last command took."""
+        self.heading_depth = -1
+        """How many groups were open before the title that is being read."""
 
     def read(self) -> None:
         for token in self.stream:
             if token.text in (r"\end{document}", r"\endinput"):
                 return
             if token.text[0] in "\\$%{}":
-                with self.page.faults_unread(self.source, token.at):
-                    if not self._rewrites(token):
+                try:
+                    if token.text[0] != "\\":
                         self._in_text(token)
+                    elif not self._rewrites(token):
+                        self._in_prose(token)
+                        self._in_text(token)
+                except DerivationsError as error:
+                    self.page.unread(self.source, token.at, str(error))
+            elif self._ends_paragraph(token):
+                self.page.paragraph()
+            elif token.at >= self.words_resume and not self.state.in_preamble:
+                self.page.prose(self.source, token.at, " " if token.text == "~" else token.text)
+
+    def _in_prose(self, token: Lexeme) -> None:
+        """What a command means for the words: a heading, a reference, a boundary or a break."""
+        word, page = token.text, self.page
+        if word in (r"\documentclass", r"\begin{document}"):
+            self.state.in_preamble = word == r"\documentclass"
+        elif word == r"\newtheorem" and (named := _THEOREM.match(self.text, token.end)):
+            self.state.theorems[named[1]] = named[2]
+        if self.state.in_preamble or token.depth:
+            return
+        side, _, name = word[1:-1].partition("{")
+        level = _HEADINGS.get(word, _SLIDE if _OPENS_SLIDE.fullmatch(word) else 0)
+        if name:
+            kind = self.state.theorems.get(name, name)
+            page.boundary(self.source, token.at, kind, opens=side == "begin")
+        if name or level or word in (r"\item", r"\par"):
+            page.paragraph()
+        if cited := _REFERENCE.match(self.text, token.at):
+            for label in cited["cited"].split(","):
+                page.prose(self.source, token.at, LabelReference(label.strip()))
+            self.words_resume = cited.end()
+        elif level and (title := _TITLE.match(self.text, token.end)):
+            page.paragraph(level)
+            self.words_resume = title.end()
+            self.heading_depth = len(self.groups) + bool(name)
+        elif no_words := _NO_WORDS.match(self.text, token.at):
+            self.words_resume = no_words.end()
+        elif len(word) == 2 and word[1] in "%&#_$\\ ,;":
+            page.prose(self.source, token.at, word[1] if word[1] in "%&#_$" else " ")
 
     def _in_text(self, token: Lexeme) -> None:
         word = token.text
         if word[0] == "%":
             self.page.comment(self.source, word, token.at)
+        elif word == r"\ensuremath":
+            self.page.maths(self.source, self.stream.argument(), display=False)
+        elif word in (r"\IfFileExists", r"\InputIfFileExists"):
+            self._if_file_exists(inputs="Input" in word)
         elif word in _CLOSERS or _OPENS_DISPLAY.match(word):
             self._maths(token)
         elif word in DEFINERS:
@@ -100,16 +188,20 @@ class _LatexScanner:
         elif word in _PACKAGES:
             self.stream.optional()
             for name in self._file_name().split(","):
+                self.page.macros.use_package(name.strip())
                 self._use_package(name.strip() + _PACKAGES[word])
         elif word in ("{", r"\begingroup") or word.startswith(r"\begin{"):
             self.groups.append(len(self.page.macros.shadowed))
         elif self.groups and (word in ("}", r"\endgroup") or word.startswith(r"\end{")):
             self.page.macros.restore(self.groups.pop())
+            if len(self.groups) <= self.heading_depth:
+                self.page.paragraph()
+                self.heading_depth = -1
 
     def _rewrites(self, token: Lexeme) -> bool:
         """Act on what decides where maths begins and ends: conditionals, and some macros."""
         word = token.text
-        macro = None if token.built_in else self.page.macros.known.get(word)
+        macro = None if token.built_in else self.page.macros.own(word)
         if macro and _shapes_the_page(macro):
             self.stream.push(self.page.macros.call(token, self.stream))
         elif word == r"\newif":
@@ -188,7 +280,7 @@ class _LatexScanner:
         if self.stream.peek() == "{":
             name = self.stream.argument()
         else:
-            name = []
+            name = [self.stream.take()] if self.stream.peek() else []
             while (token := next(self.stream, None)) and not token.text.isspace():
                 name.append(token)
         return unlex(self.page.macros.expand(name)).strip().strip('"')
@@ -197,8 +289,19 @@ class _LatexScanner:
         self.page.include(
             self.source,
             names,
-            lambda page, source: _LatexScanner(page, source, self.switches).read(),
+            lambda page, source: _LatexScanner(page, source, self.state).read(),
         )
+
+    def _if_file_exists(self, inputs: bool) -> None:
+        """A file outside the project is taken to be absent."""
+        names = _with_suffix(self._file_name())
+        present, absent = self.stream.argument(), self.stream.argument()
+        found = None
+        with suppress(DerivationsError):
+            found = self.page.find(self.source, names)
+        self.stream.push(present if found else absent)
+        if found and inputs:
+            self._include(names)
 
     def _use_package(self, name: str) -> None:
         """Read a package of the author's own, once."""
@@ -208,7 +311,10 @@ class _LatexScanner:
 
 
 def _shapes_the_page(macro: Macro) -> bool:
-    """Whether it opens or closes a display, includes a file, or throws its argument away."""
+    """Whether it holds or delimits maths, includes a file, defines, or drops its argument."""
     if not macro.body:
         return bool(macro.parameters)
-    return any(_DELIMITS.fullmatch(token.text) for token in macro.body[:200])
+    words = [token.text for token in macro.body[:200] if not token.text.isspace()]
+    defines = any(word in DEFINERS for word in words[:2]) and "@" not in "".join(words)
+    is_inline = not macro.parameters and words[:1] in (["$"], [r"\ensuremath"])
+    return defines or is_inline or "$$" in "".join(words) or any(map(_DELIMITS.fullmatch, words))

@@ -11,31 +11,50 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.admon import admon_plugin
 from mdit_py_plugins.deflist import deflist_plugin
 
-from derivations.checker.blocks import Source
+from derivations.checker.blocks import LabelReference, Source
 from derivations.checker.sources.page import (
+    CODE_DIRECTIVE,
     DISPLAY_ENVIRONMENT,
     INNER_ENVIRONMENT,
+    REFERENCE,
     SourcePage,
     gaps,
+    is_statement,
+    label_option,
     plain,
     rows,
 )
+from derivations.checker.sources.site import learn, read_metadata
 from derivations.readers.latex.macros import DEFINERS
-from derivations.terms.lexer import GAP, Stream, lex
+from derivations.terms.lexer import GAP, Lexeme, Stream, lex
 
 _MAX_FENCE_DEPTH = 8
 _MATH_FENCE = re.compile(r"math\b|\{\.?math\}")
-_PROSE_FENCE = re.compile(
-    r"\{(=(la)?tex|prf:\w+|admonition|attention|card|caution|danger|div|dropdown|error|exercise"
-    r"|hint|important|margin|note|proof|seealso|sidebar|solution|tab-item|tab-set|tip|topic"
-    r"|toggle|warning)\}"
+_DIRECTIVE_FENCE = re.compile(r"\{(?:=(?=(?:la)?tex))?([A-Za-z][\w:-]*)[\s,}]")
+_PROSE_CHUNKS = ("block", "block2", "asis", "tex", "latex")
+_FRONT_MATTER = re.compile(
+    r"---[ \t]*\n(?=[\w#])(?:[ \t]*(?:#[^\n]*)?\n)*+"
+    r"(?P<data>\w[^\n:$]*:\s.*?)^(?:---|\.\.\.)[ \t]*$",
+    re.DOTALL | re.MULTILINE,
 )
-_FRONT_MATTER = re.compile(r"---[ \t]*\n[\w#].*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+_LETTERED_ITEM = re.compile(
+    r"(?m)^( *)(?:\(?(?:[a-z#]|[ivx]{2,4}|@\w*)[.)]|\(?[A-Z]\)|\(\d+\))(?= )"
+)
+_NEW_PARAGRAPH = re.compile(r"(?m)\n[ \t\0]*(?=\n)|^[ \t\0]*(?:[-*+]|\d+[.)]) ")
+_MARKUP = re.compile(
+    r"\]\([^()\s]*\)|</?\w+(?: [^<>]*)?/?>|\*+|\[|^#+ |\{[#.][^{}]*\}|^[=-]{3,}$", re.M
+)
+_LABEL_AFTER = re.compile(
+    r"[ \t]*(?:\{#([^\s{}]+)[^{}\n]*\}|\(([\w:.-]+)\)[ \t]*$)|[*)]*\s*:eqlabel:`([^`\n]+)`", re.M
+)
+_BOOKDOWN_LABEL = r"\(\\#[\w:/-]+\)"
 _DEFINER = "(?:" + "|".join(map(re.escape, sorted(DEFINERS))) + ")(?![A-Za-z])"
 _OPENER = re.compile(
     rf"""(?P<comment><!---*)
@@ -43,8 +62,12 @@ _OPENER = re.compile(
     | (?P<include>\{{\{{<\ *include\ +(?P<file>[^\s>]+)\ *>\}}\}})
     | (?P<code><(?P<tag>pre|code|script|style)(?:\ [^<>]*)?>|\{{%\ *highlight\b)
     | (?P<role>\{{math\}}`|\$`)
+    | (?P<reference>{REFERENCE}|(?:\{{(?:eq|numref)\}}|:eq(?:ref)?:)`(?P<by_role>[^`\n]+)`
+        |\\@ref\((?P<by_bookdown>[^()\s]+)\)|(?<!\w)@(?P<by_quarto>eq[-:][\w-]*\w)
+        |\[\]\(\#(?P<by_link>[^()\s]+)\))
     | (?P<span>`+)
-    | (?P<colons>:::\ ?\{{math\}})
+    | (?P<colons>:::+\ ?\{{math\}})
+    | (?P<division>^[\ \0]*:::+(?!:|\ ?\{{math\}})\ *(?P<attributes>\{{[^{{}}\n]*\}}|[\w-]*))
     | (?P<environment>\\begin\ *\{{(?P<name>{DISPLAY_ENVIRONMENT}|{INNER_ENVIRONMENT})\}})
     | (?P<display>\$\$|\\\\?\[)
     | (?P<inline>\$|\\\\?\()
@@ -53,6 +76,7 @@ _OPENER = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_REFERENCE_GROUPS = ("cited", "by_role", "by_bookdown", "by_quarto", "by_link")
 _CLOSERS = {"$$": "$$", r"\[": r"\]", r"\\[": r"\\]", "$": "$", r"\(": r"\)", r"\\(": r"\\)"}
 _PROSE_AFTER_BLANK = re.compile(
     r"\n[ \t\0]*\n[ \t\0]*(?:\#+\ |```|[*_]*[A-Za-z]{2,}[,:.*]*(?:\ +[A-Za-z$]|\ *\n))"
@@ -77,23 +101,43 @@ def _parser(*, indented_code: bool) -> MarkdownIt:
     )
 
 
+class _Stretch(NamedTuple):
+    """Lines of one kind: code, math, quote, heading, rst, include, or a directive's boundary."""
+
+    kind: str
+    first: int
+    past: int
+    detail: str = ""
+
+
 def _layout(
-    parser: MarkdownIt, text: str, first: int = 0, depth: int = 0
-) -> Iterator[tuple[str, int, int]]:
-    """Each "code", "math" or "quote" block, with its first line and the line after its last."""
-    for token in parser.parse(text):
+    parser: MarkdownIt, text: str, has_chunks: bool, first: int = 0, depth: int = 0
+) -> Iterator[_Stretch]:
+    """With `has_chunks`, a fence such as `{name}` is code in a language, not a directive."""
+    for token, following in pairwise([*(tokens := parser.parse(text)), *tokens[:1]]):
         start, end = (first + line for line in token.map or (0, 0))
-        info = token.info.strip()
+        info = token.info.strip() if token.type == "fence" else ""
+        name = directive[1].lower() if (directive := _DIRECTIVE_FENCE.match(info)) else ""
+        body_end = start + 1 + token.content.count("\n")
+        is_prose = not has_chunks or is_statement(name) or name in _PROSE_CHUNKS
         if token.type == "blockquote_open":
-            yield "quote", start, end
-        elif token.type == "fence" and _MATH_FENCE.match(info):
-            yield "math", start, end
-        elif token.type == "fence" and _PROSE_FENCE.match(info) and depth < _MAX_FENCE_DEPTH:
-            yield "code", start, start + 1
-            yield from _layout(parser, token.content, start + 1, depth + 1)
-            yield "code", start + 1 + token.content.count("\n"), end
+            yield _Stretch("quote", start, end)
+        elif token.type == "heading_open":
+            if token.markup[0] == "#" or not re.search(r"[\n$\\]", following.content):
+                yield _Stretch("heading", start, end, token.tag[1])
+        elif _MATH_FENCE.match(info):
+            yield _Stretch("math", start, end)
+        elif name == "include":
+            yield _Stretch("include", start, end, info.partition("}")[2].strip())
+        elif name and is_prose and not CODE_DIRECTIVE.fullmatch(name):
+            yield _Stretch("opens", start, start + 1, name)
+            if name == "eval-rst":
+                yield _Stretch("rst", start + 1, body_end)
+            elif depth < _MAX_FENCE_DEPTH:
+                yield from _layout(parser, token.content, has_chunks, start + 1, depth + 1)
+            yield _Stretch("closes", body_end, end, name)
         elif token.type in ("fence", "code_block"):
-            yield "code", start, end
+            yield _Stretch("code", start, end)
 
 
 class _MarkdownScanner:
@@ -103,37 +147,92 @@ class _MarkdownScanner:
         self.page = page
         self.source = source
         text = plain(source.text)
-        self.front_matter = found.end() if (found := _FRONT_MATTER.match(text)) else 0
+        self.front_matter = _FRONT_MATTER.match(text) if (source.cell or 1) == 1 else None
+        self.is_kramdown = bool(
+            self.front_matter and re.search("(?m)^layout:", self.front_matter[0])
+        )
         # The commonest block that only looks like code is a MkDocs tab or a footnote's body.
         outline = re.sub(r"(?m)^( *)(?:===(?= +\")|\[\^[^]\s]+\]:)", r"\1!!! note", text)
+        outline = _LETTERED_ITEM.sub(r"\g<1>1.", outline)
         parser = _parser(indented_code=not source.path.lower().endswith(".txt"))
         lines, starts = text.split("\n"), source.line_starts
-        self.blocks: list[tuple[int, int, str]] = []
+        self.blocks: list[tuple[int, int, _Stretch]] = []
+        self.divisions: list[str] = []
         self.quote_marks: dict[int, list[int]] = defaultdict(list)
         """By line, the offsets of the signs that Markdown takes for quoting."""
-        for kind, first, last in _layout(parser, outline):
+        for stretch in _layout(parser, outline, source.path.lower().endswith((".rmd", ".qmd"))):
+            kind, first, last, _ = stretch
             if kind == "quote":
                 for number in range(first, min(last, len(lines))):
                     if mark := re.match(r"[\s\0\d.)*+-]*>", lines[number]):
                         self.quote_marks[number].append(starts[number] + mark.end() - 1)
                         lines[number] = lines[number].replace(">", GAP, 1)
             elif first < last:
-                self.blocks.append((starts[first], starts[last] - 1, kind))
+                self.blocks.append((starts[first], starts[last] - 1, stretch))
         self.text = "\n".join(lines)
         self.breaks = [match.start() for match in re.finditer(r"\n[ \t\0]*(?=\n)", self.text)]
         self.absent: set[str] = set()
 
     def read(self) -> None:
-        for definition in re.finditer(_DEFINER, self.text[: self.front_matter]):
-            self._definition(definition)
-        at = self.front_matter
-        for start, end, kind in [*self.blocks, (len(self.text), len(self.text), "code")]:
-            while at < start and (opener := _OPENER.search(self.text, at, start)):
-                at = max(opener.end(), self._take(opener))
-            if at <= start and kind == "math":
-                self._math_fence(start, end)
+        at = 0
+        if self.front_matter:
+            at, data = self.front_matter.end(), self.front_matter["data"]
+            with self.page.faults_unread(self.source, 0):
+                learn(self.page, data)
+                read_metadata(self.page, self.source, data)
+        for start, end, stretch in self.blocks:
+            at = self._scan(at, start)
             if at <= start:
+                self.page.paragraph()
+                with self.page.faults_unread(self.source, start):
+                    end = self._stretch(stretch, start, end)
+                self.page.paragraph()
                 at = end
+        self._scan(at, len(self.text))
+
+    def _scan(self, at: int, end: int) -> int:
+        """Read prose up to `end`, or past it if a formula goes on. Return where it stopped."""
+        while at < end:
+            opener = _OPENER.search(self.text, at, end)
+            self._words(at, opener.start() if opener else end)
+            at = max(opener.end(), self._take(opener)) if opener else end
+        return at
+
+    def _words(self, at: int, end: int) -> None:
+        for gap in (*_NEW_PARAGRAPH.finditer(self.text, at, end), None):
+            words = self.text[at : gap.start() if gap else end]
+            self.page.prose(self.source, at, _MARKUP.sub(gaps, words))
+            if gap:
+                self.page.paragraph()
+                at = gap.end()
+
+    def _stretch(self, stretch: _Stretch, start: int, end: int) -> int:
+        match stretch.kind:
+            case "math":
+                self._math_fence(start, end)
+            case "heading":
+                self.page.paragraph(int(stretch.detail))
+                return self._scan(start, end)
+            case "opens" | "closes":
+                opens = stretch.kind == "opens"
+                self.page.boundary(self.source, start, stretch.detail, opens=opens)
+            case "include":
+                self.page.include(self.source, [stretch.detail], read)
+            case "rst":
+                from derivations.checker.sources.restructured import read_part  # Slow to load.
+
+                read_part(self.page, self.source, self.text[start:end], stretch.first)
+        return end
+
+    def _division(self, opener: re.Match[str]) -> None:
+        """`::: proof`, `::: {#thm-name}` or `:::{prf:proof}` opens one. Bare colons close it."""
+        names = re.findall(r"(?:^|[{.#])(?:prf:)?([a-z]+)", opener["attributes"])
+        if opener["attributes"]:
+            self.divisions.append(name := next(filter(is_statement, names), ""))
+        else:
+            name = self.divisions.pop() if self.divisions else ""
+        self.page.paragraph()
+        self.page.boundary(self.source, opener.start(), name, opens=bool(opener["attributes"]))
 
     def _take(self, opener: re.Match[str]) -> int:
         """Read what `opener` opens, and return the offset after it."""
@@ -159,8 +258,17 @@ class _MarkdownScanner:
                 return end + 1 + (opener[0] == "$`" and self.text.startswith("`$", end))
             case "colons":
                 end = self._find(":::", start)
-                self._maths(rows(self.text[start : max(start, end)]), start, display=True)
-                return end
+                if end < 0:
+                    self.page.unread(self.source, start, "this display is never closed: add :::")
+                    return start
+                body = self.text[start:end]
+                self._maths(rows(body), start, display=True, label=label_option(body))
+                return end + len(opener[0].partition("{")[0].strip())
+            case "division":
+                self._division(opener)
+            case "reference":
+                name = next(filter(None, opener.group(*_REFERENCE_GROUPS)))
+                self.page.prose(self.source, opener.start(), LabelReference(name))
             case "environment" | "display":
                 return self._display(opener)
             case "inline":
@@ -193,8 +301,18 @@ class _MarkdownScanner:
         after = end + len(closer)
         if name:
             start, end = opener.start(), after
-        self._escaped_maths(opener[0], start, end, display=True)
-        return after
+        named = _LABEL_AFTER.match(self.text, after)
+        label = "".join(named.groups("")) if named else ""
+        is_inline = self.is_kramdown and closer == "$$" and self._is_among_words(start - 2, after)
+        self._escaped_maths(opener[0], start, end, display=not is_inline, label=label)
+        return named.end() if named else after
+
+    def _is_among_words(self, start: int, end: int) -> bool:
+        """To kramdown, `$$` within a sentence is inline maths."""
+        before = self.text[max(start - 200, 0) : start].rpartition("\n")[2]
+        beside = before + self.text[end : end + 200].partition("\n")[0]
+        has_rows = re.search(r"\n|\\\\", self.text[start:end])
+        return not has_rows and bool(re.search("[A-Za-z]{2}", _MARKUP.sub("", beside)))
 
     def _inline(self, opener: re.Match[str]) -> int:
         start, closer = opener.end(), _CLOSERS[opener[0]]
@@ -218,16 +336,19 @@ class _MarkdownScanner:
     def _math_fence(self, start: int, end: int) -> None:
         fence = self.text[start:end]
         body = re.sub(r"\A.*?math\}?|(?m:^[ \t\0]*(?:`{3,}|~{3,})[ \t]*\Z)|\$\$", gaps, fence)
-        self._maths(rows(body) if "{math}" in fence else body, start, display=True)
+        self._maths(
+            rows(body) if "{math}" in fence else body, start, display=True, label=label_option(body)
+        )
 
-    def _escaped_maths(self, opener: str, start: int, end: int, *, display: bool) -> None:
+    def _escaped_maths(
+        self, opener: str, start: int, end: int, *, display: bool, label: str = ""
+    ) -> None:
         text = self._unquoted(start, end)
         for comment in _COMMENT.finditer(text):
             self.page.comment(self.source, comment[1].rstrip("-"), start + comment.start(1))
         text = _COMMENT.sub(gaps, text)
-        if opener.startswith("\\\\"):
-            text = re.sub(r"\\\\(?=[{}|,;!])", lambda _: GAP + "\\", text)
-        self._maths(_ESCAPE.sub(_unescape, text), start, display=display)
+        text = _undoubled(text, opener.startswith("\\\\"))
+        self._maths(_ESCAPE.sub(_unescape, text), start, display=display, label=label)
 
     def _unquoted(self, start: int, end: int) -> str:
         """Within a formula, a `>` beyond those of its first line means greater than."""
@@ -238,8 +359,12 @@ class _MarkdownScanner:
                 characters[offset - start] = ">"
         return "".join(characters)
 
-    def _maths(self, text: str, start: int, *, display: bool) -> None:
-        self.page.maths(self.source, [*lex(text, start)], display=display)
+    def _maths(self, text: str, start: int, *, display: bool, label: str = "") -> None:
+        lexemes: list[Lexeme] = []
+        for each in lex(text, start, whole=_BOOKDOWN_LABEL):
+            spelt = lex(rf"\label{{{each.text[3:-1]}}}") if each.text[:3] == r"(\#" else [each]
+            lexemes += [each._replace(text=part.text) for part in spelt]
+        self.page.maths(self.source, lexemes, display=display, label=label)
 
     def _closer(self, opener: str, closer: str, start: int, limit: int) -> int:
         """Where `closer` next stands unescaped, or -1 if `opener` or the limit comes first."""
@@ -267,6 +392,22 @@ def _is_price(between: str, following: str) -> bool:
     if between[0].isdigit():
         return between[-1].isspace() or following.isdigit() or following == "$"
     return "\\" not in between and (between[0].isspace() != between[-1].isspace())
+
+
+def _undoubled(text: str, is_doubled: bool) -> str:
+    """Undo the doubling of backslashes for a Markdown that eats one of each two."""
+    singles = re.sub(r"\\\\", "  ", text)
+    if re.search(r"\\\\(frac|sum|begin|left|math|hat|cdot|partial)", text):
+        if not re.search(r"\\[A-Za-z]", singles):
+            return text.replace("\\\\", GAP + "\\")
+    has_braces = r"\\{" in text and r"\\}" in text
+    has_bars = r"\begin" not in text and text.count(r"\\|") > 1
+    is_evident = has_braces or has_bars or re.search(r"\\\\[,;!]|(\\left|\\right|\\\\)\\\\", text)
+    if is_doubled or (is_evident and not re.search(r"\\[{}|,;!]", singles)):
+        return re.sub(
+            r"\\\\(\\\\|(?=[{}|,;!]))", lambda m: GAP * 2 + m[1] if m[1] else GAP + "\\", text
+        )
+    return text
 
 
 def _unescape(match: re.Match[str]) -> str:

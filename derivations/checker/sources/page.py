@@ -1,4 +1,4 @@
-"""What all formats share: turning the maths and comments that they find into blocks."""
+"""What all formats share: turning the maths, words and comments that they find into blocks."""
 
 from __future__ import annotations
 
@@ -6,22 +6,56 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
-from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Inline, Source
+from derivations.checker.blocks import (
+    Block,
+    Boundary,
+    Directive,
+    DisplayMaths,
+    Fault,
+    Inline,
+    LabelReference,
+    PagePart,
+    Prose,
+    RowLabel,
+    Source,
+)
+from derivations.checker.sources.labels import labels_in
 from derivations.checker.sources.project import MAX_TEXT_BYTES, Project, load, real
 from derivations.readers.latex.macros import Macros
 from derivations.terms.errors import DerivationsError, TooLarge
-from derivations.terms.lexer import GAP, Lexeme, lex, spelt
+from derivations.terms.lexer import GAP, Lexeme, lex, spelt, unlex
 
 MAX_INCLUDES = 1_000
 MAX_INCLUDE_DEPTH = 20
 
 DISPLAY_ENVIRONMENT = (
-    r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|IEEEeqnarray|displaymath|dmath)\*?"
+    r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|IEEEeqnarray"
+    r"|dmath|dseries|darray|empheq|subeqnarray|xx?alignat|numcases)\*?"
 )
 INNER_ENVIRONMENT = r"(?:aligned|alignedat|split|gathered)"
 DIRECTIVE_MARK = re.compile(r"[\s\0%]*derivations[ \t]*:", re.IGNORECASE)
+REFERENCE = r"\\(?:eq|auto|[cC])?ref\*?\{(?P<cited>[^{}]{1,200})\}"
+CODE_DIRECTIVE = re.compile(
+    r"code|code-block|code-cell|sourcecode|literalinclude|parsed-literal|raw|highlight|doctest"
+    r"|test\w+|plot|ipython|jupyter-\w+|graphviz|dot|tikz|mermaid|csv-table"
+    r"|r|python|julia|bash|sh|sql|js|ojs|css|stan"
+)
+"""The directives of Sphinx and MyST that hold no prose. Any other may hold maths."""
+_STATEMENTS = {
+    name: kind
+    for kind, short in {
+        "theorem": "thm", "lemma": "lem", "corollary": "cor", "proposition": "prop prp",
+        "conjecture": "conj cnj", "claim": "", "definition": "def defn", "assumption": "hypothesis",
+        "example": "exm ex", "exercise": "exr problem", "solution": "sol", "proof": "pf",
+        "remark": "rem", "algorithm": "alg",
+    }.items()
+    for name in (kind, *short.split())
+}  # fmt: skip
 
 _HOLDS_DISPLAY = re.compile(rf"\\begin\{{(?:{DISPLAY_ENVIRONMENT}|{INNER_ENVIRONMENT})\}}")
 
@@ -33,6 +67,15 @@ def plain(text: str) -> str:
 
 def gaps(match: re.Match[str]) -> str:
     return GAP * len(match[0])
+
+
+def label_option(text: str) -> str:
+    found = re.search(r"(?m)^[ \t\0]*:(?:label|name): *(\S+)", text)
+    return found[1].strip(GAP) if found else ""
+
+
+def is_statement(name: str) -> bool:
+    return name in _STATEMENTS
 
 
 def rows(text: str) -> str:
@@ -49,12 +92,60 @@ class SourcePage:
         self.path = path
         self.project = project
         self.macros = Macros()
-        self.blocks: list[Block] = []
+        self.parts: list[PagePart] = []
         self.included: list[Path] = []
         self._open = [real(path)]
         self._included_size = 0
+        self._pieces: list[str | Inline | LabelReference] = []
+        self._paragraph_start: tuple[Source, int] | None = None
+        self._heading = 0
 
-    def maths(self, source: Source, tokens: Sequence[Lexeme], *, display: bool) -> None:
+    @property
+    def blocks(self) -> list[Block]:
+        """The parts without their words and boundaries."""
+        found: list[Block] = []
+        for part in self.parts:
+            if isinstance(part, Prose):
+                found += [piece for piece in part.pieces if isinstance(piece, Inline)]
+            elif not isinstance(part, Boundary):
+                found.append(part)
+        return found
+
+    @cached_property
+    def folders(self) -> list[Path]:
+        """Its own, and each one above it within the project."""
+        above = range(len(real(self.path).parents))
+        paths = (Path(os.path.normpath(self.path.parent / ("../" * k))) for k in above)
+        return list(filter(self.project.holds, paths))
+
+    def prose(self, source: Source, offset: int, piece: str | Inline | LabelReference) -> None:
+        if self._paragraph_start is None:
+            if isinstance(piece, str):
+                if not (shown := piece.lstrip(" \t\n" + GAP)):
+                    return
+                offset += len(piece) - len(shown)
+            self._paragraph_start = source, offset
+        self._pieces.append(piece)
+
+    def paragraph(self, heading: int = 0) -> None:
+        """End the paragraph. With a level, the next one is a heading."""
+        if self._paragraph_start:
+            pieces: list[str | Inline | LabelReference] = []
+            for are_words, run in groupby(self._pieces, lambda piece: isinstance(piece, str)):
+                group = list(run)
+                pieces += [_joined(group)] if are_words else group
+            source, offset = self._paragraph_start
+            self.parts.append(Prose(source.position(offset), tuple(pieces), self._heading))
+        self._pieces, self._paragraph_start, self._heading = [], None, heading
+
+    def boundary(self, source: Source, offset: int, name: str, *, opens: bool) -> None:
+        """Note where an environment or a directive begins or ends, if it is like a theorem."""
+        if kind := _STATEMENTS.get(name.lower().removeprefix("prf:").rstrip("*")):
+            self._append(Boundary(source.position(offset), kind, opens))
+
+    def maths(
+        self, source: Source, tokens: Sequence[Lexeme], *, display: bool, label: str = ""
+    ) -> None:
         """Add a formula. A directive in one of its comments applies to it."""
         if not tokens:
             return
@@ -63,11 +154,13 @@ class SourcePage:
                 self.comment(source, token.text, token.at)
         display = display or any(_HOLDS_DISPLAY.match(token.text) for token in tokens)
         try:
-            self._add(DisplayMaths if display else Inline, source, tokens)
+            self._add(DisplayMaths if display else Inline, source, tokens, label)
         except DerivationsError as error:
             if display:
                 first = next(token for token in tokens if not token.text.isspace())
                 self.unread(source, first.at, str(error))
+            else:
+                self.prose(source, tokens[0].at, f"${unlex(tokens)}$")
 
     def comment(self, source: Source, text: str, offset: int) -> None:
         """Add the directives of a comment, if it begins with `derivations:`."""
@@ -91,10 +184,10 @@ class SourcePage:
             self.error(source, tokens[0].at, str(error))
 
     def unread(self, source: Source, offset: int, message: str) -> None:
-        self.blocks.append(Fault(source.position(offset), message, in_display=True))
+        self._append(Fault(source.position(offset), message, in_display=True))
 
     def error(self, source: Source, offset: int, message: str) -> None:
-        self.blocks.append(Fault(source.position(offset), message, in_display=False))
+        self._append(Fault(source.position(offset), message, in_display=False))
 
     @contextmanager
     def faults_unread(self, source: Source, offset: int) -> Iterator[None]:
@@ -104,11 +197,16 @@ class SourcePage:
             self.unread(source, offset, str(error))
 
     def find(self, source: Source, names: Sequence[str]) -> Path | None:
-        """The first of `names` beside the page, or beside the file that asks for it."""
+        """The first of `names` beside the page or the file that asks, or else in a folder above."""
         folders = self.path.parent, Path(source.path).parent
         paths = [Path(os.path.normpath(folder / name)) for name in names for folder in folders]
         inside = [path for path in paths if self.project.holds(path)]
         found = next(filter(os.path.isfile, inside), None)
+        if found is None:
+            # A book is built from its top folder, which is also what Quarto means by a leading /.
+            above = (folder / name.lstrip("/") for name in names for folder in self.folders)
+            paths_above = (Path(os.path.normpath(path)) for path in above)
+            found = next(filter(self.project.holds, filter(os.path.isfile, paths_above)), None)
         if found is None and len(inside) < len(paths):
             raise DerivationsError(f"{names[0]} is outside the project folder, and was not read")
         return found
@@ -140,15 +238,33 @@ class SourcePage:
         finally:
             self._open.pop()
 
+    def _append(self, part: PagePart) -> None:
+        self.paragraph()
+        self.parts.append(part)
+
     def _add(
         self,
         kind: type[DisplayMaths | Inline | Directive],
         source: Source,
         tokens: Sequence[Lexeme],
+        label: str = "",
     ) -> None:
         expanded = self.macros.expand(tokens)
         filled = [index for index, token in enumerate(expanded) if not token.text.isspace()]
         if filled:
             pieces = [*spelt(expanded[filled[0] : filled[-1] + 1])]
             starts, ends = zip(*((t.at, t.end) for text, t in pieces for _ in text), strict=True)
-            self.blocks.append(kind("".join(text for text, _ in pieces), source, starts, ends))
+            text = "".join(text for text, _ in pieces)
+            block = kind(text, source, starts, ends)
+            if isinstance(block, Inline):
+                cited = re.fullmatch(REFERENCE, text)
+                self.prose(source, starts[0], LabelReference(cited["cited"]) if cited else block)
+            elif isinstance(block, DisplayMaths):
+                outer = [RowLabel(label, 0, len(text))] if label else []
+                self._append(replace(block, labels=(*outer, *labels_in(text))))
+            else:
+                self._append(block)
+
+
+def _joined(words: Sequence[object]) -> str:
+    return re.sub(r"\s+", " ", "".join(map(str, words)).replace(GAP, ""))

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 
 from derivations.checker.blocks import Source
 from derivations.checker.sources.page import SourcePage, plain
 from derivations.readers.latex.macros import DEFINERS
 from derivations.terms.errors import DerivationsError
-from derivations.terms.lexer import Stream, lex
+from derivations.terms.lexer import Stream, lex, unlex
 
 
 def read_preamble(page: SourcePage, source: Source) -> None:
@@ -23,5 +24,8 @@ def read_preamble(page: SourcePage, source: Source) -> None:
             page.comment(source, token.text, token.at)
         elif not token.text.isspace():
             line = [token, *takewhile(lambda following: following.text[0] != "\n", stream)]
-            if token.text not in ("#", r"\usepackage"):
+            if token.text == r"\usepackage":
+                for name in re.findall(r"\w+", unlex(line)):
+                    page.macros.use_package(name)
+            elif token.text != "#":
                 page.directive(source, line)

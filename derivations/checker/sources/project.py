@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from derivations.checker.blocks import Source
@@ -18,18 +19,30 @@ class Project:
     """The folder outside which a page can make us read nothing."""
 
     root: Path | None
+    _documents: dict[Path, dict[Path, str]] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def around(cls, folder: Path) -> Project:
-        """The nearest repository or Python project that holds `folder`, or else that folder."""
+        """The nearest repository or Python project around `folder`, else book, else itself."""
         folder = real(folder)
-        for above in (folder, *folder.parents):
-            if any(os.path.exists(above / mark) for mark in (".git", "pyproject.toml")):
-                return cls(above)
+        for marks in ((".git", "pyproject.toml"), ("_quarto.yml", "myst.yml", "_bookdown.yml")):
+            for above in (folder, *folder.parents):
+                if any(os.path.exists(above / mark) for mark in marks):
+                    return cls(above)
         return cls(folder)
 
     def holds(self, path: Path) -> bool:
         return self.root is not None and real(path).is_relative_to(self.root)
+
+    def documents(self, folder: Path) -> dict[Path, str]:
+        """The body of each whole LaTeX document in a folder."""
+        if folder not in self._documents:
+            found = self._documents[folder] = {}
+            for path in filter(self.holds, sorted(folder.glob("*.tex"))):
+                with suppress(DerivationsError):
+                    if body := load(path).text.partition(r"\begin{document}")[2]:
+                        found[path] = body
+        return self._documents[folder]
 
 
 def real(path: Path) -> Path:

@@ -13,8 +13,8 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Directive, Parser, directives
 from docutils.parsers.rst.states import Inliner
 
-from derivations.checker.blocks import Source
-from derivations.checker.sources.page import SourcePage, plain, rows
+from derivations.checker.blocks import LabelReference, Source
+from derivations.checker.sources.page import CODE_DIRECTIVE, SourcePage, label_option, plain, rows
 from derivations.terms.errors import TooLarge
 from derivations.terms.lexer import GAP, lex
 
@@ -26,14 +26,10 @@ _INTERPRETED = re.compile(
 _MARKER = re.compile(
     r"(\.\. +(?:\|[^|\n]+\| +)?)(derivations *::?|[\w:+.-]{1,80} ?::(?=\s|\Z))", re.IGNORECASE
 )
-_NOT_PROSE = re.compile(
-    r"code|code-block|code-cell|sourcecode|parsed-literal|raw|highlight|doctest|test\w+|plot"
-    r"|ipython|jupyter-\w+|graphviz|tikz|mermaid|csv-table"
-)
 
 
 class _Found(nodes.Element):
-    """Prose, or a `math` or `derivations` directive, with the number of its first line."""
+    """Prose, a `math` or `derivations` directive, or the boundary of another, with its line."""
 
 
 class _AnyDirective(Directive):
@@ -45,11 +41,13 @@ class _AnyDirective(Directive):
         if name in ("math", "derivations"):
             lines = [(number, line) for _, number, line in self.content.xitems()]
             return [_Found(name=name, lines=lines, first=self.lineno - 1)]
-        if _NOT_PROSE.fullmatch(name):
+        if CODE_DIRECTIVE.fullmatch(name):
             return []
         body = nodes.container()
         self.state.nested_parse(self.content, self.content_offset, body)
-        return [body]
+        last = self.lineno + self.block_text.rstrip().count("\n") - 1
+        opens = _Found(name="boundary", kind=name, opens=True, first=self.lineno - 1)
+        return [opens, body, _Found(name="boundary", kind=name, opens=False, first=last)]
 
 
 directives.register_directive(_OURS, _AnyDirective)
@@ -69,24 +67,51 @@ class _Prose(Inliner):
 
 
 def read(page: SourcePage, source: Source) -> None:
-    text = plain(source.text).replace(GAP, " ")
+    read_part(page, source, plain(source.text), 0)
+
+
+def read_part(page: SourcePage, source: Source, text: str, first_line: int) -> None:
+    """Read `text`, which is whole lines of the source."""
+    text = text.replace(GAP, " ")
     lines = text.split("\n")
     default_role = "math" if re.search(r"\.\. +default-role:: +math", text) else None
     for node in _parse(text, lines).findall(_Found):
-        start = source.line_starts[min(node["first"], len(lines) - 1)]
+        start = source.line_starts[first_line + min(node["first"], len(lines) - 1)]
         if node["name"] == "prose":
-            for match in _INTERPRETED.finditer(node["text"]):
-                if match["text"] and (match["role"] or match["after"] or default_role) == "math":
-                    first_line = match["text"].partition("\n")[0]
-                    start = max(start, text.find(first_line, start, start + _MAX_LINE))
-                    page.maths(source, [*lex(match["text"], start)], display=False)
-            continue
-        body = _in_place(lines, node["first"], node["lines"])
-        if node["name"] == "math":
-            page.maths(source, [*lex(rows(body), start)], display=True)
+            page.paragraph(_heading_level(node))
+            _prose(page, source, node["text"], start, default_role)
+            page.paragraph()
+        elif node["name"] == "boundary":
+            page.boundary(source, start, node["kind"], opens=node["opens"])
+        elif node["name"] == "math":
+            body = _in_place(lines, node["first"], node["lines"])
+            page.maths(source, [*lex(rows(body), start)], display=True, label=label_option(body))
         else:
-            mark = "derivations:"
+            mark, body = "derivations:", _in_place(lines, node["first"], node["lines"])
             page.comment(source, mark + body[len(mark) :], start)
+
+
+def _heading_level(node: nodes.Element) -> int:
+    level = 0
+    above: nodes.Element | None = node.parent if isinstance(node.parent, nodes.title) else None
+    while above is not None:
+        level, above = level + isinstance(above, nodes.section), above.parent
+    return level
+
+
+def _prose(page: SourcePage, source: Source, text: str, start: int, default: str | None) -> None:
+    done = 0
+    for match in _INTERPRETED.finditer(text):
+        role = match["text"] and (match["role"] or match["after"] or default)
+        if role in ("math", "eq", "numref"):
+            page.prose(source, start, text[done : match.start()])
+            first_line, done = match["text"].partition("\n")[0], match.end()
+            start = max(start, source.text.find(first_line, start, start + _MAX_LINE))
+            if role == "math":
+                page.maths(source, [*lex(match["text"], start)], display=False)
+            else:
+                page.prose(source, start, LabelReference(match["text"]))
+    page.prose(source, start, text[done:])
 
 
 def _parse(text: str, lines: list[str]) -> nodes.document:

@@ -1,0 +1,33 @@
+"""What the words round a display say of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from derivations.checker.blocks import DisplayMaths
+from derivations.readers.latex.names import Base
+
+Cue = Literal[
+    "solve", "assume", "define", "example", "general", "set to zero", "conclusion", "derived",
+    "case",
+]  # fmt: skip
+
+
+@dataclass(eq=False)
+class DisplayContext:
+    section: int = 0
+    """How many headings come before it. That of a proof does not count."""
+    cues: frozenset[Cue] = frozenset()
+    """Of `assume`, `define`, `solve`, `conclusion` and `derived`, only the nearest before it.
+    A `conclusion` is still to be shown. A `case` is supposed for one sentence, after an "if"."""
+    cited: tuple[str, ...] = ()
+    """The labels that its sentence cites."""
+    tied: Mapping[Base, str] = field(default_factory=dict)
+    """The names of which the prose says something that is not read, each with a clause that says
+    where. It is filled in just before the display is judged."""
+
+
+def context_of(display: DisplayMaths) -> DisplayContext:
+    return getattr(display, "context", None) or DisplayContext()

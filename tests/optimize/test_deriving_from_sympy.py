@@ -86,7 +86,7 @@ def test_a_term_comes_back_from_sympy_with_the_same_value(term):
 
 def test_an_assumption_survives_our_own_constructors_and_operators():
     s, k = sp.Symbol("s", positive=True), sp.Symbol("k", integer=True)
-    a = dv.scalars("a")
+    (a,) = dv.scalars("a")
     assert dv.verify(dv.Eq(dv.norm(s), s)).status == "proved"
     assert dv.verify(a + s > a).status == "proved"
     assert dv.verify(a + k**2 >= a + k).status == "undecided"

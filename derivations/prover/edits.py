@@ -1,169 +1,260 @@
-"""Small changes to a term, each of which undoes a common slip."""
+"""Small changes to an equation, each of which undoes a common slip."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import islice, product
-from typing import NamedTuple
+from fractions import Fraction
+from typing import Literal, NamedTuple
 
-from derivations import terms
-from derivations.terms import SCALAR, Add, Mul, Neg, Power, ShapeError, Term, Transpose
+from derivations import terms as t
+from derivations.printing import plain
+from derivations.prover.sites import Site, sites, with_child
+from derivations.terms import SCALAR, DerivationsError, Relation, Term
 
-_MOST_TERMS = 9
-_SEALED = (terms.Named, terms.Derivative, terms.At, terms.Entry)
+Kind = Literal[
+    "sign", "factor", "exponent", "index", "transpose", "inverse", "ratio", "order", "term",
+    "symbol",
+]  # fmt: skip
+Side = Literal["left", "right"]
+
+_FACTORS = (Fraction(2), Fraction(1, 2))
+_RARER_FACTORS = (Fraction(3), Fraction(1, 3), Fraction(4), Fraction(1, 4))
 
 
-class Edit(NamedTuple):
-    result: Term
+class Change(NamedTuple):
+    """Of the term at one site."""
+
+    new: Term
     slip: str
     """What was wrong, as a predicate in which each {} stands for one of the parts."""
     parts: tuple[Term, ...]
+    excused_by: Term | None = None
+    """What needs only a common property, such as symmetry, for the change to make no difference."""
+
+
+class Edit(NamedTuple):
+    statement: Relation
+    kind: Kind
+    side: Side
+    site: Site
+    change: Change
+
+    def words(self) -> str:
+        return f"the {self.side} side " + self.change.slip.format(*map(plain, self.change.parts))
+
+
+def edits(claim: Relation, kinds: Sequence[Kind]) -> Iterator[Edit]:
+    """Kind by kind, the right side before the left, and outer ones first. Each result once."""
+    places: dict[Side, list[Site]] = {"right": sites(claim.right), "left": sites(claim.left)}
+    seen = {claim}
+    for kind in kinds:
+        for side, site in ((side, site) for side in places for site in places[side]):
+            for change in _changes(kind, site, claim):
+                try:
+                    new = site.put(change.new)
+                    left, right = (new, claim.right) if side == "left" else (claim.left, new)
+                    statement = Relation(left, claim.sign, right)
+                except DerivationsError:
+                    continue
+                if statement not in seen and statement.free <= claim.free:
+                    seen.add(statement)
+                    yield Edit(statement, kind, side, site, change)
 
 
 def summands(term: Term) -> tuple[Term, ...]:
-    return term.terms if isinstance(term, Add) else ()
+    return term.terms if isinstance(term, t.Add) else ()
 
 
-def edits(term: Term) -> Iterator[Edit]:
-    """Signs, factors of 2, spare terms, transposes and the order of factors."""
-    return _anywhere(term, _own_edits)
+def _changes(kind: Kind, site: Site, claim: Relation) -> Iterator[Change]:
+    if not site.is_subscript or kind in ("sign", "index"):
+        with suppress(DerivationsError):
+            yield from _CHANGES[kind](site, claim)
 
 
-def rarer_edits(term: Term, factors: Sequence[Term]) -> Iterator[Edit]:
-    """Inverses, squares and counts, then one of the factors put in."""
-    yield from _anywhere(term, _powers_and_counts)
-    for factor in factors:
-        # An entry can only stand where its index has a meaning.
-        found = _anywhere(term, partial(_with_factor, factor))
-        yield from (
-            e for e in found if {*terms.free_indices(e.result)} <= {*terms.free_indices(term)}
-        )
-
-
-def _anywhere(term: Term, own: Callable[[Term], Iterator[Edit]]) -> Iterator[Edit]:
-    """Outer ones first. Names, subscripts and what is differentiated are not entered."""
-    yield from own(term)
-    if isinstance(term, _SEALED):
-        return
-    for place, child in enumerate(terms.children(term)):
-        is_exponent = isinstance(term, Power) and place == 1 and terms.constant_value(child)
-        is_bare = isinstance(term, Transpose) and not terms.children(child)
-        if not (is_exponent or is_bare or isinstance(child, terms.Index)):
-            for edit in _anywhere(child, own):
-                with suppress(ShapeError):
-                    yield edit._replace(result=_with_child(term, place, edit.result))
-
-
-def _powers_and_counts(term: Term) -> Iterator[Edit]:
-    if isinstance(term, Power) and (power := terms.constant_value(term.exponent)) in (-1, 2):
-        verb = "invert" if power == -1 else "square"
-        yield Edit(term.base, f"should not {verb} {{}}", (term.base,))
-    elif _is_square(term) and not isinstance(term, terms.Identity | terms.Filled):
-        yield Edit(term**-1, "lacks an inverse on {}", (term,))
-    elif isinstance(term, terms.Dimension):
-        yield from (
-            Edit(other, "has {} where {} belongs", (term, other)) for other in (term - 1, term + 1)
-        )
-    elif term.shape == SCALAR and term.free and not isinstance(term, Neg | Power):
-        yield Edit(term**2, "lacks a square on {}", (term,))
-    if isinstance(term, Mul):
-        for start, end in ((k, k + 2) for k in range(len(term.factors) - 1)):
-            before, run, after = term.factors[:start], term.factors[start:end], term.factors[end:]
-            with suppress(ShapeError):
-                if _is_square(inner := Mul(run)) and (before or after):
-                    yield Edit(
-                        Mul((*before, inner**-1, *after)), "lacks an inverse on {}", (inner,)
-                    )
-    if isinstance(term, terms.Div) and term.shape == SCALAR and term.free:
-        yield Edit(terms.Div(term.denominator, term.numerator), "has {} upside down", (term,))
-    for place, part in enumerate(summands(term)):
-        yield Edit(_with_child(term, place, part / 2), "lacks a factor 1/2 on {}", (part,))
-
-
-def _with_factor(factor: Term, term: Term) -> Iterator[Edit]:
-    for place, part in enumerate(summands(term)):
-        size = part.argument if isinstance(part, Neg) else part
-        yield Edit(
-            _with_child(term, place, factor * part), "lacks a factor {} on {}", (factor, size)
-        )
-        if isinstance(factor, terms.Dimension):
-            yield Edit(
-                _with_child(term, place, part / factor), "should divide {} by {}", (size, factor)
-            )
-    if isinstance(term, terms.Sum):
-        inside = terms.Sum(term.index, factor * term.body)
-        yield Edit(inside, "lacks a factor {} inside {}", (factor, term))
-
-
-def multiplied_out(term: Term) -> list[Term]:
-    """The first few terms of its expansion, without their signs."""
-    match term:
-        case terms.Named(_, value) if isinstance(value, Add):
-            return multiplied_out(value)
-        case Neg(argument):
-            return multiplied_out(argument)
-        case Add(parts):
-            return [piece for part in parts for piece in multiplied_out(part)][:_MOST_TERMS]
-        case Transpose(argument):
-            return [piece.T for piece in multiplied_out(argument)]
-        case terms.Sum(index, body):
-            return [terms.Sum(index, piece) for piece in multiplied_out(body)]
-        case Power(base, exponent) if terms.constant_value(exponent) == 2:
-            vector = base.argument if isinstance(base, terms.Norm) else base
-            if vector is base or vector.shape[1] == terms.ONE:
-                pieces = product(multiplied_out(vector), repeat=2)
-                return [
-                    (a * b if vector is base else a.T * b) for a, b in islice(pieces, _MOST_TERMS)
-                ]
-        case Mul(factors):
-            choices = product(*map(multiplied_out, factors))
-            return [Mul(choice) for choice in islice(choices, _MOST_TERMS)]
-    return [term]
-
-
-def _with_child(term: Term, place: int, new: Term) -> Term:
-    below = terms.children(term)
-    changed = iter((*below[:place], new, *below[place + 1 :]))
-    return terms.map_children(term, lambda _: next(changed))
-
-
-def _own_edits(term: Term) -> Iterator[Edit]:
-    for place, part in enumerate(summands(term)):
-        size = part.argument if isinstance(part, Neg) else part
-        flipped = _with_child(term, place, size if size is not part else Neg(part))
-        yield Edit(flipped, "has the wrong sign on {}", (size,))
-    for place, part in enumerate(summands(term)):
-        rest = (*summands(term)[:place], *summands(term)[place + 1 :])
-        yield Edit(Add(rest) if rest[1:] else rest[0], "should not have the term {}", (part,))
-        yield Edit(_with_child(term, place, 2 * part), "lacks a factor 2 on {}", (part,))
-    if isinstance(term, Mul):
-        yield from _swapped(term)
-    if isinstance(term, Transpose) and _is_square(term):
-        inverse = Power(term.argument, terms.as_term(-1))
-        yield Edit(inverse, "has the transpose of {} where its inverse belongs", (term.argument,))
-    if isinstance(term, (terms.Symbol, Power, Transpose, *_SEALED)):
-        yield from _transposed(term)
-
-
-def _swapped(term: Mul) -> Iterator[Edit]:
-    factors = term.factors
-    for k in range(len(factors) - 1):
-        first, second = factors[k : k + 2]
-        if _is_square(first) and _is_square(second) and first != second:
-            with suppress(ShapeError):
-                swapped = Mul((*factors[:k], second, first, *factors[k + 2 :]))
-                yield Edit(swapped, "has {} and {} in the wrong order", (first, second))
-
-
-def _transposed(term: Term) -> Iterator[Edit]:
-    if _is_square(term):
-        if isinstance(term, Transpose):
-            yield Edit(term.argument, "should not transpose {}", (term.argument,))
-        else:
-            yield Edit(term.T, "lacks a transpose on {}", (term,))
+def _unsigned(term: Term) -> Term:
+    return term.argument if isinstance(term, t.Neg) else term
 
 
 def _is_square(term: Term) -> bool:
     return term.shape[0] == term.shape[1] and term.shape != SCALAR
+
+
+def _stands_alone(site: Site) -> bool:
+    """Whether a sign or a factor put here differs from one put further out."""
+    parent = site.parent
+    if isinstance(parent, t.Power):
+        return site.term == parent.exponent and site.term != parent.base
+    return parent is None or isinstance(parent, t.Add | t.Apply | t.Block | t.Call | t.Scoped)
+
+
+def _signs(site: Site, claim: Relation) -> Iterator[Change]:
+    term = site.term
+    if isinstance(term, t.Neg):
+        yield Change(term.argument, "has the wrong sign on {}", (term.argument,))
+    elif _stands_alone(site):
+        yield Change(t.Neg(term), "has the wrong sign on {}", (term,))
+
+
+def _factors(site: Site, claim: Relation) -> Iterator[Change]:
+    term = site.term
+    if isinstance(term, t.Mul) and len(term.factors) > 1:
+        for place, factor in enumerate(term.factors):
+            if (value := t.constant_value(factor)) and value != 1:
+                rest = (*term.factors[:place], *term.factors[place + 1 :])
+                new = t.Mul(rest) if rest[1:] else rest[0]
+                yield Change(new, "should not have the factor {} on {}", (factor, new))
+                for other in (value - 1, value + 1) if value.denominator == 1 < value else ():
+                    new = with_child(term, place, t.as_term(other))
+                    yield Change(new, "has {} where {} belongs", (term, new))
+    if isinstance(term, t.Div) and t.constant_value(term.denominator) and term.free:
+        yield Change(term.numerator, "should not divide {} by {}", t.children(term))
+    if _stands_alone(site) and t.constant_value(term) is None:
+        for number in (*_FACTORS, *(() if site.parent else _RARER_FACTORS)):
+            factor = t.as_term(number)
+            yield Change(
+                t.Mul((factor, term)), "lacks a factor {} on {}", (factor, _unsigned(term))
+            )
+
+
+def _exponents(site: Site, claim: Relation) -> Iterator[Change]:
+    term = site.term
+    base = term.base if isinstance(term, t.Power) else term
+    # A projection is its own square, and so is an observation that is 0 or 1.
+    may_be_idempotent = base.shape != SCALAR or base.random or isinstance(base, t.Entry | t.Call)
+    excuse = base if may_be_idempotent else None
+    if isinstance(term, t.Power):
+        value = t.constant_value(term.exponent)
+        for step in (-1, 1):
+            if value is None:
+                new = base ** (term.exponent + 1 if step > 0 else term.exponent - 1)
+                yield Change(new, "has {} where {} belongs", (term, new))
+            elif (value, step) == (2, -1):
+                yield Change(base, "should not square {}", (base,), excuse)
+            elif value + step:
+                new = base ** (value + step)
+                yield Change(new, "has {} where {} belongs", (term, new), excuse)
+    elif isinstance(term, t.Apply) and term.function == "sqrt":
+        yield Change(term.argument, "should not take the root of {}", (term.argument,))
+    elif term.shape == SCALAR and not isinstance(term, t.Neg) and t.constant_value(term) is None:
+        if not isinstance(site.parent, t.Power):
+            yield Change(term**2, "lacks a square on {}", (term,), excuse)
+
+
+def _indices(site: Site, claim: Relation) -> Iterator[Change]:
+    term = site.term
+    if not isinstance(term, t.Entry | t.Call) or not term.free:
+        return
+    # The members of a sample have one law, and two free indices may be said to be equal.
+    alike = term if term.random else None
+    places = t.children(term)
+    in_scope = [*site.bound, *t.free_indices(*claim.terms)]
+    for place, old in enumerate(places):
+        if not (found := t.position(old)) or found[0] is None:
+            continue
+        index = found[0]
+        options: list[tuple[Term, Term | None]] = [(old - 1, alike), (old + 1, alike)]
+        options += [(index, alike)]
+        for other in in_scope:
+            is_bound = index in site.bound or other in site.bound
+            options.append((t.substitute(old, {index: other}), alike if is_bound else term))
+        for subscript, excuse in options:
+            new = with_child(term, place, subscript)
+            yield Change(new, "has {} where {} belongs", (term, new), excuse)
+    if len(places) > 1 and t.position(places[-2]) and t.position(places[-1]):
+        last = len(places) - 1
+        new = with_child(with_child(term, last, places[-2]), last - 1, places[-1])
+        yield Change(new, "has {} where {} belongs", (term, new), term)
+
+
+def _transposes(site: Site, claim: Relation) -> Iterator[Change]:
+    term = site.term
+    if not _is_square(term) or isinstance(site.parent, t.Transpose):
+        return
+    if isinstance(term, t.Transpose):
+        inner = term.argument
+        yield Change(inner, "should not transpose {}", (inner,), inner)
+        yield Change(
+            inner**-1, "has the transpose of {} where its inverse belongs", (inner,), inner
+        )
+    elif term.free and not isinstance(term, t.Neg | t.Add):
+        yield Change(term.T, "lacks a transpose on {}", (term,), term)
+
+
+def _inverses(site: Site, claim: Relation) -> Iterator[Change]:
+    term = site.term
+    if isinstance(term, t.Power) and t.constant_value(term.exponent) == -1:
+        yield Change(term.base, "should not invert {}", (term.base,))
+    elif _is_square(term) and term.free and not isinstance(site.parent, t.Transpose):
+        yield Change(term**-1, "lacks an inverse on {}", (term,))
+    for place in range(len(term.factors) - 1) if isinstance(term, t.Mul) else ():
+        before, run, after = _around(term, place)
+        with suppress(DerivationsError):
+            if _is_square(inner := t.Mul(run)) and (before or after):
+                yield Change(
+                    t.Mul((*before, inner**-1, *after)), "lacks an inverse on {}", (inner,)
+                )
+
+
+def _around(term: Term, place: int) -> tuple[tuple[Term, ...], ...]:
+    factors = t.children(term)
+    return factors[:place], factors[place : place + 2], factors[place + 2 :]
+
+
+def _ratios(site: Site, claim: Relation) -> Iterator[Change]:
+    term = site.term
+    if isinstance(term, t.Div) and term.shape == SCALAR and t.constant_value(term) is None:
+        yield Change(t.Div(term.denominator, term.numerator), "has {} upside down", (term,))
+
+
+def _orders(site: Site, claim: Relation) -> Iterator[Change]:
+    term = site.term
+    for place in range(len(term.factors) - 1) if isinstance(term, t.Mul) else ():
+        before, pair, after = _around(term, place)
+        if all(map(_is_square, pair)) and pair[0].shape == pair[1].shape:
+            # Two matrices may be known to commute, but then no one has a reason to invert each.
+            is_reversal = {type(x) for x in pair} in ({t.Power}, {t.Transpose})
+            new = t.Mul((*before, *pair[::-1], *after))
+            excuse = None if is_reversal else t.Mul(pair)
+            yield Change(new, "has {} and {} in the wrong order", pair, excuse)
+
+
+def _spare_terms(site: Site, claim: Relation) -> Iterator[Change]:
+    parts = summands(site.term)
+    for place, part in enumerate(parts) if parts[1:] else ():
+        rest = (*parts[:place], *parts[place + 1 :])
+        yield Change(t.Add(rest) if rest[1:] else rest[0], "should not have the term {}", (part,))
+
+
+def _symbols(site: Site, claim: Relation) -> Iterator[Change]:
+    """A count that is off by one, or a written scalar as a factor."""
+    term = site.term
+    if isinstance(term, t.Dimension):
+        for other in (term - 1, term + 1):
+            yield Change(other, "has {} where {} belongs", (term, other))
+    if not isinstance(site.parent, t.Add | t.Sum):
+        return
+    written = list(t.subterms(*claim.terms))
+    sizes = [x.last for x in written if isinstance(x, t.Index)]
+    sizes += [size for x in written for size in x.shape]
+    for name in dict.fromkeys(name for size in sizes for name, _ in size.parts):
+        count = t.Dimension(name)
+        yield Change(count * term, "lacks a factor {} on {}", (count, _unsigned(term)))
+        yield Change(term / count, "should divide {} by {}", (_unsigned(term), count))
+    for factor in written:
+        if isinstance(factor, t.Symbol | t.Entry) and factor.shape == SCALAR:
+            yield Change(factor * term, "lacks a factor {} on {}", (factor, _unsigned(term)))
+
+
+_CHANGES: dict[Kind, Callable[[Site, Relation], Iterator[Change]]] = {
+    "sign": _signs,
+    "factor": _factors,
+    "exponent": _exponents,
+    "index": _indices,
+    "transpose": _transposes,
+    "inverse": _inverses,
+    "ratio": _ratios,
+    "order": _orders,
+    "term": _spare_terms,
+    "symbol": _symbols,
+}

@@ -6,32 +6,32 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, islice, takewhile
+from itertools import combinations, islice, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq
 
 from derivations import terms
-from derivations.evaluator import Point, Real, Truth, matrices, truth
+from derivations.evaluator import Real, matrices
 from derivations.evaluator.reals import nearest_fraction, reciprocal, sign
 from derivations.printing import plain
-from derivations.prover.edits import Edit, edits, multiplied_out, rarer_edits, summands
-from derivations.prover.points import Finder, PointProblem, Sweep
-from derivations.prover.points.drawing import Style
-from derivations.prover.points.sizes import typical_first
-from derivations.prover.search import prove
+from derivations.prover.edits import Kind, edits, summands
+from derivations.prover.points import Finder
+from derivations.prover.probing import ENOUGH_POINTS, Probe
+from derivations.prover.search import prove, relevant
 from derivations.terms import SCALAR, DerivationsError, Property, Relation, Statement, Term
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
 
 _BUDGET = 120_000
-_MAX_EDITS = 40
-_MAX_RARER_EDITS = 120
+_COMMON: tuple[Kind, ...] = ("sign", "term", "factor", "order", "transpose")
+_RARER: tuple[Kind, ...] = ("inverse", "exponent", "ratio", "index", "symbol")
+_MAX_EDITS = 100
+_MOST_TERMS = 9
 _MAX_PIECES = 30
 _MAX_PAIRS = 3
 _MAX_PROOFS = 2
-_ENOUGH_POINTS = 3
 _MAX_DIGITS = 1000
 _REVERSED: dict[terms.Sign, terms.Sign] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _WEAKENED: dict[terms.Sign, terms.Sign] = {"<": "<=", ">": ">="}
@@ -47,10 +47,11 @@ class Guess(NamedTuple):
 
 def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence[Theorem]) -> str:
     with suppress(DerivationsError):
+        hypotheses = relevant(claim, hypotheses)
         guesser = _Guesser(claim, hypotheses)
         for guess in islice(guesser.guesses(), _MAX_PROOFS):
             # A search that fails is slow, so it is kept for guesses that are hardly chance.
-            is_likely = bool(guess.assuming) or len(guesser.points) == _ENOUGH_POINTS
+            is_likely = bool(guess.assuming) or len(guesser.probe.found) == ENOUGH_POINTS
             given = [*hypotheses, *guess.assuming]
             if prove(guess.statement, given, lemmas, search=is_likely, patient=False):
                 return guess.wording()
@@ -63,53 +64,32 @@ def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence
 class _Guesser:
     def __init__(self, claim: Statement, hypotheses: Sequence[Statement]) -> None:
         self.claim, self.finder = claim, Finder(_BUDGET)
-        self.problem = PointProblem(hypotheses, [claim])
-        self._more = self._typical_points(self.problem)
-        self.points: list[Point] = []
+        self.probe = Probe(claim, hypotheses, self.finder)
+        self.problem = self.probe.problem
 
     def guesses(self) -> Iterator[Guess]:
         """Those that the numbers bear out, the most telling first."""
         claim = self.claim
-        if not any(self._some_points(1)):
+        if not any(self.probe.points(1)):
             return
         if isinstance(claim, Relation) and claim.sign == "=":
             yield from filter(self._fits, _related(claim))
             yield from filter(self._fits, self._factors(claim))
-            yield from filter(self._fits, islice(_edited(claim, edits), _MAX_EDITS))
+            yield from filter(self._fits, _edited(claim, _COMMON))
         yield from self._assumptions()
         if isinstance(claim, Relation):
             others = self._missing_terms(claim) if claim.sign == "=" else _other_signs(claim)
             yield from filter(self._fits, others)
         if isinstance(claim, Relation) and claim.sign == "=":
-            sizes = [terms.Dimension(name) for name in self.problem.size_names]
-            rarer = _edited(claim, partial(rarer_edits, factors=[*sizes, *_scalars_in(claim)]))
-            yield from filter(self._fits, islice(rarer, _MAX_RARER_EDITS))
-
-    def _typical_points(self, problem: PointProblem) -> Iterator[Point]:
-        for _ in range(_ENOUGH_POINTS if problem.symbols else 1):
-            sizes = typical_first(problem, {}, self.finder.work)
-            effort = Sweep(4, (Style.TYPICAL,), use_newton=True)
-            yield from self.finder.points(problem, sizes, effort)
-
-    def _some_points(self, count: int) -> Iterator[Point]:
-        """Points are found only when they are needed, since most guesses fail at the first."""
-        for number in range(count):
-            self.points += islice(self._more, max(number + 1 - len(self.points), 0))
-            yield from self.points[number : number + 1]
-
-    def _holds(self, statement: Statement, point: Point) -> bool:
-        found = self.finder.guarded(partial(truth, point, statement))
-        return found is not None and found >= Truth.NEARLY
+            yield from filter(self._fits, _edited(claim, _RARER))
 
     def _fits(self, guess: Guess) -> bool:
         # A part taken out of a sum or of a function's body may mean nothing by itself.
-        return guess.statement.free <= self.claim.free and all(
-            self._holds(guess.statement, point) for point in self._some_points(_ENOUGH_POINTS)
-        )
+        return guess.statement.free <= self.claim.free and bool(self.probe.opinion(guess.statement))
 
     def _ratio(self, top: Term, bottom: Term) -> fmpq | None:
         """At the first point, if it is a simple fraction other than zero."""
-        point = self.points[0]
+        point = self.probe.found[0]
 
         def divide() -> fmpq | None:
             indices = next(point.assignments(self.claim), ())
@@ -157,9 +137,8 @@ class _Guesser:
                     yield from self._assuming((x > 0,), f"holds if {plain(x)} > 0")
 
     def _assuming(self, extra: tuple[Statement, ...], text: str) -> Iterator[Guess]:
-        problem = PointProblem([*self.problem.given, *extra], [self.claim])
-        points = islice(self._typical_points(problem), _ENOUGH_POINTS)
-        if sum(1 for _ in takewhile(partial(self._holds, self.claim), points)) == _ENOUGH_POINTS:
+        probe = Probe(self.claim, [*self.problem.given, *extra], self.finder)
+        if probe.opinion(self.claim) and len(probe.found) == ENOUGH_POINTS:
             yield Guess(self.claim, lambda: text, extra)
 
     def _missing_terms(self, claim: Relation) -> Iterator[Guess]:
@@ -180,7 +159,7 @@ class _Guesser:
         atoms = [x for x in written if isinstance(x, terms.Symbol) and x.shape == SCALAR]
         pieces = [*written[::-1], *(terms.Mul(pair) for pair in combinations(atoms, 2))]
         gap = left - right
-        for piece in [*pieces[:_MAX_PIECES], *(x for x in multiplied_out(left) if x != left)]:
+        for piece in [*pieces[:_MAX_PIECES], *(x for x in _multiplied_out(left) if x != left)]:
             if (ratio := self._ratio(gap, piece)) and ratio.height_bits() <= 3:
                 size = piece if abs(ratio) == 1 else terms.Mul((_term(abs(ratio)), piece))
                 missing = size if ratio > 0 else -size
@@ -249,23 +228,31 @@ def _related(claim: Relation) -> Iterator[Guess]:
         )
 
 
-def _scalars_in(claim: Relation) -> list[Term]:
-    """The scalar symbols and entries that are written, which a term may lack as a factor."""
-    written = terms.subterms(*claim.terms)
-    return [
-        *{
-            x: None
-            for x in written
-            if isinstance(x, terms.Symbol | terms.Entry) and x.shape == SCALAR
-        }
-    ]
+def _multiplied_out(term: Term) -> list[Term]:
+    """The first few terms of its expansion, without their signs."""
+    match term:
+        case terms.Named(_, value) if isinstance(value, terms.Add):
+            return _multiplied_out(value)
+        case terms.Neg(argument):
+            return _multiplied_out(argument)
+        case terms.Add(parts):
+            return [piece for part in parts for piece in _multiplied_out(part)][:_MOST_TERMS]
+        case terms.Transpose(argument):
+            return [piece.T for piece in _multiplied_out(argument)]
+        case terms.Sum(index, body):
+            return [terms.Sum(index, piece) for piece in _multiplied_out(body)]
+        case terms.Power(base, exponent) if terms.constant_value(exponent) == 2:
+            vector = base.argument if isinstance(base, terms.Norm) else base
+            if vector is base or vector.shape[1] == terms.ONE:
+                pieces = product(_multiplied_out(vector), repeat=2)
+                return [
+                    (a * b if vector is base else a.T * b) for a, b in islice(pieces, _MOST_TERMS)
+                ]
+        case terms.Mul(factors):
+            choices = product(*map(_multiplied_out, factors))
+            return [terms.Mul(choice) for choice in islice(choices, _MOST_TERMS)]
+    return [term]
 
 
-def _edited(claim: Relation, changes: Callable[[Term], Iterator[Edit]]) -> Iterator[Guess]:
-    left, right = claim.terms
-    for edited, template, parts in changes(right):
-        wording = partial(_naming, f"the right side {template}", *parts)
-        yield Guess(Relation(left, "=", edited), wording)
-    for edited, template, parts in changes(left):
-        wording = partial(_naming, f"the left side {template}", *parts)
-        yield Guess(Relation(edited, "=", right), wording)
+def _edited(claim: Relation, kinds: Sequence[Kind]) -> Iterator[Guess]:
+    return (Guess(edit.statement, edit.words) for edit in islice(edits(claim, kinds), _MAX_EDITS))

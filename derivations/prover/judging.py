@@ -30,8 +30,12 @@ def judge(
     lemmas: Sequence[Theorem] = (),
     *,
     search: bool = True,
+    refute: bool = True,
 ) -> Verdict:
-    """Prove or refute the claim. With `search=False`, only what is quick is tried."""
+    """Prove or refute the claim. With `search=False`, only what is quick is tried.
+
+    With `refute=False`, a counterexample is given only if it is quickly found, and with no hint.
+    """
     message = "found neither a proof nor a counterexample"
     refuter, is_within_reach = None, True
     for thorough in (False, True) if search else (False,):
@@ -41,11 +45,13 @@ def judge(
             theorem, message = None, f"found no counterexample, and no proof: {limit}"
             is_within_reach = False
         if theorem:
-            return _spot_checked(claim, theorem)
+            return spot_checked(claim, theorem)
         refuter = refuter or Refuter(claim, hypotheses)
+        if thorough and not refute:
+            return Verdict("undecided", claim, message)
         if point := refuter.thorough() if thorough else refuter.quick():
             example = counterexample_at(point, claim)
-            hint = diagnose(claim, refuter.problem.given, lemmas)
+            hint = diagnose(claim, refuter.problem.given, lemmas) if refute else "it can fail"
             return Verdict("refuted", claim, hint, counterexample=example)
     if search and refuter:
         doubtful = [] if refuter.saw_hypotheses_hold else [*conditions(claim), *hypotheses]
@@ -64,7 +70,7 @@ def satisfiable(statements: Sequence[Statement]) -> bool | None:
     return False if _impossible(statements) else None
 
 
-def _spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
+def spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
     """A proof counts only once the evaluator agrees with it at a witness."""
     finder = Finder()
     problem = PointProblem([*theorem.conditions, *theorem.hypotheses], [claim])

@@ -1,5 +1,6 @@
 """The search for proofs. It is not trusted: the kernel checks each step that it takes."""
 
-from derivations.prover.search.strategy import contradiction, prove
+from derivations.prover.search.relevance import relevant
+from derivations.prover.search.strategy import contradiction, identities, prove
 
-__all__ = ["contradiction", "prove"]
+__all__ = ["contradiction", "identities", "prove", "relevant"]

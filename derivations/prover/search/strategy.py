@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
 from derivations import terms as t
 from derivations.kernel import Proof, Refused, Theorem, cases
+from derivations.kernel.polynomials import subtract
 from derivations.prover.search.attempt import Effort, ProofAttempt
+from derivations.prover.search.relevance import relevant
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
 
@@ -31,7 +33,7 @@ def prove(
             return Theorem([proof])
     if not search:
         return None
-    premises = _connected(claim, hypotheses)
+    premises = relevant(claim, hypotheses)
     known = _usable(claim, premises, lemmas)
     # The fewer premises a proof takes, the more its theorem says.
     choices = [premises, [*premises, *(lemma.statement for lemma in known)]][: 2 if known else 1]
@@ -57,11 +59,30 @@ def prove(
 
 def prove_at_a_glance(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
     """From the signs that are written and given, and the shortest search. It fails quickly."""
-    premises = _connected(claim, hypotheses)
+    premises = relevant(claim, hypotheses)
     if theorem := _as_written(claim, premises, ()):
         return theorem
     proofs = _attempt(claim, premises, [{}], Effort.GLANCE)
     return Theorem(proofs) if proofs else None
+
+
+def identities(like: Statement) -> Callable[[Statement], bool]:
+    """A quick guess at which equations need no search. They share one budget, and their parts."""
+    written = [t.relate(side, "=", side) for side in like.terms]
+    proof = Proof(t.relate(0, "=", 0), written, {}, Effort.BRIEF)
+    lowering = proof.lowering
+
+    def is_identity(equation: Statement) -> bool:
+        free = [*t.free_indices(*equation.terms), *t.free_variables(*equation.terms)]
+        with suppress(Refused, TooLarge):
+            for places in lowering.each_value(free):
+                left, right = (lowering.matrix(side, places) for side in equation.terms)
+                if not all(map(proof.algebra.is_zero, left.map(subtract, right).flat)):
+                    return False
+            return True
+        return False
+
+    return is_identity
 
 
 def contradiction(statements: Sequence[Statement]) -> tuple[Statement, ...] | None:
@@ -103,18 +124,6 @@ def _attempt(
         except (Refused, TooLarge):
             return None
     return proofs
-
-
-def _connected(claim: Statement, hypotheses: Sequence[Statement]) -> list[Statement]:
-    """Those linked to the claim through symbols, and those about sizes alone."""
-    symbols = {
-        h: {s for s in h.free if isinstance(s, t.Symbol | t.Unknown)} for h in (claim, *hypotheses)
-    }
-    reached, size = set(symbols[claim]), -1
-    while len(reached) > size:
-        size = len(reached)
-        reached.update(*(found for found in symbols.values() if found & reached))
-    return [h for h in dict.fromkeys(hypotheses) if symbols[h] <= reached]
 
 
 def _usable(

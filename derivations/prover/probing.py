@@ -1,0 +1,46 @@
+"""A few typical points of a claim, at which to try guesses before the kernel is asked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+
+from derivations.evaluator import Point, Truth, truth
+from derivations.prover.points import Finder, PointProblem, Sweep
+from derivations.prover.points.drawing import Style
+from derivations.prover.points.sizes import typical_first
+from derivations.terms import Statement
+
+ENOUGH_POINTS = 3
+
+
+class Probe:
+    """Points are found only when they are needed, since most guesses fail at the first."""
+
+    def __init__(self, claim: Statement, hypotheses: Sequence[Statement], finder: Finder) -> None:
+        self.finder, self.problem = finder, PointProblem(hypotheses, [claim])
+        self.found: list[Point] = []
+        self._more = self._typical()
+
+    def _typical(self) -> Iterator[Point]:
+        for _ in range(ENOUGH_POINTS if self.problem.symbols else 1):
+            sizes = typical_first(self.problem, {}, self.finder.work)
+            effort = Sweep(4, (Style.TYPICAL,), use_newton=True)
+            yield from self.finder.points(self.problem, sizes, effort)
+
+    def points(self, count: int = ENOUGH_POINTS) -> Iterator[Point]:
+        for number in range(count):
+            self.found += islice(self._more, max(number + 1 - len(self.found), 0))
+            yield from self.found[number : number + 1]
+
+    def opinion(self, statement: Statement) -> bool | None:
+        """False if it fails at a point, and None if it has no clear value at any."""
+        opinion = None
+        for point in self.points():
+            found = self.finder.guarded(partial(truth, point, statement))
+            if found == Truth.FALSE:
+                return False
+            if found is not None and found >= Truth.NEARLY:
+                opinion = True
+        return opinion

@@ -1,0 +1,102 @@
+"""The one small edit after which a failing equation is proved.
+
+A step that leans on what is not read is seldom one edit away from an identity, so a repair is
+evidence of a slip. An edit that a common unstated property would explain is no such evidence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from derivations import terms as t
+from derivations.evaluator import precisely
+from derivations.prover.edits import Edit, Kind, Side, edits
+from derivations.prover.judging import spot_checked
+from derivations.prover.points import Finder
+from derivations.prover.probing import Probe
+from derivations.prover.search import identities, prove, relevant
+from derivations.terms import DerivationsError, Relation, Statement
+
+if TYPE_CHECKING:
+    from derivations.kernel import Theorem
+
+_KINDS: tuple[Kind, ...] = (
+    "sign", "factor", "exponent", "ratio", "inverse", "order", "transpose", "index",
+)  # fmt: skip
+_BUDGET = 200_000
+_MOST_EDITS = 300
+_MOST_PROOFS = 3
+
+
+@dataclass(frozen=True)
+class Repair:
+    statement: Statement
+    """The equation as repaired."""
+    words: str
+    kind: Kind
+    side: Side
+    hypotheses: tuple[Statement, ...]
+    """Those that its proof uses."""
+
+
+@precisely()
+def repair(
+    claim: Statement,
+    hypotheses: Sequence[Statement] = (),
+    lemmas: Sequence[Theorem] = (),
+    *,
+    untied: Collection[t.Free] = (),
+) -> Repair | None:
+    """Of an equation. What is `untied` is known to have no property but those in the hypotheses."""
+    if not isinstance(claim, Relation) or claim.sign != "=":
+        return None
+    given = relevant(claim, hypotheses)
+    with suppress(DerivationsError):
+        for edit in islice(_likely(claim, given, untied), _MOST_PROOFS):
+            theorem = prove(edit.statement, given, lemmas, patient=False)
+            if theorem and _is_telling(claim, edit, theorem):
+                return Repair(
+                    edit.statement, edit.words(), edit.kind, edit.side, theorem.hypotheses
+                )
+    return None
+
+
+def _likely(
+    claim: Relation, given: Sequence[Statement], untied: Collection[t.Free]
+) -> Iterator[Edit]:
+    """Those that the numbers bear out. Where they say nothing, the normal form decides."""
+    probe = Probe(claim, given, Finder(_BUDGET))
+    if probe.opinion(claim):
+        return
+    is_identity = identities(claim)
+    for edit in islice(filter(partial(_is_small, untied), edits(claim, _KINDS)), _MOST_EDITS):
+        opinion = probe.opinion(edit.statement)
+        if opinion or (opinion is None and is_identity(edit.statement)):
+            yield edit
+
+
+def _is_small(untied: Collection[t.Free], edit: Edit) -> bool:
+    if edit.statement.left == edit.statement.right:
+        return False  # The step says nothing else, as f(−x) = f(x) does.
+    site, excuse = edit.site, edit.change.excused_by
+    at_stake = {x for x in excuse.free if not isinstance(x, t.Index)} if excuse else set()
+    # An unknown function may be even, or blind to scale as arg min is.
+    if edit.kind != "sign" or not isinstance(site.parent, t.Add):
+        at_stake.update(x for x in site.under)
+    return all(x in untied for x in at_stake)
+
+
+def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:
+    """Whether the proof is not vacuous, and leaves the claim as written unproved."""
+    is_derived = any(isinstance(h, Relation) and h.sign == "=" for h in theorem.hypotheses)
+    if is_derived and edit.kind == "sign" and t.constant_value(edit.site.put(edit.site.term)):
+        return False  # x = −1 after x = 1 is another case, and no slip.
+    if not spot_checked(edit.statement, theorem):
+        return False
+    both = Probe(claim, [*theorem.hypotheses, *theorem.conditions], Finder(_BUDGET))
+    return not both.opinion(claim)

@@ -1,0 +1,34 @@
+"""Which hypotheses may bear on a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations import terms as t
+from derivations.terms import Statement
+
+_MOST_PREMISES = 24
+
+
+def relevant(claim: Statement, hypotheses: Sequence[Statement]) -> list[Statement]:
+    """Those about sizes alone, and the nearest of those linked to it, in the order given.
+
+    Of two that are as near, the one that brings in less is preferred, and then the later.
+    """
+    links = {h: _links(h) for h in hypotheses}
+    reached = _links(claim)
+    chosen = {h for h in links if not links[h]}
+    room = _MOST_PREMISES
+    while room:
+        near = [h for h in reversed(links) if h not in chosen and links[h] & reached]
+        if not near:
+            break
+        near = sorted(near, key=lambda h: len(links[h] - reached))[:room]
+        chosen.update(near)
+        reached.update(*map(links.__getitem__, near))
+        room -= len(near)
+    return [h for h in links if h in chosen]
+
+
+def _links(statement: Statement) -> set[t.Free]:
+    return {x for x in statement.free if isinstance(x, t.Symbol | t.Unknown)}

@@ -46,10 +46,11 @@ class Edit(NamedTuple):
 
 def edits(claim: Relation, kinds: Sequence[Kind]) -> Iterator[Edit]:
     """Kind by kind, the right side before the left, and outer ones first. Each result once."""
-    places: dict[Side, list[Site]] = {"right": sites(claim.right), "left": sites(claim.left)}
+    sides: dict[Side, Term] = {"right": claim.right, "left": claim.left}
+    places = [(side, site) for side, whole in sides.items() for site in sites(whole)]
     seen = {claim}
     for kind in kinds:
-        for side, site in ((side, site) for side in places for site in places[side]):
+        for side, site in places:
             for change in _changes(kind, site, claim):
                 try:
                     new = site.put(change.new)
@@ -104,7 +105,7 @@ def _factors(site: Site, claim: Relation) -> Iterator[Change]:
                 rest = (*term.factors[:place], *term.factors[place + 1 :])
                 new = t.Mul(rest) if rest[1:] else rest[0]
                 yield Change(new, "should not have the factor {} on {}", (factor, new))
-                for other in (value - 1, value + 1) if value.denominator == 1 < value else ():
+                for other in (value - 1, value + 1) if value.denominator == 1 < value - 1 else ():
                     new = with_child(term, place, t.as_term(other))
                     yield Change(new, "has {} where {} belongs", (term, new))
     if isinstance(term, t.Div) and t.constant_value(term.denominator) and term.free:

@@ -20,6 +20,7 @@ from derivations.prover.judging import spot_checked
 from derivations.prover.points import Finder
 from derivations.prover.probing import Probe
 from derivations.prover.search import identities, prove, relevant
+from derivations.prover.sites import sites
 from derivations.terms import DerivationsError, Relation, Statement
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ _KINDS: tuple[Kind, ...] = (
 _BUDGET = 200_000
 _MOST_EDITS = 300
 _MOST_PROOFS = 3
+_SHORT = 4
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ def repair(
     untied: Collection[t.Free] = (),
 ) -> Repair | None:
     """Of an equation. What is `untied` is known to have no property but those in the hypotheses."""
-    if not isinstance(claim, Relation) or claim.sign != "=":
+    if not isinstance(claim, Relation) or claim.sign != "=" or _states_a_property(claim):
         return None
     given = relevant(claim, hypotheses)
     with suppress(DerivationsError):
@@ -80,21 +82,26 @@ def _likely(
             yield edit
 
 
+def _states_a_property(claim: Relation) -> bool:
+    """Whether one edit is all that a short step says, as in f(−x) = f(x) or x = 2x."""
+    is_short = min(len(sites(side)) for side in claim.terms) <= _SHORT
+    changed = (edit.statement for edit in islice(edits(claim, _KINDS), _MOST_EDITS))
+    return is_short and any(each.left == each.right for each in changed)
+
+
 def _is_small(untied: Collection[t.Free], edit: Edit) -> bool:
-    if edit.statement.left == edit.statement.right:
-        return False  # The step says nothing else, as f(−x) = f(x) does.
     site, excuse = edit.site, edit.change.excused_by
     at_stake = {x for x in excuse.free if not isinstance(x, t.Index)} if excuse else set()
     # An unknown function may be even, or blind to scale as arg min is.
     if edit.kind != "sign" or not isinstance(site.parent, t.Add):
-        at_stake.update(x for x in site.under)
+        at_stake.update(site.under)
     return all(x in untied for x in at_stake)
 
 
 def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:
     """Whether the proof is not vacuous, and leaves the claim as written unproved."""
     is_derived = any(isinstance(h, Relation) and h.sign == "=" for h in theorem.hypotheses)
-    if is_derived and edit.kind == "sign" and t.constant_value(edit.site.put(edit.site.term)):
+    if is_derived and any(map(t.constant_value, claim.terms)) and edit.site.parent is None:
         return False  # x = −1 after x = 1 is another case, and no slip.
     if not spot_checked(edit.statement, theorem):
         return False

@@ -12,8 +12,8 @@ DECLARATIONS = {
 
 # The verdicts, then the lines of the page, joined by ¶.
 PAGES = r"""
-EU % let k \in \mathbb{N}_0 ¶ k \ge 1
-EU % let k \in \mathbb{N}_{\ge 2} ¶ k \ge 2
+E? % let k \in \mathbb{N}_0 ¶ k \ge 1
+E? % let k \in \mathbb{N}_{\ge 2} ¶ k \ge 2
 P % let k \in \mathbb{N}_+ ¶ k \ge 1
 U @X ¶ % assume n = p ¶ \operatorname{tr}(X) = \operatorname{tr}(X^T)
 PR @X ¶ 0 \preceq X^T X ¶ X^T X \preceq 0
@@ -46,9 +46,9 @@ DDDU s = a + b ¶ u = s^2 ¶ s = a - b ¶ u + 0 = s^2
 R a b = b a ¶ > where $a, b \in \mathbb{R}^{n \times n}$.
 U @S ¶ \begin{aligned} a + b &= a - \\ &- b \end{aligned}
 U 2\frac{1}{2} = 1
-US @S ¶ |a| = a \quad \text{if not } a > 0
+?S @S ¶ |a| = a \quad \text{if not } a > 0
 PGRG @S ¶ |a| = a \text{ if } a > 0, \quad |b| = b \text{ if } b < 0
-SU @S ¶ \text{For } a > 0: \quad |a| = a
+S? @S ¶ \text{For } a > 0: \quad |a| = a
 R @S ¶ \text{For the sum: } a + a = 3a
 PR @S ¶ a + a = 2a \quad \text{and hence} \quad 3a = 2a
 PR @S ¶ a^2 \ge 0, \quad a^2 > a
@@ -66,13 +66,13 @@ GP @S ¶ 2a = 2 \to a = 1
 DGGP @S ¶ f(a,b) = (a-1)^2 + (b-a)^2 ¶ \frac{\partial f}{\partial a} = \frac{\partial f}{\partial b} = 0 ¶ b = 1
 PG @S ¶ \sqrt{a^2} = a \quad (a > 0)
 PG @S ¶ \sqrt{a^2 b^2} = a b, \quad a, b > 0
-U @S ¶ |a| = a, \quad a \in \mathbb{R}_+
+? @S ¶ |a| = a, \quad a \in \mathbb{R}_+
 PG @S ¶ |a + b| = a + b, \quad a + b > 0
-UPG @S ¶ \begin{aligned} |a| &= a \\ \sqrt{a^2} &= a \end{aligned} \quad \text{for } a > 0
+?PG @S ¶ \begin{aligned} |a| &= a \\ \sqrt{a^2} &= a \end{aligned} \quad \text{for } a > 0
 PP @S ¶ \begin{aligned} & a + b = b + a \\ & (a+b)^2 \\ &= (b+a)^2 \end{aligned}
 PPUU @S ¶ \begin{aligned} a + a &= 2a & b + b &= 2b \\ &= a \cdot 2 & &= b \cdot 2 \end{aligned}
 P @S ¶ \begin{aligned} a + a &= 2a && /2 \end{aligned}
-DPU y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3
+DP? y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3
 DU @V ¶ f(x) = x^T x ¶ \nabla_i f(x) = 2 x_i
 U @S ¶ \log 2 \, t = t \log 2
 DDDP p(y|\theta) = \theta \exp(-\theta y) ¶ p(\theta) = \exp(-\theta) ¶ p(y,\theta) = p(y|\theta) p(\theta) ¶ \log p(y,\theta) = \log\theta - \theta y - \theta
@@ -100,17 +100,17 @@ P @V ¶ \sum x_i \sum y_i = n^2 \bar x \bar y
 P @V ¶ n \sum x_i^2 - (\sum x_i)^2 = n^2 (\overline{x^2} - \bar x^2)
 P @V ¶ \sum_i (x_i - \bar x)(y_i - \bar y) = n (\overline{xy} - \bar x \bar y)
 DU u = k^2 ¶ \sum_{k=1}^3 u = 14
-PGR (a+b)^2 = a^2 \quad \text{when } b = 0 ¶ (a+b)^3 = a^3
+PG? (a+b)^2 = a^2 \quad \text{when } b = 0 ¶ (a+b)^3 = a^3
 U @A ¶ \sum_{ii} A_{ii} = \operatorname{tr} A
 U @A ¶ % assume A is positive definite ¶ A > 0
-DPUU y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3 ¶ y + 1 = 10
-SSR @V ¶ y = a + b x + u, \; u_i \sim \mathcal{N}(0, 1) ¶ \sum_i (y_i - \bar y) = n \bar y
-USU @V ¶ % let u \in \mathbb{R}^n ¶ y = \Gamma(x) + u, \; u_i \sim \mathcal{N}(0, 1) ¶ y - u = x
+DP?? y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3 ¶ y + 1 = 10
+GGR @V ¶ y = a + b x + u, \; u_i \sim \mathcal{N}(0, 1) ¶ \sum_i (y_i - \bar y) = n \bar y
+GG? @V ¶ % let u \in \mathbb{R}^n ¶ y = \Gamma(x) + u, \; u_i \sim \mathcal{N}(0, 1) ¶ y - u = x
 GGP @S ¶ a = 1 \land b = 2 \implies a + b = 3
-UGS @S ¶ |a| = a \quad \text{if } a > 0 \text{ or } a < -1
+?GS @S ¶ |a| = a \quad \text{if } a > 0 \text{ or } a < -1
 P @A ¶ % assume A is symmetric, B is symmetric and invertible ¶ (AB)^T = BA
 GP @S ¶ % given ¶ \min_a a^2 \quad \text{subject to} \quad a + b = 1 ¶ 2a + 2b = 2
-US @S ¶ (a+b)^2 = a^2 + 2ab ¶ + b^2
+?S @S ¶ (a+b)^2 = a^2 + 2ab ¶ + b^2
 U @S ¶ \underbrace{a + b}_{s} c = (a + b) c
 U e^{i \pi} + 1 = 0
 U @A ¶ A^2_{ij} = \sum_k A_{ik} A_{kj}

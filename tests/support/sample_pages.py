@@ -85,8 +85,8 @@ U \mathbb{E}[x] = \bar x \mathbf{1}
 U n! = n (n-1)!
 U a = 1,000
 S a \approx b
-S \hat\beta = \arg\min_\beta \|y - X\beta\|^2
-S \theta := \theta - \lambda X^T X \theta
+G \hat\beta = \arg\min_\beta \|y - X\beta\|^2
+G \theta := \theta - \lambda X^T X \theta
 S a + b
 PP a + a = 2a, \quad b + b = 2b.
 PP a + a = 2a \quad \text{and} \quad b + b = 2b
@@ -103,8 +103,8 @@ UP \begin{aligned} (a + b &= b + a \\ a b &= b a \end{aligned}
 PP \begin{aligned} a - b &= -(b - a) \\ -a + b &= b - a \end{aligned}
 PG |a| = a \quad \text{if } a \ge 0
 PG \sqrt{a^2} = a, \quad a > 0
-U |a| = a \quad \text{for positive numbers}
-US a b = b \quad \text{(since } a = 1 \text{)}
+? |a| = a \quad \text{for positive numbers}
+?S a b = b \quad \text{(since } a = 1 \text{)}
 P a + a = 2a \qquad (3)
 PP \begin{cases} a + a = 2a \\ b + b = 2b \end{cases}
 P β'β − 2·a = ‖β‖² - 2a
@@ -127,7 +127,7 @@ PAGES = {
     "a special case does not reach back": ("UD", r"""
         (a + b)^2 = a^2
         b = 0"""),
-    "a circular equation is a claim": ("R", r"a = a + b^2 + 1"),
+    "a circular equation is a claim": ("?", r"a = a + b^2 + 1"),
     "a name that agrees with itself is proved": ("DP", r"""
         s = (a + b)^2
         s = a^2 + 2ab + b^2"""),
@@ -232,7 +232,7 @@ PAGES = {
     "no condition is invented": ("GR", r"""
         % let a, b, c \in \mathbb{R}
         a b = a c \implies b = c"""),
-    "a model is never refuted": ("GSP", r"""
+    "a model is never refuted": ("GGP", r"""
         % let y, x, \varepsilon \in \mathbb{R}^n
         y_i = b x_i + \varepsilon_i, \quad \varepsilon_i \sim N(0, 1)
         \bar y = b \bar x + \bar\varepsilon"""),
@@ -249,7 +249,7 @@ PAGES = {
         % assume a > 0
         % assume a < 0
         a + 1 = a"""),
-    "a condition that can never hold": ("E", r"\frac{a}{a - a} + 0 = \frac{a}{a - a}"),
+    "a condition that can never hold": ("?", r"\frac{a}{a - a} + 0 = \frac{a}{a - a}"),
     "a malformed directive": ("EEEE", r"""
         % let x \in Q
         % define 2x = 3

@@ -6,19 +6,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.checker.findings import Finding
+from derivations.checker.judging.arrows import by_arrow
 from derivations.checker.judging.established import (
-    Equation,
     Established,
     StepContext,
     finding,
     undecided,
 )
-from derivations.checker.judging.refutations import excuse, temper
-from derivations.checker.judging.stationarity import variable_key, with_hats
+from derivations.checker.judging.identities import as_an_identity, definitions_in
+from derivations.checker.judging.openness import is_declared
+from derivations.checker.judging.refutations import Grounds, excuse, temper
+from derivations.checker.judging.stationarity import variable_key
 from derivations.checker.reading.derivatives import derivatives_in, is_derivative
+from derivations.checker.reading.roles import conditions_over
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.readings import judge_readings
+from derivations.readers.latex import sign_notes
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -30,7 +34,6 @@ from derivations.terms import (
     Statement,
     Term,
     as_term,
-    conditions,
 )
 
 
@@ -38,7 +41,7 @@ def _is_zero(term: Term) -> bool:
     return term == as_term(0) or (isinstance(term, Filled) and term.entry == 0)
 
 
-def _zeroed(claim: Statement) -> Term | None:
+def _zeroed(claim: Statement | None) -> Term | None:
     if not isinstance(claim, Relation) or claim.sign != "=":
         return None
     return claim.left if _is_zero(claim.right) else claim.right if _is_zero(claim.left) else None
@@ -53,33 +56,62 @@ class Claim:
         readings: Sequence[Reading[Statement]],
     ) -> None:
         self.known, self.step, self.context, self.readings = known, step, context, readings
-        self.assumed = [*known.assumed, *context.local]
+        over = conditions_over(known.names, step) if step.note else []
+        self.assumed = [*known.assumed, *context.local, *over, *readings[0].implied]
+        self.grounds = Grounds(self.assumed)
+        self._is_general = False
 
-    def given(self, claim: Statement, why: str, warning: bool = False) -> Finding:
-        return Finding(self.step.position, "given", why, claim.latex(), warning=warning)
+    @property
+    def is_declared(self) -> bool:
+        return is_declared(self.known, self.step, self.readings[0])
+
+    def given(self, claim: Statement, why: str, code: str, warning: bool = False) -> Finding:
+        return Finding(self.step.position, "given", why, claim.latex(), warning=warning, code=code)
+
+    def verdict(self) -> Verdict:
+        return judge_readings(self.readings, self._on_its_grounds)
 
     def judged(self) -> Finding:
         claim = self.readings[0].value
         if isinstance(claim, ShapeError):
-            return self.tempered(judge_readings(self.readings, self._plainly))
+            return self.tempered(self.verdict())
         self._require_independence(claim)
         derivative = self._derivative_set_to_zero(claim)
         if derivative:
             return self._stationary(claim, derivative)
-        verdict = judge_readings(self.readings, self._plainly)
+        verdict = self.verdict()
         self._note_values(claim)
         if verdict:
             self.known.remember(verdict)
-            return finding(self.step.position, verdict)
-        if not self._about_a_derivative(claim) and not self.readings[1:]:
-            if taken := self._taken_as_given(claim, verdict):
-                return taken
-            verdict = excuse(verdict, self.known, self.step, self.context, claim)
+        elif not self._about_a_derivative(claim) and not self.readings[1:]:
+            if other := self._taken_as_given(claim) or excuse(
+                verdict, self.known, self.step, self.context, self.assumed
+            ):
+                return other
         return self.tempered(verdict)
+
+    def _on_its_grounds(self, claim: Statement) -> Verdict:
+        """As an identity; then from the hypotheses; then from the equations stated before it."""
+        known = self.known
+        self.grounds = grounds = Grounds(self.assumed)
+        general = None if self.context.premise else as_an_identity(claim, known.names.definitions)
+        self._is_general = general is not None
+        if verdict := general or self._from(claim, []):
+            return verdict
+        for stated in known.stated.grounds(claim, self.step) if verdict.status != "error" else ():
+            if more := self._from(claim, stated):
+                return more
+            grounds.stated, grounds.is_respected = stated, more.status == "refuted"
+            verdict = more if grounds.is_respected else verdict
+        return verdict
 
     def _require_independence(self, claim: Statement) -> None:
         """A derivative holds the other symbols fixed, even one that a hypothesis ties to it."""
-        equations = [h.terms for h in self.assumed if isinstance(h, Relation) and h.sign == "="]
+        models = [
+            s.statement for s in self.known.stated.in_reach(self.step) if s.standing == "model"
+        ]
+        ties = [*self.assumed, *models]
+        equations = [h.terms for h in ties if isinstance(h, Relation) and h.sign == "="]
         for derivative in derivatives_in(*claim.terms):
             for alone, value in [*equations, *(terms[::-1] for terms in equations)]:
                 is_tied = derivative.variable in value.free and alone in derivative.body.free
@@ -92,51 +124,47 @@ class Claim:
     def _about_a_derivative(self, claim: Statement) -> bool:
         return bool(self.context.derivative or derivatives_in(*claim.terms))
 
-    def _plainly(self, claim: Statement) -> Verdict:
-        premise = self.context.premise
-        if premise and (self.step.number == 0 or not self.context.derivative):
-            return self._by_arrow(claim, premise)
+    def _stationary_for(self, claim: Statement) -> list[Statement]:
+        """The derivatives that are zero. An estimate after a gradient is meant to make it so."""
+        stationarity, premise = self.known.stationarity, self.context.premise
+        if premise and premise.is_refuted:
+            return []
         if self._about_a_derivative(claim):
-            return self.known.judge(claim, self.assumed)
-        return self.known.judge(claim, [*self.known.everything(claim), *self.context.local])
-
-    def _by_arrow(self, claim: Statement, premise: Equation) -> Verdict:
-        known = self.known
-        is_whole = len(self.step.chain.signs) == 1
-        arrow = self.context.arrow if is_whole else r"\implies"
-        others = [] if premise.is_refuted else known.stationarity.conditions_for(claim)
-        if premise.statement is None:
-            verdict = known.judge(claim, [*self.assumed, *others])
-            if not verdict:
-                raise Unread(f"it is drawn from line {premise.line}, which is not read")
-            return verdict
-        if self._about_a_derivative(claim) and _zeroed(premise.statement) is None:
-            others = []
-        before = with_hats(premise.statement, claim)
-        beside = [with_hats(each, claim) for each in premise.beside]
-        given = [*self.assumed, *conditions(before, *beside)]
-        if arrow != r"\impliedby":
-            forward = known.judge(claim, [*given, before, *beside, *others])
-            if forward.status == "refuted" and arrow == r"\implies" and premise.earlier:
-                if not premise.is_refuted and known.judge(claim, [*given, *premise.run]):
-                    return undecided(forward, f"it needs more of the run than line {premise.line}")
-            if arrow != r"\iff" or not forward:
-                return forward
-        given += conditions(claim)
-        whole = [*given, claim, *self.context.system, *conditions(*self.context.system)]
-        verdicts = [known.judge(each, whole) for each in (before, *beside)]
-        back = next((each for each in verdicts if not each), verdicts[0])
-        if back:
-            return forward if arrow == r"\iff" else replace(back, claim=claim)
-        message = f"line {premise.line} does not follow from it"
-        if back.status != "refuted" or (
-            arrow == r"\iff" and len(known.stationarity.conditions) > 1
+            is_drawn = premise and _zeroed(premise.statement) is not None
+            if not is_drawn or (self.step.number and self.context.derivative):
+                return []
+        found = stationarity.conditions_for(claim)
+        if self.known.solving_under == self.step.formula.heading and stationarity.has_unknown(
+            claim
         ):
-            return undecided(
-                replace(back, claim=claim),
-                f"found no proof that line {premise.line} follows from it",
-            )
-        return replace(back, claim=claim, message=message)
+            head, prescan = self.step.head, self.known.names.scope.prescan
+            is_estimator = head and prescan.is_estimate(head.name) and not found
+            if is_estimator or "set to zero" in self.step.formula.context.cues:
+                return [*found, *stationarity.unimposed(claim)]
+        return found
+
+    def _solved(self, claim: Statement) -> list[Statement]:
+        premise, formula = self.context.premise, self.step.formula
+        before = premise.run if premise else ()
+        is_said = self.known.stationarity.conditions or "set to zero" in formula.context.cues
+        is_near = self.known.solving_under == formula.heading
+        return [*before, *(self._stationary_for(claim) if is_said and is_near else [])]
+
+    def _from(self, claim: Statement, stated: list[Statement]) -> Verdict:
+        known, context, premise = self.known, self.context, self.context.premise
+        assumed, stationary = [*self.assumed, *stated], self._stationary_for(claim)
+        if not premise or (self.step.number and context.derivative):
+            return known.judge(claim, [*assumed, *stationary])
+        if premise.statement is None:
+            verdict = known.judge(claim, [*assumed, *stationary])
+            if verdict.status == "refuted":
+                return undecided(
+                    verdict, f"it is drawn from line {premise.line}, which is not read"
+                )
+            return verdict
+        is_last = self.step.following is None and bool(context.links)
+        arrow = r"\implies" if context.arrow == r"\iff" and not is_last else context.arrow
+        return by_arrow(known, claim, premise, arrow, context, assumed, stationary)
 
     def _derivative_set_to_zero(self, claim: Statement) -> Derivative | None:
         value = _zeroed(claim)
@@ -151,13 +179,14 @@ class Claim:
         stationarity, value = self.known.stationarity, _zeroed(claim)
         assert value is not None
         stationarity.note(derivative, value)
+        self.known.solving_under = self.step.formula.heading
         # After `0 = ∂f`, the chain goes on to work the derivative out.
         self.context.derivative = derivative if _is_zero(claim.terms[0]) else None
         verdict = judge_readings(self.readings, lambda each: self.known.judge(each, self.assumed))
         if verdict or verdict.status == "error":
-            return finding(self.step.position, verdict)
+            return self.tempered(verdict)
         if not stationarity.has_unknown(claim) and derivative.symbol not in claim.free:
-            if derivatives_in(*claim.terms) or self._is_at_a_point():
+            if derivatives_in(*claim.terms) or (self._is_at_a_point() and self.is_declared):
                 return self.tempered(verdict)
         if satisfiable([*self.assumed, claim]) is False:
             return self.tempered(verdict)
@@ -166,7 +195,7 @@ class Claim:
         if self.step.chain.is_limited:
             raise Unread("the remark beside it cannot be read: `assume` what is set to zero")
         self.known.impose(variable_key(derivative), claim)
-        return self.given(claim, "a derivative is set to zero")
+        return self.given(claim, "a derivative is set to zero", "stationary-point")
 
     def _is_at_a_point(self) -> bool:
         return self.context.derivative is None and self.step.number > 0
@@ -180,13 +209,14 @@ class Claim:
                 first = derivatives_in(side)[0]
                 if not is_derivative(first.body):
                     context.derivative = first
+                    self.known.solving_under = self.step.formula.heading
                     stationarity.note(first, side)
                     stationarity.note(first, other)
                     return
         if context.derivative:
             stationarity.note(context.derivative, claim.right)
 
-    def _taken_as_given(self, claim: Statement, verdict: Verdict) -> Finding | None:
+    def _taken_as_given(self, claim: Statement) -> Finding | None:
         stationarity, context = self.known.stationarity, self.context
         is_zero = _zeroed(claim) is not None
         is_whole = self.step.number == 0 or is_zero
@@ -194,16 +224,47 @@ class Claim:
             if stationarity.has_unknown(claim) and not context.slips:
                 if (key := stationarity.restated(claim, self.assumed, is_zero)) is not None:
                     self.known.impose(key, claim)
-                    return self.given(claim, "it says that a derivative above is zero")
+                    why = "it says that a derivative above is zero"
+                    return self.given(claim, why, "stationary-point")
         if (
             context.starts_run
             and not context.premise
             and (len(self.step.chain.signs) == 1 or self.step.chain.is_bound)
         ):
-            return self.given(claim, "it is not proved, and the arrows start from it", warning=True)
+            why = "it is not proved, and the arrows start from it"
+            return self.given(claim, why, "premise", warning=True)
+        if self._is_supposed() and not stationarity.has_unknown(claim):
+            if "solve" in self.step.formula.context.cues:
+                return self.given(claim, "it is an equation to solve", "constraint")
+            return self.given(claim, "the page supposes it", "assumption")
         return None
 
+    def _is_supposed(self) -> bool:
+        """Whether the words before it, or a `!` over its sign, make it a condition."""
+        step, cues = self.step, self.step.formula.context.cues
+        if (len(step.chain.signs) > 1 and not step.chain.is_bound) or self.context.premise:
+            return False
+        if "solve" in cues or sign_notes.gist(step.note) == "!":
+            return True
+        return bool(cues & {"assume", "case"}) and not self.is_declared
+
     def tempered(self, verdict: Verdict) -> Finding:
-        is_on_derivative = verdict.claim is not None and self._about_a_derivative(verdict.claim)
-        verdict = temper(verdict, self.known, self.step, self.readings[0], is_on_derivative)
-        return finding(self.step.position, verdict)
+        """The finding, which lists all that a proof rests on, and refutes only a sure slip."""
+        step, claim, reading = self.step, verdict.claim, self.readings[0]
+        if verdict.status in ("refuted", "error"):
+            is_on_derivative = claim is not None and self._about_a_derivative(claim)
+            self.grounds.solved = [] if claim is None else self._solved(claim)
+            return temper(verdict, self.known, step, reading, self.grounds, is_on_derivative)
+        found = finding(step.position, verdict)
+        if not verdict or claim is None:
+            return found
+        labels = () if self._is_general else self.known.names.definitions
+        defined = [each.latex() for each in definitions_in(claim, labels)]
+        guessed = map(_as_latex, reading.listed)
+        return replace(found, hypotheses=(*found.hypotheses, *defined, *guessed))
+
+
+def _as_latex(clause: str) -> str:
+    """Words with maths in backticks."""
+    parts = enumerate(clause.split("`"))
+    return "".join(part if k % 2 else rf"\text{{{part}}}" for k, part in parts if part)

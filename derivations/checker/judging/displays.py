@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import assert_never
 
 from derivations.checker.findings import Finding, internal_fault
+from derivations.checker.judging.chains import note_chain, with_stray_rows, without_repeats
 from derivations.checker.judging.claims import Claim
 from derivations.checker.judging.established import Equation, Established, StepContext, finding
 from derivations.checker.reading import prose, roles
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep, ParsedDisplay
-from derivations.prover.readings import judge_readings
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.definitions import introduce
-from derivations.readers.latex.reading import only
+from derivations.readers.latex.reading import Reading, only
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.statements import is_plainly_stated, stated, within
 from derivations.readers.latex.tokens import Unread
@@ -46,10 +46,17 @@ class DisplayJudge:
         self.known, self.names, self.scope = known, known.names, known.names.scope
         self._last: Equation | None = None
         self._arrow = ""
+        self._heading = 0
 
     def judge(
         self, formula: ParsedDisplay, arrow_follows: bool
     ) -> Iterator[Finding | PendingResult]:
+        if formula.heading != self._heading or "general" in formula.context.cues:
+            self.known.stated.drop_values()
+            self.names.leave_example()
+        if formula.heading != self._heading:
+            self.names.unread.ties.clear()
+            self._heading = formula.heading
         steps = [step for step in formula.steps if step.sign != r"\in"]
         if formula.mark == "skip" or not formula.steps:
             why = "marked `skip`" if formula.mark == "skip" else "it states no relation"
@@ -57,6 +64,8 @@ class DisplayJudge:
                 yield Finding(place, "skipped", why)
             self._last = Equation(None, formula.display.position().line)
             return
+        if all(step.chain.kind == "declaration" for step in formula.steps):
+            yield Finding(formula.display.position(), "skipped", "it only declares")
         for chain in formula.chains:
             prose.read_declaration(self.names, chain[0].chain)
         slips: list[Equation] = []
@@ -75,6 +84,7 @@ class DisplayJudge:
             context.starts_run = bool([*following, formula.ends_with_arrow or arrow_follows][0])
             self.names.arrive(chain[0])
             context.local = roles.side_conditions(self.names, chain[0])
+            context.links = roles.whole_chain(self.names, chain) if arrow else []
             if arrow or context.starts_run:
                 context.system = [
                     each
@@ -110,50 +120,64 @@ class DisplayJudge:
                 yield finding(step.position, verdict)
             else:
                 why = "a condition of the step beside it"
-                yield Finding(step.position, "given", why, read.latex())
+                yield Finding(step.position, "given", why, read.latex(), code="side-condition")
 
     def _chain(
         self, chain: list[PageStep], context: StepContext, is_remark: bool = False
     ) -> Iterator[Finding | PendingResult]:
-        outcomes = []
-        for step in chain:
-            self.names.arrive(step)
-            try:
-                with within(self.scope, step.chain):
-                    outcome = self._step(step, context)
-            except ShapeError as fault:
-                outcome = Finding(step.position, "refuted", str(fault))
-            except DerivationsError as fault:
-                cause = self.names.unread.root_cause(self.scope, step, str(fault))
-                outcome = Finding(step.position, "unread", cause)
-                self.names.unread.add(step)
-            except Exception as error:
-                outcome = internal_fault(step.position, error)
-                self.names.unread.add(step)
-            outcomes.append(outcome.as_it_stands if isinstance(outcome, PendingResult) else outcome)
-            yield outcome
+        outcomes = [self._guarded(step, context) for step in chain]
+        found = [
+            each.as_it_stands if isinstance(each, PendingResult) else each for each in outcomes
+        ]
+        found = without_repeats(chain, with_stray_rows(self.known, chain, found, context))
+        for outcome, now in zip(outcomes, found, strict=True):
+            is_waiting = isinstance(outcome, PendingResult) and outcome.as_it_stands is now
+            yield outcome if is_waiting else now
         if is_remark:
             return
-        is_refuted = any(each.verdict == "refuted" for each in outcomes)
-        is_read = all(each.verdict != "unread" for each in outcomes) or len(chain) == 1
+        note_chain(self.known, chain, found, context)
+        is_refuted = any(each.verdict == "refuted" for each in found)
+        is_read = all(each.verdict != "unread" for each in found) or len(chain) == 1
         links = roles.whole_chain(self.names, chain) if is_read else []
         whole = links[0] if links else None
         beside = (*links[1:], *context.system)
         earlier = context.premise.run if context.premise else ()
         self._last = Equation(whole, chain[-1].position.line, is_refuted, beside, earlier)
-        is_carried = outcomes[0].verdict == "undecided" and bool(context.slips)
-        if (is_refuted or is_carried) and len(chain) == 1 and whole is not None:
+        if (
+            (is_refuted or found[0].code == "carried-slip")
+            and len(chain) == 1
+            and whole is not None
+        ):
             context.slips.append(self._last)
+
+    def _guarded(self, step: PageStep, context: StepContext) -> Finding | PendingResult:
+        self.names.arrive(step)
+        try:
+            with within(self.scope, step.chain):
+                return self._step(step, context)
+        except ShapeError as fault:
+            return Claim(self.known, step, context, [Reading(fault)]).judged()
+        except DerivationsError as fault:
+            cause = self.names.unread.root_cause(self.scope, step, str(fault))
+            outcome = Finding(step.position, "unread", cause)
+        except Exception as error:
+            outcome = internal_fault(step.position, error)
+        self.names.unread.add(step)
+        return outcome
 
     def _step(self, step: PageStep, context: StepContext) -> Finding | PendingResult:
         is_solving = context.premise or self.known.stationarity.variables
-        is_unknown = partial(self._is_solved_for, context) if is_solving else None
+        is_unknown = partial(self._is_solved_for, step, context) if is_solving else None
         read = roles.read_step(self.names, step, is_unknown)
         match read:
             case roles.NoClaim(why):
                 return Finding(step.position, "skipped", why)
             case roles.Defines(meaning):
                 return self._defined(step, meaning)
+            case roles.Sets(statement):
+                return Finding(step.position, "defined", read_as=statement.latex(), code="value")
+            case roles.Supposes():
+                return self._condition(step, read)
             case roles.Assumes():
                 return self._hypothesis(step, Claim(self.known, step, context, read.readings))
             case roles.Asserts(readings, old):
@@ -161,12 +185,24 @@ class DisplayJudge:
                 return self._defined_again(step, claim, old) if old else self._asserted(claim)
         assert_never(read)
 
-    def _is_solved_for(self, context: StepContext, name: Statement) -> bool:
+    def _condition(self, step: PageStep, role: roles.Supposes) -> Finding:
+        given = Finding(step.position, "given", role.why, code=role.code)
+        if step.is_algebra and role.code != "update":
+            with suppress(DerivationsError):
+                return replace(given, read_as=only(roles.readings(self.names, step)).latex())
+        self.names.unread.add(step)
+        return given
+
+    def _is_solved_for(self, step: PageStep, context: StepContext, name: Statement) -> bool:
         """Whether the name is an unknown of the equations above."""
         stationarity = self.known.stationarity
         before = context.premise.statement if context.premise else None
         is_solved = before is not None and bool(name.free & before.free)
-        return is_solved or (stationarity.has_unknown(name) and bool(stationarity.conditions))
+        is_estimate = step.head is not None and self.scope.prescan.is_estimate(step.head.name)
+        follows = is_estimate and self.known.solving_under == step.formula.heading
+        return is_solved or (
+            stationarity.has_unknown(name) and (follows or bool(stationarity.conditions))
+        )
 
     def _asserted(self, claim: Claim) -> Finding | PendingResult:
         step, readings, context = claim.step, claim.readings, claim.context
@@ -182,38 +218,41 @@ class DisplayJudge:
         return PendingResult(claim, now, [*self.known.assumed, *self.known.stationarity.conditions])
 
     def _defined(self, step: PageStep, meaning: Meaning) -> Finding:
+        is_changed = step not in self.names.defined and self.names.has_another_meaning(step)
         if step not in self.names.defined:
-            introduce(self.scope, meaning)
+            self.names.introduce(step, meaning)
         assert isinstance(meaning.value, Named)
         read_as = Relation(meaning.value, "=", meaning.value.value).latex()
-        return Finding(step.position, "defined", read_as=read_as)
+        if not is_changed:
+            return Finding(step.position, "defined", read_as=read_as)
+        message = f"it replaces the earlier meaning of `{step.head}`, from which it differs"
+        return Finding(
+            step.position, "defined", message, read_as, warning=True, code="redefinition"
+        )
 
     def _defined_again(self, step: PageStep, claim: Claim, old: Meaning) -> Finding:
         if old.by_directive or claim.context.premise:
             return claim.judged()
-        first = claim.readings[0].value
-        if not isinstance(first, ShapeError):
-            known = self.known
-            verdict = judge_readings(claim.readings, lambda c: known.judge(c, known.everything(c)))
-            if verdict.status != "refuted":
-                known.remember(verdict)
-                return finding(step.position, verdict)
+        made = self.names.definitions.get(getattr(old.value, "label", ""))
+        if not isinstance(claim.readings[0].value, ShapeError):
+            verdict = claim.verdict()
+            if verdict and made and "conclusion" in made.formula.context.cues:
+                # The theorem is not assumed in its own proof.
+                if meaning := self.names.meaning(step):
+                    found = self._defined(step, meaning)
+                    return replace(found, message="", warning=False, code="definition")
+            is_elsewhere = made and made.formula.heading != step.formula.heading
+            if verdict or (verdict.status == "undecided" and not is_elsewhere):
+                self.known.remember(verdict)
+                return claim.tempered(verdict)
         if (meaning := self.names.meaning(step)) is None:
             return claim.judged()
-        message = f"it replaces the earlier meaning of `{step.head}`, from which it differs"
-        return replace(self._defined(step, meaning), message=message, warning=True)
+        return self._defined(step, meaning)
 
     def _hypothesis(self, step: PageStep, claim: Claim) -> Finding:
-        is_marked = step.formula.mark == "given"
         if isinstance(claim.readings[0].value, ShapeError):
-            if not is_marked:
-                self.names.unread.add(step)
-                why = f"it states a model, but {claim.readings[0].value}: declare its symbols"
-                return Finding(step.position, "skipped", why)
             return claim.judged()
         read = only(list(claim.readings))
-        if not is_marked and (verdict := self.known.judge(read, self.known.assumed)):
-            return finding(step.position, verdict)
         layouts = [step.chain, *step.chain.conditions]
         if not all(map(is_plainly_stated, layouts)) or claim.context.starts_run:
             raise Unread(
@@ -221,8 +260,8 @@ class DisplayJudge:
             )
         if not self.known.assume([read]):
             message = "it contradicts the hypotheses before it, or can never hold"
-            return Finding(step.position, "error", message, read.latex())
-        return claim.given(read, "marked `given`" if is_marked else "it states a model")
+            return Finding(step.position, "error", message, read.latex(), code="impossible")
+        return claim.given(read, "marked `given`", "assumption")
 
     def _may_be_a_result(
         self, step: PageStep, read: Statement | ShapeError, context: StepContext

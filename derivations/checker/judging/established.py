@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from derivations.checker.blocks import Position
 from derivations.checker.findings import Finding
+from derivations.checker.judging.stated import StatedEquations, unknowns_of
 from derivations.checker.judging.stationarity import Stationarity
 from derivations.checker.reading.names import PageNames
 from derivations.prover import Verdict, judge, satisfiable
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 _LEMMAS_KEPT = 8
 _RUN_KEPT = 6
+_NEAREST_KEPT = 12
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class StepContext:
     starts_run: bool = False
     system: list[Statement] = field(default_factory=list)
     """The equations beside this one."""
+    links: list[Statement] = field(default_factory=list)
+    """All that its own chain says, after an arrow."""
     derivative: Derivative | None = None
     """The one that the chain works out, until it is set to zero."""
     slips: list[Equation] = field(default_factory=list)
@@ -61,7 +66,13 @@ class Established:
 
     names: PageNames
     stationarity: Stationarity = field(default_factory=Stationarity)
+    solving_under: int | None = None
+    """The heading under which a derivative was last worked out."""
     _lemmas: list[Theorem] = field(default_factory=list)
+
+    @cached_property
+    def stated(self) -> StatedEquations:
+        return StatedEquations(self.names.scope)
 
     @property
     def assumed(self) -> list[Statement]:
@@ -85,10 +96,26 @@ class Established:
     def assume(self, statements: Sequence[Statement]) -> bool:
         """Add the hypotheses, unless they are shown to be impossible."""
         new = [each for each in statements if each not in self.names.scope.hypotheses]
-        if new and satisfiable([*self.assumed, *new]) is False:
+        if new and satisfiable([*_nearest(self.assumed, new), *new]) is False:
             return False
         self.names.scope.hypotheses += new
         return True
+
+
+def _nearest(hypotheses: list[Statement], new: list[Statement]) -> list[Statement]:
+    """Those most closely linked to the new ones. A proof finds any other clash when it meets it."""
+    near, reached = [], unknowns_of(*(term for each in new for term in each.terms))
+    while len(near) < _NEAREST_KEPT:
+        linked = [
+            each
+            for each in reversed(hypotheses)
+            if each not in near and (not each.free or unknowns_of(*each.terms) & reached)
+        ]
+        if not linked:
+            break
+        near += linked
+        reached |= unknowns_of(*(term for each in linked for term in each.terms))
+    return near[:_NEAREST_KEPT]
 
 
 def finding(position: Position, verdict: Verdict) -> Finding:

@@ -1,15 +1,32 @@
-"""When a counterexample shows a slip: what guesses, remarks and unread steps mean for it."""
+"""When a counterexample shows a slip: in a closed context, or where a small repair proves it."""
 
 from __future__ import annotations
 
-from derivations.checker.judging.established import Established, StepContext, undecided
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from derivations.checker.findings import Finding
+from derivations.checker.judging.decimals import is_rounded
+from derivations.checker.judging.established import Established, StepContext, finding, undecided
+from derivations.checker.judging.openness import is_declared, why_open
 from derivations.checker.reading.steps import PageStep
-from derivations.prover import Verdict
-from derivations.prover.readings import require_no_doubt
+from derivations.prover import Verdict, repair
 from derivations.readers.latex.names import names_in
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import Relation, Statement, conditions, free_symbols, subterms
+from derivations.terms import Relation, Statement, conditions
+
+
+@dataclass
+class Grounds:
+    """What a claim was judged against."""
+
+    assumed: list[Statement] = field(default_factory=list)
+    solved: list[Statement] = field(default_factory=list)
+    """The equations that are being solved, which say all that is known of their symbols."""
+    stated: list[Statement] = field(default_factory=list)
+    is_respected: bool = True
+    """Whether the stated equations hold at the counterexample."""
 
 
 def temper(
@@ -17,59 +34,90 @@ def temper(
     known: Established,
     step: PageStep,
     reading: Reading[Statement],
+    grounds: Grounds,
     is_on_derivative: bool,
-) -> Verdict:
-    """A counterexample counts only if nothing that was guessed or left unread could undo it."""
-    claim, unread = verdict.claim, known.names.unread
-    if verdict.status not in ("refuted", "error"):
-        return verdict
-    require_no_doubt(reading)
-    # An unread hypothesis has its own message, below.
-    symbols = [] if claim is None or unread.given else free_symbols(*claim.terms)
-    involved = {each.latex() for each in (*reading.guesses, *symbols)}
-    for name, why in unread.meanings.items():
-        if str(name) in involved:
-            raise Unread(f"it fails as it is read, but `{name}` {why}: `define` it")
-    if claim is None:
-        return verdict
+) -> Finding:
+    """The finding on a claim that is refuted or in error as it is read."""
+    claim, found = verdict.claim, finding(step.position, verdict)
+
+    def withheld(message: str, code: str) -> Finding:
+        return replace(found, verdict="undecided", message=message, code=code)
+
+    if reading.misreadings:
+        raise Unread(f"it fails as it is read, but {reading.misreadings[0]}")
+    if verdict.status == "error":
+        if verdict.message.startswith("internal error"):
+            return replace(found, code="internal")
+        if is_declared(known, step, reading):
+            return replace(found, code="impossible")
+        return withheld(f"as it is read, {verdict.message}", "loose-notation")
+    why = why_open(known, step, reading, grounds.stated, grounds.solved)
+    if claim is None or verdict.counterexample is None:
+        if why:
+            return withheld(f"as it is read, {verdict.message}; but {why}", "loose-notation")
+        return replace(found, code="shape-mismatch")
+    if is_rounded(step, verdict.counterexample):
+        return withheld(r"it is right only to the digits shown: write `\approx`", "rounded")
+    if reason := _why_no_slip_shows(known, step, claim):
+        return withheld(reason, "no-proof")
+    if not grounds.is_respected:
+        why = why or "the equations before it may not allow those values"
+    why = why or (None if is_on_derivative else _unread_condition(known, step))
+    if why is None:
+        return found
+    if slip := _small_slip(claim, grounds):
+        return replace(found, message=slip, code="small-slip")
+    hint = f" (it {verdict.message})" if verdict.message.startswith("holds if") else ""
+    return withheld(f"it fails in general{hint}, but {why}", "open-context")
+
+
+def _why_no_slip_shows(known: Established, step: PageStep, claim: Statement) -> str | None:
+    """Where the page plainly says more than was read, not even a repair shows a slip."""
     if step.chain.is_limited or step.chain.is_hedged:
-        raise Unread("it fails in general, and the remark beside it is not read: `assume` that")
-    for side, other in (claim.terms, claim.terms[::-1]) if isinstance(claim, Relation) else ():
-        if (
-            side in reading.guesses
-            and side not in subterms(other)
-            and not (known.stationarity.conditions and known.stationarity.has_unknown(claim))
-        ):
-            new = side.latex()
-            raise Unread(f"`{new}` is not declared: add `define {new} = ...`, or a `let` for it")
-    lost = unread.given
+        return "it fails in general, and the remark beside it is not read"
+    if lost := known.names.unread.given:
+        return f"it fails without line {lost.line}, which is not read"
+    if isinstance(claim, Relation) and claim.sign == "!=":
+        return "the sides are sometimes equal, which `≠` may allow for"
+    return None
+
+
+def _unread_condition(known: Established, step: PageStep) -> str | None:
     variables = {name.base.text for name in known.names.scope.prescan.variables}
-    if not is_on_derivative and any(
-        name.base.text in variables for side in step.readable_sides for name in names_in(side)
-    ):
-        lost = lost or unread.condition
-    if lost:
-        verdict = undecided(verdict, f"it fails without line {lost.line}, which is not read")
-    elif isinstance(claim, Relation) and claim.sign == "!=":
-        verdict = undecided(verdict, "the sides are sometimes equal, which `≠` may allow for")
-    return verdict
+    lost = known.names.unread.condition
+    if lost and any(n.base.text in variables for s in step.readable_sides for n in names_in(s)):
+        return f"line {lost.line}, which may set a derivative to zero, is not read"
+    return None
+
+
+def _small_slip(claim: Statement, grounds: Grounds) -> str:
+    given = [*grounds.assumed, *grounds.solved]
+    found = repair(claim, given)
+    if found is None and grounds.stated:
+        found = repair(claim, [*given, *grounds.stated])
+    return found.words if found else ""
 
 
 def excuse(
-    verdict: Verdict, known: Established, step: PageStep, context: StepContext, claim: Statement
-) -> Verdict:
+    verdict: Verdict,
+    known: Established,
+    step: PageStep,
+    context: StepContext,
+    assumed: Sequence[Statement],
+) -> Finding | None:
     """A refutation is withdrawn where the page may rest the step on something else."""
-    stationarity = known.stationarity
-    if verdict.status != "refuted":
-        return verdict
-    if step.number == 0 and len(step.chain.signs) == 1:
-        for slip in reversed(context.slips[-2:]):
-            assert slip.statement is not None
-            beside = [[], *([each] for each in stationarity.conditions_for(claim))]
-            given = [*known.assumed, *context.local, slip.statement, *conditions(slip.statement)]
-            if any(known.judge(claim, [*given, *more]) for more in beside):
-                return undecided(verdict, f"it follows from line {slip.line}, which is refuted")
+    stationarity, claim = known.stationarity, verdict.claim
+    if verdict.status != "refuted" or claim is None or step.number:
+        return None
+    for slip in reversed(context.slips[-2:] if len(step.chain.signs) == 1 else []):
+        assert slip.statement is not None
+        beside = [[], *([each] for each in stationarity.conditions_for(claim))]
+        given = [*assumed, slip.statement, *conditions(slip.statement)]
+        if any(known.judge(claim, [*given, *more]) for more in beside):
+            why = f"it follows from line {slip.line}, which is refuted"
+            return replace(finding(step.position, undecided(verdict, why)), code="carried-slip")
     if stationarity.has_unknown(claim) and (open_ones := stationarity.unimposed(claim)):
-        if step.number == 0 and known.judge(claim, [*known.everything(claim), *open_ones]):
-            return undecided(verdict, "it holds only where the derivatives above are zero: say so")
-    return verdict
+        if known.judge(claim, [*known.everything(claim), *open_ones]):
+            why = "it holds only where the derivatives above are zero: say so"
+            return finding(step.position, undecided(verdict, why))
+    return None

@@ -26,7 +26,7 @@ from derivations.readers.latex.names import (
 from derivations.readers.latex.reading import read_once
 from derivations.readers.latex.scope import Meaning, NameScope, Surroundings
 from derivations.readers.latex.statements import within
-from derivations.readers.latex.syntax import Run, walk
+from derivations.readers.latex.syntax import Run, spell, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
@@ -52,6 +52,9 @@ class PageNames(Surroundings):
     def __init__(self, scope: NameScope, formulas: Sequence[ParsedDisplay]) -> None:
         self.scope = scope
         self.defined: dict[PageStep, Meaning] = {}
+        self.definitions: dict[str, PageStep] = {}
+        """By the label of each name that a display has defined, the step that did."""
+        self._numbers: list[Name] = []
         self.unread = UnreadParts()
         self.guessed: set[Name] = set()
         """Undeclared names that a step has used as symbols."""
@@ -64,13 +67,52 @@ class PageNames(Surroundings):
         self._failed: set[PageStep] = set()
         self._candidates: dict[Base, list[PageStep]] = {}
         self._constraints: dict[Name, list[PageStep]] = {}
+        self._last_stated: dict[tuple[int, tuple[str, str]], ParsedDisplay] = {}
+        self._derivatives = [formula for formula in formulas if formula.has_derivative]
         for step in (step for formula in formulas for step in formula.steps):
             self._note(step)
+            self._last_stated[step.formula.heading, step.ends] = step.formula
         scope.surroundings = self
 
     def reset(self) -> None:
         self.scope.reset()
         self.unread, self.guessed, self.is_solving = UnreadParts(), set(), False
+
+    def introduce(self, step: PageStep, meaning: Meaning) -> None:
+        assert isinstance(meaning.value, Named)
+        introduce(self.scope, meaning)
+        self.definitions[meaning.value.label] = step
+        if not meaning.value.free and not meaning.parameters and step.sign != ":=":
+            self._numbers.append(meaning.name)
+
+    def has_another_meaning(self, step: PageStep) -> bool:
+        """Whether the section has defined the name already, or the root of the square."""
+        assert step.head is not None
+        name = step.head.name
+        root = name.readings()[1][0] if spell(name.script("^") or ()) == "2" else name
+        count = len(step.head.arguments)
+        return any(
+            made.formula.heading == step.formula.heading
+            and made.head is not None
+            and (made.head.name.base.text not in v.DENSITIES or str(made.head) == str(step.head))
+            and len(made.head.arguments) == count
+            for each in {name, root}
+            for old, slots in self.scope.matching(each)
+            if (made := self.definitions.get(getattr(old.value, "label", "")))
+        )
+
+    def leave_example(self) -> None:
+        """A worked example's numbers do not bind the theory after it."""
+        for name in self._numbers:
+            if (now := self.scope.plain(name)) and not now.by_directive and not now.value.free:
+                self.scope.forget(name)
+        self._numbers.clear()
+
+    def is_still_to_be_shown(self, step: PageStep) -> bool:
+        """Whether a theorem asserts its chain, or a later chain leads to the same result."""
+        formula = step.formula
+        last = self._last_stated[formula.heading, step.ends]
+        return "conclusion" in formula.context.cues or last is not formula
 
     def unread_meaning(self, name: Name) -> str | None:
         return self.unread.meanings.get(name) or self.unread.meanings.get(Name(name.base))
@@ -198,7 +240,7 @@ class PageNames(Surroundings):
             assert step.head is not None
             if step in self._passed or step in self._failed or step in self.defined:
                 continue
-            if step.formula.section != here.section or not _fits(step.head.name, name):
+            if not _fits(step.head.name, name) or not self._reaches_back(step, here):
                 continue
             self._failed.add(step)
             if self._define_early(step):
@@ -211,9 +253,26 @@ class PageNames(Surroundings):
             return False
         return False
 
+    def _reaches_back(self, step: PageStep, here: ParsedDisplay) -> bool:
+        """Not across a heading, and into a derivative only from the "where" that explains it."""
+        assert step.head is not None
+        there, start, end = step.formula, self._place[here], self._place[step.formula]
+        if (there.section, there.heading) != (here.section, here.heading):
+            return False
+        if there is here or (end == start + 1 and "define" in there.context.cues):
+            return True
+        return not {"case", "example"} & there.context.cues and not any(
+            step.head.name.base == name.base
+            for formula in self._derivatives
+            if start <= self._place[formula] < end
+            for other in formula.steps
+            for side in other.readable_sides
+            for name in names_in(side)
+        )
+
     def _define_early(self, step: PageStep) -> bool:
         assert step.head is not None
-        if step.chain.arrow or step.chain.is_limited or step.formula.states_a_model:
+        if step.chain.arrow or step.chain.is_limited or step.formula.laws:
             return False
         if self._is_variable(step.head) or step.head.name in self.guessed:
             return False
@@ -228,21 +287,23 @@ class PageNames(Surroundings):
             if meaning and waiting & {each.latex() for each in meaning.value.free}:
                 return False
             if meaning and not (is_case and step.formula is not self._here):
-                introduce(self.scope, meaning)
+                self.introduce(step, meaning)
                 self.defined[step] = meaning
                 return True
         return False
 
     def _follows_a_derivative(self, step: PageStep) -> bool:
         return any(
-            formula.section == step.formula.section and formula.has_derivative
-            for formula, place in self._place.items()
-            if place < self._place[step.formula]
+            formula.section == step.formula.section
+            for formula in self._derivatives
+            if self._place[formula] < self._place[step.formula]
         )
 
 
 def _may_be_a_definition(chain: Chain) -> bool:
-    return (chain.kind == "step" or chain.word in v.DEFINING_WORDS) and not chain.is_continued
+    is_condition = chain.is_constraint or "H" in chain.label
+    is_own = not chain.is_continued and not is_condition
+    return is_own and (chain.kind == "step" or chain.word in v.DEFINING_WORDS)
 
 
 def _is_number_or_symbol(name: Term) -> bool:

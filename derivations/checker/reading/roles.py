@@ -2,23 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from derivations.checker.reading.constants import is_up_to_a_constant, up_to_a_constant
 from derivations.checker.reading.derivatives import derivatives_in, is_derivative
 from derivations.checker.reading.names import PageNames, is_circular
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import names_in
-from derivations.readers.latex.reading import Reading, only, read_all
+from derivations.readers.latex.reading import Reading, ReadState, only, read_all
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.statements import stated, statement, within
+from derivations.readers.latex.syntax import Run, spell
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import DerivationsError, Named, Relation, ShapeError, Statement
+from derivations.terms import (
+    SCALAR,
+    DerivationsError,
+    Dimension,
+    Named,
+    Relation,
+    ShapeError,
+    Statement,
+    Term,
+    subterms,
+)
 
 _STEP_SIZES = (r"\alpha", r"\eta", r"\gamma", r"\epsilon", r"\nabla")
+_INEXACT = (r"\approx", r"\simeq", r"\ll", r"\gg", r"\in")
+_OPTIMISERS = re.compile(r"(\\mathrm\{|\\)?arg")
 IsUnknown = Callable[[Statement], bool]
 
 
@@ -31,7 +47,22 @@ class Defines(NamedTuple):
 
 
 class Assumes(NamedTuple):
+    """A directive marks it as a hypothesis."""
+
     readings: list[Reading[Statement]]
+
+
+class Supposes(NamedTuple):
+    """Its form shows it to be a condition: a model, a constraint or an update."""
+
+    code: str
+    why: str
+
+
+class Sets(NamedTuple):
+    """It gives a name a number."""
+
+    statement: Statement
 
 
 class Asserts(NamedTuple):
@@ -40,45 +71,97 @@ class Asserts(NamedTuple):
     """The definition of the name that stands alone on its left, if it has one."""
 
 
-def read_step(
-    names: PageNames, step: PageStep, is_unknown: IsUnknown | None
-) -> NoClaim | Defines | Assumes | Asserts:
+Role = NoClaim | Defines | Sets | Assumes | Supposes | Asserts
+
+
+def read_step(names: PageNames, step: PageStep, is_unknown: IsUnknown | None) -> Role:
     """While equations are being solved, `is_unknown` tells of `x = x` whether x is solved for."""
+    is_marked = step.formula.mark == "given"
+    if step.sign == r"\leftarrow" or (step.head and is_circular(step) and _is_update(step)):
+        return Supposes("update", "it updates a value")
+    if step.sign == r"\sim" and step.number == 0:
+        return Supposes("model", "it states a law")
+    if not is_marked and (condition := _condition(step)):
+        return condition
     if not step.is_algebra:
-        if step.head or step.sign == r"\approx":
-            names.unread.add(step)
-        return NoClaim("it is no claim of algebra")
-    if step.head and is_circular(step) and _is_update(step):
-        return NoClaim("it updates a value, and claims nothing")
-    if meaning := names.defined.get(step) or _new_meaning(names, step, is_unknown):
-        return Defines(meaning)
-    readings = _readings(names, step)
-    guessed = {each.latex() for each in readings[0].guesses}
+        if step.sign not in _INEXACT and not _is_a_mapping(step):
+            raise Unread(f"`{step.sign}` makes a claim that cannot be checked")
+        names.unread.add(step)
+        return NoClaim("it claims nothing exact")
+    if step in names.defined:
+        return Defines(names.defined[step])
+    if not is_marked and _is_a_model(names, step):
+        return Supposes("model", "it states a model")
+    if meaning := _new_meaning(names, step, is_unknown):
+        return _value(names, step, meaning) or Defines(meaning)
+    found = readings(names, step)
+    guessed = {each.latex() for each in found[0].guesses}
     for name in (name for side in step.readable_sides for name in names_in(side)):
         names.guessed.update(part for part, _ in name.readings() if str(part) in guessed)
-    if step.formula.mark == "given" or step.formula.states_a_model:
-        return Assumes(readings)
-    return Asserts(readings, _own_definition(names, step) if step.head else None)
+    if is_marked:
+        return Assumes(found)
+    return Asserts(found, _own_definition(names, step) if step.head else None)
+
+
+def _condition(step: PageStep) -> Supposes | None:
+    chain = step.chain
+    if chain.is_constraint:
+        return Supposes("constraint", "it is a constraint")
+    if "H" in chain.label:
+        return Supposes("constraint", "it is a hypothesis to test")
+    if step.number == 0 and step.head and not step.head.bracket and step.sign in ("=", ":="):
+        if any(side and _OPTIMISERS.match(spell(side[:2])) for side in step.readable_sides[1:]):
+            return Supposes("constraint", "it names the solution of a problem")
+    return None
+
+
+def _is_a_mapping(step: PageStep) -> bool:
+    sides = (side for side in step.sides[:1] if not isinstance(side, Unread))
+    return step.sign == r"\to" and any(node.text == ":" for side in sides for node in side)
+
+
+def _is_a_model(names: PageNames, step: PageStep) -> bool:
+    """One equation beside a law, which gives a name in terms of what is drawn, or in one case."""
+    if len(step.chain.signs) > 1 or step.chain.arrow or not step.formula.laws:
+        return False
+    if step.formula.has_rivals:
+        return True
+    if not step.head or step.head.bracket or not step.noise:
+        return False
+    with suppress(DerivationsError):
+        return bool(readings(names, step))
+    return not names.may_define(step)
 
 
 def _new_meaning(names: PageNames, step: PageStep, is_unknown: IsUnknown | None) -> Meaning | None:
     if not (step.head and names.may_define(step)):
         return None
-    is_model = step.formula.states_a_model
-    if is_model or is_unknown:
+    if is_unknown and not step.head.bracket:
         # A name that reads as an unknown of the equations above is solved for, not defined.
         with suppress(DerivationsError):
-            name = only(_readings(names, step)).terms[0]
-            is_solved = is_unknown and is_unknown(Relation(name, "=", name))
-            if not step.head.bracket and (is_model or is_solved):
+            name = only(readings(names, step)).terms[0]
+            if is_unknown(Relation(name, "=", name)):
                 return None
     try:
         return names.meaning(step)
-    except ShapeError as fault:
+    except ShapeError:
         names.unread.add(step)
-        if is_model:
-            raise Unread(str(fault)) from None
         raise
+
+
+def _value(names: PageNames, step: PageStep, meaning: Meaning) -> Sets | None:
+    """The name stays a symbol, so that what holds for any value is still judged as such."""
+    value = meaning.value
+    is_number = not value.free and value.shape == SCALAR and not _has_sizes(value)
+    if is_number and step.sign == "=" and not meaning.parameters and not meaning.indices:
+        with suppress(DerivationsError):
+            read = only(readings(names, step))
+            return Sets(read) if read.terms[0].free else None
+    return None
+
+
+def _has_sizes(term: Term) -> bool:
+    return any(isinstance(part, Dimension) for part in subterms(term))
 
 
 def _is_update(step: PageStep) -> bool:
@@ -89,17 +172,30 @@ def _is_update(step: PageStep) -> bool:
     return step.sign == ":=" or (repeats and any(node.text in _STEP_SIZES for node in step.right))
 
 
-def _readings(names: PageNames, step: PageStep) -> list[Reading[Statement]]:
+def readings(names: PageNames, step: PageStep) -> list[Reading[Statement]]:
     if not step.left:
         raise Unread(f"nothing stands before `{step.sign}`")
-    readings = read_all(names.scope, partial(statement, step.left, step.sign, step.right))
-    read, following = readings[0].value, step.following
+    found = read_all(names.scope, _link(step, step.left, step.sign, step.right))
+    read, following = found[0].value, step.following
     if isinstance(read, Relation) and following and following.has_zero_side:
         # ∂f/∂a = ∂f/∂b = 0 sets both to zero.
-        found = [derivatives_in(side)[:1] for side in read.terms if is_derivative(side)]
-        if len(found) == 2 and found[0][0].variable != found[1][0].variable:
+        outer = [derivatives_in(side)[0] for side in read.terms if is_derivative(side)]
+        if len(outer) == 2 and outer[0].variable != outer[1].variable:
             return read_all(names.scope, partial(statement, step.left, "=", following.right))
-    return readings
+    return found
+
+
+def _link(step: PageStep, left: Run, sign: str, right: Run) -> Callable[[ReadState], Statement]:
+    if not is_up_to_a_constant(left, sign, right):
+        return partial(statement, left, sign, right)
+    start = left if isinstance(step.sides[0], Unread) else step.sides[0]
+    return partial(up_to_a_constant, start, left, sign, right)
+
+
+def between(names: PageNames, first: PageStep, last: PageStep, sign: str = "=") -> Statement:
+    """From the left side of one link to the right side of a later one."""
+    with within(names.scope, last.chain):
+        return only(read_all(names.scope, _link(last, first.left, sign, last.right)))
 
 
 def _own_definition(names: PageNames, step: PageStep) -> Meaning | None:
@@ -137,11 +233,22 @@ def side_conditions(names: PageNames, step: PageStep) -> list[Statement]:
     return found
 
 
+def conditions_over(names: PageNames, step: PageStep) -> list[Statement]:
+    """What a relation over the sign, such as `a > 0`, supposes for that one link."""
+    with suppress(DerivationsError):
+        found = chains(step.note)
+        if all(chain.signs and not chain.word for chain in found):
+            return [each for chain in found for each in stated(names.scope, chain)]
+    return []
+
+
 def whole_chain(names: PageNames, chain: list[PageStep]) -> list[Statement]:
     """Of equations, the first side against the last, or the last link if it ends at zero."""
     last, layout = chain[-1], chain[-1].chain
     with suppress(DerivationsError), within(names.scope, layout):
         if layout.is_limited or not all(step.is_algebra for step in chain):
+            return []
+        if any(is_up_to_a_constant(step.left, step.sign, step.right) for step in chain):
             return []
         if any(step.sign not in ("=", ":=") for step in chain):
             return stated(names.scope, layout)

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 
 from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Inline, Position
+from derivations.checker.context import DisplayContext, context_of
 from derivations.checker.findings import internal_fault
+from derivations.readers.latex import sign_notes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.definitions import DefinitionHead, head_of, is_operation
@@ -67,7 +70,51 @@ class PageStep:
 
     @property
     def is_algebra(self) -> bool:
-        return self.sign in QUALITIES or self.sign in v.ALGEBRAIC
+        return self.sign in QUALITIES or self.sign in (*v.ALGEBRAIC, "?", r"\propto")
+
+    @property
+    def note(self) -> str:
+        """What stands over its sign."""
+        return self.chain.notes.get(self.number, "")
+
+    @cached_property
+    def cited(self) -> list[str]:
+        """The labels that it cites itself, and then those that its display and sentence cite."""
+        own, formula = sign_notes.cited(self.note), self.formula
+        over_signs = sign_notes.cited(" ".join(step.note for step in formula.steps))
+        beside = [each for each in sign_notes.cited(formula.display.text) if each not in over_signs]
+        return list(dict.fromkeys([*own, *beside, *formula.context.cited]))
+
+    @property
+    def is_explained(self) -> bool:
+        """Whether it gives a reason that goes beyond algebra."""
+        sides = self.chain.sides[self.number : self.number + 2]
+        has_brace = any(token.aside for side in sides for token in side)
+        return bool(self.note or self.cited or self.chain.is_explained or has_brace)
+
+    @property
+    def labels(self) -> list[str]:
+        """Those by which the page may cite its chain."""
+        first, last = self.chain.signs[0].at, self.chain.signs[-1].at
+        labels = self.formula.display.labels
+        return [each.name for each in labels if each.start <= last and first < each.end]
+
+    @property
+    def case(self) -> str:
+        """Which of the rival models or hypotheses of its display it belongs to, if any."""
+        if not self.formula.has_rivals:
+            return ""
+        chains = takewhile(lambda chain: chain[0].chain is not self.chain, self.formula.chains)
+        row = sum(not chain[0].chain.is_beside for chain in chains) + (not self.chain.is_beside)
+        return self.chain.label or f"row {row}"
+
+    @cached_property
+    def ends(self) -> tuple[str, str]:
+        """The first and the last side of its chain, as they are spelt."""
+        first, last = (
+            s if isinstance(s, Unread) else spell(s) for s in (self.sides[0], self.sides[-1])
+        )
+        return str(first), str(last)
 
     @property
     def has_zero_side(self) -> bool:
@@ -95,8 +142,8 @@ class PageStep:
         """The names in its body to which the same display gives a distribution."""
         drawn = {
             name.base
-            for step in self.formula.steps
-            if step.sign == r"\sim" and not isinstance(side := step.sides[step.number], Unread)
+            for step in self.formula.laws
+            if not isinstance(side := step.sides[0], Unread)
             for name in names_in(side)
         }
         body = self.sides[self.number + (self.sign != "=:")]
@@ -116,7 +163,7 @@ class ParsedDisplay:
     chains: list[list[PageStep]] = field(default_factory=list)
     ends_with_arrow: str = ""
 
-    @property
+    @cached_property
     def steps(self) -> list[PageStep]:
         return [step for chain in self.chains for step in chain]
 
@@ -128,8 +175,26 @@ class ParsedDisplay:
         return bool(found.variables) or r"\nabla" in self.display.text
 
     @property
-    def states_a_model(self) -> bool:
-        return any(step.sign == r"\sim" for step in self.steps)
+    def context(self) -> DisplayContext:
+        return context_of(self.display)
+
+    @property
+    def heading(self) -> int:
+        """How many headings come before it."""
+        return self.context.section
+
+    @cached_property
+    def laws(self) -> list[PageStep]:
+        """Each `x ~ ...` that starts a chain. One that ends a chain is a result."""
+        return [chain[0] for chain in self.chains if chain[0].sign == r"\sim"]
+
+    @cached_property
+    def has_rivals(self) -> bool:
+        """Whether it states a hypothesis to test, or models of which at most one holds."""
+        labels = {step.chain.label for step in self.steps} - {""}
+        subjects = [step.ends[0] for step in self.laws]
+        is_tested = any("H" in label for label in labels)
+        return is_tested or len(labels) > 1 or len(set(subjects)) < len(subjects)
 
 
 def _sides(chain: Chain) -> list[Run | Unread]:
@@ -208,7 +273,7 @@ def _formula(
             # A display that starts with a sign goes on from the one before.
             sides[0] = last[-1].sides[-1]
             chain.is_continued = True
-        prescan_chain(found, chain, section)
+        prescan_chain(found, chain, formula.heading)
         formula.chains.append([PageStep(formula, chain, k, sides) for k in range(len(chain.signs))])
         head = formula.chains[-1][0].head
         if head and head.name.base.is_word and _looks_like_one_name(head):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from derivations.checker.blocks import Position
 from derivations.checker.reading.steps import PageStep
-from derivations.readers.latex.names import Name
+from derivations.readers.latex.names import Base, Name, names_in
 from derivations.readers.latex.scope import NameScope
 
 
@@ -20,9 +20,18 @@ class UnreadParts:
     """An equation that may set a derivative to zero."""
     meanings: dict[Name, str] = field(default_factory=dict)
     """Undeclared names that the page gives a meaning, each with a clause that says where."""
+    ties: dict[Base, str] = field(default_factory=dict)
+    """The names in the section's relations that no step can rest on, each with such a clause."""
     _causes: dict[Name, tuple[int, str]] = field(default_factory=dict)
 
+    def tie(self, step: PageStep) -> None:
+        for name in (name for side in step.readable_sides for name in names_in(side)):
+            self.ties.setdefault(name.base, f"may be tied by line {step.position.line}")
+
     def add(self, step: PageStep) -> None:
+        # A law at the end of a chain is a result, and says nothing of the symbols in it.
+        if step.sign != r"\sim" or step.number == 0:
+            self.tie(step)
         if step.formula.mark == "given":
             self.given = self.given or step.position
         elif step.has_zero_side:

@@ -43,6 +43,8 @@ class Chain:
     """Such as i ≠ j."""
     is_limited: bool = False
     """A remark that is not read says that it holds only in some cases."""
+    is_explained: bool = False
+    """Words beside it give a reason, such as "by symmetry"."""
     is_hedged: bool = False
     """It may rest on a remark that is not read."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
 
 from derivations.readers.latex import sign_notes
@@ -18,8 +19,9 @@ _OPERATORS = ("SIGN", "TIMES")
 
 def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
     """With `keep_arrow`, an arrow at the very end gives a last, empty chain."""
-    layout = _Layout(sign_notes.notes(latex))
-    for row in rows(_with_subject_to(tokenize(latex))):
+    tokens = _with_subject_to(tokenize(latex))
+    layout = _Layout(list(_notes(tokens)))
+    for row in rows(tokens):
         layout.row(row)
     classify(layout.found)
     last = layout.found[-1] if keep_arrow and layout.found[-1].arrow else None
@@ -32,6 +34,15 @@ def single(latex: str) -> Chain:
     if len(found) != 1 or found[0].is_limited:
         raise Unread("expected one relation, with no remark beside it")
     return found[0]
+
+
+def _notes(tokens: Row) -> Iterator[tuple[int, str]]:
+    """What stands over a sign or between two rows, with the offset from which its sign comes."""
+    for token in tokens:
+        if token.aside and token.kind in ("RELATION", "ARROW"):
+            yield token.at, token.aside.latex
+        elif token.aside and token.kind == "ROW":
+            yield token.at, rf"\text{{{token.aside.latex}}}"
 
 
 def _with_subject_to(tokens: Row) -> Row:

@@ -108,6 +108,7 @@ def _attach(remark: Chain, steps: Sequence[Chain]) -> None:
         is_for_all |= remark.word == "for all" or (remark.word in v.FOR_ALL and remark.is_empty)
         step.is_limited |= limits and not is_for_all
         step.is_hedged |= bool(remark.signs)
+        step.is_explained |= not is_for_all
 
 
 def _attach_indices(remark: Chain, steps: Sequence[Chain]) -> None:

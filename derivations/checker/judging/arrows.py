@@ -1,0 +1,45 @@
+"""A claim after an arrow, against the equations before it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from derivations.checker.judging.established import Equation, Established, StepContext, undecided
+from derivations.checker.judging.stationarity import with_hats
+from derivations.prover import Verdict
+from derivations.terms import Statement, conditions
+
+
+def by_arrow(
+    known: Established,
+    claim: Statement,
+    premise: Equation,
+    arrow: str,
+    context: StepContext,
+    assumed: Sequence[Statement],
+    stationary: Sequence[Statement],
+) -> Verdict:
+    """The way back, which `\\iff` and `\\impliedby` claim, starts from all of the claim's chain."""
+    assert premise.statement is not None
+    before = with_hats(premise.statement, claim)
+    beside = [with_hats(each, claim) for each in premise.beside]
+    given = [*assumed, *conditions(before, *beside)]
+    if arrow != r"\impliedby":
+        forward = known.judge(claim, [*given, before, *beside, *stationary])
+        if forward.status == "refuted" and arrow == r"\implies" and premise.earlier:
+            if not premise.is_refuted and known.judge(claim, [*given, *premise.run]):
+                return undecided(forward, f"it needs more of the run than line {premise.line}")
+        if arrow != r"\iff" or not forward:
+            return forward
+    after = [claim, *context.links, *context.system]
+    verdicts = [
+        known.judge(each, [*given, *after, *conditions(*after)]) for each in (before, *beside)
+    ]
+    back = next((each for each in verdicts if not each), verdicts[0])
+    if back:
+        return forward if arrow == r"\iff" else replace(back, claim=claim)
+    back = replace(back, claim=claim)
+    if back.status != "refuted" or (arrow == r"\iff" and len(known.stationarity.conditions) > 1):
+        return undecided(back, f"found no proof that line {premise.line} follows from it")
+    return replace(back, message=f"line {premise.line} does not follow from it")

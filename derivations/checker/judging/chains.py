@@ -1,0 +1,118 @@
+"""A chain as a whole, once its links are judged: its stray rows, and what it adds to the page."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+
+from derivations.checker.findings import Finding
+from derivations.checker.judging.established import Established, StepContext
+from derivations.checker.judging.openness import looks_like_an_identity
+from derivations.checker.judging.stated import Standing, unknowns_of
+from derivations.checker.reading import roles
+from derivations.checker.reading.steps import PageStep
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.tokens import Unread
+from derivations.terms import DerivationsError, Statement, constant_value
+
+
+def with_stray_rows(
+    known: Established, chain: list[PageStep], found: list[Finding], context: StepContext
+) -> list[Finding]:
+    """In `a = b = c`, b is wrong if it differs from a, and a = c is proved."""
+    found = list(found)
+    for k, (first, second) in enumerate(pairwise(chain)):
+        pair = found[k : k + 2]
+        if first.sign != "=" or second.sign != "=" or "open-context" not in [f.code for f in pair]:
+            continue
+        if any(each.verdict not in ("undecided", "refuted") for each in pair):
+            continue
+        with suppress(DerivationsError):
+            around = roles.between(known.names, first, second)
+            row = roles.between(known.names, first, first).terms[1]
+            # A row that brings in a symbol may only put a name for something, and take it back.
+            is_own = unknowns_of(row) <= unknowns_of(*around.terms)
+            if is_own and known.judge(around, [*known.assumed, *context.local]):
+                line = first.position.line
+                message = f"the right side on line {line} is wrong: the rows around it are equal"
+                found[k : k + 2] = [
+                    replace(each, verdict="refuted", message=message, code="stray-row")
+                    if each.code == "open-context"
+                    else each
+                    for each in pair
+                ]
+    return found
+
+
+def without_repeats(chain: list[PageStep], found: list[Finding]) -> list[Finding]:
+    """An obstacle is named on the first link that it spoils."""
+    named: dict[str, PageStep] = {}
+    shown = []
+    for step, each in zip(chain, found, strict=True):
+        first = named.setdefault(each.message, step) if each.verdict == "unread" else step
+        message = f"as on line {first.position.line}"
+        shown.append(each if first is step else replace(each, message=message, code="unread-above"))
+    return shown
+
+
+def note_chain(
+    known: Established, chain: list[PageStep], found: list[Finding], context: StepContext
+) -> None:
+    """Later steps may rest on what it says from end to end, unless it is likely to be wrong."""
+    first, names = chain[0], known.names
+    codes = {each.code for each in found}
+    if codes & {"update", "stationary-point", "carried-slip", "loose-notation", "rounded"}:
+        return
+    if first.formula.mark == "given" or any(each.verdict in ("refuted", "error") for each in found):
+        return
+    is_news = any(each.verdict not in ("proved", "defined") or each.hypotheses for each in found)
+    if not (is_news or "value" in codes or first.labels):
+        return
+    is_supposed = found[0].verdict in ("given", "defined")
+    if not is_supposed and names.is_still_to_be_shown(first):
+        return
+    if "conclusion" in first.formula.context.cues and codes != {"value"}:
+        return
+    with suppress(DerivationsError):
+        if any(_is_suspect(known, *pair) for pair in zip(chain, found, strict=True)):
+            return
+        for statement in _from_end_to_end(known, chain):
+            if statement.terms[0] != statement.terms[-1] or len(statement.terms) == 1:
+                known.stated.add(statement, first, _standing(first, found[0], statement, context))
+
+
+def _is_suspect(known: Established, step: PageStep, found: Finding) -> bool:
+    """A link that fails, and brings no news: a false identity, or a false consequence."""
+    if found.counterexample is None:
+        return False
+    link = roles.between(known.names, step, step, step.sign)
+    own = unknowns_of(*link.terms)
+    earlier = known.stated.in_reach(step)[:1]
+    is_drawn = any(own == each.unknowns and each.standing != "value" for each in earlier)
+    return looks_like_an_identity(link) or is_drawn
+
+
+def _from_end_to_end(known: Established, chain: list[PageStep]) -> list[Statement]:
+    equations = [step for step in chain if step.sign in ("=", ":=", "=:")]
+    if not equations or equations != chain[: len(equations)]:
+        return roles.whole_chain(known.names, chain)
+    if chain[0].chain.is_limited or chain[0].chain.is_hedged:
+        return []
+    # A side that cannot be read spoils only its own links.
+    for first, last in dict.fromkeys((a, b) for a in equations[:2] for b in equations[:-3:-1]):
+        if first.number <= last.number:
+            with suppress(Unread):
+                return [roles.between(known.names, first, last)]
+    return []
+
+
+def _standing(step: PageStep, found: Finding, said: Statement, context: StepContext) -> Standing:
+    chain = step.chain
+    is_conditional = context.local or any(c.word not in v.DEFINING_WORDS for c in chain.conditions)
+    is_in_a_run = context.premise or context.starts_run or chain.arrow
+    if step.case or is_conditional or is_in_a_run or "case" in step.formula.context.cues:
+        return "rival"
+    if found.code == "value" or (step.head and constant_value(said.terms[-1]) is not None):
+        return "value"
+    return "model" if found.code == "model" else "equation"

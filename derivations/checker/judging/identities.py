@@ -1,0 +1,54 @@
+"""A claim with the page's definitions left unexpanded, which is its most general form."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from contextlib import suppress
+from dataclasses import replace
+
+from derivations.prover import Verdict, judge
+from derivations.prover.search import prove
+from derivations.terms import (
+    At,
+    DerivationsError,
+    Derivative,
+    Named,
+    Relation,
+    Statement,
+    Term,
+    map_children,
+    opaque,
+    subterms,
+)
+
+
+def definitions_in(claim: Statement, labels: Container[str]) -> list[Statement]:
+    """Each name with one of the labels, as an equation."""
+    named = {
+        part.label: part
+        for part in reversed(list(subterms(*claim.terms)))
+        if isinstance(part, Named) and part.label in labels
+    }
+    return [Relation(part, "=", part.value) for part in reversed(named.values())]
+
+
+def as_an_identity(claim: Statement, labels: Container[str]) -> Verdict | None:
+    """The proof that holds whatever the names mean, if the normal form shows one."""
+    numbers: dict[Term, int] = {}
+
+    def unknown(term: Term) -> Term:
+        # What a name depends on must show to a derivative, so there it is written out.
+        if isinstance(term, Derivative | At):
+            return term
+        if not (isinstance(term, Named) and term.label in labels):
+            return map_children(term, unknown)
+        inputs = sorted((each for each in term.free if isinstance(each, Term)), key=repr)
+        label = f"{term.latex()}_{{{numbers.setdefault(term, len(numbers))}}}"
+        return opaque(label, *inputs, size=term.shape, random=term.random)
+
+    with suppress(DerivationsError):
+        general = claim.map(unknown)
+        if numbers and not definitions_in(general, labels) and prove(general, search=False):
+            if (verdict := judge(general, search=False)) and not verdict.conditions:
+                return replace(verdict, claim=claim, theorem=None)
+    return None

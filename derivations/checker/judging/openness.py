@@ -1,0 +1,98 @@
+"""Whether the context of a step is closed: the page says nothing more of its symbols."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from derivations.checker.judging.established import Established
+from derivations.checker.judging.stated import unknowns_of
+from derivations.checker.reading.steps import PageStep
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.names import Base, names_in
+from derivations.readers.latex.reading import Reading
+from derivations.readers.latex.syntax import parse_text
+from derivations.terms import Named, Statement, Symbol, Term, Unknown, subterms
+
+
+def _base(unknown: Symbol | Unknown) -> Base:
+    names = names_in(parse_text(re.sub(r"#\d", "i", unknown.name)))
+    return names[0].base if names else Base(unknown.name)
+
+
+def _letters(*terms: Term) -> set[str]:
+    return {_base(each).text for each in unknowns_of(*terms)}
+
+
+def bases(step: PageStep, claim: Statement | None) -> list[Base]:
+    """Of the names that it shows, and of those behind its definitions."""
+    written = [name.base for side in step.readable_sides for name in names_in(side)]
+    written = [base for base in written if base.text not in v.INDEX_LETTERS]
+    behind = (
+        sorted(unknowns_of(*claim.terms), key=lambda each: each.name) if claim is not None else []
+    )
+    return list(dict.fromkeys([*written, *map(_base, behind)]))
+
+
+def is_declared(known: Established, step: PageStep, reading: Reading[Statement]) -> bool:
+    """Whether directives declare all its symbols, and so say all that there is to say."""
+    claim = reading.value if isinstance(reading.value, Statement) else None
+    meanings = [m for base in bases(step, claim) for m in known.names.scope.of_base(base)]
+    if reading.guesses or reading.doubts or not meanings:
+        return False
+    return all(each.by_directive for each in meanings if each.declared) and (
+        claim is None or bool(unknowns_of(*claim.terms)) or any(m.by_directive for m in meanings)
+    )
+
+
+def why_open(
+    known: Established,
+    step: PageStep,
+    reading: Reading[Statement],
+    used: Sequence[Statement],
+    solved: Sequence[Statement],
+) -> str | None:
+    """What the page may know that a counterexample leaves out, as a clause.
+
+    The counterexample respects the stated equations in `used`, and those being `solved`.
+    """
+    names = known.names
+    claim = reading.value if isinstance(reading.value, Statement) else None
+    own = bases(step, claim)
+    if reading.doubts:
+        return reading.doubts[0]
+    is_open_to_words = not is_declared(known, step, reading)
+    for name, why in names.unread.meanings.items():
+        if name.base in own and (is_open_to_words or not name.scripts):
+            if claim is None or str(name) in {each.name for each in unknowns_of(*claim.terms)}:
+                return f"`{name}` {why}"
+    if not is_open_to_words:
+        return None
+    if step.is_explained:
+        return "it rests on a remark or an equation that is not read"
+    for base in own:
+        if why := step.formula.context.tied.get(base) or names.unread.ties.get(base):
+            return f"`{base}` {why}"
+    if claim is None:
+        return None
+    for part in subterms(*claim.terms):
+        made = names.definitions.get(part.label) if isinstance(part, Named) else None
+        if made and made.formula.heading != step.formula.heading:
+            return f"`{part.latex()}` is defined on line {made.position.line}, in another section"
+        if made and not unknowns_of(part) and unknowns_of(*claim.terms):
+            return f"`{part.latex()}` has the numbers of line {made.position.line}"
+    for stated in known.stated.in_reach(step):
+        if stated.statement not in used and stated.unknowns & unknowns_of(*claim.terms):
+            if not stated.unknowns - unknowns_of(*claim.terms) or stated.standing == "model":
+                return f"line {stated.step.position.line} says more of its symbols"
+    pinned = _letters(*(term for each in solved for term in each.terms))
+    if lone := sorted((_letters(claim.terms[0]) ^ _letters(claim.terms[-1])) - pinned):
+        return f"`{lone[0]}` stands on one side only, and may be tied to the others"
+    return None
+
+
+def looks_like_an_identity(claim: Statement) -> bool:
+    """It has the same plain symbols on both sides, so that it tells nothing new of them."""
+    sides = [unknowns_of(term) for term in claim.terms]
+    is_plain = all(isinstance(each, Symbol) and not each.random for each in sides[0])
+    return len(sides) == 2 and sides[0] == sides[1] and is_plain

@@ -34,6 +34,7 @@ from derivations.terms import (
     DerivationsError,
     Dimension,
     Entry,
+    Expectation,
     Filled,
     Identity,
     Mul,
@@ -164,6 +165,8 @@ class PageNames(Surroundings):
         value = reading.value
         if not isinstance(value, Term) or isinstance(value, Constant | Identity | Filled):
             return None
+        if value in reading.guesses or isinstance(value, Expectation):
+            return None if value in reading.guesses else value
         assert step.head is not None
         is_inverse = (
             step.head.is_inverse and isinstance(value, Power) and isinstance(value.base, Named)

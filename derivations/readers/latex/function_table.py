@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from derivations import terms
+from derivations.readers.latex.names import Name
 from derivations.readers.latex.reading import ReadState
-from derivations.readers.latex.shapes import as_square, quotient
+from derivations.readers.latex.shapes import as_square
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import ONE, Apply, Determinant, Diag, Div, Named, Term, Trace, as_term
+from derivations.terms import ONE, Apply, Determinant, Diag, Named, Symbol, Term, Trace, opaque
 from derivations.terms.table import Table
 from derivations.terms.tree import Function
 
 Build = Callable[[ReadState, Term], Term]
+_ANY = Symbol("x")
 _DEFINED_LABELS: set[str] = set()
 
 
@@ -27,7 +30,7 @@ class Builtin:
 
 
 def entrywise(function: Function, argument: Term) -> Term:
-    if ONE not in argument.shape and function != "abs":
+    if ONE not in argument.shape and function in ("exp", "log", "sqrt"):
         raise Unread(
             f"`{function}` of a matrix may act on the entries or on the whole: "
             "write it for one entry, or a root as `A^{1/2}`"
@@ -44,18 +47,21 @@ def _primitive(function: Function) -> Build:
     return lambda state, argument: entrywise(function, argument)
 
 
-def _defined(name: str, value: Callable[[Term], Term]) -> Builtin:
+def _defined(spellings: str, build: Callable[[Term], Term]) -> Builtin:
     """A function that is only a definition: no other room needs a row for it."""
-    _DEFINED_LABELS.add(label := rf"\mathrm{{{name}}}(#1)")
-    return Builtin(
-        rf"\{name} {name}",
-        lambda state, x: Named(label, value(x), (x,)),
-        keeps_scripts_outside=True,
-    )
+    example = build(_ANY)
+    _DEFINED_LABELS.update([example.label] if isinstance(example, Named) else [])
+    return Builtin(spellings, lambda state, x: build(x), keeps_scripts_outside=True)
 
 
-def _exp(argument: Term) -> Term:
-    return entrywise("exp", argument)
+def _unknown(name: str) -> Builtin:
+    """One of which nothing is known."""
+
+    def build(state: ReadState, argument: Term) -> Term:
+        state.leave_open(f"nothing is known of `{name}`")
+        return terms.entrywise(lambda x: opaque(rf"\mathrm{{{name}}}(#1)", x), argument)
+
+    return Builtin(rf"\{name} {name}", build, keeps_scripts_outside=True)
 
 
 def _diag(state: ReadState, argument: Term) -> Term:
@@ -73,19 +79,72 @@ PRIMITIVES: Table[Function, Builtin] = Table(
         "abs": Builtin("abs", _primitive("abs")),
         "arctan": Builtin(r"\arctan arctan", _primitive("arctan"), keeps_scripts_outside=True),
         "gamma": Builtin("", _primitive("gamma")),
-        "digamma": Builtin("", _primitive("digamma")),
-        "sin": Builtin("", _primitive("sin")),
-        "cos": Builtin("", _primitive("cos")),
-        "erf": Builtin("", _primitive("erf")),
-        "step": Builtin("", _primitive("step")),
+        "digamma": Builtin("digamma", _primitive("digamma")),
+        "sin": Builtin(r"\sin sin", _primitive("sin"), keeps_scripts_outside=True),
+        "cos": Builtin(r"\cos cos", _primitive("cos"), keeps_scripts_outside=True),
+        "erf": Builtin(r"\erf erf", _primitive("erf"), keeps_scripts_outside=True),
+        "step": Builtin("step", _primitive("step")),
     },
 )
 _OTHERS = (
     Builtin(r"\det det Det", lambda state, x: Determinant(as_square(state, x))),
     Builtin(r"\tr \Tr \trace tr Tr trace Trace", lambda state, x: Trace(as_square(state, x))),
     Builtin(r"\diag diag Diag", _diag, keeps_scripts_outside=True, takes_a_list=True),
-    _defined("sinh", lambda x: Div(_exp(x) - _exp(-x), as_term(2))),
-    _defined("cosh", lambda x: Div(_exp(x) + _exp(-x), as_term(2))),
-    _defined("tanh", lambda x: quotient(_exp(x) - _exp(-x), _exp(x) + _exp(-x))),
+    _defined(r"\sinh sinh", terms.sinh),
+    _defined(r"\cosh cosh", terms.cosh),
+    _defined(r"\tanh tanh", terms.tanh),
+    _defined(r"\tan tan", terms.tan),
+    _defined(r"\cot cot", lambda x: Apply("cos", x) / Apply("sin", x)),
+    _defined(r"\sec", lambda x: 1 / Apply("cos", x)),
+    _defined(r"\csc", lambda x: 1 / Apply("sin", x)),
+    _defined("erfc", lambda x: terms.entrywise(lambda u: 1 - Apply("erf", u), x)),
+    _defined("sigmoid Sigmoid expit logistic", terms.sigmoid),
+    _defined("softplus Softplus", terms.softplus),
+    _defined("softmax Softmax", terms.softmax),
+    _defined("logit", terms.logit),
+    _defined("ReLU relu Relu RELU", terms.relu),
+    _defined(r"\sgn \sign sign sgn", terms.signum),
+    _defined("vec", terms.vec),
+    *map(_unknown, ("arcsin", "arccos", "coth")),
 )
 BUILTINS = {name: row for row in (*PRIMITIVES.values(), *_OTHERS) for name in row.spellings.split()}
+
+_MOMENTS = {
+    spelling: kind
+    for kind, spellings in {
+        "E": "E",
+        "Var": "Var var V",
+        "Cov": "Cov cov",
+        "Corr": "Corr corr Cor cor",
+        "Std": "Std std SD sd",
+    }.items()
+    for spelling in spellings.split()
+}
+_LAWS = {
+    spelling: law
+    for law, spellings in {
+        "normal": r"\mathcal{N} N Normal MVN Norm",
+        "bernoulli": "Bern Ber Bernoulli",
+        "binomial": "Bin Binom Binomial",
+        "poisson": "Poiss Pois Poi Poisson",
+        "uniform": r"\mathcal{U} Unif Uniform",
+        "beta": "Bet Beta",
+        "gamma": "Gam Gamma Ga",
+        "exponential": "Exp Exponential",
+    }.items()
+    for spelling in spellings.split()
+}
+
+
+def moment_of(name: Name) -> str | None:
+    """Which of E, Var, Cov, Corr and Std the name spells."""
+    base = name.base
+    fonts = {r"\mathbb"} if base.text == "V" else {r"\mathbb", r"\mathbf"}
+    is_plain = set(base.marks) <= fonts and (base.text != "V" or bool(base.marks))
+    return _MOMENTS.get(base.text) if is_plain else None
+
+
+def law_of(name: Name) -> str | None:
+    """The key of the law whose density the name spells."""
+    base = name.base
+    return _LAWS.get(base.text if base.is_word and not base.marks else str(base))

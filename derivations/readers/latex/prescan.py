@@ -19,6 +19,7 @@ from derivations.readers.latex.names import (
 )
 from derivations.readers.latex.syntax import Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.usage import Usage
 from derivations.terms import ONE, Size
 
 BIG_OPERATORS = (r"\sum", r"\prod")
@@ -39,6 +40,7 @@ class Prescan:
     """Letters typed in a row that some equation defines as one name."""
     variables: set[Name] = field(default_factory=set)
     """What is differentiated by."""
+    usage: Usage = field(default_factory=Usage)
 
     def is_estimate(self, name: Name) -> bool:
         """A variable with a hat or a star on it."""
@@ -85,6 +87,7 @@ def prescan_chain(found: Prescan, chain: Chain, section: int = 0) -> None:
 
 def prescan(found: Prescan, run: Run) -> None:
     """Add what one side of a relation shows."""
+    found.usage.note(run)
     for inner in walk(run):
         for k, node in enumerate(inner):
             if node.text in BIG_OPERATORS:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from derivations.readers.latex.names import Name
 from derivations.readers.latex.notes import Guess
@@ -37,6 +37,8 @@ class ReadState:
     guesses: set[Term] = field(default_factory=set)
     """The symbols that were read without a declaration."""
     calls: dict[Term, Call] = field(default_factory=dict)
+    memo: dict[object, Any] = field(default_factory=dict)
+    """What one part of the grammar leaves for a later part of the same formula."""
     depth: int = 0
     choices: list[str] = field(default_factory=list)
 

@@ -14,7 +14,7 @@ from derivations.terms import Dimension, Index, Named, Statement, Term, subterms
 
 Trait = Literal[
     "scalar", "vector", "matrix", "square", "random", "constant", "function", "density",
-    "positive", "nonnegative", "probability", "whole",
+    "positive", "nonnegative", "probability", "whole", "entrywise",
 ]  # fmt: skip
 _RIVALS: tuple[set[Trait], ...] = (
     {"scalar", "vector", "matrix"},

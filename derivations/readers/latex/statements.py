@@ -9,6 +9,7 @@ from functools import partial
 from derivations.readers.latex import shapes, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.grammar.densities import with_marginals
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.reading import ReadState, certain
 from derivations.readers.latex.scope import NameScope
@@ -53,7 +54,7 @@ def statement(left: Run, sign: str, right: Run, state: ReadState) -> Statement:
     relation = shapes.compare(state, first, SIGNS[sign], expression(state, right))
     if relation.sign not in ("=", "!=") and ONE not in relation.left.shape:
         raise Unread(rf"`{sign}` between matrices has two meanings: write `\succ`, or one entry")
-    return _for_allowed_pairs(state.scope, relation)
+    return _for_allowed_pairs(state.scope, with_marginals(state, relation))
 
 
 def links(chain: Chain) -> list[_Link]:

@@ -3,38 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.dots import without_dots
+from derivations.readers.latex.nodes import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import MAX_NESTING, Token, Unread, tokenize
+
+__all__ = ["PRIME", "Node", "Run", "parse", "parse_text", "spell", "split", "walk"]
 
 _NODE_KINDS = {"RELATION": "MARK", "TEXT": "WORD", "ROW": "MARK", "BINOMIAL": "OTHER"}
 _ARGUMENT_COUNTS = {"LETTER": 0, "NUMBER": 0, "WORD": 0, "OTHER": 0, "ACCENT": 1, "FRACTION": 2}
 _SIGNS = ("SIGN", "TIMES", "MARK")
-
-
-@dataclass(frozen=True)
-class Node:
-    kind: str
-    text: str
-    arguments: tuple[Run, ...] = ()
-    scripts: tuple[tuple[str, Run], ...] = ()
-    """Each is `_` or `^` with its content. A prime is a superscript."""
-    at: int = field(default=0, compare=False)
-    end: int = field(default=0, compare=False)
-
-    @property
-    def bare(self) -> Node:
-        return replace(self, scripts=())
-
-    def script(self, sign: str) -> Run | None:
-        return next((run for own, run in self.scripts if own == sign), None)
-
-
-Run = tuple[Node, ...]
-PRIME: Run = (Node("OTHER", "'"),)
 
 
 def parse(tokens: Sequence[Token]) -> Run:
@@ -71,7 +52,7 @@ def _run(rest: list[Token], closing: str, depth: int) -> tuple[Run, Token]:
             inside, last = (PRIME, sign) if sign.kind == "PRIME" else _argument(rest, depth)
             scripts.append(("^" if sign.kind == "PRIME" else sign.text, inside))
         nodes.append(Node(kind, token.text, tuple(arguments), tuple(scripts), token.at, last.end))
-    return tuple(nodes), token
+    return without_dots(tuple(nodes)), token
 
 
 def _argument(rest: list[Token], depth: int) -> tuple[Run, Token]:
@@ -128,15 +109,19 @@ _OPERAND_ENDS = ("LETTER", "NUMBER", "WORD", "CLOSE", "END", "FINISH", "PRIME")
 
 
 def _evaluates(tokens: list[Token], bar: int) -> bool:
-    """A lone bar with a subscript, after one derivative that is all of the side."""
+    """A lone bar with scripts after one term that starts the side: a derivative, or F|ₐᵇ."""
     is_scripted = [token.text for token in tokens[bar + 1 : bar + 2]] == ["_"]
     if tokens[bar].text not in ("|", r"\rvert") or not is_scripted:
         return False
-    depths = accumulate(
-        (t.kind in ("OPEN", "BEGIN")) - (t.kind in ("CLOSE", "END")) for t in tokens
+    depths = list(
+        accumulate((t.kind in ("OPEN", "BEGIN")) - (t.kind in ("CLOSE", "END")) for t in tokens)
+    )
+    after = (k + 1 for k in range(bar + 2, len(tokens) - 1) if depths[k] == depths[bar])
+    has_limits = tokens[next(after, bar)].text == "^" and not any(
+        t.kind == "BAR" or t.text == r"\int" for t in tokens[:bar]
     )
     is_one_term = all(d or t.kind != "SIGN" for t, d in zip(tokens[:bar], depths, strict=False))
-    return is_one_term and tokens[0].text in (r"\frac", r"\nabla")
+    return is_one_term and (has_limits or tokens[0].text in (r"\frac", r"\nabla"))
 
 
 def _is_loose(opening: Token, closing: str) -> bool:
@@ -156,38 +141,3 @@ def _double_bars(tokens: list[Token]) -> Iterator[Token]:
         if not skip:
             yield Token("BAR", r"\|", token.at, following.end) if is_double else token
         skip = is_double
-
-
-def split(run: Run, *marks: str) -> list[Run]:
-    parts: list[list[Node]] = [[]]
-    for node in run:
-        if node.text in marks and node.kind in ("MARK", "TIMES"):
-            parts.append([])
-        else:
-            parts[-1].append(node)
-    return [tuple(part) for part in parts]
-
-
-def walk(run: Run) -> Iterator[Run]:
-    """The run, and each one inside it."""
-    yield run
-    for node in run:
-        for inner in (*node.arguments, *(script for _, script in node.scripts)):
-            yield from walk(inner)
-
-
-def spell(run: Run) -> str:
-    """LaTeX that is the same for all ways to type the same thing."""
-    pieces = []
-    for node in run:
-        inner = [spell(argument) for argument in node.arguments]
-        if node.kind == "OPEN":
-            gap = " " * node.text[-1].isalpha()
-            pieces.append(node.text + gap + inner[0] + v.BRACKETS.get(node.text, "|"))
-        elif node.kind == "WORD":
-            pieces.append(rf"\mathrm{{{node.text}}}")
-        else:
-            pieces.append(node.text + "".join(f"{{{argument}}}" for argument in inner))
-        for sign, script in node.scripts:
-            pieces[-1] += "'" if script == PRIME else f"{sign}{{{spell(script)}}}"
-    return "".join(p + " " if p[0] == "\\" and p[-1].isalpha() else p for p in pieces).strip()

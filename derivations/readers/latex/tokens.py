@@ -395,7 +395,7 @@ class _Tokenizer:
         if not word:
             yield self._token("GAP", name, at)
         elif re.fullmatch(r"arg\s*(min|max)", word):
-            yield self._token("OTHER", r"\arg", at)
+            yield self._token("OTHER", rf"\arg{word[-3:]}", at)
         elif word.isascii() and word.isalpha() and len(word) == 1:
             yield self._token("LETTER", word, at)
         elif re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", word) and word.lower() not in v.PROSE:

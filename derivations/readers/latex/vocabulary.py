@@ -38,7 +38,9 @@ SAME = _spellings(
         "'": r"\prime",
         ":": r"\colon",
         r"\top": r"\intercal",
-        r"\odot": r"\circ",
+        r"\binom": r"\dbinom \tbinom",
+        r"\emptyset": r"\varnothing",
+        r"\setminus": r"\backslash",
         "/": r"\div",
         r"\dots": r"... .... \ldots \cdots \vdots \ddots \dotsc \dotsb \hdots",
         r"\frac": r"\dfrac \tfrac \cfrac",
@@ -80,8 +82,9 @@ SIDED = {
 }  # fmt: skip
 BRACKETS = {
     "(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle", r"\lvert": r"\rvert",
-    r"\lVert": r"\rVert",
+    r"\lVert": r"\rVert", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil",
 }  # fmt: skip
+GROUPING = ("(", "[", r"\{")
 
 UPRIGHT = {r"\mathrm", r"\text"}
 DECORATIONS = {SAME.get(accent, accent) for accent in glyphs.ACCENTS} | _commands(
@@ -99,7 +102,10 @@ ALGEBRAIC = {"=", ":=", "=:", "!=", "<", "<=", ">", ">=", r"\succ", r"\succeq", 
 _OTHER_RELATIONS = _commands("sim approx simeq cong propto leftarrow to in notin ll gg subset perp")
 ARROWS = {r"\iff", r"\implies", r"\impliedby"}
 
-FOREIGN_WORDS = {"sin", "cos", "tan", "max", "min", "argmin", "argmax", "sign", "cov", "var", "Var"}
+FOREIGN_WORDS = {
+    "max", "min", "argmin", "argmax", "cov", "var", "Var", "Cov", "Corr", "Pr", "KL", "RSS", "TSS",
+    "ESS", "SSE", "SSR", "SST", "MSE", "MAE", "RMSE", "AIC", "BIC", "ELBO", "Bias",
+}  # fmt: skip
 """Typed without a backslash, these are still no products."""
 INDEX_LETTERS = ("i", "j", "k", "l", r"\ell")
 """Left free and undeclared, these mean "for each"; any other subscript may be part of a name."""
@@ -110,7 +116,25 @@ DEVIATIONS = {"s", "S", r"\sigma", r"\tau"}
 """Letters that stand for the positive root of their square."""
 NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}
 """Letters whose square a display may define."""
-NO_ALGEBRA = _commands("arg argmin argmax min max sup inf lim")
+NO_ALGEBRA: set[str] = set()
+FUNCTION_LETTERS = {*"fghlpqFGHJLMPQR"} | _commands("ell sigma phi varphi psi pi Phi Psi Gamma")
+"""Before a bracket these are functions, unless the page also uses them as factors."""
+BINDERS = {
+    spelling: name
+    for name in ("min", "max", "sup", "inf", "lim", "limsup", "liminf", "argmin", "argmax")
+    for spelling in (name, "\\" + name)
+}
+INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3}
+ORDERS = {"<", "<=", ">", ">="}
+SET_SIGNS = _commands("cap cup setminus emptyset subseteq supset vee wedge neg")
+NO_NUMBERS = {
+    r"\pm": "stands for two values: write one relation for each",
+    r"\mp": "stands for two values: write one relation for each",
+    r"\infty": "is no number, and is read only as a limit",
+    r"\dots": r"leaves out terms whose pattern is not certain: write a `\sum` or a `\prod`",
+    r"\int": "has no differential that can be read: end it with `\\, dx`",
+}
+"""Signs that no term stands for, each with the reason."""
 
 JOINING_WORDS = {
     "and", "where", "with", "so", "thus", "hence", "then", "therefore", "gives", "that",
@@ -130,7 +154,7 @@ _KINDS = {
     "BAR": {"|", r"\|"},
     "MARK": {",", ";", ":", r"\mid"},
     "SIGN": {"+", "-"},
-    "TIMES": {r"\cdot", r"\times", "*", "/", r"\odot"},
+    "TIMES": {r"\cdot", r"\times", "*", "/", r"\odot", r"\circ", r"\otimes"},
     "PRIME": {"'"},
     "GAP": {r"\quad"},
 }

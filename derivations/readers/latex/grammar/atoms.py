@@ -5,10 +5,19 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from derivations.readers.latex import factorials, shapes, subscripts
+from derivations import terms
+from derivations.readers.latex import dots, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import entrywise
-from derivations.readers.latex.grammar import big_operators, functions
+from derivations.readers.latex.grammar import (
+    big_operators,
+    functions,
+    integrals,
+    moments,
+    special,
+    variables,
+)
+from derivations.readers.latex.grammar.templates import Template
 from derivations.readers.latex.lookup import column_of, is_defined, look_up
 from derivations.readers.latex.names import (
     BAR_OVER_ALL,
@@ -16,6 +25,7 @@ from derivations.readers.latex.names import (
     Name,
     Scripts,
     is_transpose,
+    mentions,
     name_of,
     names_in,
     places,
@@ -31,6 +41,7 @@ from derivations.terms import (
     Determinant,
     Entry,
     Index,
+    Mul,
     Named,
     Norm,
     Number,
@@ -42,8 +53,13 @@ from derivations.terms import (
     Trace,
     Transpose,
     as_term,
+    binomial,
+    constant_value,
     describe,
     fresh_index,
+    opaque,
+    position,
+    size_of_set,
     size_term,
 )
 
@@ -54,7 +70,11 @@ _MOST_DIGITS = 1000
 
 
 def atom(cursor: Cursor, node: Node) -> Term:
-    if name := name_of(node) or _sized_constant(node):
+    name = Name(Base("Pr"), node.scripts) if node.text == r"\Pr" else name_of(node)
+    one = Name(Base("1"), node.scripts) if node.kind == "NUMBER" and node.text == "1" else None
+    if (own := name or one) and (found := special.indicator(cursor, node, own)):
+        return scripted(cursor, found[0], found[1].scripts, node)
+    if name := name or _sized_constant(node):
         return functions.call(cursor, name) or _named(cursor, name, node)
     if node.kind == "OPEN":
         term, scripts = _bracketed(cursor, node)
@@ -74,6 +94,7 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
     if BAR_OVER_ALL in name.base.marks and not is_defined(cursor.state, name):
         return scripted(cursor, _mean(cursor, name), name.scripts, node)
     term, scripts = look_up(cursor.state, name)
+    _require_indices(cursor, name, term, scripts)
     above = scripts[0][1] if scripts else ()
     is_entry = isinstance(term, Entry) and term.shape == SCALAR
     if isinstance(term, Entry) and is_entry and above and ONE not in term.matrix.shape:
@@ -85,6 +106,17 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
     elif is_entry and name.script("_") and is_transpose(above) and above != PRIME:
         cursor.state.doubt(f"`{name}` transposes a scalar: if it is a row, `define` it")
     return scripted(cursor, term, scripts, node)
+
+
+def _require_indices(cursor: Cursor, name: Name, term: Term, left: Scripts) -> None:
+    """What is written with a bound letter in its scripts depends on it."""
+    parts = term.parts if isinstance(term, Named) else ()
+    held = [*term.free, *(x for part in parts for x in part.free)]
+    for text, index in cursor.state.indices.items():
+        is_written = any(mentions(s, text) for sign, s in name.scripts if (sign, s) not in left)
+        names = {each.name for each in held}
+        if is_written and not any(each.name in names for each in index.free):
+            raise Unread(f"it does not show how `{name}` depends on `{text}`: `define` it")
 
 
 def _mean(cursor: Cursor, name: Name) -> Term:
@@ -106,8 +138,15 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
         if len(node.text) > _MOST_DIGITS or node.text.count(".") > 1 or not node.text.isascii():
             raise Unread(f"`{node.text[:20]}` is no number of at most {_MOST_DIGITS} digits")
         return Number(Fraction(node.text))
+    if node.kind == "MATRIX" and node.text in ("cases", "dcases"):
+        return special.cases(cursor, node)
     if node.kind == "MATRIX" and node.text in v.MATRICES:
         rows = [row for row in split(node.arguments[0], "\\\\") if row]
+        is_row = len(rows) == 1
+        if node.text != "vmatrix" and (
+            stack := _stacked(cursor, split(rows[0], "&") if is_row else rows, is_row)
+        ):
+            return stack
         cells = [[cursor.read(cell) for cell in split(row, "&")] for row in rows]
         block = shapes.block_matrix(cursor.state, cells)
         return Determinant(block) if node.text == "vmatrix" else block
@@ -117,25 +156,91 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
         *degree, radicand = map(cursor.read, node.arguments)
         if not degree:
             return entrywise("sqrt", radicand)
-        return Power(radicand, shapes.quotient(as_term(1), degree[0]))
+        return _root(radicand, degree[0])
+    if node.text == r"\binom":
+        return _binomial(cursor, *node.arguments)
     if node.text == r"\unclosed":
         raise Unread("its braces do not balance")
-    if node.text == r"\dots":
-        raise Unread(r"dots leave terms out: write a `\sum` or a `\prod`, or mark it `skip`")
+    if node.text in v.NO_NUMBERS:
+        raise Unread(f"`{node.text}` {v.NO_NUMBERS[node.text]}")
     shown = rf"\begin{{{node.text}}}" if node.kind == "MATRIX" else spell((node.bare,))
     raise Unread(f"`{shown}` is no notation that can be read here: rewrite it, or mark it `skip`")
+
+
+def _root(radicand: Term, degree: Term) -> Term:
+    """An odd root keeps the sign."""
+    exponent, order = shapes.quotient(as_term(1), degree), constant_value(degree)
+    is_positive = (constant_value(radicand) or 0) > 0
+    if order is None or order % 2 != 1 or is_positive or radicand.shape != SCALAR:
+        return Power(radicand, exponent)
+    return Mul((radicand, Power(Apply("abs", radicand), as_term(1 / order - 1))))
+
+
+def _binomial(cursor: Cursor, above: Run, below: Run) -> Term:
+    if not split(below, ",")[1:]:
+        total, chosen = cursor.read(above), cursor.read(below)
+        if total.shape == chosen.shape == SCALAR:
+            return binomial(total, chosen)
+    template = Template(cursor)
+    cursor.state.leave_open("nothing is known of a multinomial coefficient")
+    shown = template.arguments((*above, Node("MARK", ";"), *below))
+    return template.call(rf"\operatorname{{binom}}({shown})")
+
+
+def _stacked(cursor: Cursor, items: list[Run], is_row: bool) -> Term | None:
+    """The vector x₁, …, xₙ."""
+    at = next((k for k, item in enumerate(items) if dots.is_dots(item)), None)
+    found = dots.pattern(items[:at], items[at + 1 :]) if at is not None else None
+    if not found or found[1] + found[2] + 1 != len(items) or not found[2]:
+        return None
+    run = found[0].term
+    index = big_operators.only_index(cursor, found[0].under(r"\sum"), run)
+    with cursor.state.binding({index.name: index}):
+        body = cursor.read(run)
+    if body.shape[1 if is_row else 0] != ONE:
+        raise Unread("a list with dots is read only of numbers, rows or columns")
+    return (
+        Transpose(Stack(index, body if body.shape == SCALAR else body.T))
+        if is_row
+        else Stack(index, body)
+    )
+
+
+def _with_limits(cursor: Cursor, node: Node, below: Run, above: Run) -> Term | None:
+    """[xᵢ] for i from 1 to n is a vector, and [F] from a to b a difference."""
+    state, (inside,), (own, *rest) = cursor.state, node.arguments, split(below, "=")
+    is_variable = variables.variable_name(own) in state.scope.prescan.usage.integrated
+    if rest and node.text == "[" and not is_variable:
+        index = big_operators.only_index(cursor, node, inside)
+        with state.binding({index.name: index}):
+            return Stack(index, cursor.read(inside))
+    if not rest and (subscripts.is_index(state, below) or node.text not in ("[", ".")):
+        return None
+    return integrals.between_limits(cursor, inside, below, above)
 
 
 def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
     state, (inside,), below = cursor.state, node.arguments, node.script("_")
     above = tuple(script for script in node.scripts if script[0] == "^")
+    if below and len(above) == 1 and node.text in (*v.GROUPING, "."):
+        if term := _with_limits(cursor, node, below, above[0][1]):
+            return term, ()
     if below and len(split(below, "=")) > 1:
-        if node.text == "[" and above:
-            (index,) = big_operators.limits(state, node, inside)[:1]
-            with state.binding({index.name: index}):
-                return Stack(index, cursor.read(inside)), ()
         return _evaluated(cursor, cursor.read(inside), below), above
-    cells = [split(row, ",") for row in split(inside, ";")]
+    if node.text == "[" and special.is_event(inside):
+        return special.indicator_of(cursor, inside), node.scripts
+    if node.text == r"\langle" and not split(inside, ",", ";", "|", r"\mid")[1:]:
+        return moments.of_run(cursor, "E", below, inside), above
+    if node.text in (r"\lfloor", r"\lceil"):
+        label = rf"\mathrm{{{node.text[2:]}}}(#1)"
+        state.leave_open(f"nothing is known of `{spell((node.bare,))}`")
+        return terms.entrywise(lambda x: opaque(label, x), cursor.read(inside)), node.scripts
+    own = variables.variable_name(inside)
+    if node.text == r"\lvert" and own and own.base in state.scope.prescan.usage.sets:
+        return size_of_set(variables.named_domain(cursor, inside, is_counted=True)), node.scripts
+    cells = [split(row, ",", "&") for row in split(inside, ";")]
+    if node.text == r"\langle" and [len(row) for row in cells] == [2] and below:
+        return _opaque(cursor, node, below), above
     if node.text == r"\langle" and [len(row) for row in cells] == [2] and not below:
         left, right = shapes.same_shape(state, [cursor.read(cell) for cell in cells[0]])
         inner = shapes.dot(state, left, right)
@@ -143,22 +248,32 @@ def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
     if node.text in ("(", "[") and (cells[1:] or cells[0][1:]):
         if not any(is_transpose(script) for _, script in above):
             state.doubt("a list may be a row or a column: write it as a `bmatrix`")
-        block = shapes.block_matrix(state, [list(map(cursor.read, row)) for row in cells])
+        block = None if cells[1:] else _stacked(cursor, cells[0], is_row=True)
+        block = block or shapes.block_matrix(state, [list(map(cursor.read, row)) for row in cells])
         return block, node.scripts
     term = cursor.read(inside)
     if node.text == r"\lVert":
-        return _norm(term, spell(below or ()), spell((node,))), above
+        return _norm(term, spell(below or ())) or _opaque(cursor, node, below), above
     if node.text == r"\lvert" and term.shape == SCALAR:
         return Apply("abs", term), node.scripts
     if node.text == r"\lvert":
         if ONE in term.shape:
             raise Unread(r"bars on a vector have several meanings: write its norm as `\|x\|`")
         return Determinant(shapes.as_square(state, term)), node.scripts
-    if node.text in (*functions.GROUPING, "."):
+    if node.text in (*v.GROUPING, "."):
         return term, node.scripts
     if node.text == r"\langle":
-        raise Unread(r"`\langle .. \rangle` is read only as an inner product of two")
+        raise Unread(r"`\langle .. \rangle` is read only as a mean, or an inner product of two")
     raise Unread(f"`{node.text}` is no bracket that can be read")
+
+
+def _opaque(cursor: Cursor, node: Node, below: Run | None) -> Term:
+    """A norm or an inner product of an unknown kind."""
+    template = Template(cursor)
+    opening, closing = (r"\Vert",) * 2 if node.text == r"\lVert" else (r"\langle", r"\rangle")
+    label = f"{opening} {template.arguments(node.arguments[0])} {closing}"
+    cursor.state.leave_open(f"nothing is known of `{spell((node,))}`")
+    return template.call(label + (template.scripts((("_", below),)) if below else ""))
 
 
 def _evaluated(cursor: Cursor, body: Term, below: Run) -> Term:
@@ -167,21 +282,18 @@ def _evaluated(cursor: Cursor, body: Term, below: Run) -> Term:
         sides = [cursor.read(side) for side in split(pair, "=")]
         if len(sides) != 2 or not isinstance(sides[0], Symbol):
             raise Unread(f"`{spell(pair)}` gives no value to a declared symbol")
-        factorials.require_fixed(body, sides[0])
         values.append((sides[0], shapes.same_shape(cursor.state, sides)[1]))
     return At(body, tuple(values))
 
 
-def _norm(term: Term, kind: str, shown: str) -> Term:
+def _norm(term: Term, kind: str) -> Term | None:
     is_matrix = ONE not in term.shape
     if kind in ("F", r"\mathrm{Fro}", r"\mathrm{fro}") or (kind in ("", "2") and not is_matrix):
         return Norm(term)
     if kind == "1" and term.shape[1] == ONE and term.shape != SCALAR:
         index = fresh_index(Index("i", term.shape[0]), term)
         return Sum(index, Apply("abs", Entry(term, index, None)))
-    raise Unread(
-        f"`{shown}` is read only as the 1- or 2-norm of a vector, or with `_F` of a matrix"
-    )
+    return None
 
 
 def scripted(cursor: Cursor, term: Term, scripts: Scripts, node: Node) -> Term:
@@ -221,6 +333,17 @@ def _raised(cursor: Cursor, term: Term, script: Run, shown: str) -> Term:
         if term == Constant("e"):
             return entrywise("exp", exponent)
         raise Unread(f"the exponent in `{shown}` is {describe(exponent.shape)}")
+    if (
+        (base := constant_value(term)) is not None
+        and base <= 0
+        and constant_value(exponent) is None
+    ):
+        if base == 0:
+            # The logarithm makes it a condition that the exponent is positive.
+            return Named("0^{#1}", 0 * Apply("log", exponent), (exponent,))
+        if position(exponent) is None:
+            state.leave_open(f"nothing is known of `{shown}` unless its exponent is a size")
+            return opaque("(#1)^{#2}", term, exponent)
     if term.shape != SCALAR and ONE in term.shape:
         raise Unread(rf"`{shown}` is a power of a vector: write `\|x\|^2` or `x \odot x`")
     return Power(shapes.as_square(state, term), exponent)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derivations.readers.latex import factorials
+from derivations.readers.latex import usage
 from derivations.readers.latex.function_table import is_defined_builtin
-from derivations.readers.latex.grammar import atoms
+from derivations.readers.latex.grammar import atoms, dependence, functions
 from derivations.readers.latex.names import Base, Name, name_of
 from derivations.readers.latex.prescan import is_differential
 from derivations.readers.latex.reading import ReadState
@@ -18,10 +18,13 @@ from derivations.terms import (
     ONE,
     SCALAR,
     At,
+    Binder,
+    Call,
     Derivative,
     Dimension,
     Div,
     Entry,
+    Index,
     Named,
     Power,
     Symbol,
@@ -31,6 +34,7 @@ from derivations.terms import (
     free_symbols,
     map_children,
     substitute,
+    subterms,
 )
 
 if TYPE_CHECKING:
@@ -97,7 +101,7 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     outer = node.scripts if is_fraction else ()
     rest: list[Factor] = []
     if is_fraction and node.arguments[0][1:]:
-        body = cursor.read(node.arguments[0][1:])
+        body = _called_after(cursor, node) or cursor.read(node.arguments[0][1:])
     else:
         body, rest = _operand(cursor, node, variables)
     for variable in variables if mark.text == "d" else ():
@@ -116,15 +120,32 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     return atoms.scripted(cursor, term, outer, node), rest
 
 
+def _called_after(cursor: Cursor, node: Node) -> Term | None:
+    """The f(a) of df/dx (a)."""
+    above, bracket = node.arguments[0][1:], cursor.peek()
+    name = name_of(above[0]) if len(above) == 1 else None
+    if name is None or bracket is None or bracket.text != "(" or node.scripts:
+        return None
+    if usage.holds_arguments(bracket) and not bracket.scripts:
+        return functions.call(cursor, name, is_function=True)
+    if usage.key(name) in cursor.state.scope.prescan.usage.called:
+        raise Unread(rf"`{spell((bracket,))}` may be a point or a factor: write `\cdot` or a bar")
+    return None
+
+
 def _as_name(term: Term) -> Named | None:
     return term if isinstance(term, Named) and not is_defined_builtin(term) else None
 
 
-def _scripted_call(term: Term) -> Named | None:
+def _scripted_call(term: Term) -> Term | None:
     """The f(x) of f(x)⁻¹, or of a scalar f(x)ᵀ."""
     if isinstance(term, Power) and term.exponent == as_term(-1):
-        return _as_name(term.base)
-    return _as_name(term.argument) if isinstance(term, Transpose) and term.shape == SCALAR else None
+        inner = term.base
+    elif isinstance(term, Transpose) and term.shape == SCALAR:
+        inner = term.argument
+    else:
+        return None
+    return inner if isinstance(inner, Call) else _as_name(inner)
 
 
 def _variables(cursor: Cursor, below: Run, order: int) -> list[Term]:
@@ -149,7 +170,7 @@ def _operand(cursor: Cursor, node: Node, variables: list[Term]) -> tuple[Term, l
     first = factors[0]
     varying = frozenset().union(*(variable.free for variable in variables))
     name, scripted_call = _as_name(first.term), _scripted_call(first.term)
-    is_call = bool(scripted_call or (name and name.parts))
+    is_call = bool(scripted_call or (name and name.parts)) or first.term in state.calls
     is_closed = is_call or (first.node.kind == "OPEN" and not first.node.scripts)
     ends = [
         k
@@ -203,8 +224,6 @@ def _differentiated(
     columns = [variable for variable in reversed(variables) if not isinstance(variable, Transpose)]
     for k, variable in enumerate([*columns, *rows]):
         generic = _by(state, generic, variable, is_first=k == 0)
-    for symbol in values:
-        factorials.require_fixed(generic, symbol)
     term = substitute(generic, values)
     state.calls[term] = generic, values, parameters
     return term
@@ -225,27 +244,35 @@ def _by(state: ReadState, body: Term, variable: Term, is_first: bool) -> Term:
 
 def _plainly_by(state: ReadState, body: Term, variable: Term) -> Term:
     whole = variable.matrix if isinstance(variable, Entry) else variable
-    factorials.require_fixed(body, whole)
-    if isinstance(whole, Symbol):
-        unsure = state.suspects if whole in body.free else state.guesses
-        if others := sorted((unsure - {whole}) & body.free, key=repr):
-            shown = others[0].latex()
-            raise Unread(
-                f"`{shown}` may depend on `{whole.name}`: add a `define` or a `let` for it"
-            )
-        return Derivative(body, variable)
+    if isinstance(whole, Symbol | Call):
+        return dependence.derivative(state, body, variable, whole)
+    if isinstance(variable, Named) and variable.parts and isinstance(variable.value, Transpose):
+        # A declared μₖ is a row of one symbol, so that the other members are held fixed.
+        if isinstance(row := variable.value.argument, Entry) and isinstance(row.matrix, Symbol):
+            if body.shape != SCALAR:
+                raise Unread(f"only a scalar has a derivative by `{variable.latex()}`")
+            return Transpose(_plainly_by(state, body, row))
     if isinstance(variable, Power) and variable.exponent == as_term(2) and variable.shape == SCALAR:
         root = variable.base
         return Div(_plainly_by(state, body, root), 2 * root)
     if isinstance(whole, Named) and not is_defined_builtin(whole):
         symbol = Symbol(whole.latex(), whole.shape)
+        body = dependence.through_names(state, body, whole)
         freed = with_symbol(body, whole, symbol)
+        if any(isinstance(part, Index) for part in whole.parts) and _binds(body, whole):
+            raise Unread(f"`{whole.latex()}` is defined, and also summed over: declare it")
         if symbol in freed.free:
             if set(free_symbols(freed)) & whole.free:
                 state.doubt(f"`{symbol.name}` is defined, yet is a variable here: declare it")
             inner = replace(variable, matrix=symbol) if isinstance(variable, Entry) else symbol
             return At(Derivative(freed, inner), ((symbol, whole),))
     raise Unread(f"`{variable.latex()}` is no symbol to differentiate by: declare it with `let`")
+
+
+def _binds(body: Term, member: Named) -> bool:
+    """Whether the body holds other members of the family, which may be this one."""
+    totals = [part.body for part in subterms(body) if isinstance(part, Binder)]
+    return any(isinstance(p, Named) and p.label == member.label for p in subterms(*totals))
 
 
 def with_symbol(term: Term, name: Named, symbol: Symbol) -> Term:

@@ -5,16 +5,24 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from derivations.readers.latex import factorials, shapes
+from derivations.readers.latex import shapes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import BUILTINS
-from derivations.readers.latex.grammar import atoms, big_operators, calculus, functions
+from derivations.readers.latex.grammar import (
+    atoms,
+    big_operators,
+    binders,
+    calculus,
+    functions,
+    integrals,
+    moments,
+)
 from derivations.readers.latex.names import merge_words
 from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Node, Run, spell
 from derivations.readers.latex.tokens import MAX_NESTING, Unread
-from derivations.terms import ONE, SCALAR, Hadamard, Mul, Neg, Term
+from derivations.terms import ONE, SCALAR, Hadamard, Mul, Neg, Term, factorial, kronecker, opaque
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,8 @@ class Cursor:
 
     def __init__(self, state: ReadState, run: Run) -> None:
         self.state = state
-        self.run = merge_words(calculus.with_fractions(run), self._is_word)
+        run = integrals.with_integrals(calculus.with_fractions(run))
+        self.run = binders.with_arguments(merge_words(run, self._is_word))
         self.at = 0
 
     def _is_word(self, text: str) -> bool:
@@ -115,15 +124,22 @@ class Cursor:
             raise Unread(f"it is nested more than {MAX_NESTING} deep")
         if node.text in BIG_OPERATORS:
             term, rest = big_operators.big_operator(self, node, tight)
+        elif node.text in v.BINDERS and not self.state.scope.is_word(node.text):
+            term, rest = binders.binder(self, node)
+        elif node.kind == "INTEGRAL":
+            term, rest = integrals.read_integral(self, node), []
+        elif moments.is_moment(self, node):
+            term, rest = moments.moment(self, node)
         elif calculus.is_derivative(self.state, node):
             term, rest = calculus.derivative(self, node)
-        elif node.kind in ("WORD", "OTHER") and functions.is_builtin(self.state, node):
+        elif node.kind in ("WORD", "OTHER") and functions.is_builtin(self, node):
             term, rest = functions.builtin(self, node)
         else:
             term, rest = atoms.atom(self, node), []
             if (mark := self.peek()) and mark.text == "!":
-                self.state.doubt(factorials.DOUBT)
-                term = atoms.scripted(self, factorials.factorial(term), self.take().scripts, mark)
+                if term.shape != SCALAR:
+                    raise Unread("a factorial is read only of a number")
+                term = atoms.scripted(self, factorial(term), self.take().scripts, mark)
         self.state.depth -= 1
         return [Factor(Neg(term) if minuses % 2 else term, node), *rest]
 
@@ -149,7 +165,11 @@ class Cursor:
             advice = rf"it is not clear what `/{shown}` divides by: use `\frac` or brackets"
             count = len(right) if right[1:] and state.is_other_way(advice) else 1
             return [shapes.quotient(whole(left), whole(right[:count])), *right[count:]]
-        if sign == r"\odot":
+        if sign == r"\otimes":
+            return [kronecker(whole(left), whole(right))]
+        if sign == r"\circ" and not _are_arrays(state, [whole(left), whole(right)]):
+            raise Unread(r"`\circ` may compose two functions: write `f(g(x))`, or `\odot`")
+        if sign in (r"\odot", r"\circ"):
             advice = rf"it is not clear what `\odot {shown}` joins: use brackets"
             shaped = [term for term in (*left, *right) if term.shape != SCALAR]
             if shaped[2:] and state.is_other_way(advice):
@@ -157,6 +177,10 @@ class Cursor:
                 return [*left[:-1], Hadamard(*pair), *right[1:]]
             return [Hadamard(*shapes.same_shape(state, [whole(left), whole(right)]))]
         if _is_column(left) and _is_column(right):
+            if sign == r"\times":
+                pair = shapes.same_shape(state, [whole(left), whole(right)])
+                state.doubt(r"`\times` joins two columns: write `x^\top y` or `x \odot y`")
+                return [opaque(r"(#1) \times (#2)", *pair, size=pair[0].shape)]
             if sign != r"\cdot":
                 state.doubt(rf"`{sign}` joins two columns: write `x^\top y` or `x \odot y`")
             return [shapes.dot(state, whole(left), whole(right))]
@@ -168,6 +192,12 @@ class Cursor:
 def _is_mixed_number(whole: Node, fraction: Node) -> bool:
     parts = [spell(run) for run in ((whole,), *fraction.arguments)]
     return fraction.text == r"\frac" and all(map(str.isdigit, parts))
+
+
+def _are_arrays(state: ReadState, pair: list[Term]) -> bool:
+    """Columns, or matrices that are declared: an undeclared capital may be a map."""
+    is_guessed = any(term in state.guesses and ONE not in term.shape for term in pair)
+    return SCALAR not in (pair[0].shape, pair[1].shape) and not is_guessed
 
 
 def _is_column(factors: list[Term]) -> bool:

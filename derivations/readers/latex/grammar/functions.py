@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from derivations.readers.latex import factorials, guesses, lookup, shapes
+from derivations.readers.latex import lookup, shapes
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.function_table import BUILTINS, entrywise
-from derivations.readers.latex.grammar import atoms
-from derivations.readers.latex.names import Base, Name, is_transpose, name_of
+from derivations.readers.latex.function_table import BUILTINS, entrywise, moment_of
+from derivations.readers.latex.grammar import atoms, unknowns
+from derivations.readers.latex.names import Name, is_transpose, name_of
+from derivations.readers.latex.nodes import is_grouping
 from derivations.readers.latex.prescan import BIG_OPERATORS
-from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
@@ -32,20 +32,23 @@ from derivations.terms import (
     describe,
     fresh_index,
     substitute,
-    subterms,
 )
 
 if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor, Factor
 
 _ANY = "?"
+_REACHING = (*BIG_OPERATORS, *v.INTEGRALS)
 SEPARATORS = (",", ";", "|", r"\mid")
-GROUPING = ("(", "[", r"\{")
-_FUNCTION_LETTERS = {*"fghlpq", r"\ell", r"\sigma", r"\phi", r"\varphi", r"\psi", r"\pi"}
 
 
-def is_builtin(state: ReadState, node: Node) -> bool:
-    return node.text in BUILTINS and not state.scope.is_word(node.text)
+def is_builtin(cursor: Cursor, node: Node) -> bool:
+    """With a script that it does not take, as in erf⁻¹(p), it is another function."""
+    if node.text not in BUILTINS or cursor.state.scope.is_word(node.text):
+        return False
+    is_other = node.script("_") and not BUILTINS[node.text].takes_a_base
+    is_other = is_other or spell(node.script("^") or ()).startswith(("-", "'"))
+    return not (is_other and node.kind == "WORD" and is_grouping(cursor.peek()))
 
 
 def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
@@ -53,7 +56,7 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     following = cursor.peek()
     rest: list[Factor] = []
     advice = f"it is not clear how far `{node.text}` reaches: put brackets round its argument alone"
-    if following and following.kind == "OPEN" and following.text in GROUPING:
+    if following and following.kind == "OPEN" and following.text in v.GROUPING:
         bracket, outer = cursor.take(), following.scripts
         commutes = function.keeps_scripts_outside or all(is_transpose(run) for _, run in outer)
         if outer and not commutes and state.is_other_way(advice):
@@ -77,14 +80,14 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
 
 def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
     first = cursor.peek()
-    if first and first.text in BIG_OPERATORS:
+    if first and first.text in _REACHING:
         factors = cursor.factor(tight=True)
         return factors[0].term, factors[1:]
     factors = cursor.factors()
     count = 1
     for factor in factors[1:]:
-        ends = factor.node.text in (*BUILTINS, *BIG_OPERATORS) and factor.node.text != r"\exp"
-        ends = ends and not (factors[0].node.text == r"\frac" and factor.node.text in BIG_OPERATORS)
+        ends = factor.node.text in (*BUILTINS, *_REACHING) and factor.node.text != r"\exp"
+        ends = ends and not (factors[0].node.text == r"\frac" and factor.node.text in _REACHING)
         if ends or factor.sign not in ("", "/"):
             break
         count += 1
@@ -112,10 +115,17 @@ def _fits(own: tuple[str, ...], called: tuple[str, ...]) -> bool:
     return len(own) == len(called) and all(b in (a, _ANY) for a, b in zip(own, called, strict=True))
 
 
-def call(cursor: Cursor, name: Name) -> Term | None:
+def call(cursor: Cursor, name: Name, is_function: bool = False) -> Term | None:
     """The call that starts with the name, or None if the name is a factor."""
+    bracket = cursor.peek()
+    if bracket is None or not is_grouping(bracket):
+        return None
+    return defined_call(cursor, name) or unknowns.call(cursor, name, bracket, is_function)
+
+
+def defined_call(cursor: Cursor, name: Name) -> Term | None:
     state, bracket = cursor.state, cursor.peek()
-    if bracket is None or bracket.kind != "OPEN" or bracket.text not in GROUPING:
+    if bracket is None or not is_grouping(bracket):
         return None
     arguments = split(bracket.arguments[0], *SEPARATORS)
     for part, rest in name.readings():
@@ -130,44 +140,17 @@ def call(cursor: Cursor, name: Name) -> Term | None:
                     continue
                 if (term := _bound(cursor, meaning, indices, arguments, len(rest))) is not None:
                     return atoms.scripted(cursor, term, cursor.take().scripts, bracket)
-        is_plain_too = any(meaning.parameters is None for meaning, _ in state.scope.matching(part))
-        if candidates and not (is_plain_too and len(arguments) == 1 and arguments[0][1:]):
+        if candidates and not moment_of(name):
             shown = f"{name}{spell((bracket.bare,))}"
-            raise Unread(
-                f"`{shown}` does not fit how `{part}` is defined: add `define {shown} = ...`"
-            )
-    _require_product(state, name, bracket, arguments)
+            is_plain = any(each.parameters is None for each, _ in state.scope.matching(part))
+            is_factor = state.scope.prescan.usage.is_factor(name) and name.base.text in v.DENSITIES
+            if not (is_plain or is_factor):
+                state.memo["function", name] = True
+            if part.base.text not in v.DENSITIES:
+                state.doubt(
+                    f"`{shown}` does not fit how `{part}` is defined: add `define {shown} = ...`"
+                )
     return None
-
-
-def _require_product(state: ReadState, name: Name, bracket: Node, arguments: list[Run]) -> None:
-    scope, base = state.scope, name.base
-    shown = f"{name}{spell((bracket.bare,))}"
-    as_function = f"add `define {shown} = ...`"
-    is_known = any(
-        any(scope.matching(part)) or part in state.parameters for part, _ in name.readings()
-    )
-    is_known |= base.text in scope.prescan.sizes or base in scope.prescan.sequences
-    is_known |= base.text in state.indices or base.text in ("I", "1", "0")
-    is_list = len(arguments) > 1 and bracket.text == "(" and not bracket.scripts
-    if is_list:
-        raise Unread(f"`{shown}` is no known function: {as_function}")
-    if base.is_word:
-        raise Unread(rf"`{shown}` is no known function: {as_function}, or write `\cdot`")
-    inside = arguments[0]
-    holds_one_name = len(inside) == 1 and name_of(inside[0]) is not None and not bracket.scripts
-    looks_called = base.text in _FUNCTION_LETTERS and not name.script("^")
-    # As in p(1 − p).
-    is_known |= len(inside) > 1 and name_of(inside[-1]) == name
-    if not is_known and is_transpose(name.script("^") or ()):
-        raise guesses.needs_declaration(Name(base))
-    if not is_known and (holds_one_name or looks_called or base in scope.prescan.called):
-        raise Unread(
-            f"`{shown}` may be a call or a product: {as_function}, "
-            f"or {guesses.declaration(name, scalar=True)}"
-        )
-    if holds_one_name or (not is_known and not name.scripts and base == Base(base.text)):
-        state.doubt(rf"`{shown}` is read as a product: if it is one, write `\cdot`")
 
 
 def _bound(
@@ -193,22 +176,11 @@ def _bound(
         variable = parameters[0]
         if parameters[1:] or not isinstance(variable, Symbol) or variable.shape != SCALAR:
             raise Unread(rf"a prime on `{meaning.name}` names no variable: write `\partial`")
-        factorials.require_fixed(generic, variable)
         for _ in range(primes):
             generic = Derivative(generic, variable)
         return At(generic, ((variable, values[variable]),)) if values else generic
-    term = _put(generic, values)
-    state.calls[term] = generic, values, parameters
-    return term
-
-
-def _put(generic: Term, values: dict[Term, Term]) -> Term:
     term = substitute(generic, values)
-    if not factorials.arguments_in(generic) & set(values):
-        return term
-    term = factorials.renewed(term)
-    if any(isinstance(part, At) for part in subterms(term)):
-        raise Unread("a factorial under a derivative cannot be given another argument")
+    state.calls[term] = generic, values, parameters
     return term
 
 
@@ -237,7 +209,7 @@ def _is_entrywise(meaning: Meaning, argument: Term) -> bool:
 
 
 def _on_entries(generic: Term, parameter: Term, argument: Term) -> Term:
-    if generic.free - {parameter} or factorials.arguments_in(generic):
+    if generic.free - {parameter}:
         raise Unread(f"a function of a scalar is called on {describe(argument.shape)}")
     index = fresh_index(Index("i", argument.shape[0]), argument, generic)
     stack = Stack(index, substitute(generic, {parameter: Entry(argument, index, None)}))

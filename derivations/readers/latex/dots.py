@@ -1,0 +1,232 @@
+"""Dots that stand for a sum, a product or a list, where the terms round them show the pattern."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from derivations.readers.latex.nodes import Node, Run, bracketed, spell, walk
+
+DOTS = r"\dots"
+_HOLE = Node("OTHER", "?")
+_LONGEST_FACTOR = 4
+_INFINITY: Run = (Node("OTHER", r"\infty"),)
+
+
+class Pattern(NamedTuple):
+    term: Run
+    letter: Node
+    first: int
+    last: Run
+
+    def under(self, sign: str) -> Node:
+        """The sign, with the range as its scripts."""
+        below = (self.letter, Node("MARK", "="), *_number(self.first))
+        return Node("OTHER", sign, scripts=(("_", below), ("^", self.last)))
+
+
+def is_dots(run: Run) -> bool:
+    return len(run) == 1 and run[0].text == DOTS and not run[0].scripts
+
+
+def without_dots(run: Run) -> Run:
+    """With a Σ or a ∏ for each stretch of dots whose pattern is certain."""
+    for k in range(len(run) - 1, 0, -1):
+        if k < len(run) and is_dots(run[k : k + 1]):
+            run = (_as_sum(run, k) if run[k - 1].text == "+" else _as_product(run, k)) or run
+    return run
+
+
+def pattern(before: list[Run], after: list[Run]) -> tuple[Pattern, int, int] | None:
+    """What the items on both sides of dots follow, and how many on each side belong to it."""
+    is_endless = not after
+    pair = before[-2:] if is_endless else [*before[-1:], after[0]]
+    ends: set[tuple[Run, Run]] = set()
+    if len(pair) != 2 or not all(pair):
+        return None
+    term = _common(pair[0], pair[1], ends)
+    if len(ends) != 1 or term is None:
+        return None
+    ((start, last),) = ends
+    if not _is_whole(start) or not _is_last(last):
+        return None
+    first, taken = int(start[0].text), 1 + is_endless
+    if is_endless and last != _number(first + 1):
+        return None
+    while taken < len(before) and first and _plain(before[-taken - 1]) == _at(term, first - 1):
+        first, taken = first - 1, taken + 1
+    is_subscript = any(_HOLE in (node.script("_") or ()) for inner in walk(term) for node in inner)
+    if is_endless and taken < 3 - is_subscript:
+        return None
+    if taken == 1 and first > 1 and not is_subscript:
+        return None
+    if taken < len(before) and _fits(term, before[-taken - 1]):
+        return None
+    used = {node.text for item in pair for inner in walk(item) for node in inner}
+    text = next((each for each in "ijklmrst" if each not in used), None)
+    if text is None or (_is_whole(last) and int(last[0].text) <= first):
+        return None
+    letter, count = Node("LETTER", text), len(after[:1])
+    if after[1:] and [node.text for node in last[1:]] == ["-", "1"]:
+        if after[1] == _filled(term, last[:1]):
+            last, count = last[:1], 2
+    if count < len(after) and _fits(term, after[count]) and not _is_next(term, last, after[count]):
+        return None
+    found = Pattern(_filled(term, (letter,)), letter, first, _INFINITY if is_endless else last)
+    return found, taken, count
+
+
+def _as_sum(run: Run, dots: int) -> Run | None:
+    if run[dots + 1 :] and run[dots + 1].text != "+":
+        return None
+    before = _added(run[: dots - 1][::-1])
+    # The last may follow a minus, and so has a sign of its own.
+    if sum(map(len, before)) + len(before) < dots and before:
+        stop = run[dots - sum(map(len, before)) - len(before) - 1]
+        before = before[:-1] if stop.text == "-" else before
+    before = [item[::-1] for item in reversed(before)]
+    after = _added(run[dots + 2 :]) if run[dots + 1 :] else []
+    return _replaced(run, dots, pattern(before, after), before, after, 1, r"\sum")
+
+
+def _added(run: Run) -> list[Run]:
+    """The terms as far as they are joined by plus signs."""
+    items: list[Run] = [()]
+    for node in run:
+        if node.text == "+":
+            items.append(())
+        elif node.kind in ("SIGN", "MARK"):
+            break
+        else:
+            items[-1] += (node,)
+    return items
+
+
+def _as_product(run: Run, dots: int) -> Run | None:
+    gap = int(run[dots - 1].text in (r"\cdot", r"\times"))
+    for width in range(1, _LONGEST_FACTOR + 1):
+        before = [item[::-1] for item in reversed(_multiplied(run[:dots][::-1], width, gap))]
+        after = _multiplied(run[dots + 1 :], width, gap)
+        found = pattern(before, after) if before and after else None
+        # In f(x₁) ⋯ f(xₙ) g the factors are two nodes long, and in log x₁ ⋯ xₙ only one.
+        if found and not any(node.kind == "OTHER" for node in found[0].term):
+            return _replaced(run, dots, found, before, after, gap, r"\prod")
+    return None
+
+
+def _multiplied(run: Run, width: int, gap: int) -> list[Run]:
+    items = []
+    for start in range(0, len(run) - width - gap + 1, width + gap):
+        item = run[start + gap : start + gap + width]
+        is_joined = not gap or run[start].text in (r"\cdot", r"\times")
+        if not is_joined or any(node.kind in ("SIGN", "MARK", "TIMES") for node in item):
+            break
+        items.append(item)
+    return items
+
+
+def _replaced(
+    run: Run,
+    dots: int,
+    found: tuple[Pattern, int, int] | None,
+    before: list[Run],
+    after: list[Run],
+    gap: int,
+    sign: str,
+) -> Run | None:
+    if found is None:
+        return None
+    own, taken, count = found
+    start = dots - sum(len(item) + gap for item in before[-taken:])
+    end = dots + 1 + sum(len(item) + gap for item in after[:count])
+    whole = bracketed((own.under(sign), bracketed(own.term)))
+    return (*run[:start], replace(whole, at=run[start].at, end=run[end - 1].end), *run[end:])
+
+
+def _common(first: Run, second: Run, ends: set[tuple[Run, Run]]) -> Run | None:
+    """The first, with a hole wherever it differs from the second. `ends` gets what differs."""
+    if _is_whole(first) and first != second and _is_last(second):
+        ends.add((first, second))
+        return (_HOLE,)
+    if len(first) != len(second):
+        return None
+    nodes = []
+    for a, b in zip(first, second, strict=True):
+        if not a.script("^") and (above := b.script("^")) and _is_last(above):
+            a = replace(a, scripts=(*a.scripts, ("^", _number(1))))
+        node = a
+        if a.text != b.text:
+            if a.kind != "NUMBER" or _common((a.bare,), (b.bare,), ends) is None:
+                return None
+            node = _HOLE
+        signs = [sign for sign, _ in a.scripts]
+        if signs != [sign for sign, _ in b.scripts] or len(a.arguments) != len(b.arguments):
+            return None
+        inner = [_common(x, y, ends) for x, y in zip(_inner(a), _inner(b), strict=True)]
+        if None in inner:
+            return None
+        nodes.append(_with_inner(node, signs, [each or () for each in inner]))
+    return tuple(nodes)
+
+
+def _inner(node: Node) -> list[Run]:
+    return [*node.arguments, *(script for _, script in node.scripts)]
+
+
+def _with_inner(node: Node, signs: list[str], inner: list[Run]) -> Node:
+    count = len(inner) - len(signs)
+    scripts = tuple(zip(signs, inner[count:], strict=True))
+    return replace(node, arguments=tuple(inner[:count]), scripts=scripts)
+
+
+def _filled(term: Run, value: Run) -> Run:
+    if term == (_HOLE,):
+        return value
+    return tuple(
+        _with_inner(
+            node if node.bare != _HOLE else value[0] if not value[1:] else bracketed(value),
+            [sign for sign, _ in node.scripts],
+            [
+                *([value] if node.bare == _HOLE and value[1:] else []),
+                *(_filled(inner, value) for inner in _inner(node)),
+            ],
+        )
+        for node in term
+    )
+
+
+def _at(term: Run, number: int) -> Run:
+    return _plain(_filled(term, _number(number)))
+
+
+def _plain(run: Run) -> Run:
+    """With no first or zeroth powers."""
+    one = ("^", _number(1))
+    kept = [node for node in run if node.script("^") != _number(0)]
+    nodes = (replace(node, scripts=tuple(s for s in node.scripts if s != one)) for node in kept)
+    return tuple(nodes) or _number(1)
+
+
+def _fits(term: Run, item: Run) -> bool:
+    """Whether the item is the term at some other place, which would break the pattern."""
+    ends: set[tuple[Run, Run]] = set()
+    return _common(_filled(term, _number(99)), item, ends) is not None and len(ends) == 1
+
+
+def _is_next(term: Run, last: Run, item: Run) -> bool:
+    return item == _filled(term, (*last, Node("SIGN", "+"), *_number(1)))
+
+
+def _number(value: int) -> Run:
+    return (Node("NUMBER", str(value)),)
+
+
+def _is_whole(run: Run) -> bool:
+    return len(run) == 1 and spell(run).isdecimal() and len(run[0].text) < 5
+
+
+def _is_last(run: Run) -> bool:
+    """Such as 10, n or n − 1."""
+    is_shifted = len(run) == 3 and run[1].kind == "SIGN" and _is_whole(run[2:])
+    is_letter = bool(run) and run[0].kind == "LETTER" and not run[0].script("^")
+    return _is_whole(run) or (is_letter and (len(run) == 1 or is_shifted))

@@ -1,0 +1,64 @@
+"""How a page uses each name beside brackets, which tells a call from a product."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.names import Base, Name, name_of
+from derivations.readers.latex.nodes import Node, Run, is_grouping, split
+
+Key = tuple[Base, bool]
+
+
+def key(name: Name) -> Key:
+    """β₀ and βⱼ are used alike, and apart from β."""
+    return name.base, name.script("_") is not None
+
+
+def holds_arguments(bracket: Node) -> bool:
+    """Nobody puts brackets round one name, a number or a list to multiply by it."""
+    (inside,) = bracket.arguments
+    is_simple = len(inside) == 1 and (name_of(inside[0]) or inside[0].kind == "NUMBER")
+    if is_simple:
+        return not (bracket.scripts and inside[0].scripts) and bracket.text != "["
+    return any(node.kind == "MARK" for node in inside) and not bracket.script("^")
+
+
+@dataclass
+class Usage:
+    factors: set[Key] = field(default_factory=set)
+    """What stands somewhere with no bracket after it."""
+    called: set[Key] = field(default_factory=set)
+    integrated: set[Name] = field(default_factory=set)
+    sets: set[Base] = field(default_factory=set)
+
+    def is_factor(self, name: Name) -> bool:
+        return key(name) in self.factors
+
+    def note(self, run: Run) -> None:
+        has_integral = False
+        for k, node in enumerate(run):
+            before, after = run[k - 1].text if k else "", run[k + 1] if run[k + 1 :] else None
+            has_integral |= node.text in v.INTEGRALS
+            if name := name_of(node):
+                if after and is_grouping(after):
+                    self.called.update([key(name)] if holds_arguments(after) else [])
+                elif before not in (r"\partial", r"\nabla", "d", r"\sim") and not any(
+                    sign == "^" and script[:1] and script[0].text == "'"
+                    for sign, script in name.scripts
+                ):
+                    self.factors.add(key(name))
+                self.integrated.update([name] if has_integral and before == "d" else [])
+            else:
+                for inner in node.arguments:
+                    self.note(inner)
+                if has_integral and node.text == r"\frac":
+                    *_, mark, last = (node, node, *node.arguments[0])
+                    own = name_of(last) if mark.text == "d" else None
+                    self.integrated.update([own] if own else [])
+                if node.text == r"\sum":
+                    for part in split(node.script("_") or (), r"\in")[1:]:
+                        self.sets.update(own.base for own in map(name_of, part[:1]) if own)
+            if node.script("^") and node.text == "e":
+                self.note(node.script("^") or ())

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from derivations.readers.latex import guesses, subscripts
+from derivations.readers.latex import guesses, implications, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import BUILTINS
 from derivations.readers.latex.grammar.calculus import with_symbol
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.grammar.functions import SEPARATORS, outline
 from derivations.readers.latex.names import (
-    Base,
     Name,
     index_places,
     is_transpose,
@@ -27,7 +26,19 @@ from derivations.readers.latex.reading import Reading, ReadState, read_all
 from derivations.readers.latex.scope import Meaning, NameScope
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import ONE, SCALAR, Index, Named, ShapeError, Stack, Symbol, Term, Transpose
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Expectation,
+    Index,
+    Named,
+    ShapeError,
+    Stack,
+    Symbol,
+    Term,
+    Transpose,
+    subterms,
+)
 
 
 @dataclass(frozen=True)
@@ -148,10 +159,9 @@ def _meaning(head: DefinitionHead, body: Run, all_scalar: bool, state: ReadState
             symbol = Symbol(parameter.latex(), parameter.shape)
             value = with_symbol(value, parameter, symbol)
             parameters[k] = symbol if symbol in value.free else head.arguments[k]
-        elif isinstance(parameter, Symbol) and parameter not in value.free:
-            # The body may hold it in a way that was not read, so no other value may be put for it.
+        elif isinstance(parameter, Symbol) and _is_only_partly_read(state, parameter, value):
             parameters[k] = head.arguments[k]
-    if value.shape != SCALAR and state.parameters:
+    if value.shape != SCALAR and any(each.shape == SCALAR for each in state.parameters.values()):
         state.doubt(f"the parameters of `{head}` are read as scalars: declare them with `let`")
     indices = _indices(state, head.name)
     shown, parts = label(head.name, indices), list[Term](indices)
@@ -191,27 +201,32 @@ def _parameter(state: ReadState, written: Run, body: Run, all_scalar: bool) -> T
             return written
     root = name.readings()[1][0] if spell(name.script("^") or ()) == "2" else name
     root = Name(name.base) if root.script("^") and root is not name else root
-    stands_bare = any(
-        root == part and not any(sign == "_" for sign, _ in rest)
-        for other in names_in(body)
-        for part, rest in other.readings()
-    )
-    if name.base in scope.prescan.sequences and not name.scripts and not stands_bare:
-        try:
-            return guesses.sequence(state, name.base, scope.prescan.sequences[name.base])
-        except Unread:
-            return written
-    if not name.scripts and any(n.base == name.base and n.script("_") for n in names_in(body)):
+    if name.base.is_word or guesses.is_operator(name):
         return written
-    may_be_scalar = Base(name.base.text).is_plain and r"\mathbf" not in name.base.marks
-    if not may_be_scalar or (name.base in scope.prescan.not_scalar and not all_scalar):
+    shape = SCALAR if all_scalar else scope.shape(root) or SCALAR
+    if all_scalar and scope.shape(root) not in (None, SCALAR) and not is_known:
         return written
     if all_scalar and any(
         is_transpose(n.script("^") or ()) for n in names_in(body) if n.base == name.base
     ):
         return written
-    state.parameters[root] = Symbol(str(root))
+    state.parameters[root] = symbol = Symbol(str(root), shape, scope.is_random(root))
+    scope.origins[symbol] = root
+    if not is_known and (shape != SCALAR or root.base.is_capital):
+        guesses.symbol(state, root, shape)
     return expression(state, written)
+
+
+def _is_only_partly_read(state: ReadState, parameter: Symbol, value: Term) -> bool:
+    """Whether the body holds the parameter in a way that another value would not reach."""
+    origins = state.scope.origins
+    if parameter.random and any(isinstance(part, Expectation) for part in subterms(value)):
+        return True
+    return parameter not in value.free or any(
+        implications.may_overlap(state, parameter, other)
+        for other in value.free
+        if other in origins
+    )
 
 
 def _is_a_subscript(body: Run, text: str) -> bool:
@@ -241,7 +256,7 @@ def _indices(state: ReadState, name: Name) -> tuple[Index, ...]:
             raise Unread(f"`{name}` is a recursion, which cannot be read: name its two sides apart")
         known = subscripts.known_index(state, text)
         if isinstance(known, Index):
-            found[text] = known
+            found[text] = Index(text, state.sizes.size(known.last), known.first)
         elif text in prescan.ranges:
             found[text] = Index(text, prescan.ranges[text])
     return tuple(found.values())

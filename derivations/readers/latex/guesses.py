@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from derivations.readers.latex import subscripts
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.indexing import member, own_part
 from derivations.readers.latex.names import (
     BOLD,
     Base,
@@ -11,23 +15,22 @@ from derivations.readers.latex.names import (
     index_places,
     is_transpose,
     letter,
-    marks_an_estimate,
+    names_in,
 )
 from derivations.readers.latex.reading import ReadState
-from derivations.readers.latex.syntax import PRIME, Run, spell, split
+from derivations.readers.latex.syntax import Run, split
 from derivations.readers.latex.tokens import Unread
-from derivations.readers.latex.unify import filled
+from derivations.readers.latex.unify import filled, is_guessed
 from derivations.terms import (
     ONE,
     SCALAR,
     Constant,
-    Dimension,
     Identity,
     Index,
     Shape,
-    Size,
     Symbol,
     Term,
+    describe,
 )
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
@@ -36,10 +39,27 @@ _RESIDUALS = ("e", "r", r"\epsilon", r"\varepsilon")
 
 
 def declaration(name: Name, scalar: bool = False) -> str:
-    base = name.base
-    capital = not base.is_word and base.text.lstrip("\\")[0].isupper()
-    space = "" if scalar or base.is_word else r"^{n \times p}" if capital else "^n"
+    space = (
+        "" if scalar or name.base.is_word else r"^{n \times p}" if name.base.is_capital else "^n"
+    )
     return rf"`let {name} \in \mathbb{{R}}{space}`"
+
+
+def require_no_operator(state: ReadState, name: Name) -> None:
+    """Read as a factor, an operator would be linear and would commute."""
+    base, prescan = name.base, state.scope.prescan
+    is_named_like_one = base.is_word or r"\mathcal" in base.marks or base == Base(r"\Delta")
+    is_applied = is_named_like_one and base in prescan.applied and base.text not in prescan.words
+    if is_operator(name) or is_applied or base.text in v.FOREIGN_WORDS:
+        raise Unread(f"`{base}` may be an operator: put brackets round what it acts on")
+
+
+def is_operator(name: Name) -> bool:
+    """No declaration makes a number of it."""
+    base = name.base
+    if base.is_word:
+        return base.text in ("Var", "Cov", "Corr", "Pr")
+    return r"\mathbb" in base.marks and base.text in ("E", "P", "V")
 
 
 def needs_declaration(name: Name, why: str = "is not declared") -> Unread:
@@ -54,37 +74,42 @@ def constant(state: ReadState, name: Name) -> tuple[Term, Scripts] | None:
     """e, π, I, and vectors and matrices of ones or zeros."""
     base, below, above = name.base, name.script("_"), name.script("^")
     prescan = state.scope.prescan
-    if base == Base(r"\pi") and not below and base not in prescan.sequences:
-        if name not in prescan.variables:
+    if base == Base(r"\pi") and not below and not _is_used_otherwise(state, base):
+        if name not in prescan.variables and not index_places("^", above or ()):
             return Constant("pi"), name.scripts
     if base == Base("e") and not below and above and not is_transpose(above):
+        if own_part(prescan, name)[0].scripts and not _is_in_brackets_only(state, above):
+            return None
         return Constant("e"), name.scripts
-    if (
-        base == Base("e")
-        and not name.scripts
-        and base not in {*prescan.sequences, *prescan.not_scalar}
-    ):
-        if not state.scope.of_base(base):
+    if base == Base("e") and not name.scripts and not _is_used_otherwise(state, base):
+        if not state.scope.of_base(base) and state.scope.shape(name) in (None, SCALAR):
             state.doubt(f"`e` is read as the constant: if it is not, add {declaration(name)}")
+            state.suppose("`e` is Euler's number")
             return Constant("e"), ()
     pair = index_places("_", below or ())
     if (
         base == Base(r"\delta")
         and len(pair) == 2
         and all(subscripts.is_index(state, p) for p in pair)
+        and not _is_used_otherwise(state, base)
     ):
         known = [subscripts.known_index(state, letter(place) or "i") for place in pair]
-        if lasts := [index.last for index in known if isinstance(index, Index)]:
-            return subscripts.pick(state, Identity(lasts[0]), pair, str(name)), name.scripts[1:]
-        raise Unread(rf"`{name}` needs a range: add `let {spell(pair[0])} \in \{{1, \dots, n\}}`")
+        for last in [index.last for index in known if isinstance(index, Index)]:
+            with suppress(Unread):
+                entry = subscripts.pick(state, Identity(last), pair, str(name))
+                state.suppose(r"`\delta` is Kronecker's")
+                return entry, name.scripts[1:]
     if base.text not in ("I", "1", "0") or base.marks not in _FONTS_OF_CONSTANTS:
         return None
     if below and subscripts.is_index(state, below):
-        raise needs_declaration(Name(base, (("_", below),)))
+        return None
+    if base == Base("I") and _is_a_number(state, name):
+        return None
     rest = name.scripts[1:] if below else name.scripts
-    sizes = [subscripts.size(state, part) for part in split(below, r"\times", ",")] if below else []
+    parts = split(below, r"\times", ",") if below else []
     if below and len(below) == 2 and all(letter((node,)) for node in below):
-        raise needs_declaration(name)
+        parts = [(node,) for node in below]
+    sizes = [subscripts.size(state, part) for part in parts]
     advice = f"the size of `{base}` does not show: write it as `{base}_n`"
     rows = sizes[0] if sizes else state.sizes.fresh(advice)
     if len(sizes) > 2 or (base.text == "I" and len(set(sizes)) > 1):
@@ -97,108 +122,114 @@ def constant(state: ReadState, name: Name) -> tuple[Term, Scripts] | None:
     return filled(1 if base.text == "1" else 0, (rows, columns)), rest
 
 
-def sequence(state: ReadState, base: Base, sizes: tuple[Size, ...]) -> Symbol:
-    """The vector or matrix whose entries the page writes with that base."""
-    name = Name(base)
-    is_capital = not base.without(BOLD).marks and not base.is_plain and not base.is_word
-    if BOLD in base.marks or len(sizes) > 2 or (is_capital and len(sizes) == 1):
-        raise needs_declaration(name)
-    if base in state.scope.prescan.not_scalar and len(sizes) == 1:
-        raise needs_declaration(name, "may be a vector or a matrix")
-    note_doubt(state, name, declaration(name))
-    state.guesses.add(symbol := Symbol(str(name), (sizes[0], sizes[1] if sizes[1:] else ONE)))
-    return symbol
+def _is_in_brackets_only(state: ReadState, above: Run) -> bool:
+    """e^{(x)} is a power, while e^{(i)} and e^* are names."""
+    inside = index_places("^", above)
+    return bool(inside) and not any(subscripts.is_index(state, place) for place in inside)
 
 
-def guess(state: ReadState, name: Name) -> tuple[Term, Scripts]:
-    scope, base = state.scope, name.base
-    places: list[Run] = []
-    rest = list(name.scripts)
-    for sign, script in reversed(name.scripts[:2]):
-        own = index_places(sign, script)
-        if own and any(subscripts.is_index(state, place) for place in own):
-            places += own
-            rest.remove((sign, script))
-    if places:
-        return _entry(state, name, places), tuple(rest)
-    own_name, left = next(reading for reading in name.readings() if _is_name(reading[0]))
-    if (text := _size_name(own_name)) in scope.prescan.sizes:
-        return Dimension(text), left
-    numbered = own_name.script("_")
-    if base in scope.prescan.sequences and numbered and not own_name.script("^"):
-        whole = sequence(state, base, scope.prescan.sequences[base])
-        if subscripts.subscript(state, numbered, whole.shape[0]) and whole.shape[1] == ONE:
-            return subscripts.pick(state, whole, [numbered], str(own_name)), left
-    if not own_name.scripts and (base in scope.prescan.sequences or scope.of_base(base)):
-        if base in scope.prescan.sequences or any(m.indices for m in scope.of_base(base)):
-            raise needs_declaration(own_name, "also stands with an index")
-    if not Base(base.text).is_plain or any(mark.startswith(r"\math") for mark in base.marks):
-        raise needs_declaration(own_name)
-    if {base, Base(base.text)} & scope.prescan.not_scalar:
-        raise needs_declaration(Name(base), "may be a vector or a matrix")
-    note_doubt(state, own_name, declaration(own_name, scalar=True))
-    state.guesses.add(symbol := Symbol(str(own_name)))
-    return symbol, left
+def _is_used_otherwise(state: ReadState, base: Base) -> bool:
+    """Whether the page makes a symbol of π, e or δ."""
+    scope, name = state.scope, Name(base)
+    if any(scope.says(name, trait) for trait in ("vector", "random", "probability", "scalar")):
+        return True
+    if base.text == r"\pi":
+        return scope.shape(name) not in (None, SCALAR)
+    if base.text == r"\delta":
+        uses = [use for use in scope.survey.uses.values() if use.name.base.text == base.text]
+        defined = {alone.name.base for alone in scope.survey.defined}
+        return base in defined or any(len(u.member.places) != 2 or u.name.base.marks for u in uses)
+    return base in {*scope.prescan.spans, *scope.prescan.not_scalar}
+
+
+def _is_a_number(state: ReadState, name: Name) -> bool:
+    """Whether I is a symbol, such as an income or the value of an integral."""
+    scope, below = state.scope, name.script("_")
+    if below is None:
+        return scope.shape(Name(name.base)) == SCALAR
+    return any(
+        node.kind not in ("LETTER", "NUMBER", "SIGN", "TIMES") and node.text != ","
+        for node in below
+    )
 
 
 def shape_of_call(state: ReadState, name: Name) -> Shape:
     """The shape of the values of a function that nothing defines."""
-    return SCALAR
+    own = own_part(state.scope.prescan, name)[0]
+    return state.scope.shape(own, is_called=True) or SCALAR
 
 
 def variable(state: ReadState, name: Name) -> Symbol:
     """A symbol for an integral, a sum over a set or another operator to bind."""
     known = state.scope.plain(name)
-    return Symbol(str(name), known.value.shape if known and not known.parameters else SCALAR)
+    if known and not known.parameters:
+        return Symbol(str(name), known.value.shape)
+    return Symbol(str(name), state.scope.shape(name) or SCALAR)
 
 
-def _size_name(name: Name) -> str:
-    return str(name) if name.scripts else name.base.text if not name.base.marks else ""
+def symbol(state: ReadState, name: Name, shape: Shape, written: Name | None = None) -> Symbol:
+    """`written` is the entry that the page writes, if it never writes the whole."""
+    found = Symbol(str(name), shape, state.scope.is_random(written or name))
+    note(state, found, found, written or name)
+    return found
 
 
-def _is_name(name: Name) -> bool:
-    """A superscript is part of an undeclared name only where it can be no exponent."""
-    above = name.script("^")
-    if above is None:
-        return True
-    is_label = len(above) == 1 and (above[0].kind == "WORD" or marks_an_estimate(above))
-    is_iterate = len(above) == 1 and above[0].text == "(" and len(above[0].arguments[0]) == 1
-    return is_label or is_iterate or (above == PRIME and name.script("_") is not None)
+def note(state: ReadState, term: Term, free: object, name: Name) -> None:
+    """Record what is guessed in reading the name as that term, whose symbol or family is `free`."""
+    scope, base = state.scope, name.base
+    state.guesses.add(term)
+    scope.origins[free] = name
+    is_whole = isinstance(term, Symbol) and scope.key(name) != term.name
+    shape = SCALAR if is_whole else term.shape
+    if not scope.is_shape_said(name):
+        if shape != SCALAR or base.is_capital:
+            state.suppose(f"`{name}` is {_in_words(shape)}")
+        if shape != SCALAR:
+            state.leave_open(f"the shape of `{name}` is a guess: declare it with `let`")
+    elif shape[0] == shape[1] != ONE and not scope.says(name, "square") and _is_inferred(shape):
+        state.suppose(f"`{name}` is square")
+    note_doubt(state, name, declaration(name, scalar=shape == SCALAR))
 
 
-def _entry(state: ReadState, name: Name, places: list[Run]) -> Term:
-    prescan = state.scope.prescan
-    if state.scope.of_base(name.base):
-        raise needs_declaration(name, "does not fit what its letter stands for")
-    sizes = prescan.sequences.get(name.base)
-    if sizes is None or len(sizes) != len(places):
-        known = [subscripts.known_index(state, letter(place) or "x") for place in places]
-        lasts = [
-            index.last if isinstance(index, Index) else prescan.ranges.get(letter(place) or "")
-            for index, place in zip(known, places, strict=True)
-        ]
-        if sizes or None in lasts:
-            raise needs_declaration(Name(name.base))
-        sizes = tuple(last for last in lasts if last)
-    return subscripts.pick(state, sequence(state, name.base, sizes), places, str(name))
+def _is_inferred(shape: Shape) -> bool:
+    return any(is_guessed(name) for size in shape for name, _ in size.parts)
+
+
+def _in_words(shape: Shape) -> str:
+    if shape == SCALAR:
+        return "a scalar"
+    if not _is_inferred(shape):
+        return describe(shape)
+    if ONE in shape:
+        return "a column" if shape[1] == ONE else "a row"
+    return "a square matrix" if shape[0] == shape[1] else "a matrix"
 
 
 def note_doubt(state: ReadState, name: Name, declared: str) -> None:
     """A name that looks derived from others may be tied to them by the prose."""
-    scope, base, below = state.scope, name.base, name.script("_")
+    scope, base = state.scope, name.base
+    own = member(scope.prescan, name, scope.prescan.may_be_an_index)
+    is_member = own.is_indexed and own.is_plain
+    below = None if is_member else name.script("_")
     relatives = [Base(base.text.upper()), Base(base.text.upper()).bold(), base.bold()]
+    is_described = scope.is_shape_said(name) or scope.says(name, "random")
     looks_derived = (
-        bool(base.marks or name.script("^"))
+        bool(base.without(BOLD).marks or (name.script("^") and not is_member))
+        or base.is_word
+        or (base.is_capital and not is_described and not scope.is_random(name))
         or base.text in (*_RESIDUALS, "i")
         or (below is not None and not (len(below) == 1 and below[0].kind == "NUMBER"))
-        or any(scope.of_base(relative) for relative in relatives)
+        or any(scope.of_base(relative) for relative in relatives if relative != base)
+        or bool(name.scripts and scope.of_base(base) and not is_described)
+        or scope.survey.has_relatives(scope.key(name))
     )
     reason = scope.surroundings.unread_meaning(name)
     is_fitted = r"\hat" in base.marks or base.text in _RESIDUALS
+    is_fitted |= any(each in scope.prescan.variables for each in names_in(below or ()))
     if (reason or is_fitted) and not (
         scope.prescan.is_estimate(name) or name in scope.prescan.variables
     ):
-        scope.suspects.add(str(name))
+        scope.suspects.update({str(name), str(base)} if is_member else {str(name)})
     if reason or (looks_derived and not scope.surroundings.solves_for(name)):
         advice = f"add `define {name} = ...`, or {declared} if it is tied to nothing"
-        state.doubt(f"`{name}` {reason or 'is not declared'}: {advice}")
+        state.leave_open(f"`{name}` {reason or 'is not declared'}: {advice}")

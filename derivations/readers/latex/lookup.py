@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import nullcontext, suppress
 
-from derivations.readers.latex import guesses, subscripts
+from derivations.readers.latex import families, guesses, subscripts
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.indexing import own_part
 from derivations.readers.latex.names import (
     BOLD,
     Base,
     Name,
     Scripts,
+    brackets_of,
     index_places,
     marks_an_estimate,
     places,
 )
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Meaning
-from derivations.readers.latex.syntax import walk
+from derivations.readers.latex.syntax import PRIME, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     ONE,
     SCALAR,
     Apply,
+    Call,
     Div,
     Entry,
     Index,
@@ -44,8 +48,11 @@ def instances(
     for meaning, slots in state.scope.matching(name):
         if called == (meaning.parameters is not None):
             before = dict(state.free_indices)
+            if meaning.declared and isinstance(meaning.value, Call):
+                continue
             values = {
                 index: subscripts.subscript(state, slot, index.last, index.first)
+                or families.any_index(state, meaning, index, slot)
                 for index, slot in zip(meaning.indices, slots, strict=True)
             }
             if None in values.values():
@@ -55,6 +62,7 @@ def instances(
 
 
 def used(state: ReadState, meaning: Meaning, values: dict[Term, Term]) -> Term:
+    meaning = state.scope.with_randomness(meaning)
     state.scope.in_use.add(meaning)
     state.note(*meaning.notes)
     state.guesses |= meaning.guesses
@@ -73,7 +81,10 @@ def _known(state: ReadState, name: Name) -> Term | None:
             scripted = {
                 node.text for _, script in name.scripts for inner in walk(script) for node in inner
             }
-            if not meaning.indices and (summed := sorted(scripted & set(state.indices))):
+            summed = sorted(scripted & {*state.indices, *map(str, state.parameters)})
+            if not meaning.indices and summed and (called is False or summed[0] in state.indices):
+                if not meaning.by_directive or summed[0] not in state.indices:
+                    return None
                 advice = rf"put `let {summed[0]} \in \{{1, \dots, n\}}` before it"
                 raise Unread(f"`{name}` was introduced as one name, with no index: {advice}")
             return used(state, meaning, values)
@@ -86,34 +97,54 @@ def is_defined(state: ReadState, name: Name) -> bool:
 
 
 def _look_up(state: ReadState, name: Name) -> tuple[Term, Scripts]:
+    if guesses.is_operator(name):
+        guesses.require_no_operator(state, name)
     for part, rest in name.readings():
         term = _known(state, part)
         if term is None and state.scope.surroundings.define_ahead(part):
             term = _known(state, part)
         term = term or _implied(state, part)
-        if term and (found := _with_subscripts(state, term, rest, name)):
+        if term and (found := _with_scripts(state, term, part, rest, name)):
             return found
-    if not name.base.marks and (index := state.free_indices.get(str(name.readings()[-1][0]))):
-        if not name.script("_"):
+    if not name.base.marks and not name.script("_"):
+        if index := families.written_as_index(state, name.readings()[-1][0]):
             return index, name.scripts
-    return guesses.constant(state, name) or guesses.guess(state, name)
+    return guesses.constant(state, name) or families.guess(state, name)
 
 
-def _with_subscripts(
-    state: ReadState, term: Term, rest: Scripts, name: Name
+def _with_scripts(
+    state: ReadState, term: Term, part: Name, rest: Scripts, name: Name
 ) -> tuple[Term, Scripts] | None:
+    """A known part of the name with the rest of its scripts, unless they make a new name."""
+    scope = state.scope
+    own, left = own_part(scope.prescan, name)
     below = next((script for sign, script in rest[:1] if sign == "_"), None)
+    meaning = scope.plain(part)
+    is_stated = meaning is not None and meaning.by_directive
+    if len(left) >= len(rest):
+        return term, rest
+    above = own.script("^") or ()
     if term.shape == SCALAR:
-        return None if below else (term, rest)
+        is_power = brackets_of(above) == "(" and not subscripts.is_index(state, places(above)[0])
+        is_power = is_power and (is_stated or places(above)[0][0].kind == "LETTER")
+        return None if below or not (is_power or (is_stated and above == PRIME)) else (term, rest)
+    if not below and above == PRIME and (is_stated or scope.shape(own) is None):
+        return term, rest
+    if not is_stated and scope.shape(own) not in (None, SCALAR):
+        return None
     picks = places(below) if below else []
     rest = rest[1:] if below else rest
-    if rest and rest[0][0] == "^" and (above := index_places(*rest[0])):
+    if rest and rest[0][0] == "^" and brackets_of(rest[0][1]) == "(":
         # X⁽⁻¹⁾ is a power, and θ⁽⁰⁾ an iterate, whose meaning only the author knows.
-        if all(subscripts.is_index(state, place) for place in above):
-            picks, rest = above + picks, rest[1:]
-        elif above[0][:1] and above[0][0].kind != "SIGN":
+        indices = places(rest[0][1])
+        if all(subscripts.is_index(state, place) for place in indices):
+            picks, rest = indices + picks, rest[1:]
+    if (len(rest) > len(left) and above != PRIME) or brackets_of(below or ()):
+        if is_stated and not brackets_of(below or ()):
             raise guesses.needs_declaration(name)
-    return (subscripts.pick(state, term, picks, str(name)) if picks else term), rest
+        return None
+    entry = families.entry(state, term, own, picks, is_stated)
+    return entry and (entry, rest)
 
 
 def _implied(state: ReadState, name: Name) -> Term | None:
@@ -129,11 +160,13 @@ def _implied(state: ReadState, name: Name) -> Term | None:
         return estimate
     if name.scripts:
         return None
-    if base.marks[-1:] == (r"\bar",) and (
-        vector := column_of(state, Base(base.text, base.marks[:-1]))
-    ):
-        return _mean(name, vector)
-    return None
+    if base.marks[-1:] != (r"\bar",):
+        return None
+    plain = Base(base.text, base.marks[:-1])
+    if not any(scope.of_base(each) for each in (plain, plain.bold(), plain.without(BOLD))):
+        return families.mean(state, name, plain)
+    vector = column_of(state, plain)
+    return vector and _mean(name, vector)
 
 
 def _estimate(state: ReadState, name: Name) -> Term | None:
@@ -151,7 +184,8 @@ def _estimate(state: ReadState, name: Name) -> Term | None:
     if estimated is None or estimated.parameters is not None or estimated.value.shape[1] != ONE:
         return None
     guesses.note_doubt(state, name, guesses.declaration(name))
-    state.guesses.add(symbol := Symbol(str(name), estimated.value.shape))
+    state.guesses.add(symbol := Symbol(str(name), estimated.value.shape, scope.is_random(name)))
+    scope.origins[symbol] = name
     return symbol
 
 
@@ -165,8 +199,7 @@ def column_of(state: ReadState, base: Base) -> Term | None:
             return None
     if stacked := _whole_of_entries(state, base):
         return stacked
-    sizes = scope.prescan.sequences.get(base, ())
-    return guesses.sequence(state, base, sizes) if len(sizes) == 1 else None
+    return families.whole(state, base, 1)
 
 
 def _whole_of_entries(state: ReadState, base: Base) -> Term | None:
@@ -204,11 +237,12 @@ def look_up(state: ReadState, name: Name) -> tuple[Term, Scripts]:
         numbered = sign == "_" and bool(picks) and all(place[:1] for place in picks)
         if bold and (indexed or numbered) and bold.value.shape != SCALAR:
             if not any(scope.surroundings.define_ahead(part) for part, _ in name.readings()):
-                return _look_up(state, Name(base.bold(), name.scripts))
-    try:
-        return _look_up(state, name)
-    except Unread:
-        whole = None if name.script("_") else _whole_of_entries(state, base.without(BOLD))
-        if whole is None or indexed:
-            raise
-        return whole, name.scripts
+                with suppress(Unread) if not bold.by_directive else nullcontext():
+                    term, whole = used(state, bold, {}), Name(base.bold())
+                    if found := _with_scripts(state, term, whole, name.scripts, name):
+                        return found
+    is_whole = not (indexed or name.script("_") or Name(base) in state.parameters)
+    if is_whole and not scope.plain(Name(base)) and scope.shape(Name(base)) != SCALAR:
+        if column := _whole_of_entries(state, base.without(BOLD)):
+            return column, name.scripts
+    return _look_up(state, name)

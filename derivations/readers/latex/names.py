@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from string import ascii_lowercase
 
 from derivations.printing import glyphs
 from derivations.printing.spelling import spelled
@@ -13,6 +14,7 @@ from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, wal
 
 BOLD = r"\mathbf"
 BAR_OVER_ALL = r"\overline"
+WHOLE_AXIS = (":", r"\cdot", "*", r"\bullet", ".")
 Scripts = tuple[tuple[str, Run], ...]
 
 
@@ -32,6 +34,10 @@ class Base:
     def is_plain(self) -> bool:
         """A lower-case letter with nothing on it, which is a scalar unless the page says more."""
         return not self.marks and not self.is_word and self.text.lstrip("\\")[0].islower()
+
+    @property
+    def is_capital(self) -> bool:
+        return not self.is_word and self.text.lstrip("\\")[0].isupper()
 
     def without(self, mark: str) -> Base:
         return Base(self.text, tuple(own for own in self.marks if own != mark))
@@ -112,10 +118,34 @@ def name_of(node: Node) -> Name | None:
         return None
     fonts = sorted({mark for mark in marks if mark not in glyphs.ACCENTS})
     accents = [mark for mark in marks if mark in glyphs.ACCENTS]
-    worded = [(sign, merge_words(run, lambda word: len(word) > 2)) for sign, run in scripts]
+    worded = [
+        (sign, merge_words(part, _is_a_label))
+        for sign, run in scripts
+        for part in _parts(sign, run)
+    ]
+    if [sign for sign, _ in worded[:3]] == ["^", "^", "_"]:
+        worded[:3] = worded[2], *worded[:2]
     if [sign for sign, _ in worded[:2]] == ["^", "_"]:
         worded[:2] = worded[1], worded[0]
     return Name(Base(node.text, (*fonts, *accents)), tuple(worded))
+
+
+def _is_a_label(letters: str) -> bool:
+    """In a script, three letters are a word, unless they look like indices: ijk, abc."""
+    are_indices = len(set(letters)) == len(letters) and set(letters) <= set("ijklmnst")
+    are_indices &= len(set(letters) & set("ijkl")) > 1
+    return len(letters) > 2 and not (are_indices or letters in ascii_lowercase)
+
+
+def _parts(sign: str, script: Run) -> list[Run]:
+    """The superscripts of x^{(i)T} and x^{*2} are a label, and then what acts on the whole."""
+    is_label = (
+        script[:1] and (script[0].text in ("(", "[", "*", r"\star")) and not script[0].scripts
+    )
+    is_square = script[:1] and script[0].kind != "OPEN" and spell(script[1:]) == "2"
+    if sign == "^" and is_label and (is_transpose(script[1:]) or is_square):
+        return [script[:1], script[1:]]
+    return [script]
 
 
 def merge_words(run: Run, is_word: Callable[[str], bool]) -> Run:
@@ -131,10 +161,26 @@ def merge_words(run: Run, is_word: Callable[[str], bool]) -> Run:
         if end > start + 1:
             word = "".join(node.text for node in run[start:end])
             merged.append(replace(run[end - 1], kind="WORD", text=word, at=run[start].at))
+        elif _has_digits(run[start : start + 3]):
+            merged.append(
+                replace(
+                    run[end], kind="WORD", text=run[start].text + run[end].text, at=run[start].at
+                )
+            )
+            end += 1
         else:
             merged.append(run[start])
         start = end
     return tuple(merged)
+
+
+def _has_digits(run: Run) -> bool:
+    """As in v2, which is one name. In n2^n and a2b the number is a factor."""
+    if len(run) < 2 or run[0].kind != "LETTER" or run[0].scripts or len(run[0].text) > 1:
+        return False
+    first, number, *rest = run
+    is_last = not rest or rest[0].kind in ("SIGN", "TIMES", "MARK")
+    return number.text.isdigit() and number.at == first.at + 1 and not number.scripts and is_last
 
 
 def _touch(first: Node, second: Node) -> bool:
@@ -144,19 +190,24 @@ def _touch(first: Node, second: Node) -> bool:
 
 def places(script: Run) -> list[Run]:
     """The subscripts in `ij`, `i,j` or `i+1`, or the one in `(i)`."""
-    if len(script) == 1 and script[0].text == "(" and not script[0].scripts:
+    if len(script) == 1 and script[0].text in ("(", "[") and not script[0].scripts:
         script = script[0].arguments[0]
     if len(parts := split(script, ",")) > 1:
         return parts
-    if all(node.kind in ("LETTER", "NUMBER") or node.text in (":", r"\cdot") for node in script):
+    if all(node.kind in ("LETTER", "NUMBER") or node.text in WHOLE_AXIS for node in script):
         return [(node,) for node in script]
     return [script]
 
 
 def index_places(sign: str, script: Run) -> list[Run]:
     """A superscript holds an index only in brackets."""
-    bracketed = len(script) == 1 and script[0].text == "("
+    bracketed = len(script) == 1 and script[0].text in ("(", "[")
     return places(script) if sign == "_" or bracketed else []
+
+
+def brackets_of(script: Run) -> str:
+    """x_{(i)} and x_i are two names, and so are x^{(i)} and x^{[i]}."""
+    return script[0].text if len(script) == 1 and script[0].kind == "OPEN" else ""
 
 
 def letter(run: Run) -> str | None:

@@ -2,28 +2,48 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.names import (
+    BOLD,
     Base,
     Name,
+    brackets_of,
     index_places,
     is_transpose,
     letter,
     marks_an_estimate,
+    merge_words,
     name_of,
     names_in,
 )
-from derivations.readers.latex.syntax import Node, Run, spell, split, walk
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.usage import Usage
-from derivations.terms import ONE, Size
+from derivations.readers.latex.vocabulary import INDEX_LETTERS
+from derivations.terms import NONE, ONE, Size
 
 BIG_OPERATORS = (r"\sum", r"\prod")
+MOMENTS = {"E", "Var", "var", "Cov", "cov", "Corr", "corr", "V"}
 _LONGEST_NUMBER = 9
+_ACRONYM = re.compile("[A-Z]?SS[A-Z]?|R?MS[A-Z]|MAE|[ABD]IC|ELBO|MLE|SNR|AUC|[TF]PR|NLL|VIF")
+"""Capitals that are one name wherever they stand in a row."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scanned:
+    """A chain of relations. A side that cannot be parsed is empty."""
+
+    sides: tuple[Run, ...]
+    signs: tuple[str, ...]
+    section: int
+
+
+Span = tuple[Size, Size]
 
 
 @dataclass
@@ -34,6 +54,24 @@ class Prescan:
     ranges: dict[str, Size] = field(default_factory=dict)
     """How far each index letter runs in the sums that say so."""
     sequences: dict[Base, tuple[Size, ...]] = field(default_factory=dict)
+    """How long each is, where all sums over it fit one vector or matrix."""
+    spans: dict[Base, list[tuple[Span | None, ...]]] = field(default_factory=dict)
+    """From where to where each sum takes the subscripts of a letter. Over a set it is None."""
+    bound: set[str] = field(default_factory=set)
+    """The letters that some sum or product runs over."""
+    numbered_zero: set[Base] = field(default_factory=set)
+    uncalled: set[Name] = field(default_factory=set)
+    """The names that stand somewhere with no bracket after them."""
+    applied: set[Base] = field(default_factory=set)
+    """Those that stand somewhere right before a letter, as an operator would."""
+    primed: set[Base] = field(default_factory=set)
+    """Those that stand with a prime before another factor, as in x′y."""
+    has_transposes: bool = False
+    """It writes them with T or ⊤, so that a prime means something else."""
+    has_moments: bool = False
+    chains: list[Scanned] = field(default_factory=list)
+    scanned: dict[object, Scanned] = field(default_factory=dict)
+    """By the chain, and by what it says."""
     not_scalar: set[Base] = field(default_factory=set)
     called: set[Base] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
@@ -41,6 +79,23 @@ class Prescan:
     variables: set[Name] = field(default_factory=set)
     """What is differentiated by."""
     usage: Usage = field(default_factory=Usage)
+
+    def may_be_an_index(self, name: Name) -> bool:
+        text = str(name)
+        return text not in self.sizes and (text in self.bound or text.rstrip("'") in INDEX_LETTERS)
+
+    def is_always_called(self, name: Name) -> bool:
+        return not any(part in self.uncalled for part, _ in name.readings()[:-1] or name.readings())
+
+    def counts_from_zero(self, base: Base) -> bool:
+        return any(span and span[0] == NONE for spans in self.spans.get(base, ()) for span in spans)
+
+    def count_of(self, base: Base) -> Size | None:
+        """The n of the mean x̄, which is not the n + 1 of a longer sum."""
+        spans = {each[0] for each in self.spans.get(base, ()) if len(each) == 1}
+        ends = {span[1] for span in spans if span and span[0] == ONE}
+        ends = {end for end in ends if end.parts and not end.constant} or ends
+        return ends.pop() if len(ends) == 1 else None
 
     def is_estimate(self, name: Name) -> bool:
         """A variable with a hat or a star on it."""
@@ -80,16 +135,38 @@ def is_differential(node: Node) -> bool:
 
 def prescan_chain(found: Prescan, chain: Chain, section: int = 0) -> None:
     """Add what a chain of relations shows. Those of one section are nearest to each other."""
-    for number in range(len(chain.sides)):
+    sides, signs = content = _content(chain)
+    for side in sides:
+        prescan(found, side)
+    if signs and not sides[0] and found.chains:
+        sides = (found.chains[-1].sides[-1], *sides[1:])
+    found.chains.append(scanned := Scanned(sides, signs, section))
+    found.scanned[chain] = scanned
+    found.scanned.setdefault(content, scanned)
+
+
+def as_scanned(found: Prescan, chain: Chain) -> Scanned | None:
+    return found.scanned.get(chain) or found.scanned.get(_content(chain))
+
+
+def _content(chain: Chain) -> tuple[tuple[Run, ...], tuple[str, ...]]:
+    sides: list[Run] = [() for _ in chain.sides]
+    for number in range(len(sides)):
         with suppress(Unread):
-            prescan(found, chain.side(number))
+            sides[number] = chain.side(number)
+    return tuple(sides), tuple(sign.text for sign in chain.signs)
 
 
 def prescan(found: Prescan, run: Run) -> None:
     """Add what one side of a relation shows."""
     found.usage.note(run)
     for inner in walk(run):
+        found.words.update(_acronyms(inner))
         for k, node in enumerate(inner):
+            scripts = [script for sign, script in node.scripts if sign == "^" and script != PRIME]
+            found.has_transposes |= node.text not in BIG_OPERATORS and any(
+                map(is_transpose, scripts)
+            )
             if node.text in BIG_OPERATORS:
                 with suppress(Unread):
                     _note_sum(found, node)
@@ -103,7 +180,7 @@ def prescan(found: Prescan, run: Run) -> None:
                     found.variables.update(_unscripted(names_in(below[1:])))
             elif node.text == r"\lVert" and len(node.arguments[0]) == 1:
                 found.not_scalar.update(name.base for name in names_in(node.arguments[0])[:1])
-            elif name := name_of(node):
+            elif name := name_of(node) or sized_constant(node):
                 _note_name(found, name, inner[k + 1 : k + 2])
     _note_sequences(found, run, {})
 
@@ -114,13 +191,60 @@ def _unscripted(names: list[Name]) -> list[Name]:
     return [*parts, *(Name(part.base.without(r"\hat"), part.scripts) for part in parts)]
 
 
+def sized_constant(node: Node) -> Name | None:
+    """A plain 1 or 0 is a vector if it has a size, or is transposed."""
+    if node.kind == "NUMBER" and node.text in ("0", "1"):
+        if node.script("_") or is_transpose(node.script("^") or ()):
+            return Name(Base(node.text), tuple(sorted(node.scripts, key=lambda s: s[0] != "_")))
+    return None
+
+
+def _acronyms(run: Run) -> list[str]:
+    if sum(node.kind == "LETTER" and node.text.isupper() for node in run) < 2:
+        return []
+    words = (node.text for node in merge_words(run, _ACRONYM.fullmatch) if node.kind == "WORD")
+    return [word for word in words if _ACRONYM.fullmatch(word)]
+
+
+def _indices(node: Node) -> list[str]:
+    """The letters that a Σ or a ∏ binds."""
+    below = node.script("_") or ()
+    bounds = split(below, "<=", "<")
+    below = split(bounds[1] if len(bounds) == 3 else bounds[0], "=", "!=", ">", ">=", ":", r"\in")[
+        0
+    ]
+    parts = split(below, ",")
+    if len(below) == 2 and not parts[1:]:
+        parts = [(each,) for each in below]
+    return [text for part in parts if (text := letter(part))]
+
+
+def varies(found: Prescan, run: Run) -> bool:
+    """Whether a limit such as nᵢ has an index of its own."""
+    names = [name for node in run for _, script in node.scripts for name in names_in(script)]
+    return any(map(found.may_be_an_index, names))
+
+
+def _span(found: Prescan, node: Node) -> Span | None:
+    below, above = node.script("_") or (), node.script("^") or ()
+    if len(bounds := split(below, "<=")) == 3:
+        first, above = bounds[0], bounds[2]
+    else:
+        first = split(below, "=")[-1] if split(below, "=")[1:] else ()
+    with suppress(Unread):
+        if not varies(found, above):
+            return read_size(first) if first else ONE, read_size(above)
+    return None
+
+
 def _note_sum(found: Prescan, node: Node) -> None:
-    if last := node.script("^"):
-        size = read_size(last)
-        found.sizes.update(name for name, _ in size.parts)
-        for index in split(split(node.script("_") or (), "=")[0], ","):
-            old = found.ranges.setdefault(letter(index) or "", size)
-            found.ranges[letter(index) or ""] = size if size.at_least(old) else old
+    found.bound.update(_indices(node))
+    if span := _span(found, node):
+        size = span[1]
+        found.sizes.update(name for name, _ in size.parts if name not in found.bound)
+        for index in _indices(node):
+            old = found.ranges.setdefault(index, size)
+            found.ranges[index] = size if size.at_least(old) else old
 
 
 def _note_name(found: Prescan, name: Name, following: Run) -> None:
@@ -128,30 +252,78 @@ def _note_name(found: Prescan, name: Name, following: Run) -> None:
         for part in split(name.script("^") or (), r"\times"):
             with suppress(Unread):
                 found.sizes.update(text for text, _ in read_size(part).parts)
+    base, below = name.base, name.script("_") or ()
+    if base.text in ("I", "1", "0") and base.marks in ((), (BOLD,)):
+        nodes = [node for node in below if node.kind != "TIMES" and node.text != ","]
+        if all(node.kind in ("LETTER", "NUMBER", "SIGN") for node in nodes):
+            names = [each for node in nodes if (each := name_of(node))]
+            found.sizes.update(str(each) for each in names if not found.may_be_an_index(each))
+    found.numbered_zero.update([base] if spell(below) == "0" else [])
+    is_bracket = bool(following) and following[0].text in ("(", "[", r"\{")
+    found.has_moments |= base.text in MOMENTS and (is_bracket or r"\mathbb" in base.marks)
+    if not is_bracket or name.script("^"):
+        found.uncalled.update(
+            part for part, rest in name.readings() if all(s == "^" for s, _ in rest)
+        )
+    if following and following[0].kind in ("LETTER", "ACCENT") and not name.script("^"):
+        found.applied.add(base)
+    if following and following[0].kind in ("LETTER", "ACCENT") and name.script("^") == PRIME:
+        found.primed.update([] if following[0].script("^") == PRIME else [base])
     if any(sign == "^" and is_transpose(script) for sign, script in name.scripts):
         # β₀′ may be a name of its own, and says nothing of β.
-        numbered = (below := name.script("_")) and below[0].kind == "NUMBER"
+        numbered = below and below[0].kind == "NUMBER"
         found.not_scalar.update([] if numbered else [name.base])
     if following and following[0].text == "(" and split(following[0].arguments[0], ",", "|")[1:]:
         found.called.add(name.base)
 
 
-def _note_sequences(found: Prescan, run: Run, bound: dict[str, Size]) -> None:
-    """A sequence is as long as the longest sum over it."""
+def _note_sequences(found: Prescan, run: Run, bound: dict[str, Span | None]) -> None:
     bound = dict(bound)
     for node in run:
         if node.text in BIG_OPERATORS:
-            with suppress(Unread):
-                for index in split(split(node.script("_") or (), "=")[0], ","):
-                    bound[letter(index) or ""] = read_size(node.script("^") or ())
+            is_set = bool(node.script("^") or split(node.script("_") or (), r"\in", ":")[1:])
+            for index in _indices(node):
+                bound.pop(index, None)
+                if (span := _span(found, node)) or is_set:
+                    bound[index] = span
             continue
         name = name_of(node)
-        for sign, script in name.scripts if name else ():
-            letters = [letter(place) for place in index_places(sign, script)]
-            if name and letters and all(each and each in bound for each in letters):
-                sizes = tuple(bound[each or ""] for each in letters)
-                old = found.sequences.setdefault(name.base, sizes)
-                if len(old) == len(sizes) and all(map(Size.at_least, sizes, old)):
-                    found.sequences[name.base] = sizes
+        own = (
+            [place for script in reversed(name.scripts) for place in index_places(*script)]
+            if name
+            else []
+        )
+        is_sorted = name and brackets_of(name.script("_") or ())
+        if name and own and not is_sorted and all(spans := [_spans(place, bound) for place in own]):
+            _note_spans(found, name.base, tuple(each[0] for each in spans))
         for inner in (*node.arguments, *(script for _, script in node.scripts)):
             _note_sequences(found, inner, bound)
+
+
+def _spans(place: Run, bound: dict[str, Span | None]) -> list[Span | None]:
+    """How far a subscript such as i + 1 runs, if a sum takes it."""
+    with suppress(Unread):
+        size = read_size(place)
+        for text, times in size.parts:
+            if text in bound and times == 1 and len(size.parts) == 1:
+                span, shift = bound[text], Size(size.constant)
+                return [span and (span[0].plus(shift), span[1].plus(shift))]
+    return []
+
+
+def _note_spans(found: Prescan, base: Base, spans: tuple[Span | None, ...]) -> None:
+    """A sequence is as long as the longest sum over it."""
+    noted = found.spans.setdefault(base, [])
+    if spans in noted:
+        return
+    noted.append(spans)
+    found.sequences.pop(base, None)
+    shift = ONE if found.counts_from_zero(base) and len(noted[0]) == 1 else NONE
+    sizes = []
+    for axis in zip(*(each for each in noted if len(each) == len(noted[0])), strict=True):
+        ends = [span[1] for span in axis if span and span[0].plus(shift).at_least(ONE)]
+        longest = [end for end in ends if all(map(end.at_least, ends))]
+        if len(ends) < len(axis) or not longest:
+            return
+        sizes.append(longest[0].plus(shift))
+    found.sequences[base] = tuple(sizes)

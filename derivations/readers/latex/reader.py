@@ -12,7 +12,7 @@ from derivations.readers.latex.definitions import head_of
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.layout import chains, single
 from derivations.readers.latex.macros import Macros
-from derivations.readers.latex.prescan import prescan
+from derivations.readers.latex.prescan import prescan_chain
 from derivations.readers.latex.reading import Reading, certain, only, read_all
 from derivations.readers.latex.scope import Meaning, NameScope
 from derivations.readers.latex.statements import links, within
@@ -43,8 +43,7 @@ class Reader:
             found = directives.keyword_of(text)
             with suppress(Unread):
                 for chain in chains(found[1] if found else text):
-                    for number in range(len(chain.sides)):
-                        prescan(self.scope.prescan, chain.side(number))
+                    prescan_chain(self.scope.prescan, chain)
 
     def learn(self, term: Term) -> None:
         """Let LaTeX use the names in a term."""

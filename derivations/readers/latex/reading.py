@@ -47,6 +47,9 @@ class ReadState:
         """The guessed symbols that the prose may well make a function of the others."""
         return {each for each in self.guesses if each.latex() in self.scope.suspects}
 
+    def is_bound(self, name: Name) -> bool:
+        return name in self.parameters or str(name) in self.indices
+
     def note(self, *guesses: Guess) -> None:
         self.notes += [each for each in dict.fromkeys(guesses) if each not in self.notes]
 
@@ -130,6 +133,8 @@ def read_once(
         state.sizes.require_solved()
     except ShapeError as error:
         state.sizes.require_known_in(error)
+        if guessed := sorted(each.latex() for each in state.guesses):
+            state.doubt(f"the shape of `{guessed[0]}` is a guess: declare it with `let`")
         for index in state.free_indices:
             state.doubt(rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`")
         for tie in filter(_ties_sizes, scope.hypotheses):

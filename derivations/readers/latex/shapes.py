@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from derivations.readers.latex.implications import is_loose
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import filled, is_unknown
@@ -19,6 +20,7 @@ from derivations.terms import (
     Neg,
     Relation,
     Shape,
+    Symbol,
     Term,
     Transpose,
     as_term,
@@ -51,15 +53,34 @@ def add(state: ReadState, terms: Sequence[Term]) -> Term:
     if len(terms) == 1:
         return terms[0]
     terms = same_shape(state, terms)
-    scalars = [term for term in terms if term.shape == SCALAR]
-    if all(map(_may_be_broadcast, scalars)) and 0 < len(scalars) < len(terms):
-        state.doubt(r"a scalar is added to a vector or matrix: write it times `\mathbf{1}` or `I`")
-    return Add(tuple(terms))
+    shape = max((term.shape for term in terms), key=lambda each: sum(size != ONE for size in each))
+    return Add(
+        tuple(term if term.shape == shape else _broadcast(state, term, shape) for term in terms)
+    )
+
+
+def _broadcast(state: ReadState, term: Term, shape: Shape) -> Term:
+    """A number added to each entry of a vector, or a bias to each row of a matrix."""
+    if isinstance(term, Neg):
+        return Neg(_broadcast(state, term.argument, shape))
+    if term.shape == SCALAR and _may_be_broadcast(term):
+        if ONE not in shape:
+            state.doubt(r"a scalar is added to a matrix: write it times `\mathbf{1}` or `I`")
+            return term
+        state.suppose(f"`{term.latex()}` is added to each entry")
+        return Mul((term, Filled(1, shape)))
+    if isinstance(term, Symbol) and is_loose(state, term) and ONE in shape and term.shape == SCALAR:
+        state.suppose(f"`{term.latex()}` is added to each entry")
+        state.doubt(rf"a scalar is added to a vector: write `{term.latex()} \mathbf{{1}}`")
+        return Mul((term, Filled(1, shape)))
+    if isinstance(term, Symbol) and is_loose(state, term) and term.shape == (ONE, shape[1]):
+        state.suppose(f"`{term.latex()}` is added to each row")
+        return Mul((Filled(1, (shape[0], ONE)), term))
+    return term
 
 
 def _may_be_broadcast(term: Term) -> bool:
     """As in 1 − p and x − x̄, which authors mean entry by entry."""
-    term = term.argument if isinstance(term, Neg) else term
     is_mean = isinstance(term, Named) and term.label.startswith(r"\bar")
     return is_mean or constant_value(term) is not None
 

@@ -6,23 +6,29 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from derivations.readers.latex import shapes, subscripts
+from derivations.readers.latex import implications, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.grammar.densities import with_marginals
 from derivations.readers.latex.grammar.expressions import expression
+from derivations.readers.latex.prescan import as_scanned
 from derivations.readers.latex.reading import ReadState, certain
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run, parse, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     ONE,
+    SCALAR,
+    At,
+    Derivative,
     Entry,
     Identity,
     Index,
     Property,
     Relation,
     Statement,
+    Term,
+    Transpose,
     as_term,
     free_indices,
 )
@@ -51,10 +57,27 @@ def statement(left: Run, sign: str, right: Run, state: ReadState) -> Statement:
         return Property(shapes.as_square(state, first), QUALITIES[sign])
     if sign not in SIGNS:
         raise Unread(f"`{sign}` makes no claim of algebra")
-    relation = shapes.compare(state, first, SIGNS[sign], expression(state, right))
+    second = expression(state, right)
+    first, second = _as_row(state, first, second, left), _as_row(state, second, first, right)
+    relation = shapes.compare(state, first, SIGNS[sign], second)
+    implications.note(state, relation)
     if relation.sign not in ("=", "!=") and ONE not in relation.left.shape:
         raise Unread(rf"`{sign}` between matrices has two meanings: write `\succ`, or one entry")
     return _for_allowed_pairs(state.scope, with_marginals(state, relation))
+
+
+def _as_row(state: ReadState, side: Term, other: Term, written: Run) -> Term:
+    """Many books lay a gradient out as a row."""
+    gradient = side.body if isinstance(side, At) else side
+    if not (isinstance(gradient, Derivative) and gradient.body.shape == SCALAR):
+        return side
+    is_row = side.shape[1] == ONE != side.shape[0] and other.shape == side.shape[::-1]
+    if not is_row or (
+        written[0].text == r"\nabla" and not implications.is_loose(state, gradient.symbol)
+    ):
+        return side
+    state.suppose("a gradient is a row")
+    return Transpose(side)
 
 
 def links(chain: Chain) -> list[_Link]:
@@ -85,6 +108,8 @@ def within(scope: NameScope, chain: Chain) -> Iterator[None]:
     """Read with the ranges and pairs of indices that the chain's remarks give."""
     before = scope.local_indices, scope.local_pairs
     scope.local_indices, scope.local_pairs = {}, chain.pairs
+    focus, scope.focus = scope.focus, as_scanned(scope.prescan, chain) or scope.focus
+    scope.nesting += 1
     try:
         for name, ends in chain.ranges.items():
             first, last = (subscripts.size(ReadState(scope), parse(end)) for end in ends)
@@ -92,6 +117,8 @@ def within(scope: NameScope, chain: Chain) -> Iterator[None]:
         yield
     finally:
         scope.local_indices, scope.local_pairs = before
+        scope.nesting -= 1
+        scope.focus = focus if scope.nesting else scope.focus
 
 
 def _for_allowed_pairs(scope: NameScope, statement: Statement) -> Statement:

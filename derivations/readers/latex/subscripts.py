@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derivations.readers.latex.names import Name, letter, name_of
-from derivations.readers.latex.prescan import read_size
+from derivations.readers.latex.names import WHOLE_AXIS, Name, letter, name_of, names_in
+from derivations.readers.latex.prescan import read_size, varies
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Run, parse_text, spell
 from derivations.readers.latex.tokens import Unread
-from derivations.readers.latex.unify import is_unknown
+from derivations.readers.latex.unify import guessed_size, is_unknown
 from derivations.readers.latex.vocabulary import INDEX_LETTERS
 from derivations.terms import (
     NONE,
@@ -36,11 +36,28 @@ def _meaning_of(state: ReadState, text: str) -> Term | None:
     return meaning.value if meaning else None
 
 
+def bound(state: ReadState, text: str) -> Term | None:
+    """What an operator round this place, or the function being defined, makes of a letter."""
+    found = [term for name, term in state.parameters.items() if str(name) == text]
+    return state.indices.get(text) or next(iter(found), None)
+
+
+def free_index(state: ReadState, text: str) -> Index | None:
+    """One that nothing binds runs over what it indexes, or else as far as the page's sums."""
+    if text not in state.free_indices and _may_be_free(state, text):
+        last = state.scope.prescan.ranges.get(text) or guessed_size("range", text)
+        state.free_indices[text] = Index(text, state.sizes.fresh("", default=last))
+    return state.free_indices.get(text)
+
+
 def size(state: ReadState, run: Run) -> Size:
     written = read_size(run)
+    scripted = [name for node in run for _, script in node.scripts for name in names_in(script)]
+    if varies(state.scope.prescan, run) or any(map(state.is_bound, scripted)):
+        raise Unread(f"`{spell(run)}` changes with its index, and so is no size")
     result = Size(written.constant)
     for text, times in written.parts:
-        value = state.indices.get(text) or _meaning_of(state, text) or Dimension(text)
+        value = bound(state, text) or _meaning_of(state, text) or Dimension(text)
         if (known := size_of(value)) is None:
             raise Unread(f"`{text}` stands for a size here, but has another meaning")
         result = result.plus(known, times)
@@ -48,7 +65,7 @@ def size(state: ReadState, run: Run) -> Size:
 
 
 def known_index(state: ReadState, text: str) -> Term | None:
-    found = state.indices.get(text) or state.scope.local_indices.get(text)
+    found = bound(state, text) or state.scope.local_indices.get(text)
     found = found or _meaning_of(state, text) or state.free_indices.get(text)
     return found if found is not None and position(found) else None
 
@@ -78,6 +95,8 @@ def subscript(state: ReadState, place: Run, last: Size, first: Size = ONE) -> Te
     index, offset = None, Size(written.constant)
     for text, times in written.parts:
         value = known_index(state, text)
+        if value is None and bound(state, text):
+            return None
         if value is None and _may_be_free(state, text) and not is_unknown(last):
             value = state.free_indices[text] = Index(text, last, first)
         if value is None and text in state.scope.prescan.sizes:
@@ -93,8 +112,11 @@ def subscript(state: ReadState, place: Run, last: Size, first: Size = ONE) -> Te
     if index is None:
         outside = first.at_least(offset.plus(ONE)) or offset.at_least(last.plus(ONE))
         return None if outside else size_term(offset)
-    if state.sizes.unify(last, index.last.plus(offset)):
-        last = state.sizes.size(last)
+    state.sizes.unify(last, index.last.plus(offset))
+    last, index = (
+        state.sizes.size(last),
+        Index(index.name, state.sizes.size(index.last), index.first),
+    )
     if not (index.first.plus(offset).at_least(first) and last.at_least(index.last.plus(offset))):
         return None
     if offset == NONE:
@@ -104,7 +126,7 @@ def subscript(state: ReadState, place: Run, last: Size, first: Size = ONE) -> Te
 
 
 def _is_whole_axis(place: Run) -> bool:
-    return len(place) == 1 and place[0].text in (":", r"\cdot", "*", r"\bullet")
+    return len(place) == 1 and place[0].text in WHOLE_AXIS
 
 
 def pick(state: ReadState, matrix: Term, places: Sequence[Run], shown: str) -> Term:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Literal
@@ -22,11 +23,21 @@ from derivations.terms import (
 )
 
 _UNKNOWN = "?"
+_GUESSED = re.compile(r"\\mathrm\{(rows|cols|dim|range)\}\(")
 _MOST_UNKNOWNS = 200
 
 
 def is_unknown(size: Size) -> bool:
     return any(name.startswith(_UNKNOWN) for name, _ in size.parts)
+
+
+def guessed_size(what: Literal["rows", "cols", "dim", "range"], name: str) -> Size:
+    """A size that the page has no letter for. It is tied to none of the page's numbers."""
+    return Size.named(rf"\mathrm{{{what}}}({name})")
+
+
+def is_guessed(name: str) -> bool:
+    return _GUESSED.match(name) is not None
 
 
 class Unifier:

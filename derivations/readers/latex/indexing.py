@@ -1,0 +1,137 @@
+"""The parts of a name that nothing declares: which scripts are its own, and which are indices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from derivations.readers.latex.names import (
+    BOLD,
+    Name,
+    Scripts,
+    index_places,
+    letter,
+    marks_an_estimate,
+    name_of,
+)
+from derivations.readers.latex.prescan import Prescan
+from derivations.readers.latex.syntax import PRIME, Node, Run, split, walk
+from derivations.readers.latex.tokens import Unread
+
+_COUNTERS = ("t", "m", "k", "i", "j", "l", r"\ell", "s")
+_LABEL_SIGNS = ("+", "-", r"\dagger", r"\odot", r"\perp")
+_MOST_SLOTS = 9
+
+
+@dataclass(frozen=True)
+class Member:
+    """A name as a member of a family: y_{i1} is `y_{#1,#2}` at i and 1."""
+
+    label: str
+    places: tuple[Run, ...]
+    is_indexed: bool
+    """An index stands in one of the places."""
+    is_plain: bool
+    """Its scripts hold nothing but the places, so that it may be an entry of its letter."""
+
+
+def own_part(prescan: Prescan, name: Name) -> tuple[Name, Scripts]:
+    """The name, and the scripts that act on it."""
+    own, rest = next(each for each in name.readings() if _is_name(prescan, each[0]))
+    while rest and rest[0][0] == "^" and own.script("^") and _is_label(prescan, own, rest[0][1]):
+        # Two superscripts are one label, as in x″.
+        *before, (_, above) = own.scripts
+        own, rest = Name(own.base, (*before, ("^", above + rest[0][1]))), rest[1:]
+    return own, rest
+
+
+def _is_name(prescan: Prescan, name: Name) -> bool:
+    above = name.script("^")
+    return above is None or _is_label(prescan, name, above)
+
+
+def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
+    """A superscript is part of an undeclared name only where it is hardly an exponent."""
+    if above == PRIME:
+        may_be_a_row = name.base.is_capital or BOLD in name.base.marks
+        return prescan.has_transposes or not (may_be_a_row or name.base in prescan.primed)
+    if len(above) != 1 or above[0].scripts:
+        return False
+    (node,) = above
+    if node.text in ("(", "[") and node.kind == "OPEN":
+        inside = node.arguments[0]
+        counts_on = len(inside) == 3 and inside[0].text in _COUNTERS and inside[1].kind == "SIGN"
+        is_single = len(inside) == 1 and inside[0].kind not in ("FRACTION", "OPEN")
+        return is_single or counts_on or node.text == "[" or len(split(inside, ",")) > 1
+    return node.kind == "WORD" or marks_an_estimate(above) or node.text in _LABEL_SIGNS
+
+
+def member(prescan: Prescan, name: Name, is_live: Callable[[Name], bool]) -> Member:
+    """`is_live` tells the indices and bound variables, on which the name then depends."""
+    places: list[Run] = []
+    is_plain = True
+
+    def slot(run: Run) -> Node:
+        places.append(run)
+        if len(places) > _MOST_SLOTS:
+            raise Unread(f"`{name}` has more than {_MOST_SLOTS} indices")
+        return Node("LETTER", f"#{len(places)}")
+
+    def live(node: Node) -> bool:
+        own = name_of(node)
+        return own is not None and is_live(own)
+
+    def is_place(run: Run) -> bool:
+        """Whole-number arithmetic on indices and sizes."""
+        return any(node.kind != "SIGN" for node in run) and all(
+            node.kind == "SIGN"
+            or (node.kind == "NUMBER" and not node.scripts and node.text.isdigit())
+            or (letter((node,)) in prescan.sizes and not holds_live(_below(node)))
+            or live(node)
+            for node in run
+        )
+
+    def holds_live(run: Run) -> bool:
+        return any(live(node) or live(node.bare) for inner in walk(run) for node in inner)
+
+    def slotted(run: Run) -> Run:
+        """Any other script keeps its spelling, with a slot for each thing that varies."""
+        found: list[Node] = []
+        for node in run:
+            if live(node):
+                found.append(slot((node,)))
+                continue
+            scripts = tuple((sign, slotted(script)) for sign, script in node.scripts)
+            if live(node.bare):
+                found.append(replace(slot((node.bare,)), scripts=scripts))
+            elif node.kind == "WORD" and _spells_indices(prescan, node.text):
+                found += slotted(tuple(Node("LETTER", text) for text in node.text))
+            else:
+                arguments = tuple(map(slotted, node.arguments))
+                found.append(replace(node, arguments=arguments, scripts=scripts))
+        return tuple(found)
+
+    scripts: list[tuple[str, Run]] = []
+    for sign, script in reversed(name.scripts):
+        own = index_places(sign, script)
+        is_plain &= bool(own) and all(map(is_place, own))
+        if any(map(is_place, own)):
+            parts = [(slot(place),) if is_place(place) else slotted(place) for place in own]
+            run = tuple(node for part in parts for node in (Node("MARK", ","), *part))[1:]
+            if len(script) == 1 and script[0].kind == "OPEN":
+                run = (replace(script[0], arguments=(run,)),)
+                is_plain &= (sign, script[0].text) == ("^", "(")
+        else:
+            run = slotted(script)
+        scripts.insert(0, (sign, run))
+    label = str(Name(name.base, tuple(scripts)))
+    return Member(label, tuple(places), any(map(holds_live, places)), is_plain and bool(places))
+
+
+def _below(node: Node) -> Run:
+    return node.script("_") or ()
+
+
+def _spells_indices(prescan: Prescan, word: str) -> bool:
+    """Letters in a row were taken for a word, but sums on the page run over them."""
+    return len(word) <= 4 and sum(text in prescan.bound for text in word) >= len(word) - 1

@@ -1,0 +1,311 @@
+"""Which names are scalars, columns, rows or matrices: first by evidence, and then by convention."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from derivations.readers.latex.inference.skeletons import Form, Skeleton
+from derivations.terms import ONE, Shape
+
+Kind = Literal["scalar", "column", "row", "matrix"]
+_FLIPPED: dict[Kind | None, Kind] = {"column": "row", "row": "column"}
+_KINDS: dict[tuple[bool, bool], Kind] = {
+    (False, False): "scalar",
+    (True, False): "column",
+    (False, True): "row",
+    (True, True): "matrix",
+}
+_SHAPED = ("column", "row", "matrix")
+
+
+@dataclass(frozen=True)
+class Looks:
+    """What the spelling of a name suggests."""
+
+    is_capital: bool = False
+    is_bold: bool = False
+    is_sequence: bool = False
+    """Its letter also stands with an index."""
+    is_member: bool = False
+    is_entry: bool = False
+    """It has two indices or more."""
+    is_random: bool = False
+    kin: str = ""
+    """The key whose kind it shares if nothing shows its own: β for β̂, and xᵢ for x₁."""
+
+
+def kind_of_shape(shape: Shape) -> Kind:
+    return _KINDS[shape[0] != ONE, shape[1] != ONE]
+
+
+def forms_in(*forms: Form) -> Iterator[Form]:
+    for form in forms:
+        yield form
+        yield from forms_in(*form.parts)
+
+
+class Kinds:
+    def __init__(self, looks: Mapping[str, Looks], known: Mapping[str, Kind]) -> None:
+        self.looks, self.found = looks, dict(known)
+        self.firm: set[str] = set()
+        """Keys whose own use shows that they are no scalars."""
+        self._forms: dict[Skeleton, list[Form]] = {}
+
+    def gather(self, skeletons: Sequence[Skeleton]) -> None:
+        """Draw what the evidence of these chains shows."""
+        for each in skeletons:
+            self._forms[each] = list(forms_in(*each.forms))
+        self._each(self._shaped_by_notation, spread=False)
+        self._each(self._scalar_by_place, spread=False)
+        self._spread()
+        self._each(self._scalar_by_function)
+
+    def complete(self) -> None:
+        """Give the other names the kind that convention suggests, the surer conventions first."""
+        self._each(self._entries_and_random_variables)
+        self._identity()
+        self._each(self._matrix_times_vector)
+        self._each(self._members_and_dots)
+        self._whole_sequences()
+        self._each(self._beside_a_matrix)
+        self._each(self._beside_a_small_letter)
+        for is_capital in (True, False):
+            for key in {key for each in self._forms for key in each.keys}:
+                if self.looks[key].is_capital == is_capital and not self.looks[key].kin:
+                    self.found.setdefault(key, "matrix" if is_capital else "scalar")
+            self._spread()
+        for key in {key for each in self._forms for key in each.keys}:
+            self.found.setdefault(key, "matrix" if self.looks[key].is_capital else "scalar")
+
+    def _open(self) -> list[Skeleton]:
+        return [each for each in self._forms if not each.keys <= self.found.keys()]
+
+    def _each(self, rule: Callable[[Form], None], spread: bool = True) -> None:
+        count = len(self.found)
+        for each in self._open():
+            for form in self._forms[each]:
+                rule(form)
+        if spread and len(self.found) > count:
+            self._spread()
+
+    def _spread(self) -> None:
+        pending = self._open()
+        while pending:
+            count = len(self.found)
+            for each in pending:
+                for form in self._forms[each]:
+                    self._by_neighbours(form)
+            if len(self.found) == count:
+                for key in [key for each in self._open() for key in sorted(each.keys)]:
+                    if kind := self.found.get(self.looks[key].kin):
+                        self.found.setdefault(key, kind)
+            new = set(list(self.found)[count:])
+            pending = [each for each in self._open() if not each.keys.isdisjoint(new)]
+
+    def of(self, form: Form) -> Kind | None:
+        match form.operation:
+            case "name":
+                return self.found.get(form.key)
+            case "fixed":
+                return kind_of_shape(form.shape)
+            case "ones":
+                return "column"
+            case "scalar" | "square" | "bars" | "norm" | "dot":
+                return "scalar"
+            case "inverse" | "power" | "entrywise":
+                return self.of(form.parts[0])
+            case "transpose":
+                kind = self.of(form.parts[0])
+                return _FLIPPED.get(kind, kind)
+            case "sum":
+                kinds = list(map(self.of, form.parts))
+                return next((kind for kind in (*_SHAPED, "scalar") if kind in kinds), None)  # type: ignore[misc]
+            case "product":
+                return self._of_product(form)
+            case "variance" | "diagonal":
+                kind = self.of(form.parts[0])
+                return "matrix" if kind == "column" else kind if kind == "scalar" else None
+            case "derivative":
+                body, by = map(self.of, form.parts)
+                return by if body == "scalar" else body if by == "scalar" else None
+            case "block":
+                kinds = list(map(self.of, form.parts))
+                is_tall = len(kinds) > form.width or "column" in kinds or "matrix" in kinds
+                is_wide = form.width > 1 or "row" in kinds or "matrix" in kinds
+                is_known = None not in kinds or (is_tall and is_wide)
+                return _KINDS[is_tall, is_wide] if is_known else None
+            case "unknown":
+                return None
+
+    def _of_product(self, form: Form) -> Kind | None:
+        runs: list[Kind] = []
+        for before, part in pairwise((form, *form.parts)):
+            kind = self.of(part)
+            if kind is None:
+                return None
+            if kind == "column" and runs[-1:] == ["column"] and before.operation == "dot":
+                runs.pop()
+            elif kind != "scalar":
+                first = runs.pop() if runs and (runs[-1] == "column") == (kind == "row") else kind
+                joined = _KINDS[first != "row", kind != "column"]
+                runs += [] if joined == "scalar" else [joined]
+        return runs[0] if runs else "scalar"
+
+    def _is_open(self, form: Form, is_capital: bool | None = None) -> bool:
+        is_open = form.operation == "name" and form.key not in self.found
+        return is_open and is_capital in (None, self.looks[form.key].is_capital)
+
+    def _has_capital(self, form: Form) -> bool:
+        return any(self._is_open(each, is_capital=True) for each in forms_in(form))
+
+    def _shaped(self, form: Form, kind: Kind = "column", is_firm: bool = False) -> None:
+        """The form is no scalar. Where a capital can account for that, small letters are left."""
+        parts = form.parts
+        if self._is_open(form):
+            is_capital = self.looks[form.key].is_capital
+            self.found[form.key] = "matrix" if is_capital else "row" if kind == "row" else "column"
+            self.firm.update([form.key] if is_firm else [])
+        elif form.operation in ("sum", "entrywise"):
+            if not (is_firm and self._has_capital(form)):
+                for part in parts:
+                    self._shaped(part, kind, is_firm)
+        elif form.operation == "transpose":
+            self._shaped(parts[0], _FLIPPED.get(kind, kind), is_firm)
+        elif form.operation in ("inverse", "power") and self._has_capital(form):
+            self._shaped(parts[0], "matrix", is_firm)
+        elif form.operation == "product":
+            unknown = [part for part in parts if self.of(part) != "scalar"]
+            if all(self.of(part) is None and part.operation != "unknown" for part in unknown):
+                for part in [part for part in unknown if self._has_capital(part)] or unknown[-1:]:
+                    self._shaped(part, kind, is_firm)
+
+    def _scalar(self, form: Form) -> None:
+        parts = form.parts
+        if self._is_open(form):
+            self.found[form.key] = "scalar"
+        elif form.operation in ("sum", "entrywise", "inverse", "power", "product", "variance"):
+            inside = [self.of(part) for part in parts]
+            has_dot = any(
+                dot.operation == "dot" and self._may_be_vectors(left, right)
+                for left, dot, right in zip(parts, parts[1:], parts[2:], strict=False)
+            )
+            is_unclear = form.operation == "product" and any(
+                p.operation == "unknown" for p in parts
+            )
+            if not (set(inside) & set(_SHAPED) or has_dot or is_unclear):
+                for part in parts:
+                    self._scalar(part)
+
+    def _may_be_vectors(self, *forms: Form) -> bool:
+        return all(
+            self._is_open(each, False) and self.looks[each.key].is_sequence for each in forms
+        )
+
+    def _shaped_by_notation(self, form: Form) -> None:
+        if self._is_open(form) and self.looks[form.key].is_bold:
+            self._shaped(form, is_firm=True)
+        elif form.operation in ("transpose", "norm", "diagonal", "square"):
+            inside = form.parts[0]
+            for part in inside.parts if inside.operation == "sum" else [inside]:
+                if self._has_capital(part) or not self._has_capital(inside):
+                    is_settled = any(each.operation == "transpose" for each in forms_in(part))
+                    if not is_settled and (form.operation != "square" or self._has_capital(part)):
+                        self._shaped(part, is_firm=True)
+
+    def _scalar_by_place(self, form: Form) -> None:
+        is_raised = form.operation in ("power", "inverse") and not self._has_capital(form)
+        if form.operation == "scalar" or is_raised:
+            self._scalar(form.parts[0])
+
+    def _scalar_by_function(self, form: Form) -> None:
+        if form.operation == "entrywise":
+            self._scalar(form.parts[0])
+
+    def _by_neighbours(self, form: Form) -> None:
+        if form.operation == "sum":
+            kind = self.of(form)
+            for part in form.parts if kind else ():
+                if kind == "scalar":
+                    self._scalar(part)
+                elif kind and (kind != "matrix" or self._has_capital(part)):
+                    self._shaped(part, kind)
+        elif form.operation == "product":
+            parts = [part for part in form.parts if self.of(part) != "scalar"]
+            for k, (left, right) in enumerate(pairwise(parts)):
+                goes_on = any(
+                    self.of(later) in ("column", "matrix") or self._has_capital(later)
+                    for later in parts[k + 2 : k + 3]
+                )
+                if self.of(left) in ("row", "matrix") and self.of(right) is None and not goes_on:
+                    self._shaped(right, is_firm=True)
+            for left, dot, right in zip(form.parts, form.parts[1:], form.parts[2:], strict=False):
+                if (
+                    dot.operation == "dot"
+                    and self.of(left) == "column"
+                    and self._may_be_vectors(right)
+                ):
+                    self._shaped(right)
+
+    def _entries_and_random_variables(self, form: Form) -> None:
+        if self._is_open(form) and (
+            self.looks[form.key].is_entry or self.looks[form.key].is_random
+        ):
+            self._scalar(form)
+
+    def _identity(self) -> None:
+        """A bare I is the identity only beside something that may be a matrix."""
+        for each in self._open():
+            others = each.keys - {"I"}
+            if "I" in each.keys and (
+                not others
+                or any(
+                    self.found[key] != "scalar" if key in self.found else self.looks[key].is_capital
+                    for key in others
+                )
+            ):
+                self.found.setdefault("I", "matrix")
+        self._spread()
+
+    def _matrix_times_vector(self, form: Form) -> None:
+        for left, right in pairwise(form.parts) if form.operation == "product" else ():
+            is_small = self.of(right) is None and right.operation in ("name", "sum")
+            if self.of(left) is None and self._has_capital(left) and is_small:
+                self._shaped(left, "matrix")
+
+    def _members_and_dots(self, form: Form) -> None:
+        if self._is_open(form, is_capital=False) and self.looks[form.key].is_member:
+            self._scalar(form)
+        for left, dot, right in zip(form.parts, form.parts[1:], form.parts[2:], strict=False):
+            if dot.operation == "dot" and self._may_be_vectors(left, right):
+                self._shaped(left, is_firm=True)
+                self._shaped(right, is_firm=True)
+
+    def _whole_sequences(self) -> None:
+        """The y of p(y | θ) is the column of the yᵢ, unless some step calculates with it."""
+        operands = {
+            part.key
+            for each in self._open()
+            for form in self._forms[each]
+            if sum(part.operation != "unknown" for part in form.parts) > (form.operation == "sum")
+            for part in form.parts
+            if form.operation != "unknown"
+        }
+        for key in {key for each in self._open() for key in each.keys} - operands:
+            if self.looks[key].is_sequence and not self.looks[key].is_capital:
+                self.found.setdefault(key, "column")
+
+    def _beside_a_matrix(self, form: Form) -> None:
+        if form.operation == "sum" and self.of(form) == "matrix":
+            self._shaped(form)
+
+    def _beside_a_small_letter(self, form: Form) -> None:
+        """In aX + b, the b shows that X is a scalar."""
+        if form.operation == "sum" and self.of(form) is None:
+            for part in form.parts:
+                inside = list(forms_in(part))
+                is_plain = all(each.operation != "unknown" for each in inside)
+                if is_plain and not self._has_capital(part):
+                    self._scalar(form)

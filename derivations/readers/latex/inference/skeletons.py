@@ -1,0 +1,341 @@
+"""A chain of relations as a skeleton: its names, and the operators that constrain their shapes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.indexing import Member, member, own_part
+from derivations.readers.latex.names import (
+    BAR_OVER_ALL,
+    Base,
+    Name,
+    Scripts,
+    is_transpose,
+    merge_words,
+    name_of,
+)
+from derivations.readers.latex.prescan import (
+    MOMENTS,
+    Prescan,
+    is_differential,
+    read_size,
+    sized_constant,
+)
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
+from derivations.readers.latex.tokens import Unread
+from derivations.terms import ONE, SCALAR, Shape
+
+Operation = Literal[
+    "name", "fixed", "ones", "unknown", "sum", "product", "dot", "transpose", "inverse", "power",
+    "scalar", "entrywise", "square", "bars", "norm", "diagonal", "variance", "derivative", "block",
+]  # fmt: skip
+
+_OF_SQUARES = {"det", "Det", "tr", "Tr", "trace", "Trace"}
+_OF_ENTRIES = {
+    "exp", "log", "ln", "surd", "abs", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sign", "sgn",
+    "softmax", "sigmoid", "ReLU", "relu",
+}  # fmt: skip
+_PASSED_OVER = {r"\sum", r"\prod", r"\int", r"\iint", r"\lim", r"\max", r"\min", r"\sup", "!"}
+_FUNCTION_LETTERS = {*"fgh", r"\ell", r"\phi", r"\varphi", r"\psi", r"\sigma"}
+_ORDERS = ("<", "<=", ">", ">=")
+_GROUPING = ("(", "[", r"\{", ".")
+
+
+@dataclass(frozen=True)
+class Use:
+    """One place where a name stands."""
+
+    name: Name
+    member: Member
+    is_called: bool = False
+    is_under_moment: bool = False
+
+    @property
+    def key(self) -> str:
+        """The same for all uses of one symbol, family or function."""
+        return key_of(self.name, self.member, self.is_called)
+
+
+def key_of(name: Name, as_member: Member, is_called: bool = False) -> str:
+    return (as_member.label if as_member.is_indexed else str(name)) + "()" * is_called
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """`unknown` has any shape, and `scalar` says that its parts are scalars too."""
+
+    operation: Operation
+    parts: tuple[Form, ...] = ()
+    key: str = ""
+    shape: Shape = SCALAR
+    width: int = 0
+    """How many parts make a row of a block."""
+
+
+_NUMBER = Form("fixed")
+_UNKNOWN = Form("unknown")
+
+
+@dataclass(eq=False)
+class Skeleton:
+    forms: list[Form] = field(default_factory=list)
+    uses: list[Use] = field(default_factory=list)
+    drawn: list[Use] = field(default_factory=list)
+    """Alone under E or Var, or left of `\\sim`."""
+    parameters: list[Use] = field(default_factory=list)
+    """Right of `\\sim`."""
+    equated: list[tuple[Use, list[Use]]] = field(default_factory=list)
+    """A name that is a whole side, with the names of the other sides that are under no moment."""
+    keys: set[str] = field(default_factory=set)
+
+
+def skeleton(prescan: Prescan, sides: Sequence[Run], signs: Sequence[str]) -> Skeleton:
+    builder = _Builder(prescan)
+    with suppress(Unread):
+        builder.chain(sides, signs)
+    builder.made.keys = {use.key for use in builder.made.uses}
+    return builder.made
+
+
+def _either(operation: Operation, parts: Sequence[Form]) -> Form:
+    return Form(operation, tuple(parts)) if parts[1:] else parts[0] if parts else _UNKNOWN
+
+
+def _word(node: Node) -> str:
+    return node.text.lstrip("\\") if node.kind in ("WORD", "OTHER") else ""
+
+
+class _Builder:
+    def __init__(self, prescan: Prescan) -> None:
+        self.prescan, self.made = prescan, Skeleton()
+        self._is_under_moment = False
+
+    def chain(self, sides: Sequence[Run], signs: Sequence[str]) -> None:
+        made = self.made
+        if signs == [r"\in"]:
+            shape = _space(sides[1])
+            for part in split(sides[0], ",") if shape else ():
+                made.forms.append(
+                    Form("sum", (self.run(part), Form("fixed", shape=shape or SCALAR)))
+                )
+            return
+        forms, uses = [], []
+        for side in sides:
+            start = len(made.uses)
+            forms.append(self.run(side))
+            uses.append(made.uses[start:])
+        linked = [forms[0]]
+        for k, sign in enumerate(signs):
+            if sign == r"\sim":
+                made.drawn += uses[k][:1] if forms[k].operation == "name" else []
+                made.parameters += uses[k + 1]
+            if sign in _ORDERS:
+                made.forms.append(Form("entrywise", (Form("sum", tuple(forms[k : k + 2])),)))
+            if sign not in v.ALGEBRAIC:
+                made.forms.append(_either("sum", linked))
+                linked = []
+                continue
+            linked = [*(linked or [forms[k]]), forms[k + 1]]
+            for alone, other in ((k, k + 1), (k + 1, k)) if sign in ("=", ":=", "=:") else ():
+                if forms[alone].operation == "name":
+                    outside = [use for use in uses[other] if not use.is_under_moment]
+                    made.equated.append((uses[alone][0], outside))
+        made.forms += [_either("sum", linked), *(f for f in forms if f not in linked)]
+
+    def run(self, run: Run) -> Form:
+        if any(node.kind == "MARK" for node in run):
+            marks = [node.text for node in run if node.kind == "MARK"]
+            return Form("unknown", tuple(map(self.run, split(run, *marks))))
+        terms: list[list[Node]] = [[]]
+        for node in merge_words(run, self._is_word):
+            if node.kind != "SIGN":
+                terms[-1].append(node)
+            elif terms[-1] and terms[-1][-1].kind != "TIMES":
+                terms.append([])
+        has_integral = any(node.text in (r"\int", r"\iint") for node in run)
+        return _either("sum", [self._term(term, has_integral) for term in terms if term])
+
+    def _is_word(self, text: str) -> bool:
+        known = (
+            self.prescan.words,
+            v.FOREIGN_WORDS,
+            _OF_SQUARES,
+            _OF_ENTRIES,
+            ("Cov", "Pr", "diag"),
+        )
+        return any(text in words for words in known) or (len(text) > 3 and text.islower())
+
+    def _term(self, nodes: list[Node], has_integral: bool) -> Form:
+        """It uses up the nodes."""
+        factors: list[Form] = []
+        while nodes:
+            node = nodes.pop(0)
+            if node.text == r"\odot":
+                return Form("sum", (_either("product", factors), self._term(nodes, has_integral)))
+            if node.text == "/" and nodes:
+                factors.append(Form("scalar", (self._factor(nodes.pop(0), nodes),)))
+            elif node.kind == "TIMES":
+                factors += [Form("dot")] if node.text == r"\cdot" and factors else []
+            elif has_integral and is_differential(node) and nodes:
+                self.made.forms.append(self._factor(nodes.pop(0), []))
+            elif node.text not in _PASSED_OVER:
+                factors.append(self._factor(node, nodes))
+        return _either("product", factors)
+
+    def _factor(self, node: Node, rest: list[Node]) -> Form:
+        bracket = rest[0] if rest and rest[0].kind == "OPEN" and rest[0].text in _GROUPING else None
+        word, name = _word(node), name_of(node)
+        if word in _OF_SQUARES or word in _OF_ENTRIES or word in ("diag", "Diag"):
+            inside = self._operand(bracket, rest)
+            kind: Operation = "square" if word in _OF_SQUARES else "entrywise"
+            form = Form("diagonal" if word.lower() == "diag" else kind, (inside,))
+            return self._scripted(form, bracket.scripts if bracket else ())
+        if name and bracket and self._is_moment(name, bracket):
+            return self._scripted(self._moment(name, rest.pop(0)), bracket.scripts)
+        if name and bracket and self._is_call(name, bracket):
+            form = self._name(name, is_called=True)
+            self.made.forms.append(self.run(rest.pop(0).arguments[0]))
+            return self._scripted(form, bracket.scripts)
+        if node.text == r"\nabla" or (node.text == r"\partial" and node.scripts):
+            by = self.run(node.script("_") or ())
+            body = self._term(rest, False)
+            return Form("unknown" if node.script("^") else "derivative", (body, by))
+        if node.text == r"\frac":
+            return self._scripted(self._fraction(node, rest), node.scripts)
+        name = name or sized_constant(node)
+        return self._name(name) if name else self._scripted(self._atom(node), node.scripts)
+
+    def _operand(self, bracket: Node | None, rest: list[Node]) -> Form:
+        if bracket:
+            return self.run(rest.pop(0).arguments[0])
+        return self._factor(rest.pop(0), rest) if rest else _UNKNOWN
+
+    def _is_moment(self, name: Name, bracket: Node) -> bool:
+        base = name.base
+        if base.is_word or base.marks == (r"\mathbb",):
+            return base.text in MOMENTS
+        return base.text == "E" and (bracket.text == "[" or self.prescan.is_always_called(name))
+
+    def _moment(self, name: Name, bracket: Node) -> Form:
+        before, self._is_under_moment = self._is_under_moment, True
+        body, *given = split(bracket.arguments[0], "|", r"\mid")
+        parts = []
+        for run in (*split(body, ","), *(each for part in given for each in split(part, ","))):
+            start = len(self.made.uses)
+            parts.append(self.run(run))
+            alone = parts[-1]
+            while alone.operation in ("power", "transpose", "bars"):
+                alone = alone.parts[0]
+            self.made.drawn += (
+                self.made.uses[start : start + 1] if alone.operation == "name" else []
+            )
+        self._is_under_moment = before
+        self.made.forms += parts[1:]
+        return parts[0] if name.base.text == "E" else Form("variance", tuple(parts[:1]))
+
+    def _is_call(self, name: Name, bracket: Node) -> bool:
+        inside = bracket.arguments[0]
+        if any(node.kind == "MARK" for node in inside) or name.base.is_word:
+            return True
+        if (
+            own_part(self.prescan, name)[1] and name.scripts[-1][1] != PRIME
+        ) or name.base.text == "I":
+            return False
+        if len(inside) == 1 and name_of(inside[0]) and not inside[0].script("^"):
+            return True
+        looks_called = name.base.text in _FUNCTION_LETTERS or not Base(name.base.text).is_plain
+        is_listed = name.base in self.prescan.called
+        return (looks_called or is_listed) and self.prescan.is_always_called(name)
+
+    def _fraction(self, node: Node, rest: list[Node]) -> Form:
+        above, below = node.arguments
+        if not (above and below[1:] and is_differential(above[0]) and is_differential(below[0])):
+            return Form("product", (self.run(above), Form("scalar", (self.run(below),))))
+        body = self.run(above[1:]) if above[1:] else self._term(rest, False)
+        if above[0].scripts:
+            return Form("unknown", (body,))
+        return Form("derivative", (body, self.run(below[1:])))
+
+    def _atom(self, node: Node) -> Form:
+        if node.kind == "NUMBER":
+            return _UNKNOWN if node.text == "0" else _NUMBER
+        if node.text == r"\sqrt":
+            return Form("entrywise", (self.run(node.arguments[-1]),))
+        if node.kind == "MATRIX" and node.text in v.MATRICES:
+            rows = [split(row, "&") for row in split(node.arguments[0], "\\\\") if row]
+            cells = tuple(self.run(cell) for row in rows for cell in row)
+            has_dots = any(each.text == r"\dots" for each in node.arguments[0])
+            if has_dots or len({len(row) for row in rows}) != 1:
+                return Form("unknown", cells)
+            block = Form("block", cells, width=len(rows[0]))
+            return Form("bars", (block,)) if node.text == "vmatrix" else block
+        inside = tuple(map(self.run, node.arguments))
+        if node.text in _GROUPING and node.kind == "OPEN":
+            return inside[0]
+        if node.text in (r"\lvert", r"\lVert"):
+            return Form("bars" if node.text == r"\lvert" else "norm", inside)
+        if (
+            node.text == r"\langle"
+            and len(pair := inside[0].parts) == 2
+            and split(node.arguments[0], ",")[1:]
+        ):
+            return Form("norm", (Form("sum", pair),))
+        return Form("unknown", inside)
+
+    def _name(self, name: Name, is_called: bool = False) -> Form:
+        own, rest = own_part(self.prescan, name)
+        if (
+            own.base == Base("e")
+            and name.script("^")
+            and not is_transpose(rest[0][1] if rest else ())
+        ):
+            return Form("entrywise", (self.run(name.script("^") or ()),))
+        if own.base.text in ("0", "1") or (own.base.text == "I" and own.script("_")):
+            return self._scripted(_constant(own), rest)
+        if BAR_OVER_ALL in own.base.marks:
+            return _NUMBER
+        as_member = member(self.prescan, own, self.prescan.may_be_an_index)
+        use = Use(own, as_member, is_called, self._is_under_moment)
+        self.made.uses.append(use)
+        return self._scripted(Form("name", key=use.key), () if is_called else rest)
+
+    def _scripted(self, form: Form, scripts: Scripts) -> Form:
+        for sign, script in scripts:
+            if sign == "_":
+                form = form if form.operation == "norm" else Form("unknown", (form,))
+            elif is_transpose(script) and (script != PRIME or not self.prescan.has_transposes):
+                form = Form("transpose", (form,))
+            elif script[:1] and script[0].text == "-" and is_transpose(script[1:]):
+                form = Form("inverse", (Form("transpose", (form,)),))
+            else:
+                self.made.forms.append(Form("scalar", (self.run(script),)))
+                form = Form("inverse" if spell(script) == "-1" else "power", (form,))
+        return form
+
+
+def _constant(name: Name) -> Form:
+    """I, 1 or 0, with the sizes in its subscript."""
+    below = name.script("_") or ()
+    parts = split(below, r"\times", ",")
+    if len(below) == 2 and all(node.kind == "LETTER" for node in below):
+        parts = [(node,) for node in below]
+    with suppress(Unread):
+        rows, *columns = map(read_size, parts)
+        return Form("fixed", shape=(rows, rows if name.base.text == "I" else [*columns, ONE][0]))
+    return Form("ones") if name.base.text == "1" and not below else _UNKNOWN
+
+
+def _space(run: Run) -> Shape | None:
+    name = name_of(run[0]) if len(run) == 1 else None
+    if name is None or replace(name.base, marks=()) != Base("R"):
+        return None
+    with suppress(Unread):
+        above = name.script("^")
+        sizes = [read_size(part) for part in split(above, r"\times")] if above else []
+        rows, columns, *_ = *sizes, ONE, ONE
+        return (rows, columns) if len(sizes) <= 2 else None
+    return None

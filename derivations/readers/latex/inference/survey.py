@@ -1,0 +1,263 @@
+"""What the uses of each undeclared name on a page show: its shape, and whether it is random."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from derivations.readers.latex.inference.extents import Extents, unindexed
+from derivations.readers.latex.inference.kinds import Kind, Kinds, Looks, kind_of_shape
+from derivations.readers.latex.inference.skeletons import Skeleton, Use, skeleton
+from derivations.readers.latex.names import BOLD, Base, Name, marks_an_estimate
+from derivations.readers.latex.prescan import Prescan, Scanned
+from derivations.readers.latex.unify import guessed_size
+from derivations.terms import ONE, SCALAR, Shape
+
+_REACH = 100
+"""Chains further apart than twice this never bear on each other, which keeps the work linear."""
+_SCALAR_FUNCTIONS = {*"BEFGHILMPQ", r"\Gamma", r"\Phi"}
+_RANDOM_CAPITALS = {*"UVWXYZ"}
+_NOISE = {r"\epsilon", r"\varepsilon", "e", "E", "u", "z"}
+_ESTIMATES = (r"\hat", r"\tilde")
+
+
+@dataclass(frozen=True)
+class Said:
+    """What a declaration or the prose says of a shape."""
+
+    shape: Shape | None = None
+    kind: Kind | None = None
+    is_square: bool = False
+
+
+@dataclass(frozen=True)
+class _Solution:
+    shapes: dict[str, Shape]
+    misfits: set[Skeleton]
+
+
+class Survey:
+    """For the chains that a prescan holds now."""
+
+    def __init__(self, prescan: Prescan, said: Callable[[Use], Said]) -> None:
+        self.prescan, self._said = prescan, said
+        self.count = len(prescan.chains)
+        self._skeletons = {
+            each: skeleton(prescan, each.sides, each.signs) for each in prescan.chains
+        }
+        self._place = {each: number for number, each in enumerate(prescan.chains)}
+        self.uses = {use.key: use for each in self._skeletons.values() for use in each.uses}
+        self.families = {use.key for use in self.uses.values() if use.member.is_indexed}
+        self._indexed = {self.uses[key].name.base for key in self.families}
+        self.defined = [alone for each in self._skeletons.values() for alone, _ in each.equated]
+        self._by_letter: dict[str, list[Use]] = {}
+        for use in self.uses.values():
+            if not use.is_called and set(use.name.base.marks) <= {BOLD}:
+                self._by_letter.setdefault(use.name.base.text.lower(), []).append(use)
+        self._solutions: dict[object, _Solution] = {}
+        self._facts: dict[int, tuple[object, dict[str, Said]]] = {}
+
+    def shape(self, key: str, chain: Scanned | None, version: object) -> Shape | None:
+        """At that chain. `version` changes when more may have been said of the names."""
+        if key not in self.uses:
+            return None
+        block = self._place.get(chain, self.count - 1) // _REACH  # type: ignore[arg-type]
+        near = self.prescan.chains[max(block - 1, 0) * _REACH : (block + 2) * _REACH]
+        said = self._said_of(block, near, version)
+        section = chain.section if chain else None
+        solution = self._solved(
+            block, [each for each in near if each.section == section], near, said
+        )
+        if chain in self._skeletons and self._skeletons[chain] in solution.misfits:
+            # A letter may have two meanings on a page: the chain's own use of it comes first.
+            solution = self._solved(block, [chain], near, said)
+        return solution.shapes.get(key)
+
+    def has_relatives(self, key: str) -> bool:
+        """Whether the page may mean the same numbers by another name, as by xᵢ and X."""
+        if (use := self.uses.get(key)) is None:
+            return False
+        return any(
+            (other.name.base != use.name.base and bool(other.name.scripts or use.name.scripts))
+            or (other.key in self.families and key in self.families and other.key != key)
+            or (not other.name.scripts and key in self.families and self._is_scalar(other))
+            or (not use.name.scripts and other.key in self.families and self._is_scalar(use))
+            for other in self._by_letter.get(use.name.base.text.lower(), ())
+        )
+
+    def _is_scalar(self, use: Use) -> bool:
+        return any(each.shapes.get(use.key) == SCALAR for each in self._solutions.values())
+
+    def _said_of(self, block: int, near: Sequence[Scanned], version: object) -> dict[str, Said]:
+        old_version, old = self._facts.get(block, (None, {}))
+        if old_version == version:
+            return old
+        keys = {key for each in near for key in self._skeletons[each].keys}
+        said = {key: fact for key in keys if (fact := self._said(self.uses[key])) != Said()}
+        changed = [key for key in {*said, *old} if said.get(key) != old.get(key)]
+        self._solutions = {
+            place: solution
+            for place, solution in self._solutions.items()
+            if all(_agrees(said.get(key), solution.shapes.get(key)) for key in changed)
+        }
+        self._facts[block] = version, said
+        return said
+
+    def _solved(
+        self, block: int, first: Sequence[Scanned], near: Sequence[Scanned], said: dict[str, Said]
+    ) -> _Solution:
+        if (place := (block, *first)) not in self._solutions:
+            chosen = set(first)
+            groups = [
+                [self._skeletons[each] for each in first],
+                [self._skeletons[each] for each in near if each not in chosen],
+            ]
+            solution = self._solve(groups, said, {})
+            # A capital that turns out to be a column makes scalars of some products.
+            columns: dict[str, Kind] = {
+                key: "column"
+                for key, shape in solution.shapes.items()
+                if key not in said and self._looks[key].is_capital and shape[0] != ONE == shape[1]
+            }
+            if columns and solution.misfits:
+                solution = self._solve(groups, said, columns)
+            self._solutions[place] = solution
+        return self._solutions[place]
+
+    def _solve(
+        self, groups: list[list[Skeleton]], said: dict[str, Said], columns: dict[str, Kind]
+    ) -> _Solution:
+        skeletons = [each for group in groups for each in group]
+        keys = sorted({key for each in skeletons for key in each.keys})
+        fixed = {key: fact.shape for key, fact in said.items() if fact.shape}
+        known = {key: fact.kind for key, fact in said.items() if fact.kind} | columns
+        known |= {key: kind_of_shape(shape) for key, shape in fixed.items()}
+        for key in keys:
+            if key in self.prescan.sizes or self.prescan.may_be_an_index(self.uses[key].name):
+                known.setdefault(key, "scalar")
+        kinds = Kinds(self._looks, known)
+        kinds.firm |= {key for key, kind in known.items() if kind != "scalar"}
+        for group in groups:
+            kinds.gather(group)
+        kinds.complete()
+        extents = Extents(kinds, fixed)
+        squares = {key for key, fact in said.items() if fact.is_square}
+        for key in sorted(squares):
+            extents.unify(*extents.shape(key))
+        extents.solve(skeletons, squares)
+        for key in keys:
+            self._tie(extents, key)
+        shapes = {key: extents.shape(key) for key in keys}
+        for key, shape in shapes.items():
+            if any(map(extents.is_own, shape)):
+                shapes[key] = (
+                    guessed_size("rows", shown := unindexed(key)),
+                    guessed_size("cols", shown),
+                )
+        return _Solution(shapes, extents.misfits)
+
+    def _tie(self, extents: Extents, key: str) -> None:
+        """A vector is as long as the sums over its entries, and x₁ has the shape of xᵢ."""
+        use, found = self.uses[key], extents.kinds.found
+        kin, kind = self._looks[key].kin, found[key]
+        if kin in self.families and found.get(kin) == kind:
+            for pair in zip(extents.shape(key), extents.shape(kin), strict=True):
+                extents.unify(*pair)
+        sizes = self.prescan.sequences.get(use.name.base, ())
+        if use.member.is_indexed and use.member.is_plain and kind == "scalar":
+            for whole in (str(use.name.base), str(use.name.base.bold())):
+                wanted = ("column", "matrix")[len(sizes) > 1]
+                if found.get(whole) == wanted and len(sizes) == len(use.member.places):
+                    for pair in zip(extents.shape(whole), sizes, strict=False):
+                        extents.unify(*pair)
+
+    @cached_property
+    def _looks(self) -> dict[str, Looks]:
+        return {key: self._looks_of(use) for key, use in self.uses.items()}
+
+    def _looks_of(self, use: Use) -> Looks:
+        base, places = use.name.base, use.member.places
+        is_bold = BOLD in base.marks or r"\vec" in base.marks
+        is_capital = base.is_capital and r"\mathcal" not in base.marks
+        if use.is_called and base.text in _SCALAR_FUNCTIONS and not is_bold:
+            is_capital = False
+        is_entry = use.member.is_indexed and use.member.is_plain and len(places) > 1
+        return Looks(
+            is_capital=is_capital,
+            is_bold=is_bold and not is_entry,
+            is_sequence=not use.name.scripts and base in self._indexed,
+            is_member=use.member.is_indexed,
+            is_entry=is_entry,
+            is_random=is_capital and use.key in self.random,
+            kin=kin if (kin := self._kin(use)) in self.uses and kin != use.key else "",
+        )
+
+    def _kin(self, use: Use) -> str:
+        name, base = use.name, use.name.base
+        if use.is_called:
+            return ""
+        if use.member.label in self.families and not use.member.is_indexed:
+            return use.member.label
+        if base.marks[-1:] == (r"\bar",) and not name.scripts:
+            return f"{Base(base.text, base.marks[:-1])}_{{#1}}"
+        scripts = tuple(script for script in name.scripts if not marks_an_estimate(script[1]))
+        marks = tuple(mark for mark in base.marks if mark not in _ESTIMATES)
+        return str(Name(Base(base.text, marks), scripts))
+
+    @cached_property
+    def random(self) -> set[str]:
+        """The keys that stand under a moment with no sign of being constant, and what they make."""
+        skeletons = list(self._skeletons.values())
+        under = {use.key for each in skeletons for use in each.uses if use.is_under_moment}
+        if not under:
+            return set()
+        found = {use.key for each in skeletons for use in each.drawn} | (under - self._constant())
+        for _ in range(len(self.uses)):
+            count = len(found)
+            bases = {self.uses[key].name.base.without(BOLD) for key in found & self.families}
+            wholes = {self.uses[key].name for key in found}
+            for key, use in self.uses.items():
+                base = use.name.base
+                root = Base(base.text, tuple(m for m in base.marks if m not in (BOLD, r"\bar")))
+                is_entry = use.member.is_indexed and {Name(root), Name(root.bold())} & wholes
+                is_whole = root in bases and (not use.name.scripts or use.member.label in found)
+                found.update([key] if (is_entry or is_whole) and not use.is_called else [])
+            for alone, others in (pair for each in skeletons for pair in each.equated):
+                if not alone.is_called and any(use.key in found for use in others):
+                    found.add(alone.key)
+                elif not alone.is_called and alone.key in found:
+                    # Something must make it random, or the equation would say that it is not.
+                    noise = [use for use in others if use.name.base.text in _NOISE]
+                    late = [use for use in others if use.name.base.text in _RANDOM_CAPITALS]
+                    makers = noise or late or others
+                    found.update(use.key for use in makers if use.key not in self.prescan.sizes)
+            if len(found) == count:
+                break
+        return found
+
+    def _constant(self) -> set[str]:
+        """Sizes, the parameters of laws, and coefficients that a chain moves out of a moment."""
+        found = set(self.prescan.sizes)
+        for each in self._skeletons.values():
+            found.update(use.key for use in each.parameters)
+            outside = [use for use in each.uses if not use.is_under_moment]
+            has_moment = len(outside) < len(each.uses)
+            for use in outside if has_moment else ():
+                # Random variables are mostly the last capitals, and estimates.
+                looks_random = (
+                    use.name.base.text in _RANDOM_CAPITALS or r"\hat" in use.name.base.marks
+                )
+                found.update([] if looks_random else [use.key])
+        return found
+
+
+def _agrees(fact: Said | None, shape: Shape | None) -> bool:
+    if fact is None or shape is None:
+        return shape is None
+    is_square = shape[0] == shape[1] and shape != SCALAR
+    return (
+        fact.shape in (None, shape)
+        and fact.kind in (None, kind_of_shape(shape))
+        and (is_square or not fact.is_square)
+    )

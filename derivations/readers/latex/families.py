@@ -34,6 +34,7 @@ from derivations.terms import (
     Named,
     Neg,
     Shape,
+    Size,
     Sum,
     Symbol,
     Term,
@@ -105,7 +106,7 @@ def whole(state: ReadState, base: Base, count: int, member: Name | None = None) 
             found = guesses.symbol(state, name, shape)
             is_random = member is not None and scope.is_random(member)
             return None if is_random and not found.random else found
-    sizes = prescan.sequences.get(base, ())
+    sizes = prescan.sequences.get(base, ()) or _by_ranges(state, base, member)
     if len(sizes) != count or count > 2 or prescan.counts_from_zero(base) or base.is_word:
         return None
     # Where the bare letter is something else, the column of the entries is the bold one.
@@ -114,6 +115,17 @@ def whole(state: ReadState, base: Base, count: int, member: Name | None = None) 
             written = member or name_of(parse_text(f"{base}_i")[0])
             return guesses.symbol(state, name, (sizes[0], [*sizes, ONE][1]), written)
     return None
+
+
+def _by_ranges(state: ReadState, base: Base, member: Name | None) -> tuple[Size, ...]:
+    """Where no sum takes a letter's entries, they run as far as their indices do elsewhere."""
+    scope = state.scope
+    if member is None or base in scope.prescan.spans:
+        return ()
+    written = scope.survey.letters.get(scope.key(member), ())
+    found = {tuple(scope.prescan.ranges.get(text or "") for text in each) for each in written}
+    sizes = found.pop() if len(found) == 1 else ()
+    return () if None in sizes else tuple(size for size in sizes if size)
 
 
 def entry(

@@ -137,8 +137,7 @@ def _is_used_otherwise(state: ReadState, base: Base) -> bool:
         return scope.shape(name) not in (None, SCALAR)
     if base.text == r"\delta":
         uses = [use for use in scope.survey.uses.values() if use.name.base.text == base.text]
-        defined = {alone.name.base for alone in scope.survey.defined}
-        return base in defined or any(len(u.member.places) != 2 or u.name.base.marks for u in uses)
+        return any(len(u.member.places) != 2 or u.name.base.marks for u in uses)
     return base in {*scope.prescan.spans, *scope.prescan.not_scalar}
 
 

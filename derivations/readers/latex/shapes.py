@@ -68,6 +68,7 @@ def _broadcast(state: ReadState, term: Term, shape: Shape) -> Term:
             state.doubt(r"a scalar is added to a matrix: write it times `\mathbf{1}` or `I`")
             return term
         state.suppose(f"`{term.latex()}` is added to each entry")
+        state.leave_open(r"a scalar is added to a vector: write it times `\mathbf{1}`")
         return Mul((term, Filled(1, shape)))
     if isinstance(term, Symbol) and is_loose(state, term) and ONE in shape and term.shape == SCALAR:
         state.suppose(f"`{term.latex()}` is added to each entry")

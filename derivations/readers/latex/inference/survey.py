@@ -9,7 +9,7 @@ from functools import cached_property
 from derivations.readers.latex.inference.extents import Extents, unindexed
 from derivations.readers.latex.inference.kinds import Kind, Kinds, Looks, kind_of_shape
 from derivations.readers.latex.inference.skeletons import Skeleton, Use, skeleton
-from derivations.readers.latex.names import BOLD, Base, Name, marks_an_estimate
+from derivations.readers.latex.names import BOLD, Base, Name, letter, marks_an_estimate
 from derivations.readers.latex.prescan import Prescan, Scanned
 from derivations.readers.latex.unify import guessed_size
 from derivations.terms import ONE, SCALAR, Shape
@@ -48,9 +48,13 @@ class Survey:
         }
         self._place = {each: number for number, each in enumerate(prescan.chains)}
         self.uses = {use.key: use for each in self._skeletons.values() for use in each.uses}
-        self.families = {use.key for use in self.uses.values() if use.member.is_indexed}
+        self.letters: dict[str, set[tuple[str | None, ...]]] = {}
+        """The index letters that each family stands with."""
+        for use in (use for each in self._skeletons.values() for use in each.uses):
+            if use.member.is_indexed:
+                self.letters.setdefault(use.key, set()).add(tuple(map(letter, use.member.places)))
+        self.families = set(self.letters)
         self._indexed = {self.uses[key].name.base for key in self.families}
-        self.defined = [alone for each in self._skeletons.values() for alone, _ in each.equated]
         self._by_letter: dict[str, list[Use]] = {}
         for use in self.uses.values():
             if not use.is_called and set(use.name.base.marks) <= {BOLD}:

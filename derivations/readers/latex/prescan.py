@@ -28,7 +28,7 @@ from derivations.readers.latex.vocabulary import INDEX_LETTERS
 from derivations.terms import NONE, ONE, Size
 
 BIG_OPERATORS = (r"\sum", r"\prod")
-MOMENTS = {"E", "Var", "var", "Cov", "cov", "Corr", "corr", "V"}
+MOMENTS = {"E", "Var", "var", "Cov", "cov", "Corr", "corr", "Cor", "cor", "Std", "SD", "sd", "V"}
 _LONGEST_NUMBER = 9
 _ACRONYM = re.compile("[A-Z]?SS[A-Z]?|R?MS[A-Z]|MAE|[ABD]IC|ELBO|MLE|SNR|AUC|[TF]PR|NLL|VIF")
 """Capitals that are one name wherever they stand in a row."""
@@ -60,8 +60,6 @@ class Prescan:
     bound: set[str] = field(default_factory=set)
     """The letters that some sum or product runs over."""
     numbered_zero: set[Base] = field(default_factory=set)
-    uncalled: set[Name] = field(default_factory=set)
-    """The names that stand somewhere with no bracket after them."""
     applied: set[Base] = field(default_factory=set)
     """Those that stand somewhere right before a letter, as an operator would."""
     primed: set[Base] = field(default_factory=set)
@@ -83,9 +81,6 @@ class Prescan:
     def may_be_an_index(self, name: Name) -> bool:
         text = str(name)
         return text not in self.sizes and (text in self.bound or text.rstrip("'") in INDEX_LETTERS)
-
-    def is_always_called(self, name: Name) -> bool:
-        return not any(part in self.uncalled for part, _ in name.readings()[:-1] or name.readings())
 
     def counts_from_zero(self, base: Base) -> bool:
         return any(span and span[0] == NONE for spans in self.spans.get(base, ()) for span in spans)
@@ -167,6 +162,7 @@ def prescan(found: Prescan, run: Run) -> None:
             found.has_transposes |= node.text not in BIG_OPERATORS and any(
                 map(is_transpose, scripts)
             )
+            found.has_moments |= node.text == r"\langle" and not split(node.arguments[0], ",")[1:]
             if node.text in BIG_OPERATORS:
                 with suppress(Unread):
                     _note_sum(found, node)
@@ -260,11 +256,7 @@ def _note_name(found: Prescan, name: Name, following: Run) -> None:
             found.sizes.update(str(each) for each in names if not found.may_be_an_index(each))
     found.numbered_zero.update([base] if spell(below) == "0" else [])
     is_bracket = bool(following) and following[0].text in ("(", "[", r"\{")
-    found.has_moments |= base.text in MOMENTS and (is_bracket or r"\mathbb" in base.marks)
-    if not is_bracket or name.script("^"):
-        found.uncalled.update(
-            part for part, rest in name.readings() if all(s == "^" for s, _ in rest)
-        )
+    found.has_moments |= base.text in MOMENTS and (is_bracket or bool(base.marks) or base.is_word)
     if following and following[0].kind in ("LETTER", "ACCENT") and not name.script("^"):
         found.applied.add(base)
     if following and following[0].kind in ("LETTER", "ACCENT") and name.script("^") == PRIME:

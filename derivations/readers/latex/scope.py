@@ -160,6 +160,10 @@ class NameScope:
         for meaning in list(self.of_base(name.base)) if "random" in traits else ():
             self.with_randomness(meaning)
 
+    def undescribe(self, name: Name, *traits: Trait) -> None:
+        self._traits.get(self.key(name), set()).difference_update(traits)
+        self._version += 1
+
     def forget(self, name: Name) -> None:
         """Drop the meanings and traits of a name, and the hypotheses on it."""
         self._traits.pop(self.key(name), None)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from derivations.readers.latex import usage
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.indexing import Member, member, own_part
 from derivations.readers.latex.names import (
@@ -40,7 +41,6 @@ _OF_ENTRIES = {
     "softmax", "sigmoid", "ReLU", "relu",
 }  # fmt: skip
 _PASSED_OVER = {r"\sum", r"\prod", r"\int", r"\iint", r"\lim", r"\max", r"\min", r"\sup", "!"}
-_FUNCTION_LETTERS = {*"fgh", r"\ell", r"\phi", r"\varphi", r"\psi", r"\sigma"}
 _ORDERS = ("<", "<=", ">", ">=")
 _GROUPING = ("(", "[", r"\{", ".")
 
@@ -195,7 +195,10 @@ class _Builder:
             form = Form("diagonal" if word.lower() == "diag" else kind, (inside,))
             return self._scripted(form, bracket.scripts if bracket else ())
         if name and bracket and self._is_moment(name, bracket):
-            return self._scripted(self._moment(name, rest.pop(0)), bracket.scripts)
+            return self._scripted(self._moment(name, rest.pop(0).arguments[0]), bracket.scripts)
+        if name and rest and name.base == Base("E", (r"\mathbb",)):
+            operand, rest[:] = tuple(rest), []
+            return self._moment(name, operand)
         if name and bracket and self._is_call(name, bracket):
             form = self._name(name, is_called=True)
             self.made.forms.append(self.run(rest.pop(0).arguments[0]))
@@ -216,13 +219,13 @@ class _Builder:
 
     def _is_moment(self, name: Name, bracket: Node) -> bool:
         base = name.base
-        if base.is_word or base.marks == (r"\mathbb",):
+        if base.is_word or base.marks == (r"\mathbb",) or base == Base("E", (r"\mathbf",)):
             return base.text in MOMENTS
-        return base.text == "E" and (bracket.text == "[" or self.prescan.is_always_called(name))
+        return base.text == "E" and (bracket.text == "[" or not self.prescan.usage.is_factor(name))
 
-    def _moment(self, name: Name, bracket: Node) -> Form:
+    def _moment(self, name: Name, inside: Run) -> Form:
         before, self._is_under_moment = self._is_under_moment, True
-        body, *given = split(bracket.arguments[0], "|", r"\mid")
+        body, *given = split(inside, "|", r"\mid")
         parts = []
         for run in (*split(body, ","), *(each for part in given for each in split(part, ","))):
             start = len(self.made.uses)
@@ -238,18 +241,19 @@ class _Builder:
         return parts[0] if name.base.text == "E" else Form("variance", tuple(parts[:1]))
 
     def _is_call(self, name: Name, bracket: Node) -> bool:
-        inside = bracket.arguments[0]
-        if any(node.kind == "MARK" for node in inside) or name.base.is_word:
-            return True
-        if (
-            own_part(self.prescan, name)[1] and name.scripts[-1][1] != PRIME
-        ) or name.base.text == "I":
+        used, above = self.prescan.usage, name.script("^") or ()
+        if any(node.kind == "MARK" for node in bracket.arguments[0]):
+            return not is_transpose(bracket.script("^") or ())
+        if name.base.text in ("I", "1", "0") or (above != PRIME and is_transpose(above)):
             return False
-        if len(inside) == 1 and name_of(inside[0]) and not inside[0].script("^"):
-            return True
-        looks_called = name.base.text in _FUNCTION_LETTERS or not Base(name.base.text).is_plain
-        is_listed = name.base in self.prescan.called
-        return (looks_called or is_listed) and self.prescan.is_always_called(name)
+        if usage.holds_arguments(bracket):
+            is_scaled = above not in ((), PRIME) or bracket.arguments[0][0].kind == "NUMBER"
+            return not (used.is_factor(name) and is_scaled)
+        looks_called = name.base.text in v.FUNCTION_LETTERS or not Base(name.base.text).is_plain
+        is_called = usage.key(name) in used.called
+        if used.is_factor(name):
+            return is_called and looks_called and not name.base.is_capital
+        return is_called or (looks_called and not (name.base.is_capital and above))
 
     def _fraction(self, node: Node, rest: list[Node]) -> Form:
         above, below = node.arguments
@@ -273,6 +277,8 @@ class _Builder:
                 return Form("unknown", cells)
             block = Form("block", cells, width=len(rows[0]))
             return Form("bars", (block,)) if node.text == "vmatrix" else block
+        if node.text == r"\langle" and not split(node.arguments[0], ",")[1:]:
+            return self._moment(Name(Base("E")), node.arguments[0])
         inside = tuple(map(self.run, node.arguments))
         if node.text in _GROUPING and node.kind == "OPEN":
             return inside[0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 
-from derivations.readers.latex import subscripts
+from derivations.readers.latex import families, subscripts
 from derivations.readers.latex.definitions import label
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.names import Base, Name, index_places, letter, merge_words, name_of
@@ -101,11 +101,12 @@ def _member(
         return Meaning(name, Dimension(text), True, by_directive), []
     where = _space(state, space)
     index = _family_index(state, name)
-    if index is None:
-        value: Term = Symbol(str(name), where.shape)
+    is_rows = index is not None and where.shape[1] == ONE and index.first == ONE
+    if not is_rows and (family := families.declared(state, name, where.shape, by_directive)):
+        meaning, value = family, family.value
+    elif index is None or not is_rows:
+        value = Symbol(str(name), where.shape)
         meaning = Meaning(name, value, True, by_directive)
-    elif where.shape[1] != ONE or index.first != ONE:
-        raise Unread(f"only scalars and columns, counted from 1, can be a family such as `{name}`")
     elif where.shape == SCALAR:
         value = Symbol(str(name.base), (index.last, ONE))
         if (old := state.scope.plain(Name(name.base))) and old.value != value:

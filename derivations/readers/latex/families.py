@@ -78,9 +78,21 @@ def guess(state: ReadState, name: Name) -> tuple[Term, Scripts]:
     if not is_member:
         return guesses.symbol(state, own, shape), rest
     family = Unknown(written.label, shape, scope.is_random(kin.name if kin else own))
-    term = Call(family, tuple(place(state, run) for run in written.places))
+    term = Call(family, _places(state, own, written))
     guesses.note(state, term, family, kin.name if kin and not written.is_indexed else own)
     return term, rest
+
+
+def _places(state: ReadState, name: Name, written: Member) -> tuple[Term, ...]:
+    """A free index runs as far as the sums over the family."""
+    prescan = state.scope.prescan
+    sizes = () if prescan.counts_from_zero(name.base) else prescan.sequences.get(name.base, ())
+    for run, size in zip(written.places, sizes, strict=False):
+        text = letter(run)
+        if text and len(sizes) == len(written.places) and not subscripts.bound(state, text):
+            if not subscripts.known_index(state, text) and not state.scope.is_word(text):
+                subscripts.free_index(state, text, size)
+    return tuple(place(state, run) for run in written.places)
 
 
 def _by_looks(name: Name) -> Shape:
@@ -252,6 +264,6 @@ def declared(state: ReadState, name: Name, shape: Shape, by_directive: bool) -> 
         return None
     scope.describe(name, shape=shape)
     family = Unknown(written.label, shape, scope.is_random(name))
-    places = [state.sizes.with_defaults(place(state, run)) for run in written.places]
+    places = list(map(state.sizes.with_defaults, _places(state, name, written)))
     indices = tuple(each for each in places if isinstance(each, Index))
     return Meaning(name, Call(family, tuple(places)), True, by_directive, indices)

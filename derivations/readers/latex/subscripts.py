@@ -42,10 +42,10 @@ def bound(state: ReadState, text: str) -> Term | None:
     return state.indices.get(text) or next(iter(found), None)
 
 
-def free_index(state: ReadState, text: str) -> Index | None:
+def free_index(state: ReadState, text: str, last: Size | None = None) -> Index | None:
     """One that nothing binds runs over what it indexes, or else as far as the page's sums."""
     if text not in state.free_indices and _may_be_free(state, text):
-        last = state.scope.prescan.ranges.get(text) or guessed_size("range", text)
+        last = last or state.scope.prescan.ranges.get(text) or guessed_size("range", text)
         state.free_indices[text] = Index(text, state.sizes.fresh("", default=last))
     return state.free_indices.get(text)
 

@@ -165,7 +165,8 @@ class Survey:
         """A vector is as long as the sums over its entries, and x₁ has the shape of xᵢ."""
         use, found = self.uses[key], extents.kinds.found
         kin, kind = self._looks[key].kin, found[key]
-        if kin in self.families and found.get(kin) == kind:
+        is_estimate = r"\hat" in use.name.base.marks
+        if (kin in self.families or is_estimate) and found.get(kin) == kind:
             for pair in zip(extents.shape(key), extents.shape(kin), strict=True):
                 extents.unify(*pair)
         sizes = self.prescan.sequences.get(use.name.base, ())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from derivations.readers.latex.nodes import Node, Run, bracketed, spell, walk
+from derivations.readers.latex.nodes import Node, Run, bracketed, spell, split, walk
 
 DOTS = r"\dots"
 _HOLE = Node("OTHER", "?")
@@ -35,6 +35,18 @@ def without_dots(run: Run) -> Run:
         if k < len(run) and is_dots(run[k : k + 1]):
             run = (_as_sum(run, k) if run[k - 1].text == "+" else _as_product(run, k)) or run
     return run
+
+
+def lists_in(run: Run) -> list[Pattern | None]:
+    """What each of the dots in a list such as x₁, …, xₙ stands for, if that is certain."""
+    found = []
+    for group in split(run, ";", "|", r"\mid"):
+        items = split(group, ",", "&", "\\\\")
+        for k in (k for k, item in enumerate(items) if is_dots(item)):
+            before, after = items[:k], items[k + 1 :]
+            own = pattern(before, after) or pattern(after[::-1], before[::-1])
+            found.append(own[0] if own else None)
+    return found
 
 
 def pattern(before: list[Run], after: list[Run]) -> tuple[Pattern, int, int] | None:

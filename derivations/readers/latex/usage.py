@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.names import Base, Name, name_of
+from derivations.readers.latex.names import Base, Name, merge_words, name_of
 from derivations.readers.latex.nodes import Node, Run, is_grouping, split
 
 Key = tuple[Base, bool]
@@ -37,10 +37,10 @@ class Usage:
         return key(name) in self.factors
 
     def note(self, run: Run) -> None:
-        has_integral = False
+        has_integral = any(node.text in v.INTEGRALS for node in run)
+        run = run if has_integral else merge_words(run, lambda word: len(word) > 2)
         for k, node in enumerate(run):
             before, after = run[k - 1].text if k else "", run[k + 1] if run[k + 1 :] else None
-            has_integral |= node.text in v.INTEGRALS
             if name := name_of(node):
                 if after and is_grouping(after):
                     self.called.update([key(name)] if holds_arguments(after) else [])

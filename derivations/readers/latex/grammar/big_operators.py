@@ -28,6 +28,7 @@ from derivations.terms import (
     Symbol,
     Term,
     conditions,
+    free_symbols,
     integers,
     integral,
     opaque,
@@ -258,7 +259,8 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
         if each.domain and each.domain.has_limits
     }
     is_sum = node.text == r"\sum"
-    with state.binding({**indices, **counters}), variables.binding(state, symbols):
+    hidden = {each.name: each.variable for each in found if each.name in state.parameters}
+    with state.binding({**indices, **counters}, hidden), variables.binding(state, symbols):
         bound = [each.variable for each in found]
         body, rest = operand(cursor, end, ends[0], bound, tight or not is_sum)
         if not is_sum and body.shape != SCALAR:
@@ -266,7 +268,7 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
         left_out = _left_out(state, found, condition) if is_sum else None
         if condition and not left_out:
             body = _only_where(cursor, condition, body, is_sum)
-    if named := {each.latex() for each in state.guesses & body.free} & set(indices):
+    if named := {x.name for x in free_symbols(body) if not x.random} & set(indices):
         raise Unread(
             rf"`{named.pop()}` is the index here, and a symbol in a definition: rename one"
         )

@@ -84,6 +84,8 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     written = spell(mark.script("^") or ()) or "1"
     if not written.isdigit() or len(written) > 1 or not 0 < int(written) <= _HIGHEST_ORDER:
         raise Unread(f"`{spell((mark,))}` is no derivative of order 1 to {_HIGHEST_ORDER}")
+    if is_fraction and (mark.script("_") or mark.scripts[1:]):
+        raise Unread(f"`{spell((mark,))}` is no derivative that can be read")
     order = int(written)
     if is_fraction:
         variables = _variables(cursor, node.arguments[1], order)
@@ -152,7 +154,7 @@ def _variables(cursor: Cursor, below: Run, order: int) -> list[Term]:
     """In the order written."""
     parts: list[Run] = []
     for node in below:
-        parts = [*parts, ()] if node.bare == below[0].bare else [*parts[:-1], (*parts[-1], node)]
+        parts = [*parts, ()] if node == below[0] else [*parts[:-1], (*parts[-1], node)]
     if len(parts) == 1 and order > 1 and parts[0]:
         last = parts[0][-1]
         power = next((s for s in last.scripts if s[0] == "^" and spell(s[1]) == str(order)), None)

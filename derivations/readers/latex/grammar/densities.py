@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations import terms
@@ -61,15 +62,19 @@ def call(cursor: Cursor, name: Name, bracket: Node) -> Term | None:
     state, (inside,) = cursor.state, bracket.arguments
     if law := law_of(name):
         return _named(cursor, name, law, bracket)
-    if "KL" in (name.base.text, "".join(node.text for node in name.script("_") or ())):
+    if re.sub(r"\\mathrm|\\mathcal|\\mathbb|\W", "", str(name)) in ("KL", "D_KL"):
         return _divergence(cursor, inside)
     if not is_density(state, name, bracket):
         return None
-    if name.base.text in _PROBABILITIES and not name.scripts:
+    if _is_probability(name) and not name.scripts:
         if term := moments.probability(cursor, inside):
             return term
     state.guesses.add(term := _abstract(cursor, name, bracket))
     return term
+
+
+def _is_probability(name: Name) -> bool:
+    return name.base.text in _PROBABILITIES and name.base.marks in ((), (r"\mathbb",))
 
 
 def is_density(state: ReadState, name: Name, bracket: Node) -> bool:
@@ -193,7 +198,7 @@ def _divergence(cursor: Cursor, inside: Run) -> Term | None:
 def _abstract(cursor: Cursor, name: Name, bracket: Node) -> Term:
     """A ratio of two joint densities, each a positive unknown. So Bayes' rule is only algebra."""
     state, template = cursor.state, Template(cursor)
-    own = Name(Base("P"), name.scripts) if name.base.text in ("P", "Pr", "Prob") else name
+    own = Name(Base("P"), name.scripts) if _is_probability(name) and name.base.text != "p" else name
     head = template.name(own)
     written, *fixed = split(bracket.arguments[0], ";")
     groups = [[_outcome(cursor, item) for item in split(g, ",")] for g in split(written, *_BARS)]
@@ -248,6 +253,10 @@ def _outcome(cursor: Cursor, item: Run) -> Outcome | None:
     label = str(name) if spell(below).isdecimal() else template.name(name)
     term = cursor.read(value[0] if value else written)
     return Outcome(label.replace("#", ""), template.parts, term)
+
+
+def is_mass(term: Call) -> bool:
+    return term.function.name.startswith(r"\log ")
 
 
 def is_abstract(state: ReadState, term: Term) -> bool:

@@ -17,7 +17,7 @@ from derivations.readers.latex.grammar import (
     integrals,
     moments,
 )
-from derivations.readers.latex.names import merge_words
+from derivations.readers.latex.names import merge_words, name_of
 from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Node, Run, spell
@@ -119,6 +119,10 @@ class Cursor:
         """The next factor. An operator looks further, and hands back what it does not govern."""
         minuses = self._minuses()
         node = self.take()
+        signs = [sign for sign, _ in node.scripts]
+        is_operator = node.kind in ("OTHER", "INTEGRAL") or node.text in BUILTINS
+        if (signs.count("_") > 1 and not name_of(node)) or (is_operator and signs.count("^") > 1):
+            raise Unread(f"`{spell((node,))}` has two scripts in one place")
         self.state.depth += 1
         if self.state.depth > MAX_NESTING:
             raise Unread(f"it is nested more than {MAX_NESTING} deep")

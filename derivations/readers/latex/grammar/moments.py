@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from derivations import terms
+from derivations.readers.latex import subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import moment_of
 from derivations.readers.latex.grammar import atoms, densities, functions, special, variables
@@ -169,6 +170,12 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
     template = Template(cursor)
     own = split(drawn, *BARS)[0]
     is_parameter = own == below and all(name.base.text[0] == "\\" for name in names_in(own))
+    is_parameter |= own == below and any(
+        name in state.scope.prescan.variables or name in state.parameters for name in names_in(own)
+    )
+    is_parameter |= any(node.text in state.indices for node in own) or subscripts.is_index(
+        state, own
+    )
     over = [] if is_parameter or any(map(is_grouping, own)) else names_in(own)
     # What is averaged over is no parameter of the law.
     has_scripts = any(node.scripts for node in own)
@@ -184,7 +191,7 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
         named = [x for x in terms.free_symbols(body) if x.name in texts]
         if named and is_inner:
             return terms.expectation_under(label, body, *template.parts, over=named)
-        body = _with_random(body, {x for x in named if not x.random})
+        body = terms.substitute(body, {x: Symbol(x.name, x.size, random=True) for x in named})
         body = randomised(state, body, {x for x in template.parts if isinstance(x, Symbol)})
         return terms.expectation_under(label, body, *template.parts)
 
@@ -226,6 +233,10 @@ def randomised(state: ReadState, body: Term, fixed: set[Symbol] | None = None) -
     if found:
         shown = ", ".join(sorted(f"`{leaf.latex()}`" for leaf in found))
         state.leave_open(f"{shown} may be random: add a `random` line for what is")
+    elif unsure := [leaf for leaf in _leaves(body) if leaf in state.guesses]:
+        if not any(isinstance(part, Expectation) or _is_law(part) for part in terms.subterms(body)):
+            shown = unsure[0].latex()
+            raise Unread(f"`{shown}` is both a variable and averaged over: rename one")
     return _with_random(body, found)
 
 
@@ -241,25 +252,23 @@ def _is_constant(state: ReadState, name: Name) -> bool:
 
 
 def _leaves(term: Term) -> Iterator[Term]:
-    """The symbols and unknown functions outside any mean."""
-    if isinstance(term, Symbol | Call):
+    """The symbols and unknown functions that no mean inside has averaged."""
+    if isinstance(term, Symbol) or (isinstance(term, Call) and not densities.is_mass(term)):
         yield term
     if isinstance(term, Named):
         yield from _leaves(term.value)
-    elif not _is_closed(term):
-        for child in terms.children(term):
-            yield from (
-                leaf for leaf in _leaves(child) if leaf.free <= term.free or type(leaf) is Call
-            )
+    elif not isinstance(term, Expectation):
+        for leaf in (leaf for child in terms.children(term) for leaf in _leaves(child)):
+            if leaf.free <= term.free or (isinstance(leaf, Call) and not _is_law(term)):
+                yield leaf
 
 
-def _is_closed(term: Term) -> bool:
-    is_mean = isinstance(term, Scoped) and term.domain.kind == "law"
-    return is_mean or isinstance(term, Expectation)
+def _is_law(term: Term) -> bool:
+    return isinstance(term, Scoped) and term.domain.kind == "law"
 
 
-def _with_random(term: Term, leaves: set[Term] | set[Symbol]) -> Term:
-    if not leaves or _is_closed(term):
+def _with_random(term: Term, leaves: set[Term]) -> Term:
+    if not leaves or isinstance(term, Expectation):
         return term
     if isinstance(term, Symbol):
         return Symbol(term.name, term.size, random=True) if term in leaves else term

@@ -9,7 +9,7 @@ from derivations.readers.latex import dots, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.grammar import big_operators
 from derivations.readers.latex.names import Name, is_transpose, letter, merge_words, name_of
-from derivations.readers.latex.nodes import PRIME, Node, Run, is_grouping, spell, split
+from derivations.readers.latex.nodes import PRIME, Node, Run, is_grouping, spell
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import SCALAR, Shape, Term, opaque
 
@@ -36,8 +36,8 @@ class Template:
     def parts(self) -> list[Term]:
         return [*self.shown, *self.hidden]
 
-    def call(self, label: str, size: Shape = SCALAR) -> Term:
-        return opaque(label, *self.parts, size=size)
+    def call(self, label: str, size: Shape = SCALAR, random: bool = False) -> Term:
+        return opaque(label, *self.parts, size=size, random=random)
 
     def slot(self, term: Term) -> str:
         self.shown.append(term)
@@ -74,14 +74,10 @@ class Template:
         return self.slot(self.cursor.read(run))
 
     def _hide_what_dots_stand_for(self, run: Run) -> None:
-        for group in split(run, ";", "|", r"\mid"):
-            items = split(group, ",")
-            for k in (k for k, item in enumerate(items) if dots.is_dots(item)):
-                after = items[k + 1 :]
-                found = dots.pattern(items[:k], after) or dots.pattern(after[::-1], items[:k][::-1])
-                if found is None:
-                    raise Unread(f"it is not certain what the dots in `{spell(group)}` stand for")
-                self.hidden.append(big_operators.every_item(self.cursor, found[0]))
+        for pattern in dots.lists_in(run):
+            if pattern is None:
+                raise Unread(f"it is not certain what the dots in `{spell(run)}` stand for")
+            self.hidden.append(big_operators.every_item(self.cursor, pattern))
 
     def name(self, name: Name) -> str:
         return str(name.base) + self.scripts(name.scripts)
@@ -109,7 +105,7 @@ class Template:
                 continue
             name = name_of(node)
             if name and self._may_vary(name):
-                self.hidden.append(self.cursor.read((node.bare if node.script("^") else node,)))
+                self.hidden.append(self.cursor.read((node,)))
             arguments = node.arguments if name else tuple(map(self._marked, node.arguments))
             scripts = tuple((sign, self._marked(script)) for sign, script in node.scripts)
             text = _SHOWN.get(node.text, node.text).strip()
@@ -142,7 +138,9 @@ class Template:
         text = name.base.text
         is_size = text in state.indices or text in state.scope.prescan.sizes
         is_small = not name.base.is_word and text.lstrip("\\")[0].islower()
-        return is_size or (is_small and not state.scope.is_function(name))
+        meaning = state.scope.plain(name)
+        is_defined = meaning is not None and not meaning.declared and meaning.parameters is None
+        return is_size or is_defined or (is_small and not state.scope.is_function(name))
 
 
 def _separates(node: Node) -> bool:

@@ -17,12 +17,11 @@ from derivations.terms import (
     SCALAR,
     Call,
     Dimension,
-    Shape,
     Symbol,
     Term,
+    Unknown,
     entrywise,
     fresh_symbol,
-    opaque,
     slope,
 )
 
@@ -119,9 +118,12 @@ def _unknown(cursor: Cursor, name: Name, bracket: Node) -> Term:
         if (factor := state.parameters.get(own)) or _varies(state, own):
             template.hidden.append(factor or cursor.read(parse_text(str(own))))
     size = guesses.shape_of_call(state, own)
+    is_fitted = r"\hat" in own.base.marks and bool(state.memo.get("means"))
+    is_random = is_fitted or state.scope.is_random(own)
+    term = template.call(head + "'" * primes + arguments, size, is_random)
     if arguments != f"(#{count + 1})":
-        return template.call(head + "'" * primes + arguments, size)
-    return _of_one(state, template, own, head, primes, size)
+        return term
+    return _of_one(state, template, own, Unknown(head + arguments, size, is_random), primes) or term
 
 
 def _varies(state: ReadState, name: Name) -> bool:
@@ -131,21 +133,20 @@ def _varies(state: ReadState, name: Name) -> bool:
 
 
 def _of_one(
-    state: ReadState, template: Template, name: Name, head: str, primes: int, size: Shape
-) -> Term:
+    state: ReadState, template: Template, name: Name, unknown: Unknown, primes: int
+) -> Term | None:
     """A function of one argument has derivatives, and may act on each entry."""
     *indices, argument = template.shown
-    slot = f"(#{len(template.shown)})"
 
     def function(value: Term) -> Call:
-        return opaque(head + slot, *indices, value, *template.hidden, size=size)
+        return Call(unknown, (*indices, value, *template.hidden))
 
-    label = None if indices else head + "'" * primes + slot
+    label = None if indices else unknown.name.removesuffix("(#1)") + "'" * primes + "(#1)"
+    on_entries = unknown.size == SCALAR and _acts_on_entries(state, name)
     if primes:
-        if argument.shape != SCALAR and not (size == SCALAR and _acts_on_entries(state, name)):
-            return template.call(head + "'" * primes + slot, size)
-        return slope(function, argument, primes, label)
-    if argument.shape != SCALAR and size == SCALAR and _acts_on_entries(state, name):
+        is_known = argument.shape == SCALAR or on_entries
+        return slope(function, argument, primes, label) if is_known else None
+    if argument.shape != SCALAR and on_entries:
         return entrywise(function, argument, label)
     term = function(argument)
     variable = fresh_symbol(Symbol("u", argument.shape), term)

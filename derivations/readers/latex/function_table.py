@@ -105,7 +105,7 @@ _OTHERS = (
     _defined("ReLU relu Relu RELU", terms.relu),
     _defined(r"\sgn \sign sign sgn", terms.signum),
     _defined("vec", terms.vec),
-    *map(_unknown, ("arcsin", "arccos", "coth")),
+    *map(_unknown, ("arcsin", "arccos", "coth", "floor", "ceil")),
 )
 BUILTINS = {name: row for row in (*PRIMITIVES.values(), *_OTHERS) for name in row.spellings.split()}
 

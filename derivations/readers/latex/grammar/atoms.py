@@ -5,10 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from derivations import terms
 from derivations.readers.latex import dots, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.function_table import entrywise
+from derivations.readers.latex.function_table import BUILTINS, entrywise
 from derivations.readers.latex.grammar import (
     big_operators,
     functions,
@@ -232,9 +231,7 @@ def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
     if node.text == r"\langle" and not split(inside, ",", ";", "|", r"\mid")[1:]:
         return moments.of_run(cursor, "E", below, inside), above
     if node.text in (r"\lfloor", r"\lceil"):
-        label = rf"\mathrm{{{node.text[2:]}}}(#1)"
-        state.leave_open(f"nothing is known of `{spell((node.bare,))}`")
-        return terms.entrywise(lambda x: opaque(label, x), cursor.read(inside)), node.scripts
+        return BUILTINS[node.text[2:]].apply(state, cursor.read(inside)), node.scripts
     own = variables.variable_name(inside)
     if node.text == r"\lvert" and own and own.base in state.scope.prescan.usage.sets:
         return size_of_set(variables.named_domain(cursor, inside, is_counted=True)), node.scripts

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations import terms
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
 
 _BARS = ("|", r"\mid")
 _PROBABILITIES = ("P", "Pr", "Prob", "p")
+_DIVERGENCES = (["KL"], ["D", "KL"])
 _MOST_VARIABLES = 4
 
 
@@ -62,7 +62,7 @@ def call(cursor: Cursor, name: Name, bracket: Node) -> Term | None:
     state, (inside,) = cursor.state, bracket.arguments
     if law := law_of(name):
         return _named(cursor, name, law, bracket)
-    if re.sub(r"\\mathrm|\\mathcal|\\mathbb|\W", "", str(name)) in ("KL", "D_KL"):
+    if [name.base.text, *("".join(n.text for n in run) for _, run in name.scripts)] in _DIVERGENCES:
         return _divergence(cursor, inside)
     if not is_density(state, name, bracket):
         return None

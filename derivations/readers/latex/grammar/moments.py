@@ -179,11 +179,11 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
     over = [] if is_parameter or any(map(is_grouping, own)) else names_in(own)
     # What is averaged over is no parameter of the law.
     has_scripts = any(node.scripts for node in own)
-    label = spell(own) + template.text(below[len(own) :]) if over and not has_scripts else ""
-    label = label or template.text(below)
-    label += f" | {template.text(condition)}" if condition else ""
+    whole = (*below, Node("MARK", "|"), *condition) if condition else below
+    start = len(own) if over and not has_scripts else 0
+    label = " ".join([spell(whole[:start]), template.text(whole[start:])]).strip()
     template.hidden += [term for term in _given_terms(cursor, condition) if term.random]
-    state.leave_open(f"nothing is known of the law `{spell((*below, *condition))}`")
+    state.leave_open(f"nothing is known of the law `{spell(whole)}`")
     is_inner = bool(state.memo.get("means"))
     texts = {str(name) for name in over}
 

@@ -39,6 +39,7 @@ _FUNCTIONS = {
     Base(r"\psi"): SpecialFunction(
         1, lambda x: Apply("digamma", x), "the digamma function", (_GAMMA, Base("Gam"), Base("Dir"))
     ),
+    Base("binom"): SpecialFunction(2, terms.binomial),
     Base("B"): SpecialFunction(2, terms.beta_function, "the beta function"),
     Base(r"\Phi"): SpecialFunction(
         1,

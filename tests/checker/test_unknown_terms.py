@@ -30,7 +30,7 @@ x_1 \cdots x_n = \prod_{i=1}^n x_i
 \sum_{i=1}^k \sum_{j=1}^{n_i} c_i = \sum_{i=1}^k n_i c_i
 \sum_{(x, y) \in D} (x + y) = \sum_{(x, y) \in D} x + \sum_{(x, y) \in D} y
 \sum_{i \in C} 1 = |C|
-\arg\min_w (w - a)^2 = \operatorname{argmin}_v v^2 - 2 a v + a^2
+\arg\min_w (w - a)^2 = \operatorname{argmin}_w w^2 - 2 a w + a^2
 \max(a, b) + \min\{a, b\} = a + b
 \frac{d}{dx} f(g(x)) = f'(g(x)) g'(x)
 \frac{df}{dx}(x) = f'(x)

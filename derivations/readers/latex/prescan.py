@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.dots import lists_in
 from derivations.readers.latex.names import (
     BOLD,
     Base,
@@ -157,6 +158,9 @@ def prescan(found: Prescan, run: Run) -> None:
     found.usage.note(run)
     for inner in walk(run):
         found.words.update(_acronyms(inner))
+        for own in filter(None, lists_in(inner)):
+            if own.term != (own.letter,):
+                prescan(found, (own.under(r"\sum"), *own.term))
         for k, node in enumerate(inner):
             scripts = [script for sign, script in node.scripts if sign == "^" and script != PRIME]
             found.has_transposes |= node.text not in BIG_OPERATORS and any(

@@ -114,11 +114,21 @@ def _named(cursor: Cursor, name: Name, law: str, bracket: Node) -> Term | None:
         if is_counted or (not isinstance(x, Symbol) and x.free & bound) or not x.free:
             return None
         if x not in bound:
-            state.suppose(f"`{spell(point)}` lies in the support of `{name}`")
+            _suppose_within(state, x, LAWS[law].support(*parameters))
     if law in ("gamma", "exponential"):
         state.suppose(f"the last parameter of `{name}` is a rate")
         state.leave_open(f"the last parameter of `{name}` is read as a rate, and may be a scale")
     return terms.named_density(law, x, *parameters)
+
+
+def _suppose_within(state: ReadState, x: Term, support: Domain) -> None:
+    words = f"`{x.latex()}` lies in the support of the density"
+    bound = [*state.parameters.values(), *state.indices.values()]
+    ends = [x >= support.lower] if support.lower else []
+    ends += [x <= support.upper] if support.upper else []
+    for end in ends:
+        is_free = all(end.free.isdisjoint(term.free) for term in bound)
+        state.suppose(words, end if is_free else None)
 
 
 def _fitted(state: ReadState, x: Term, mean: Term, spread: Term) -> tuple[Term, list[Term]]:
@@ -154,7 +164,7 @@ def on_support(state: ReadState, name: Name, symbol: Symbol, body: Term, domain:
             if domain.upper is None and (is_weight or support.upper is None):
                 return support
             if domain.upper is not None:
-                state.suppose(f"`{domain.upper.latex()}` lies in the support of the density")
+                _suppose_within(state, domain.upper, support)
                 return domain._replace(lower=support.lower)
     raise Unread(f"`{name}` may run outside the support of its density: write its limits")
 

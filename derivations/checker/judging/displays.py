@@ -51,6 +51,14 @@ class DisplayJudge:
     def judge(
         self, formula: ParsedDisplay, arrow_follows: bool
     ) -> Iterator[Finding | PendingResult]:
+        try:
+            yield from self._display(formula, arrow_follows)
+        except Exception as error:
+            yield internal_fault(formula.display.position(), error)
+
+    def _display(
+        self, formula: ParsedDisplay, arrow_follows: bool
+    ) -> Iterator[Finding | PendingResult]:
         if formula.heading != self._heading or "general" in formula.context.cues:
             self.known.stated.drop_values()
             self.names.leave_example()

@@ -72,7 +72,7 @@ class StatedEquations:
         self._labelled: dict[str, list[Stated]] = {}
 
     def add(self, statement: Statement, step: PageStep, standing: Standing) -> None:
-        """It takes the place of an earlier one with the same left side, so that cases stay apart."""
+        """It replaces an earlier one with the same left side, so that cases stay apart."""
         new = Stated(statement, step, standing, self._declarations(step))
         for label in step.labels:
             self._labelled.setdefault(label, []).append(new)

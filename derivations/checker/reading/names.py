@@ -182,6 +182,8 @@ class PageNames(Surroundings):
         head = step.head
         if head is None or not _may_be_a_definition(step.chain) or is_circular(step):
             return False
+        if head.bracket and _calls_itself(step) and not self._has_a_formula(head.name):
+            return False
         if head.name.base.is_word and not self._is_word(step):
             return False
         old = self.scope.plain(head.name)
@@ -201,6 +203,11 @@ class PageNames(Surroundings):
         return not self.is_result(step) and not (
             self._is_variable(head) and head.name in self.guessed
         )
+
+    def _has_a_formula(self, name: Name) -> bool:
+        """Whether it is a density of which the page has defined another, such as the prior."""
+        is_density = name.base.text in v.DENSITIES
+        return is_density and any(each.parameters for each in self.scope.of_base(name.base))
 
     def _is_free(self, meaning: Meaning) -> bool:
         """The prose gave only its shape, and nothing has used it yet."""
@@ -264,6 +271,8 @@ class PageNames(Surroundings):
             return False
         if there is here or (end == start + 1 and "define" in there.context.cues):
             return True
+        if step.head.bracket and step.head.name.base.text in v.DENSITIES:
+            return False
         return not {"case", "example"} & there.context.cues and not any(
             step.head.name.base == name.base
             for formula in self._derivatives
@@ -327,6 +336,15 @@ def _require_unconditional(step: PageStep) -> None:
         raise Unread(
             "a definition for some cases only cannot be read: `define` it, or mark it `skip`"
         )
+
+
+def _calls_itself(step: PageStep) -> bool:
+    """As Bayes' rule does, and f(x) = f(−x)."""
+    assert step.head is not None
+    with suppress(Unread):
+        pairs = (pair for run in walk(step.body) for pair in pairwise(run))
+        return any(name_of(node) == step.head.name and after.text == "(" for node, after in pairs)
+    return False
 
 
 def is_circular(step: PageStep) -> bool:

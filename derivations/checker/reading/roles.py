@@ -205,10 +205,21 @@ def _own_definition(names: PageNames, step: PageStep) -> Meaning | None:
     if not isinstance(value, Named) or is_circular(step) or step.chain.is_continued:
         return None
     for meaning, _ in names.scope.matching(step.head.name):
-        if meaning.value == value and not meaning.declared:
+        # Under a new heading, g(p, q) = ... may be another g than that of g(s, t).
+        is_renamed = getattr(meaning.value, "label", "") == value.label and _is_elsewhere(
+            names, step, value
+        )
+        if (meaning.value == value or is_renamed) and not meaning.declared:
             return meaning
     is_implied = not any(names.scope.matching(step.head.name)) and not value.parts
     return Meaning(step.head.name, value, by_directive=False) if is_implied else None
+
+
+def _is_elsewhere(names: PageNames, step: PageStep, call: Named) -> bool:
+    made = names.definitions.get(call.label)
+    arguments = step.head.arguments if step.head else []
+    is_general = all(node.kind == "LETTER" for argument in arguments for node in argument)
+    return is_general and made is not None and made.formula.heading != step.formula.heading
 
 
 def is_where_definition(names: PageNames, step: PageStep) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -212,6 +213,8 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
     items: list[Block | ParsedDisplay] = []
     mark, section = "", 0
     last: list[PageStep] = []
+    maths = (block.text for block in blocks if isinstance(block, DisplayMaths | Inline))
+    typed = {letters for text in maths for letters in re.findall(r"\\?[A-Za-z]+", text)}
     for block in blocks:
         item: Block | ParsedDisplay = block
         if isinstance(block, Directive):
@@ -231,6 +234,7 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
         elif isinstance(block, DisplayMaths):
             try:
                 item = formula = _formula(block, mark, section, found, last)
+                _note_words(found, formula, typed)
                 last = formula.chains[-1] if formula.chains else []
             except Unread as fault:
                 item = Fault(block.position(), str(fault), in_display=True)
@@ -275,13 +279,25 @@ def _formula(
             chain.is_continued = True
         prescan_chain(found, chain, formula.heading)
         formula.chains.append([PageStep(formula, chain, k, sides) for k in range(len(chain.signs))])
-        head = formula.chains[-1][0].head
-        if head and head.name.base.is_word and _looks_like_one_name(head):
-            found.words.add(head.name.base.text)
     return formula
 
 
-def _looks_like_one_name(head: DefinitionHead) -> bool:
+def _note_words(found: Prescan, formula: ParsedDisplay, typed: set[str]) -> None:
+    for first, *_ in formula.chains:
+        if first.head and first.head.name.base.is_word and _looks_like_one_name(first.head, typed):
+            found.words.add(first.head.name.base.text)
+
+
+def _looks_like_one_name(head: DefinitionHead, typed: set[str]) -> bool:
+    """AB is a product if A and B are also typed apart, or in another order."""
     text = head.name.base.text
+    is_shuffled = any(other != text and sorted(other) == sorted(text) for other in typed)
+    apart = [each in typed for each in text]
+    if (
+        text.isupper()
+        and not head.bracket
+        and (is_shuffled or all(apart) or apart == [True, False])
+    ):
+        return False
     is_long = len(text) + bool(head.bracket) > 3 or (not text.islower() and len(text) > 2)
     return text.isupper() or is_long

@@ -116,7 +116,6 @@ DEVIATIONS = {"s", "S", r"\sigma", r"\tau"}
 """Letters that stand for the positive root of their square."""
 NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}
 """Letters whose square a display may define."""
-NO_ALGEBRA: set[str] = set()
 FUNCTION_LETTERS = {*"fghlpqFGHJLMPQR"} | _commands("ell sigma phi varphi psi pi Phi Psi Gamma")
 """Before a bracket these are functions, unless the page also uses them as factors."""
 BINDERS = {

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 
+from derivations.checker.context import DisplayContext
+
 _CLOSING_BRACE = re.compile(r"\s*\}")
 
 
@@ -95,6 +97,7 @@ class DisplayMaths(Passage):
     """Display maths, never blank. It keeps its `\\begin{align}` and `\\end{align}`, if any."""
 
     labels: tuple[RowLabel, ...] = ()
+    context: DisplayContext = field(default_factory=DisplayContext, compare=False, repr=False)
 
 
 class Inline(Passage):

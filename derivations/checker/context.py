@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from derivations.checker.blocks import DisplayMaths
-from derivations.readers.latex.names import Base
+if TYPE_CHECKING:
+    from derivations.readers.latex.names import Base
 
 Cue = Literal[
     "solve", "assume", "define", "example", "general", "set to zero", "conclusion", "derived",
@@ -24,10 +24,7 @@ class DisplayContext:
     A `conclusion` is still to be shown. A `case` is supposed for one sentence, after an "if"."""
     cited: tuple[str, ...] = ()
     """The labels that its sentence cites."""
+    page_words: frozenset[str] = field(default=frozenset(), repr=False)
     tied: Mapping[Base, str] = field(default_factory=dict)
     """The names of which the prose says something that is not read, each with a clause that says
     where. It is filled in just before the display is judged."""
-
-
-def context_of(display: DisplayMaths) -> DisplayContext:
-    return getattr(display, "context", None) or DisplayContext()

@@ -45,7 +45,7 @@ def check_pages(
     for number, page in enumerate(pages, 1):
         first = len(steps)
         try:
-            for step in judge_page(page.blocks):
+            for step in judge_page(page.parts):
                 if (step.position, step.verdict, step.message) not in reported:
                     steps.append(step)
                 if on_step:

@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from derivations.checker.blocks import Block, Directive, Fault, Inline
+from derivations.checker.blocks import Block, Directive, Fault, PagePart
 from derivations.checker.findings import Finding
 from derivations.checker.judging.displays import DisplayJudge, PendingResult
 from derivations.checker.judging.established import Established
-from derivations.checker.reading import prose
 from derivations.checker.reading.names import PageNames
+from derivations.checker.reading.prose import ProseReader, prescan_prose
+from derivations.checker.reading.prose_remarks import drawn, remarks
+from derivations.checker.reading.prose_sentences import Outline
 from derivations.checker.reading.steps import ParsedDisplay, parse_displays
 from derivations.prover.readings import judge_readings
 from derivations.readers.latex import directives
@@ -20,10 +22,13 @@ from derivations.readers.latex.tokens import Unread
 from derivations.terms import DerivationsError
 
 
-def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
+def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
     """A finding for each step, in the order written."""
-    scope = NameScope()
-    items = parse_displays(blocks, scope.prescan)
+    scope, outline = NameScope(), Outline(parts)
+    numbers = {id(block): number for number, block in enumerate(outline.blocks)}
+    items = parse_displays(outline.blocks, scope.prescan)
+    said = list(remarks(outline.sentences))
+    prescan_prose(scope.prescan, said)
     formulas = [item for item in items if isinstance(item, ParsedDisplay)]
     names = PageNames(scope, formulas)
     before_arrows = {
@@ -32,13 +37,20 @@ def judge_page(blocks: Sequence[Block]) -> Iterator[Finding]:
         if second.chains and second.chains[0][0].chain.arrow
     }
     displays = DisplayJudge(Established(names))
+    by_number = {numbers[id(formula.display)]: formula for formula in formulas}
+    said += drawn(outline.sentences, by_number)
+    prose = ProseReader(names, said, by_number, displays.known.assume, outline.words)
     waiting: list[Finding | PendingResult] = []
-    for number, item in enumerate(items):
+    for item in items:
         if isinstance(item, ParsedDisplay):
-            prose.read_where_clause(names, item, (items[k] for k in range(number + 1, len(items))))
+            prose.advance(numbers[id(item.display)])
+            item.display.context.tied = prose.tied
+        elif isinstance(item, Directive):
+            prose.advance(numbers[id(item)])
         if isinstance(item, Directive) and item.text.strip() == "reset":
             yield from _settled(waiting, displays.known)
             names.reset()
+            prose.reset()
             displays = DisplayJudge(Established(names))
             continue
         outcomes = (
@@ -58,8 +70,6 @@ def _other(block: Block, displays: DisplayJudge) -> Iterator[Finding]:
     displays.names.leave()
     if isinstance(block, Fault):
         yield Finding(block.position, "unread" if block.in_display else "error", block.message)
-    elif isinstance(block, Inline):
-        prose.read_inline(displays.names, block)
     elif isinstance(block, Directive) and block.text.strip() not in ("given", "skip"):
         try:
             _follow(block.text, displays.known)
@@ -73,7 +83,8 @@ def _follow(text: str, known: Established) -> None:
     found = directives.keyword_of(text)
     if found is None:
         raise DerivationsError(
-            "a directive is `given`, `skip` or `reset`, or starts with `let`, `define` or `assume`"
+            "a directive is `given`, `skip` or `reset`, or starts with `let`, `define`, `assume`, "
+            "`random` or `density`"
         )
     if not known.assume(directives.follow(known.names.scope, *found)):
         raise DerivationsError("it contradicts the hypotheses before it, or can never hold")

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Inline, Position
-from derivations.checker.context import DisplayContext, context_of
+from derivations.checker.context import DisplayContext
 from derivations.checker.findings import internal_fault
 from derivations.readers.latex import sign_notes
 from derivations.readers.latex import vocabulary as v
@@ -177,7 +177,7 @@ class ParsedDisplay:
 
     @property
     def context(self) -> DisplayContext:
-        return context_of(self.display)
+        return self.display.context
 
     @property
     def heading(self) -> int:

@@ -82,6 +82,38 @@ def declare(scope: NameScope, run: Run, by_directive: bool = True) -> None:
     scope.hypotheses += [fact for fact in facts if fact not in scope.hypotheses]
 
 
+def declare_random(scope: NameScope, name: Name, by_directive: bool = True) -> None:
+    """A directive makes it a scalar, unless it has a shape already."""
+    old = scope.plain(name)
+    if by_directive and old and not old.declared and not old.value.random:
+        raise Unread(f"`{name}` is defined from constants, and so cannot be random")
+    if by_directive and old and isinstance(old.value, Dimension | Index):
+        raise Unread(f"`{name}` is a size or an index, and so cannot be random")
+    is_entry = any(subscripts.is_index(ReadState(scope), run) for _, run in name.scripts)
+    if by_directive and not is_entry and not any(scope.matching(name)):
+        scope.add(Meaning(name, Symbol(str(name)), declared=True))
+    scope.describe(name, "random", by_directive=by_directive)
+
+
+def declare_function(scope: NameScope, run: Run, by_directive: bool = True) -> None:
+    """`f, g : \\mathbb{R}^n \\to \\mathbb{R}`."""
+    *names, signature = split(run, ":")
+    *_, values = spaces = split(signature, r"\to")
+    if len(names) != 1 or len(spaces) != 2 or len(values) != 1:
+        raise Unread(r"write a function as `let f : \mathbb{R}^n \to \mathbb{R}`")
+    space = _space(ReadState(scope), values[0])
+    if by_directive and (space.bounds or space.quality):
+        raise Unread(
+            r"a function's values lie in `\mathbb{R}` or `\mathbb{R}^m`: `assume` the rest"
+        )
+    for name in declared_names(names[0]):
+        if by_directive:
+            scope.forget(name)
+        scope.describe(name, "function", by_directive=by_directive, shape=space.shape)
+        if space.shape == SCALAR and spell(spaces[0]) == r"\mathbb{R}":
+            scope.describe(name, "entrywise")
+
+
 def declare_size(scope: NameScope, text: str) -> None:
     scope.prescan.sizes.add(text)
     name = name_of(parse_text(text)[0])

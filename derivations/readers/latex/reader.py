@@ -42,6 +42,8 @@ class Reader:
             self._previewed.add(text)
             found = directives.keyword_of(text)
             with suppress(Unread):
+                directives.foresee(self.scope, text)
+            with suppress(Unread):
                 for chain in chains(found[1] if found else text):
                     prescan_chain(self.scope.prescan, chain)
 

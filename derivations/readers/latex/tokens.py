@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
 from derivations.printing import glyphs
@@ -27,6 +27,9 @@ _FONT_SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal"} | dict.fromkeys(
 )
 _PLACED = ("aligned", "alignedat", "array", "gathered", "multlined")
 _TAKES_LIMITS = re.compile(r"\\?(sum|prod|int|lim|max|min|sup|inf|arg(max|min)?)")
+_SPACE_WIDTHS = {r"\;": 1, r"\:": 1, r"\ ": 1, "~": 1, r"\,": 0.6, r"\quad": 2, r"\qquad": 2}
+_OPENING, _CLOSING = ("OPEN", "BEGIN", "MATRIX"), ("CLOSE", "END", "FINISH")
+_OPERAND_ENDS = ("LETTER", "NUMBER", "CLOSE", "END", "PRIME")
 _KERN = re.compile(r"\\(m?kern|[mh]skip)[^A-Za-z]")
 
 
@@ -207,6 +210,8 @@ class _Tokenizer:
                 found += [self._token("OTHER", "{}", at), *self._read(lexeme)]
             elif v.SAME.get(text, text) == r"\intertext":
                 self._between_rows(found, at)
+            elif self._parts_a_row(found, text):
+                found.append(self._token("MARK", "&", at))
             else:
                 found += self._read(lexeme)
             before = [before[1], text]
@@ -214,6 +219,25 @@ class _Tokenizer:
                 found.append(self._token("OTHER", r"\unclosed", at))
                 braces = 0
         return found
+
+    def _parts_a_row(self, found: list[Token], text: str) -> bool:
+        """Take a wide space between two operands in square brackets, as in `[P \\;\\; Q]`."""
+        if text not in _SPACE_WIDTHS or not found or found[-1].kind not in _OPERAND_ENDS:
+            return False
+        spaces = [*takewhile(lambda each: each.text in _SPACE_WIDTHS, reversed(self.raw))]
+        following = self.raw[-len(spaces) - 1].text if len(self.raw) > len(spaces) else ""
+        following = v.SAME.get(following, following)
+        is_operand = v.kind(following) == "LETTER" or following in v.DECORATIONS
+        width = _SPACE_WIDTHS[text] + sum(_SPACE_WIDTHS[each.text] for each in spaces)
+        if width < 2 or not (is_operand or following[-1:].isdigit()):
+            return False
+        depths = accumulate((t.kind in _OPENING) - (t.kind in _CLOSING) for t in reversed(found))
+        around = (t.text for t, depth in zip(reversed(found), depths, strict=True) if depth > 0)
+        if next(around, "") != "[":
+            return False
+        for _ in spaces:
+            self._take()
+        return True
 
     def _read(self, lexeme: Lexeme) -> Iterator[Token]:
         text, at = lexeme[:2]
@@ -233,6 +257,9 @@ class _Tokenizer:
             yield from self._cancelled(name, at)
         elif name in (r"\land", r"\wedge"):
             yield self._token("TEXT", "and", at)
+        elif name == r"\substack":
+            lines = self._inner(self._group())
+            yield from (t._replace(kind="MARK", text=",") if t.kind == "ROW" else t for t in lines)
         elif name == r"\overset":
             yield from self._stacked("_" if text == r"\underset" else "^", at)
         elif name in v.UPRIGHT:
@@ -370,7 +397,7 @@ class _Tokenizer:
         aside, main = self._group(), self._inner(self._group())
         said = [each.text for each in aside]
         is_sign = len(main) == 1 and main[0].kind in ("RELATION", "ARROW")
-        if main and main[0].kind in ("OTHER", "WORD") and _TAKES_LIMITS.fullmatch(main[0].text):
+        if main and all(_TAKES_LIMITS.fullmatch(token.text) for token in main):
             yield from (*main, self._token("SCRIPT", script, at), *self._argument(at, aside))
             return
         if is_sign and main[0].text == "=" and "?" in said:

@@ -1,0 +1,174 @@
+"""The English that is understood: tables of phrases, in lower case.
+
+In a pattern, `§` is a piece of inline maths and `¶` a display.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Generic, Literal, TypeVar
+
+from derivations.checker.context import Cue
+
+T = TypeVar("T")
+
+
+class Phrases(Generic[T]):
+    """Patterns of whole words, each with what it means. At one place, the first row wins."""
+
+    def __init__(self, rows: Mapping[str, T]) -> None:
+        self._meanings = list(rows.values())
+        self._pattern = words("|".join(f"(?P<row{k}>{row})" for k, row in enumerate(rows)))
+
+    def found_in(self, text: str) -> list[tuple[re.Match[str], T]]:
+        found = self._pattern.finditer(text)
+        return [(each, self._meanings[int(str(each.lastgroup)[3:])]) for each in found]
+
+
+def words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w'-])(?:{pattern})(?![\w'-])")
+
+
+Opener = Literal[
+    "let", "supposing", "where", "with", "if", "since", "claim", "goal", "aside", "denial", "turn",
+]  # fmt: skip
+_WE = r"(?: that)?(?: we (?:are given|\w+))?"
+_GOAL = (
+    r"(?:show|prove|verify|check|claim|establish|demonstrate|conjecture)(?:s|n|d|ed|ing)?"
+    r"|want|wish|need|goal|aim"
+)
+_DERIVED = (
+    r"then|hence|thus|therefore|so|consequently|we|one (?:has|gets|obtains|finds|can)|it follows"
+    r"|follows that|impl(?:y|ies|ying)|giv(?:es|ing)|yield(?:s|ing)?|becomes?|means|leads? to"
+    r"|(?:is|are) given (?:by|as)|can be|equals?|(?:simplif|reduc)\w+ to|results? in|which"
+)
+OPENERS = Phrases[Opener](
+    {
+        r"not|no|never|cannot|\w+n't|neither|nor|unless|whether|except|without|instead of"
+        r"|rather than|fails?|false|wrong(?:ly)?|incorrect(?:ly)?|mistaken?|tempting": "denial",
+        r"for (?:example|instance)|eg|such as|cases?|exercise|might|could|would|perhaps|sometimes"
+        r"|often|usually|typically|exists?|hypothes[ie]s|tests?|event|probability that|until"
+        r"|contradiction|were|versus|vs": "aside",
+        _GOAL: "goal",
+        r"otherwise|else|but|while|whereas|however|conversely|in general": "turn",
+        r"let(?:'s| us) (?:assume|suppose|define|write|denote|consider|set)" + _WE: "let",
+        r"let(?:'s| us)|" + _DERIVED: "claim",
+        r"(?:let|suppose|assume|consider|define|write|denote|put|fix|take|choose|introduce)"
+        + _WE
+        + r"|(?<=^)set|(?<=we )set|(?:defined|denoted) (?:as|by)": "let",
+        r"(?:assuming|supposing|letting|writing|defining|denoting|introducing|(?<=^)given)"
+        + _WE: "supposing",
+        r"where|here|wherein": "where",
+        r"with": "with",
+        r"(?:if|when|whenever|provided|as long as|setting|substituting|plugging in|taking|choosing)"
+        + _WE
+        + r"|for|at|under": "if",
+        r"(?:since|because|using|applying|(?:not(?:e|ing)|recall(?:ing)?|know(?:ing)?) that)"
+        + _WE
+        + r"|(?<=^)as": "since",
+    }
+)
+"""What a word makes of the maths in the clause that it opens."""
+
+ROLES = Phrases[Cue](
+    {
+        r"solv(?:e|es|ing)|solutions? (?:of|to)|roots? of|find \w* ?§ (?:such|so) that": "solve",
+        _GOAL: "conclusion",
+        r"let(?:'s| us)(?! assume| suppose| define| write| denote)|identity|expansion|fact|rule"
+        r"|since|because|using|note|recall|(?:is|are|as)(?=:? ?$)|" + _DERIVED: "derived",
+        r"defin(?:e|es|ed|ing)(?: to be| as| by)?|denot(?:e|es|ed|ing)(?: as| by)?|abbreviat\w+"
+        r"|introduc(?:e|ing)|(?:where|with)(?=:? ?$)": "define",
+        r"(?:let|suppos(?:e|ing)|assum(?:e|es|ed|ing)|(?<=^)given)" + _WE
+        + r"|subject to|(?:model|constraints?|assumptions?|hypothesis)(?=:? ?$)": "assume",
+        r"(?:if|when|whenever|provided)" + _WE: "case",
+    }
+)  # fmt: skip
+"""What the nearest of these words before a display makes of it."""
+
+SETTINGS = Phrases[Cue](
+    {
+        r"examples?|for instance|eg|concretely|numerically": "example",
+        r"in general|more generally|general case|for (?:any|all|every|arbitrary)": "general",
+        r"(?:set|sets|setting|equat\w+) [^.¶]{0,80}?(?:to|equal) (?:zero|0|§)|vanish(?:es)?"
+        r"|first[- ]order conditions?|stationary point": "set to zero",
+    }
+)
+
+ABBREVIATIONS = re.compile(
+    r"\b(?:i\. ?i\. ?d|i\. ?e|e\. ?g|w\. ?r\. ?t|s\. ?t|r\. ?v|p\. ?s\. ?d|[pc]\. ?[dm]\. ?f"
+    r"|cf|eqs?|eqn|fig|sec|resp|vs|thm|def|approx|et al)\."
+)
+GOES_ON = words(r"^(?:then|in (?:this|that) case|this (?:gives|yields)|we (?:then|get|obtain))")
+"""A sentence that starts so is still under the "if" of the one before."""
+STARTS_AFRESH = words(
+    r"(?:^|(?<=[,;] )|(?<=^but )|(?<=^now ))(?:otherwise|conversely|in general|more generally)"
+    r"|general case|no longer|(?:drop|relax|remov|without)\w* (?:\w+ ){0,2}assumptions?"
+)
+UNDECIDED = words(r"only if|iff|only when|equivalent|(?:exactly|precisely) when|either")
+STATEMENT_HEADS = {
+    "theorem", "lemma", "proposition", "corollary", "claim", "conjecture", "definition", "example",
+    "exercise", "exercises", "problem", "problems", "question", "proof", "solution", "remark",
+}  # fmt: skip
+THEOREMS = {"theorem", "lemma", "proposition", "corollary", "claim", "conjecture"}
+EXERCISES = {"exercise", "exercises", "problem", "problems", "question"}
+PROOFS = {"proof", "solution"}
+
+DETERMINERS = {
+    "a", "an", "the", "some", "any", "all", "every", "each", "two", "three", "both", "its", "their",
+    "our", "this", "these", "another", "also", "given", "known", "unknown", "fixed",
+}  # fmt: skip
+FREEING = {"any", "all", "every", "arbitrary", "general"}
+PREPOSITIONS = {
+    "of", "for", "in", "on", "to", "from", "by", "at", "between", "over", "under", "about", "into",
+    "as", "than", "with", "without", "wrt", "across", "along", "around", "through", "via",
+}  # fmt: skip
+LINKS = {
+    "and", "or", "is", "are", "be", "that", "which", "whose", "where", "if", "when", "then", "so",
+    "we", "let", "suppose", "assume", "consider", "take", "fix", "since", "because", "such", "here",
+    "now", "thus", "hence", "but", "ie", "denote", "denotes", "has", "have", "there", "using",
+    "following", "satisfying", "having", "gives", "yields", "respectively",
+}  # fmt: skip
+HEDGES = {
+    "not", "non", "no", "never", "almost", "nearly", "approximately", "asymptotically", "usually",
+    "often", "typically", "possibly", "generally", "mostly", "rarely", "skew", "anti", "cross",
+    "log", "negative", "semi", "conditionally", "pairwise", "linearly", "locally", "piecewise",
+    "row", "block", "complex", "neither", "inverse", "partially", "necessarily",
+}  # fmt: skip
+"""With one of these, a phrase may not mean what its other words do."""
+
+ADJECTIVES = {
+    "real": "", "real-valued": "", "arbitrary": "", "general": "", "strictly": "", "mutually": "",
+    "continuous": "", "discrete": "", "smooth": "", "differentiable": "", "column": "",
+    "random": "random", "constant": "constant", "deterministic": "constant",
+    "nonrandom": "constant", "scalar": "scalar", "square": "square", "positive": "positive",
+    "nonnegative": "nonnegative", "nonzero": "nonzero", "symmetric": "square symmetric",
+    "positive-definite": "square definite", "positive-semidefinite": "square semidefinite",
+    "invertible": "invertible", "nonsingular": "square invertible",
+    "idempotent": "square idempotent", "orthogonal": "orthogonal unread",
+    "diagonal": "diagonal unread", "independent": "independent", "iid": "random iid",
+    "elementwise": "entrywise", "element-wise": "entrywise",
+}  # fmt: skip
+NOUNS = {
+    "number": "scalar", "real": "scalar", "scalar": "scalar", "constant": "constant",
+    "integer": "scalar whole", "variable": "", "value": "", "parameter": "", "quantity": "",
+    "term": "", "point": "", "coefficient": "", "vector": "vector", "matrix": "matrix",
+    "function": "function", "activation function": "function entrywise",
+    "nonlinearity": "function entrywise", "density": "density", "density function": "density",
+    "mass function": "density", "pdf": "density", "pmf": "density",
+    "random variable": "random scalar", "probability": "probability",
+    "standard deviation": "scalar positive", "identity matrix": "",
+    "covariance matrix": "matrix square semidefinite",
+    "precision matrix": "matrix square definite",
+}  # fmt: skip
+"""With `ADJECTIVES`, what each says of a name. `unread` is for what says more than is kept."""
+SPELLINGS = {
+    r"\bnon[- ](?=negative|zero|singular|random)": "non",
+    r"\bpositive[- ]semi[- ]?definite|\bpsd\b": "positive-semidefinite",
+    r"\bpositive definite": "positive-definite",
+    r"\bindependent(?:ly)?,? (?:and )?identically distributed": "iid",
+    r"\bmatrices\b": "matrixs",
+    r"\b(densit|probabilit|quantit)ies\b": r"\1ys",
+    r"\brv(s?)\b": r"random variable\1",
+}
+"""One spelling for each phrase, and every plural in s."""

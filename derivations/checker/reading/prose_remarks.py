@@ -1,0 +1,168 @@
+"""Sentences to remarks: each thing that the prose says of some names, with its mood and reach."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from derivations.checker.blocks import Inline
+from derivations.checker.reading import prose_phrases as phrases
+from derivations.checker.reading.prose_descriptions import Description, descriptions
+from derivations.checker.reading.prose_formulas import InlineFormula, sides
+from derivations.checker.reading.prose_moods import Clause, clauses
+from derivations.checker.reading.prose_sentences import Sentence
+from derivations.checker.reading.steps import ParsedDisplay
+from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.names import Name, names_in
+from derivations.readers.latex.statements import is_plainly_stated
+from derivations.readers.latex.syntax import spell
+
+_FOR_ALL = r"(?:,? ?\(?(?:for (?:all |each |every |any )?)?)"
+_LIMITED = re.compile(
+    r"[ ,(]*(?:or|if|when|whenever|unless|only|at|on|as|provided|for(?! (?:the|an?|some \w+ ?\w*) ))\b"
+)
+_SOME = phrases.words(r"some|at least|at most|most|exactly one|only one|certain")
+_INTRODUCES = re.compile(r"(?:\blet|\b(?:consider|take|fix) an?(?: [\w§-]+){1,4})(?: §,| § and)* $")
+_MAP = re.compile(r"[^=]*(?::|\\colon).*\\(?:to|rightarrow)(?![a-z])[^=]*")
+_OF_FUNCTIONS = {"function", "entrywise", "unread"}
+_GIVEN = phrases.words(r"given|conditional\w*|conditioned")
+
+
+@dataclass(eq=False)
+class Remark:
+    """A relation, or else what words call the names."""
+
+    line: int
+    clause: Clause
+    names: set[Name]
+    chain: Chain | None = None
+    latex: str = ""
+    subjects: Sequence[Name] = ()
+    said: set[str] = field(default_factory=set)
+    size: str = ""
+    others: Sequence[Name] = ()
+    """The Y of "independent of Y"."""
+    is_named: bool = False
+    """A noun stands before the relation, as in "the precision τ = 1/σ²"."""
+    is_introduced: bool = False
+    """It is what a "let" or a "consider" brings in, and no part of its description."""
+
+
+def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
+    for sentence, moods in clauses(sentences):
+        formulas = {at: InlineFormula(inline.text) for at, inline in sentence.maths.items()}
+        for found in descriptions(sentence):
+            yield from _described(sentence, found, formulas, moods)
+        for at, formula in formulas.items():
+            if _MAP.fullmatch(formula.latex):
+                line, latex = _line(sentence.maths[at]), formula.latex.rstrip(".,; ")
+                yield Remark(line, moods[at], set(), latex=latex, said={"map"})
+            elif formula.has_relation and not formula.indices:
+                yield from _relations(sentence, at, formulas, moods[at])
+
+
+def drawn(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) -> Iterator[Remark]:
+    """The laws that displays suppose. Two for one variable are rivals, and neither is taken."""
+    for sentence in sentences:
+        for number in filter(formulas.__contains__, sentence.displays.values()):
+            formula = formulas[number]
+            steps = [step for step in formula.laws if len(step.chain.signs) == 1]
+            subjects = [spell(side) for step in steps for side in step.readable_sides[:1]]
+            is_supposed = not formula.context.cues & {"conclusion", "derived", "case", "solve"}
+            if formula.mark == "skip" or len({*subjects}) < len(steps):
+                continue
+            for step in steps if is_supposed or formula.mark == "given" else ():
+                if (
+                    len(step.readable_sides) == 2
+                    and not step.case
+                    and is_plainly_stated(step.chain)
+                ):
+                    reach = sentence.reach
+                    clause = Clause("let", number, reach, reach, sentence.section, looks_back=False)
+                    names = {*names_in(step.left)}
+                    yield Remark(step.position.line, clause, names, step.chain, spell(step.right))
+
+
+def _line(inline: Inline) -> int:
+    return inline.position().line
+
+
+def _described(
+    sentence: Sentence,
+    found: Description,
+    formulas: dict[int, InlineFormula],
+    moods: dict[int, Clause],
+) -> Iterator[Remark]:
+    at = found.subjects[0]
+    own = [formulas[place] for place in found.subjects]
+    subjects = [name for formula in own for name in formula.subjects]
+    line, clause, said = _line(sentence.maths[at]), moods[at], set(found.said)
+    expressions = [each for each in own if not each.subjects and not each.has_relation]
+    if said & {"function", "density"} and (called := [e.function for e in own if e.function]):
+        # In "the function g(x)" it is g that is described.
+        yield Remark(line, clause, {*called}, subjects=called, said=said & _OF_FUNCTIONS)
+    elif expressions and said - {"free"}:
+        names = {name for each in expressions for name in each.mentioned}
+        latex = expressions[0].latex if len(own) == 1 else ""
+        yield Remark(line, clause, names, latex=latex, said=said | {"unread"})
+    if not subjects or not (said or clause.mood == "let"):
+        return
+    if _GIVEN.search(sentence.text, at) or expressions:
+        said = said - {"independent", "iid"} | (
+            {"unread"} if said & {"independent", "iid"} else set()
+        )
+    if _SOME.search(sentence.text) and any(name.scripts for name in subjects):
+        clause = replace(clause, mood="aside")
+    if any(each.indices and "!=" in {t.text for t in each.tokens} for each in formulas.values()):
+        said -= {"independent", "iid"}
+    others = formulas[found.of].subjects if found.of is not None else []
+    if found.of is not None and not others:
+        said = {"unread"}
+    remark = Remark(line, clause, {*subjects}, None, "", subjects, said, found.size, others)
+    remark.is_introduced = found.is_predicate and _is_introduced(sentence.text, at)
+    yield remark
+
+
+def _is_introduced(text: str, at: int) -> bool:
+    return bool(_INTRODUCES.search(text, max(at - 80, 0), at))
+
+
+def _relations(
+    sentence: Sentence, at: int, formulas: dict[int, InlineFormula], clause: Clause
+) -> Iterator[Remark]:
+    written, text, line = formulas[at], sentence.text, _line(sentence.maths[at])
+    letters = {token.text for token in written.tokens}
+    ranges = [each.latex for each in formulas.values() if each.indices & letters]
+    latex = r" \text{ for } ".join([written.latex.rstrip(".,; "), *ranges])
+    formula = InlineFormula(latex) if ranges else written
+    is_limited = _is_limited(text, at, formulas) or bool(
+        _SOME.search(text) and letters & {"i", "j", "k"}
+    )
+    parts = [chain for chain in formula.chains if chain.kind != "index"]
+    if not parts or not all(chain.signs for chain in parts):
+        yield Remark(line, clause, written.mentioned, said={"unread"})
+        return
+    if is_limited or not all(map(is_plainly_stated, parts)):
+        clause = clause if clause.mood == "denial" else replace(clause, mood="aside")
+    last_word = "".join(re.findall(r"([\w-]+) $", text[max(at - 30, 0) : at]))
+    is_named = bool(re.search(r"\b(?:the|an?) (?:[\w§-]+ ){1,4}$", text[max(at - 80, 0) : at]))
+    is_named &= last_word not in phrases.LINKS | phrases.PREPOSITIONS
+    is_named |= any(token.text == ":=" for token in written.tokens)
+    is_new = _is_introduced(text, at)
+    for chain in parts:
+        names = {name for side in sides(chain) for name in names_in(side)}
+        yield Remark(line, clause, names, chain, latex, is_named=is_named, is_introduced=is_new)
+
+
+def _is_limited(text: str, at: int, formulas: dict[int, InlineFormula]) -> bool:
+    """By an "or" beside it, or a condition after it other than the range of an index."""
+    if text.endswith((" or ", "(or "), 0, at):
+        return True
+    if not _LIMITED.match(text, at + 1):
+        return False
+    if found := re.compile(_FOR_ALL + "§").match(text, at + 1):
+        following = formulas[found.end() - 1]
+        is_for_all = not following.has_relation or r"\mathbb{R}" in following.latex
+        return not (following.indices or is_for_all)
+    return True

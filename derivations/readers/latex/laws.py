@@ -1,0 +1,128 @@
+"""Hypotheses on random variables: `X \\sim N(0, 1)`, and "X, Y are independent"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from functools import partial
+
+from derivations.readers.latex import shapes
+from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.declarations import declare_random
+from derivations.readers.latex.function_table import law_of
+from derivations.readers.latex.grammar.expressions import expression
+from derivations.readers.latex.names import merge_words, name_of
+from derivations.readers.latex.reading import ReadState, certain
+from derivations.readers.latex.scope import NameScope
+from derivations.readers.latex.statements import within
+from derivations.readers.latex.syntax import Run, spell, split
+from derivations.readers.latex.tokens import Unread
+from derivations.terms import (
+    SCALAR,
+    Identity,
+    Statement,
+    Term,
+    distributed,
+    free_indices,
+    iid,
+    independent,
+    independent_members,
+)
+
+_ONLY_AFTER_THE_SIGN = {"U": "uniform", "Gaussian": "normal", r"\chi": "chi-squared"}
+_OVER_THE_SIGN = {"iid": "iid", "ind": "independent", "indep": "independent"}
+_NO_VARIANCES = (r"\sigma", r"\tau", r"\lambda", r"\Lambda", "s")
+"""Alone in the second place of a normal law, a deviation or a precision is as likely."""
+
+
+def stated_law(
+    scope: NameScope, chain: Chain, words: Collection[str] | None = None
+) -> list[Statement]:
+    """What `X \\sim ...` says, which makes X random.
+
+    A directive gives a rate and a variance. On a page, whose `words` are given, a law is read only
+    where they leave one meaning.
+    """
+    if [sign.text for sign in chain.signs] != [r"\sim"] or chain.pairs or chain.is_limited:
+        raise Unread(r"write a law as `X \sim \mathcal{N}(\mu, \sigma^2)`")
+    subjects = split(chain.side(0), ",")
+    if len(split(chain.side(0), "|", r"\mid")) > 1:
+        raise Unread("a conditional law cannot be read")
+    for subject in subjects:
+        if len(subject) == 1 and (name := name_of(subject[0])):
+            declare_random(scope, name, by_directive=words is None)
+    law, parameters = _law(chain.side(1))
+    is_scale = words is not None and _takes_a_scale(law, parameters, words)
+    with within(scope, chain):
+        read = partial(_distributed, law, parameters, is_scale)
+        found = [certain(scope, partial(read, subject)) for subject in subjects]
+        if (note := chain.signs[0].aside) and (said := re.sub(r"\\[a-z]+|\W", "", note.latex)):
+            if said.lower() not in _OVER_THE_SIGN:
+                raise Unread(f"`{note.latex}` over the sign cannot be read")
+            with suppress(Unread):
+                found += independence(scope, chain.side(0), _OVER_THE_SIGN[said.lower()])
+    return found
+
+
+def _law(run: Run) -> tuple[str, list[Run]]:
+    first, *rest = merge_words(run, lambda word: True) or (None,)
+    name = name_of(first) if first else None
+    law = name and (law_of(name) or _ONLY_AFTER_THE_SIGN.get(name.base.text))
+    is_bracketed = len(rest) == 1 and rest[0].text in ("(", "[") and not rest[0].scripts
+    parameters = split(rest[0].arguments[0], ",") if is_bracketed else []
+    if name and law == "chi-squared" and spell(name.script("^") or ()) == "2":
+        if bool(rest) != bool(degrees := name.script("_")):
+            return law, [degrees] if degrees else parameters
+    elif law and parameters and not (name and name.script("^")) and law != "chi-squared":
+        return law, parameters
+    raise Unread(
+        f"`{spell(run)}` is no law that can be read: use N, Bern, Bin, Poisson, U, Beta, Gamma, "
+        r"Exp or `\chi^2_k`"
+    )
+
+
+def _takes_a_scale(law: str, parameters: list[Run], words: Collection[str]) -> bool:
+    if law == "normal" and spell(parameters[-1]) in _NO_VARIANCES:
+        raise Unread(f"`{spell(parameters[-1])}` may not be the variance: `assume` the law")
+    if law == "uniform" and "discrete" in words:
+        raise Unread("the uniform law may be the discrete one: `assume` it, if it is not")
+    if law not in ("gamma", "exponential"):
+        return False
+    if ("rate" in words) == ("scale" in words):
+        raise Unread(
+            f"`{spell(parameters[-1])}` may be a rate or a scale: `assume` it, with the rate"
+        )
+    return "scale" in words
+
+
+def _distributed(
+    law: str, parameters: list[Run], is_scale: bool, subject: Run, state: ReadState
+) -> Statement:
+    x = expression(state, subject)
+    values = [expression(state, run) for run in parameters]
+    if is_scale:
+        values[-1] = 1 / values[-1]
+    if law == "normal" and len(values) == 2:
+        like: Term = x if x.shape == SCALAR else Identity(x.shape[0])
+        values = [_fitted(state, values[0], x), _fitted(state, values[1], like)]
+    return distributed(x, law, *values)
+
+
+def _fitted(state: ReadState, value: Term, like: Term) -> Term:
+    """With the sizes that `0` or `I` leave open taken from the other term."""
+    return shapes.compare(state, like, "=", value).right
+
+
+def independence(scope: NameScope, subjects: Run, quality: str) -> list[Statement]:
+    """Several random variables, or the members of one family, as `independent` or `iid`."""
+    terms = [certain(scope, partial(expression, run=run)) for run in split(subjects, ",")]
+    if not all(term.random for term in terms):
+        raise Unread("only what is random can be independent: declare it with `random X`")
+    if len(terms) == 1 and free_indices(*terms):
+        return [(iid if quality == "iid" else independent_members)(terms[0])]
+    if quality == "iid":
+        raise Unread("`iid` is for the members of one family, as in `x_i are iid`")
+    if free_indices(*terms):
+        raise Unread("independence between families cannot be read: name the whole vectors")
+    return [independent(*terms)]

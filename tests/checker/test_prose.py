@@ -95,7 +95,7 @@ def test_what_is_supposed_proves_a_step_and_is_listed(tmp_path, text):
         f"{SHAPES} Let $A$ be symmetric. // {SWAP} // Now let $A$ be any matrix. // {SWAP}",
         r"Since $(a+b)^2 = a^2 + b^2$, // $$(a+b)^2 - b^2 = a^2$$",
         r"The variance is $v = a^2$. // $$2 v = 2 a^2$$",
-        r"Let $x = 2$. // $$x + x = 4$$ // Squares differ. // $$x^2 = 2x$$",
+        r"Let $x = 2$. // $$y + y = 2y$$ // Squares differ. // $$x^2 = 2x$$",
         r"Let $u = 2x$. // $$\frac{d}{dx} (u x) = u$$",
         r"Let $a_i > 0$ for some $i$. // $$\sum_{i=1}^n |a_i| = \sum_{i=1}^n a_i$$",
         r"Let $a_i > 0$ for $i = 2, \dots, n$. // $$\sum_{i=1}^n |a_i| = \sum_{i=1}^n a_i$$",

@@ -44,7 +44,7 @@ def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
     for item in items:
         if isinstance(item, ParsedDisplay):
             prose.advance(numbers[id(item.display)])
-            item.display.context.tied = prose.tied
+            item.display.context.tied = prose.ties
         elif isinstance(item, Directive):
             prose.advance(numbers[id(item)])
         if isinstance(item, Directive) and item.text.strip() == "reset":

@@ -100,7 +100,7 @@ class ProseReader:
     ) -> None:
         """`formulas` are by their numbers among the blocks, and `words` those of the page."""
         self.names, self.scope, self.assume, self.words = names, names.scope, assume, words
-        self.tied: dict[Base, str] = {}
+        self._tied: dict[Base, str] = {}
         self._waiting = sorted(remarks, key=lambda remark: remark.clause.first)[::-1]
         self._in_force: list[_InForce] = []
         self._here = 0
@@ -113,9 +113,12 @@ class ProseReader:
                         self._first_use.setdefault(part, number)
                 if step.head:
                     self._heads[step.head.name].append(number)
+        shown = {name.base for name in self._first_use}
+        related = ({name.base for name in remark.names} for remark in remarks if remark.chain)
+        self._needed = shown.union(*(bases for bases in related if bases & shown))
 
     def reset(self) -> None:
-        self.tied.clear()
+        self._tied.clear()
         self._in_force.clear()
 
     def advance(self, number: int) -> None:
@@ -143,9 +146,20 @@ class ProseReader:
             if remark.chain or remark.said - _TRAITS - {"free"}:
                 self._tie(remark)
 
+    @property
+    def ties(self) -> dict[Base, str]:
+        """A hypothesis passes a tie on, from one of its names to the others."""
+        found = dict(self._tied)
+        for each in self._in_force:
+            bases = [name.base for name in each.remark.names if each.hypotheses]
+            if source := next((base for base in bases if base in self._tied), None):
+                why = f"is related on line {each.remark.line} to `{source}`, which {self._tied[source]}"
+                found = dict.fromkeys(bases, why) | found
+        return found
+
     def _tie(self, remark: Remark, why: str = "") -> None:
         why = why or f"is spoken of on line {remark.line}, in a way that is not read"
-        self.tied.update(dict.fromkeys((name.base for name in remark.names), why))
+        self._tied.update(dict.fromkeys((name.base for name in remark.names), why))
 
     def _end(self, has_ended: Callable[[_InForce], bool]) -> None:
         ended = [each for each in self._in_force if has_ended(each)]
@@ -285,8 +299,9 @@ class ProseReader:
         if (is_defined or not remark.subjects) and remark.clause.mood not in ("let", "if"):
             if not {*qualities} <= {"invertible", "positive", "nonzero"}:
                 return False
-        is_read = all(
-            [self._suppose(remark, reach, self._filled(_QUALITIES[q], subjects)) for q in qualities]
+        forms = (_QUALITIES[each] for each in qualities)
+        is_read = self._suppose(
+            remark, reach, [s for f in forms for s in self._filled(f, subjects)]
         )
         return (
             self._suppose(remark, reach, self._of_random(remark)) and is_read if kinds else is_read
@@ -310,8 +325,7 @@ class ProseReader:
 
     def _is_needed(self, remark: Remark) -> bool:
         """Whether a display can be about it."""
-        parts = (part for name in remark.names for part, _ in name.readings())
-        return any(part in self._first_use or self.scope.of_base(part.base) for part in parts)
+        return any(name.base in self._needed for name in remark.names)
 
     def _suppose(self, remark: Remark, reach: Reach, statements: Sequence[Statement]) -> bool:
         ours = {statement for each in self._in_force for statement in each.hypotheses}
@@ -347,7 +361,9 @@ class ProseReader:
         if signs[-1] == r"\in" or not self._is_needed(remark):
             return False
         is_simple = len(signs) == 1 and (len(left) == 1 or not names_in(right))
-        if mood == "plain" and not ((is_simple and chain.is_bound) or self._is_model(remark, right)):
+        if mood == "plain" and not (
+            (is_simple and chain.is_bound) or self._is_model(remark, right)
+        ):
             return False
         if not is_supposed and _may_be_an_identity(chain):
             return False
@@ -407,7 +423,7 @@ class ProseReader:
         introduce(self.scope, meaning)
         self._in_force.append(_InForce(replace(remark, names={head.name}), reach, meaning=meaning))
         if is_new:
-            self.tied.pop(head.name.base, None)
+            self._tied.pop(head.name.base, None)
         else:
             self._tie(
                 replace(remark, names={head.name}), f"gets a new meaning on line {remark.line}"

@@ -20,7 +20,8 @@ from derivations.readers.latex.syntax import spell
 
 _FOR_ALL = r"(?:,? ?\(?(?:for (?:all |each |every |any )?)?)"
 _LIMITED = re.compile(
-    r"[ ,(]*(?:or|if|when|whenever|unless|only|at|on|as|provided|for(?! (?:the|an?|some \w+ ?\w*) ))\b"
+    r"[ ,(]*(?:or|if|when|whenever|unless|only|at|on|as|provided"
+    r"|for(?! (?:the|an?|some \w+ ?\w*) ))\b"
 )
 _SOME = phrases.words(r"some|at least|at most|most|exactly one|only one|certain")
 _INTRODUCES = re.compile(r"(?:\blet|\b(?:consider|take|fix) an?(?: [\w§-]+){1,4})(?: §,| § and)* $")

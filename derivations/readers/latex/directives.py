@@ -57,7 +57,7 @@ def hypotheses(scope: NameScope, text: str) -> list[Statement]:
     if found := _PLAIN_QUALITY.fullmatch(text):
         words = found[2].replace("semi-", "semi").replace("-", " ")
         if quality := _INDEPENDENCE.get(" ".join(words.split())):
-            return laws.independence(scope, parse_text(found[1]), quality)
+            return laws.independence(scope, parse_text(re.sub(r",? and ", ",", found[1])), quality)
         qualities = re.findall("positive [a-z]+|(?!and\\b)\\b[a-z]+", words)
         if unknown := [each for each in qualities if each not in QUALITIES]:
             known = ", ".join(each for each in QUALITIES if each[0].isalpha())

@@ -153,7 +153,7 @@ class ProseReader:
         for each in self._in_force:
             bases = [name.base for name in each.remark.names if each.hypotheses]
             if source := next((base for base in bases if base in self._tied), None):
-                why = f"is related on line {each.remark.line} to `{source}`, which {self._tied[source]}"
+                why = f"is related to `{source}`, which {self._tied[source]}"
                 found = dict.fromkeys(bases, why) | found
         return found
 
@@ -199,6 +199,7 @@ class ProseReader:
             )
             for name in subjects if mood == "let" else ():
                 if name.base in bases and not self._is_described(name):
+                    self._tied.pop(name.base, None)
                     self._start_afresh(name, keeps_shape=remark.chain is None and not remark.size)
         elif mood == "denial" or (mood in ("let", "if", "aside") and not is_declaration):
             self._end(

@@ -50,7 +50,8 @@ def require_no_operator(state: ReadState, name: Name) -> None:
     base, prescan = name.base, state.scope.prescan
     is_named_like_one = base.is_word or r"\mathcal" in base.marks or base == Base(r"\Delta")
     is_applied = is_named_like_one and base in prescan.applied and base.text not in prescan.words
-    if is_operator(name) or is_applied or base.text in v.FOREIGN_WORDS:
+    is_function = base.text in v.FOREIGN_WORDS and not base.text.isupper()
+    if is_operator(name) or is_applied or is_function:
         raise Unread(f"`{base}` may be an operator: put brackets round what it acts on")
 
 
@@ -204,6 +205,12 @@ def _in_words(shape: Shape) -> str:
     return "a square matrix" if shape[0] == shape[1] else "a matrix"
 
 
+def _is_apart_from_its_letter(state: ReadState, name: Name) -> bool:
+    """Its letter has a meaning, which is not made of it as θ = (θ₀, θ₁) is."""
+    meanings, origins = state.scope.of_base(name.base), state.scope.origins
+    return any(name not in map(origins.get, meaning.value.free) for meaning in meanings)
+
+
 def note_doubt(state: ReadState, name: Name, declared: str) -> None:
     """A name that looks derived from others may be tied to them by the prose."""
     scope, base = state.scope, name.base
@@ -219,11 +226,12 @@ def note_doubt(state: ReadState, name: Name, declared: str) -> None:
         or base.text in (*_RESIDUALS, "i")
         or (below is not None and not (len(below) == 1 and below[0].kind == "NUMBER"))
         or any(scope.of_base(relative) for relative in relatives if relative != base)
-        or bool(name.scripts and scope.of_base(base) and not is_described)
+        or bool(name.scripts and not is_described and _is_apart_from_its_letter(state, name))
         or scope.survey.has_relatives(scope.key(name))
     )
     reason = scope.surroundings.unread_meaning(name)
     is_fitted = r"\hat" in base.marks or base.text in _RESIDUALS
+    is_fitted |= ("^", PRIME) in name.scripts
     is_fitted |= any(each in scope.prescan.variables for each in names_in(below or ()))
     if (reason or is_fitted) and not (
         scope.prescan.is_estimate(name) or name in scope.prescan.variables

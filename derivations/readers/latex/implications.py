@@ -5,6 +5,7 @@ from __future__ import annotations
 from derivations.readers.latex.names import BOLD, Name
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Trait
+from derivations.readers.latex.syntax import Run
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
@@ -86,16 +87,18 @@ def may_overlap(state: ReadState, first: object, second: object) -> bool:
     names = origins[first], origins[second]
     if not (is_loose(state, first) or is_loose(state, second)):
         return False
-    if len({(n.base.text.lower(), n.base.without(BOLD).marks) for n in names}) > 1:
+    bases = [name.base.without(BOLD) for name in names]
+    if len({(base.text.lower(), base.without(r"\bar").marks) for base in bases}) > 1:
         return False
+    if bases[0].marks != bases[1].marks:
+        return True
     if not any(name.scripts for name in names):
         return names[0] == names[1]
-    plural = [isinstance(each, Unknown) or each.shape != SCALAR for each in (first, second)]  # type: ignore[attr-defined]
     indexed = [state.scope.key(name) != str(name) for name in names]
     if any(indexed):
-        return not all(
-            own or _is_numbered(name) for own, name in zip(indexed, names, strict=True)
-        ) or all(indexed)
+        # β₀ is no βⱼ, or it would have been read as one.
+        return all(indexed) or not _is_numbered(names[indexed.index(False)])
+    plural = [isinstance(each, Symbol) and each.shape != SCALAR for each in (first, second)]
     return plural[0] != plural[1] and not names[plural.index(True)].scripts
 
 
@@ -152,6 +155,11 @@ def _minds_signs(term: Term) -> bool:
     return isinstance(term, Norm | Integral) or (isinstance(term, Apply) and term.function != "exp")
 
 
+def _is_one_label(below: Run) -> bool:
+    """σ₁₂ and σ_xy are covariances."""
+    return not below or (len(below) == 1 and (below[0].kind == "WORD" or len(below[0].text) == 1))
+
+
 def _bounds(state: ReadState, term: Term, statement: Statement) -> list[Statement]:
     """What the prose says of its range. An undeclared σ is a standard deviation."""
     scope, own = state.scope, term.function if isinstance(term, Call) else term
@@ -159,7 +167,7 @@ def _bounds(state: ReadState, term: Term, statement: Statement) -> list[Statemen
         return []
     name = scope.origins[own]
     traits = [trait for trait in _BOUNDS if scope.says_of_entries(name, trait)]
-    is_scale = name.base.text == r"\sigma" and len(name.script("_") or ()) < 2
+    is_scale = name.base.text == r"\sigma" and _is_one_label(name.script("_") or ())
     if not traits and is_scale and term in state.guesses and term.shape == SCALAR:
         traits = ["positive"]
     found: list[Statement] = [

@@ -16,6 +16,7 @@ from derivations.readers.latex.names import (
     brackets_of,
     index_places,
     marks_an_estimate,
+    names_in,
     places,
 )
 from derivations.readers.latex.reading import ReadState
@@ -103,13 +104,26 @@ def _look_up(state: ReadState, name: Name) -> tuple[Term, Scripts]:
         term = _known(state, part)
         if term is None and state.scope.surroundings.define_ahead(part):
             term = _known(state, part)
-        term = term or _implied(state, part)
+        if term is None or _is_an_example(state, part, term):
+            term = _implied(state, part) or term
         if term and (found := _with_scripts(state, term, part, rest, name)):
             return found
     if not name.base.marks and not name.script("_"):
         if index := families.written_as_index(state, name.readings()[-1][0]):
             return index, name.scripts
     return guesses.constant(state, name) or families.guess(state, name)
+
+
+def _is_an_example(state: ReadState, name: Name, term: Term) -> bool:
+    """A mean that was given a number, in a chain that is about any values."""
+    focus, meaning = state.scope.focus, state.scope.plain(name)
+    if term.free or not (focus and meaning) or meaning.by_directive:
+        return False
+    others = (other for side in focus.sides for other in names_in(side))
+    plain = name.base.without(r"\bar")
+    return plain != name.base and any(
+        other.base == plain and state.scope.key(other) != str(other) for other in others
+    )
 
 
 def _with_scripts(
@@ -181,7 +195,11 @@ def _estimate(state: ReadState, name: Name) -> Term | None:
     else:
         return None
     # A* may be a conjugate transpose, and X̃ may have a column more than X.
-    if estimated is None or estimated.parameters is not None or estimated.value.shape[1] != ONE:
+    if estimated is None or estimated.parameters is not None:
+        return None
+    if estimated.value.shape[1] != ONE and r"\hat" not in base.marks:
+        return None
+    if scope.shape(name) not in (None, estimated.value.shape) and not estimated.by_directive:
         return None
     guesses.note_doubt(state, name, guesses.declaration(name))
     state.guesses.add(symbol := Symbol(str(name), estimated.value.shape, scope.is_random(name)))

@@ -74,8 +74,9 @@ def _broadcast(state: ReadState, term: Term, shape: Shape) -> Term:
         state.suppose(f"`{term.latex()}` is added to each entry")
         state.doubt(rf"a scalar is added to a vector: write `{term.latex()} \mathbf{{1}}`")
         return Mul((term, Filled(1, shape)))
-    if isinstance(term, Symbol) and is_loose(state, term) and term.shape == (ONE, shape[1]):
+    if term.shape == (ONE, shape[1]) and any(is_loose(state, each) for each in term.free):
         state.suppose(f"`{term.latex()}` is added to each row")
+        state.leave_open(rf"a row is added to a matrix: write `\mathbf{{1}} {term.latex()}`")
         return Mul((Filled(1, (shape[0], ONE)), term))
     return term
 

@@ -18,6 +18,7 @@ _KINDS: dict[tuple[bool, bool], Kind] = {
     (False, True): "row",
     (True, True): "matrix",
 }
+_MATRIX_LETTERS = {*"ABCD"}
 _SHAPED = ("column", "row", "matrix")
 
 
@@ -61,6 +62,7 @@ class Kinds:
         self._each(self._shaped_by_notation, spread=False)
         self._each(self._scalar_by_place, spread=False)
         self._spread()
+        self._each(self._matrix_function, spread=False)
         self._each(self._scalar_by_function)
 
     def complete(self) -> None:
@@ -219,6 +221,13 @@ class Kinds:
         is_raised = form.operation in ("power", "inverse") and not self._has_capital(form)
         if form.operation == "scalar" or is_raised:
             self._scalar(form.parts[0])
+
+    def _matrix_function(self, form: Form) -> None:
+        """In exp(A + B) and √(AB) the letters are those of matrices, for which less is true."""
+        if form.operation == "entrywise" and form.key in ("exp", "sqrt"):
+            keys = {each.key for each in forms_in(form) if self._is_open(each)}
+            if len(keys & _MATRIX_LETTERS) > 1:
+                self.found.update(dict.fromkeys(keys & _MATRIX_LETTERS, "matrix"))
 
     def _scalar_by_function(self, form: Form) -> None:
         if form.operation == "entrywise":

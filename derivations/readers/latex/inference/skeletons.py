@@ -71,6 +71,7 @@ class Form:
     operation: Operation
     parts: tuple[Form, ...] = ()
     key: str = ""
+    """Of a name; or which function is applied."""
     shape: Shape = SCALAR
     width: int = 0
     """How many parts make a row of a block."""
@@ -192,7 +193,7 @@ class _Builder:
         if word in _OF_SQUARES or word in _OF_ENTRIES or word in ("diag", "Diag"):
             inside = self._operand(bracket, rest)
             kind: Operation = "square" if word in _OF_SQUARES else "entrywise"
-            form = Form("diagonal" if word.lower() == "diag" else kind, (inside,))
+            form = Form("diagonal" if word.lower() == "diag" else kind, (inside,), key=word)
             return self._scripted(form, bracket.scripts if bracket else ())
         if name and bracket and self._is_moment(name, bracket):
             return self._scripted(self._moment(name, rest.pop(0).arguments[0]), bracket.scripts)
@@ -268,7 +269,7 @@ class _Builder:
         if node.kind == "NUMBER":
             return _UNKNOWN if node.text == "0" else _NUMBER
         if node.text == r"\sqrt":
-            return Form("entrywise", (self.run(node.arguments[-1]),))
+            return Form("entrywise", (self.run(node.arguments[-1]),), key="sqrt")
         if node.kind == "MATRIX" and node.text in v.MATRICES:
             rows = [split(row, "&") for row in split(node.arguments[0], "\\\\") if row]
             cells = tuple(self.run(cell) for row in rows for cell in row)
@@ -299,7 +300,7 @@ class _Builder:
             and name.script("^")
             and not is_transpose(rest[0][1] if rest else ())
         ):
-            return Form("entrywise", (self.run(name.script("^") or ()),))
+            return Form("entrywise", (self.run(name.script("^") or ()),), key="exp")
         if own.base.text in ("0", "1") or (own.base.text == "I" and own.script("_")):
             return self._scripted(_constant(own), rest)
         if BAR_OVER_ALL in own.base.marks:

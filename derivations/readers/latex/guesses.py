@@ -18,7 +18,7 @@ from derivations.readers.latex.names import (
     names_in,
 )
 from derivations.readers.latex.reading import ReadState
-from derivations.readers.latex.syntax import Run, split
+from derivations.readers.latex.syntax import PRIME, Run, split
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import filled, is_guessed
 from derivations.terms import (

@@ -21,6 +21,7 @@ from derivations.kernel.polynomials import (
     Var,
     add,
     merge,
+    require,
     scale,
     single,
 )
@@ -97,6 +98,7 @@ class Algebra(Matrices):
                 return add([inner, leaf(head) or ZERO])
             if head.lengths:
                 return self._matrix_rate(head, differentiate)
+            require(head.kind != "power" or not differentiate(head.bodies[1]), "a count is varied")
             if not head.bodies or not (inner := differentiate(head.bodies[0])):
                 return ZERO
             if head.kind in ("product", "power"):

@@ -37,7 +37,7 @@ from derivations.kernel.signs import (
     KnownSigns,
 )
 from derivations.kernel.sums import Sums
-from derivations.terms import ONE
+from derivations.terms import ONE, Size
 
 _FACTORED_BITS = 64
 
@@ -141,7 +141,27 @@ class Functions(Sums):
             return self.raised(base, _ratio(int(value.numerator), int(value.denominator)))
         if self.sign(base) == POSITIVE:
             return self.exp(self.multiply(exponent, self.log(base)))
+        counts = all(
+            head.kind in ("size", "index") or head.detail[:1] in (("natural",), ("rank",))
+            for monomial in exponent
+            for (head, _), _ in monomial
+        ) and all(c.denominator == 1 and all(k > 0 for _, k in m) for m, c in exponent.items())
+        least = int(sum(exponent.values())) if counts else 0
+        if counts and 0 not in self.sign(base):
+            parts = [self.power(self._by_count(base, m), int(c)) for m, c in exponent.items()]
+            return self.multiply(*parts)
+        if least > 0 and all(c > 0 for monomial, c in exponent.items() if monomial):
+            rest = self.close("power", [base, subtract(exponent, constant(least))])
+            return self.multiply(single(rest), self.power(base, least))
         return single(self.close("power", [base, exponent]))
+
+    def _by_count(self, base: Poly, count: Monomial) -> Poly:
+        match count:
+            case ():
+                return base
+            case (((head, _), 1),) if head.kind == "size":
+                return self.product(base, self.variable(Size.named(head.detail[0])))
+        return single(self.close("power", [base, {count: fmpq(1)}]))
 
     def absolute(self, poly: Poly, exponent: Exponent = 1) -> Poly:
         """|poly| to a power that is not 0."""

@@ -133,7 +133,7 @@ def by_members(algebra: Sums, family: Symbol | Unknown, alike: Callable[[Poly], 
 
     def member(atom: Atom, v: Var) -> tuple[Place, ...]:
         require(_is_only_at(atom, v, family), "this holds the sample at another outcome")
-        found = set()
+        found: set[tuple[Place, ...]] = set()
         for head, indices in sources(algebra, atom, v, lambda head: is_member(head, family)):
             require(is_member(head, family), "this depends on more than the sample")
             if head.kind == "symbol":

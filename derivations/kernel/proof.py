@@ -7,6 +7,7 @@
     proof.close(goal, fact)              the only way to be rid of a goal
     proof.steps, .replay(work)           the rules applied so far, and the same again from the start
     Theorem(proofs, lemmas)              from a proof with no goals for each of the `cases`
+    Theorem.by_analysis(rule, …)         from a rule of `analysis.py`
     theorem.statement, .hypotheses, .conditions
 
 That is the whole interface. What it hands out is read-only, and neither a proof nor a theorem can
@@ -24,7 +25,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar, cast
 
 from flint import fmpq
 
-from derivations.kernel import domains, outcomes
+from derivations.kernel import analysis, domains, outcomes
 from derivations.kernel import signs as s
 from derivations.kernel.admission import Admission
 from derivations.kernel.calculus import Algebra
@@ -98,16 +99,36 @@ class Theorem(_Sealed):
                 lemma = proved.get(premise)
                 hypotheses += lemma.hypotheses if lemma else [premise]
                 needed += lemma.conditions if lemma else conditions(premise)
-        theorem = super().__new__(cls)
-        object.__setattr__(theorem, "statement", claim)
-        object.__setattr__(theorem, "hypotheses", tuple(dict.fromkeys(hypotheses)))
-        object.__setattr__(theorem, "conditions", tuple(dict.fromkeys(needed)))
-        return theorem
+        return _theorem(claim, hypotheses, needed)
+
+    @staticmethod
+    def by_analysis(rule: str, arguments: Sequence[Any], lemmas: Iterable[Theorem] = ()) -> Theorem:
+        """What the rule needs is a hypothesis, unless it is a lemma and gives way to its own."""
+        statement, needs, settled = analysis.RULES[rule](*arguments)
+        proved = {lemma.statement: lemma for lemma in lemmas if type(lemma) is Theorem}
+        hypotheses: list[Statement] = []
+        needed: list[Statement] = []
+        for number, need in enumerate(needs):
+            lemma = proved.get(need)
+            hypotheses += lemma.hypotheses if lemma else [need]
+            # Only an earlier need may stand in for a condition, or two could rest on each other.
+            own = lemma.conditions if lemma else conditions(need)
+            needed += [each for each in own if each not in needs[:number]]
+        needed += [each for each in conditions(statement) if each not in (*settled, *needs)]
+        return _theorem(statement, hypotheses, needed)
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a theorem cannot be changed")
 
     __delattr__ = __setattr__
+
+
+def _theorem(claim: Statement, hypotheses: list[Statement], needed: list[Statement]) -> Theorem:
+    theorem = object.__new__(Theorem)
+    object.__setattr__(theorem, "statement", claim)
+    object.__setattr__(theorem, "hypotheses", tuple(dict.fromkeys(hypotheses)))
+    object.__setattr__(theorem, "conditions", tuple(dict.fromkeys(needed)))
+    return theorem
 
 
 def cases(name: str, small: int) -> list[dict[str, Size]]:
@@ -474,9 +495,11 @@ class Proof(_Sealed):
             groups = [outcomes.determined(each, lowering.outcome) for each in blocks]
             split = outcomes.by_groups(algebra, groups)
         else:
+            if not isinstance(first, Call | Symbol):
+                raise Refused("this is no sample")
             family = first.function if isinstance(first, Call) else first
             require(name in ("iid", "independent members"), "this is no premise of independence")
-            require(isinstance(first, Call | Symbol) and family.random, "this is no sample")
+            require(family.random, "this is no sample")
 
             def stand_in(head: Head) -> Poly | None:
                 is_alike = name == "iid" and outcomes.is_member(head, family)

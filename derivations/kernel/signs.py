@@ -87,7 +87,9 @@ class KnownSigns:
             return POSITIVE
         if kind in ("delta", "given"):
             return NOT_NEGATIVE
-        if kind in ("symbol", "power") or head.lengths:
+        if kind == "power":
+            return NOT_ZERO if 0 not in self.of(head.bodies[0]) else ANY
+        if kind == "symbol" or head.lengths:
             return ANY
         if kind in ("number", "group", "sum", "product"):
             body = self.of(head.bodies[0])

@@ -23,6 +23,13 @@ LIMITS = {
     "-inf": r"\lim_{#1 \to -\infty} #2",
 }
 """The names of the operators that are limits."""
+BRACKETS = {
+    (True, True): "[#2]_{#3}^{#4}",
+    (True, False): r"[#2]_{#3}^{\infty}",
+    (False, True): r"[#2]_{-\infty}^{#3}",
+    (False, False): r"[#2]_{-\infty}^{\infty}",
+}
+"""The labels of F(b) − F(a), by whether a and b are finite."""
 _ARGUMENT = "#argument"
 """No symbol of an author's has this name."""
 
@@ -142,8 +149,11 @@ def value_at(variable: Symbol, body: Term, point: Term | None, infinity: Infinit
 
 def bracket(variable: Symbol, body: Term, lower: object, upper: object) -> Term:
     """F(b) − F(a), with a limit at an infinite end."""
-    top = value_at(variable, body, _limit(upper), "+inf")
-    return t.Add((top, t.Neg(value_at(variable, body, _limit(lower), "-inf"))))
+    ends = interval(lower, upper)
+    top = value_at(variable, body, ends.upper, "+inf")
+    value = t.Add((top, t.Neg(value_at(variable, body, ends.lower, "-inf"))))
+    label = BRACKETS[ends.lower is not None, ends.upper is not None]
+    return t.Named(label, value, (variable, body, *ends.terms))
 
 
 def for_each(statement: Statement, variable: Symbol, domain: Domain = REALS) -> Statement:

@@ -60,8 +60,10 @@ def expectation_under(
 ) -> Term:
     """The mean under a law of its own, over some symbols or else over all that is random."""
     outcome = fresh_symbol(_OUTCOME, body)
-    plain = {x: opaque(x.name, outcome, size=x.size) for x in over or () if not x.random}
-    inner = _at_outcome(substitute(body, {**plain}), outcome, over)
+    plain: dict[Term, Term] = {
+        x: opaque(x.name, outcome, size=x.size) for x in over or () if not x.random
+    }
+    inner = _at_outcome(substitute(body, plain), outcome, over)
     return integral(outcome, inner, law(label, *parts))
 
 

@@ -125,7 +125,8 @@ def _at(body: Term, values: Mapping[Term, Term]) -> Term:
     """Indices are put in at once; symbols wait until the body is differentiated or averaged."""
     waiting = {old: new for old, new in values.items() if isinstance(old, Symbol)}
     moved = [x for x in free_variables(body) if not x.free.isdisjoint(values)]
-    others = {**{x: _substitute(x, values) for x in moved}, **values}
+    others: dict[Term, Term] = {x: _substitute(x, values) for x in moved}
+    others.update(values)
     at_once: dict[Term, Term] = {}
     for old, new in others.items():
         if isinstance(old, Symbol):

@@ -1,0 +1,263 @@
+"""The rules of analysis, on terms. `Theorem.by_analysis` alone turns what they give into a theorem.
+
+None speaks of a total unless that total is shown to converge, or is listed as a condition.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from derivations import terms as t
+from derivations.kernel.closed_forms import AT_INFINITY, MOMENTS, TOTALS, Form, Rows
+from derivations.kernel.polynomials import Refused, require
+from derivations.terms import Predicate, Statement, Symbol, Term, conditions, relate, substitute
+from derivations.terms.binding import value_at
+from derivations.terms.conditions import is_whole
+
+Slopes = Sequence[tuple[int, t.Index | None]]
+"""The parameters to differentiate by, each with a subscript if it is a vector."""
+
+
+class Lemma(NamedTuple):
+    """The statement holds where the needs do and all is defined."""
+
+    statement: Statement
+    needs: Sequence[Statement] = ()
+    settled: Sequence[Statement] = ()
+    """The conditions that follow from the needs."""
+
+
+def _definedness(*statements: Statement) -> list[Statement]:
+    return [found for found in conditions(*statements) if not isinstance(found, Predicate)]
+
+
+def _defined(*terms: Term) -> list[Statement]:
+    return _definedness(Predicate("", terms))
+
+
+def _within(value: Term, domain: t.Domain) -> list[Statement]:
+    if not domain.has_limits:
+        require(isinstance(value, t.Variable) and value.domain == domain, "it may lie outside")
+    is_counted = domain.kind == "integers"
+    found: list[Statement] = [Predicate("whole", (value,))] * (is_counted and not is_whole(value))
+    ends = ((domain.lower, value), (value, domain.upper))
+    return found + [relate(a, "<=" if is_counted else "<", b) for a, b in ends if a and b]
+
+
+def _require_continuous(term: Term, variable: Symbol) -> None:
+    """Then it is continuous wherever it is defined."""
+    for part in t.subterms(term) if variable in term.free else ():
+        is_step = isinstance(part, t.Apply) and part.function == "step"
+        is_total = isinstance(part, t.Scoped | t.Expectation) and variable in part.free
+        require(not is_step and not is_total, "this may jump")
+
+
+def _range(index: t.Index) -> t.Domain:
+    return t.integers(t.size_term(index.first), t.size_term(index.last))
+
+
+def instance(premise: Statement, values: Mapping[Term, Term]) -> Lemma:
+    """What holds for each value holds for these."""
+    needs = [premise]
+    for variable, value in values.items():
+        if not isinstance(variable, t.Variable):
+            raise Refused("only a variable stands for each value")
+        require(not (value.random and any(x.random for x in premise.terms)), "null sets may add up")
+        needs += _within(value, variable.domain.map(lambda part: substitute(part, values)))
+    return Lemma(premise.map(lambda term: substitute(term, values)), needs)
+
+
+def antiderivative(total: t.Integral, primitive: Term) -> Lemma:
+    """∫ F′ is F at the upper limit less F at the lower."""
+    x, (kind, lower, upper, *_) = total.variable, total.domain
+    require(kind == "interval" and x.shape == t.SCALAR, "this is no integral over an interval")
+    _require_continuous(primitive, x)
+    slope = t.for_each(relate(t.Derivative(primitive, x), "=", total.body), x, total.domain)
+    needs = _definedness(slope) + _defined(
+        *(substitute(primitive, {x: end}) for end in total.domain.terms)
+    )
+    return Lemma(relate(total, "=", t.bracket(x, primitive, lower, upper)), [*needs, slope])
+
+
+def telescope(total: t.Integral | t.Sum, primitive: Term) -> Lemma:
+    """Σ (F(k + 1) − F(k)) is F past the upper limit less F at the lower."""
+    require(isinstance(total, t.Integral | t.Sum), "this is no sum")
+    k = total.index if isinstance(total, t.Sum) else total.variable
+    domain = _range(k) if isinstance(k, t.Index) else total.domain  # type: ignore[union-attr]
+    require(domain.kind == "integers" and domain.lower, "this is no sum from a first term")
+    step: Statement = relate(substitute(primitive, {k: k + 1}) - primitive, "=", total.body)
+    end = domain.upper and domain.upper + 1
+    value = value_at(k, primitive, end, "+inf") - value_at(k, primitive, domain.lower, "-inf")  # type: ignore[arg-type]
+    step = t.for_each(step, k, domain) if isinstance(k, Symbol) else step
+    order = [relate(domain.lower, "<=", end)] if end else []
+    return Lemma(relate(total, "=", value), [*order, *_definedness(step), step])
+
+
+def counted(total: t.Sum) -> Lemma:
+    """The two ways to write a finite sum."""
+    require(isinstance(total, t.Sum), "this is no sum")
+    k = t.fresh_symbol(total.index, total)
+    other = t.integral(k, substitute(total.body, {total.index: k}), _range(total.index))
+    return Lemma(relate(total, "=", other))
+
+
+def split_range(total: t.Integral, middle: Term | None) -> Lemma:
+    """At a point, which a sum counts with its first part. With none, a sum's first term apart."""
+    x, domain, body = total.variable, total.domain, total.body
+    require(domain.has_limits and (middle or domain.kind == "integers"), "this cannot be split")
+    if middle is None:
+        require(domain.lower, "there is no first term")
+        first, middle = value_at(x, body, domain.lower, "-inf"), t.as_term(domain.lower)
+    else:
+        first = t.integral(x, body, domain._replace(upper=middle))
+    rest = domain._replace(lower=middle + 1 if domain.kind == "integers" else middle)
+    return Lemma(relate(total, "=", first + t.integral(x, body, rest)))
+
+
+def substitution(total: t.Integral, old: Term, new: Term, domain: t.Domain) -> Lemma:
+    """Put `old` for the variable, which maps the domain onto its own, with `new` as its inverse."""
+    x, both = total.variable, (total.domain, domain)
+    require({d.kind for d in both} == {"interval"} and x.shape == t.SCALAR, "no two intervals")
+    require(all(x not in end.free for d in both for end in d.terms), "a limit is also bound")
+    _require_continuous(old, x)
+    slope = t.Derivative(old, x)
+    forth = [relate(slope, "!=", 0), *_within(old, total.domain)]
+    back = [*_within(new, domain), relate(substitute(old, {x: new}), "=", x)]
+    needs: list[Statement] = [relate(d.lower, "<", d.upper) for d in both if d.lower and d.upper]
+    needs += [t.for_each(need, x, domain) for need in forth]
+    needs += [t.for_each(need, x, total.domain) for need in back]
+    other = t.integral(x, substitute(total.body, {x: old}) * abs(slope), domain)
+    return Lemma(relate(total, "=", other), [*_definedness(*needs), *needs])
+
+
+def leibniz(total: t.Integral, by: Symbol) -> Lemma:
+    """The derivative of an integral whose limits move."""
+    x, (kind, lower, upper, *_) = total.variable, total.domain
+    require(kind == "interval" and x != by and by.shape == t.SCALAR, "this rule does not apply")
+    _require_continuous(total.body, x)
+    value: Term = t.integral(x, t.Derivative(total.body, by), total.domain)
+    for end, side in ((upper, 1), (lower, -1)):
+        if end and by in end.free:
+            value += side * substitute(total.body, {x: end}) * t.Derivative(end, by)
+    return Lemma(relate(t.Derivative(total, by), "=", value))
+
+
+def _row(rows: Rows, name: str, x: Term, values: Sequence[Term], by: Slopes) -> Form:
+    """Inside the needs each row is analytic, and may be differentiated under the sign."""
+    require(all(n in range(rows[name][0]) for n, _ in by), "this parameter cannot be varied")
+    require(not any("#" in s.name for term in values for s in term.free if type(s) is Symbol), "#")
+    varied = {n: Symbol(f"#{n}", values[n].shape) for n, _ in by}
+    form = rows[name][1](x, *(varied.get(n, value) for n, value in enumerate(values)))
+    sides = [form.body, form.value]
+    for n, index in by:
+        variable = varied[n] if index is None else varied[n][index]
+        require(variable.shape == t.SCALAR, "a row is differentiated by one number at a time")
+        sides = [t.Derivative(side, variable) for side in sides]
+    body, value = (substitute(side, {x: values[n] for n, x in varied.items()}) for side in sides)
+    return rows[name][1](x, *values)._replace(body=body, value=value)
+
+
+def _tabled(
+    statement: Statement,
+    needs: Sequence[Statement],
+    given: Iterable[Term],
+    is_own: Callable[[Term], bool],
+) -> Lemma:
+    """Its conditions on the bound or random variable hold by the row. The others are needs."""
+    outer = conditions(Predicate("", tuple(given)))
+    inner = [found for found in conditions(statement) if found not in outer]
+    others = [c for c in inner if not any(map(is_own, t.subterms(*c.terms)))]
+    return Lemma(statement, [*needs, *others], inner)
+
+
+def tabled_total(name: str, values: Sequence[Term], by: Slopes = ()) -> Lemma:
+    x = Symbol("#x", values[0].shape if name == "gaussian" else t.SCALAR)
+    shapes = [x.shape, (x.shape[0],) * 2] if name == "gaussian" else [t.SCALAR] * len(values)
+    require([v.shape for v in values] == shapes and x.shape[1] == t.ONE, "the shapes do not fit")
+    form = _row(TOTALS, name, x, values, by)
+    statement = relate(t.integral(x, form.body, form.domain), "=", form.value)
+    return _tabled(statement, form.needs, values, lambda term: getattr(term, "name", "") == "#x")
+
+
+def _law(premise: Predicate, *others: Term) -> tuple[Term, list[Term]]:
+    x, *parameters = premise.terms
+    require(t.distributed(x, premise.name, *parameters) == premise, "this is no law")
+    require(not any(term.random for term in (*parameters, *others)), "a parameter is random")
+    return x, parameters
+
+
+def moment(premise: Predicate, values: Sequence[Term], by: Slopes = ()) -> Lemma:
+    """From the row of a named law: its generating function at the values, or a derivative of it."""
+    x, parameters = _law(premise, *values)
+    require(all(value.shape == x.shape for value in values), "the shapes do not fit")
+    form = _row(MOMENTS, premise.name, x, [*values, *parameters], by)
+    statement = relate(t.expectation(form.body), "=", form.value)
+    return _tabled(statement, [premise, *form.needs], [x, *values, *parameters], x.__eq__)
+
+
+def by_density(premise: Predicate, variable: Symbol, body: Term) -> Lemma:
+    """E[g(X)] is the total of g times the density."""
+    (x, parameters), law = _law(premise, body), t.LAWS[premise.name]
+    require(not any(variable in p.free for p in parameters), "a parameter would be bound")
+    density, support = law.density(variable, *parameters), law.support(*parameters)
+    mean = t.expectation(substitute(body, {variable: x}))
+    statement = relate(mean, "=", t.integral(variable, body * density, support))
+    return Lemma(statement, [premise, *_defined(t.integral(variable, density, support))])
+
+
+def support(premise: Predicate, number: int) -> Lemma:
+    """X is above its lower limit; below its upper one; and if it is 0 or 1, its own square."""
+    x, parameters = _law(premise)
+    found = [
+        s for s in _within(x, t.LAWS[premise.name].support(*parameters)) if type(s) is t.Relation
+    ]
+    found += [relate(x**2, "=", x)] if premise.name == "bernoulli" else []
+    require(number in range(len(found)), "the support gives no more")
+    return Lemma(found[number], [premise])
+
+
+def affine_normal(premise: Predicate, claim: Predicate, a: Term, b: Term) -> Lemma:
+    """AX + b is normal if X is."""
+    require(premise.name == claim.name == "normal", "this is no normal law")
+    (x, (mean, spread)), (y, parameters) = _law(premise, a, b), _law(claim)
+    images = a * x + b, a * mean + b, a * spread * a.T
+    needs = [relate(left, "=", right) for left, right in zip((y, *parameters), images, strict=True)]
+    return Lemma(claim, [premise, *needs])
+
+
+def limit(
+    x: Symbol,
+    outer: Term,
+    point: Term | t.binding.Infinity,
+    inner: Mapping[Symbol, tuple[str, Sequence[Term]]],
+) -> Lemma:
+    """Of a smooth function of x at a number, or of rows of `AT_INFINITY`, named by its symbols."""
+    is_finite = isinstance(point, Term)
+    require(x.shape == t.SCALAR, "a limit is taken by a scalar")
+    require(
+        not inner if is_finite else x not in outer.free, "the variable stands in the wrong place"
+    )
+    require(
+        not any(x in v.free or v.shape != t.SCALAR for _, vs in inner.values() for v in vs),
+        "a parameter is no constant",
+    )
+    forms = {
+        s: AT_INFINITY[row](x if point == "+inf" else -x, *vs) for s, (row, vs) in inner.items()
+    }
+    ends: dict[Term, Term] = (
+        {x: point} if isinstance(point, Term) else {s: f.value for s, f in forms.items()}
+    )
+    needs = [need for form in forms.values() for need in form.needs]
+    for symbol in [x] if is_finite else inner:
+        _require_continuous(outer, symbol)
+        needs += conditions(Predicate("", (substitute(t.Derivative(outer, symbol), ends),)))
+    body = substitute(outer, {s: form.body for s, form in forms.items()})
+    return Lemma(relate(t.limit(x, body, point), "=", substitute(outer, ends)), needs)
+
+
+_RULES = (
+    instance, antiderivative, telescope, counted, split_range, substitution, leibniz, tabled_total,
+    moment, by_density, support, affine_normal, limit,
+)  # fmt: skip
+RULES: dict[str, Callable[..., Lemma]] = {rule.__name__: rule for rule in _RULES}

@@ -1,0 +1,234 @@
+"""Rules that may give the value of one integral or sum, or relate it to another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from derivations import terms as t
+from derivations.prover.search.analysis.kernels import (
+    UNIT,
+    ZERO,
+    Kernel,
+    Unrecognised,
+    depends,
+    kernels,
+    line,
+    plus,
+    times,
+)
+from derivations.terms import Domain, Integral, Term, as_term, constant_value
+from derivations.terms.definitions import exp, log, sqrt
+
+Proposal = tuple[str, tuple[Any, ...]]
+"""A rule of `kernel/analysis.py`, and its arguments."""
+
+_TWO = as_term(2)
+_MOST_PEELED = 2
+
+
+def slopes(parameter: int, count: int) -> list[tuple[int, None]]:
+    return [(parameter, None)] * count
+
+
+def tabled(total: Integral) -> list[Proposal]:
+    """A row of the table for each kernel, or nothing."""
+    try:
+        found = kernels(total.body, total.variable)
+        rows = _series if total.domain.kind == "integers" else _integral
+        proposals = [each for kernel in found for each in rows(kernel, total.domain)]
+    except Unrecognised:
+        return []
+    first = constant_value(total.domain.lower) if total.domain.lower else None
+    if any(p[1][0] == "exponential" for p in proposals) and first in range(1, _MOST_PEELED + 1):
+        for start in range(int(first)):
+            whole = t.summation(total.variable, total.body, start, None)
+            proposals.append(("split_range", (whole, None)))
+    return proposals
+
+
+def _integral(kernel: Kernel, domain: Domain) -> Iterator[Proposal]:
+    rates, a, by = kernel.exponent, plus(kernel.power, UNIT), slopes(0, kernel.logs)
+    lower, upper = (end and constant_value(end) for end in (domain.lower, domain.upper))
+    if domain.kind != "interval" or kernel.factorials:
+        raise Unrecognised
+    if (lower, upper) == (0, 1) and not rates:
+        yield "tabled_total", ("beta", (a, plus(kernel.complement, UNIT)), by)
+    elif kernel.complement != ZERO:
+        raise Unrecognised
+    elif domain == t.REALS and _TWO in rates and kernel.degree is not None and not by:
+        values = rates.get(UNIT, ZERO), -rates[_TWO]
+        yield "tabled_total", ("gaussian", values, slopes(0, kernel.degree))
+    elif lower == 0 and not domain.upper and len(rates) == 1:
+        ((c, rate),) = rates.items()
+        yield "tabled_total", ("gamma", (a, -rate, c), by)
+    elif domain.lower and not domain.upper and not rates:
+        yield "tabled_total", ("tail", (a, domain.lower), by)
+    elif lower == 0 and domain.upper and not rates:
+        yield "tabled_total", ("power", (a, domain.upper), by)
+    else:
+        raise Unrecognised
+
+
+def _series(kernel: Kernel, domain: Domain) -> Iterator[Proposal]:
+    rates = dict(kernel.rates)
+    ratio = times(kernel.ratio, exp(rates.pop(UNIT))) if UNIT in rates else kernel.ratio
+    if rates or kernel.logs or kernel.degree is None or not domain.lower:
+        raise Unrecognised
+    for count in range(kernel.degree + 1):
+        if domain.upper and kernel.factorials == 2:
+            yield "tabled_total", ("binomial", (ratio, UNIT, domain.upper), slopes(0, count))
+        elif not domain.upper and kernel.factorials in (0, 1):
+            row = "exponential" if kernel.factorials else "geometric"
+            yield "tabled_total", (row, (ratio,), slopes(0, count))
+        else:
+            raise Unrecognised
+
+
+def by_primitive(x: t.Symbol, primitive: Term, domain: Domain) -> Proposal:
+    return "antiderivative", (t.integral(x, t.Derivative(primitive, x), domain), primitive)
+
+
+def primitives(total: Integral) -> Iterator[Term]:
+    """Functions of whose derivatives the integrand may be a sum of multiples."""
+    x = total.variable
+    try:
+        for kernel in kernels(total.body, x):
+            yield from _of_kernel(kernel, x)
+    except Unrecognised:
+        for part in t.subterms(total.body):
+            if depends(part, x):
+                yield from _of_composition(part, x)
+
+
+def _of_kernel(kernel: Kernel, x: Term) -> Iterator[Term]:
+    rates, raised = kernel.exponent, plus(kernel.power, UNIT)
+    if kernel.complement != ZERO or kernel.factorials or (rates and kernel.logs):
+        raise Unrecognised
+    if not rates:
+        if raised == ZERO:
+            yield log(abs(x)) ** (kernel.logs + 1)
+        elif kernel.logs or kernel.degree is None:
+            yield from (x**raised * log(x) ** k if k else x**raised for k in range(kernel.logs + 1))
+        return
+    curve = exp(t.Add(tuple(rate * x**c for c, rate in rates.items())))
+    if kernel.degree is None:
+        yield curve
+        return
+    is_bell = _TWO in rates
+    yield from (x**k * curve for k in range(kernel.degree + (not is_bell)))
+    if is_bell and (UNIT in rates or kernel.degree % 2 == 0):
+        a = -rates[_TWO]
+        yield t.Apply("erf", sqrt(a) * (x - rates.get(UNIT, ZERO) / (2 * a)))
+
+
+def _of_composition(part: Term, x: Term) -> Iterator[Term]:
+    """For h(g(x)), the primitive of h at g(x)."""
+    match part:
+        case t.Apply("exp", _):
+            yield part
+        case t.Apply("sin" | "cos" as name, inner):
+            yield t.Apply("cos" if name == "sin" else "sin", inner)
+        case t.Apply("log", inner):
+            yield inner * part
+        case t.Apply("sqrt", inner):
+            yield inner * part
+        case t.Div(_, t.Power(base, exponent)) if not depends(exponent, x) and depends(base, x):
+            yield base ** (1 - exponent)
+        case t.Div(_, below) if depends(below, x):
+            yield log(abs(below))
+        case t.Power(base, exponent) if base.shape == t.SCALAR and base != x:
+            if depends(exponent, x):
+                yield part
+            else:
+                yield log(abs(base)) if constant_value(exponent) == -1 else base ** (exponent + 1)
+        case t.At(t.Derivative(body, _), values) if part.shape == t.SCALAR:
+            yield t.substitute(body, dict(values))
+        case t.Derivative(body, variable) if variable == x:
+            yield body
+
+
+def differences(total: Integral | t.Sum) -> Iterator[Proposal]:
+    """Telescoping sums over the same range, of which the total may be a sum of multiples."""
+    k = total.index if isinstance(total, t.Sum) else total.variable
+    for primitive in dict.fromkeys(_summed(total.body, k)):
+        body = t.substitute(primitive, {k: k + 1}) - primitive
+        same = (
+            t.Sum(k, body)
+            if isinstance(k, t.Index)
+            else t.map_children(total, lambda c: body if c is total.body else c)
+        )
+        yield "telescope", (same, primitive)
+
+
+def _summed(body: Term, k: Term) -> Iterator[Term]:
+    with suppress(Unrecognised):
+        for kernel in kernels(body, k):
+            if kernel.degree is None or kernel.factorials:
+                raise Unrecognised
+            rate = dict(kernel.rates).get(UNIT)
+            if kernel.ratio != UNIT or rate:
+                growth = kernel.ratio**k * exp(rate * k) if rate else kernel.ratio**k
+                yield from (k**power * growth for power in range(kernel.degree + 1))
+            elif kernel.degree and not isinstance(k, t.Index):
+                yield from (k ** (power + 1) for power in range(1, kernel.degree + 1))
+        return
+    shifted = (x for x in t.subterms(body) if x != k and (found := line(x, k)) and found[0] == UNIT)
+    if not any(shifted):
+        return
+    while isinstance(body, t.Named):
+        body = body.value
+    if isinstance(body, t.Add):
+        yield from (part for part in body.terms if depends(part, k))
+    elif isinstance(body, t.Div) and isinstance(body.denominator, t.Mul):
+        yield from (1 / factor for factor in body.denominator.factors if depends(factor, k))
+
+
+def splits(total: Integral, others: Sequence[Integral]) -> Iterator[Proposal]:
+    """Where the parts of its range are written too."""
+    domain, written = total.domain, {other.domain for other in others}
+    is_counted = domain.kind == "integers"
+    for other in others:
+        middle, start = other.domain.upper, other.domain.lower
+        if other.domain.kind != domain.kind or other.domain == domain:
+            continue
+        if middle and (start, middle) == (domain.upper, domain.lower) and not is_counted:
+            yield (
+                "split_range",
+                (t.integral(total.variable, total.body, t.interval(middle, middle)), start),
+            )
+        elif middle and start == domain.lower:
+            if is_counted or domain._replace(lower=middle) in written:
+                yield "split_range", (total, middle)
+        elif is_counted and middle == domain.upper and start and domain.lower:
+            if constant_value(start - domain.lower) == 1:
+                yield "split_range", (total, None)
+
+
+def substitutions(total: Integral, domain: Domain) -> Iterator[Proposal]:
+    """With an argument of one of the integrand's functions as the new variable."""
+    x = total.variable
+    for part in t.subterms(total.body):
+        if not isinstance(part, t.Call | t.Apply | t.Power):
+            continue
+        for new in t.children(part):
+            if new != x and depends(new, x) and (old := _inverse(new, x, x)):
+                yield "substitution", (total, old, new, domain)
+
+
+def _inverse(term: Term, x: Term, value: Term) -> Term | None:
+    """The x at which the term has the value."""
+    if found := line(term, x):
+        return (value - found[1]) / found[0]
+    moving = [child for child in t.children(term) if depends(child, x)]
+    match term:
+        case t.Apply("exp" | "log" as name, inner):
+            return _inverse(inner, x, log(value) if name == "exp" else exp(value))
+        case t.Div(above, below) if moving == [above]:
+            return _inverse(above, x, value * below)
+        case t.Add(parts) if len(moving) == 1:
+            return _inverse(moving[0], x, t.Add((value, *(-p for p in parts if p not in moving))))
+        case t.Power(base, exponent) if moving == [base]:
+            return _inverse(base, x, value ** (1 / exponent))
+    return None

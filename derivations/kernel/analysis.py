@@ -253,7 +253,10 @@ def limit(
         _require_continuous(outer, symbol)
         needs += conditions(Predicate("", (substitute(t.Derivative(outer, symbol), ends),)))
     body = substitute(outer, {s: form.body for s, form in forms.items()})
-    return Lemma(relate(t.limit(x, body, point), "=", substitute(outer, ends)), needs)
+    whole = t.limit(x, body, point)
+    statement = relate(whole, "=", substitute(outer, ends))
+    near = t.opened(whole)[0]
+    return Lemma(statement, needs, [each for each in conditions(statement) if near in each.free])
 
 
 _RULES = (

@@ -38,7 +38,7 @@ def _gamma(x: Term, a: Term, b: Term, c: Term) -> Form:
 
 def _binomial(k: Term, x: Term, y: Term, n: Term) -> Form:
     body = t.binomial(n, k) * x**k * y ** (n - k)
-    return Form(body, (x + y) ** n, [t.Predicate("whole", (n,)), n >= 0], integers(0, n))
+    return Form(body, (x + y) ** n, [n >= 0], integers(0, n))
 
 
 def _gamma_law(x: Term, s: Term, u: Term, a: Term, b: Term) -> Form:

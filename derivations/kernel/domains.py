@@ -11,7 +11,7 @@ from derivations.kernel.calculus import Algebra
 from derivations.kernel.calls import VALUE, Signature, call
 from derivations.kernel.matrices import Lengths, Matrix
 from derivations.kernel.polynomials import UNIT, Head, Kind, Poly, Var, add, single, subtract
-from derivations.kernel.signs import NOT_NEGATIVE, POSITIVE, Signs
+from derivations.kernel.signs import NIL, NOT_NEGATIVE, POSITIVE, Signs
 from derivations.terms import ONE, Domain
 
 
@@ -65,8 +65,12 @@ def sampled(
 
 
 def bounds(algebra: Algebra, head: Head) -> Iterator[tuple[Poly, Signs]]:
-    """What is known of the number u, of a natural number, and of one from 1 to N."""
+    """What is known of the number u, of a natural number, of one from 1 to N, and of a step."""
     value, name = single((head, head.parameters)), head.kind == "positive" and head.detail[0]
+    if head.kind == "step":
+        twice = algebra.multiply(head.bodies[0], subtract(add([value, value]), UNIT))
+        yield subtract(twice, algebra.absolute(head.bodies[0])), NIL
+        yield subtract(UNIT, value), NOT_NEGATIVE
     if name == "share":
         yield subtract(UNIT, value), POSITIVE
     if name in ("natural", "rank"):

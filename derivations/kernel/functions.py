@@ -31,6 +31,7 @@ from derivations.kernel.polynomials import (
     subtract,
 )
 from derivations.kernel.signs import (
+    NEGATIVE,
     NOT_NEGATIVE,
     NOT_POSITIVE,
     POSITIVE,
@@ -240,6 +241,11 @@ class Functions(Sums):
         if head.kind not in ("abs", "product"):
             return None
         signs = self.sign(head.bodies[0])
+        if head.kind == "product" and signs == NEGATIVE and head.bodies != (constant(-1),):
+            flips = self.product(constant(-1), head.bound[0])
+            return self.multiply(
+                self.raised(flips, exponent), self.exp(scale(self._log(atom), exponent))
+            )
         if head.kind == "abs":
             period = 1 if signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE else 2
         else:

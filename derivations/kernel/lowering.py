@@ -43,7 +43,7 @@ from derivations.terms import NONE, ONE, SCALAR, Size, Term
 from derivations.terms.conditions import is_whole, squared_size
 from derivations.terms.table import Table
 
-Places = Mapping[t.Index | t.Variable, Place]
+Places = Mapping[t.Index, Place]
 _HALF = Fraction(1, 2)
 
 
@@ -51,21 +51,20 @@ class Lowering:
     def __init__(self, algebra: Algebra, partition: Partition) -> None:
         self.algebra, self.partition = algebra, partition
         self._known: dict[object, Matrix] = {}
+        self._hidden: dict[t.Variable, Var] = {}
 
     @property
     def outcome(self) -> Var:
         """The hidden index of all that is random."""
         return self.algebra.variable(OUTCOMES, OUTCOME)
 
-    def each_value(self, indices: Sequence[t.Index | t.Variable]) -> Iterator[Places]:
+    def each_value(self, indices: Sequence[t.Index]) -> Iterator[Places]:
         """Together these cover all values of the indices."""
         for places in product(*map(self._places, indices)):
             self.algebra.spend(1)
             yield dict(zip(indices, places, strict=True))
 
-    def _places(self, index: t.Index | t.Variable) -> list[Place]:
-        if isinstance(index, t.Variable):
-            return [(NONE, self.algebra.variable(POINTS))]
+    def _places(self, index: t.Index) -> list[Place]:
         pieces = self.partition.placed(index.count, index.first.minus(ONE))
         return [(start, self.algebra.variable(length)) for start, length in pieces]
 
@@ -162,15 +161,16 @@ class Lowering:
         return Matrix(self.partition.pieces(term.shape[0]), pieces[0][0].columns, blocks)
 
     def _sampled(self, term: t.Variable, places: Places) -> tuple[Matrix, Poly]:
+        if term not in self._hidden:
+            self._hidden[term] = self.algebra.variable(POINTS)
         parts = [self.matrix(part, places) for part in term.domain.terms]
-        return sampled(self.algebra, term.domain, parts, self._shape(term), places[term][1])
+        return sampled(self.algebra, term.domain, parts, self._shape(term), self._hidden[term])
 
     def _opened(self, term: t.Scoped, places: Places) -> tuple[list[Matrix], Poly, Var]:
         """The point and the bodies, the weight, and the hidden index that they depend on."""
         point, bodies = t.opened(term)
-        places = {**places, point: self._places(point)[0]}
         values = [self.matrix(body, places) for body in (point, *bodies)]
-        return values, self._sampled(point, places)[1], places[point][1]
+        return values, self._sampled(point, places)[1], self._hidden[point]
 
     def _integral(self, term: t.Integral, places: Places) -> Matrix:
         (_, body), weight, u = self._opened(term, places)

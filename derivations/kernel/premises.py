@@ -17,7 +17,7 @@ from derivations.kernel.signs import (
     Signs,
     Uses,
 )
-from derivations.terms import Predicate, Relation, Statement, free_indices, free_variables
+from derivations.terms import Predicate, Relation, Statement, free_indices
 
 _SIGNS = {"=": NIL, "<": NEGATIVE, "<=": NOT_POSITIVE, ">": POSITIVE, ">=": NOT_NEGATIVE}
 
@@ -55,9 +55,7 @@ def meaning(lowering: Lowering, statement: Statement, uses: Uses) -> list[Fact |
         return []
     algebra = lowering.algebra
     found: list[Fact | Definite] = []
-    for places in lowering.each_value(
-        [*free_indices(*statement.terms), *free_variables(*statement.terms)]
-    ):
+    for places in lowering.each_value(free_indices(*statement.terms)):
         matrix = lowering.matrix(statement.terms[0], places)
         if isinstance(statement, Relation):
             gap = matrix.map(subtract, lowering.matrix(statement.right, places))

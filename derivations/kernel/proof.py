@@ -8,6 +8,7 @@
     proof.steps, .replay(work)           the rules applied so far, and the same again from the start
     Theorem(proofs, lemmas)              from a proof with no goals for each of the `cases`
     Theorem.by_analysis(rule, …)         from a rule of `analysis.py`
+    Theorem.by_sign(term, above, other)  from the cases in which the term is positive and is not
     theorem.statement, .hypotheses, .conditions
 
 That is the whole interface. What it hands out is read-only, and neither a proof nor a theorem can
@@ -52,11 +53,13 @@ from derivations.kernel.polynomials import (
 from derivations.kernel.premises import Definite, Fact, meaning
 from derivations.terms import (
     ONE,
+    SCALAR,
     Call,
     Predicate,
     Size,
     Statement,
     Symbol,
+    Term,
     conditions,
     free_indices,
     free_variables,
@@ -116,6 +119,18 @@ class Theorem(_Sealed):
             needed += [each for each in own if each not in needs[:number]]
         needed += [each for each in conditions(statement) if each not in (*settled, *needs)]
         return _theorem(statement, hypotheses, needed)
+
+    @staticmethod
+    def by_sign(term: Term, above: Theorem, other: Theorem) -> Theorem:
+        """From one claim where the term, a single number, is positive, and where it is not."""
+        require(type(above) is type(other) is Theorem, "this is no theorem")
+        require(above.statement == other.statement, "the two claims differ")
+        is_single = not (term.random or free_indices(term) or free_variables(term))
+        require(is_single and term.shape == SCALAR, "the term may have several signs at once")
+        hypotheses = [each for each in above.hypotheses if each != (term > 0)]
+        hypotheses += [each for each in other.hypotheses if each != (term <= 0)]
+        needed = [*conditions(term > 0), *above.conditions, *other.conditions]
+        return _theorem(above.statement, hypotheses, needed)
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("a theorem cannot be changed")
@@ -369,7 +384,7 @@ class Proof(_Sealed):
 
     @_rule
     def bounds(self, head: Head) -> list[Fact]:
-        """That a point lies between the limits of its domain. Nothing, for another head."""
+        """That a point lies between its limits; that a step is at most 1, and gives |u|."""
         self._admit.poly(single((head, head.parameters)))
         return [self._make(Fact(*found)) for found in domains.bounds(self.algebra, head)]
 

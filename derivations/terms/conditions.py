@@ -194,7 +194,8 @@ _FUNCTIONS: Table[str, Callable[[Term, bool], Iterable[Statement]]] = Table(
     "the list of conditions",
     {
         ("exp", "sin", "cos", "erf"): lambda argument, varies: (),
-        ("log", "gamma", "digamma"): lambda argument, varies: _each(argument, ">"),
+        "log": lambda argument, varies: _each(argument, ">"),
+        ("gamma", "digamma"): lambda argument, varies: filter(_is_telling, [argument > 0]),
         "sqrt": lambda argument, varies: _each(argument, ">" if varies else ">="),
         ("abs", "step"): lambda argument, varies: _each(argument, "!=") if varies else (),
         "arctan": lambda argument, varies: (),

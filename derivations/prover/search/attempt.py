@@ -80,7 +80,7 @@ class ProofAttempt:
         sizes = [head.detail[0] for head in self.known.heads() if head.kind == "size"]
         self.known.add(map(self.proof.at_least_one, sizes))
         for head in self.known.heads():
-            if head.kind == "positive":
+            if head.kind in ("positive", "step"):
                 with suppress(Refused):
                     self.known.add(self.proof.bounds(head))
         with suppress(Refused):

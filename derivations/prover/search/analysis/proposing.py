@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import TypeGuard
 
 from derivations import terms as t
 from derivations.kernel import Theorem
@@ -39,7 +40,17 @@ def lemmas(claim: Statement, hypotheses: Sequence[Statement], prove: Prover) -> 
         found = dict.fromkeys(_opened(*maker.brought))
         pending = [term for term in found if term not in written]
         written = [*written, *pending]
-    return list(maker.theorems.values())
+    # A primitive whose limit is not known gives nothing, and its integral may well diverge.
+    valued = {*_opened(*claim.terms), *maker.limits}
+    return [
+        theorem
+        for statement, theorem in maker.theorems.items()
+        if all(x in valued for x in _opened(statement.terms[-1]) if _is_limit(x))
+    ]
+
+
+def _is_limit(term: Term) -> TypeGuard[t.Operator]:
+    return isinstance(term, t.Operator) and term.function.name in t.LIMITS.values()
 
 
 class _Maker:
@@ -51,6 +62,8 @@ class _Maker:
         self._proved: dict[Statement, Theorem | None] = {}
         self._left = _MOST_PROPOSALS
         self.theorems: dict[Statement, Theorem] = {}
+        self.limits: list[Term] = []
+        """Those whose value was found."""
         self.brought: list[Term] = []
         """The right sides, whose own integrals and limits may need values too."""
 
@@ -95,14 +108,17 @@ def _opened(*terms: Term) -> Iterator[Term]:
 
 def _evaluate(term: Term, maker: _Maker) -> None:
     """The table comes first, since it leaves no question of convergence."""
-    if isinstance(term, t.Operator) and term.function.name in t.LIMITS.values():
-        maker.make(of_limit(term))
+    if _is_limit(term):
+        maker.limits += [term] if maker.make(of_limit(term)) else []
     elif isinstance(term, t.Sum) and term.shape == t.SCALAR:
         if any(isinstance(x, t.Apply) and x.function == "gamma" for x in t.subterms(term)):
             maker.make([("counted", (term,))])
         maker.make(islice(totals.differences(term), _MOST_OF_A_KIND))
     elif isinstance(term, t.Integral) and term.domain.has_limits:
-        if term.variable.shape != t.SCALAR or maker.make(totals.tabled(term)):
+        if term.variable.shape != t.SCALAR:
+            maker.make(totals.gaussian(term))
+            return
+        if maker.make(totals.tabled(term)):
             return
         if term.domain.kind == "integers":
             maker.make(islice(totals.differences(term), _MOST_OF_A_KIND))

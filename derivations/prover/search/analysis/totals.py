@@ -48,6 +48,27 @@ def tabled(total: Integral) -> list[Proposal]:
     return proposals
 
 
+def gaussian(total: Integral) -> Iterator[Proposal]:
+    """Over a vector, where the integrand is a constant times exponentials of quadratics."""
+    x = total.variable
+    found = [*_exponents(total.body, x)]
+    if found and x.shape[1] == t.ONE:
+        slope, origin = t.Derivative(t.Add(tuple(found)), x), {x: t.Filled(0, x.shape)}
+        b, a = (t.substitute(part, {**origin}) for part in (slope, -t.Derivative(slope, x) / 2))
+        yield "tabled_total", ("gaussian", (b, a), ())
+
+
+def _exponents(term: Term, x: Term) -> Iterator[Term]:
+    match term:
+        case t.Apply("exp", argument) if x in argument.free:
+            yield argument
+        case t.Named(_, inner) | t.Div(inner, _):
+            yield from _exponents(inner, x)
+        case t.Mul(factors):
+            for factor in factors:
+                yield from _exponents(factor, x)
+
+
 def _integral(kernel: Kernel, domain: Domain) -> Iterator[Proposal]:
     rates, a, by = kernel.exponent, plus(kernel.power, UNIT), slopes(0, kernel.logs)
     lower, upper = (end and constant_value(end) for end in (domain.lower, domain.upper))
@@ -97,9 +118,15 @@ def primitives(total: Integral) -> Iterator[Term]:
         for kernel in kernels(total.body, x):
             yield from _of_kernel(kernel, x)
     except Unrecognised:
-        for part in t.subterms(total.body):
-            if depends(part, x):
-                yield from _of_composition(part, x)
+        if not _is_arbitrary(total.body, x):
+            for part in t.subterms(total.body):
+                yield from _of_composition(part, x) if depends(part, x) else ()
+
+
+def _is_arbitrary(body: Term, x: Term) -> bool:
+    """Whether it holds an unknown function of x, and no derivative that could be undone."""
+    moving = {type(part) for part in t.subterms(body) if x in part.free}
+    return t.Call in moving and moving.isdisjoint([t.At, t.Derivative])
 
 
 def _of_kernel(kernel: Kernel, x: Term) -> Iterator[Term]:
@@ -108,19 +135,23 @@ def _of_kernel(kernel: Kernel, x: Term) -> Iterator[Term]:
         raise Unrecognised
     if not rates:
         if raised == ZERO:
-            yield log(abs(x)) ** (kernel.logs + 1)
+            yield _raised(log(abs(x)), kernel.logs + 1)
         elif kernel.logs or kernel.degree is None:
-            yield from (x**raised * log(x) ** k if k else x**raised for k in range(kernel.logs + 1))
+            yield from (times(x**raised, _raised(log(x), k)) for k in range(kernel.logs + 1))
         return
-    curve = exp(t.Add(tuple(rate * x**c for c, rate in rates.items())))
+    curve = exp(t.Add(tuple(times(rate, _raised(x, c)) for c, rate in rates.items())))
     if kernel.degree is None:
         yield curve
         return
     is_bell = _TWO in rates
-    yield from (x**k * curve for k in range(kernel.degree + (not is_bell)))
+    yield from (times(_raised(x, k), curve) for k in range(kernel.degree + (not is_bell)))
     if is_bell and (UNIT in rates or kernel.degree % 2 == 0):
         a = -rates[_TWO]
         yield t.Apply("erf", sqrt(a) * (x - rates.get(UNIT, ZERO) / (2 * a)))
+
+
+def _raised(base: Term, exponent: object) -> Term:
+    return {ZERO: UNIT, UNIT: base}.get(as_term(exponent)) or base**exponent
 
 
 def _of_composition(part: Term, x: Term) -> Iterator[Term]:
@@ -154,12 +185,10 @@ def differences(total: Integral | t.Sum) -> Iterator[Proposal]:
     k = total.index if isinstance(total, t.Sum) else total.variable
     for primitive in dict.fromkeys(_summed(total.body, k)):
         body = t.substitute(primitive, {k: k + 1}) - primitive
-        same = (
-            t.Sum(k, body)
-            if isinstance(k, t.Index)
-            else t.map_children(total, lambda c: body if c is total.body else c)
-        )
-        yield "telescope", (same, primitive)
+        if isinstance(total, t.Sum):
+            yield "telescope", (t.Sum(total.index, body), primitive)
+        else:
+            yield "telescope", (t.integral(total.variable, body, total.domain), primitive)
 
 
 def _summed(body: Term, k: Term) -> Iterator[Term]:
@@ -170,7 +199,7 @@ def _summed(body: Term, k: Term) -> Iterator[Term]:
             rate = dict(kernel.rates).get(UNIT)
             if kernel.ratio != UNIT or rate:
                 growth = kernel.ratio**k * exp(rate * k) if rate else kernel.ratio**k
-                yield from (k**power * growth for power in range(kernel.degree + 1))
+                yield from (times(_raised(k, power), growth) for power in range(kernel.degree + 1))
             elif kernel.degree and not isinstance(k, t.Index):
                 yield from (k ** (power + 1) for power in range(1, kernel.degree + 1))
         return
@@ -220,7 +249,8 @@ def substitutions(total: Integral, domain: Domain) -> Iterator[Proposal]:
 def _inverse(term: Term, x: Term, value: Term) -> Term | None:
     """The x at which the term has the value."""
     if found := line(term, x):
-        return (value - found[1]) / found[0]
+        shifted = value if found[1] == ZERO else value - found[1]
+        return shifted if found[0] == UNIT else shifted / found[0]
     moving = [child for child in t.children(term) if depends(child, x)]
     match term:
         case t.Apply("exp" | "log" as name, inner):

@@ -184,3 +184,13 @@ def _moving_root(matrix: Matrix, level: int) -> Matrix:
         for (i, j), row in zip(places, solver, strict=True):
             result[i][j].partials[key] = dot(row, entries(move))
     return mirrored(result)
+
+
+def square(spend: Callable[[int], None], matrix: Matrix) -> Matrix:
+    """The matrix, once the work of inverting it or of finding its invariants is paid for."""
+    spend(len(matrix) ** (3 if is_rational(matrix) else 4) // speed(matrix))
+    return matrix
+
+
+def speed(*operands: Matrix) -> int:
+    return 16 if is_bulk(*operands) else 1

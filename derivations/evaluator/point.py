@@ -2,31 +2,20 @@
 
 from __future__ import annotations
 
-import itertools
 import operator
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from typing import Any
 
 from flint import arb, fmpq
 
 from derivations import terms
-from derivations.evaluator import matrices, reals
-from derivations.evaluator.matrices import Matrix, each, entries, pairwise
+from derivations.evaluator import chance, matrices, operators, reals, totals
+from derivations.evaluator.matrices import Matrix, each, entries, pairwise, speed, square
 from derivations.evaluator.reals import UNIT, ZERO, Dual, Real, Undefined, bounded, split
-from derivations.terms import SCALAR, Index, Shape, Statement, Symbol, Term, TooLarge
+from derivations.evaluator.valuation import OUTCOME, Held, Indices, Valuation
+from derivations.terms import SCALAR, Index, Shape, Statement, Symbol, Term, Variable
 from derivations.terms.table import Table
-
-Indices = tuple[tuple[Index, int], ...]
-"""The values of the indices in scope, each index once."""
-
-Place = tuple[Symbol, int, int]
-"""An entry of a symbol, counted from 0."""
-
-
-def _no_value(*_: object) -> Any:
-    raise Undefined
-
 
 _FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
     "the evaluator",
@@ -35,7 +24,12 @@ _FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
         "log": reals.log,
         "sqrt": reals.sqrt,
         "abs": reals.absolute,
-        ("gamma", "digamma", "sin", "cos", "erf", "step"): _no_value,
+        "gamma": reals.gamma,
+        "digamma": reals.polygamma,
+        "sin": reals.sin,
+        "cos": reals.cos,
+        "erf": reals.erf,
+        "step": reals.step,
         "arctan": reals.arctan,
     },
 )
@@ -43,38 +37,16 @@ _CONSTANTS: dict[str, Callable[[], Real]] = {"pi": arb.pi, "e": lambda: reals.ex
 _NODE_COST = 8
 
 
-class Work:
-    """A budget, in units of about one operation on small numbers."""
-
-    def __init__(self, left: int) -> None:
-        self.left = left
-
-    def spend(self, amount: int) -> None:
-        if amount > self.left:
-            raise TooLarge("the expression takes too much work to evaluate")
-        self.left -= amount
-
-
-class Point:
-    def __init__(self, sizes: Mapping[str, int], values: Mapping[Symbol, Matrix], work: Work):
-        self.sizes, self.values, self.work = sizes, values, work
-        self.solved: frozenset[Statement] = frozenset()
-        """Equations shown to hold together somewhere inside the balls of this point."""
-        self.level = 0
-        self._weight = 1
-        """What one operation costs, which grows with the partials that numbers carry."""
-        self._outer: Point | None = None
-        self._changed: frozenset[Symbol] = frozenset()
-        self._known: dict[Hashable, Matrix] = {}
-
+class Point(Valuation):
     def value(self, term: Term, indices: Indices = ()) -> Matrix:
-        """Raises `Undefined`, or `TooLarge` when the work runs out."""
         if self._outer and self._changed.isdisjoint(term.free):
             return self._outer.value(term, indices)
-        if type(term) is Symbol:
-            return self.values[term]
+        if type(term) is Symbol and (given := self.values.get(term)):
+            return given
         if indices:
-            indices = tuple([pair for pair in indices if pair[0] in term.free])
+            indices = tuple(
+                [p for p in indices if p[0] in term.free or (p[0] is OUTCOME and term.random)]
+            )
         key = (term, indices)
         known = self._known.get(key)
         if known is None:
@@ -85,50 +57,39 @@ class Point:
                 self._weight = max(self._weight, reals.breadth(known[-1][-1]) // 2)
         return known
 
-    def scalar(self, term: Term, indices: Indices = ()) -> Real:
-        return self.value(term, indices)[0][0]
-
-    def spend(self, operations: int) -> None:
-        self.work.spend(operations * self._weight)
-
-    def extent(self, shape: Shape) -> tuple[int, int]:
-        if shape == SCALAR:
-            return 1, 1
-        rows, columns = shape[0].value(self.sizes), shape[1].value(self.sizes)
-        if rows < 1 or columns < 1:
-            raise Undefined
-        return rows, columns
-
-    def span(self, index: Index) -> range:
-        span = range(index.first.value(self.sizes), index.last.value(self.sizes) + 1)
-        self.spend(max(span.stop - span.start, 0))
-        return span
-
     def assignments(self, statement: Statement) -> Iterator[Indices]:
-        """Every way to give values to the free indices."""
-        free = terms.free_indices(*statement.terms)
-        for values in itertools.product(*map(self.span, free)):
+        """Every way to give values to the free indices and variables, and every outcome.
+
+        Of infinitely many, it gives a sample.
+        """
+        sides = statement.terms
+        for indices in self.choices([*terms.free_indices(*sides), *terms.free_variables(*sides)]):
+            if not isinstance(statement, terms.Predicate) and any(x.random for x in sides):
+                yield from (found for _, found in chance.outcomes(self, sides, indices))
+            else:
+                yield indices
+
+    def choices(self, free: Sequence[Index | Variable], made: Indices = ()) -> Iterator[Indices]:
+        if not free:
             self.spend(1)
-            yield tuple(zip(free, values, strict=True))
+            yield made
+        elif isinstance(first := free[0], Index):
+            for number in self.span(first):
+                yield from self.choices(free[1:], (*made, (first, number)))
+        else:
+            starts = [made]
+            if first.random:
+                starts = [at for _, at in chance.outcomes(self, first.domain.terms, made)]
+            for start in starts:
+                for x in totals.samples(self, first.domain, first.shape, start):
+                    yield from self.choices(free[1:], (*start, (first, Held(x))))
 
-    def moved(self, values: Mapping[Symbol, Matrix]) -> Point:
-        """With other values for some symbols. What does not depend on them is shared."""
-        inner = Point(self.sizes, {**self.values, **values}, self.work)
-        inner.level, inner._weight = self.level, self._weight
-        inner._outer, inner._changed = self, frozenset(values)
-        return inner
 
-    def varied(self, keys: Mapping[Place, Hashable]) -> Point:
-        """Where values carry their partials by these entries. Entries of one key move together."""
-        self.spend(4 * len(keys))
-        values = {symbol: self.values[symbol] for symbol, _, _ in keys}
-        values = {symbol: [list(row) for row in matrix] for symbol, matrix in values.items()}
-        for (symbol, i, j), key in keys.items():
-            values[symbol][i][j] = Dual(self.level + 1, values[symbol][i][j], {key: UNIT})
-        inner = self.moved(values)
-        inner.level += 1
-        inner._weight *= 2
-        return inner
+def _variable(point: Point, term: Variable, indices: Indices) -> Matrix:
+    found = point.values.get(term) or next((x.value for key, x in indices if key == term), None)
+    if found is None:
+        raise Undefined
+    return found
 
 
 def _over_range(point: Point, term: terms.Binder, indices: Indices) -> list[Matrix]:
@@ -150,10 +111,6 @@ def _total(point: Point, shape: Shape, parts: list[Matrix]) -> Matrix:
     return each(bounded, reduce(lambda a, b: pairwise(operator.add, a, b), parts))
 
 
-def _speed(*operands: Matrix) -> int:
-    return 16 if matrices.is_bulk(*operands) else 1
-
-
 def _multiplied(factors: Iterable[Real]) -> Real:
     return reduce(lambda a, b: bounded(a * b), factors, UNIT)
 
@@ -166,7 +123,7 @@ def _mul(point: Point, term: terms.Mul, indices: Indices) -> Matrix:
         shape, value = factor.shape, point.value(factor, indices)
         if shape != SCALAR and stretches and stretches[-1][0][1] == shape[0]:
             (rows, _), left = stretches.pop()
-            point.spend(len(left) * len(value) * len(value[0]) // _speed(left, value))
+            point.spend(len(left) * len(value) * len(value[0]) // speed(left, value))
             shape, value = (rows, shape[1]), each(bounded, matrices.product(left, value))
         if shape == SCALAR:
             scalars.append(value[0][0])
@@ -204,14 +161,8 @@ def _matrix_power(point: Point, base: Matrix, exponent: Real) -> Matrix:
         point.spend(1000 + len(base) ** 5)
         base = matrices.root(base)
     bits = exponent.height_bits()
-    point.spend(len(base) ** 3 * bits**2 // _speed(base))
-    return each(bounded, matrices.whole_power(square(point, base), int(exponent.p)))
-
-
-def square(point: Point, matrix: Matrix) -> Matrix:
-    """The matrix, once the work of inverting it or of finding its invariants is paid for."""
-    point.spend(len(matrix) ** (3 if matrices.is_rational(matrix) else 4) // _speed(matrix))
-    return matrix
+    point.spend(len(base) ** 3 * bits**2 // speed(base))
+    return each(bounded, matrices.whole_power(square(point.spend, base), int(exponent.p)))
 
 
 def _diag(point: Point, term: terms.Diag, indices: Indices) -> Matrix:
@@ -248,10 +199,22 @@ def _block(point: Point, term: terms.Block, indices: Indices) -> Matrix:
 
 
 def _derivative(point: Point, term: terms.Derivative, indices: Indices) -> Matrix:
-    if not isinstance(term.symbol, Symbol):
-        raise Undefined
     rows, columns = _selected(point, term.variable, indices)
-    inner = point.varied({(term.symbol, i, j): (i, j) for i in rows for j in columns})
+    target = term.variable.matrix if isinstance(term.variable, terms.Entry) else term.variable
+    nudge = [list(row) for row in _filled(point, target.shape, ZERO)]
+    point.spend(4 * len(rows) * len(columns))
+    for i in rows:
+        for j in columns:
+            nudge[i][j] = Dual(point.level + 1, ZERO, {(i, j): UNIT})
+    if isinstance(target, terms.Call):
+        inner = point.deeper({}, [target.function])
+        member = [point.value(argument, indices) for argument in target.arguments]
+        inner.nudges += ((target.function, member, nudge),)
+    else:
+        moving = pairwise(
+            lambda x, d: x if d is ZERO else d + x, point.value(target, indices), nudge
+        )
+        inner = point.deeper({target: moving})
     partials = each(lambda x: split(x, inner.level)[1], inner.value(term.body, indices))
     if term.body.shape == SCALAR:
         return [[partials[0][0].get((i, j), ZERO) for j in columns] for i in rows]
@@ -272,7 +235,7 @@ _RULES: Table[type[Term], Callable[[Point, Any, Indices], Matrix]] = Table(
         terms.Constant: lambda p, t, at: [[_CONSTANTS[t.name]()]],
         terms.Dimension: lambda p, t, at: [[fmpq(p.sizes[t.name])]],
         terms.Index: lambda p, t, at: [[fmpq(at[0][1])]],
-        terms.Symbol: lambda p, t, at: p.values[t],
+        terms.Symbol: chance.symbol,
         terms.Named: lambda p, t, at: p.value(t.value, at),
         terms.Identity: lambda p, t, at: matrices.identity(t.size.value(p.sizes)),
         terms.Filled: lambda p, t, at: _filled(p, t.size, fmpq(t.entry)),
@@ -291,7 +254,7 @@ _RULES: Table[type[Term], Callable[[Point, Any, Indices], Matrix]] = Table(
         terms.Transpose: lambda p, t, at: matrices.transpose(p.value(t.argument, at)),
         terms.Trace: lambda p, t, at: [[matrices.trace(p.value(t.argument, at))]],
         terms.Determinant: lambda p, t, at: [
-            [bounded(matrices.determinant(square(p, p.value(t.argument, at))))]
+            [bounded(matrices.determinant(square(p.spend, p.value(t.argument, at))))]
         ],
         terms.Norm: lambda p, t, at: [[reals.sqrt(_squares(p.value(t.argument, at)))]],
         terms.Diag: _diag,
@@ -302,6 +265,10 @@ _RULES: Table[type[Term], Callable[[Point, Any, Indices], Matrix]] = Table(
         terms.Stack: lambda p, t, at: [row for (row,) in _over_range(p, t, at)],
         terms.Derivative: _derivative,
         terms.At: _at,
-        (terms.Variable, terms.Call, terms.Integral, terms.Operator, terms.Expectation): _no_value,
+        terms.Variable: _variable,
+        terms.Call: chance.call,
+        terms.Integral: totals.integral,
+        terms.Operator: operators.operator,
+        terms.Expectation: chance.expectation,
     },
 )

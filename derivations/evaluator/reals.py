@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from math import factorial
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -16,6 +17,7 @@ ZERO, UNIT = fmpq(0), fmpq(1)
 PRECISION = 256
 MAX_EXACT_BITS = 8192
 MAX_EXPONENT_BITS = 64
+_MAX_EXACT_FACTORIAL = 200
 
 
 class Undefined(ArithmeticError):
@@ -93,8 +95,7 @@ def breadth(x: Real) -> int:
 
 def sign(x: Real) -> int | None:
     """None for a ball that holds zero and other numbers too."""
-    while type(x) is Dual:
-        x = x.value
+    x = plain(x)
     return 0 if x == ZERO else 1 if x > ZERO else -1 if x < ZERO else None
 
 
@@ -194,3 +195,76 @@ def _whole_power(base: Real, exponent: int) -> Real:
     if type(base) is arb and sign(base) is None:
         return arb(0, base.abs_upper() ** exponent)
     return base**exponent
+
+
+def plain(x: Real) -> Real:
+    """Without its partials."""
+    while type(x) is Dual:
+        x = x.value
+    return x
+
+
+def whole(x: Real) -> int:
+    if type(x := plain(x)) is not fmpq or x.q != 1:
+        raise Undefined
+    return int(x.p)
+
+
+def magnitude(x: Real) -> arb:
+    """An upper bound for the number and for each of its partials."""
+    if type(x) is Dual:
+        return max(map(magnitude, [x.value, *x.partials.values()]))
+    return arb(bounded(x)).abs_upper()
+
+
+def widened(x: Real, radius: arb) -> Real:
+    if type(x) is not Dual:
+        return bounded(x + arb(0, radius.abs_upper()))
+    partials = {key: widened(d, radius) for key, d in x.partials.items()}
+    return Dual(x.level, widened(x.value, radius), partials)
+
+
+def gamma(x: Real) -> Real:
+    if type(x) is Dual:
+        value = gamma(x.value)
+        return x.chain(value, value * polygamma(x.value))
+    if sign(x) != 1:
+        raise Undefined
+    if type(x) is fmpq and x.q == 1 and x <= _MAX_EXACT_FACTORIAL:
+        return fmpq(factorial(int(x.p) - 1))
+    return bounded(arb(x).gamma())
+
+
+def polygamma(x: Real, order: int = 0) -> Real:
+    if type(x) is Dual:
+        return x.chain(polygamma(x.value, order), polygamma(x.value, order + 1))
+    if sign(x) != 1:
+        raise Undefined
+    if not order:
+        return bounded(arb(x).digamma())
+    return bounded(arb(order + 1).zeta(arb(x)) * (factorial(order) * (-1) ** (order + 1)))
+
+
+def sin(x: Real) -> Real:
+    if type(x) is Dual:
+        return x.chain(sin(x.value), cos(x.value))
+    return ZERO if x == 0 else arb(x).sin()
+
+
+def cos(x: Real) -> Real:
+    if type(x) is Dual:
+        return x.chain(cos(x.value), -sin(x.value))
+    return UNIT if x == 0 else arb(x).cos()
+
+
+def erf(x: Real) -> Real:
+    if type(x) is Dual:
+        return x.chain(erf(x.value), exp(-power(x.value, fmpq(2))) * (2 / arb.pi().sqrt()))
+    return ZERO if x == 0 else bounded(arb(x).erf())
+
+
+def step(x: Real) -> Real:
+    side = sign(x)
+    if type(x) is Dual and not side:
+        raise Undefined
+    return arb(0.5, 0.5) if side is None else UNIT if side > 0 else ZERO

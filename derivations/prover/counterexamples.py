@@ -10,8 +10,7 @@ from flint import fmpq
 
 from derivations import terms
 from derivations.evaluator import Point, Real, Truth, matrices, truth
-from derivations.prover.points import Finder, PointProblem, Sweep, connected
-from derivations.prover.points.drawing import Style
+from derivations.prover.points import Finder, PointProblem, Style, Sweep, connected
 from derivations.prover.points.problem import symbols_in
 from derivations.prover.points.sizes import smallest_first, typical_first
 from derivations.prover.points.system import Unknown, read, unknowns_of, written
@@ -81,12 +80,17 @@ class Refuter:
     def _points(
         self, problem: PointProblem, effort: Sweep, typical: bool = False
     ) -> Iterator[Point]:
+        if any(isinstance(term, terms.Operator) for term in problem.written):
+            return iter(())  # Whatever is drawn for it, it may really be something else.
         order = typical_first if typical else smallest_first
         return self.finder.points(problem, order(problem, {}, self.finder.work), effort)
 
     def _likely_points(self) -> Iterator[Point]:
         yield from self._points(self.problem, Sweep(4, (Style.TYPICAL,)))
         typical = list(self._points(self.problem, Sweep(3, (Style.TYPICAL,)), typical=True))
+        if not typical:
+            plain = Sweep(2, (Style.POSITIVE, Style.FRACTIONS))
+            typical = list(self._points(self.problem, plain, typical=True))
         yield from typical
         # An equation that survives typical points is most likely true, and best left to the prover.
         if not (typical and isinstance(self.claim, Relation) and self.claim.sign == "="):
@@ -148,7 +152,8 @@ class Refuter:
         """Each entry in turn becomes the simplest number that still refutes the claim."""
         if len(_numbers(point)) > _MAX_SIMPLIFIED:
             return point
-        unknowns = unknowns_of(self.problem, point, self.problem.symbols, self.finder.random)
+        owners = [x for x in self.problem.owners if isinstance(x, terms.Symbol | terms.Unknown)]
+        unknowns = unknowns_of(self.problem, point, owners, self.finder.random)
         for unknown in sorted(unknowns, key=lambda unknown: unknown[0][1:], reverse=True):
             for number in _SIMPLEST:
                 if _weight(number) >= _weight(read(point, [unknown])[0]):
@@ -170,6 +175,8 @@ class Refuter:
 
 def _denial(claim: Statement) -> Statement | None:
     """A statement to steer by, where a claim may fail only in a small region."""
+    if isinstance(claim, terms.Predicate):
+        return None
     if isinstance(claim, Property):
         is_regular = claim.quality in ("invertible", "positive definite")
         return terms.relate(terms.Determinant(claim.matrix), "=", 0) if is_regular else None
@@ -177,7 +184,8 @@ def _denial(claim: Statement) -> Statement | None:
 
 
 def _numbers(point: Point) -> list[Real]:
-    return [x for matrix in point.values.values() for x in matrices.entries(matrix)]
+    used = {**point.reliance.cells, **point.values}
+    return [x for matrix in used.values() for x in matrices.entries(matrix)]
 
 
 def _is_awkward(number: Real) -> bool:

@@ -6,23 +6,27 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from derivations.evaluator import Point, Truth
-from derivations.prover.points import Finder, PointProblem, Sweep, connected
-from derivations.prover.points.drawing import Style
+from derivations.evaluator.model import Measure
+from derivations.prover.points import Finder, PointProblem, Style, Sweep, connected
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.points.sizes import Sizes, smallest_first, typical_first
-from derivations.terms import Statement
+from derivations.terms import Scoped, Statement, Variable
 
 BUDGET = 3_000_000
 
 _FIRST_BUDGET = 100_000
+_PLAIN = (Style.POSITIVE, Style.FRACTIONS)
 _PASSES = (
-    Sweep(4, (Style.TYPICAL, Style.ODD, Style.TINY)),
-    Sweep(3, (Style.TYPICAL,), use_newton=True),
+    Sweep(2, (Style.TYPICAL, *_PLAIN), measure=Measure.FIXED_RULE),
+    Sweep(4, (Style.TYPICAL, *_PLAIN, Style.ODD, Style.TINY)),
+    Sweep(2, (Style.TYPICAL, *_PLAIN), use_newton=True, measure=Measure.FIXED_RULE),
+    Sweep(3, (Style.TYPICAL, *_PLAIN), use_newton=True),
     Sweep(16, (Style.TYPICAL, Style.TINY, Style.ODD)),
     Sweep(10, (Style.TYPICAL, Style.ODD), use_newton=True),
     Sweep(40, (Style.TINY, Style.ODD, Style.ODD)),
     Sweep(8, (Style.ODD, Style.TINY) * 3, use_newton=True),
 )
+_TYPICAL_BUDGET = 400_000
 
 
 def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[Point]:
@@ -30,11 +34,25 @@ def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[P
     repeats = 4 if set(problem.size_names) <= set(fixed) else 1
     finder.work.left = _FIRST_BUDGET
     sizes = typical_first(problem, fixed, finder.work)
-    yield from finder.points(problem, sizes, Sweep(4, (Style.TYPICAL,) * repeats))
+    first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
+    yield from finder.points(problem, sizes, first)
     finder.work.left = BUDGET
     for effort in _PASSES:
         sizes = (smallest_first if finder.ran_out else typical_first)(problem, fixed, finder.work)
         yield from finder.points(problem, sizes, effort._replace(styles=effort.styles * repeats))
+
+
+def typical_points(finder: Finder, problem: PointProblem) -> Iterator[Point]:
+    """A few at which little holds by chance. Sets the finder's budget."""
+    finder.work.left = _TYPICAL_BUDGET
+    repeats = 1 if problem.size_names else 3
+    for styles, use_newton in (((Style.TYPICAL,), False), (_PLAIN, False), (_PLAIN[:1], True)):
+        effort = Sweep(3, styles * repeats, use_newton, _likeliest(problem))
+        yield from finder.points(problem, typical_first(problem, {}, finder.work), effort)
+
+
+def _likeliest(problem: PointProblem) -> Measure:
+    return Measure.FIXED_RULE if problem.under_improper else Measure.APPROXIMATE
 
 
 def can_hold(statements: Sequence[Statement], fixed: Sizes, wanted: Truth) -> bool:
@@ -55,8 +73,11 @@ def _has_witness(
     statements: tuple[Statement, ...], fixed: tuple[tuple[str, int], ...], wanted: Truth
 ) -> bool:
     finder, problem = Finder(), PointProblem(statements)
+    # A sample or an estimate is all that can be had of what ranges over infinitely many.
+    is_inexact = any(isinstance(x, Scoped | Variable) for x in problem.written)
+    least = Truth.NEARLY if is_inexact or problem.has_endless_totals else wanted
 
     def is_good(point: Point) -> bool:
-        return bool(finder.guarded(lambda: problem.truth(point) >= wanted))
+        return bool(finder.guarded(lambda: problem.truth(point) >= least))
 
     return any(map(is_good, witnesses(finder, problem, dict(fixed))))

@@ -3,29 +3,28 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from enum import Enum
+from functools import partial
+from itertools import chain
 from random import Random
 
 from flint import fmpq
 
 from derivations.evaluator import Matrix, Point, Truth, Undefined, Work, matrices
 from derivations.evaluator.matrices import pairwise, product, transpose
-from derivations.prover.points.problem import PointProblem, all_hold
+from derivations.evaluator.model import Cell, Measure, Model
+from derivations.prover.points import modelling
+from derivations.prover.points.problem import PointProblem, Style, all_hold, stand_in
 from derivations.prover.points.sizes import Sizes
-from derivations.terms import Property, Statement, Symbol
+from derivations.terms import Domain, Predicate, Property, Shape, Statement, Symbol
+
+__all__ = ["Style", "draw"]
 
 Family = Callable[[Random, int, int], Matrix]
 
 _MAX_DENSE = 13
-
-
-class Style(Enum):
-    TYPICAL = "unrelated numbers other than zero"
-    TINY = "mostly zeros and ones"
-    ODD = "any family, however special"
-    EXTREME = "very large and very small numbers too"
+_TRIES = 6
 
 
 def _from_pool(numbers: str) -> Family:
@@ -37,6 +36,7 @@ _typical = _from_pool("-5 -4 -3 -2 -1 1 2 3 4 5 6 7")
 _tiny = _from_pool("0 0 0 1 1 1 -1 2")
 _small = _from_pool("-2 -1 0 1 1 2 3")
 _positive = _from_pool("1 2 3 4 5 9")
+_counts = _from_pool("1 2 2 3 3 4")
 _extreme = _from_pool(
     "-1000 -30 -10 -1/10 -1/100 0 1/1000 1/100 1/10 1/2 9/10 1 3/2 10 30 100 1000"
 )
@@ -110,6 +110,13 @@ def _corner(matrix: Matrix, rows: int, columns: int) -> Matrix:
     return [row[:columns] for row in matrix[:rows]]
 
 
+_USUAL = {
+    Style.TYPICAL: _typical,
+    Style.TINY: _tiny,
+    Style.EXTREME: _extreme,
+    Style.POSITIVE: _positive,
+    Style.FRACTIONS: _from_pool("1/2 1/3 1/4 1/5 2/5 1/7 2/7"),
+}
 _BY_ENTRY = (
     _positive,
     _from_pool("1/2 1/3 2/3 1/4 3/4 1/10 1/100"),
@@ -137,16 +144,78 @@ _BY_MATRIX = (
 )
 
 
-def draw(problem: PointProblem, sizes: Sizes, style: Style, random: Random, work: Work) -> Point:
+def draw(
+    problem: PointProblem,
+    sizes: Sizes,
+    style: Style,
+    random: Random,
+    work: Work,
+    measure: Measure = Measure.APPROXIMATE,
+) -> Point:
     """A point at which each symbol meets what is said of it alone, if a family allows that."""
     values: dict[Symbol, Matrix] = {}
     for symbol in problem.symbols:
-        proposals = _proposals(problem, symbol, style, random, Point(sizes, values, work))
-        values[symbol] = first = next(proposals)
-        if (own := problem.own[symbol]) and not _meets(own, Point(sizes, values, work)):
-            fitting = (x for x in proposals if _meets(own, Point(sizes, {symbol: x}, work)))
-            values[symbol] = next(fitting, first)
-    return Point(sizes, values, work)
+        so_far = Point(sizes, values, work)
+        values[symbol] = _fitting(
+            problem, symbol, so_far, _proposals(problem, symbol, style, random, so_far)
+        )
+    if len(values) == len(problem.owners):
+        return Point(sizes, values, work, measure=measure)
+    own_random = Random(random.random())
+    model = Model(
+        forms=modelling.forms(problem, style, measure, random),
+        recipes=problem.recipes
+        if style is Style.ODD and random.random() < 0.5
+        else problem.with_moments,
+        sources=modelling.sources(problem, sizes, style, random),
+        skew=0 if style is Style.TINY else random.choice((0, 1, 2)),
+    )
+    model.draw = partial(
+        _draw_cell, problem, style, own_random, Point(sizes, {}, work), model.drawn
+    )
+    return Point(sizes, values, work, model, measure)
+
+
+def _fitting(
+    problem: PointProblem, symbol: Symbol, so_far: Point, proposals: Iterator[Matrix]
+) -> Matrix:
+    first, own = next(proposals), problem.own[symbol]
+    every = chain([first], proposals) if own else ()
+    return next((x for x in every if _meets(own, so_far.afresh({symbol: x}))), first)
+
+
+def _draw_cell(
+    problem: PointProblem,
+    style: Style,
+    random: Random,
+    empty: Point,
+    drawn: Mapping[Cell, Matrix],
+    cell: Cell,
+    shape: Shape | None,
+) -> Matrix:
+    owner = cell.owner
+    if not isinstance(owner, Domain):
+        symbol = stand_in(owner)
+        return _fitting(problem, symbol, empty, _proposals(problem, symbol, style, random, empty))
+    if shape is None:
+        return [_weights(owner, style, random)]
+    symbol, taken = (
+        stand_in(owner, shape),
+        [drawn[cell._replace(number=k)] for k in range(cell.number)],
+    )
+    usual = _small if style is Style.ODD else _positive
+    simple = (usual(random, *empty.extent(shape)) for _ in range(_TRIES))
+    others = (x for _ in range(_TRIES) for x in _proposals(problem, symbol, style, random, empty))
+    return _fitting(problem, symbol, empty, (x for x in chain(simple, others) if x not in taken))
+
+
+def _weights(domain: Domain, style: Style, random: Random) -> list[fmpq]:
+    counts = {Style.TINY: (1, 2, 2), Style.ODD: (1, 2, 3)}.get(style, (2,))
+    count = random.choice((2, 3) if domain.kind == "set" and style is Style.TYPICAL else counts)
+    if domain.kind == "law":
+        return list(modelling.shares(count, style is Style.TINY, random))
+    is_counted = domain.kind == "set" or style is Style.TINY
+    return [fmpq(1 if is_counted else random.randint(1, 3)) for _ in range(count)]
 
 
 def _meets(statements: Sequence[Statement], point: Point) -> bool:
@@ -176,9 +245,13 @@ def _families(
     qualities = [s.quality for s in own if isinstance(s, Property) and s.matrix == symbol]
     if style is Style.TYPICAL and "positive definite" in qualities:
         yield _definite
-    if style is not Style.ODD:
-        yield {Style.TYPICAL: _typical, Style.TINY: _tiny, Style.EXTREME: _extreme}[style]
     rows, columns = so_far.extent(symbol.shape)
+    if any(isinstance(s, Predicate) for s in own) and style is not Style.ODD:
+        yield _counts
+    if style in (Style.POSITIVE, Style.FRACTIONS) and rows == columns > 1:
+        yield _definite
+    if style is not Style.ODD:
+        yield _USUAL[style]
     families = [*_BY_ENTRY]
     if max(rows, columns) in range(2, _MAX_DENSE):
         families += [*_BY_COLUMN, *(_BY_MATRIX if min(rows, columns) > 1 else ())]

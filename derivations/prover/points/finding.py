@@ -10,11 +10,12 @@ from typing import NamedTuple, TypeVar
 from flint import fmpq
 
 from derivations.evaluator import Point, Truth, Undefined, Work, matrices
-from derivations.evaluator.truth import compare
-from derivations.prover.points.drawing import Style, draw
+from derivations.evaluator.model import Measure
+from derivations.evaluator.truth import compare, narrowness
+from derivations.prover.points.drawing import draw
 from derivations.prover.points.linear import solve_linear
 from derivations.prover.points.nonlinear import solve_nonlinear
-from derivations.prover.points.problem import PointProblem
+from derivations.prover.points.problem import PointProblem, Style
 from derivations.prover.points.sizes import Sizes
 from derivations.prover.points.system import System, all_gaps
 from derivations.terms import Relation, TooLarge
@@ -30,6 +31,7 @@ class Sweep(NamedTuple):
     sizes: int
     styles: tuple[Style, ...]
     use_newton: bool = False
+    measure: Measure = Measure.APPROXIMATE
 
 
 class Finder:
@@ -58,17 +60,19 @@ class Finder:
         self, problem: PointProblem, sizes: Iterator[Sizes], effort: Sweep
     ) -> Iterator[Point]:
         """Points at which the problem's statements hold, at least nearly."""
+        if effort.measure is Measure.FIXED_RULE and not problem.has_endless_totals:
+            return
         for choice in self.guarded(lambda: list(islice(sizes, effort.sizes))) or ():
-            for style in effort.styles if problem.symbols else effort.styles[:1]:
-                if point := self.attempt(problem, choice, style, effort.use_newton):
+            for style in effort.styles if problem.owners else effort.styles[:1]:
+                if point := self.attempt(problem, choice, style, effort):
                     yield point
 
     def attempt(
-        self, problem: PointProblem, sizes: Sizes, style: Style, newton: bool
+        self, problem: PointProblem, sizes: Sizes, style: Style, effort: Sweep
     ) -> Point | None:
         def run() -> Point | None:
-            start = draw(problem, sizes, style, self.random, self.work)
-            return self.repaired(problem, start, newton)
+            start = draw(problem, sizes, style, self.random, self.work, effort.measure)
+            return self.repaired(problem, start, effort.use_newton)
 
         return self.guarded(run)
 
@@ -107,4 +111,8 @@ def _faults(point: Point, relation: Relation) -> list[int] | None:
         found = all_gaps(point, relation)
     except Undefined:
         return None
-    return [k for k, gap in enumerate(found) if compare(gap, relation.sign) < Truth.NEARLY]
+    return [
+        k
+        for k, gap in enumerate(found)
+        if compare(gap, relation.sign, narrowness(point)) < Truth.NEARLY
+    ]

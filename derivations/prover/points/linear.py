@@ -7,10 +7,10 @@ from random import Random
 from flint import fmpq, fmpq_mat
 
 from derivations.evaluator import Point, matrices
-from derivations.prover.points.problem import PointProblem, symbols_in
+from derivations.evaluator.model import Owner
+from derivations.prover.points.problem import PointProblem
 from derivations.prover.points.system import System, all_gaps, read, unknowns_of, written
-from derivations.terms import Relation, Symbol
-from derivations.terms.degree import is_affine
+from derivations.terms import Relation
 
 _CHOICES_OF_SYMBOLS = 3
 
@@ -19,32 +19,37 @@ def solve_linear(
     problem: PointProblem, point: Point, system: System, broken: Relation, random: Random
 ) -> Point | None:
     """A point that meets the broken goal, and keeps the other goals of the system."""
-    tried: list[set[Symbol]] = []
+    tried: list[set[Owner]] = []
     for _ in range(_CHOICES_OF_SYMBOLS):
-        symbols = affine_symbols(system, broken, random)
-        if broken.free.isdisjoint(symbols) or set(symbols) in tried:
+        symbols = affine_symbols(problem, system, broken, random)
+        if set(problem.inputs(broken)).isdisjoint(symbols) or set(symbols) in tried:
             continue
         tried.append(set(symbols))
-        goals = {goal: rows for goal, rows in system.goals.items() if goal.free & tried[-1]}
+        goals = {
+            goal: rows for goal, rows in system.goals.items() if tried[-1] & {*problem.inputs(goal)}
+        }
         if solved := _solve(problem, point, System(goals, system.margin), symbols, random):
             return solved
     return None
 
 
-def affine_symbols(system: System, broken: Relation, random: Random) -> list[Symbol]:
+def affine_symbols(
+    problem: PointProblem, system: System, broken: Relation, random: Random
+) -> list[Owner]:
     """As many as leave every goal affine, starting with those of the broken one."""
-    candidates = list(dict.fromkeys(x for goal in system.goals for x in symbols_in(goal)))
+    candidates = list(dict.fromkeys(x for goal in system.goals for x in problem.inputs(goal)))
     random.shuffle(candidates)
-    chosen: list[Symbol] = []
-    for symbol in sorted(candidates, key=lambda symbol: symbol not in broken.free):
+    chosen: list[Owner] = []
+    at_fault = problem.inputs(broken)
+    for symbol in sorted(candidates, key=lambda symbol: symbol not in at_fault):
         together = frozenset([*chosen, symbol])
-        if all(is_affine(goal, together & goal.free) for goal in system.goals):
+        if all(problem.is_affine(goal, together) for goal in system.goals):
             chosen.append(symbol)
     return chosen
 
 
 def _solve(
-    problem: PointProblem, point: Point, system: System, symbols: list[Symbol], random: Random
+    problem: PointProblem, point: Point, system: System, symbols: list[Owner], random: Random
 ) -> Point | None:
     """The margin is the last unknown, so that it gives way between two close bounds."""
     unknowns = unknowns_of(problem, point, symbols, random)

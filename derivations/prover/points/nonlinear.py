@@ -11,7 +11,7 @@ from flint import arb, arb_mat
 from derivations.evaluator import Matrix, Point, Real, Truth, Undefined, matrices
 from derivations.evaluator.reals import nearest_fraction, sign
 from derivations.prover.points.linear import affine_symbols
-from derivations.prover.points.problem import PointProblem, all_hold, symbols_in
+from derivations.prover.points.problem import PointProblem, all_hold, stand_in
 from derivations.prover.points.system import System, Unknown, read, unknowns_of, written
 
 _MAX_STEPS = 40
@@ -26,13 +26,13 @@ def solve_nonlinear(
 ) -> Point | None:
     """The fewer symbols move, the simpler the point stays."""
     unmet = [goal for goal in system.goals if all_hold(point, [goal]) != Truth.TRUE]
-    every = list(dict.fromkeys(x for goal in system.goals for x in symbols_in(goal)))
+    every = list(dict.fromkeys(x for goal in system.goals for x in problem.inputs(goal)))
     random.shuffle(every)
     # A symbol drawn from a special family, such as an orthogonal matrix, is best left there.
-    plain = [symbol for symbol in every if not problem.own[symbol]]
-    affine = affine_symbols(system, unmet[0], random) if unmet else []
+    plain = [symbol for symbol in every if not problem.own[stand_in(symbol)]]
+    affine = affine_symbols(problem, system, unmet[0], random) if unmet else []
     choices = [[symbol for symbol in affine if symbol in plain], plain]
-    enough = (c for c in choices if not any(goal.free.isdisjoint(c) for goal in unmet))
+    enough = (c for c in choices if all({*c} & {*problem.inputs(goal)} for goal in unmet))
     symbols = next((choice for choice in enough if random.random() < 0.7), every)
     return _solve(point, system, unknowns_of(problem, point, symbols, random))
 

@@ -2,13 +2,30 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import lru_cache
+from enum import Enum
+from functools import cached_property, lru_cache
 
 from derivations import terms
 from derivations.evaluator import Point, Truth, truth
-from derivations.terms import Property, Relation, Size, Statement, Symbol, Term
+from derivations.evaluator.model import Owner, bare
+from derivations.evaluator.totals import is_finite
+from derivations.prover.points.affine import Affinity
+from derivations.prover.points.recipes import behind, recipes_for, with_moments
+from derivations.terms import Predicate, Property, Relation, Size, Statement, Symbol, Term, Unknown
 from derivations.terms.degree import is_affine
+
+_ALWAYS_MET = ("smooth", "exchange")
+
+
+class Style(Enum):
+    TYPICAL = "unrelated numbers other than zero"
+    TINY = "mostly zeros and ones"
+    ODD = "any family, however special"
+    EXTREME = "very large and very small numbers too"
+    POSITIVE = "positive numbers, and positive definite matrices"
+    FRACTIONS = "numbers between 0 and 1, and positive definite matrices"
 
 
 class PointProblem:
@@ -19,43 +36,160 @@ class PointProblem:
 
     def __init__(self, statements: Sequence[Statement], subjects: Sequence[Statement] = ()):
         self.given, self.subjects = tuple(statements), tuple(subjects)
-        required = [*terms.conditions(*subjects, *statements), *statements]
-        self.statements = list(dict.fromkeys(required))
+        required = dict.fromkeys([*terms.conditions(*subjects, *statements), *statements])
+        self.statements = [s for s in required if getattr(s, "name", None) not in _ALWAYS_MET]
         everything = [*subjects, *self.statements]
-        self.symbols = list(dict.fromkeys(x for s in everything for x in symbols_in(s)))
+        self.written = list(terms.subterms(*(x for s in everything for x in s.terms)))
+        self.owners = list(dict.fromkeys(x for s in everything for x in symbols_in(s)))
         self.size_names = list(dict.fromkeys(x for s in everything for x in size_names_in(s)))
-        self.about_sizes = [s for s in self.statements if not symbols_in(s)]
+        self.about_sizes = [s for s in self.statements if _is_about_sizes(s)]
+        varied = (s.terms[0] for s in required if getattr(s, "name", None) == "smooth")
+        self.smooth = frozenset([*_functions_of(varied), *self._over_infinitely_many()])
+        """The functions for which a table of values will not do."""
+        self.recipes = recipes_for(self.given, self.smooth)
+        self.with_moments = with_moments(self.given, self.recipes, self.smooth)
+        self.is_affine = Affinity(self.recipes).holds
+        symbols = [x for x in self.owners if isinstance(x, Symbol) and not x.random]
+        self.symbols = [x for x in symbols if x not in self.recipes]
+        """Those that a point lists. All else that has values is drawn when it is needed."""
         self.symmetric: set[Symbol] = set()
         self.relations: list[Relation] = []
         """The equations and inequalities that moving a point can repair."""
-        self.own: dict[Symbol, list[Statement]] = {symbol: [] for symbol in self.symbols}
+        self.own: dict[Symbol, list[Statement]] = defaultdict(list)
         """What concerns one symbol alone, and is best met by how its value is drawn."""
-        for statement in self.statements:
-            if symbols_in(statement):
+        met = [recipe.meets for recipe in self.recipes.values()]
+        for statement in [*self.statements, *self._implied()]:
+            if symbols_in(statement) and statement not in met:
                 self._sort(statement)
 
+    def _implied(self) -> Iterable[Statement]:
+        """A variance is not negative."""
+        for recipe in self.with_moments.values():
+            if recipe.law == "moments" and isinstance(spread := recipe.parts[1], Symbol):
+                is_number = spread.shape == terms.SCALAR
+                yield spread >= 0 if is_number else Property(spread, "positive semidefinite")
+
     def _sort(self, statement: Statement) -> None:
-        symbols = symbols_in(statement)
-        if isinstance(statement, terms.Predicate):
-            return
         if isinstance(statement, Property):
             if statement.quality == "invertible":
                 return
-            if isinstance(statement.matrix, Symbol):
-                self.symmetric.add(statement.matrix)
-            else:
+            if not isinstance(statement.matrix, Symbol | terms.Call):
                 self.relations.append(Relation(statement.matrix, "=", statement.matrix.T))
+        elif isinstance(statement, Predicate):
+            if statement.name != "whole":
+                return
         elif statement.sign == "!=":
             return
-        else:
+        elif self.inputs(statement):
             self.relations.append(statement)
-            if statement.sign == "=" and is_affine(statement, frozenset(symbols)):
-                return
-        if len(symbols) == 1:
-            self.own[symbols[0]].append(statement)
+        if alone := _alone(statement):
+            (symbol,) = terms.free_symbols(*alone.terms)
+            if isinstance(alone, Property) and alone.matrix == symbol:
+                self.symmetric.add(symbol)
+            if not (
+                isinstance(alone, Relation) and alone.sign == "=" and is_affine(alone, [symbol])
+            ):
+                self.own[symbol].append(alone)
+
+    def inputs(self, statement: Statement) -> list[Owner]:
+        """What can be moved to change its truth."""
+        found = dict.fromkeys(symbols_in(statement))
+        if self.with_moments:
+            reached = behind(statement.free, self.with_moments)
+            found |= dict.fromkeys(x for x in self.owners if x in reached)
+        return [x for x in found if isinstance(x, Symbol | Unknown) and x not in self.recipes]
+
+    def _over_infinitely_many(self) -> Iterable[Unknown]:
+        has_law = any(getattr(s, "name", None) in terms.LAWS for s in self.given)
+        for term in self.written:
+            if isinstance(term, terms.Scoped) and _is_endless(term):
+                yield from _functions_of(terms.subterms(*term.bodies), term.variable)
+            if isinstance(term, terms.Call):
+                variables = terms.free_variables(term)
+                is_drawn = has_law and any(x.random for x in term.arguments)
+                if is_drawn or not all(is_finite(x.domain) for x in variables):
+                    yield term.function
+
+    @cached_property
+    def under_improper(self) -> frozenset[Unknown]:
+        """The functions that must die away if the integrals and series are to converge."""
+        return frozenset(
+            function
+            for term in self.written
+            if isinstance(term, terms.Integral)
+            if term.domain.has_limits and len(term.domain.terms) < 2
+            for function in _functions_of(terms.subterms(term.body), term.variable)
+        ).difference(self.recipes)
+
+    @cached_property
+    def has_endless_totals(self) -> bool:
+        """Whether the measure matters."""
+        return any(recipe.law for recipe in self.recipes.values()) or any(
+            isinstance(term, terms.Integral) and _is_endless(term) for term in self.written
+        )
 
     def truth(self, point: Point) -> Truth:
-        return all_hold(point, self.statements)
+        """At best "nearly", unless all that was evaluated at the point is rigorous.
+
+        A sample is enough for a mere condition, which rigorous values meet wherever it matters.
+        """
+        found = Truth.TRUE
+        for statement in self.statements:
+            sample = Truth.NEARLY if statement in self.given else Truth.TRUE
+            if (found := min(found, truth(point, statement, sample=sample))) < Truth.NEARLY:
+                break
+        return found if point.reliance.is_rigorous else min(found, Truth.NEARLY)
+
+
+def _is_endless(term: terms.Scoped) -> bool:
+    is_limit = isinstance(term, terms.Operator) and term.function.name in terms.LIMITS.values()
+    return is_limit or not is_finite(term.domain)
+
+
+def _is_about_sizes(statement: Statement) -> bool:
+    inner = terms.subterms(*statement.terms)
+    return not symbols_in(statement) and not any(isinstance(x, terms.Scoped) for x in inner)
+
+
+def _functions_of(written: Iterable[Term], variable: Symbol | None = None) -> Iterable[Unknown]:
+    calls = (x for x in written if isinstance(x, terms.Call | terms.Operator))
+    return (x.function for x in calls if variable is None or variable in x.free)
+
+
+def stand_in(owner: Owner, shape: terms.Shape = terms.SCALAR) -> Symbol:
+    """A symbol for any one value of a function, or any one point of a domain."""
+    if isinstance(owner, Symbol):
+        return owner
+    return Symbol(f"#{owner!r}", owner.size if isinstance(owner, Unknown) else shape)
+
+
+def _alone(statement: Statement) -> Statement | None:
+    """The statement as one about a single symbol, if it is about a single value."""
+    values: set[Term] = set()
+
+    def replaced(term: Term) -> Term:
+        if isinstance(term, terms.Named):
+            return replaced(term.value)
+        if isinstance(term, terms.Call | terms.Operator):
+            values.add(term)
+            return stand_in(term.function, term.shape)
+        if isinstance(term, terms.Variable) and not term.domain.has_limits:
+            values.add(term)
+            return stand_in(bare(term.domain), term.shape)
+        if isinstance(term, terms.Expectation | terms.Scoped | terms.Variable):
+            raise terms.DerivationsError("a total is no single value")
+        return terms.map_children(term, replaced)
+
+    owners = symbols_in(statement)
+    is_plain = all(isinstance(x, Symbol) and not x.random for x in owners)
+    if is_plain and not any(isinstance(x, terms.Scoped) for x in terms.subterms(*statement.terms)):
+        return statement if len(owners) == 1 else None
+    try:
+        found = statement.map(replaced)
+    except terms.DerivationsError:
+        return None
+    is_single = len(values) <= 1 and all(x.free <= statement.free for x in values)
+    return found if is_single and len(symbols_in(found)) == 1 else None
 
 
 def all_hold(point: Point, statements: Iterable[Statement]) -> Truth:
@@ -68,8 +202,13 @@ def all_hold(point: Point, statements: Iterable[Statement]) -> Truth:
 
 
 @lru_cache(maxsize=1024)
-def symbols_in(statement: Statement) -> tuple[Symbol, ...]:
-    return tuple(terms.free_symbols(*statement.terms))
+def symbols_in(statement: Statement) -> tuple[Owner, ...]:
+    """With its unknown functions, its free variables and its unknown domains."""
+    sides = statement.terms
+    ranging = (x for x in terms.subterms(*sides) if isinstance(x, terms.Scoped | terms.Variable))
+    domains = dict.fromkeys(bare(x.domain) for x in ranging if not x.domain.has_limits)
+    free = *terms.free_symbols(*sides), *terms.unknowns(*sides), *terms.free_variables(*sides)
+    return *free, *domains
 
 
 @lru_cache(maxsize=1024)

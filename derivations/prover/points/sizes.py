@@ -64,8 +64,8 @@ def _lengths(problem: PointProblem) -> tuple[int, ...]:
 def _allowed(problem: PointProblem, sizes: Sizes, work: Work) -> bool:
     point = Point(sizes, {}, work)
     try:
-        for symbol in problem.symbols:
-            point.extent(symbol.shape)
+        for owner in problem.owners:
+            point.extent(getattr(owner, "size", terms.SCALAR))
         return all_hold(point, problem.about_sizes) >= Truth.NEARLY
     except Undefined:
         return False

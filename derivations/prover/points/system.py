@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from derivations.evaluator import Matrix, Point, Real
-from derivations.evaluator.point import Place
+from derivations.evaluator import Matrix, Point, Real, Undefined
+from derivations.evaluator.model import Owner
 from derivations.evaluator.reals import ZERO, split
 from derivations.evaluator.truth import gaps
-from derivations.prover.points.problem import PointProblem
-from derivations.terms import Relation, Symbol
+from derivations.evaluator.valuation import Place, Slot
+from derivations.prover.points.problem import PointProblem, stand_in
+from derivations.terms import Relation
 
 Unknown = tuple[Place, ...]
 """Entries that have one value: a single one, or two across the diagonal of a symmetric matrix."""
@@ -25,32 +26,35 @@ def all_gaps(point: Point, relation: Relation) -> list[Real]:
 
 
 def unknowns_of(
-    problem: PointProblem, point: Point, symbols: Sequence[Symbol], random: Random
+    problem: PointProblem, point: Point, owners: Sequence[Owner], random: Random
 ) -> list[Unknown]:
-    """In the order in which they would best be changed."""
+    """In the order in which they would best be changed. Of cells, only those that were needed."""
     found: list[Unknown] = []
-    for symbol in sorted(symbols, key=lambda symbol: bool(problem.own[symbol])):
-        rows, columns = point.extent(symbol.shape)
-        places = [(i, j) for i in range(rows) for j in range(columns)]
-        random.shuffle(places)
-        for i, j in places:
-            if symbol not in problem.symmetric or i == j:
-                found.append(((symbol, i, j),))
-            elif i < j:
-                found.append(((symbol, i, j), (symbol, j, i)))
+    for owner in sorted(owners, key=lambda owner: bool(problem.own[stand_in(owner)])):
+        cells: list[Slot] = [cell for cell in point.reliance.cells if cell.owner == owner]
+        for slot in [owner] if owner in point.values else cells:
+            matrix = point.stored(slot)
+            places = [(i, j) for i in range(len(matrix)) for j in range(len(matrix[0]))]
+            random.shuffle(places)
+            for i, j in places:
+                if stand_in(owner) not in problem.symmetric or i == j:
+                    found.append(((slot, i, j),))
+                elif i < j:
+                    found.append(((slot, i, j), (slot, j, i)))
     return found
 
 
 def read(point: Point, unknowns: Sequence[Unknown]) -> list[Real]:
-    return [point.values[symbol][i][j] for (symbol, i, j), *_ in unknowns]
+    return [point.stored(slot)[i][j] for (slot, i, j), *_ in unknowns]
 
 
 def written(point: Point, unknowns: Sequence[Unknown], numbers: Sequence[Real]) -> Point:
-    values = {symbol: [list(row) for row in matrix] for symbol, matrix in point.values.items()}
+    slots = dict.fromkeys(slot for unknown in unknowns for slot, _, _ in unknown)
+    values = {slot: [list(row) for row in point.stored(slot)] for slot in slots}
     for unknown, number in zip(unknowns, numbers, strict=True):
-        for symbol, i, j in unknown:
-            values[symbol][i][j] = number
-    return Point(point.sizes, values, point.work)
+        for slot, i, j in unknown:
+            values[slot][i][j] = number
+    return point.afresh({**point.values, **values})
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,8 @@ class System:
         found: list[Real] = []
         for relation, rows in self.goals.items():
             every = all_gaps(point, relation)
+            if rows and max(rows) >= len(every):
+                raise Undefined  # A limit has moved, and with it the number of gaps.
             found += every if rows is None else [every[row] - self.margin for row in rows]
         return found
 

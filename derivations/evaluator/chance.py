@@ -1,0 +1,278 @@
+"""Random values and their means.
+
+An outcome is a set of independent draws. It starts empty: a term that needs a draw which has not
+been made raises `Undrawn`, and whoever runs over the outcomes makes it in each way and tries again.
+So a mean runs only over the draws that its body depends on.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from operator import add
+
+from flint import arb, fmpq
+
+from derivations import terms
+from derivations.evaluator import functions, matrices, totals
+from derivations.evaluator.degrees import degree_in_chance
+from derivations.evaluator.laws import InfiniteLaw, Law, law_of
+from derivations.evaluator.matrices import Matrix, entries, pairwise
+from derivations.evaluator.model import Cell, Source
+from derivations.evaluator.quadrature import weighted
+from derivations.evaluator.reals import UNIT, ZERO, Real, Undefined, plain, reciprocal, sign
+from derivations.evaluator.valuation import OUTCOME, Indices, Valuation
+from derivations.terms import Symbol, Term, Unknown
+
+_BLUR = 2.0**-200
+
+
+class Outcome:
+    """Each draw with its result: a number from an infinite law, or else the place of an atom."""
+
+    def __init__(self, draws: Mapping[Hashable, Real], infinite: frozenset[Hashable]) -> None:
+        self.draws, self.infinite = draws, infinite
+
+
+class Undrawn(Exception):
+    def __init__(self, name: Hashable, law: Law) -> None:
+        self.name, self.law = name, law
+
+
+_NOTHING_DRAWN = Outcome({}, frozenset())
+
+
+def outcome_in(indices: Indices) -> Outcome:
+    return next((value for key, value in indices if key is OUTCOME), _NOTHING_DRAWN)
+
+
+def _at(indices: Indices, outcome: Outcome) -> Indices:
+    return (*(pair for pair in indices if pair[0] is not OUTCOME), (OUTCOME, outcome))
+
+
+def _extended(point: Valuation, outcome: Outcome, draw: Undrawn, result: Real) -> Outcome:
+    point.spend(10)
+    key = (outcome, draw.name, result if type(result) in (int, fmpq) else object())
+    if key not in point.outcomes:
+        infinite = outcome.infinite | ({draw.name} if type(draw.law) is InfiniteLaw else set())
+        point.outcomes[key] = Outcome({**outcome.draws, draw.name: result}, infinite)
+    return point.outcomes[key]  # type: ignore[no-any-return]
+
+
+def _drawn(indices: Indices, name: Hashable, law: Law) -> Real:
+    draws = outcome_in(indices).draws
+    if name not in draws:
+        raise Undrawn(name, law)
+    return draws[name] if isinstance(law, InfiniteLaw) else law[draws[name]][1]
+
+
+def _number(source: Source, member: Hashable, indices: Indices) -> int:
+    if source.sum_of:
+        return sum(_number(x, member, indices) for x in source.sum_of) % len(source.weights)
+    name = (source.name, None if source.members == "joint" else member)
+    before = _number(source.after, member, indices) if source.after else 0
+    own = _drawn(indices, name, [(weight, k) for k, weight in enumerate(source.weights)])
+    return before * len(source.weights) + int(own)
+
+
+def symbol(point: Valuation, term: Symbol, indices: Indices) -> Matrix:
+    """One that the point does not list: it is random, or is defined by a hypothesis."""
+    rows, _ = point.extent(term.shape)
+    recipe = point.model.recipes.get(term)
+    if recipe and isinstance(recipe.pattern, terms.Entry):
+        found = [_by_recipe(point, term, [[[fmpq(i + 1)]]], indices) for i in range(rows)]
+        return [part[0] for part in found if part]
+    if value := _by_recipe(point, term, [], indices):
+        return value
+    if (source := point.model.sources.get(term)) is None:
+        raise Undefined
+    cells = (Cell(term, None, _number(source, i, indices)) for i in range(rows))
+    is_same = source.members == "iid"
+    return [point.cell(cell, term.shape)[0 if is_same else i] for i, cell in enumerate(cells)]
+
+
+def call(point: Valuation, term: terms.Call, indices: Indices) -> Matrix:
+    function, arguments = term.function, [point.value(x, indices) for x in term.arguments]
+    value = _by_recipe(point, function, arguments, indices)
+    if function.random and function not in point.model.forms:
+        point.reliance.members.setdefault(function, {})[functions.key_of(point, arguments)] = (
+            arguments
+        )
+    if value is None and not function.random:
+        value = functions.value_of(point, function, arguments)
+    elif value is None:
+        if (source := point.model.sources.get(function)) is None:
+            raise Undefined
+        member = None if source.members == "joint" else functions.key_of(point, arguments)
+        shared = [] if source.members == "iid" else arguments
+        value = functions.value_of(point, function, shared, _number(source, member, indices))
+    for nudged, member, nudge in point.nudges:
+        if nudged == function and functions.are_equal(point, member, arguments):
+            value = pairwise(add, value, nudge)
+    return value
+
+
+def _by_recipe(
+    point: Valuation, owner: Symbol | Unknown, arguments: list[Matrix], indices: Indices
+) -> Matrix | None:
+    recipe = point.model.recipes.get(owner)
+    parts = recipe and functions.matched(point, recipe, arguments, indices)
+    if recipe is None or parts is None or recipe.law is None:
+        return parts and parts[0]  # type: ignore[return-value]
+    name, member = recipe.law, functions.key_of(point, arguments)
+
+    def draw(place: int, *parameters: Real) -> Real:
+        law = law_of(point, name, *parameters)
+        if name == "moments" and point.model.sources[owner].members == "joint":
+            # Nothing says that the members are independent, so those that can move together do.
+            weights = functions.key_of(point, [[[weight for weight, _ in law]]])  # type: ignore[misc]
+            return _drawn(indices, (owner, weights, place), law)
+        return _drawn(indices, (owner, member, place), law)
+
+    if name in ("normal", "moments"):
+        shape, variances = _decorrelated(matrices.square(point.spend, parts[1]))
+        noise = [[draw(k, variance)] for k, variance in enumerate(variances)]
+        return pairwise(add, parts[0], matrices.product(shape, noise))
+    numbers = [part[0][0] for part in parts]
+    if name == "uniform":
+        return [[numbers[0] + (numbers[1] - numbers[0]) * draw(0)]]
+    return [[draw(0, *numbers)]]
+
+
+def _decorrelated(covariance: Matrix) -> tuple[Matrix, list[Real]]:
+    """L and the diagonal of D, where the covariance is L·D·Lᵀ."""
+    left, columns, variances = covariance, [], []
+    for k in range(len(covariance)):
+        pivot, column = left[k][k], [row[k] for row in left]
+        share = reciprocal(pivot) if sign(pivot) != 0 else ZERO
+        column = [ZERO if i < k else UNIT if i == k else x * share for i, x in enumerate(column)]
+        left = [
+            [x - column[i] * y for x, y in zip(row, left[k], strict=True)]
+            for i, row in enumerate(left)
+        ]
+        columns.append(column)
+        variances.append(pivot)
+    return matrices.transpose(columns), variances
+
+
+def outcomes(
+    point: Valuation, of: Sequence[Term], indices: Indices, start: Outcome | None = None
+) -> Iterator[tuple[Real | None, Indices]]:
+    """Each way the terms can turn out, with its probability: None for a sample of infinitely many.
+
+    Such a sample is a tiny ball, so that what is false at it is false with positive probability.
+    """
+    start = start or outcome_in(indices)
+    here = _at(indices, start)
+    try:
+        for term in of:
+            point.value(term, here)
+    except Undrawn as raised:
+        draw = raised
+    else:
+        yield UNIT, here
+        return
+    law, results = draw.law, list[tuple[Real | None, Real]]()
+    if isinstance(law, InfiniteLaw):
+        numbers = totals.numbers_in(point, law.kind, law.lower, law.upper)
+        few = numbers[1:3] if start.infinite else numbers[law.lower is None :]
+        results += [(None, x if law.kind == "integers" else x + arb(0, _BLUR)) for x in few]
+    else:
+        results += [(weight, k) for k, (weight, _) in enumerate(law)]
+    for weight, result in results:
+        for rest, found in outcomes(point, of, indices, _extended(point, start, draw, result)):
+            yield None if weight is None or rest is None else weight * rest, found
+
+
+def expectation(point: Valuation, term: terms.Expectation, indices: Indices) -> Matrix:
+    if any(x.random and x in point.values for x in term.free):
+        raise Undefined  # It has been given one value, which says nothing of the other outcomes.
+    if any(x.random and x in term.free for x, _, _ in point.nudges):
+        raise Undefined
+    degree = degree_in_chance(point, term.body, indices)
+    known = [point.value(x, indices) for x in term.given]
+    start, compared = _held(point, term.given, indices)
+    if not compared:
+        return _mean(point, lambda at: point.value(term.body, at), indices, start, degree)
+    rows, columns = point.extent(term.shape)
+
+    def part(at: Indices) -> Matrix:
+        """The body where the given terms are as known, and below it a row of ones."""
+        values = [point.value(term.given[k], at) for k in compared]
+        if functions.are_equal(point, values, [known[k] for k in compared]):
+            return [*point.value(term.body, at), [UNIT] * columns]
+        return [[ZERO] * columns] * (rows + 1)
+
+    *total, (mass, *_) = _mean(point, part, indices, start, degree)
+    return matrices.scale(reciprocal(mass), total)
+
+
+def _held(point: Valuation, given: Sequence[Term], indices: Indices) -> tuple[Outcome, list[int]]:
+    """The draws from infinite laws that the given terms reveal, and the places of the others."""
+    names: set[Hashable] = set()
+    compared = []
+    for place, term in enumerate(given):
+        if not term.random:
+            continue
+        if not degree_in_chance(point, term, indices):
+            compared.append(place)
+            continue
+        owner = term.function if isinstance(term, terms.Call) else term
+        recipe = point.model.recipes.get(owner)  # type: ignore[call-overload]
+        inputs = (*recipe.parts, *terms.children(term)) if recipe and recipe.law else None
+        if inputs is None or any(x.random for x in inputs):
+            raise Undefined
+        names |= outcome_in(next(outcomes(point, [term], indices, _NOTHING_DRAWN))[1]).infinite
+    draws = outcome_in(indices).draws
+    held = Outcome({name: draws[name] for name in names}, frozenset(names))
+    return held if names else _NOTHING_DRAWN, compared
+
+
+def _mean(
+    point: Valuation,
+    function: Callable[[Indices], Matrix],
+    indices: Indices,
+    outcome: Outcome,
+    degree: float,
+) -> Matrix:
+    try:
+        return function(_at(indices, outcome))
+    except Undrawn as raised:
+        draw = raised
+
+    def given(result: Real) -> Matrix:
+        return _mean(point, function, indices, _extended(point, outcome, draw, result), degree)
+
+    if isinstance(draw.law, InfiniteLaw):
+        return draw.law.mean_of(point, given, degree)
+    return weighted((weight, given(k)) for k, (weight, _) in enumerate(draw.law))
+
+
+def are_independent(point: Valuation, of: Sequence[Term], indices: Indices) -> bool:
+    """Mutually. False means "not shown"."""
+    seen: set[Hashable] = set()
+    for term in of:
+        draws = {
+            name for _, at in outcomes(point, [term], indices) for name in outcome_in(at).draws
+        }
+        if not seen.isdisjoint(draws):
+            return _factorise(point, of, indices)
+        seen |= draws
+    return True
+
+
+def _factorise(point: Valuation, of: Sequence[Term], indices: Indices) -> bool:
+    joint: dict[tuple[Hashable, ...], Real] = {}
+    margins: list[dict[Hashable, Real]] = [{} for _ in of]
+    for weight, at in outcomes(point, of, indices):
+        values = tuple(tuple(map(plain, entries(point.value(term, at)))) for term in of)
+        if any(type(x) is not fmpq for x in (weight, *sum(values, ()))):
+            return False
+        joint[values] = joint.get(values, ZERO) + weight
+        for margin, value in zip(margins, values, strict=True):
+            margin[value] = margin.get(value, ZERO) + weight
+    for values, weight in joint.items():
+        for margin, value in zip(margins, values, strict=True):
+            weight /= margin[value]
+        if weight != 1:
+            return False
+    return True

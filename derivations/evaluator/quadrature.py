@@ -1,0 +1,146 @@
+"""Integrals and series of a function, by exact rules or with an estimate of the error."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, reduce
+
+from flint import arb, fmpq, fmpq_mat
+
+from derivations.evaluator.matrices import Matrix, dot, each, entries, pairwise, scale
+from derivations.evaluator.reals import UNIT, Real, Undefined, bounded, magnitude, widened
+
+Integrand = Callable[[Real], Matrix]
+Atoms = Sequence[tuple[Real, Real]]
+"""Weights with their points."""
+
+_TOLERANCE = 1e-7
+_NEGLIGIBLE = 1e-13
+_LEVELS = 7
+_FARTHEST = 6
+_SPLITS = 9
+_MAX_TERMS = 384
+
+
+def weighted(parts: Iterable[tuple[Real, Matrix]]) -> Matrix:
+    scaled = (part if weight is UNIT else scale(weight, part) for weight, part in parts)
+    return each(bounded, reduce(lambda a, b: pairwise(operator.add, a, b), scaled))
+
+
+def over_atoms(function: Integrand, atoms: Atoms) -> Matrix:
+    return weighted((weight, function(x)) for weight, x in atoms)
+
+
+def matching(points: tuple[fmpq, ...], moments: Sequence[Real]) -> Atoms:
+    """The rule on these points that has these moments, from that of order 0."""
+    return [(dot(row, moments), x) for row, x in zip(_interpolation(points), points, strict=True)]
+
+
+@lru_cache(maxsize=256)
+def _interpolation(points: tuple[fmpq, ...]) -> Matrix:
+    return fmpq_mat([[x**k for x in points] for k in range(len(points))]).inv().tolist()
+
+
+@lru_cache(maxsize=64)
+def unit_rule(degree: int) -> Atoms:
+    """Exact on (0, 1) for polynomials of this degree."""
+    count = degree + 1 - degree % 2
+    points = tuple(fmpq(2 * k + 1, 2 * count) for k in range(count))
+    return matching(points, [fmpq(1, k + 1) for k in range(count)])
+
+
+def size(matrix: Matrix) -> arb:
+    return max(map(magnitude, entries(matrix)))
+
+
+def estimated_integral(function: Integrand, is_finite: bool) -> Matrix:
+    """Over (0, 1) or (0, ∞), by Takahasi and Mori's rule. Undefined if it seems to diverge."""
+
+    def node(t: float) -> tuple[Real, Real]:
+        u = (arb(t).sinh() * (3 if is_finite else 1.5)).exp().mid()
+        slope = u * arb(t).cosh() * (3 if is_finite else 1.5)
+        return (slope / (1 + u) ** 2, (u / (1 + u)).mid()) if is_finite else (slope, u)
+
+    _require_decay(function, lambda far: (1 / far, 1 / far))
+    _require_decay(function, lambda far: (1 / far, 1 - 1 / far) if is_finite else (far, far))
+    parts: dict[float, Matrix] = {}
+    sizes: dict[float, arb] = {}
+
+    def visit(t: float) -> None:
+        weight, x = node(t)
+        parts[t] = scale(weight, function(x))
+        sizes[t] = size(parts[t])
+
+    for k in range(-2, 3):
+        visit(k / 2)
+    for side in (-0.5, 0.5):
+        t = 2 * side
+        while abs(t) < _FARTHEST and (abs(t) < 2 or sizes[t] > max(sizes.values()) * _NEGLIGIBLE):
+            t += side
+            if node(t)[1] == 1:
+                break
+            visit(t)
+    step, (low, *_, high) = 0.5, sorted(parts)
+    total = weighted((arb(step), part) for part in parts.values())
+    for level in range(_LEVELS):
+        step /= 2
+        for k in range(1, round((high - low) / step), 2):
+            visit(low + k * step)
+        before, total = total, weighted((arb(step), part) for part in parts.values())
+        error = size(pairwise(operator.sub, before, total)) + (sizes[low] + sizes[high]) * step
+        least = sum(sizes.values()) * step * _TOLERANCE
+        if error <= least and level:
+            return each(lambda x, least=least: widened(x, least), total)  # type: ignore[misc]
+    # A kink slows the rule down, and so does a pole.
+    ends = [node(t)[1] for t in (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2)]
+    for a, b in zip(ends, ends[1:], strict=False):
+        _require_bounded(function, a, b, _SPLITS)
+    return each(lambda x: widened(x, 4 * error), total)
+
+
+def _require_bounded(function: Integrand, a: arb, b: arb, splits: int) -> None:
+    try:
+        each(bounded, function(a.union(b)))
+    except Undefined:
+        if not splits:
+            raise
+        middle = ((a + b) / 2).mid()
+        _require_bounded(function, a, middle, splits - 1)
+        _require_bounded(function, middle, b, splits - 1)
+
+
+def _require_decay(function: Integrand, place: Callable[[fmpq], tuple[fmpq, fmpq]]) -> None:
+    """The mass near a point must shrink towards the end, as that of 1/x does not."""
+    near, far = (
+        max(size(function(x)) * width for width, x in (place(fmpq(k << bits)) for k in (2, 3)))
+        for bits in (16, 56)
+    )
+    if not far <= near / 8 + 2.0**-100:
+        raise Undefined
+
+
+def estimated_series(function: Integrand) -> Matrix:
+    """From 0 on. Undefined if it seems not to converge absolutely."""
+    _require_decay(function, lambda far: (far, far))
+    total = function(fmpq(0))
+    mass, quiet, partial = size(total), 0, [total]
+    for k in range(1, _MAX_TERMS):
+        term = function(fmpq(k))
+        total = weighted([(UNIT, total), (UNIT, term)])
+        partial.append(total)
+        mass += size(term)
+        quiet = quiet + 1 if size(term) <= mass * _NEGLIGIBLE else 0
+        if quiet >= 8 and k >= 16:
+            return each(lambda x, mass=mass: widened(x, mass * _TOLERANCE), total)  # type: ignore[misc]
+    coarse, fine = (_extrapolated(partial, count) for count in (6, 8))
+    error = size(pairwise(operator.sub, coarse, fine))
+    return each(lambda x: widened(x, 16 * error + mass * _TOLERANCE), fine)
+
+
+def _extrapolated(partial: Sequence[Matrix], count: int) -> Matrix:
+    """Richardson's limit of partial sums that are a series in 1/n."""
+    lengths = [len(partial) - 32 * k for k in range(count)]
+    weights = (math.prod(fmpq(n, n - m) for m in lengths if m != n) for n in lengths)
+    return weighted(zip(weights, (partial[n - 1] for n in lengths), strict=True))

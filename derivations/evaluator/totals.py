@@ -1,0 +1,178 @@
+"""Totals over domains: sums with any limits, series, integrals, and the points to try in them."""
+
+from __future__ import annotations
+
+from math import inf
+
+from flint import fmpq
+
+from derivations import terms
+from derivations.evaluator import quadrature
+from derivations.evaluator.degrees import degree_in
+from derivations.evaluator.functions import key_of
+from derivations.evaluator.matrices import Matrix, scale
+from derivations.evaluator.model import Cell, Measure, bare
+from derivations.evaluator.quadrature import Integrand, over_atoms, weighted
+from derivations.evaluator.reals import UNIT, ZERO, Real, Undefined, sign, whole
+from derivations.evaluator.valuation import Indices, Valuation
+from derivations.terms import SCALAR, Domain, Shape
+
+MAX_DEGREE = 40
+_FIXED_DEGREE = 3
+_HALF_LINE = [(fmpq(1), fmpq(1, 2)), (fmpq(2), fmpq(2))]
+_FIRST_TERMS = [(UNIT, fmpq(k)) for k in range(3)]
+_SHARES = [fmpq(x) for x in ("1/2", "1/4", "5/7", "1/64", "63/64")]
+_STEPS = [fmpq(x) for x in ("1", "2", "1/3", "1/64", "9")]
+_LANDMARKS = [fmpq(x) for x in (0, 1, -1)]
+
+
+def integral(point: Valuation, term: terms.Integral, indices: Indices) -> Matrix:
+    domain, variable = term.domain, term.variable
+
+    def at(x: Matrix) -> Matrix:
+        point.spend(8 + len(point.values) // 4)
+        return point.moved({variable: x}).value(term.body, indices)
+
+    if not domain.has_limits:
+        return weighted((w, at(x)) for w, x in atoms(point, domain, variable.shape, indices))
+    lower, upper = limits(point, domain, indices)
+    if variable.shape != SCALAR:
+        return _over_space(point, term, indices)
+    if domain.kind == "integers":
+        return over_integers(point, lambda k: at([[k]]), lower, upper)
+    degree = degree_in(point, term.body, variable, indices)
+    return over_interval(point, lambda x: at([[x]]), lower, upper, degree)
+
+
+def limits(point: Valuation, domain: Domain, indices: Indices) -> list[Real | None]:
+    return [x and point.scalar(x, indices) for x in (domain.lower, domain.upper)]
+
+
+def atoms(
+    point: Valuation, domain: Domain, shape: Shape, indices: Indices
+) -> list[tuple[Real, Matrix]]:
+    """The weights and the points of a domain that is known only by its label."""
+    owner, where = bare(domain), key_of(point, [point.value(x, indices) for x in domain.parts])
+    (weights,) = point.cell(Cell(owner, (where, None)), None)
+    found = [point.cell(Cell(owner, (where, shape), k), shape) for k in range(len(weights))]
+    if any(x in found[:k] for k, x in enumerate(found)):
+        raise Undefined
+    return list(zip(weights, found, strict=True))
+
+
+def over_integers(
+    point: Valuation, function: Integrand, lower: Real | None, upper: Real | None
+) -> Matrix:
+    if lower is not None and upper is not None:
+        if not (span := _between(point, lower, upper)):
+            raise Undefined
+        return weighted((UNIT, function(fmpq(k))) for k in span)
+    if lower is None and upper is None:
+        halves = [over_integers(point, function, *ends) for ends in ((ZERO, None), (None, -UNIT))]
+        return weighted((UNIT, half) for half in halves)
+    start, side = (whole(upper), -1) if lower is None else (whole(lower), 1)
+    point.reliance.estimates = True
+    if point.measure is Measure.FIXED_RULE:
+        return over_atoms(lambda k: function(start + side * k), _FIRST_TERMS)
+    return quadrature.estimated_series(lambda k: function(start + side * k))
+
+
+def _between(point: Valuation, lower: Real, upper: Real) -> range:
+    span = range(whole(lower), whole(upper) + 1)
+    point.spend(max(span.stop - span.start, 0))
+    return span
+
+
+def over_interval(
+    point: Valuation, function: Integrand, lower: Real | None, upper: Real | None, degree: float
+) -> Matrix:
+    if lower is None and upper is None:
+        halves = [over_interval(point, function, *x, inf) for x in ((ZERO, None), (None, ZERO))]
+        return weighted((UNIT, half) for half in halves)
+    if lower is None or upper is None:
+        start, side = (upper, -UNIT) if lower is None else (lower, UNIT)
+        return _standard(point, lambda x: function(start + side * x), is_finite=False)
+    width = upper - lower
+
+    def stretched(share: Real) -> Matrix:
+        return function(lower + width * share)
+
+    if degree <= MAX_DEGREE:
+        return scale(width, over_atoms(stretched, quadrature.unit_rule(int(degree))))
+    return scale(width, _standard(point, stretched, is_finite=True))
+
+
+def _standard(point: Valuation, function: Integrand, is_finite: bool) -> Matrix:
+    point.reliance.estimates = True
+    if point.measure is Measure.FIXED_RULE:
+        rule = quadrature.unit_rule(_FIXED_DEGREE) if is_finite else _HALF_LINE
+        return over_atoms(function, rule)
+    return quadrature.estimated_integral(function, is_finite)
+
+
+def _over_space(point: Valuation, term: terms.Integral, indices: Indices) -> Matrix:
+    """One entry of the variable after another."""
+    rows, columns = point.extent(term.variable.shape)
+
+    def rest(known: list[Real]) -> Matrix:
+        if len(known) < rows * columns:
+            return over_interval(point, lambda x: rest([*known, x]), None, None, inf)
+        point.spend(8 + len(known))
+        value = [known[i * columns : (i + 1) * columns] for i in range(rows)]
+        return point.moved({term.variable: value}).value(term.body, indices)
+
+    if point.measure is Measure.FIXED_RULE:
+        point.reliance.estimates = True
+        some = samples(point, term.domain, term.variable.shape, indices)[:3]
+        return weighted(
+            (UNIT, point.moved({term.variable: x}).value(term.body, indices)) for x in some
+        )
+    return rest([])
+
+
+def is_finite(domain: Domain) -> bool:
+    """Whether `samples` gives all of it."""
+    return not domain.has_limits or (domain.kind == "integers" and len(domain.terms) == 2)
+
+
+def samples(point: Valuation, domain: Domain, shape: Shape, indices: Indices) -> list[Matrix]:
+    if not domain.has_limits:
+        return [x for _, x in atoms(point, domain, shape, indices)]
+    found = numbers_in(point, domain.kind, *limits(point, domain, indices))
+    rows, columns = point.extent(shape)
+    return [
+        [
+            [found[(k + k * (i * columns + j)) % len(found)] for j in range(columns)]
+            for i in range(rows)
+        ]
+        if shape != SCALAR
+        else [[x]]
+        for k, x in enumerate(found)
+    ]
+
+
+def numbers_in(point: Valuation, kind: str, lower: Real | None, upper: Real | None) -> list[Real]:
+    if kind == "integers":
+        if lower is not None and upper is not None:
+            return [*map(fmpq, _between(point, lower, upper))]
+        if lower is None and upper is None:
+            return [*map(fmpq, (0, 1, -1, 2, -2, 7, -7))]
+        start, side = (whole(upper), -1) if lower is None else (whole(lower), 1)
+        return [fmpq(start + side * k) for k in (0, 1, 2, 3, 4, 11)]
+    if lower is None and upper is None:
+        return [ZERO, *(side * x for x in _STEPS for side in (1, -1))]
+    if lower is None or upper is None:
+        found = [upper - x if lower is None else lower + x for x in _STEPS]
+    elif sign(upper - lower):
+        found = [lower + (upper - lower) * share for share in _SHARES]
+    else:
+        raise Undefined
+
+    def is_inside(x: Real) -> bool:
+        above, below = (
+            1 if lower is None else sign(x - lower),
+            1 if upper is None else sign(upper - x),
+        )
+        return bool(above) and above == below
+
+    return [*found, *(x for x in _LANDMARKS if is_inside(x) and x not in found)]

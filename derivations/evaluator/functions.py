@@ -70,7 +70,7 @@ def value_of(
 
 
 def _basis(form: Form, xs: list[Real]) -> Iterator[tuple[tuple[int, ...], Real]]:
-    """A polynomial's monomials go by the places of their factors, and other forms' by () and (0,)."""
+    """A monomial goes by the places of its factors. Other forms have the parts () and (0,)."""
     if form == "polynomial":
         for which in _monomials(len(xs)):
             yield which, reduce(mul, [xs[k] for k in which], UNIT)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
@@ -95,7 +96,7 @@ def estimated_integral(function: Integrand, is_finite: bool) -> Matrix:
             return each(lambda x, least=least: widened(x, least), total)  # type: ignore[misc]
     # A kink slows the rule down, and so does a pole.
     ends = [node(t)[1] for t in (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2)]
-    for a, b in zip(ends, ends[1:], strict=False):
+    for a, b in itertools.pairwise(ends):
         _require_bounded(function, a, b, _SPLITS)
     return each(lambda x: widened(x, 4 * error), total)
 

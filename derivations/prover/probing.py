@@ -7,9 +7,8 @@ from functools import partial
 from itertools import islice
 
 from derivations.evaluator import Point, Truth, truth
-from derivations.prover.points import Finder, PointProblem, Sweep
-from derivations.prover.points.drawing import Style
-from derivations.prover.points.sizes import typical_first
+from derivations.prover.points import Finder, PointProblem
+from derivations.prover.witnesses import typical_points
 from derivations.terms import Statement
 
 ENOUGH_POINTS = 3
@@ -21,13 +20,7 @@ class Probe:
     def __init__(self, claim: Statement, hypotheses: Sequence[Statement], finder: Finder) -> None:
         self.finder, self.problem = finder, PointProblem(hypotheses, [claim])
         self.found: list[Point] = []
-        self._more = self._typical()
-
-    def _typical(self) -> Iterator[Point]:
-        for _ in range(ENOUGH_POINTS if self.problem.symbols else 1):
-            sizes = typical_first(self.problem, {}, self.finder.work)
-            effort = Sweep(4, (Style.TYPICAL,), use_newton=True)
-            yield from self.finder.points(self.problem, sizes, effort)
+        self._more = typical_points(finder, self.problem, ENOUGH_POINTS)
 
     def points(self, count: int = ENOUGH_POINTS) -> Iterator[Point]:
         for number in range(count):

@@ -184,7 +184,8 @@ def _law(law: Mapping[str, Real]) -> str:
     chances = [_number(weight, _DIGITS[0]) for weight in law.values()]
     if len(set(chances)) == 1:
         return f"{', '.join(some)} or {last}, each with probability {chances[0]}"
-    return f"{', '.join(some)} or {last}, with probabilities {', '.join(chances[:-1])} and {chances[-1]}"
+    *firsts, final = chances
+    return f"{', '.join(some)} or {last}, with probabilities {', '.join(firsts)} and {final}"
 
 
 def _value(matrix: Matrix, shape: Shape, digits: int = _DIGITS[0]) -> Value:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from derivations.evaluator import Point, Truth
 from derivations.evaluator.model import Measure
@@ -26,7 +27,6 @@ _PASSES = (
     Sweep(40, (Style.TINY, Style.ODD, Style.ODD)),
     Sweep(8, (Style.ODD, Style.TINY) * 3, use_newton=True),
 )
-_TYPICAL_BUDGET = 400_000
 
 
 def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[Point]:
@@ -42,13 +42,15 @@ def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[P
         yield from finder.points(problem, sizes, effort._replace(styles=effort.styles * repeats))
 
 
-def typical_points(finder: Finder, problem: PointProblem) -> Iterator[Point]:
-    """A few at which little holds by chance. Sets the finder's budget."""
-    finder.work.left = _TYPICAL_BUDGET
-    repeats = 1 if problem.size_names else 3
-    for styles, use_newton in (((Style.TYPICAL,), False), (_PLAIN, False), (_PLAIN[:1], True)):
-        effort = Sweep(3, styles * repeats, use_newton, _likeliest(problem))
-        yield from finder.points(problem, typical_first(problem, {}, finder.work), effort)
+def typical_points(finder: Finder, problem: PointProblem, rounds: int) -> Iterator[Point]:
+    """Those at which little holds by chance. Positive numbers are tried where others fail."""
+    for _ in range(rounds if problem.owners else 1):
+        for styles in ((Style.TYPICAL,), _PLAIN):
+            effort = Sweep(4, styles, use_newton=True, measure=_likeliest(problem))
+            points = finder.points(problem, typical_first(problem, {}, finder.work), effort)
+            if first := next(points, None):
+                yield from chain([first], points)
+                break
 
 
 def _likeliest(problem: PointProblem) -> Measure:

@@ -82,7 +82,7 @@ class PointProblem:
             return
         elif self.inputs(statement):
             self.relations.append(statement)
-        if alone := _alone(statement):
+        if (alone := _alone(statement)) is not None:
             (symbol,) = terms.free_symbols(*alone.terms)
             if isinstance(alone, Property) and alone.matrix == symbol:
                 self.symmetric.add(symbol)

@@ -17,7 +17,7 @@ from derivations.prover.search import contradiction, prove
 from derivations.prover.showing import counterexample_at
 from derivations.prover.verdict import Verdict
 from derivations.prover.witnesses import BUDGET, can_hold, witnesses
-from derivations.terms import Statement, TooLarge, conditions
+from derivations.terms import Statement, TooLarge, conditions, moves_a_law
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
@@ -36,6 +36,8 @@ def judge(
 
     With `refute=False`, a counterexample is given only if it is quickly found, and with no hint.
     """
+    if moves_a_law(claim, hypotheses):
+        return Verdict("undecided", claim, "a mean is differentiated by a parameter of its law")
     message = "found neither a proof nor a counterexample"
     refuter, is_within_reach = None, True
     for thorough in (False, True) if search else (False,):

@@ -57,6 +57,8 @@ def repair(
     """Of an equation. What is `untied` is known to have no property but those in the hypotheses."""
     if not isinstance(claim, Relation) or claim.sign != "=" or _states_a_property(claim):
         return None
+    if t.moves_a_law(claim, hypotheses):
+        return None
     given = relevant(claim, hypotheses)
     with suppress(DerivationsError):
         for edit in islice(_likely(claim, given, untied), _MOST_PROOFS):

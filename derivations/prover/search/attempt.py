@@ -10,9 +10,10 @@ from derivations import terms as t
 from derivations.kernel import Part, Proof, Refused
 from derivations.kernel.polynomials import ZERO, Poly, constant, scale, single, subtract, variables
 from derivations.kernel.premises import Fact
-from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
+from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE, POSITIVE
 from derivations.prover.search.equations import EquationSearch
 from derivations.prover.search.factoring import Factoring
+from derivations.prover.search.jensen import Jensen
 from derivations.prover.search.knowledge import Contradiction, FactBase
 from derivations.prover.search.laws import determinant_laws, root_laws
 from derivations.prover.search.matching import heads_in
@@ -22,6 +23,7 @@ from derivations.terms import TooLarge
 
 _GLANCE_ROUNDS, _QUICK_ROUNDS, _FULL_ROUNDS = 16, 150, 1500
 _MOST_FACTORINGS = 4
+_OPENED_BY_SIGN = ("abs", "product", "step")
 
 
 class Effort(IntEnum):
@@ -42,7 +44,8 @@ class ProofAttempt:
         """Whether every goal was closed."""
         stages: list[Callable[[], None]] = [self._gather, self._settle_signs, self._glance]
         if effort >= Effort.BRIEF:
-            stages += [self._enter_functions, self._invert_blocks, self._search_near]
+            stages += [self._enter_functions, self._invert_blocks, self._by_jensen]
+            stages += [self._search_near]
             stages += [self._factor_matrices, self._by_coefficients]
         if effort == Effort.THOROUGH:
             stages += [
@@ -77,6 +80,7 @@ class ProofAttempt:
             with suppress(Refused):
                 self.proof.assume(number)
         self.known.add(self.proof.facts)
+        self.known.use_independence()
         sizes = [head.detail[0] for head in self.known.heads() if head.kind == "size"]
         self.known.add(map(self.proof.at_least_one, sizes))
         for head in self.known.heads():
@@ -90,12 +94,14 @@ class ProofAttempt:
 
     def _settle_signs(self) -> None:
         """Roots and absolute values open up once the sign inside is known."""
-        inside = [h.bodies[0] for h in self.known.heads() if h.kind in ("abs", "product")]
+        inside = [h.bodies[0] for h in self.known.heads() if h.kind in _OPENED_BY_SIGN]
+        self._lower_gammas()
         if not inside:
             return
+        steps = [head.bodies[0] for head in self.known.heads() if head.kind == "step"]
         for depth in (0, 2):
             for body in inside:
-                self.order.settle(body, depth)
+                self.order.settle(body, depth, strictly=body in steps)
             self._simplify()
             if not self.proof.goals:
                 return
@@ -105,6 +111,22 @@ class ProofAttempt:
             if not self.algebra.is_zero(subtract(size, bound.poly)):
                 self.known.add([self._equal_sizes(bound, self.proof.evident(size))])
         self._simplify()
+
+    def _lower_gammas(self) -> None:
+        """Γ(u) is (u − 1)Γ(u − 1) once u − 1 is known to be positive."""
+        inside = [h.bodies[0] for h in self.known.heads() if h.kind in ("gamma", "digamma")]
+        lower = [subtract(body, constant(1)) for body in inside]
+        pairs = [(u, v) for u in lower for v in inside if set(subtract(u, v)) <= {()}]
+        wanted = [u for u, v in pairs if subtract(u, v).get((), 0) >= 0]
+        if found := [f for u in wanted if (f := self.order.prove(u, POSITIVE, 0))]:
+            self.known.add(found)
+            self._simplify()
+
+    def _by_jensen(self) -> None:
+        goals = [goal.poly for goal in self.proof.goals if goal.signs != NIL]
+        if found := [fact for goal in goals for fact in Jensen(self.known).facts(goal)]:
+            self.known.add(found)
+            self._simplify()
 
     def _open_roots(self) -> None:
         """|f| ≥ ±f; and from a ≥ b ≥ 0 or a = b, the same of the squares."""

@@ -22,6 +22,7 @@ from derivations.kernel.premises import Fact
 from derivations.kernel.proof import Rewrite
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
 from derivations.prover.search.matching import heads_in, weight
+from derivations.terms import Predicate
 
 _SIGN_DEPENDENT = ("abs", "product", "power", "gamma", "digamma", "step")
 _SOLVED_FIRST = ("inverse", "det", "symbol", "call", "sum", "log", "abs")
@@ -44,6 +45,8 @@ class FactBase:
         self.spent: list[Fact] = []
         """Solved equations that still say something, as of a larger sum or of an exponential."""
         self._stale = False
+        self._factorings: list[Rewrite] = []
+        self._sampled: set[object] = set()
 
     @property
     def equations(self) -> list[Fact]:
@@ -60,6 +63,22 @@ class FactBase:
     def add(self, facts: Iterable[Fact]) -> None:
         for fact in facts:
             self._keep(self.current(fact))
+
+    def use_independence(self) -> None:
+        """From now on, write each mean as a product of means where the premises allow it."""
+        for name in ("independent", "independent members", "iid"):
+            for number, premise in enumerate(self.proof.premises):
+                if isinstance(premise, Predicate) and premise.name == name:
+                    with suppress(Refused):
+                        self._factorings.append(self.proof.independence(number))
+                        self._sampled |= premise.free
+        self._factor_means()
+
+    def _factor_means(self) -> None:
+        for rule in self._factorings:
+            polys = [fact.poly for fact in (*self.proof.goals, *self.facts)]
+            if any(rule.apply(poly) != poly for poly in polys):
+                self.apply(rule)
 
     def current(self, fact: Fact) -> Fact:
         for rule in self._rules:
@@ -166,7 +185,13 @@ class FactBase:
                 self.apply(self.proof.symmetrise(fact, head))
                 return True
             for atom, coefficient in self._solvable(fact.poly):
-                rank = _SOLVED_FIRST.index(atom[0].kind), len(coefficient), len(fact.poly)
+                is_sampled = not self._sampled.isdisjoint(atom[0].detail[:1])
+                rank = (
+                    is_sampled,
+                    _SOLVED_FIRST.index(atom[0].kind),
+                    len(coefficient),
+                    len(fact.poly),
+                )
                 choices.append((rank, max(map(weight, coefficient)), number, -atom[0], atom))
         if not choices:
             return False
@@ -180,6 +205,8 @@ class FactBase:
         self.apply(self.proof.solve(fact, atom))
         if atom[0].kind in ("sum", "log"):
             self.spent.append(fact)
+        else:
+            self._factor_means()
         return True
 
     def _solvable(self, poly: Poly) -> Iterable[tuple[Atom, Poly]]:

@@ -39,6 +39,18 @@ def as_pattern(algebra: Algebra, monomial: Monomial) -> Network:
     return Network(linked, tuple(bound), tuple(factor for factor in monomial if not factor[0][1]))
 
 
+def with_conditions_dropped(pattern: Network) -> Iterator[Network]:
+    """The pattern, then with Y for E[Y | X], as the tower rule leaves it under a mean."""
+    yield pattern
+    given = [factor for factor in pattern.linked if factor[0][0].kind == "given"]
+    if len(given) == 1 and given[0][1] == 1:
+        outer, inner = sorted(given[0][0][1][-2:], key=pattern.bound.__contains__)
+        if inner in pattern.bound and outer not in pattern.bound:
+            rest = tuple(factor for factor in pattern.linked if factor not in given)
+            bound = tuple(v for v in pattern.bound if v != inner)
+            yield Network(relabel(rest, {inner: outer}), bound, pattern.closed)
+
+
 def as_target(algebra: Algebra, monomial: Monomial) -> Network:
     """Closed sums are opened too, since a pattern may lie inside one."""
     opened = tuple(

@@ -30,6 +30,7 @@ from derivations.prover.search.matching import (
     divide,
     embeddings,
     weight,
+    with_conditions_dropped,
 )
 
 
@@ -61,12 +62,12 @@ class Multiples:
     def patterns(self, fact: Fact) -> list[Pattern]:
         heaviest = max(map(weight, fact.poly), default=0)
         return [
-            Pattern(fact, as_pattern(self.algebra, m), heaviest - weight(m), self._needed(m))
+            Pattern(fact, network, heaviest - weight(m), self._needed(network))
             for m in fact.poly
+            for network in with_conditions_dropped(as_pattern(self.algebra, m))
         ]
 
-    def _needed(self, monomial: Monomial) -> frozenset[Head]:
-        network = as_pattern(self.algebra, monomial)
+    def _needed(self, network: Network) -> frozenset[Head]:
         factors = network.linked + network.closed
         return frozenset(atom[0] for atom, _ in factors if not self.is_unit(atom))
 

@@ -199,6 +199,8 @@ def _squared_in(term: t.Term) -> Iterator[t.Term]:
         if not isinstance(term.base, t.Norm):
             yield term.base
     elif isinstance(term, t.Mul):
+        if term.factors[1:] == term.factors[:1]:
+            yield term.factors[0]
         for run in term.chains():
             if len(run) > 1 and (run[0].shape[0], run[-1].shape[1]) == t.SCALAR:
                 yield t.Transpose(run[0])

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
+from derivations import terms as t
 from derivations.evaluator import Point, Truth, precisely, truth
 from derivations.printing import plain
 from derivations.prover.counterexamples import Refuter
 from derivations.prover.hints import diagnose
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.points.problem import size_names_in, symbols_in
-from derivations.prover.search import contradiction, prove
+from derivations.prover.search import contradiction, prove, prove_from_nearest
 from derivations.prover.showing import counterexample_at
 from derivations.prover.verdict import Verdict
 from derivations.prover.witnesses import BUDGET, can_hold, witnesses
@@ -46,8 +48,11 @@ def judge(
         except TooLarge as limit:
             theorem, message = None, f"found no counterexample, and no proof: {limit}"
             is_within_reach = False
+        if search and not thorough and is_within_reach:
+            # Meeting many hypotheses at a point costs more than a proof from a few of them.
+            theorem = theorem or prove_from_nearest(claim, hypotheses)
         if theorem:
-            return spot_checked(claim, theorem)
+            return _with_own_conditions(spot_checked(claim, theorem), hypotheses)
         refuter = refuter or Refuter(claim, hypotheses)
         if thorough and not refute:
             return Verdict("undecided", claim, message)
@@ -60,7 +65,7 @@ def judge(
         if not doubtful and not can_hold(refuter.unrelated, {}, Truth.NEARLY):
             doubtful = list(hypotheses)
         if impossible := _impossible(doubtful):
-            return Verdict("error", claim, _why_impossible(impossible, hypotheses))
+            return _on_impossible(claim, impossible, hypotheses)
     return Verdict("undecided", claim, message)
 
 
@@ -92,7 +97,7 @@ def spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
             return Verdict.of(theorem)
         is_unsettled |= found == Truth.UNKNOWN
     if impossible := _impossible(problem.statements):
-        return Verdict("error", claim, _why_impossible(impossible, theorem.hypotheses))
+        return _on_impossible(claim, impossible, theorem.hypotheses)
     if is_unsettled:
         return Verdict("undecided", claim, "there is a proof, but no spot check is precise enough")
     if finder.ran_out:
@@ -101,6 +106,13 @@ def spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
         "found no point at which the hypotheses hold and it is defined, so a proof may be vacuous"
     )
     return Verdict("undecided", claim, message)
+
+
+def _with_own_conditions(verdict: Verdict, hypotheses: Sequence[Statement]) -> Verdict:
+    """What a fact of analysis took from the claim's conditions is no hypothesis."""
+    given = set(hypotheses)
+    taken = [h for h in verdict.hypotheses if h not in given and h in verdict.conditions]
+    return replace(verdict, hypotheses=tuple(h for h in verdict.hypotheses if h not in taken))
 
 
 def _impossible(statements: Sequence[Statement]) -> Sequence[Statement] | None:
@@ -116,6 +128,21 @@ def _impossible(statements: Sequence[Statement]) -> Sequence[Statement] | None:
     with suppress(TooLarge):
         return contradiction(required)
     return None
+
+
+def _on_impossible(
+    claim: Statement, impossible: Sequence[Statement], hypotheses: Sequence[Statement]
+) -> Verdict:
+    """An integrand may be undefined at a point, and a binomial coefficient is 0 beyond its edge."""
+    written = t.subterms(*(term for each in (claim, *hypotheses) for term in each.terms))
+    edges = [x.argument for x in written if isinstance(x, t.Apply) and x.function == "gamma"]
+    is_loose = any(
+        t.free_variables(*each.terms) or each.terms[0] in edges
+        for each in impossible
+        if each not in hypotheses
+    )
+    status: Literal["undecided", "error"] = "undecided" if is_loose else "error"
+    return Verdict(status, claim, _why_impossible(impossible, hypotheses))
 
 
 def _why_impossible(impossible: Sequence[Statement], hypotheses: Sequence[Statement]) -> str:

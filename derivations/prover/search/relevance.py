@@ -10,7 +10,9 @@ from derivations.terms import Statement
 _MOST_PREMISES = 24
 
 
-def relevant(claim: Statement, hypotheses: Sequence[Statement]) -> list[Statement]:
+def relevant(
+    claim: Statement, hypotheses: Sequence[Statement], most: int = _MOST_PREMISES
+) -> list[Statement]:
     """Those about sizes alone, and the nearest of those linked to it, in the order given.
 
     Of two that are as near, the one that brings in less is preferred, and then the later.
@@ -18,7 +20,7 @@ def relevant(claim: Statement, hypotheses: Sequence[Statement]) -> list[Statemen
     links = {h: _links(h) for h in hypotheses}
     reached = _links(claim)
     chosen = {h for h in links if not links[h]}
-    room = _MOST_PREMISES
+    room = most
     while room:
         near = [h for h in reversed(links) if h not in chosen and links[h] & reached]
         if not near:

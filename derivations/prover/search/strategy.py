@@ -9,6 +9,7 @@ from itertools import product
 from derivations import terms as t
 from derivations.kernel import Proof, Refused, Theorem, cases
 from derivations.kernel.polynomials import subtract
+from derivations.prover.search import analysis
 from derivations.prover.search.attempt import Effort, ProofAttempt
 from derivations.prover.search.relevance import relevant
 from derivations.prover.search.written import WrittenSigns
@@ -17,6 +18,8 @@ from derivations.terms import Statement, TooLarge
 _NORMAL_FORM_WORK = 300_000
 _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
+_MOST_KINKS = 4
+_FEW_PREMISES = 5
 
 
 def prove(
@@ -35,10 +38,36 @@ def prove(
         return None
     premises = relevant(claim, hypotheses)
     known = _usable(claim, premises, lemmas)
+    theorem = (
+        _as_written(claim, premises, known)
+        or _by_analysis(claim, premises)
+        or _by_algebra(claim, premises, known, patient)
+        or _by_signs(claim, premises, _kinks(claim))
+    )
+    if not theorem and isinstance(claim, t.Property) and claim.quality == "invertible":
+        stronger = t.Property(claim.matrix, "positive definite")
+        definite = prove(stronger, hypotheses, lemmas, patient=patient)
+        if definite and (proofs := _attempt(claim, [definite.statement], [{}], Effort.BRIEF)):
+            return Theorem(proofs, [definite])
+    return theorem
+
+
+def prove_from_nearest(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
+    """From a few of many hypotheses, at a cost that does not grow with their number."""
+    premises = relevant(claim, hypotheses, _FEW_PREMISES)
+    if len(premises) == len(relevant(claim, hypotheses, _FEW_PREMISES + 1)):
+        return None
+    proofs = _attempt(claim, [], [{}], Effort.GLANCE) or _attempt(
+        claim, premises, [{}], Effort.GLANCE
+    )
+    return Theorem(proofs) if proofs else None
+
+
+def _by_algebra(
+    claim: Statement, premises: list[Statement], known: Sequence[Theorem], patient: bool
+) -> Theorem | None:
     # The fewer premises a proof takes, the more its theorem says.
     choices = [premises, [*premises, *(lemma.statement for lemma in known)]][: 2 if known else 1]
-    if theorem := _as_written(claim, premises, known):
-        return theorem
     plans: list[tuple[list[Statement], Effort]] = [([], Effort.GLANCE)] if premises else []
     plans += product(choices, [Effort.BRIEF])
     plans += product(choices, [Effort.THOROUGH] if patient else [])
@@ -49,12 +78,55 @@ def prove(
             work = max(effort // (len(choices) * len(splits)), min(effort, Effort.BRIEF))
             if proofs := _attempt(claim, given, split, effort, work):
                 return Theorem(proofs, [m for m in known if m.statement not in premises])
-    if isinstance(claim, t.Property) and claim.quality == "invertible":
-        stronger = t.Property(claim.matrix, "positive definite")
-        definite = prove(stronger, hypotheses, lemmas, patient=patient)
-        if definite and (proofs := _attempt(claim, [definite.statement], [{}], Effort.BRIEF)):
-            return Theorem(proofs, [definite])
     return None
+
+
+def _by_analysis(claim: Statement, premises: Sequence[Statement]) -> Theorem | None:
+    """With the values of its integrals, series, limits and moments."""
+    facts = analysis.lemmas(claim, premises, _briefly)
+    given = [*premises, *(fact.statement for fact in facts)]
+    if not facts or not (proofs := _attempt(claim, given, [{}], Effort.BRIEF, 2 * Effort.BRIEF)):
+        return None
+    theorem = Theorem(proofs, facts)
+    # The claim is not proved if the way to it needs more than the claim does.
+    own = t.conditions(claim, *premises)
+    allowed = [*premises, *own]
+    added = [c for c in theorem.conditions if c not in own and not isinstance(c, t.Predicate)]
+    return theorem if all(_briefly(condition, allowed) for condition in added) else None
+
+
+def _by_signs(
+    claim: Statement, premises: Sequence[Statement], kinks: Sequence[t.Term]
+) -> Theorem | None:
+    """On each side of each kink."""
+    if not kinks:
+        return None
+    first, *rest = kinks
+    found = []
+    for case in ([*premises, first > 0], [*premises, first <= 0]):
+        proofs = _attempt(claim, case, [{}], Effort.GLANCE)
+        if not (theorem := Theorem(proofs) if proofs else _by_signs(claim, case, rest)):
+            return None
+        found.append(theorem)
+    return Theorem.by_sign(first, *found)
+
+
+def _kinks(claim: Statement) -> list[t.Term]:
+    """The single numbers whose signs decide a maximum, an absolute value or a case."""
+    found = [
+        term.argument
+        for term in t.subterms(*claim.terms)
+        if isinstance(term, t.Apply) and term.function in ("abs", "step")
+        if term.shape == t.SCALAR and term.free and term.free <= claim.free and not term.random
+        if not t.free_indices(term) and not t.free_variables(term)
+    ]
+    return list(dict.fromkeys(found))[:_MOST_KINKS]
+
+
+def _briefly(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
+    premises = relevant(claim, hypotheses)
+    proofs = _attempt(claim, premises, [{}], Effort.BRIEF, Effort.GLANCE)
+    return Theorem(proofs) if proofs else None
 
 
 def prove_at_a_glance(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
@@ -119,7 +191,7 @@ def _attempt(
     for case in split:
         try:
             proofs.append(Proof(claim, premises, case, work or effort))
-            if not ProofAttempt(proofs[-1]).run(effort):
+            if proofs[-1].goals and not ProofAttempt(proofs[-1]).run(effort):
                 return None
         except (Refused, TooLarge):
             return None

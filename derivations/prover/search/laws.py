@@ -27,13 +27,14 @@ def determinant_laws(known: FactBase, written: Sequence[t.Term]) -> None:
     proof, algebra = known.proof, known.algebra
     determinants = {head for head in known.heads() if head.kind == "det"}
     for term in written if determinants else ():
-        if term.shape[0] != term.shape[1] or t.free_indices(term):
+        if term.shape[0] != term.shape[1] or t.free_variables(term):
             continue
         for name, *parts in _splits(term):
             with suppress(Refused):
-                whole = algebra.determinant(proof.lowering.matrix(term, {}))
-                if not determinants.isdisjoint(heads_in(whole)):
-                    known.add(proof.law(name, *(proof.lowering.matrix(p, {}) for p in parts)))
+                for places in proof.lowering.each_value(t.free_indices(term)):
+                    whole, *halves = (proof.lowering.matrix(p, places) for p in (term, *parts))
+                    if not determinants.isdisjoint(heads_in(algebra.determinant(whole))):
+                        known.add(proof.law(name, *halves))
 
 
 def _splits(term: t.Term) -> Iterator[tuple[str, *tuple[t.Term, ...]]]:

@@ -41,8 +41,9 @@ def prove(
     theorem = (
         _as_written(claim, premises, known)
         or _by_analysis(claim, premises)
-        or _by_algebra(claim, premises, known, patient)
+        or _by_algebra(claim, premises, known, Effort.BRIEF)
         or _by_signs(claim, premises, _kinks(claim))
+        or (_by_algebra(claim, premises, known, Effort.THOROUGH) if patient else None)
     )
     if not theorem and isinstance(claim, t.Property) and claim.quality == "invertible":
         stronger = t.Property(claim.matrix, "positive definite")
@@ -64,13 +65,13 @@ def prove_from_nearest(claim: Statement, hypotheses: Sequence[Statement]) -> The
 
 
 def _by_algebra(
-    claim: Statement, premises: list[Statement], known: Sequence[Theorem], patient: bool
+    claim: Statement, premises: list[Statement], known: Sequence[Theorem], most: Effort
 ) -> Theorem | None:
     # The fewer premises a proof takes, the more its theorem says.
     choices = [premises, [*premises, *(lemma.statement for lemma in known)]][: 2 if known else 1]
-    plans: list[tuple[list[Statement], Effort]] = [([], Effort.GLANCE)] if premises else []
-    plans += product(choices, [Effort.BRIEF])
-    plans += product(choices, [Effort.THOROUGH] if patient else [])
+    plans: list[tuple[list[Statement], Effort]] = [*product(choices, [most])]
+    if premises and most == Effort.BRIEF:
+        plans.insert(0, ([], Effort.GLANCE))
     splits = list(_splits([claim, *premises]))
     for split in splits:
         for given, effort in plans:

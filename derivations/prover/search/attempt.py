@@ -46,7 +46,7 @@ class ProofAttempt:
         if effort >= Effort.BRIEF:
             stages += [self._enter_functions, self._invert_blocks, self._by_jensen]
             stages += [self._search_near]
-            stages += [self._factor_matrices, self._by_coefficients]
+            stages += [self._factor_matrices, self._by_coefficients, self._compare_exponents]
         if effort == Effort.THOROUGH:
             stages += [
                 self._strip_inverses,
@@ -177,6 +177,14 @@ class ProofAttempt:
         if found := [*self.equations.exponentiated(_GLANCE_ROUNDS), *self.equations.logarithms()]:
             self.known.add(found)
             self._simplify()
+
+    def _compare_exponents(self) -> None:
+        """As where a square is completed under an exponential."""
+        with self._sparing():
+            if found := list(self.equations.equal_exponentials(_QUICK_ROUNDS)):
+                self.known.add(found)
+                self._simplify()
+                self._glance()
 
     def _search_near(self) -> None:
         for head in heads_in(*(goal.poly for goal in self.proof.goals if goal.signs != NIL)):

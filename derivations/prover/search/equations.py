@@ -123,20 +123,24 @@ class EquationSearch:
 
     def exponentiated(self, rounds: int) -> Iterator[Fact]:
         """exp u = 1, for each u = 0 that speaks of logarithms or of the goals' exponents."""
-        algebra = self.algebra
-        zeros = [f for f in self.known.equations if any(map(is_logarithm, f.poly))]
+        yield from map(
+            self._raised, (f for f in self.known.equations if any(map(is_logarithm, f.poly)))
+        )
+        yield from self.equal_exponentials(rounds)
+
+    def equal_exponentials(self, rounds: int) -> Iterator[Fact]:
         parts = {exponential_part(m): None for goal in self.proof.goals for m in goal.poly}
         for first, second in islice(combinations(parts, 2), _MOST_VARIANTS):
-            if zero := self.prove(algebra.log({merge(first + invert(second)): fmpq(1)}), rounds):
-                zeros.append(zero)
-        for zero in zeros:
-            value = algebra.exp(zero.poly)
-            above = [Part(self.proof.tangent(zero.poly)), Part(zero)]
-            below = [
-                Part(self.proof.tangent(scale(zero.poly, -1)), scale(value, -1)),
-                Part(zero, value),
-            ]
-            yield self.proof.both(self.proof.combine(above), self.proof.combine(below))
+            gap = self.algebra.log({merge(first + invert(second)): fmpq(1)})
+            if zero := self.prove(gap, rounds) or self.by_coefficients(gap, rounds):
+                yield self._raised(zero)
+
+    def _raised(self, zero: Fact) -> Fact:
+        """exp u = 1 from u = 0, between its two tangents."""
+        proof, value = self.proof, self.algebra.exp(zero.poly)
+        above = [Part(proof.tangent(zero.poly)), Part(zero)]
+        below = [Part(proof.tangent(scale(zero.poly, -1)), scale(value, -1)), Part(zero, value)]
+        return proof.both(proof.combine(above), proof.combine(below))
 
     def _variants(self, poly: Poly) -> list[Variant]:
         """The goal, then the goal times each invertible matrix and each known denominator."""

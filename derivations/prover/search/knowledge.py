@@ -178,6 +178,8 @@ class FactBase:
 
     def _eliminate(self) -> bool:
         choices = []
+        # Under a determinant, B is best written as A⁻¹ if it is that, and not A⁻¹ as B.
+        determined = heads_in(*(b for h in self.heads() if h.kind == "det" for b in h.bodies))
         for number, fact in enumerate(self.facts):
             if fact.signs != NIL:
                 continue
@@ -186,12 +188,10 @@ class FactBase:
                 return True
             for atom, coefficient in self._solvable(fact.poly):
                 is_sampled = not self._sampled.isdisjoint(atom[0].detail[:1])
-                rank = (
-                    is_sampled,
-                    _SOLVED_FIRST.index(atom[0].kind),
-                    len(coefficient),
-                    len(fact.poly),
-                )
+                is_inverse = any(a[0].kind == "inverse" for m in fact.poly for a, _ in m)
+                is_first = is_inverse and atom[0].kind == "symbol" and atom[0] in determined
+                order = -1 if is_first else _SOLVED_FIRST.index(atom[0].kind)
+                rank = is_sampled, order, len(coefficient), len(fact.poly)
                 choices.append((rank, max(map(weight, coefficient)), number, -atom[0], atom))
         if not choices:
             return False

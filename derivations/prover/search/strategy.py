@@ -85,8 +85,12 @@ def _by_algebra(
 def _by_analysis(claim: Statement, premises: Sequence[Statement]) -> Theorem | None:
     """With the values of its integrals, series, limits and moments."""
     facts = analysis.lemmas(claim, premises, _briefly)
+    if not facts:
+        return None
+    if proofs := _attempt(claim, premises, [{}], Effort.GLANCE):
+        return Theorem(proofs)
     given = [*premises, *(fact.statement for fact in facts)]
-    if not facts or not (proofs := _attempt(claim, given, [{}], Effort.BRIEF, 2 * Effort.BRIEF)):
+    if not (proofs := _attempt(claim, given, [{}], Effort.BRIEF, 2 * Effort.BRIEF)):
         return None
     theorem = Theorem(proofs, facts)
     # The claim is not proved if the way to it needs more than the claim does.

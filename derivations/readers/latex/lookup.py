@@ -158,7 +158,7 @@ def _with_scripts(
             raise guesses.needs_declaration(name)
         return None
     entry = families.entry(state, term, own, picks, is_stated)
-    return entry and (entry, rest)
+    return None if entry is None else (entry, rest)
 
 
 def _implied(state: ReadState, name: Name) -> Term | None:

@@ -199,11 +199,15 @@ def sized_constant(node: Node) -> Name | None:
     return None
 
 
+def _is_acronym(letters: str) -> bool:
+    return _ACRONYM.fullmatch(letters) is not None
+
+
 def _acronyms(run: Run) -> list[str]:
     if sum(node.kind == "LETTER" and node.text.isupper() for node in run) < 2:
         return []
-    words = (node.text for node in merge_words(run, _ACRONYM.fullmatch) if node.kind == "WORD")
-    return [word for word in words if _ACRONYM.fullmatch(word)]
+    words = (node.text for node in merge_words(run, _is_acronym) if node.kind == "WORD")
+    return [word for word in words if _is_acronym(word)]
 
 
 def _indices(node: Node) -> list[str]:

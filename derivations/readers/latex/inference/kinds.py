@@ -124,7 +124,7 @@ class Kinds:
                 return _FLIPPED.get(kind, kind)
             case "sum":
                 kinds = list(map(self.of, form.parts))
-                return next((kind for kind in (*_SHAPED, "scalar") if kind in kinds), None)  # type: ignore[misc]
+                return next((kind for kind in (*_SHAPED, "scalar") if kind in kinds), None)
             case "product":
                 return self._of_product(form)
             case "variance" | "diagonal":

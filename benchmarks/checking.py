@@ -107,13 +107,27 @@ $$"""
     return text
 
 
-def page_seconds(sections):
+def proving_seconds(text, steps):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "page.md")
-        path.write_text(page(sections), encoding="utf-8")
+        path.write_text(text, encoding="utf-8")
         report, seconds = timed(check, path)
-    assert report.summary["proved"] == 3 * sections
+    assert report.summary["proved"] == steps
     return seconds
+
+
+def page_seconds(sections):
+    return proving_seconds(page(sections), 3 * sections)
+
+
+def linked_seconds(count):
+    """Each hypothesis shares a symbol with the one before, and each is used by a step."""
+    names = [f"a_{{{k}}}" for k in range(count + 1)]
+    text = rf"<!-- derivations: let {', '.join(names)} \in \mathbb{{R}} -->" + "\n\n"
+    for k in range(count):
+        text += f"<!-- derivations: assume {names[k + 1]} = {names[k]} + {k + 1} -->\n\n"
+        text += f"$$ 2 {names[k + 1]} = 2 {names[k]} + {2 * k + 2} $$\n\n"
+    return proving_seconds(text, count)
 
 
 def main():
@@ -134,6 +148,9 @@ def main():
     ]
     results = {case["id"]: ours(case) for case in cases}
     growth = statistics.median(cold(page_seconds, 200) / cold(page_seconds, 20) for _ in range(3))
+    linked = statistics.median(
+        cold(linked_seconds, 50) / cold(linked_seconds, 20) for _ in range(3)
+    )
     step = 1000 * statistics.median(seconds for _, seconds in results.values())
     speed_up = statistics.median(both)
     rows = [
@@ -150,11 +167,12 @@ def main():
         (f"Median speed-up on the {len(both)} that both prove", f"{speed_up:.1f}×", "at least 10×"),
         (f"Median time of a step, over {len(cases)} cases", f"{step:.1f} ms", "at most 10 ms"),
         ("Time for a page ten times as long", f"{growth:.1f}×", "at most 12×"),
+        ("Time for 50 linked hypotheses, against 20", f"{linked:.1f}×", "at most 4×"),
     ]
     print("| Measure | Result | Target |\n|---|--:|---|")
     for row in rows:
         print(f"| {' | '.join(row)} |")
-    return int(speed_up < 10 or step > 10 or growth > 12)
+    return int(speed_up < 10 or step > 10 or growth > 12 or linked > 4)
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ class ProofAttempt:
 
     def run(self, effort: Effort) -> bool:
         """Whether every goal was closed."""
-        stages: list[Callable[[], None]] = [self._gather, self._settle_signs, self._glance]
+        stages: list[Callable[[], None]] = [self._settle_signs, self._glance]
         if effort >= Effort.BRIEF:
             stages += [self._enter_functions, self._invert_blocks, self._by_jensen]
             stages += [self._search_near]
@@ -55,9 +55,11 @@ class ProofAttempt:
                 self._use_vanishing_squares,
             ]
         try:
+            self._gather()
             for stage in stages:
-                if self.proof.goals:
-                    stage()
+                with suppress(Refused):
+                    if self.proof.goals:
+                        stage()
         except Contradiction as contradiction:
             for goal in self.proof.goals:
                 self.proof.close(goal, contradiction.fact)
@@ -272,6 +274,8 @@ class ProofAttempt:
 
     def _vanishes(self, vector: Poly, depth: int = 0) -> Fact | None:
         proof, over = self.proof, variables(vector)
+        if not all(map(self.algebra.is_finite, over)):
+            return None
         square = proof.square(vector)
         small = self.order.prove(self.algebra.total(square.poly, over), NOT_POSITIVE, depth)
         if small is None:

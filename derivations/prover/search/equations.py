@@ -66,6 +66,7 @@ class EquationSearch:
         bound.update(heads_in(*(b for h in heads if h.kind != "sum" for b in h.bodies)))
         vectors = [h for h in heads if h.kind == "symbol" and len(h.parameters) == 1]
         vectors = [head for head in vectors if head not in bound]
+        vectors = [head for head in vectors if self.algebra.is_finite(head.parameters[0])]
         return self._stripped(poly, vectors, rounds) if vectors and self.inverses.laws else None
 
     def _stripped(self, poly: Poly, vectors: Sequence[Head], rounds: int) -> Fact | None:

@@ -110,7 +110,7 @@ class Forms:
         """Columns of the identity, which pick out a diagonal entry or, summed, a trace."""
         traced = [self.algebra.variable(d.matrix.rows[0]) for d in self.proof.definite]
         for index in self._free or traced:
-            if index % LENGTHS and index // LENGTHS != ROW:
+            if index % LENGTHS and index // LENGTHS != ROW and self.algebra.is_finite(index):
                 yield self.algebra.delta(index, with_serial(ROW, index))
 
     def _images(self, vector: Poly) -> Iterator[Poly]:

@@ -198,6 +198,10 @@ class FactBase:
         *_, number, _, atom = min(choices)
         fact = self.facts.pop(number)
         self.eliminated.add(atom[0])
+        if atom[0].kind == "symbol" and atom[0].symmetries:
+            # What a symmetric matrix equals is symmetric, which nothing else will say.
+            swap = dict(zip(atom[1], atom[1][::-1], strict=True))
+            self._keep(self.proof.combine([Part(fact), Part(fact, constant(-1), swap)]))
         if atom[0].kind == "inverse":
             # Once the inverse is gone, nothing else says what it was the inverse of.
             with suppress(Refused):

@@ -48,6 +48,8 @@ def edits(claim: Relation, kinds: Sequence[Kind]) -> Iterator[Edit]:
     """Kind by kind, the right side before the left, and outer ones first. Each result once."""
     sides: dict[Side, Term] = {"right": claim.right, "left": claim.left}
     places = [(side, site) for side, whole in sides.items() for site in sites(whole)]
+    # A sign that is written is a likelier slip than one before the first term.
+    places.sort(key=lambda place: summands(place[1].parent or claim.left)[:1] == (place[1].term,))
     seen = {claim}
     for kind in kinds:
         for side, site in places:

@@ -12,7 +12,7 @@ from derivations.evaluator import Indices, Matrix, Point, Real, chance, truth_at
 from derivations.evaluator.model import Cell, Form, Owner
 from derivations.evaluator.valuation import OUTCOME, Held
 from derivations.printing import plain, plain_name
-from derivations.prover.verdict import Counterexample, Value, _written
+from derivations.prover.verdict import Counterexample, Value, written
 from derivations.terms import ONE, SCALAR, Domain, Shape, Statement, Symbol, Term, Unknown
 
 _MAX_EXACT_BITS = 200
@@ -82,7 +82,7 @@ def _arguments(point: Point, key: object) -> list[str]:
 
 def _text(matrix: Matrix) -> str:
     shape = terms.Size(len(matrix)), terms.Size(len(matrix[0]))
-    return _written(_value(matrix, shape))
+    return written(_value(matrix, shape))
 
 
 def _function(point: Point, function: Unknown, cells: Mapping[Cell, Matrix]) -> Lines:

@@ -33,15 +33,15 @@ class Counterexample:
     def __str__(self) -> str:
         """As in "at n = 2, x = (1, 0), the left side is 1 and the right side is 1/2"."""
         values = ", ".join(
-            f"{plain_name(name)} = {_written(value)}" for name, value in self.values.items()
+            f"{plain_name(name)} = {written(value)}" for name, value in self.values.items()
         )
-        left, right = _written(self.left), _written(self.right)
+        left, right = written(self.left), written(self.right)
         sides = f"the left side is {left} and the right side is {right}"
         outcome = sides if right else f"the matrix is {left}"
         return f"at {values.replace('= ≈', '≈ ')}, {outcome}" if values else outcome
 
 
-def _written(value: Value) -> str:
+def written(value: Value) -> str:
     if isinstance(value, str):
         return value
     if all(isinstance(entry, str) for entry in value):

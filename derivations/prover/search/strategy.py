@@ -19,7 +19,7 @@ _NORMAL_FORM_WORK = 300_000
 _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
 _MOST_KINKS = 4
-_FEW_PREMISES = 5
+_FEW_PREMISES, _MANY_PREMISES = 5, 40
 
 
 def prove(
@@ -54,14 +54,13 @@ def prove(
 
 
 def prove_from_nearest(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
-    """From a few of many hypotheses, at a cost that does not grow with their number."""
-    premises = relevant(claim, hypotheses, _FEW_PREMISES)
-    if len(premises) == len(relevant(claim, hypotheses, _FEW_PREMISES + 1)):
-        return None
-    proofs = _attempt(claim, [], [{}], Effort.GLANCE) or _attempt(
-        claim, premises, [{}], Effort.GLANCE
-    )
-    return Theorem(proofs) if proofs else None
+    """From a few of many hypotheses, and then from more. Its cost does not grow with the page."""
+    taken = relevant(claim, hypotheses, _FEW_PREMISES)
+    every = relevant(claim, hypotheses, _MANY_PREMISES)
+    for premises in ([], taken, every) if taken != every else ():
+        if proofs := _attempt(claim, premises, [{}], Effort.GLANCE):
+            return Theorem(proofs)
+    return None
 
 
 def _by_algebra(

@@ -49,6 +49,11 @@ def last_step(folder, text, suffix=".md"):
         r"where $w_1, \ldots, w_m$ are non-negative.",
         r"Let $y \in \{0, 1\}$. // $$(1 - y)^2 = 1 - y$$",
         f"Let $X$ and $Y$ be independent random variables. // {PRODUCT}",
+        r"Let $X \sim N(\mu, \sigma^2)$. // $$2 E[X] + 1 = 2 \mu + 1$$",
+        r"Assume the model // $$X \sim N(\mu, \sigma^2).$$ // Then // $$2 E[X] = 2 \mu$$",
+        r"Let $X$ be a random variable, and let $m$ be the mean of $X$. // $$E[X - m] = 0$$",
+        r"Suppose $x > 0$. // $$x + x = 2x$$ // Suppose also $x < 1$. // $$x^2 < x$$",
+        f"If $x > 0$, // <!-- derivations: assume x > 0 --> // $$x + x = 2x.$$ // # B // {ROOT}",
     ],
 )
 def test_what_is_supposed_proves_a_step_and_is_listed(tmp_path, text):
@@ -88,6 +93,10 @@ def test_what_is_supposed_proves_a_step_and_is_listed(tmp_path, text):
         f"Suppose $x > 0$. // $$x + x = 2x$$ // Now suppose $x < 1$. // {ROOT}",
         f"Suppose $x > 0$. // $$x + x = 2x$$ // For any real $x$, // {ROOT}",
         f"Suppose $x > 0$. // $$x + x = 2x$$ // Let $x$ be a number. // {ROOT}",
+        f"Suppose $x > 0$. It is easy. Now suppose $x < 1$. // {ROOT}",
+        r"Let $x \in \mathbb{R}$. // $$x + 1 > x$$ // Suppose $X = x$. // $$E[X^2] = E[X]^2$$",
+        r"We will show that // $$X \sim N(0, 1).$$ // We have // $$2 E[X] = 0$$",
+        r"Let $X \sim N(0, \sigma)$. // $$2 \operatorname{Var}(X) = 2 \sigma$$",
         f"**Example:** Let $x > 0$. // $$x + x = 2x$$ // **Theorem:** // {ROOT}",
         f"**Theorem:** The number $x$ is positive. // **Proof:** // {ROOT}",
         f"{SHAPES} Assume that $A$ is skew symmetric. // {SWAP}",
@@ -117,6 +126,14 @@ def test_what_is_only_mentioned_or_has_lapsed_proves_nothing(tmp_path, text):
 )
 def test_what_is_not_read_holds_back_a_refutation(tmp_path, text):
     assert last_step(tmp_path, text).verdict == "undecided"
+
+
+def test_a_result_does_not_wait_for_later_prose(tmp_path):
+    text = (
+        r"Let $x, y \in \mathbb{R}$. // $$x + y = y + x$$ // $$x = |y|$$ // Suppose $x - |y| = 0$. "
+    )
+    steps = check(page_of(tmp_path, text + "// $$2x = 2|y|$$")).steps
+    assert steps[1].verdict != "proved"
 
 
 def test_words_that_are_read_leave_the_context_closed(tmp_path):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from itertools import pairwise
 
@@ -12,6 +13,8 @@ from derivations.checker.judging.displays import DisplayJudge, PendingResult
 from derivations.checker.judging.established import Established
 from derivations.checker.reading.names import PageNames
 from derivations.checker.reading.prose import ProseReader, prescan_prose
+from derivations.checker.reading.prose_in_force import InForce
+from derivations.checker.reading.prose_relations import RelationReader
 from derivations.checker.reading.prose_remarks import drawn, remarks
 from derivations.checker.reading.prose_sentences import Outline
 from derivations.checker.reading.steps import ParsedDisplay, parse_displays
@@ -39,18 +42,19 @@ def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
     displays = DisplayJudge(Established(names))
     by_number = {numbers[id(formula.display)]: formula for formula in formulas}
     said += drawn(outline.sentences, by_number)
-    prose = ProseReader(names, said, by_number, displays.known.assume, outline.words)
+    in_force = InForce(scope, displays.known.assume)
+    prose = ProseReader(names, said, RelationReader(in_force, said, by_number, outline.words))
     waiting: list[Finding | PendingResult] = []
     for item in items:
         if isinstance(item, ParsedDisplay):
             prose.advance(numbers[id(item.display)])
-            item.display.context.tied = prose.ties
+            item.display.context.tied = in_force.ties()
         elif isinstance(item, Directive):
             prose.advance(numbers[id(item)])
         if isinstance(item, Directive) and item.text.strip() == "reset":
-            yield from _settled(waiting, displays.known)
+            yield from _settled(waiting, displays.known, in_force)
             names.reset()
-            prose.reset()
+            in_force.tied.clear()
             displays = DisplayJudge(Established(names))
             continue
         outcomes = (
@@ -58,12 +62,19 @@ def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
             if isinstance(item, ParsedDisplay)
             else _other(item, displays)
         )
-        for outcome in outcomes:
-            if waiting or isinstance(outcome, PendingResult):
-                waiting.append(outcome)
-            else:
-                yield outcome
-    yield from _settled(waiting, displays.known)
+        with in_force.set_aside() if _is_marked_given(item) else nullcontext():
+            for outcome in outcomes:
+                if waiting or isinstance(outcome, PendingResult):
+                    waiting.append(outcome)
+                else:
+                    yield outcome
+    yield from _settled(waiting, displays.known, in_force)
+
+
+def _is_marked_given(item: Block | ParsedDisplay) -> bool:
+    if isinstance(item, ParsedDisplay):
+        return item.mark == "given"
+    return isinstance(item, Directive) and item.text.lstrip().startswith("assume")
 
 
 def _other(block: Block, displays: DisplayJudge) -> Iterator[Finding]:
@@ -90,7 +101,11 @@ def _follow(text: str, known: Established) -> None:
         raise DerivationsError("it contradicts the hypotheses before it, or can never hold")
 
 
-def _settled(waiting: list[Finding | PendingResult], known: Established) -> Iterator[Finding]:
+def _settled(
+    waiting: list[Finding | PendingResult], known: Established, in_force: InForce
+) -> Iterator[Finding]:
+    # A result may wait for a later given, but not for later prose.
+    in_force.end(lambda _: True)
     for each in waiting:
         yield _against_later_givens(each, known) if isinstance(each, PendingResult) else each
     waiting.clear()
@@ -99,12 +114,14 @@ def _settled(waiting: list[Finding | PendingResult], known: Established) -> Iter
 def _against_later_givens(result: PendingResult, known: Established) -> Finding:
     claim = result.claim
     place = claim.step.position
-    is_unchanged = [*known.assumed, *known.stationarity.conditions] == result.hypotheses
+    is_unchanged = {*known.assumed, *known.stationarity.conditions} <= {*result.hypotheses}
     if is_unchanged and not known.names.unread.given and not known.names.unread.condition:
         return result.as_it_stands
+    earlier = [each for each in result.hypotheses if each not in known.stationarity.conditions]
     try:
         verdict = judge_readings(
-            claim.readings, lambda read: known.judge(read, known.everything(read))
+            claim.readings,
+            lambda read: known.judge(read, [*dict.fromkeys([*earlier, *known.everything(read)])]),
         )
         found = claim.tempered(verdict)
     except DerivationsError as fault:

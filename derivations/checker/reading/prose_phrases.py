@@ -105,6 +105,8 @@ STARTS_AFRESH = words(
     r"(?:^|(?<=[,;] )|(?<=^but )|(?<=^now ))(?:otherwise|conversely|in general|more generally)"
     r"|general case|no longer|(?:drop|relax|remov|without)\w* (?:\w+ ){0,2}assumptions?"
 )
+ADDS = words(r"also|further(?:more)?|moreover|in addition|additionally")
+NEXT_CASE = words(r"now|next|finally|second(?:ly)?|alternatively|(?:let|suppose|assume) now")
 UNDECIDED = words(r"only if|iff|only when|equivalent|(?:exactly|precisely) when|either")
 STATEMENT_HEADS = {
     "theorem", "lemma", "proposition", "corollary", "claim", "conjecture", "definition", "example",

@@ -34,6 +34,7 @@ _GIVEN = phrases.words(r"given|conditional\w*|conditioned")
 class Remark:
     """A relation, or else what words call the names."""
 
+    sentence: Sentence
     line: int
     clause: Clause
     names: set[Name]
@@ -49,6 +50,16 @@ class Remark:
     is_introduced: bool = False
     """It is what a "let" or a "consider" brings in, and no part of its description."""
 
+    @property
+    def adds(self) -> bool:
+        """Its sentence goes on from what was supposed before."""
+        return bool(phrases.ADDS.search(self.sentence.text))
+
+    @property
+    def starts_anew(self) -> bool:
+        is_next = self.sentence.is_new_paragraph or phrases.NEXT_CASE.match(self.sentence.text)
+        return bool(is_next) and not self.adds
+
 
 def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
     for sentence, moods in clauses(sentences):
@@ -58,7 +69,7 @@ def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
         for at, formula in formulas.items():
             if _MAP.fullmatch(formula.latex):
                 line, latex = _line(sentence.maths[at]), formula.latex.rstrip(".,; ")
-                yield Remark(line, moods[at], set(), latex=latex, said={"map"})
+                yield Remark(sentence, line, moods[at], set(), latex=latex, said={"map"})
             elif formula.has_relation and not formula.indices:
                 yield from _relations(sentence, at, formulas, moods[at])
 
@@ -82,7 +93,9 @@ def drawn(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) 
                     reach = sentence.reach
                     clause = Clause("let", number, reach, reach, sentence.section, looks_back=False)
                     names = {*names_in(step.left)}
-                    yield Remark(step.position.line, clause, names, step.chain, spell(step.right))
+                    yield Remark(
+                        sentence, step.position.line, clause, names, step.chain, spell(step.right)
+                    )
 
 
 def _line(inline: Inline) -> int:
@@ -102,11 +115,11 @@ def _described(
     expressions = [each for each in own if not each.subjects and not each.has_relation]
     if said & {"function", "density"} and (called := [e.function for e in own if e.function]):
         # In "the function g(x)" it is g that is described.
-        yield Remark(line, clause, {*called}, subjects=called, said=said & _OF_FUNCTIONS)
+        yield Remark(sentence, line, clause, {*called}, subjects=called, said=said & _OF_FUNCTIONS)
     elif expressions and said - {"free"}:
         names = {name for each in expressions for name in each.mentioned}
         latex = expressions[0].latex if len(own) == 1 else ""
-        yield Remark(line, clause, names, latex=latex, said=said | {"unread"})
+        yield Remark(sentence, line, clause, names, latex=latex, said=said | {"unread"})
     if not subjects or not (said or clause.mood == "let"):
         return
     if _GIVEN.search(sentence.text, at) or expressions:
@@ -120,8 +133,12 @@ def _described(
     others = formulas[found.of].subjects if found.of is not None else []
     if found.of is not None and not others:
         said = {"unread"}
-    remark = Remark(line, clause, {*subjects}, None, "", subjects, said, found.size, others)
-    remark.is_introduced = found.is_predicate and _is_introduced(sentence.text, at)
+    remark = Remark(
+        sentence, line, clause, {*subjects}, None, "", subjects, said, found.size, others
+    )
+    remark.is_introduced = (
+        found.is_predicate and _is_introduced(sentence.text, at) and not remark.adds
+    )
     yield remark
 
 
@@ -142,7 +159,7 @@ def _relations(
     )
     parts = [chain for chain in formula.chains if chain.kind != "index"]
     if not parts or not all(chain.signs for chain in parts):
-        yield Remark(line, clause, written.mentioned, said={"unread"})
+        yield Remark(sentence, line, clause, written.mentioned, said={"unread"})
         return
     if is_limited or not all(map(is_plainly_stated, parts)):
         clause = clause if clause.mood == "denial" else replace(clause, mood="aside")
@@ -153,7 +170,9 @@ def _relations(
     is_new = _is_introduced(text, at)
     for chain in parts:
         names = {name for side in sides(chain) for name in names_in(side)}
-        yield Remark(line, clause, names, chain, latex, is_named=is_named, is_introduced=is_new)
+        yield Remark(
+            sentence, line, clause, names, chain, latex, is_named=is_named, is_introduced=is_new
+        )
 
 
 def _is_limited(text: str, at: int, formulas: dict[int, InlineFormula]) -> bool:

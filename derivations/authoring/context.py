@@ -99,6 +99,10 @@ class Context:
         names = ", ".join(map(str, narrower.values()))
         return Verdict("undecided", None, f"no counterexample meets the assumptions on {names}")
 
+    def is_narrowed(self, term: Term) -> bool:
+        """Whether SymPy allows it only some real values, as it does an integer."""
+        return "_translator" in vars(self) and term in self._translator.narrower
+
     def learn(self, *terms: Term) -> None:
         self._unseen += terms
         for part in subterms(*terms):

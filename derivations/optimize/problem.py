@@ -10,6 +10,7 @@ from typing import NamedTuple
 from derivations.algebra.tidying import tidy
 from derivations.authoring.context import Context
 from derivations.optimize import losses
+from derivations.printing import plain
 from derivations.terms import (
     SCALAR,
     Apply,
@@ -48,6 +49,10 @@ def read(
     with _reading("an unknown"):
         unknowns = list(dict.fromkeys(map(known.term, wrt)))
     hypotheses += known.implied
+    for unknown in filter(known.is_narrowed, unknowns):
+        raise DerivationsError(
+            f"the unknown {plain(unknown)} must range over the reals, but its SymPy symbol does not"
+        )
 
     roots = [root for unknown in unknowns if (root := _root_of(unknown))]
 

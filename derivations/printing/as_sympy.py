@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -56,11 +58,71 @@ def held(term: Term) -> Any:
 def _held(term: Term, originals: frozenset[Any]) -> Any:
     """Equal terms from SymPy symbols with other assumptions are held apart."""
     if term.shape == SCALAR:
-        symbol = sympy.Dummy(term.latex(), real=True)
+        symbol = _HeldScalar(term.latex(), real=True)
     else:
-        symbol = sympy.MatrixSymbol(f"{term.latex()}#{len(HELD)}", *map(_size, term.shape))
+        symbol = _HeldMatrix(f"{term.latex()}#{len(HELD)}", *map(_size, term.shape))
     HELD[symbol] = term
     return symbol
+
+
+def _hidden(symbol: Any) -> set[Any]:
+    """The symbols that a held term depends on, in each guise that they may have in SymPy."""
+    found = set()
+    for part in HELD[symbol].free if symbol in HELD else ():
+        if isinstance(part, Symbol | Index):
+            name = _name(part.name)
+            found.add(held(part))
+            found |= getattr(part.name, "original", sympy.S.One).free_symbols
+            found |= {sympy.Symbol(name, **dict.fromkeys(facts, True)) for facts in _GUISES}
+            if part.shape != SCALAR:
+                found.add(sympy.MatrixSymbol(name, *map(_size, part.shape)))
+    return found - {symbol}
+
+
+_GUISES = (), ("real",), ("positive",), ("integer",), ("integer", "positive")
+
+
+class _Held:
+    """SymPy would take a bare symbol for a constant, and differentiate it to 0."""
+
+    @property
+    def free_symbols(self) -> set[Any]:
+        return {self, *_hidden(self)}
+
+    def _depends_on(self, other: Any) -> bool:
+        # An entry depends on its subscript too, which is not what varies.
+        whole = getattr(other, "parent", getattr(getattr(other, "base", other), "label", other))
+        return whole in _hidden(self)
+
+    def _refuse_if_hidden(self, other: Any) -> None:
+        if self._depends_on(other):
+            raise DerivationsError(
+                f"SymPy cannot see {other} inside {HELD[self].latex()}: use d.differentiate() "
+                "or at(), or write the name out with to_sympy()"
+            )
+
+    def _eval_subs(self, old: Any, new: Any) -> None:
+        self._refuse_if_hidden(old)
+
+
+class _HeldScalar(_Held, sympy.Dummy):  # type: ignore[misc]
+    def _eval_derivative(self, variable: Any) -> Any:
+        """None leaves the derivative standing, for the kernel to work out."""
+        return None if self._depends_on(variable) else super()._eval_derivative(variable)
+
+    def _eval_derivative_matrix_lines(self, variable: Any) -> Any:
+        self._refuse_if_hidden(variable)
+        return super()._eval_derivative_matrix_lines(variable)
+
+
+class _HeldMatrix(_Held, sympy.MatrixSymbol):  # type: ignore[misc]
+    def _eval_derivative(self, variable: Any) -> Any:
+        self._refuse_if_hidden(variable)
+        return super()._eval_derivative(variable)
+
+    def _eval_derivative_matrix_lines(self, variable: Any) -> Any:
+        self._refuse_if_hidden(variable)
+        return super()._eval_derivative_matrix_lines(variable)
 
 
 def awaits_sum(expression: Any) -> bool:
@@ -89,77 +151,36 @@ class _SympyWriter:
         self._bound: dict[Index, Any] = {}
 
     def write(self, term: Term) -> Any:
-        match term:
-            case terms.Number(value):
-                return sympy.Rational(value)
-            case terms.Constant(name):
-                return sympy.E if name == "e" else sympy.pi
-            case terms.Dimension(name):
-                return _size(Size.named(name))
-            case Index(name):
-                return self._bound.get(term, sympy.Symbol(_name(name), integer=True))
-            case Symbol(name, shape):
-                if shape == SCALAR:
-                    return sympy.Symbol(_name(name), real=True)
-                return sympy.MatrixSymbol(_name(name), *map(_size, shape))
-            case terms.Identity(size):
-                return sympy.Identity(_size(size)) if size != ONE else sympy.S.One
-            case terms.Filled(entry, shape):
-                filled = (sympy.ZeroMatrix, sympy.OneMatrix)[entry](*map(_size, shape))
-                return sympy.Integer(entry) if shape == SCALAR else filled
-            case terms.Variable() | terms.Call() | terms.Scoped() | terms.Expectation():
-                raise DerivationsError("unknown functions, integrals and means do not go to SymPy")
-            case terms.Entry():
-                return self._entry(term)
-            case terms.Binder():
-                return self._binder(term)
-            case terms.Mul():
-                *scalars, last = map(self._run, term.chains())
-                return sympy.Mul(*scalars) * last
-            case terms.At(body, values):
-                old, new = (
-                    [self.write(part) for part in side] for side in zip(*values, strict=True)
-                )
-                return sympy.Subs(self.write(body), old, new)
-            case terms.Block(rows):
-                if all(block.shape == SCALAR for row in rows for block in row):
-                    return sympy.ImmutableMatrix([list(map(self.write, row)) for row in rows])
-                return sympy.BlockMatrix([list(map(self._matrix, row)) for row in rows])
-        return self._operation(term, *map(self.write, children(term)))
+        return _NODES[type(term)](self, term)
 
-    def _operation(self, term: Term, first: Any, *rest: Any) -> Any:
-        is_scalar = children(term)[0].shape == SCALAR
-        match term:
-            case terms.Add():
-                return sum(rest, first)
-            case terms.Neg():
-                return -first
-            case terms.Div():
-                return first / rest[0]
-            case terms.Power():
-                return first ** rest[0] if is_scalar else sympy.MatPow(first, rest[0])
-            case terms.Apply(function):
-                return (
-                    SYMPY_FUNCTIONS[function](first)
-                    if is_scalar
-                    else first.applyfunc(SYMPY_FUNCTIONS[function])
-                )
-            case terms.Hadamard():
-                return first * rest[0] if is_scalar else sympy.HadamardProduct(first, rest[0])
-            case terms.Norm():
-                return abs(first) if is_scalar else sympy.sqrt(sympy.Trace(first.T * first))
-            case terms.Derivative():
-                return sympy.Derivative(first, rest[0])
-            case terms.Diag(argument) if not is_scalar:
-                is_column = argument.shape[1] == ONE
-                return sympy.DiagMatrix(first) if is_column else sympy.DiagonalOf(first)
-        operation = {
-            terms.Transpose: sympy.transpose,
-            terms.Trace: sympy.Trace,
-            terms.Determinant: sympy.Determinant,
-            terms.Diag: sympy.DiagMatrix,
-        }[type(term)]
-        return first if is_scalar else operation(first)
+    def _symbol(self, term: Symbol) -> Any:
+        if term.shape == SCALAR:
+            return sympy.Symbol(_name(term.name), real=True)
+        return sympy.MatrixSymbol(_name(term.name), *map(_size, term.shape))
+
+    def _filled(self, term: terms.Filled) -> Any:
+        filled = (sympy.ZeroMatrix, sympy.OneMatrix)[term.entry](*map(_size, term.shape))
+        return sympy.Integer(term.entry) if term.shape == SCALAR else filled
+
+    def _product(self, term: terms.Mul) -> Any:
+        *scalars, last = map(self._run, term.chains())
+        return sympy.Mul(*scalars) * last
+
+    def _at(self, term: terms.At) -> Any:
+        old, new = ([self.write(part) for part in side] for side in zip(*term.values, strict=True))
+        return sympy.Subs(self.write(term.body), old, new)
+
+    def _block(self, term: terms.Block) -> Any:
+        if all(block.shape == SCALAR for row in term.rows for block in row):
+            return sympy.ImmutableMatrix([list(map(self.write, row)) for row in term.rows])
+        return sympy.BlockMatrix([list(map(self._matrix, row)) for row in term.rows])
+
+    def _applied(self, term: terms.Apply) -> Any:
+        function, argument = SYMPY_FUNCTIONS[term.function], self.write(term.argument)
+        return function(argument) if term.shape == SCALAR else argument.applyfunc(function)
+
+    def _refused(self, term: Term) -> Any:
+        raise DerivationsError("unknown functions, integrals and means do not go to SymPy")
 
     def _matrix(self, term: Term) -> Any:
         written = self.write(term)
@@ -202,3 +223,57 @@ class _SympyWriter:
         return {terms.Sum: sympy.Sum, terms.Product: sympy.Product}[type(term)](
             body, (index, first, last)
         )
+
+
+_Row = Callable[[_SympyWriter, Any], Any]
+
+
+def _operation(on_scalars: Callable[..., Any], on_matrices: Callable[..., Any] | None = None) -> _Row:
+    """The row of a node that SymPy builds from its written children."""
+
+    def row(writer: _SympyWriter, term: Term) -> Any:
+        is_scalar = children(term)[0].shape == SCALAR
+        build = on_scalars if is_scalar else on_matrices or on_scalars
+        return build(*map(writer.write, children(term)))
+
+    return row
+
+
+def _same(scalar: Any) -> Any:
+    return scalar
+
+
+_NODES: Table[type[Term], _Row] = Table(
+    "writing SymPy",
+    {
+        terms.Number: lambda w, t: sympy.Rational(t.value),
+        terms.Constant: lambda w, t: sympy.E if t.name == "e" else sympy.pi,
+        terms.Dimension: lambda w, t: _size(Size.named(t.name)),
+        Index: lambda w, t: w._bound.get(t, sympy.Symbol(_name(t.name), integer=True)),
+        Symbol: _SympyWriter._symbol,
+        terms.Named: lambda w, t: w.write(t.value),
+        terms.Identity: lambda w, t: sympy.Identity(_size(t.size)) if t.size != ONE else sympy.S.One,
+        terms.Filled: _SympyWriter._filled,
+        terms.Entry: _SympyWriter._entry,
+        (terms.Sum, terms.Product, terms.Stack): _SympyWriter._binder,
+        terms.Mul: _SympyWriter._product,
+        terms.At: _SympyWriter._at,
+        terms.Block: _SympyWriter._block,
+        terms.Apply: _SympyWriter._applied,
+        terms.Add: _operation(lambda first, *rest: sum(rest, first)),
+        terms.Neg: _operation(operator.neg),
+        terms.Div: _operation(operator.truediv),
+        terms.Power: _operation(operator.pow, sympy.MatPow),
+        terms.Hadamard: _operation(operator.mul, sympy.HadamardProduct),
+        terms.Norm: _operation(abs, lambda x: sympy.sqrt(sympy.Trace(x.T * x))),
+        terms.Derivative: _operation(sympy.Derivative),
+        terms.Diag: _operation(
+            _same, lambda x: sympy.DiagMatrix(x) if x.cols == 1 else sympy.DiagonalOf(x)
+        ),
+        terms.Transpose: _operation(_same, sympy.transpose),
+        terms.Trace: _operation(_same, sympy.Trace),
+        terms.Determinant: _operation(_same, sympy.Determinant),
+        (terms.Variable, terms.Call, terms.Integral, terms.Operator): _SympyWriter._refused,
+        terms.Expectation: _SympyWriter._refused,
+    },
+)

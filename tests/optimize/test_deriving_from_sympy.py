@@ -48,7 +48,7 @@ def test_a_constraint():
     ("loss", "cause"),
     [
         (sp.Abs(a - 1), "kink"),
-        (sp.sin(a), "cannot express SymPy's sin"),
+        (sp.besselj(0, a), "cannot express SymPy's besselj"),
         (sp.Sum((u[k] - a) ** 2, (k, 1, sp.oo)), "oo"),
         (sp.Eq(a, a), "collapsed"),
     ],
@@ -91,3 +91,45 @@ def test_an_assumption_survives_our_own_constructors_and_operators():
     assert dv.verify(a + s > a).status == "proved"
     assert dv.verify(a + k**2 >= a + k).status == "undecided"
     assert dv.verify(a + k**2 > a + k).status == "refuted"
+
+
+def test_sympy_differentiates_through_a_name():
+    d = dv.Derivation("residual")
+    r = d.define("r", b - 2 * a)
+    slope = sp.diff(sp.sympify(r) ** 2 + a, a)
+    assert dv.verify(dv.Eq(slope, 1 - 4 * r))
+    assert sp.diff(r, sp.Symbol("other")) == 0
+    with pytest.raises(dv.DerivationsError, match="cannot see a inside r"):
+        sp.sympify(r).subs(a, 1)
+
+
+def test_sympy_does_not_take_a_named_matrix_for_a_constant():
+    w = sp.MatrixSymbol("w", 3, 1)
+    r = sp.sympify(dv.Derivation("residual").define("r", 2 * w))
+    with pytest.raises(dv.DerivationsError, match="cannot see w inside r"):
+        sp.diff(r.T * r + w.T * w, w)
+
+
+def test_a_whole_number_is_no_unknown():
+    whole = sp.Symbol("m", integer=True)
+    with pytest.raises(dv.DerivationsError, match="must range over the reals"):
+        dv.derive((whole - sp.S.Half) ** 2, [whole])
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "cause"),
+    [
+        (sp.MatrixSymbol("beta", 2, 2), sp.MatrixSymbol(r"\beta", 2, 2), "two different"),
+        (sp.MatrixSymbol("a", 1, 1)[0, 0], a, "two different"),
+        (sp.Float("0.10000000000000000000001", 30) * a, a / 10, "rounded float"),
+        (sp.Derivative(a**2, (a, sp.Symbol("r", integer=True))), 2 * a, "order"),
+    ],
+)
+def test_what_sympy_holds_apart_is_not_proved_equal(left, right, cause):
+    with pytest.raises(dv.DerivationsError, match=cause):
+        dv.verify(sp.Eq(left, right, evaluate=False))
+
+
+def test_a_letter_outside_its_sum_has_no_range():
+    total = sp.Sum(u[k], (k, 1, sp.Symbol("N", integer=True, positive=True)))
+    assert not dv.verify(sp.Eq(total + k, total + sp.Abs(k), evaluate=False))

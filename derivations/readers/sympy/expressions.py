@@ -66,6 +66,8 @@ class Translator:
         self._ranges: dict[Any, tuple[Any, Any]] = {}
         self._axes: dict[tuple[str, int], tuple[Any, Any]] = {}
         self._bound: dict[Any, tuple[Index, int]] = {}
+        self._loose: set[Any] = set()
+        """The symbols in subscripts that no sum binds."""
 
     def learn(self, expression: Any) -> None:
         """Note which symbols are sizes, and how far each subscript runs."""
@@ -114,6 +116,8 @@ class Translator:
         elif isinstance(part, sympy.Indexed):
             for axis, subscript in enumerate(part.indices):
                 self._widen((part.base.name, axis), subscript, ranges)
+        if isinstance(part, sympy.Indexed | MatrixElement | matrices.MatrixSlice):
+            self._loose.update({s for at in part.args[1:] for s in at.free_symbols} - ranges.keys())
         self._sizes.update(s.name for end in extents for s in sympy.sympify(end).free_symbols)
         for argument in getattr(part, "args", ()):
             self._survey(argument, ranges)
@@ -156,6 +160,8 @@ class Translator:
             case sympy.Rational():
                 return as_term(Fraction(part.p, part.q))
             case sympy.Float():
+                if part != sympy.Float(f"{float(part):.15g}", precision=part._prec):
+                    raise DerivationsError(f"{part} is a rounded float: write it as a Rational")
                 return as_term(float(part))
             case sympy.NumberSymbol() if part in (sympy.E, sympy.pi):
                 return terms.Constant("e" if part is sympy.E else "pi")
@@ -178,6 +184,8 @@ class Translator:
             case sympy.Sum() | sympy.Product():
                 return self._binder(part, list(part.limits))
             case sympy.Derivative():
+                if not all(count.is_Integer for _, count in part.variable_count):
+                    raise DerivationsError(f"the order of {part} must be a number")
                 result = self._term(part.expr)
                 for variable in part.variables:
                     result = terms.Derivative(result, self._term(variable))
@@ -204,7 +212,7 @@ class Translator:
     def _matrix(self, part: Any) -> Term:
         match part:
             case sympy.MatrixSymbol():
-                return terms.Symbol(spelled(part.name), self._shape(part))
+                return self._unique(terms.Symbol(spelled(part.name), self._shape(part)), part)
             case sympy.Identity():
                 return terms.Identity(self._size(part.rows))
             case sympy.ZeroMatrix() | sympy.OneMatrix():
@@ -305,7 +313,9 @@ class Translator:
         return self._index(symbol, *self._ranges[symbol]) if symbol in self._ranges else None
 
     def _symbol(self, symbol: Any) -> Term:
-        if running := self._running(symbol):
+        # Outside its sum, a letter keeps that range only if it also picks an entry there.
+        is_index = symbol in self._bound or symbol in self._loose or isinstance(symbol, sympy.Idx)
+        if is_index and (running := self._running(symbol)):
             return running[0] - running[1] if running[1] else running[0]
         symbol = symbol.label if isinstance(symbol, sympy.Idx) else symbol
         if symbol.name in self._sizes or (symbol.is_integer and symbol.is_positive):
@@ -318,13 +328,17 @@ class Translator:
         suffix = f"_{{{symbol.dummy_index}}}" if symbol.is_Dummy else ""
         return self._assumed(terms.Symbol(SympyName.of(symbol, suffix)), symbol)
 
-    def _admit(self, term: Term, original: Any) -> Term:
-        require_real(original)
+    def _unique(self, term: Term, original: Any) -> Term:
         first = self._originals.setdefault(term, original)
         if first != original or first.assumptions0 != original.assumptions0:
             raise DerivationsError(
                 f"two different SymPy symbols are named {original}: use one, or rename the other"
             )
+        return term
+
+    def _admit(self, term: Term, original: Any) -> Term:
+        require_real(original)
+        self._unique(term, original)
         if is_narrower(original, is_size=isinstance(term, terms.Dimension)):
             self.narrower[term] = original
         return term

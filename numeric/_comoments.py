@@ -48,6 +48,17 @@ class Comoments:
         """[X y]ᵀ W [X y]."""
         return self.comoment + self.weight * self.mean @ self.mean.T
 
+    def among(self, columns: list[int]) -> "Comoments":
+        square = np.ix_(columns, columns)
+        return Comoments(
+            self.weight,
+            self.origin[columns],
+            self.offset[columns],
+            self.comoment[square],
+            self.offset_size[columns],
+            self.comoment_size[square],
+        )
+
     @np.errstate(all="ignore")
     def merged(self, other: "Comoments") -> "Comoments":
         if not (self.weight and other.weight):

@@ -1,7 +1,7 @@
 """Dask arrays and frames, reduced chunk by chunk on Dask's own scheduler."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any
@@ -21,8 +21,8 @@ Lengths = list[int]
 class Chunks:
     """X, y and the weights, cut at the same rows. Any of them may be held in memory instead."""
 
-    def __init__(self, X: Any, y: Any, weights: Any, name: str) -> None:
-        self._names = _inputs.column_names(X)
+    def __init__(self, X: Any, y: Any, weights: Any, name: str, targets: Sequence[str]) -> None:
+        self._block = partial(RowBlock.of, names=_inputs.column_names(X), targets=targets)
         given = {name: X, "y": y} | ({} if weights is None else {"weights": weights})
         parts = _measurements.dask_parts(given)
         [lengths] = lib.compute({k: _lengths(given[k], each, k) for k, each in parts.items()})
@@ -44,19 +44,22 @@ class Chunks:
         self._first_rows = list(accumulate(rows[:-1], initial=0))
 
     def reduce(self, summarise: Callable[[RowBlock], Any], merge: Callable[[Any, Any], Any]) -> Any:
-        task = lib.delayed(partial(_summary, summarise, self._names))
+        task = lib.delayed(partial(_summary, summarise, self._block))
         parts = (
             task(row, *chunk) for row, chunk in zip(self._first_rows, self._chunks, strict=True)
         )
         return merge_pairwise(parts, lib.delayed(merge)).compute()
 
 
-def map_rows(function: Callable[[Any], Any], X: Any) -> Any:
-    """A lazy vector, from a function that gives one number for each row."""
+def map_rows(function: Callable[[Any], Any], X: Any, width: int | None = None) -> Any:
+    """A lazy array, from a function that gives each row one number, or `width` of them."""
+    meta = np.empty((0, width) if width else 0)
     if hasattr(X, "map_partitions"):
-        return X.map_partitions(function, meta=np.empty(0))
+        return X.map_partitions(function, meta=meta)
     matrix = _measurements.matrix_of(X, "X").rechunk({1: -1})
-    return matrix.map_blocks(function, drop_axis=1, meta=np.empty(0))
+    if width:
+        return matrix.map_blocks(function, chunks=(matrix.chunks[0], (width,)), meta=meta)
+    return matrix.map_blocks(function, drop_axis=1, meta=meta)
 
 
 def _held(values: Any, name: str) -> Any:
@@ -95,8 +98,8 @@ def _rows(name: str, start: int, stop: int, *parts: Any) -> Any:
 
 def _summary(
     summarise: Callable[[RowBlock], Any],
-    names: tuple[str, ...] | None,
+    block: Callable[..., RowBlock],
     first_row: int,
     *arrays: Any,
 ) -> Any:
-    return summarise(RowBlock.of(*arrays, names=names, first_row=first_row))
+    return summarise(block(*arrays, first_row=first_row))

@@ -14,7 +14,15 @@ import numpy as np
 from . import _formulas
 from ._gram import Gram
 from ._inputs import Array
-from ._regression import FLOOR, TOLERANCE, Estimate, Regression, dependence, rounding_shares
+from ._regression import (
+    FLOOR,
+    TOLERANCE,
+    Estimate,
+    Regression,
+    correlation_of,
+    dependence,
+    rounding_shares,
+)
 
 # python-flint's stubs do not cover its matrices and balls.
 lib: Any = flint
@@ -43,7 +51,7 @@ def solve_exact(problem: Regression, gram: Gram, refuse_rounding: bool) -> Estim
     bits = 2 * STATISTICS_BITS
     while not (spread := _inverse(XtX + identity * ridge, mean[:p], bits)):
         bits *= 2
-    inverse, leverage = spread
+    inverse, response, leverage = spread
     with lib.ctx.workprec(2 * STATISTICS_BITS):
         if refuse_rounding:
             _refuse_rounding(problem, inverse, squares[1:-1])
@@ -52,12 +60,15 @@ def solve_exact(problem: Regression, gram: Gram, refuse_rounding: bool) -> Estim
         factors = [leverage + int(problem.fit_intercept) / weight, *np.diag(inverse)]
         stderr = np.array([float((variance * factor).sqrt()) for factor in factors])
         residual_sd = float(variance.sqrt())
+        roots = np.array([lib.arb(factor).sqrt() for factor in factors], dtype=object)
+        with np.errstate(invalid="ignore"):
+            correlation = correlation_of(factors[0], response, inverse, roots)
     values = [
         _rounded(value, squares[-1], square)
         for value, square in zip([intercept, *theta[:, 0]], squares[:-1], strict=True)
     ]
     r_squared = _float(1 - error / yty.item()) if yty.item() else math.nan
-    return Estimate(np.array(values), stderr, residual_sd, r_squared, "exact")
+    return Estimate(np.array(values), stderr, correlation, residual_sd, r_squared, "exact")
 
 
 def _rational(integer: int, exponent: int) -> Any:
@@ -89,15 +100,16 @@ def _first_relation(XtX: Array) -> list[int]:
     return [*(j for j in range(last) if reduced[j, last] != 0), last]
 
 
-def _inverse(A: Array, mean: Array, bits: int) -> tuple[Array, Any] | None:
-    """A⁻¹ and meanᵀ A⁻¹ mean as rigorous balls, or None if `bits` leaves them too wide."""
+def _inverse(A: Array, mean: Array, bits: int) -> tuple[Array, Array, Any] | None:
+    """A⁻¹, meanᵀA⁻¹ and meanᵀA⁻¹mean as rigorous balls. None if `bits` leaves them too wide."""
     with lib.ctx.workprec(bits):
         inverse = lib.arb_mat(lib.fmpq_mat(A.tolist())).inv(nonstop=True)
         column = lib.arb_mat(lib.fmpq_mat(mean.tolist()))
-        leverage = (column.transpose() * inverse * column)[0, 0]
+        response = column.transpose() * inverse
+        leverage = (response * column)[0, 0]
     balls = np.array(inverse.tolist(), dtype=object)
     if all(ball.rel_accuracy_bits() >= STATISTICS_BITS for ball in [leverage, *np.diag(balls)]):
-        return balls, leverage
+        return balls, np.array(response.entries(), dtype=object), leverage
     return None
 
 

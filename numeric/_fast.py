@@ -11,7 +11,7 @@ import numpy as np
 from . import _formulas
 from ._comoments import Comoments
 from ._inputs import Array, Floats
-from ._regression import FLOOR, TOLERANCE, Estimate, Regression, rounding_shares
+from ._regression import FLOOR, TOLERANCE, Estimate, Regression, correlation_of, rounding_shares
 from ._residuals import UNIT, Residuals, residual_squares, residuals_of
 from ._rows import Rows
 
@@ -182,7 +182,10 @@ class _System:
         variance = estimate.squares / freedom if freedom > 0 else np.nan
         stderr = np.sqrt(variance * self.variances)
         r_squared = float(1 - estimate.squares / self.C[-1, -1])
-        return Estimate(estimate.values, stderr, float(np.sqrt(variance)), r_squared, method)
+        roots = np.sqrt(self.variances)
+        correlation = correlation_of(self.variances[0], self.response[0], self.inverse, roots)
+        residual_sd = float(np.sqrt(variance))
+        return Estimate(estimate.values, stderr, correlation, residual_sd, r_squared, method)
 
 
 def _fractions(values: Floats) -> Array:

@@ -38,6 +38,10 @@ class Gram:
         mine, theirs = (g.integers << (g.exponents - low).astype(object) for g in (self, other))
         return Gram(mine + theirs, low)
 
+    def among(self, columns: list[int]) -> "Gram":
+        square = np.ix_(columns, columns)
+        return Gram(self.integers[square], self.exponents[square])
+
     def about_mean(self) -> tuple[float, "Gram"]:
         """For the powers of one x: a float c at its mean, and the Gram of the powers of x − c."""
         low, degree = int(self.exponents.min()), len(self.integers) - 2

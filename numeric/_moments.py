@@ -1,5 +1,6 @@
 """Least squares on data that arrives in chunks."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -85,6 +86,14 @@ class Moments:
             moments._rounded_input = not table.fits_float64()
         return moments
 
+    def _response(self, width: int, column: int) -> "Moments":
+        """Those of the first `width` columns of [X y] as X, and one of the others as y."""
+        own, kept = copy(self), [*range(width), width + column]
+        own._columns = self._columns and self._columns.first(width)
+        own._comoments = self._comoments and self._comoments.among(kept)
+        own._gram = self._gram and self._gram.among([0, *(k + 1 for k in kept)])
+        return own
+
     def _fit(
         self,
         fit_intercept: bool,
@@ -109,12 +118,14 @@ class Moments:
         return Fit.of(problem, solution) if solution else None
 
 
-def rows_of(X: Any, y: Any, weights: Any = None, name: str = "X") -> Rows:
+def rows_of(
+    X: Any, y: Any, weights: Any = None, name: str = "X", targets: Sequence[str] = ()
+) -> Rows:
     if any(map(_measurements.is_dask, (X, y, weights))):
         from ._dask import Chunks
 
-        return Chunks(X, y, weights, name)
-    return RowBlock.of(X, y, weights, name)
+        return Chunks(X, y, weights, name, targets)
+    return RowBlock.of(X, y, weights, name, targets=targets)
 
 
 def moments_of(rows: Rows, exact: bool) -> Moments:

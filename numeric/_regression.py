@@ -56,9 +56,18 @@ class Estimate:
 
     values: Floats
     stderr: Floats
+    correlation: Floats
+    """Of the values. Unlike their covariance, it cannot leave the range of float64."""
     residual_sd: float
     r_squared: float
     method: Literal["fast", "refined", "exact"]
+
+
+def correlation_of(leverage: Any, response: Any, inverse: Any, roots: Any) -> Floats:
+    """From the blocks of the inverse of [1 X]ᵀW[1 X], and the roots of its diagonal."""
+    whole = np.empty((len(roots), len(roots)), dtype=inverse.dtype)
+    whole[0, 0], whole[0, 1:], whole[1:, 0], whole[1:, 1:] = leverage, -response, -response, inverse
+    return np.asarray(whole / roots / roots[:, None], dtype=np.float64)
 
 
 def dependence(

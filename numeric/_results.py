@@ -1,6 +1,7 @@
 """What the solvers return."""
 
 import html
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self, cast
 
@@ -95,6 +96,7 @@ class Fit(Linear):
     r_squared: float
     method: Literal["fast", "refined", "exact"]
     _problem: Regression
+    _correlation: Floats
 
     @classmethod
     def of(cls, problem: Regression, solution: Estimate) -> Self:
@@ -110,6 +112,7 @@ class Fit(Linear):
             solution.r_squared,
             solution.method,
             problem,
+            solution.correlation,
         )
 
     @property
@@ -117,13 +120,65 @@ class Fit(Linear):
         """The number of rows, without those of zero weight."""
         return self._problem.observations
 
+    def _terms(self, intercept: Any, coef: Any) -> Array:
+        """One for each row of the table: the intercept comes first, if it was fitted."""
+        return np.concatenate([[intercept], coef])[int(not self._problem.fit_intercept) :]
+
+    @property
+    def _values(self) -> Floats:
+        return self._terms(self.intercept, self.coef)
+
+    @property
+    def _stderr(self) -> Floats:
+        return self._terms(self.intercept_stderr, self.coef_stderr)
+
+    @property
+    def covariance(self) -> Floats:
+        """Of the intercept, if it was fitted, and the coefficients: s²(XᵀWX)⁻¹."""
+        first, stderr = int(not self._problem.fit_intercept), self._stderr
+        with np.errstate(over="ignore", under="ignore"):
+            variances = stderr**2
+            if ((stderr > 0) & ((variances < TINY) | np.isinf(variances))).any():
+                raise ValueError("a variance is outside the range of float64: rescale X or y")
+            covariance: Floats = self._correlation[first:, first:] * stderr * stderr[:, None]
+            return (covariance + covariance.swapaxes(0, 1)) / 2
+
+    @property
+    def t_values(self) -> Floats:
+        """Each estimate over its standard error, in the order of `covariance`."""
+        with np.errstate(all="ignore"):
+            return self._values / self._stderr
+
+    @property
+    def p_values(self) -> Floats:
+        """Two-sided, of Student's test that each term is zero."""
+        from scipy.special import stdtr
+
+        return cast(Floats, 2 * stdtr(self._problem.degrees_of_freedom, -abs(self.t_values)))
+
+    def confidence_intervals(self, level: float = 0.95) -> Floats:
+        """A row [lower, upper] for each term, in the order of `covariance`."""
+        from scipy.special import stdtrit
+
+        if not 0 < _inputs.real_number(level, "level") < 1:
+            raise ValueError(f"level must be between 0 and 1, as 0.95 is, but is {level}")
+        tail = (1 - float(level)) / 2
+        reach = -stdtrit(self._problem.degrees_of_freedom, tail) * self._stderr
+        return np.stack([self._values - reach, self._values + reach], axis=1)
+
     def _sheet(self) -> tuple[str, list[list[str]], str]:
         problem = self._problem
-        terms = list(zip(self.names, self.coef, self.coef_stderr, strict=True))
-        if problem.fit_intercept:
-            terms.insert(0, ("intercept", self.intercept, self.intercept_stderr))
-        rows = [["", "estimate", "std. error"]]
-        rows += [[name, f"{value:.12g}", f"{stderr:.6g}"] for name, value, stderr in terms]
+        lower, upper = self.confidence_intervals().T
+        columns = {
+            "": [*["intercept"] * problem.fit_intercept, *self.names],
+            "estimate": [f"{value:.12g}" for value in self._values],
+            "std. error": [f"{value:.6g}" for value in self._stderr],
+            "t": [f"{value:.4g}" for value in self.t_values],
+            "p": [f"{value:.3g}" for value in self.p_values],
+            "2.5%": [f"{value:.6g}" for value in lower],
+            "97.5%": [f"{value:.6g}" for value in upper],
+        }
+        rows = [list(columns), *map(list, zip(*columns.values(), strict=True))]
         kind = "Weighted least squares" if problem.weighted else "Least squares"
         if problem.ridge:
             kind, rows = f"{kind} with ridge {problem.ridge:g}", [row[:2] for row in rows]
@@ -132,6 +187,54 @@ class Fit(Linear):
             rows,
             f"residual sd {self.residual_sd:.6g}, R² {self.r_squared:.6g}",
         )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MultipleFit(Fit):
+    """The fits of several columns of y. Each number and array has one more axis, last, for them."""
+
+    _fits: dict[str, Fit]
+
+    @classmethod
+    def joining(cls, names: Sequence[str], fits: Sequence[Fit]) -> Self:
+        paths = "fast", "refined", "exact"
+        stacked: dict[str, Any] = {
+            name: np.stack([getattr(fit, name) for fit in fits], axis=-1)
+            for name, value in vars(fits[0]).items()
+            if isinstance(value, float | np.ndarray)
+        }
+        return cls(
+            **stacked,
+            method=max((fit.method for fit in fits), key=paths.index),
+            _columns=fits[0]._columns,
+            _problem=fits[0]._problem,
+            _fits=dict(zip(names, fits, strict=True)),
+        )
+
+    def __getitem__(self, column: int | str) -> Fit:
+        """The fit of one column of y, by its position or its name."""
+        return self._fits[column] if isinstance(column, str) else [*self][column]
+
+    def __iter__(self) -> Iterator[Fit]:
+        return iter(self._fits.values())
+
+    def __len__(self) -> int:
+        return len(self._fits)
+
+    def predict(self, X: Any) -> Floats:
+        """A row for each row of X, with a column for each of y."""
+        if _measurements.is_dask(X):
+            from ._dask import map_rows
+
+            return cast(Floats, map_rows(self.predict, X, len(self)))
+        return np.column_stack([fit.predict(X) for fit in self])
+
+    def summary(self) -> str:
+        return "\n\n".join(f"{name!r}: {fit.summary()}" for name, fit in self._fits.items())
+
+    def _repr_html_(self) -> str:
+        heading = '<p class="tex2jax_ignore mathjax_ignore"><b>{}</b></p>'.format
+        return "".join(heading(html.escape(k)) + fit._repr_html_() for k, fit in self._fits.items())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,6 +1,6 @@
 """The rows of a problem, checked, and read a block at a time without copying the whole."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
@@ -28,6 +28,9 @@ class Columns:
     named_by_user: bool
     epsilons: tuple[float, ...]
 
+    def first(self, count: int) -> "Columns":
+        return Columns(self.names[:count], self.named_by_user, self.epsilons[:count])
+
 
 @dataclass(frozen=True)
 class RowBlock:
@@ -47,8 +50,11 @@ class RowBlock:
         *,
         names: tuple[str, ...] | None = None,
         first_row: int = 0,
+        targets: Sequence[str] = (),
     ) -> "RowBlock":
-        groups, target = _measurements.column_groups(X, name), _inputs.vector(y, "y")
+        """Where y has several columns, named `targets`, all but its last stand beside X."""
+        groups = _measurements.column_groups(X, name)
+        *others, target = _columns_of(y) if targets else [_inputs.vector(y, "y")]
         weighting = None if weights is None else _inputs.vector(weights, "weights")
         rows = len(groups[0])
         for label, other in (("y", target), ("weights", weighting)):
@@ -60,7 +66,9 @@ class RowBlock:
         epsilons = tuple(_epsilon(group) for group in groups for _ in range(group.shape[1]))
         given = names or _inputs.column_names(X)
         default = ("x",) if len(epsilons) == 1 else tuple(f"x{j}" for j in range(len(epsilons)))
-        columns = Columns(given or default, bool(given), epsilons)
+        epsilons += tuple(map(_epsilon, others))
+        columns = Columns((*(given or default), *targets[:-1]), bool(given), epsilons)
+        groups = [*groups, *(column[:, None] for column in others)]
         table = cls(groups, target, weighting, columns, first_row)
         if weighting is not None and rows and not 0 <= weighting.min() <= weighting.max() < np.inf:
             table.require_finite()
@@ -76,6 +84,11 @@ class RowBlock:
         groups = [group[rows] for group in self.groups]
         first_row = self.first_row + (rows.start or 0)
         return replace(self, groups=groups, y=self.y[rows], weights=weights, first_row=first_row)
+
+    def response(self, width: int, column: int) -> "RowBlock":
+        """The first `width` columns as X, and one of the others as y."""
+        groups, y = self.groups[: len(self.groups) + width - self.width], self.each_column()
+        return replace(self, groups=groups, y=y[width + column], columns=self.columns.first(width))
 
     @property
     def width(self) -> int:
@@ -96,6 +109,8 @@ class RowBlock:
         """Some rows of X in float64: a view if X is stored so."""
         if len(self.groups) == 1:
             return np.asarray(self.groups[0][rows], dtype=np.float64)
+        if len(self.groups) < self.width:
+            return np.hstack([group[rows] for group in self.groups], dtype=np.float64)
         return np.array([group[rows, 0] for group in self.groups], dtype=np.float64).T
 
     def each_column(self) -> list[Array]:
@@ -133,6 +148,10 @@ class RowBlock:
                 _measurements.require_finite(column, label, block.first_row)
             if block.weights is not None:
                 _measurements.require_finite(block.weights, "weights", block.first_row)
+
+
+def _columns_of(y: Any) -> list[Array]:
+    return [column for group in _measurements.column_groups(y, "y") for column in group.T]
 
 
 def _epsilon(array: Array) -> float:

@@ -8,6 +8,7 @@ from . import _inputs, _measurements
 from ._gram import Gram, gram_of
 from ._moments import Moments, moments_of, rows_of
 from ._regression import Regression, require_rows
+from ._responses import fit_each, target_names
 from ._results import Fit, PolynomialFit
 from ._rows import Columns, RowBlock, Rows
 
@@ -25,9 +26,15 @@ def least_squares(
 
     The error in βⱼ is at most 1e-12·max(|βⱼ|, 1e-3·‖y‖/‖xⱼ‖); with `exact=True` each βⱼ is the
     correctly rounded solution. Data that has no such answer raises a ValueError naming the cause.
+    Several columns of y are fitted in one pass over X, and give each result a last axis.
     """
     ridge = _inputs.not_negative(ridge, "ridge")
     _inputs.require_flags(fit_intercept=fit_intercept, exact=exact)
+    if not (hasattr(y, "shape") or _measurements.is_dask(y)):
+        y = _measurements.real_array(y, "y")
+    if targets := target_names(y):
+        rows = rows_of(X, y, weights, targets=targets)
+        return fit_each(rows, targets, fit_intercept, ridge, bool(exact))
     return fit_rows(rows_of(X, y, weights), fit_intercept, ridge, exact)
 
 

@@ -154,8 +154,8 @@ def test_the_summary():
     assert fit.intercept == float(Fraction(7, 10))
     assert str(fit).splitlines() == [
         "Least squares, 4 rows, exact path",
-        "           estimate  std. error",
-        "intercept       0.7    0.793725",
-        "x               2.2    0.424264",
+        "           estimate  std. error       t       p      2.5%    97.5%",
+        "intercept       0.7    0.793725  0.8819   0.471  -2.71512  4.11512",
+        "x               2.2    0.424264   5.185  0.0352  0.374539  4.02546",
         "residual sd 0.948683, R² 0.930769",
     ]

@@ -66,7 +66,7 @@ def test_every_form_gives_the_same_line(solver):
         (np.ma.array([1, 2, 3], mask=[0, 1, 0]), [1, 2, 4], "masked"),
         ([1, 2, 10**400], [1, 2, 4], "too large"),
         ([10**20, 10**20 + 10**6], [1, 2], "float64 would round"),
-        ([1, 2], [[1, 2], [3, 4]], "y must be a vector"),
+        ([1, 2], [[[1, 2]], [[3, 4]]], "y must be a vector"),
         (scipy.sparse.csr_array([[1], [2]]), [1, 2], "sparse"),
         (pd.Series([1, 2, 3]), pd.Series([1, 2, 4], [2, 1, 0]), "different indexes"),
     ],

@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
+from sympy.tensor.array.expressions.arrayexpr_derivatives import array_derive
 
 from derivations import terms
 from derivations.terms import ONE, SCALAR, DerivationsError, Index, Size, Symbol, Term, children
@@ -104,15 +105,17 @@ class _Held:
     def _eval_subs(self, old: Any, new: Any) -> None:
         self._refuse_if_hidden(old)
 
+    def _eval_derivative_matrix_lines(self, variable: Any) -> Any:
+        self._refuse_if_hidden(variable)
+        return super()._eval_derivative_matrix_lines(variable)  # type: ignore[misc]
+
 
 class _HeldScalar(_Held, sympy.Dummy):  # type: ignore[misc]
     def _eval_derivative(self, variable: Any) -> Any:
         """None leaves the derivative standing, for the kernel to work out."""
         return None if self._depends_on(variable) else super()._eval_derivative(variable)
 
-    def _eval_derivative_matrix_lines(self, variable: Any) -> Any:
-        self._refuse_if_hidden(variable)
-        return super()._eval_derivative_matrix_lines(variable)
+    _eval_derivative_n_times = sympy.Basic._eval_derivative_n_times
 
 
 class _HeldMatrix(_Held, sympy.MatrixSymbol):  # type: ignore[misc]
@@ -120,9 +123,13 @@ class _HeldMatrix(_Held, sympy.MatrixSymbol):  # type: ignore[misc]
         self._refuse_if_hidden(variable)
         return super()._eval_derivative(variable)
 
-    def _eval_derivative_matrix_lines(self, variable: Any) -> Any:
-        self._refuse_if_hidden(variable)
-        return super()._eval_derivative_matrix_lines(variable)
+
+def _by_a_matrix(symbol: Any, variable: Any) -> Any:
+    symbol._refuse_if_hidden(variable)
+    return array_derive.dispatch(type(symbol).__bases__[-1])(symbol, variable)
+
+
+array_derive.register(_HeldScalar | _HeldMatrix, _by_a_matrix)
 
 
 def awaits_sum(expression: Any) -> bool:
@@ -228,7 +235,9 @@ class _SympyWriter:
 _Row = Callable[[_SympyWriter, Any], Any]
 
 
-def _operation(on_scalars: Callable[..., Any], on_matrices: Callable[..., Any] | None = None) -> _Row:
+def _operation(
+    on_scalars: Callable[..., Any], on_matrices: Callable[..., Any] | None = None
+) -> _Row:
     """The row of a node that SymPy builds from its written children."""
 
     def row(writer: _SympyWriter, term: Term) -> Any:
@@ -252,7 +261,9 @@ _NODES: Table[type[Term], _Row] = Table(
         Index: lambda w, t: w._bound.get(t, sympy.Symbol(_name(t.name), integer=True)),
         Symbol: _SympyWriter._symbol,
         terms.Named: lambda w, t: w.write(t.value),
-        terms.Identity: lambda w, t: sympy.Identity(_size(t.size)) if t.size != ONE else sympy.S.One,
+        terms.Identity: lambda w, t: (
+            sympy.Identity(_size(t.size)) if t.size != ONE else sympy.S.One
+        ),
         terms.Filled: _SympyWriter._filled,
         terms.Entry: _SympyWriter._entry,
         (terms.Sum, terms.Product, terms.Stack): _SympyWriter._binder,

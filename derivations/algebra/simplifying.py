@@ -42,6 +42,7 @@ from derivations.terms import (
     free_indices,
     subterms,
 )
+from derivations.terms.digest import structure
 
 MAX_FACTORED_LENGTH = 400
 
@@ -63,7 +64,9 @@ def symmetrised(term: Term, hypotheses: Sequence[Statement]) -> Term:
             return None
         if not any(inner in known for inner in subterms(part)):
             return None
-        return min(part, rewritten(Mul(tuple(map(flipped, part.factors[::-1]))), rule), key=repr)
+        return min(
+            part, rewritten(Mul(tuple(map(flipped, part.factors[::-1]))), rule), key=structure
+        )
 
     if not known:
         return term

@@ -41,6 +41,7 @@ from derivations.kernel.polynomials import (
 )
 from derivations.terms import NONE, ONE, SCALAR, Size, Term
 from derivations.terms.conditions import is_whole, squared_size
+from derivations.terms.digest import structure
 from derivations.terms.table import Table
 
 Places = Mapping[t.Index, Place]
@@ -188,7 +189,7 @@ class Lowering:
 
     def _expectation(self, term: t.Expectation, places: Places) -> Matrix:
         algebra, body, outcome = self.algebra, self.matrix(term.body, places), self.outcome
-        given = [self.matrix(x, places) for x in sorted(set(term.given), key=repr) if x.random]
+        given = [self.matrix(x, places) for x in sorted(set(term.given), key=structure) if x.random]
         if not given:
             return body.map(lambda block: algebra.total(block, [outcome]))
         other = algebra.fresh(outcome)

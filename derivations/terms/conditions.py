@@ -8,6 +8,7 @@ from typing import Any
 
 from derivations.terms import tree as t
 from derivations.terms.building import relate, size_term
+from derivations.terms.digest import structure
 from derivations.terms.distributions import LAWS
 from derivations.terms.rewriting import (
     free_variables,
@@ -135,7 +136,7 @@ def _of_total(term: t.Integral | t.Expectation, moving: Moving) -> Iterator[Stat
     if domain and domain.kind == "integers" and domain.lower and domain.upper:
         return
     yield Predicate("converges", (term,))
-    for x in sorted(moving & term.free, key=repr):
+    for x in sorted(moving & term.free, key=structure):
         yield Predicate("exchange", (term, x if isinstance(x, Symbol) else t.Call(x, ())))
 
 

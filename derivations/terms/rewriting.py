@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import chain, count
 
+from derivations.terms.digest import structure
 from derivations.terms.errors import ShapeError
 from derivations.terms.sizes import describe
 from derivations.terms.tree import (
@@ -50,7 +51,7 @@ def free_indices(*terms: Term) -> list[Index]:
 def free_variables(*terms: Term) -> list[Variable]:
     """Each after those that its domain depends on."""
     found = {x for term in terms for x in term.free if isinstance(x, Variable)}
-    return sorted(found, key=lambda variable: (len(variable.free), repr(variable)))
+    return sorted(found, key=lambda variable: (len(variable.free), structure(variable)))
 
 
 def unknowns(*terms: Term) -> list[Unknown]:

@@ -10,6 +10,11 @@ class Shown:
 
         return latex(self)
 
+    def __repr__(self: Any) -> str:
+        from derivations.printing import plain
+
+        return plain(self)
+
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self.latex()}$"
 

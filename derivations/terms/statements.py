@@ -22,7 +22,7 @@ class _Stated(Shown):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Relation(_Stated):
     """Between matrices an order holds for each entry, and `!=` for some entry."""
 
@@ -47,7 +47,7 @@ class Relation(_Stated):
         return Relation(change(self.left), self.sign, change(self.right))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Property(_Stated):
     """A quality of a square matrix. Definite and semidefinite include symmetric."""
 
@@ -69,7 +69,7 @@ class Property(_Stated):
         return Property(change(self.matrix), self.quality)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Predicate(_Stated):
     """What can be assumed or listed as a condition, but is never proved.
 

@@ -115,9 +115,6 @@ class Term(Shown):
         """Built anew, since the hash that a term keeps holds only in one process."""
         return type(self), self._fields
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(map(repr, self._fields))})"
-
 
 class Unknown(NamedTuple):
     """An unknown function. The name is LaTeX in which #1, #2, ... stand for its arguments."""

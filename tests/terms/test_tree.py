@@ -97,3 +97,12 @@ def test_a_term_cannot_grow_without_bound():
     with pytest.raises(TooLarge):
         for _ in range(40):
             term = Div(term, term)
+
+
+def test_a_repr_reads_as_the_page_does_and_the_digest_sees_more():
+    from derivations.terms import Named, Symbol
+    from derivations.terms.digest import digest
+
+    x = Symbol(r"\beta")
+    assert repr([(x + 1) ** 2, x > 0]) == "[(β + 1)², β > 0]"
+    assert digest(Named("r", x)) != digest(Named("r", x + 1))

@@ -154,7 +154,8 @@ class Claim:
         known, context, premise = self.known, self.context, self.context.premise
         assumed, stationary = [*self.assumed, *stated], self._stationary_for(claim)
         if not premise or (self.step.number and context.derivative):
-            return known.judge(claim, [*assumed, *stationary])
+            # Where a counterexample alone would show no slip, a long hunt for one is wasted.
+            return known.judge(claim, [*assumed, *stationary], refute=not self.readings[0].doubts)
         if premise.statement is None:
             verdict = known.judge(claim, [*assumed, *stationary])
             if verdict.status == "refuted":
@@ -251,12 +252,12 @@ class Claim:
     def tempered(self, verdict: Verdict) -> Finding:
         """The finding, which lists all that a proof rests on, and refutes only a sure slip."""
         step, claim, reading = self.step, verdict.claim, self.readings[0]
-        if verdict.status in ("refuted", "error"):
+        if not verdict:
             is_on_derivative = claim is not None and self._about_a_derivative(claim)
             self.grounds.solved = [] if claim is None else self._solved(claim)
             return temper(verdict, self.known, step, reading, self.grounds, is_on_derivative)
         found = finding(step.position, verdict)
-        if not verdict or claim is None:
+        if claim is None:
             return found
         labels = () if self._is_general else self.known.names.definitions
         defined = [each.latex() for each in definitions_in(claim, labels)]

@@ -81,9 +81,11 @@ class Established:
     def everything(self, claim: Statement) -> list[Statement]:
         return [*self.assumed, *self.stationarity.conditions_for(claim)]
 
-    def judge(self, claim: Statement, hypotheses: Sequence[Statement]) -> Verdict:
+    def judge(
+        self, claim: Statement, hypotheses: Sequence[Statement], *, refute: bool = True
+    ) -> Verdict:
         usable = [each for each in self._lemmas if set(each.hypotheses) <= set(hypotheses)]
-        return judge(claim, hypotheses, usable)
+        return judge(claim, hypotheses, usable, refute=refute)
 
     def remember(self, verdict: Verdict) -> None:
         if verdict.theorem:

@@ -85,6 +85,8 @@ def why_open(
         if stated.statement not in used and stated.unknowns & unknowns_of(*claim.terms):
             if not stated.unknowns - unknowns_of(*claim.terms) or stated.standing == "model":
                 return f"line {stated.step.position.line} says more of its symbols"
+    if not step.formula.context.page_words and all(map(unknowns_of, claim.terms)):
+        return None
     pinned = _letters(*(term for each in solved for term in each.terms))
     if lone := sorted((_letters(claim.terms[0]) ^ _letters(claim.terms[-1])) - pinned):
         return f"`{lone[0]}` stands on one side only, and may be tied to the others"

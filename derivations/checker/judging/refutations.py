@@ -37,12 +37,18 @@ def temper(
     grounds: Grounds,
     is_on_derivative: bool,
 ) -> Finding:
-    """The finding on a claim that is refuted or in error as it is read."""
+    """The finding on a claim that is not proved."""
     claim, found = verdict.claim, finding(step.position, verdict)
 
     def withheld(message: str, code: str) -> Finding:
         return replace(found, verdict="undecided", message=message, code=code)
 
+    if verdict.status == "undecided":
+        # No point can refute a step under an unknown operator, but a repair still shows its slip.
+        if claim is None or reading.misreadings or _why_no_slip_shows(known, step, claim):
+            return found
+        slip = _small_slip(claim, grounds)
+        return replace(found, verdict="refuted", message=slip, code="small-slip") if slip else found
     if reading.misreadings:
         raise Unread(f"it fails as it is read, but {reading.misreadings[0]}")
     if verdict.status == "error":

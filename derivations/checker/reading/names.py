@@ -296,7 +296,7 @@ class PageNames(Surroundings):
             # x = 0 or x = y is more often a case than a definition that holds for what came before.
             is_case = meaning and _is_number_or_symbol(meaning.value)
             waiting = {str(each.head.name) for each in self._in_progress if each.head}
-            if meaning and waiting & {each.latex() for each in meaning.value.free}:
+            if meaning and waiting & {each.name for each in meaning.value.free}:
                 return False
             if meaning and not (is_case and step.formula is not self._here):
                 self.introduce(step, meaning)

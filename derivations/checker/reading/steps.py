@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
-from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Inline, Position
+from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Position
 from derivations.checker.context import DisplayContext
 from derivations.checker.findings import internal_fault
 from derivations.readers.latex import sign_notes
@@ -213,7 +213,7 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
     items: list[Block | ParsedDisplay] = []
     mark, section = "", 0
     last: list[PageStep] = []
-    maths = (block.text for block in blocks if isinstance(block, DisplayMaths | Inline))
+    maths = (block.text for block in blocks if isinstance(block, DisplayMaths))
     typed = {letters for text in maths for letters in re.findall(r"\\?[A-Za-z]+", text)}
     for block in blocks:
         item: Block | ParsedDisplay = block
@@ -224,13 +224,6 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
             with suppress(Unread):
                 for chain in chains((keyword_of(text) or ("", ""))[1]):
                     prescan_chain(found, chain, section)
-        elif isinstance(block, Inline):
-            with suppress(Unread):
-                for chain in chains(block.text):
-                    if chain.kind == "declaration":
-                        _prescan(found, _sides(chain)[1:])
-                    elif chain.signs and chain.kind != "index":
-                        prescan_chain(found, chain, section)
         elif isinstance(block, DisplayMaths):
             try:
                 item = formula = _formula(block, mark, section, found, last)
@@ -248,10 +241,6 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
             mark = ""
         items.append(item)
     return items
-
-
-def declares(prose: Inline) -> bool:
-    return r"\in" in prose.text or "∈" in prose.text
 
 
 def _prescan(found: Prescan, sides: Sequence[Run | Unread]) -> None:

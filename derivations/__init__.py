@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from derivations.authoring.constructors import vector as vector
     from derivations.authoring.derivation import Derivation as Derivation
     from derivations.authoring.derivation import derivation as derivation
+    from derivations.authoring.functions.evaluating import lambdify as lambdify
+    from derivations.authoring.functions.verifying import verify_code as verify_code
     from derivations.checker.files import check as check
     from derivations.checker.findings import Finding as Finding
     from derivations.checker.report import Report as Report
@@ -52,6 +54,8 @@ else:
             "log matrix norm ones pi scalars sizes sqrt stack trace vector"
         ),
         "authoring.derivation": "Derivation derivation",
+        "authoring.functions.evaluating": "lambdify",
+        "authoring.functions.verifying": "verify_code",
         "checker.files": "check",
         "checker.findings": "Finding",
         "checker.report": "Report",

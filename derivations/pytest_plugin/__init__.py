@@ -1,11 +1,12 @@
-"""`pytest --derivations PATH`. Every pytest run loads this file, so it imports nothing else."""
+"""`pytest --derivations PATH`, and failed verdicts in full. Every run loads this: keep it light."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import sys
+import traceback
+from collections.abc import Generator
 
-if TYPE_CHECKING:
-    import pytest
+import pytest
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -29,3 +30,18 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("derivations"):
         config.pluginmanager.import_plugin(f"{__name__}.collecting")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call() -> Generator[None, object, object]:
+    """pytest cuts the value of `assert verify_code(...)` short, so the failure gets all of it."""
+    try:
+        return (yield)
+    except AssertionError as failure:
+        if module := sys.modules.get("derivations.prover.verdict"):
+            *_, (frame, _) = traceback.walk_tb(failure.__traceback__)
+            values = {id(value): value for value in frame.f_locals.values()}.values()
+            for value in values:
+                if isinstance(value, module.Verdict) and not value:
+                    failure.add_note(str(value))
+        raise

@@ -15,8 +15,10 @@ from derivations.documents.as_latex import latex_article
 from derivations.documents.exporting import FORMATS, file_name
 from derivations.documents.model import Document, Gallery, Paragraph
 from derivations.documents.outline import outline
+from derivations.prover import Verdict
 from derivations.report import samples, sections
 from derivations.report.comparing import Comparison
+from derivations.report.formula_checks import formula_verdicts
 from derivations.report.model_checks import model_comparisons
 from derivations.report.solver_checks import solver_comparisons
 
@@ -28,12 +30,13 @@ _MODEL_FEATURES = (1, 3, 8)
 @dataclass(frozen=True)
 class FinishedJob:
     records: list[Derivation]
+    formulas: dict[str, Verdict]
     comparisons: list[Comparison]
     sections: list[Document]
 
     @property
     def passed(self) -> bool:
-        proved = all(record.proved for record in self.records)
+        proved = all(record.proved for record in self.records) and all(self.formulas.values())
         return proved and all(each.passed for each in self.comparisons)
 
     @property
@@ -43,6 +46,7 @@ class FinishedJob:
         skipped = statuses.count("skipped")
         return (
             f"{'Passed' if self.passed else 'Failed'}: {proved} of {len(self.records)} derivations "
+            f"and {sum(map(bool, self.formulas.values()))} of {len(self.formulas)} solver formulas "
             f"are proved, and {statuses.count('agrees')} of {len(statuses) - skipped} comparisons "
             f"agree{f'; {skipped} more were skipped' if skipped else ''}."
         )
@@ -76,6 +80,9 @@ def run(seed: int, show: Callable[[Document], None]) -> FinishedJob:
     records = {name: library.load(name) for name in library.NAMES}
     add(sections.proofs(list(records.values())))
 
+    formulas = formula_verdicts(records)
+    add(sections.formulas(formulas))
+
     random, lines = np.random.default_rng(seed), samples.lines()
     fresh = [samples.generated(random, count) for count in samples.FEATURE_COUNTS]
     solvers = list(solver_comparisons(lines, fresh))
@@ -99,4 +106,4 @@ def run(seed: int, show: Callable[[Document], None]) -> FinishedJob:
         add(sections.two_lines(lines))
         add(sections.pictures(lines[0]))
     add(sections.code())
-    return FinishedJob(list(records.values()), [*solvers, *models], written)
+    return FinishedJob(list(records.values()), formulas, [*solvers, *models], written)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 import numeric
 from derivations.documents import model
 from derivations.documents.model import Badge, Document, Paragraph, Tabular
+from derivations.prover import Verdict
 from derivations.record.derivation import Record
 from derivations.report import listing
 from derivations.report.comparing import Comparison
@@ -55,6 +56,19 @@ def proofs(records: Sequence[Record]) -> Document:
     )
     table = Tabular(["Derivation", "Steps proved", "Assumed", "Cited", "Verdict"], rows, "lrrrl")
     return _section("Proofs", [_text(words), table, *faults])
+
+
+def formulas(verdicts: Mapping[str, Verdict]) -> Document:
+    rows: list[list[str | Badge]] = [
+        [name, Badge("proved" if verdict else "not proved")] for name, verdict in verdicts.items()
+    ]
+    faults = [_notice(f"{name} is {verdict}") for name, verdict in verdicts.items() if not verdict]
+    words = (
+        "Each function that the solvers call is traced, and proved equal to the result that it "
+        "was generated from, for all sizes, in real arithmetic."
+    )
+    table = Tabular(["Function", "Verdict"], rows, "ll")
+    return _section("The solvers' formulas", [_text(words), table, *faults])
 
 
 def cross_checks(title: str, words: str, comparisons: Sequence[Comparison]) -> Document:

@@ -1,0 +1,1 @@
+"""Users' Python functions against their formulas: `verifying` is the way in."""

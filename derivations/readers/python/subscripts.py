@@ -1,0 +1,122 @@
+"""Reading and writing the parts of an array that subscripts and slices pick."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from derivations import terms
+from derivations.readers.python import tensors
+from derivations.readers.python.tape import Tape, Untraceable
+from derivations.readers.python.tensors import FIRST, Places, Tensor
+from derivations.terms import NONE, ONE, Size, Term, relate, size_term
+
+
+def size_in(value: object) -> Size:
+    is_whole = isinstance(value, Tensor) and not value.axes and value.kind == "whole"
+    if type(value) is int:
+        return Size(value)
+    if isinstance(value, Tensor) and is_whole and (size := terms.size_of(value.term)) is not None:
+        return size
+    raise Untraceable("a length or a subscript must be a whole number, or a sum of sizes")
+
+
+def _require_order(tape: Tape, *sizes: Size) -> None:
+    for low, high in pairwise(sizes):
+        if not high.at_least(low):
+            tape.need(relate(size_term(high), ">=", size_term(low)))
+
+
+def _offset(value: object, length: Size) -> Size:
+    """From the front. A negative subscript counts from the back."""
+    size = size_in(value)
+    return length.plus(size) if Size(-1).at_least(size) else size
+
+
+def _spelled_out(key: object, rank: int) -> list[object]:
+    keys = list(key) if isinstance(key, tuple) else [key]
+    missing = rank - sum(each is not None and each is not Ellipsis for each in keys)
+    dots = [k for k, each in enumerate(keys) if each is Ellipsis] or [len(keys)]
+    if missing < 0 or dots[1:]:
+        raise Untraceable(f"there are too many subscripts for {rank} axes")
+    return [*keys[: dots[0]], *[slice(None)] * missing, *keys[dots[0] + 1 :]]
+
+
+def _span(tape: Tape, key: object, length: Size) -> tuple[Size, Size | None]:
+    """How many entries are passed over, and how many are taken: None for a plain subscript."""
+    if not isinstance(key, slice):
+        start = _offset(key, length)
+        _require_order(tape, NONE, start, length.minus(ONE))
+        return start, None
+    if key.step is not None:
+        raise Untraceable("a slice with a step is not traced")
+    start = NONE if key.start is None else _offset(key.start, length)
+    stop = length if key.stop is None else _offset(key.stop, length)
+    # Python clips a slice that does not fit, where a term would be undefined.
+    _require_order(tape, NONE, start, stop, length)
+    return start, stop.minus(start)
+
+
+def _shifted(place: Term | None, start: Size) -> Term:
+    if place is None or place == FIRST:
+        return size_term(start.plus(ONE))
+    return place if start == NONE else place + size_term(start)
+
+
+def picked(tape: Tape, tensor: Tensor, key: object) -> Tensor:
+    lengths = iter(tensor.axes)
+    keys = _spelled_out(key, len(tensor.axes))
+    spans = [(None, ONE) if each is None else _span(tape, each, next(lengths)) for each in keys]
+    axes = tuple(length for _, length in spans if length is not None)
+    own = [span for span in spans if span[0] is not None]
+    if own == [(NONE, length) for length in tensor.axes]:
+        return tensors.reshaped(tensor, axes)
+
+    def at(places: Places) -> Term:
+        given = iter(places)
+        pairs = [(start, None if length is None else next(given)) for start, length in spans]
+        return tensor.at([_shifted(place, start) for start, place in pairs if start is not None])
+
+    return tensors.of_entries(axes, at, tensor.kind)
+
+
+def selected(test: Tensor, chosen: Tensor, other: Tensor) -> Tensor:
+    if test.kind != "truth":
+        raise Untraceable("a choice must rest on a comparison")
+    kind = tensors.kind_of(chosen, other)
+    return tensors.entrywise(lambda c, a, b: c * a + (1 - c) * b, test, chosen, other, kind=kind)
+
+
+def overwritten(tape: Tape, tensor: Tensor, key: object, value: Tensor) -> Tensor:
+    """After `tensor[key] = value`, for a mask, single places and whole axes."""
+    if isinstance(key, Tensor) and key.kind == "truth":
+        if key.axes != tensor.axes or value.axes:
+            raise Untraceable("through a mask, only one number can be put in an array of its shape")
+        return selected(key, value, tensor)
+    keys = _spelled_out(key, len(tensor.axes))
+    spans = [_span(tape, each, length) for each, length in zip(keys, tensor.axes, strict=True)]
+    if any(taken not in (None, size) for (_, taken), size in zip(spans, tensor.axes, strict=True)):
+        raise Untraceable("writing to a part of an axis is not traced")
+    part = picked(tape, tensor, key)
+    if tensors.broadcast_axes(part, value) != part.axes:
+        raise Untraceable("the value does not fit the place that it is written to")
+    spread = tensors.entrywise(lambda _, new: new, part, value)
+    if len(part.axes) == len(tensor.axes):
+        return spread
+
+    def at(places: Places) -> Term:
+        rows = list(zip(tensor.axes, places, spans, strict=True))
+        hits = [tensors.delta(n, i, _shifted(None, k)) for n, i, (k, taken) in rows if not taken]
+        new = spread.at([place for _, place, (_, taken) in rows if taken])
+        return tensor.at(places) + terms.Mul((*hits, new - tensor.at(places)))
+
+    return tensors.of_entries(tensor.axes, at)
+
+
+def axes_in(axis: object, rank: int) -> list[int]:
+    """The axes that an `axis=` names."""
+    listed: Any = axis if isinstance(axis, Sequence) else range(rank) if axis is None else [axis]
+    if axis in ((), []) or not all(type(k) is int and -rank <= k < rank for k in listed):
+        raise Untraceable(f"axis={axis} names no axes of an array that has {rank}")
+    return [k % rank for k in listed]

@@ -14,6 +14,7 @@ from derivations.kernel.polynomials import Refused, require
 from derivations.terms import Predicate, Statement, Symbol, Term, conditions, relate, substitute
 from derivations.terms.binding import value_at
 from derivations.terms.conditions import is_whole
+from derivations.terms.definitions import placing
 
 Slopes = Sequence[tuple[int, t.Index | None]]
 """The parameters to differentiate by, each with a subscript if it is a vector."""
@@ -226,6 +227,16 @@ def affine_normal(premise: Predicate, claim: Predicate, a: Term, b: Term) -> Lem
     return Lemma(claim, [premise, *needs])
 
 
+def pairing(blocks: t.Size, height: t.Size, is_inner: bool) -> Lemma:
+    """Each pair (i, j) has a row of its own in a stack of blocks, and each row has a pair."""
+    i, k = t.Index("i", blocks), t.Index("k", blocks)
+    first, second = placing(i, height), placing(k, height)
+    if is_inner:
+        same = t.Entry(t.Identity(blocks), i, k)
+        return Lemma(relate(first.T * second, "=", same * t.Identity(height)))
+    return Lemma(relate(t.Sum(i, first * first.T), "=", t.Identity(blocks.times(height))))
+
+
 def limit(
     x: Symbol,
     outer: Term,
@@ -261,6 +272,6 @@ def limit(
 
 _RULES = (
     instance, antiderivative, telescope, counted, split_range, substitution, leibniz, tabled_total,
-    moment, by_density, support, affine_normal, limit,
+    moment, by_density, support, affine_normal, pairing, limit,
 )  # fmt: skip
 RULES: dict[str, Callable[..., Lemma]] = {rule.__name__: rule for rule in _RULES}

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from derivations.terms.errors import DerivationsError, ShapeError
-from derivations.terms.sizes import ONE, SCALAR, Size, describe
+from derivations.terms.sizes import ONE, SCALAR, TIMES, Size, describe
 from derivations.terms.statements import Relation, Sign
 from derivations.terms.tree import Add, Dimension, Div, Entry, Filled, Mul, Neg, Number, Term
 
@@ -85,10 +85,15 @@ def relate(left: object, sign: Sign, right: object) -> Relation:
     return Relation(fit(first, second), sign, fit(second, first))
 
 
+def _product(name: str) -> Term:
+    factors = tuple(map(Dimension, name.split(TIMES)))
+    return Mul(factors) if factors[1:] else factors[0]
+
+
 def size_term(size: Size) -> Term:
     """A size as a number."""
     signed: list[tuple[int, Term]] = [
-        (times, Dimension(name) if abs(times) == 1 else abs(times) * Dimension(name))
+        (times, _product(name) if abs(times) == 1 else abs(times) * _product(name))
         for name, times in size.parts
     ]
     if size.constant or not signed:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from derivations.terms import tree as t
 from derivations.terms.binding import Map, entrywise
-from derivations.terms.building import as_term
+from derivations.terms.building import as_term, size_term
 from derivations.terms.errors import DerivationsError, ShapeError
 from derivations.terms.rewriting import fresh_index
-from derivations.terms.sizes import ONE, SCALAR, Size, describe
+from derivations.terms.sizes import ONE, SCALAR, SMALL, Size, describe
 from derivations.terms.statements import Relation
 from derivations.terms.tree import Apply, Named, Term
 
-_MOST_BLOCKS = 12
+PLACING = r"\mathrm{P}_{#1}"
 _SIGNS = {"=": "=", "!=": r"\ne", "<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge"}
 
 
@@ -117,18 +117,36 @@ def piecewise(
 
 
 def kronecker(left: Term, right: Term) -> Term:
-    rows, columns = map(_places, left.shape)
-    blocks = tuple(tuple(t.Entry(left, i, j) * right for j in columns) for i in rows)
-    return Named(r"#1 \otimes #2", t.Block(blocks), (left, right))
+    (m, p), (n, q) = left.shape, right.shape
+    if SMALL.at_least(m) and SMALL.at_least(p):
+        rows = (tuple(t.Entry(left, i, k) * right for k in _places(p)) for i in _places(m))
+        return Named(r"#1 \otimes #2", t.Block(tuple(rows)), (left, right))
+    i = fresh_index(t.Index("i", m), left, right)
+    k = fresh_index(t.Index("k", p), left, right, i)
+    block = t.Mul((t.Entry(left, i, k), placing(i, n), right, placing(k, q).T))
+    return Named(r"#1 \otimes #2", t.Sum(i, t.Sum(k, block)), (left, right))
 
 
 def vec(matrix: Term) -> Term:
     """The columns, one below the other."""
-    columns = tuple((t.Entry(matrix, None, j),) for j in _places(matrix.shape[1]))
-    return Named(r"\operatorname{vec}(#1)", t.Block(columns), (matrix,))
+    height, width = matrix.shape
+    value: Term
+    if SMALL.at_least(width):
+        value = t.Block(tuple((t.Entry(matrix, None, j),) for j in _places(width)))
+    else:
+        j = fresh_index(t.Index("j", width), matrix)
+        value = t.Sum(j, placing(j, height) * t.Entry(matrix, None, j))
+    return Named(r"\operatorname{vec}(#1)", value, (matrix,))
+
+
+def placing(block: t.Index, height: Size) -> Term:
+    """The matrix that puts so many rows in that block of a stack of blocks, and 0 in the others."""
+    row = fresh_index(t.Index("r", block.count.times(height)), block)
+    column = fresh_index(t.Index("j", height), block, row)
+    gap = (block - 1) * size_term(height) + column - row
+    is_here = Apply("step", 1 - gap**2)
+    return Named(PLACING, t.Stack(row, t.Stack(column, is_here).T), (block,))
 
 
 def _places(size: Size) -> list[Term]:
-    if size.parts or size.constant > _MOST_BLOCKS:
-        raise DerivationsError(f"a size times {size} is not a size that can be worked with")
     return [as_term(place + 1) for place in range(size.constant)]

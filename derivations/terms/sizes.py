@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from math import prod
 from typing import NamedTuple
+
+TIMES = "·"
 
 
 class Size(NamedTuple):
@@ -27,6 +30,15 @@ class Size(NamedTuple):
     def minus(self, other: Size) -> Size:
         return self.plus(other, -1)
 
+    def times(self, other: Size) -> Size:
+        """A product of names is a name too: theirs in order, joined by `TIMES`."""
+        result = NONE
+        for a, j in (("", self.constant), *self.parts):
+            for b, k in (("", other.constant), *other.parts):
+                name = TIMES.join(sorted(filter(None, f"{a}{TIMES}{b}".split(TIMES))))
+                result = result.plus(Size.named(name) if name else ONE, j * k)
+        return result
+
     def at_least(self, other: Size) -> bool:
         """Whether this holds whichever positive integers the names stand for."""
         if self.parts == other.parts:
@@ -36,7 +48,10 @@ class Size(NamedTuple):
         return min(multiples, default=0) >= 0 and gap.constant + sum(multiples) >= 0
 
     def value(self, sizes: Mapping[str, int]) -> int:
-        return self.constant + sum(multiple * sizes[name] for name, multiple in self.parts)
+        return self.constant + sum(
+            times * (sizes[name] if TIMES not in name else prod(sizes[x] for x in name.split(TIMES)))
+            for name, times in self.parts
+        )
 
     def __str__(self) -> str:
         pieces = [{1: "", -1: "-"}.get(k, str(k)) + name for name, k in self.parts]

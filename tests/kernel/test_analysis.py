@@ -24,6 +24,8 @@ X, Y = Symbol("X", random=True), Symbol("Y", random=True)
 v, mean = Symbol("v", (n, t.ONE), random=True), Symbol("m", (n, t.ONE))
 w = Symbol("w", (n, t.ONE))
 A, S = Symbol("A", (n, n)), Symbol("S", (n, n))
+q = t.Size.named("q")
+B, C = Symbol("B", (t.Size.named("d"), q)), Symbol("C", (q, n))
 i, i0 = t.Index("i", n), t.Index("i", n, t.NONE)
 HALF = t.as_term(Fraction(1, 2))
 SHARE = [p > 0, p < 1]
@@ -104,6 +106,10 @@ TRUE = {
     "compound": (eq(t.limit(x, (1 - r / x) ** x, "+inf"), exp(-r)), []),
     "ratio": (eq(t.limit(x, (2 * x + 1) / (x - a), "+inf"), 2), []),
     "sigmoid": (eq(t.limit(x, t.sigmoid(x), "+inf"), 1), []),
+    "mixed product": (eq(t.kronecker(A, B) * t.kronecker(S, B.T), t.kronecker(A * S, B * B.T)), []),
+    "vec": (eq(t.vec(B.T * B * C * A), t.kronecker(A.T, B.T * B) * t.vec(C)), []),
+    "trace of a Kronecker product": (
+        eq(t.Trace(t.kronecker(A, B * B.T)), t.Trace(A) * t.Norm(B) ** 2), []),
     "instance": (eq(f(a + 1), g(a + 1) ** 2), [t.for_each(eq(f(x), g(x) ** 2), x)]),
     "generating function": (eq(E(exp(c * X)), exp(m * c + s**2 * c**2 / 2)), NORMAL),
     "fourth moment": (eq(E(X**4), m**4 + 6 * m**2 * s**2 + 3 * s**4), NORMAL),
@@ -128,6 +134,7 @@ TRUE = {
 }
 FALSE = {
     "Gaussian that diverges": (eq(total(exp(-a * x**2)), sqrt(PI / abs(a))), []),
+    "order of a Kronecker product": (eq(t.kronecker(A, S), t.kronecker(S, A)), []),
     "pole": (eq(total(1 / x**2, -1, 1), -2), []),
     "pole of a logarithm": (eq(total(1 / x, -1, 2), log(t.as_term(2))), []),
     "tail that diverges": (eq(total(x**a, 1), -1 / (a + 1)), [a > 0]),

@@ -16,6 +16,7 @@ from derivations.prover.search.analysis.limits import of_limit
 from derivations.prover.search.analysis.totals import Proposal
 from derivations.terms import DerivationsError, Predicate, Statement, Term
 from derivations.terms.binding import BRACKETS
+from derivations.terms.definitions import PLACING
 
 Prover = Callable[[Statement, Sequence[Statement]], Theorem | None]
 """A quick one, which does not come back here."""
@@ -137,6 +138,9 @@ def _between(written: Sequence[Term]) -> Iterator[Proposal]:
             domain = t.interval(ends[0] if finite[0] else None, ends[-1] if finite[1] else None)
             if isinstance(x, t.Symbol):
                 yield totals.by_primitive(x, primitive, domain)
+        elif isinstance(term, t.Named) and term.label == PLACING:
+            if isinstance(block := term.parts[0], t.Index):
+                yield from (("pairing", (block.count, term.shape[1], x)) for x in (True, False))
         elif isinstance(term, t.Derivative):
             for total in integrals:
                 if any(term.symbol in end.free for end in total.domain.terms):

@@ -73,7 +73,7 @@ def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
 
     The derivatives of the brackets that `hold` chooses are left standing.
     """
-    symbol = Derivative(term, variable).symbol
+    symbol = _varied(term, variable)
     if isinstance(variable, Entry) and term.shape == SCALAR and hold is nothing:
         return tidy(pick(derivative(term, symbol), variable.row, variable.column))
     if hold is nothing and (found := matrix_derivative(term, variable)) is not None:
@@ -100,9 +100,14 @@ def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
     )
 
 
+def _varied(term: Term, variable: Term) -> Symbol:
+    whole = Derivative(term, variable)
+    return whole.symbol if isinstance(whole.symbol, Symbol) else _no_rule(whole)
+
+
 def by_chain_rule(term: Term, variable: Term) -> Term | None:
     """The derivative with the inner ones left standing: of linear brackets, or else of any."""
-    symbol = Derivative(term, variable).symbol
+    symbol = _varied(term, variable)
     for hold in (lambda bracket: is_affine(bracket, [symbol]), everything):
         held = derivative(term, variable, hold=hold)
         if any(isinstance(part, Derivative) for part in subterms(held)):

@@ -70,6 +70,8 @@ def is_evident(need: Statement, known: Collection[Statement]) -> bool:
     if isinstance(need, Property):
         causes = Property(need.matrix, "positive definite"), Determinant(need.matrix) > 0
         return need.quality == "invertible" and any(cause in known for cause in causes)
+    if not isinstance(need, Relation):
+        return False
     if need.left.shape != SCALAR or not is_compared_with_zero(need, ">", ">=", "<", "<=", "!="):
         return False
     # Only bounds on its own parts: what follows from others is worth a step, or a mention.

@@ -15,6 +15,7 @@ def delicate(statements: Iterable[Statement], solutions: Mapping[Symbol, Term]) 
     sides = [
         side
         for statement in statements
+        if not isinstance(statement, terms.Predicate)
         if isinstance(statement, Property) or "=" not in statement.sign.replace("!=", "")
         for side in ([statement.matrix] if isinstance(statement, Property) else [gap_of(statement)])
     ]
@@ -24,6 +25,8 @@ def delicate(statements: Iterable[Statement], solutions: Mapping[Symbol, Term]) 
 
 def truth_code(statement: Statement, vectoriser: Vectoriser) -> str:
     """An expression for truth values, all of which are true where the statement holds."""
+    if isinstance(statement, terms.Predicate):
+        raise terms.DerivationsError(f"code cannot test whether {statement.latex()}")
     if isinstance(statement, Property):
         matrix = statement.matrix
         # A diagonal matrix has a quality if each entry has it, and is never formed.

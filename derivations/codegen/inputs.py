@@ -33,7 +33,7 @@ def size_names(*given: Term) -> list[str]:
         found += part.shape
         found += [part.first, part.last] if isinstance(part, terms.Index) else []
         found += [Size.named(part.name)] if isinstance(part, terms.Dimension) else []
-    return list(dict.fromkeys(name for size in found for name, _ in size.parts))
+    return list(dict.fromkeys(name for size in found for name in size.names))
 
 
 def pair(scope: FunctionBody, names: dict[Symbol, str]) -> None:

@@ -146,6 +146,6 @@ def _sizes_in(terms: Sequence[Term]) -> list[str]:
     found: list[str] = []
     for term in terms:
         sizes = (term.first, term.last) if isinstance(term, Index) else term.shape
-        found += (name for size in sizes for name, _ in size.parts)
+        found += (name for size in sizes for name in size.names)
         found += [term.name] if isinstance(term, Dimension) else []
     return list(dict.fromkeys(found))

@@ -67,7 +67,7 @@ def sampled(
 def bounds(algebra: Algebra, head: Head) -> Iterator[tuple[Poly, Signs]]:
     """What is known of the number u, of a natural number, of one from 1 to N, and of a step."""
     value, name = single((head, head.parameters)), head.kind == "positive" and head.detail[0]
-    if head.kind == "step":
+    if head.kind == "step" and all(a[0].kind != "index" for m in head.bodies[0] for a, _ in m):
         twice = algebra.multiply(head.bodies[0], subtract(add([value, value]), UNIT))
         yield subtract(twice, algebra.absolute(head.bodies[0])), NIL
         yield subtract(UNIT, value), NOT_NEGATIVE

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import accumulate
 
 from derivations.kernel.polynomials import Refused, require
 from derivations.terms import NONE, ONE, Block, Entry, Index, Size, Term, position, subterms
-from derivations.terms.sizes import SMALL
+from derivations.terms.sizes import SMALL, TIMES
 
 _MOST_NESTED_CUTS = 6
 
@@ -43,7 +44,8 @@ class Partition:
         result = Size(size.constant)
         for name, multiple in size.parts:
             require(not name.startswith("#"), "the name of a size cannot start with #")
-            result = result.plus(self._case.get(name, Size.named(name)), multiple)
+            factors = (self._case.get(each, Size.named(each)) for each in name.split(TIMES))
+            result = result.plus(reduce(Size.times, factors), multiple)
         return result
 
     def pieces(self, size: Size) -> tuple[Size, ...]:

@@ -64,6 +64,7 @@ from derivations.terms import (
     free_indices,
     free_variables,
 )
+from derivations.terms.sizes import TIMES
 
 
 class _Sealed:
@@ -91,6 +92,7 @@ class Theorem(_Sealed):
         require(proofs and all(type(proof) is Proof for proof in proofs), "this is no proof")
         claim, name = proofs[0].claim, next(iter(proofs[0].case), "")
         require(all(p.claim == claim and not p.goals for p in proofs), "the proof is not finished")
+        require(TIMES not in name, "a product of sizes has no cases of its own")
         covered = [proof.case for proof in proofs]
         require(covered == cases(name, len(proofs) - 1), "the cases do not cover all sizes")
         hypotheses: list[Statement] = []

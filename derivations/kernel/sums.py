@@ -27,6 +27,7 @@ from derivations.kernel.polynomials import (
     variables,
 )
 from derivations.terms import ONE, Size
+from derivations.terms.sizes import TIMES
 
 _UNTIDY = {"delta", "abs", "product", "sin", "step"}
 
@@ -63,7 +64,10 @@ class Sums(Interner, ABC):
     def size(self, size: Size) -> Poly:
         if size in (OUTCOMES, POINTS):
             return UNIT
-        named = [scale(single(self.atom("size", (), (name,))), k) for name, k in size.parts]
+        named = [
+            {merge((self.atom("size", (), (each,)), 1) for each in name.split(TIMES)): fmpq(k)}
+            for name, k in size.parts
+        ]
         return add([constant(size.constant), *named])
 
     def delta(self, first: Var, second: Var) -> Poly:

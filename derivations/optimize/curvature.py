@@ -320,6 +320,8 @@ def _is_convex(domain: Sequence[Statement], unknowns: Sequence[Symbol]) -> bool:
     """Whether half-spaces and definite matrices make it up. A hole, as at a ≠ 0, splits it."""
 
     def is_convex(limit: Statement) -> bool:
+        if not isinstance(limit, Relation | Property):
+            return False
         has_hole = (
             limit.sign == "!=" if isinstance(limit, Relation) else limit.quality == "invertible"
         )

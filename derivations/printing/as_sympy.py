@@ -148,7 +148,7 @@ def _name(name: str) -> str:
 
 
 def _size(size: Size) -> Any:
-    names = {name: sympy.Symbol(_name(name), integer=True, positive=True) for name, _ in size.parts}
+    names = {name: sympy.Symbol(_name(name), integer=True, positive=True) for name in size.names}
     return sympy.sympify(size.value(names))
 
 

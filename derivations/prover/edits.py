@@ -240,7 +240,7 @@ def _symbols(site: Site, claim: Relation) -> Iterator[Change]:
     written = list(t.subterms(*claim.terms))
     sizes = [x.last for x in written if isinstance(x, t.Index)]
     sizes += [size for x in written for size in x.shape]
-    for name in dict.fromkeys(name for size in sizes for name, _ in size.parts):
+    for name in dict.fromkeys(name for size in sizes for name in size.names):
         count = t.Dimension(name)
         yield Change(count * term, "lacks a factor {} on {}", (count, _unsigned(term)))
         yield Change(term / count, "should divide {} by {}", (_unsigned(term), count))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from derivations.terms import tree as t
 from derivations.terms.binding import Map, entrywise
 from derivations.terms.building import as_term, size_term
-from derivations.terms.errors import DerivationsError, ShapeError
+from derivations.terms.errors import ShapeError
 from derivations.terms.rewriting import fresh_index
 from derivations.terms.sizes import ONE, SCALAR, SMALL, Size, describe
 from derivations.terms.statements import Relation

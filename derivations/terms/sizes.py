@@ -30,6 +30,10 @@ class Size(NamedTuple):
     def minus(self, other: Size) -> Size:
         return self.plus(other, -1)
 
+    @property
+    def names(self) -> list[str]:
+        return [name for product, _ in self.parts for name in product.split(TIMES)]
+
     def times(self, other: Size) -> Size:
         """A product of names is a name too: theirs in order, joined by `TIMES`."""
         result = NONE
@@ -49,7 +53,8 @@ class Size(NamedTuple):
 
     def value(self, sizes: Mapping[str, int]) -> int:
         return self.constant + sum(
-            times * (sizes[name] if TIMES not in name else prod(sizes[x] for x in name.split(TIMES)))
+            times
+            * (sizes[name] if TIMES not in name else prod(sizes[x] for x in name.split(TIMES)))
             for name, times in self.parts
         )
 

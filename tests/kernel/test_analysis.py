@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from derivations import terms as t
-from derivations.kernel import Proof, Refused, Theorem
+from derivations.kernel import Proof, Refused, Theorem, cases
 from derivations.prover.search import prove
 from derivations.prover.search.analysis import lemmas
 from derivations.prover.search.attempt import Effort, ProofAttempt
@@ -230,6 +230,12 @@ def test_an_affine_image_of_a_normal_is_normal_with_the_right_parameters():
         arguments = premise, claim, A, t.Filled(0, v.shape)
         _, *needs = Theorem.by_analysis("affine_normal", arguments).hypotheses
         assert all(prove(need, search=False) for need in needs) == is_right
+
+
+def test_a_product_of_sizes_follows_the_case():
+    claim = eq(t.Trace(t.Identity(n.times(q))), N * t.Dimension("q"))
+    assert Theorem([Proof(claim, (), case, 1000) for case in cases("n", 2)])
+    assert n.plus(t.ONE).times(q.plus(n)).value({"n": 2, "q": 5}) == 21
 
 
 def test_a_split_by_sign_needs_one_number_and_both_cases():

@@ -214,7 +214,7 @@ def symbols_in(statement: Statement) -> tuple[Owner, ...]:
 @lru_cache(maxsize=1024)
 def size_names_in(statement: Statement) -> tuple[str, ...]:
     sizes = (size for term in terms.subterms(*statement.terms) for size in _sizes_of(term))
-    return tuple(dict.fromkeys(name for size in sizes for name, _ in size.parts))
+    return tuple(dict.fromkeys(name for size in sizes for name in size.names))
 
 
 def _sizes_of(term: Term) -> tuple[Size, ...]:

@@ -41,7 +41,7 @@ def tabled(total: Integral) -> list[Proposal]:
     except Unrecognised:
         return []
     first = constant_value(total.domain.lower) if total.domain.lower else None
-    if any(p[1][0] == "exponential" for p in proposals) and first in range(1, _MOST_PEELED + 1):
+    if first and first in range(_MOST_PEELED + 1) and any("exponential" in p[1] for p in proposals):
         for start in range(int(first)):
             whole = t.summation(total.variable, total.body, start, None)
             proposals.append(("split_range", (whole, None)))
@@ -53,8 +53,9 @@ def gaussian(total: Integral) -> Iterator[Proposal]:
     x = total.variable
     found = [*_exponents(total.body, x)]
     if found and x.shape[1] == t.ONE:
-        slope, origin = t.Derivative(t.Add(tuple(found)), x), {x: t.Filled(0, x.shape)}
-        b, a = (t.substitute(part, {**origin}) for part in (slope, -t.Derivative(slope, x) / 2))
+        slope = t.Derivative(t.Add(tuple(found)), x)
+        origin: dict[Term, Term] = {x: t.Filled(0, x.shape)}
+        b, a = (t.substitute(part, origin) for part in (slope, -t.Derivative(slope, x) / 2))
         yield "tabled_total", ("gaussian", (b, a), ())
 
 
@@ -71,10 +72,10 @@ def _exponents(term: Term, x: Term) -> Iterator[Term]:
 
 def _integral(kernel: Kernel, domain: Domain) -> Iterator[Proposal]:
     rates, a, by = kernel.exponent, plus(kernel.power, UNIT), slopes(0, kernel.logs)
-    lower, upper = (end and constant_value(end) for end in (domain.lower, domain.upper))
+    lower, upper = (constant_value(end) if end else None for end in (domain.lower, domain.upper))
     if domain.kind != "interval" or kernel.factorials:
         raise Unrecognised
-    if (lower, upper) == (0, 1) and not rates:
+    if lower == 0 and upper == 1 and not rates:
         yield "tabled_total", ("beta", (a, plus(kernel.complement, UNIT)), by)
     elif kernel.complement != ZERO:
         raise Unrecognised

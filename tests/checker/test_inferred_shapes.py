@@ -49,6 +49,9 @@ E[(X - \mu)^2] = E[X^2] - 2\mu E[X] + \mu^2
 % let \Sigma_k \in \mathbb{S}^p_{++} ¶ \sum_{k=1}^K \Sigma_k^T = \sum_{k=1}^K \Sigma_k
 """
 FALSE = r"""
+\sum_{i=1}^n x_{i1} = n x_{i1}
+x^2 + \mu^2 > -1 ¶ (x - \mu)(x - \mu)^T = (x - \mu)^T (x - \mu)
+v2 v1 + v2 = 2 v^2 + 2 v
 AB = BA
 (A+B)^2 = A^2 + 2AB + B^2
 Ax = xA

@@ -134,7 +134,9 @@ def _is_a_label(letters: str) -> bool:
     """In a script, three letters are a word, unless they look like indices: ijk, abc."""
     are_indices = len(set(letters)) == len(letters) and set(letters) <= set("ijklmnst")
     are_indices &= len(set(letters) & set("ijkl")) > 1
-    return len(letters) > 2 and not (are_indices or letters in ascii_lowercase)
+    return (
+        len(letters) > 2 and letters.isalpha() and not (are_indices or letters in ascii_lowercase)
+    )
 
 
 def _parts(sign: str, script: Run) -> list[Run]:
@@ -161,12 +163,8 @@ def merge_words(run: Run, is_word: Callable[[str], bool]) -> Run:
         if end > start + 1:
             word = "".join(node.text for node in run[start:end])
             merged.append(replace(run[end - 1], kind="WORD", text=word, at=run[start].at))
-        elif _has_digits(run[start : start + 3]):
-            merged.append(
-                replace(
-                    run[end], kind="WORD", text=run[start].text + run[end].text, at=run[start].at
-                )
-            )
+        elif (word := with_digits(run[start : start + 3])) and is_word(word):
+            merged.append(replace(run[end], kind="WORD", text=word, at=run[start].at))
             end += 1
         else:
             merged.append(run[start])
@@ -174,13 +172,14 @@ def merge_words(run: Run, is_word: Callable[[str], bool]) -> Run:
     return tuple(merged)
 
 
-def _has_digits(run: Run) -> bool:
+def with_digits(run: Run) -> str:
     """As in v2, which is one name. In n2^n and a2b the number is a factor."""
     if len(run) < 2 or run[0].kind != "LETTER" or run[0].scripts or len(run[0].text) > 1:
-        return False
+        return ""
     first, number, *rest = run
     is_last = not rest or rest[0].kind in ("SIGN", "TIMES", "MARK")
-    return number.text.isdigit() and number.at == first.at + 1 and not number.scripts and is_last
+    is_joined = number.text.isdigit() and number.at == first.at + 1 and not number.scripts
+    return first.text + number.text if is_joined and is_last else ""
 
 
 def _touch(first: Node, second: Node) -> bool:

@@ -21,6 +21,7 @@ from derivations.readers.latex.names import (
     merge_words,
     name_of,
     names_in,
+    with_digits,
 )
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
@@ -31,8 +32,10 @@ from derivations.terms import NONE, ONE, Size
 BIG_OPERATORS = (r"\sum", r"\prod")
 MOMENTS = {"E", "Var", "var", "Cov", "cov", "Corr", "corr", "Cor", "cor", "Std", "SD", "sd", "V"}
 _LONGEST_NUMBER = 9
-_ACRONYM = re.compile("[A-Z]?SS[A-Z]?|R?MS[A-Z]|MAE|[ABD]IC|ELBO|MLE|SNR|AUC|[TF]PR|NLL|VIF")
-"""Capitals that are one name wherever they stand in a row."""
+_ACRONYM = re.compile(
+    "[A-Z]?SS[A-Z]?|R?MS[A-Z]|MAE|[ABD]IC|ELBO|MLE|SNR|AUC|[TF]PR|NLL|VIF|[A-Z][a-z]{3,}"
+)
+"""Letters that are one name wherever they stand in a row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,6 +159,7 @@ def _content(chain: Chain) -> tuple[tuple[Run, ...], tuple[str, ...]]:
 def prescan(found: Prescan, run: Run) -> None:
     """Add what one side of a relation shows."""
     found.usage.note(run)
+    found.words.update(_numbered_words(run))
     for inner in walk(run):
         found.words.update(_acronyms(inner))
         for own in filter(None, lists_in(inner)):
@@ -199,12 +203,20 @@ def sized_constant(node: Node) -> Name | None:
     return None
 
 
+def _numbered_words(run: Run) -> list[str]:
+    """Such as v2, outside scripts: the i1 of x_{i1} is two subscripts."""
+    found = [word for k in range(len(run)) if (word := with_digits(run[k : k + 3]))]
+    return found + [
+        word for node in run for each in node.arguments for word in _numbered_words(each)
+    ]
+
+
 def _is_acronym(letters: str) -> bool:
     return _ACRONYM.fullmatch(letters) is not None
 
 
 def _acronyms(run: Run) -> list[str]:
-    if sum(node.kind == "LETTER" and node.text.isupper() for node in run) < 2:
+    if not any(node.kind == "LETTER" and node.text.isupper() for node in run[:-2]):
         return []
     words = (node.text for node in merge_words(run, _is_acronym) if node.kind == "WORD")
     return [word for word in words if _is_acronym(word)]

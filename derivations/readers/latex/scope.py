@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal
 
 from derivations.readers.latex.indexing import member
-from derivations.readers.latex.inference.kinds import Kind
+from derivations.readers.latex.inference.kinds import Kind, kind_of_shape
 from derivations.readers.latex.inference.skeletons import Use, key_of
 from derivations.readers.latex.inference.survey import Said, Survey
 from derivations.readers.latex.names import BOLD, Base, Name, brackets_of, index_places, letter
@@ -240,7 +240,7 @@ class NameScope:
     @property
     def survey(self) -> Survey:
         if self._survey is None or self._survey.count != len(self.prescan.chains):
-            self._survey = Survey(self.prescan, self._said)
+            self._survey = Survey(self.prescan, self._said, self._defined)
         return self._survey
 
     def shape(self, name: Name, is_called: bool = False) -> Shape | None:
@@ -250,6 +250,10 @@ class NameScope:
 
     def is_shape_said(self, name: Name) -> bool:
         return self.key(name) in self._shapes or any(self.says(name, each) for each in _KINDS)
+
+    def _defined(self, use: Use) -> Said:
+        meaning = None if use.is_called else self.plain(use.name)
+        return Said(kind=kind_of_shape(meaning.value.shape)) if meaning else Said()
 
     def _said(self, use: Use) -> Said:
         if shape := self._shapes.get(use.key):

@@ -116,6 +116,8 @@ class Extents:
             case "product":
                 return self._product(form, parts)
             case "transpose":
+                inside = forms_in(*form.parts)
+                self._fits &= any(self.kinds.of(each) != "scalar" for each in inside)
                 return first and (first[1], first[0])
             case "entrywise":
                 return first
@@ -127,6 +129,7 @@ class Extents:
                     self.unify(*first)
                 return first if form.operation in ("inverse", "power") else SCALAR
             case "norm":
+                self._fits &= first != SCALAR
                 return SCALAR
             case "variance" | "diagonal":
                 return (first[0], first[0]) if first and first[1] == ONE else None

@@ -61,6 +61,7 @@ class Kinds:
             self._forms[each] = list(forms_in(*each.forms))
         self._each(self._shaped_by_notation, spread=False)
         self._each(self._scalar_by_place, spread=False)
+        self._each(self._shaped_inside, spread=False)
         self._spread()
         self._each(self._matrix_function, spread=False)
         self._each(self._scalar_by_function)
@@ -209,7 +210,11 @@ class Kinds:
     def _shaped_by_notation(self, form: Form) -> None:
         if self._is_open(form) and self.looks[form.key].is_bold:
             self._shaped(form, is_firm=True)
-        elif form.operation in ("transpose", "norm", "diagonal", "square"):
+        elif form.parts and form.parts[0].operation == "name":
+            self._shaped_inside(form)
+
+    def _shaped_inside(self, form: Form) -> None:
+        if form.operation in ("transpose", "norm", "diagonal", "square"):
             inside = form.parts[0]
             for part in inside.parts if inside.operation == "sum" else [inside]:
                 if self._has_capital(part) or not self._has_capital(inside):

@@ -19,6 +19,7 @@ _REACH = 100
 _SCALAR_FUNCTIONS = {*"BEFGHILMPQ", r"\Gamma", r"\Phi"}
 _RANDOM_CAPITALS = {*"UVWXYZ"}
 _NOISE = {r"\epsilon", r"\varepsilon", "e", "E", "u", "z"}
+_DENSITIES = ("p", "P", "q", "Pr", "N", r"\Gamma")
 _ESTIMATES = (r"\hat", r"\tilde")
 
 
@@ -31,6 +32,9 @@ class Said:
     is_square: bool = False
 
 
+_Ask = Callable[[Use], Said]
+
+
 @dataclass(frozen=True)
 class _Solution:
     shapes: dict[str, Shape]
@@ -40,8 +44,9 @@ class _Solution:
 class Survey:
     """For the chains that a prescan holds now."""
 
-    def __init__(self, prescan: Prescan, said: Callable[[Use], Said]) -> None:
-        self.prescan, self._said = prescan, said
+    def __init__(self, prescan: Prescan, said: _Ask, defined: _Ask) -> None:
+        """They tell what is declared of a name, and what an equation has defined it as."""
+        self.prescan, self._said, self._defined = prescan, said, defined
         self.count = len(prescan.chains)
         self._skeletons = {
             each: skeleton(prescan, each.sides, each.signs) for each in prescan.chains
@@ -75,7 +80,9 @@ class Survey:
         )
         if chain in self._skeletons and self._skeletons[chain] in solution.misfits:
             # A letter may have two meanings on a page: the chain's own use of it comes first.
-            solution = self._solved(block, [chain], near, said)
+            uses = self._skeletons[chain].uses
+            defined = {use.key: own for use in uses if (own := self._defined(use)) != Said()}
+            solution = self._solved(block, [chain], near, defined | said, is_own=True)
         return solution.shapes.get(key)
 
     def has_relatives(self, key: str) -> bool:
@@ -109,9 +116,14 @@ class Survey:
         return said
 
     def _solved(
-        self, block: int, first: Sequence[Scanned], near: Sequence[Scanned], said: dict[str, Said]
+        self,
+        block: int,
+        first: Sequence[Scanned],
+        near: Sequence[Scanned],
+        said: dict[str, Said],
+        is_own: bool = False,
     ) -> _Solution:
-        if (place := (block, *first)) not in self._solutions:
+        if (place := (block, is_own, *first)) not in self._solutions:
             chosen = set(first)
             groups = [
                 [self._skeletons[each] for each in first],
@@ -138,7 +150,9 @@ class Survey:
         known = {key: fact.kind for key, fact in said.items() if fact.kind} | columns
         known |= {key: kind_of_shape(shape) for key, shape in fixed.items()}
         for key in keys:
-            if key in self.prescan.sizes or self.prescan.may_be_an_index(self.uses[key].name):
+            if key in self.prescan.sizes or (
+                self.uses[key].is_called and self.uses[key].name.base.text in _DENSITIES
+            ):
                 known.setdefault(key, "scalar")
         kinds = Kinds(self._looks, known)
         kinds.firm |= {key for key, kind in known.items() if kind != "scalar"}

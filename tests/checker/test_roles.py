@@ -36,6 +36,8 @@ proved,counterexample {S} ¶ |a| \overset{{a > 0}}{{=}} a = |a|
 proved,side-condition,side-condition {S} ¶ a^2 \le a, \quad 0 \le a \le 1
 premise,proved,counterexample {S} ¶ |a| < 1 \iff -1 < a < 2
 premise,premise,proved,proved {S} ¶ -2 < a < 2 \impliedby -1 < a < 1
+proved,open-context > If $x > 0$, ¶ \sqrt{{x^2}} + 1 = x + 1 ¶ > In general, for any $x$, ¶ \sqrt{{x^2}} + 2 = x + 2
+value,proved,open-context a = 3 ¶ a^2 + 1 = 10 ¶ > In general, ¶ a^2 + 2 = 11
 rounded \frac{{1}}{{3}} + \frac{{1}}{{3}} = 0.667
 counterexample \frac{{1}}{{3}} + \frac{{1}}{{3}} = 0.676
 definition,proved {S} ¶ f(t) = (t - a)^2 = t^2 - 2 a t + \text{{const}}

@@ -74,12 +74,17 @@ def note_chain(
         return
     if "conclusion" in first.formula.context.cues and codes != {"value"}:
         return
+    is_a_case = any(
+        known.stated.rests_on_a_case(step, each.hypotheses) or roles.conditions_over(names, step)
+        for step, each in zip(chain, found, strict=True)
+    )
     with suppress(DerivationsError):
         if any(_is_suspect(known, *pair) for pair in zip(chain, found, strict=True)):
             return
         for statement in _from_end_to_end(known, chain):
             if statement.terms[0] != statement.terms[-1] or len(statement.terms) == 1:
-                known.stated.add(statement, first, _standing(first, found[0], statement, context))
+                standing = _standing(first, found[0], statement, context)
+                known.stated.add(statement, first, "rival" if is_a_case else standing)
 
 
 def _is_suspect(known: Established, step: PageStep, found: Finding) -> bool:

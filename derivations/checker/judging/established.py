@@ -72,7 +72,9 @@ class Established:
 
     @cached_property
     def stated(self) -> StatedEquations:
-        return StatedEquations(self.names.scope)
+        return StatedEquations(
+            self.names.scope, lambda: [*self.assumed, *self.stationarity.conditions]
+        )
 
     @property
     def assumed(self) -> list[Statement]:

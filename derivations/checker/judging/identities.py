@@ -20,6 +20,7 @@ from derivations.terms import (
     opaque,
     subterms,
 )
+from derivations.terms.digest import structure
 
 
 def definitions_in(claim: Statement, labels: Container[str]) -> list[Statement]:
@@ -42,7 +43,7 @@ def as_an_identity(claim: Statement, labels: Container[str]) -> Verdict | None:
             return term
         if not (isinstance(term, Named) and term.label in labels):
             return map_children(term, unknown)
-        inputs = sorted((each for each in term.free if isinstance(each, Term)), key=repr)
+        inputs = sorted((each for each in term.free if isinstance(each, Term)), key=structure)
         label = f"{term.latex()}_{{{numbers.setdefault(term, len(numbers))}}}"
         return opaque(label, *inputs, size=term.shape, random=term.random)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,6 +50,8 @@ class Stated:
     standing: Standing
     declarations: list[object]
     """Of its names, when it was stated."""
+    under: set[str]
+    """The LaTeX of the hypotheses on its symbols that were in force then."""
 
     @cached_property
     def unknowns(self) -> set[Symbol | Unknown]:
@@ -66,20 +68,38 @@ class Stated:
 
 
 class StatedEquations:
-    def __init__(self, scope: NameScope) -> None:
-        self._scope = scope
+    def __init__(self, scope: NameScope, in_force: Callable[[], list[Statement]]) -> None:
+        self._scope, self._in_force = scope, in_force
+        self._passing: set[str] = set()
         self._recent: deque[Stated] = deque(maxlen=_KEPT)
         self._labelled: dict[str, list[Stated]] = {}
 
     def add(self, statement: Statement, step: PageStep, standing: Standing) -> None:
         """It replaces an earlier one with the same left side, so that cases stay apart."""
-        new = Stated(statement, step, standing, self._declarations(step))
+        under = self._hypotheses_on(unknowns_of(*statement.terms)) if standing != "model" else set()
+        new = Stated(statement, step, standing, self._declarations(step), under)
+        if standing in ("value", "rival"):
+            self._passing.add(statement.latex())
         for label in step.labels:
             self._labelled.setdefault(label, []).append(new)
         for old in list(filter(new.replaces, self._recent)):
             self._recent.remove(old)
         if standing != "rival":
             self._recent.append(new)
+
+    def rests_on_a_case(self, step: PageStep, used: Iterable[str]) -> bool:
+        """Whether it cites a rival, or its proof has used one or a value."""
+        cited = (each for label in step.cited for each in self._labelled.get(label, []))
+        return any(each.step.case for each in cited) or not self._passing.isdisjoint(used)
+
+    def _hypotheses_on(self, unknowns: set[Symbol | Unknown]) -> set[str]:
+        """By their spelling, which stays the same when a symbol turns out to be random."""
+        names = {each.name for each in unknowns}
+        return {
+            each.latex()
+            for each in self._in_force()
+            if any(own.name in names for own in unknowns_of(*each.terms))
+        }
 
     def drop_values(self) -> None:
         for old in [each for each in self._recent if each.standing == "value"]:
@@ -91,9 +111,11 @@ class StatedEquations:
         return [meaning for meaning in meanings if meaning.declared]
 
     def _stands(self, stated: Stated) -> bool:
-        """A new declaration of a name drops what was known of the old one."""
+        """It lapses with a hypothesis on its symbols, and with a new declaration of one."""
         now = self._declarations(stated.step)
-        return all(each in now for each in stated.declarations)
+        if not all(each in now for each in stated.declarations):
+            return False
+        return not stated.under or stated.under <= self._hypotheses_on(stated.unknowns)
 
     def in_reach(self, step: PageStep) -> list[Stated]:
         """The latest first."""

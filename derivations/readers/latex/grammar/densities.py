@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations import terms
@@ -19,6 +20,7 @@ from derivations.terms import (
     ONE,
     REALS,
     SCALAR,
+    Add,
     Apply,
     Call,
     Domain,
@@ -113,22 +115,20 @@ def _named(cursor: Cursor, name: Name, law: str, bracket: Node) -> Term | None:
         is_counted = isinstance(x, Index) and law not in ("binomial", "poisson")
         if is_counted or (not isinstance(x, Symbol) and x.free & bound) or not x.free:
             return None
-        if x not in bound:
-            _suppose_within(state, x, LAWS[law].support(*parameters))
     if law in ("gamma", "exponential"):
         state.suppose(f"the last parameter of `{name}` is a rate")
         state.leave_open(f"the last parameter of `{name}` is read as a rate, and may be a scale")
-    return terms.named_density(law, x, *parameters)
+    term = terms.named_density(law, x, *parameters)
+    if law == "normal" or x in bound or not isinstance(term, Named):
+        return term
+    return replace(term, value=_only_within(term.value, x, LAWS[law].support(*parameters)))
 
 
-def _suppose_within(state: ReadState, x: Term, support: Domain) -> None:
-    words = f"`{x.latex()}` lies in the support of the density"
-    bound = [*state.parameters.values(), *state.indices.values()]
-    ends = [x >= support.lower] if support.lower else []
-    ends += [x <= support.upper] if support.upper else []
-    for end in ends:
-        is_free = all(end.free.isdisjoint(term.free) for term in bound)
-        state.suppose(words, end if is_free else None)
+def _only_within(value: Term, x: Term, support: Domain) -> Term:
+    """The value, defined only where x lies in the support, which so becomes a condition."""
+    gaps = [x - support.lower] if support.lower else []
+    gaps += [support.upper - x] if support.upper else []
+    return Add((value, *(0 * Apply("sqrt", gap) for gap in gaps)))
 
 
 def _fitted(state: ReadState, x: Term, mean: Term, spread: Term) -> tuple[Term, list[Term]]:
@@ -164,8 +164,8 @@ def on_support(state: ReadState, name: Name, symbol: Symbol, body: Term, domain:
             if domain.upper is None and (is_weight or support.upper is None):
                 return support
             if domain.upper is not None:
-                _suppose_within(state, domain.upper, support)
-                return domain._replace(lower=support.lower)
+                upper = Named("#1", _only_within(domain.upper, domain.upper, support), (domain.upper,))
+                return domain._replace(lower=support.lower, upper=upper)
     raise Unread(f"`{name}` may run outside the support of its density: write its limits")
 
 

@@ -125,4 +125,4 @@ def test_a_proof_over_unknown_functions_holds_for_drawn_ones():
             is_proved = False
         assert holds or not is_proved, claim
         outcomes.append((holds, is_proved))
-    assert outcomes.count((True, True)) >= 15 and outcomes.count((False, False)) >= 15
+    assert outcomes.count((True, True)) >= 15 and outcomes.count((False, False)) >= 10

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.names import Base, Name, merge_words, name_of
+from derivations.readers.latex.names import BOLD, Base, Name, merge_words, name_of
 from derivations.readers.latex.nodes import Node, Run, is_grouping, split
 
 Key = tuple[Base, bool]
@@ -23,6 +23,26 @@ def holds_arguments(bracket: Node) -> bool:
     if is_simple:
         return not (bracket.scripts and inside[0].scripts) and bracket.text != "["
     return any(node.kind == "MARK" for node in inside) and not bracket.script("^")
+
+
+def is_event(run: Run) -> bool:
+    return any(node.kind == "MARK" and node.text in v.EVENT_SIGNS for node in run)
+
+
+def event_of(name: Name, following: Node | None) -> Run | None:
+    """That of an indicator: in the subscript of a 1 or an I, or else in the bracket after it."""
+    bracket = following if following and is_grouping(following) else None
+    if name.base.text not in ("1", "I") or name.scripts[1:] or name.script("^"):
+        return None
+    if not set(name.base.marks) <= {BOLD, r"\mathbb", r"\mathcal"}:
+        return None
+    if below := name.script("_"):
+        if len(below) == 1 and is_grouping(below[0]) and not below[0].scripts:
+            below = below[0].arguments[0]
+        return below if is_event(below) and not (bracket and holds_arguments(bracket)) else None
+    inside = bracket.arguments[0] if bracket else ()
+    # I(X; Y | Z = z) is an information.
+    return inside if is_event(inside) and not split(inside, ";", "|", r"\mid")[1:] else None
 
 
 @dataclass

@@ -125,6 +125,7 @@ BINDERS = {
 }
 INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3}
 ORDERS = {"<", "<=", ">", ">="}
+EVENT_SIGNS = {*ORDERS, "=", "!=", r"\in", r"\notin"}
 SET_SIGNS = _commands("cap cup setminus emptyset subseteq supset vee wedge neg")
 NO_NUMBERS = {
     r"\pm": "stands for two values: write one relation for each",

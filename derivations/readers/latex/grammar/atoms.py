@@ -31,6 +31,7 @@ from derivations.readers.latex.names import (
 )
 from derivations.readers.latex.syntax import PRIME, Node, Run, parse_text, spell, split
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.usage import is_event
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -226,7 +227,7 @@ def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
             return term, ()
     if below and len(split(below, "=")) > 1:
         return _evaluated(cursor, cursor.read(inside), below), above
-    if node.text == "[" and special.is_event(inside):
+    if node.text == "[" and is_event(inside):
         return special.indicator_of(cursor, inside), node.scripts
     if node.text == r"\langle" and not split(inside, ",", ";", "|", r"\mid")[1:]:
         return moments.of_run(cursor, "E", below, inside), above

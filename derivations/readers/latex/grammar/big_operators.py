@@ -16,6 +16,7 @@ from derivations.readers.latex.nodes import Node, Run, spell, split
 from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.usage import is_event
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -106,7 +107,7 @@ def _parted(state: ReadState, below: Run, above: Run | None) -> tuple[Run, Run |
     signs = [k for k in marks if own[k].text != ","]
     if signs and (comma := next((k for k in marks if k > signs[0] and k not in signs), None)):
         more = own[comma + 1 :]
-        if rest or not special.is_event(more):
+        if rest or not is_event(more):
             return below, above, ()
         own, rest, signs = own[:comma], more, [k for k in signs if k < comma]
     texts = [own[k].text for k in signs]
@@ -267,7 +268,7 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
             raise Unread("a product sign is read only over numbers")
         left_out = _left_out(state, found, condition) if is_sum else None
         if condition and not left_out:
-            body = _only_where(cursor, condition, body, is_sum)
+            body = _only_where(cursor, condition, body, bound, is_sum)
     if named := {x.name for x in free_symbols(body) if not x.random} & set(indices):
         raise Unread(
             rf"`{named.pop()}` is the index here, and a symbol in a definition: rename one"
@@ -335,8 +336,10 @@ def _left_out(state: ReadState, found: list[Range], condition: Run) -> Run | Non
     return None if any(node.kind == "MARK" for node in other[0]) else other[0]
 
 
-def _only_where(cursor: Cursor, condition: Run, body: Term, is_sum: bool) -> Term:
-    if conditions(relate(body, "=", body)):
+def _only_where(
+    cursor: Cursor, condition: Run, body: Term, bound: Sequence[Term], is_sum: bool
+) -> Term:
+    if any(not each.free.isdisjoint(bound) for each in conditions(relate(body, "=", body))):
         raise Unread("a term that the range leaves out may be undefined: mark it `skip`")
     test = special.indicator_of(cursor, condition)
     return Mul((test, body)) if is_sum else test * body + 1 - test

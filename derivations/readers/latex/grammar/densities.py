@@ -164,7 +164,9 @@ def on_support(state: ReadState, name: Name, symbol: Symbol, body: Term, domain:
             if domain.upper is None and (is_weight or support.upper is None):
                 return support
             if domain.upper is not None:
-                upper = Named("#1", _only_within(domain.upper, domain.upper, support), (domain.upper,))
+                upper = Named(
+                    "#1", _only_within(domain.upper, domain.upper, support), (domain.upper,)
+                )
                 return domain._replace(lower=support.lower, upper=upper)
     raise Unread(f"`{name}` may run outside the support of its density: write its limits")
 

@@ -7,13 +7,14 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations import terms
-from derivations.readers.latex import shapes, usage
+from derivations.readers.latex import shapes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.grammar import unknowns
 from derivations.readers.latex.grammar.templates import Template
 from derivations.readers.latex.names import Base, Name
-from derivations.readers.latex.nodes import Node, Run, is_grouping, spell, split
+from derivations.readers.latex.nodes import Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.usage import event_of
 from derivations.terms import SCALAR, Apply, Mul, Relation, Sign, Term
 
 if TYPE_CHECKING:
@@ -94,10 +95,6 @@ def all_hold(found: list[Relation]) -> Term:
     return Mul(tests) if tests[1:] else tests[0]
 
 
-def is_event(run: Run) -> bool:
-    return any(node.kind == "MARK" and node.text in (*_SIGNS, r"\in", r"\notin") for node in run)
-
-
 def indicator_of(cursor: Cursor, event: Run) -> Term:
     if found := relations(cursor, event):
         return all_hold(found)
@@ -108,20 +105,9 @@ def indicator_of(cursor: Cursor, event: Run) -> Term:
 
 def indicator(cursor: Cursor, node: Node, name: Name) -> tuple[Term, Node] | None:
     """1[x > 0] or 1 with the event below, and the node whose scripts are left to apply."""
-    if name.base.text not in ("1", "I"):
+    if (event := event_of(name, bracket := cursor.peek())) is None:
         return None
-    below, bracket = name.script("_"), cursor.peek()
-    if below and len(below) == 1 and is_grouping(below[0]) and not below[0].scripts:
-        below = below[0].arguments[0]
-    if below and is_event(below) and not name.script("^"):
-        if bracket and is_grouping(bracket) and usage.holds_arguments(bracket):
-            return None
-        return indicator_of(cursor, below), node.bare
-    if not name.scripts and bracket and is_grouping(bracket) and is_event(bracket.arguments[0]):
-        # I(X; Y | Z = z) is an information.
-        if not any(each.text in (";", "|", r"\mid") for each in bracket.arguments[0]):
-            return indicator_of(cursor, cursor.take().arguments[0]), bracket
-    return None
+    return indicator_of(cursor, event), node.bare if name.scripts or not bracket else cursor.take()
 
 
 def cases(cursor: Cursor, node: Node) -> Term:

@@ -190,6 +190,11 @@ class _Builder:
     def _factor(self, node: Node, rest: list[Node]) -> Form:
         bracket = rest[0] if rest and rest[0].kind == "OPEN" and rest[0].text in _GROUPING else None
         word, name = _word(node), name_of(node)
+        own = name or Name(Base(node.text), node.scripts)
+        if event := usage.event_of(own, bracket):
+            del rest[: not own.scripts]
+            self.made.forms.append(self.run(event))
+            return _NUMBER
         if word in _OF_SQUARES or word in _OF_ENTRIES or word in ("diag", "Diag"):
             inside = self._operand(bracket, rest)
             kind: Operation = "square" if word in _OF_SQUARES else "entrywise"

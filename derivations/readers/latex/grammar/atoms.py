@@ -56,6 +56,7 @@ from derivations.terms import (
     binomial,
     constant_value,
     describe,
+    free_symbols,
     fresh_index,
     opaque,
     position,
@@ -313,7 +314,7 @@ def _raised(cursor: Cursor, term: Term, script: Run, shown: str) -> Term:
     if script == PRIME and term.shape == SCALAR and not shown.startswith(("(", "[")):
         raise Unread(f"`{shown}` may be a derivative or a name: add `define {shown} = ...`")
     if script == PRIME and term.shape == SCALAR:
-        if all(symbol.shape == SCALAR for symbol in term.free):
+        if all(symbol.shape == SCALAR for symbol in free_symbols(term)):
             raise Unread(rf"`{shown}` may be a derivative: write `\frac{{d}}{{dx}}`")
     if is_transpose(script):
         scope = state.scope

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ from derivations.terms import (
     Domain,
     Index,
     Mul,
+    Predicate,
     Product,
     Size,
     Sum,
@@ -336,10 +337,16 @@ def _left_out(state: ReadState, found: list[Range], condition: Run) -> Run | Non
     return None if any(node.kind == "MARK" for node in other[0]) else other[0]
 
 
+def _may_be_undefined(term: Term, varied: Collection[object]) -> bool:
+    """At some values of what varies. That a mean exists is only one more condition."""
+    needed = conditions(relate(term, "=", term))
+    return any(not isinstance(x, Predicate) and not x.free.isdisjoint(varied) for x in needed)
+
+
 def _only_where(
     cursor: Cursor, condition: Run, body: Term, bound: Sequence[Term], is_sum: bool
 ) -> Term:
-    if any(not each.free.isdisjoint(bound) for each in conditions(relate(body, "=", body))):
+    if _may_be_undefined(body, bound):
         raise Unread("a term that the range leaves out may be undefined: mark it `skip`")
     test = special.indicator_of(cursor, condition)
     return Mul((test, body)) if is_sum else test * body + 1 - test
@@ -353,7 +360,7 @@ def _all_but(state: ReadState, index: Term, body: Term, left_out: Run) -> Term:
             rf"the sum leaves out `{spell(left_out)}`, which needs a `let` or a sum of its own"
         )
     exception = substitute(body, {index: place})
-    if conditions(relate(exception, "=", exception)):
+    if _may_be_undefined(exception, place.free or exception.free):
         raise Unread("the term that the sum leaves out may be undefined: mark it `skip`")
     return Sum(index, body) - exception
 

@@ -144,7 +144,9 @@ def _fitted(state: ReadState, x: Term, mean: Term, spread: Term) -> tuple[Term, 
 
 def on_support(state: ReadState, name: Name, symbol: Symbol, body: Term, domain: Domain) -> Domain:
     """A named density is its formula only on its support, so a total must keep within that."""
-    supports = [each for each in state.memo.pop(("support", symbol), []) if each != REALS]
+    supports: list[Domain] = [
+        each for each in state.memo.pop(("support", symbol), []) if each != REALS
+    ]
     if all(each == domain for each in supports):
         return domain
     support = supports[0]

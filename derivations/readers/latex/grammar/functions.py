@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from derivations import terms
 from derivations.readers.latex import lookup, shapes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import BUILTINS, entrywise, moment_of
@@ -15,22 +16,18 @@ from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
-    ONE,
     SCALAR,
     Apply,
     At,
     Constant,
     Derivative,
-    Entry,
     Index,
     Named,
     Power,
-    Stack,
     Symbol,
     Term,
     as_term,
     describe,
-    fresh_index,
     substitute,
 )
 
@@ -164,8 +161,10 @@ def _bound(
         if isinstance(parameter, Term):
             argument = cursor.read(written)
             argument = shapes.same_shape(state, [argument, parameter])[0]
-            if len(parameters) == 1 and not primes and _is_entrywise(meaning, argument):
-                return _on_entries(lookup.used(state, meaning, indices), parameter, argument)
+            if len(parameters) == 1 and _is_entrywise(meaning, argument):
+                return _on_entries(
+                    lookup.used(state, meaning, indices), parameter, argument, primes
+                )
             if (pairs := _matched(substitute(parameter, indices), argument)) is None:
                 return None
             values |= pairs
@@ -205,12 +204,19 @@ def _matched(parameter: Term, argument: Term) -> dict[Term, Term] | None:
 def _is_entrywise(meaning: Meaning, argument: Term) -> bool:
     (parameter,) = meaning.parameters or ()
     is_scalar = isinstance(parameter, Symbol) and parameter.shape == meaning.value.shape == SCALAR
-    return is_scalar and argument.shape != SCALAR and argument.shape[1] == ONE
+    return is_scalar and argument.shape != SCALAR
 
 
-def _on_entries(generic: Term, parameter: Term, argument: Term) -> Term:
+def _on_entries(generic: Term, parameter: Term, argument: Term, primes: int) -> Term:
     if generic.free - {parameter}:
         raise Unread(f"a function of a scalar is called on {describe(argument.shape)}")
-    index = fresh_index(Index("i", argument.shape[0]), argument, generic)
-    stack = Stack(index, substitute(generic, {parameter: Entry(argument, index, None)}))
-    return Named(generic.label, stack, (argument,)) if isinstance(generic, Named) else stack
+
+    def function(entry: Term) -> Term:
+        return substitute(generic, {parameter: entry})
+
+    label = (
+        generic.label.replace("(#1)", "'" * primes + "(#1)") if isinstance(generic, Named) else None
+    )
+    if primes:
+        return terms.slope(function, argument, primes, label)
+    return terms.entrywise(function, argument, label)

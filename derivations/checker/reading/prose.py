@@ -153,10 +153,10 @@ class ProseReader:
         for name in remark.subjects:
             if is_operation(name):
                 continue
-            if not is_by_directive(self.scope, name):
-                self.scope.describe(name, *traits)
-            elif "random" in traits:
-                self.scope.describe(name, "random")
+            is_declared = is_by_directive(self.scope, name)
+            for trait in traits:
+                if not self.scope.says(name, trait) and (trait == "random" or not is_declared):
+                    self.scope.describe(name, trait)
             with suppress(DerivationsError):
                 if remark.size:
                     space = parse_text(rf"\mathbb{{R}}^{{{remark.size}}}")
@@ -182,15 +182,14 @@ def _topic(remark: Remark) -> tuple[set[Name], bool]:
     """Two remarks on one topic are rivals: the same names, and both on their laws or neither."""
     if remark.chain and remark.chain.signs[0].text == r"\sim":
         return {*names_in(remark.chain.side(0))}, True
-    names = {name for name in remark.names if name.base.marks != (r"\mathbb",)}
+    names = {*_subjects(remark)} if remark.chain and _is_membership(remark.chain) else remark.names
     return names, bool(remark.said & {"independent", "iid"})
 
 
 def _outdates(new: Remark, old: Remark) -> bool:
     if "free" in new.said or _is_a_new_declaration(new):
         return bool({n.base for n in _subjects(new)} & {n.base for n in _topic(old)[0]})
-    is_relation = new.chain is not None and not _is_membership(new.chain)
-    says_more = is_relation or bool(new.said & qualities.QUALITIES)
+    says_more = new.chain is not None or bool(new.said & qualities.QUALITIES)
     is_rival = new.clause.mood == "denial" or "denied" in new.said
     is_rival |= says_more and new.clause.mood in ("let", "if", "aside") and not new.adds
     return (

@@ -56,7 +56,13 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
             named = (
                 subjects[:1] if is_one and not set(texts[start - 1 : start]) & _PLURAL else subjects
             )
-            yield _with_sequel(_phrase(sentence, named, before), after)
+            is_changed = (
+                owner in phrases.PREPOSITIONS and texts[start - len(before) - 2] in phrases.CHANGES
+            )
+            found = _with_sequel(_phrase(sentence, named, before), after)
+            if is_changed and found.said & {"probability", "positive"}:
+                found = Description(named, {"unread"})
+            yield found
             is_subject = owner not in phrases.PREPOSITIONS
             found = _predicate(sentence, subjects, after, is_subject=is_subject)
             yield replace(found, is_predicate=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from derivations.checker.reading.prose_remarks import Remark
 from derivations.checker.reading.prose_sentences import Reach
@@ -87,7 +88,7 @@ class InForce:
                 self.tie(each.remark, why)
 
     def _take_out(self, spellings: set[str]) -> list[Statement]:
-        taken = [each for each in self.scope.hypotheses if each.latex() in spellings]
+        taken = [each for each in self.scope.hypotheses if _spelling(each) in spellings]
         self.scope.hypotheses = [each for each in self.scope.hypotheses if each not in taken]
         return taken
 
@@ -96,13 +97,18 @@ class InForce:
         """What the author marks as given outranks the prose, and does not lapse with it."""
         taken = self._take_out(_spellings(self.suppositions))
         yield
-        restated = {each.latex() for each in self.scope.hypotheses}
+        restated = {_spelling(each) for each in self.scope.hypotheses}
         for each in self.suppositions:
-            each.hypotheses = [own for own in each.hypotheses if own.latex() not in restated]
+            each.hypotheses = [own for own in each.hypotheses if _spelling(own) not in restated]
         if not self._assume(taken):
             self.end(lambda each: bool(each.hypotheses))
 
 
-def _spellings(suppositions: Sequence[Supposition]) -> set[str]:
+@lru_cache(maxsize=1024)
+def _spelling(hypothesis: Statement) -> str:
     """A symbol that turns out to be random is replaced, so only the spelling stays the same."""
-    return {own.latex() for each in suppositions for own in each.hypotheses}
+    return hypothesis.latex()
+
+
+def _spellings(suppositions: Sequence[Supposition]) -> set[str]:
+    return {_spelling(own) for each in suppositions for own in each.hypotheses}

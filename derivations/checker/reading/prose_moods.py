@@ -19,6 +19,7 @@ _STARTS_A_CLAUSE = re.compile(
 )
 _AFTER_A_DISPLAY = re.compile(r"¶[ ,(]*$")
 _LIST_GOES_ON = re.compile(r", (?:§, )*(?:and §,|§ and §,|§,? (?=then|we))|, (?:then )?let ")
+_ORDER = r"[<>]|\\[lgn]eq?(?![a-z])"
 _FURTHEST_THEN = 3
 
 
@@ -147,6 +148,8 @@ class _Clauses:
             case "turn":
                 self._end_condition(at)
                 self._enter("claim")
+            case "picking":
+                self._enter("aside", ends_at_a_comma=True)
             case "claim":
                 self._enter("claim")
             case "let" | "supposing":
@@ -157,9 +160,16 @@ class _Clauses:
                 self._if(at, word, starts_a_clause and not follows_a_display)
             case "with" if starts_a_clause and self._mood == self._plain:
                 self._enter("where", ends_at_a_comma=True)
+            case "where" if self._follows_a_relation(at):
+                self._enter("aside", ends_at_a_comma=True)
             case "where" if self._mood in ("plain", "claim"):
                 # "The points where x > 0" are only some of them.
                 self._enter("where" if starts_a_clause or before.endswith("§ ") else "aside")
+
+    def _follows_a_relation(self, at: int) -> bool:
+        """In "f(x) = 1 where x > 0", with no comma, the bound says where."""
+        first, second = (self.sentence.maths.get(k) for k in (at - 2, at + len("where ")))
+        return bool(first and second and "=" in first.text and re.search(_ORDER, second.text))
 
     def _explain(self, at: int) -> None:
         earlier = [k for place, k in self.sentence.displays.items() if place < at]
@@ -182,7 +192,7 @@ class _Clauses:
         end = self.text.find(",", at) % (len(self.text) + 1)
         inside = [each.text for place, each in self.sentence.maths.items() if at < place < end]
         reach = Reach(self._last)
-        if word != "for" or any(re.search(r"[=<>]|\\[lgn]e", each) for each in inside):
+        if word != "for" or any(re.search(f"=|{_ORDER}", each) for each in inside):
             self._condition = reach
         self._enter("if", reach, ends_at_a_comma=True)
         self._naming = (

@@ -32,6 +32,7 @@ def words(pattern: str) -> re.Pattern[str]:
 
 Opener = Literal[
     "let", "supposing", "where", "with", "if", "since", "claim", "goal", "aside", "denial", "turn",
+    "picking",
 ]  # fmt: skip
 _WE = r"(?: that)?(?: we (?:are given|\w+))?"
 _GOAL = (
@@ -46,10 +47,12 @@ _DERIVED = (
 OPENERS = Phrases[Opener](
     {
         r"not|no|never|cannot|\w+n't|neither|nor|unless|whether|except|without|instead of"
-        r"|rather than|fails?|false|wrong(?:ly)?|incorrect(?:ly)?|mistaken?|tempting": "denial",
+        r"|rather than|fails?|false|wrong(?:ly)?|incorrect(?:ly)?|mistaken?|tempt(?:ing|ed)"
+        r"|error is": "denial",
         r"for (?:example|instance)|eg|such as|cases?|exercise|might|could|would|perhaps|sometimes"
         r"|often|usually|typically|exists?|hypothes[ie]s|tests?|event|probability that|until"
-        r"|contradiction|were|versus|vs": "aside",
+        r"|contradiction|were|versus|vs|authors|previous(?:ly)?|earlier|elsewhere": "aside",
+        r"(?:sets?|subset|number|fraction|proportion) of|regions?|chance": "picking",
         _GOAL: "goal",
         r"otherwise|else|but|while|whereas|however|conversely|in general": "turn",
         r"let(?:'s| us) (?:assume|suppose|define|write|denote|consider|set)" + _WE: "let",
@@ -104,6 +107,8 @@ GOES_ON = words(r"^(?:then|in (?:this|that) case|this (?:gives|yields)|we (?:the
 STARTS_AFRESH = words(
     r"(?:^|(?<=[,;] )|(?<=^but )|(?<=^now ))(?:otherwise|conversely|in general|more generally)"
     r"|general case|no longer|(?:drop|relax|remov|without)\w* (?:\w+ ){0,2}assumptions?"
+    r"|instead(?! of)|case \w{1,3}(?=:|$)|(?:other|second|remaining|opposite) case"
+    r"|(?:is|are|be|for) (?:negative|dependent|correlated|singular|asymmetric|indefinite)"
 )
 ADDS = words(r"also|further(?:more)?|moreover|in addition|additionally")
 NEXT_CASE = words(r"now|next|finally|second(?:ly)?|alternatively|(?:let|suppose|assume) now")
@@ -131,6 +136,13 @@ LINKS = {
     "now", "thus", "hence", "but", "ie", "denote", "denotes", "has", "have", "there", "using",
     "following", "satisfying", "having", "gives", "yields", "respectively",
 }  # fmt: skip
+CHANGES = {"change", "difference", "ratio", "log", "logarithm", "derivative", "gradient"}
+"""In "the change in the probability x", x may be the change."""
+NOT_ASSERTED = {
+    "assumption", "condition", "constraint", "inequality", "equation", "requirement", "statement",
+    "set", "line", "plane", "hyperplane", "point", "rule", "choice", "solution", "result",
+}  # fmt: skip
+"""A relation that one of these names is only spoken of."""
 HEDGES = {
     "not", "non", "no", "never", "almost", "nearly", "approximately", "asymptotically", "usually",
     "often", "typically", "possibly", "generally", "mostly", "rarely", "skew", "anti", "cross",

@@ -214,7 +214,10 @@ def _may_be_an_identity(chain: Chain) -> bool:
     is_symmetry = len(first) == 1 and all(
         len(side) == 1 and name_of(side[0]) for side in sides(chain)
     )
-    return bool(first) and not is_symmetry and any(first <= each for each in others)
+    letters = [name for side in sides(chain) for name in names_in(side)]
+    is_in_one_letter = len(letters) > 1 and len({*letters}) == 1
+    is_shared = any(first and each and (first <= each or each <= first) for each in others)
+    return not is_symmetry and (is_shared or is_in_one_letter)
 
 
 def definitions_first(remarks: Sequence[Remark]) -> Iterator[Remark]:

@@ -21,7 +21,8 @@ from derivations.readers.latex.syntax import spell
 _FOR_ALL = r"(?:,? ?\(?(?:for (?:all |each |every |any )?)?)"
 _LIMITED = re.compile(
     r"[ ,(]*(?:or|if|when|whenever|unless|only|at|on|as|provided"
-    r"|for(?! (?:the|an?|some \w+ ?\w*) ))\b"
+    r"|for(?! (?:the|an?|some \w+ ?\w*) )"
+    r"|does|fails|can|may|means|implies|would|(?:is|are) (?:false|not|violated|wrong|dropped))\b"
 )
 _SOME = phrases.words(r"some|at least|at most|most|exactly one|only one|certain")
 _INTRODUCES = re.compile(r"(?:\blet|\b(?:consider|take|fix) an?(?: [\w§-]+){1,4})(?: §,| § and)* $")
@@ -165,7 +166,7 @@ def _relations(
         clause = clause if clause.mood == "denial" else replace(clause, mood="aside")
     last_word = "".join(re.findall(r"([\w-]+) $", text[max(at - 30, 0) : at]))
     is_named = bool(re.search(r"\b(?:the|an?) (?:[\w§-]+ ){1,4}$", text[max(at - 80, 0) : at]))
-    is_named &= last_word not in phrases.LINKS | phrases.PREPOSITIONS
+    is_named &= last_word not in phrases.LINKS | phrases.PREPOSITIONS | phrases.NOT_ASSERTED
     is_named |= any(token.text == ":=" for token in written.tokens)
     is_new = _is_introduced(text, at)
     for chain in parts:

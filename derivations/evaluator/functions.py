@@ -12,6 +12,7 @@ from flint import arb, fmpq
 from derivations import terms
 from derivations.evaluator import reals
 from derivations.evaluator.degrees import FUNCTION_DEGREE
+from derivations.evaluator.growth import Growth
 from derivations.evaluator.matrices import Matrix, entries
 from derivations.evaluator.model import Cell, Form, Recipe
 from derivations.evaluator.quadrature import weighted
@@ -33,6 +34,8 @@ def key_of(point: Valuation, arguments: Sequence[Matrix]) -> Hashable:
 
 
 def _rounded(x: Real) -> int:
+    if type(plain(x)) is Growth:
+        raise Undefined
     place = (plain(x) * _GRID + _OFFSET).floor()
     if type(place) is arb and (
         place.abs_upper() > _GRID**4 or (place := place.unique_fmpz()) is None

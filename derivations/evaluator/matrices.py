@@ -132,7 +132,7 @@ def root(matrix: Matrix) -> Matrix:
     """The positive definite root of a positive definite matrix."""
     if level := max((x.level for x in entries(matrix) if type(x) is Dual), default=0):
         return _moving_root(matrix, level)
-    if not _is_definite(matrix):
+    if not _is_definite(matrix) or any(type(x) not in (fmpq, arb) for x in entries(matrix)):
         raise Undefined
     near = _approximate_root(arb_mat(matrix))
     guess = each(lambda x: nearest_fraction(x, 10**6), near)
@@ -166,7 +166,7 @@ def _approximate_root(matrix: arb_mat) -> Matrix:
     return mirrored(near.tolist())
 
 
-def _moving_root(matrix: Matrix, level: int) -> Matrix:
+def _moving_root(matrix: Matrix, level: float) -> Matrix:
     """From S·dS + dS·S = dA. A move that breaks the symmetry leaves the domain."""
     parts = each(lambda x: split(x, level), matrix)
     value = root(each(lambda part: part[0], parts))

@@ -10,18 +10,17 @@ from typing import Any
 
 from flint import arb, ctx, fmpq
 
+from derivations.evaluator.errors import Undefined as Undefined
+from derivations.evaluator.growth import Growth
+
 Real = Any
-"""An `fmpq`, an `arb` or a `Dual`. One ball object always stands for one number."""
+"""An `fmpq`, an `arb`, a `Growth` or a `Dual`. One ball object always stands for one number."""
 
 ZERO, UNIT = fmpq(0), fmpq(1)
 PRECISION = 256
 MAX_EXACT_BITS = 8192
 MAX_EXPONENT_BITS = 64
 _MAX_EXACT_FACTORIAL = 200
-
-
-class Undefined(ArithmeticError):
-    """There is no value at this point, or none that can be relied on."""
 
 
 @contextmanager
@@ -42,7 +41,7 @@ class Dual:
 
     __slots__ = ("level", "partials", "value")
 
-    def __init__(self, level: int, value: Real, partials: dict[Hashable, Real]) -> None:
+    def __init__(self, level: float, value: Real, partials: dict[Hashable, Real]) -> None:
         self.level, self.value, self.partials = level, value, partials
 
     def chain(self, value: Real, slope: Real) -> Dual:
@@ -83,7 +82,7 @@ class Dual:
     __rmul__ = __mul__
 
 
-def split(x: Real, level: int) -> tuple[Real, dict[Hashable, Real]]:
+def split(x: Real, level: float) -> tuple[Real, dict[Hashable, Real]]:
     """The value and the partials at the topmost level."""
     return (x.value, x.partials) if type(x) is Dual and x.level == level else (x, {})
 
@@ -95,7 +94,8 @@ def breadth(x: Real) -> int:
 
 def sign(x: Real) -> int | None:
     """None for a ball that holds zero and other numbers too."""
-    x = plain(x)
+    if type(x := plain(x)) is Growth:
+        x = x.pure().factor
     return 0 if x == ZERO else 1 if x > ZERO else -1 if x < ZERO else None
 
 
@@ -109,7 +109,7 @@ def bounded(x: Real) -> Real:
         return x if x.height_bits() <= MAX_EXACT_BITS else arb(x)
     if type(x) is Dual:
         return Dual(x.level, bounded(x.value), {key: bounded(d) for key, d in x.partials.items()})
-    if not x.is_finite():
+    if type(x) is arb and not x.is_finite():
         raise Undefined
     return x
 
@@ -123,20 +123,34 @@ def nearest_fraction(x: Real, max_denominator: int) -> fmpq:
     return fmpq(near.numerator, near.denominator)
 
 
+def _ball(x: Real) -> Any:
+    return x if type(x) is Growth else arb(x)
+
+
+def _range(x: Real) -> arb:
+    """A ball that holds it, which may be the whole line."""
+    if type(x) is not Growth:
+        return arb(x)
+    try:
+        return x.bounds()
+    except Undefined:
+        return arb(0, "inf")
+
+
 def reciprocal(x: Real) -> Real:
     if type(x) is Dual:
         value = reciprocal(x.value)
         return x.chain(value, -(value * value))
     if not sign(x):
         raise Undefined
-    return 1 / x
+    return power(x, -UNIT) if type(x) is Growth else 1 / x
 
 
 def exp(x: Real) -> Real:
     if type(x) is Dual:
         value = exp(x.value)
         return x.chain(value, value)
-    return UNIT if x == 0 else bounded(arb(x).exp())
+    return UNIT if x == 0 else bounded(_ball(x).exp())
 
 
 def log(x: Real) -> Real:
@@ -144,13 +158,13 @@ def log(x: Real) -> Real:
         return x.chain(log(x.value), reciprocal(x.value))
     if sign(x) != 1:
         raise Undefined
-    return ZERO if x == 1 else bounded(arb(x).log())
+    return ZERO if x == 1 else bounded(_ball(x).log())
 
 
 def arctan(x: Real) -> Real:
     if type(x) is Dual:
         return x.chain(arctan(x.value), reciprocal(x.value * x.value + UNIT))
-    return ZERO if x == 0 else arb(x).atan()
+    return ZERO if x == 0 else _range(x).atan()
 
 
 def sqrt(x: Real) -> Real:
@@ -166,6 +180,9 @@ def absolute(x: Real) -> Real:
 
 
 def power(base: Real, exponent: Real) -> Real:
+    if type(base) is Growth and type(exponent) in (fmpq, arb):
+        pure = base.pure()
+        return pure.raised(power(pure.factor, exponent), exponent)
     if type(exponent) is not fmpq or exponent.height_bits() > MAX_EXPONENT_BITS:
         return exp(exponent * log(base))
     if exponent.q == 1:
@@ -189,6 +206,8 @@ def _whole_power(base: Real, exponent: int) -> Real:
     if type(base) is Dual:
         lower = _whole_power(base.value, exponent - 1)
         return base.chain(lower * base.value, lower * fmpq(exponent))
+    if type(base) is Growth:
+        return power(base, fmpq(exponent))
     if type(base) is fmpq and (base.height_bits() - 1) * exponent > MAX_EXACT_BITS:
         base = arb(base)
     # Arb's own power gives up on a ball that holds zero.
@@ -214,7 +233,7 @@ def magnitude(x: Real) -> arb:
     """An upper bound for the number and for each of its partials."""
     if type(x) is Dual:
         return max(map(magnitude, [x.value, *x.partials.values()]))
-    return arb(bounded(x)).abs_upper()
+    return bounded(_range(x)).abs_upper()
 
 
 def widened(x: Real, radius: arb) -> Real:
@@ -232,7 +251,7 @@ def gamma(x: Real) -> Real:
         raise Undefined
     if type(x) is fmpq and x.q == 1 and x <= _MAX_EXACT_FACTORIAL:
         return fmpq(factorial(int(x.p) - 1))
-    return bounded(arb(x).gamma())
+    return bounded(_ball(x).gamma())
 
 
 def polygamma(x: Real, order: int = 0) -> Real:
@@ -241,26 +260,26 @@ def polygamma(x: Real, order: int = 0) -> Real:
     if sign(x) != 1:
         raise Undefined
     if not order:
-        return bounded(arb(x).digamma())
-    return bounded(arb(order + 1).zeta(arb(x)) * (factorial(order) * (-1) ** (order + 1)))
+        return bounded(_range(x).digamma())
+    return bounded(arb(order + 1).zeta(_range(x)) * (factorial(order) * (-1) ** (order + 1)))
 
 
 def sin(x: Real) -> Real:
     if type(x) is Dual:
         return x.chain(sin(x.value), cos(x.value))
-    return ZERO if x == 0 else arb(x).sin()
+    return ZERO if x == 0 else _range(x).sin()
 
 
 def cos(x: Real) -> Real:
     if type(x) is Dual:
         return x.chain(cos(x.value), -sin(x.value))
-    return UNIT if x == 0 else arb(x).cos()
+    return UNIT if x == 0 else _range(x).cos()
 
 
 def erf(x: Real) -> Real:
     if type(x) is Dual:
         return x.chain(erf(x.value), exp(-power(x.value, fmpq(2))) * (2 / arb.pi().sqrt()))
-    return ZERO if x == 0 else bounded(arb(x).erf())
+    return ZERO if x == 0 else bounded(_range(x).erf())
 
 
 def step(x: Real) -> Real:

@@ -7,7 +7,7 @@ from math import inf
 from flint import fmpq
 
 from derivations import terms
-from derivations.evaluator import quadrature
+from derivations.evaluator import enclosures, quadrature
 from derivations.evaluator.degrees import degree_in
 from derivations.evaluator.functions import key_of
 from derivations.evaluator.matrices import Matrix, scale
@@ -71,6 +71,8 @@ def over_integers(
         halves = [over_integers(point, function, *ends) for ends in ((ZERO, None), (None, -UNIT))]
         return weighted((UNIT, half) for half in halves)
     start, side = (whole(upper), -1) if lower is None else (whole(lower), 1)
+    if point.measure is Measure.RIGOROUS:
+        return enclosures.series(lambda k: function(start + side * k))
     point.reliance.estimates = True
     if point.measure is Measure.FIXED_RULE:
         return over_atoms(lambda k: function(start + side * k), _FIRST_TERMS)
@@ -103,11 +105,23 @@ def over_interval(
 
 
 def _standard(point: Valuation, function: Integrand, is_finite: bool) -> Matrix:
+    if point.measure is Measure.RIGOROUS:
+        return _enclosed(point, function, is_finite)
     point.reliance.estimates = True
     if point.measure is Measure.FIXED_RULE:
         rule = quadrature.unit_rule(_FIXED_DEGREE) if is_finite else _HALF_LINE
         return over_atoms(function, rule)
     return quadrature.estimated_integral(function, is_finite)
+
+
+def _enclosed(point: Valuation, function: Integrand, is_finite: bool) -> Matrix:
+    """Its derivatives have levels above all outside the integral, and below all inside."""
+    point.reliance.enclosing += 1
+    low, high = (point.level + 1 - 1 / (2 * point.reliance.enclosing + k) for k in (0, 1))
+    try:
+        return enclosures.integral(function, is_finite, (low, high))
+    finally:
+        point.reliance.enclosing -= 1
 
 
 def _over_space(point: Valuation, term: terms.Integral, indices: Indices) -> Matrix:

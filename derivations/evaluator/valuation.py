@@ -48,6 +48,8 @@ class Reliance:
     cells: dict[Cell, Matrix] = field(default_factory=dict)
     members: dict[Unknown, dict[Hashable, list[Matrix]]] = field(default_factory=dict)
     """The arguments at which each random function was called."""
+    enclosing: int = 0
+    """How many integrals are being enclosed just now, one inside another."""
     estimates: bool = False
     """Whether the error of a total was estimated, or a fixed rule stood for its domain."""
     stand_ins: bool = False

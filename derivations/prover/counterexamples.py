@@ -9,7 +9,8 @@ from itertools import takewhile
 from flint import fmpq
 
 from derivations import terms
-from derivations.evaluator import Point, Real, Truth, matrices, truth
+from derivations.evaluator import Point, Real, Truth, Undefined, Work, matrices, truth
+from derivations.evaluator.model import Measure
 from derivations.prover.points import Finder, PointProblem, Style, Sweep, connected
 from derivations.prover.points.problem import symbols_in
 from derivations.prover.points.sizes import smallest_first, typical_first
@@ -21,6 +22,8 @@ from derivations.terms import Property, Relation, Sign, Statement, TooLarge
 _QUICK_BUDGET = 300_000
 _THOROUGH_BUDGET = 2_000_000
 _SHRINKING_BUDGET = 100_000
+_ENCLOSING_BUDGET = 200_000
+_MAX_ENCLOSURES = 5
 _MAX_SIMPLIFIED = 200
 _OPPOSITE: dict[Sign, Sign] = {"!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _SIMPLEST = [fmpq(x) for x in (0, 1, -1, 2, -2, 3)]
@@ -39,6 +42,7 @@ class Refuter:
         self.unrelated = [statement for statement in unrelated if symbols_in(statement)]
         self.saw_hypotheses_hold = False
         self._came_near = False
+        self._enclosures_left = _MAX_ENCLOSURES
         self.finder = Finder()
 
     def quick(self) -> Point | None:
@@ -67,15 +71,33 @@ class Refuter:
         return is_changed
 
     def _refutes(self, point: Point) -> bool:
+        """Certainly, or else by estimates of totals, which `_is_certain` must then bear out."""
+
         def check() -> bool:
             fails = truth(point, self.claim) == Truth.FALSE
             self.saw_hypotheses_hold = True
             self._came_near |= fails
-            return fails and self.problem.truth(point) == Truth.TRUE
+            if not fails or point.reliance.stand_ins:
+                return False
+            least = Truth.NEARLY if point.reliance.estimates else Truth.TRUE
+            return self.problem.truth(point) >= least
 
         return bool(self.finder.guarded(check)) and can_hold(
             self.unrelated, point.sizes, Truth.TRUE
         )
+
+    def _is_certain(self, point: Point) -> bool:
+        if point.reliance.is_rigorous:
+            return True
+        if not self._enclosures_left:
+            return False
+        self._enclosures_left -= 1
+        again = point.afresh(point.values, Measure.RIGOROUS)
+        again.work = Work(_ENCLOSING_BUDGET)
+        with suppress(Undefined, TooLarge):
+            fails = truth(again, self.claim) == Truth.FALSE
+            return fails and self.problem.truth(again) == Truth.TRUE
+        return False
 
     def _points(
         self, problem: PointProblem, effort: Sweep, typical: bool = False
@@ -117,9 +139,14 @@ class Refuter:
                     yield from self._points(problem, effort)
 
     def _smallest(self, points: Iterator[Point]) -> Point | None:
-        found = next(filter(self._refutes, points), None)
+        hopeful = takewhile(lambda _: self._enclosures_left, points)
+        found = next(filter(self._is_certain, filter(self._refutes, hopeful)), None)
         if found is None:
             return None
+        smaller, self._enclosures_left = self._shrunk(found), 1
+        return smaller if self._is_certain(smaller) else found
+
+    def _shrunk(self, found: Point) -> Point:
         self.finder.work.left = _SHRINKING_BUDGET
         found = self._at_smaller_sizes(found, self.problem, Sweep(12, (Style.TINY, Style.TYPICAL)))
         for problem in self._steered() if max(found.sizes.values(), default=0) > 2 else ():

@@ -87,6 +87,8 @@ class Growth:
             return Growth(self.start, self.factor, self.rates, self.offset + other)
         if type(other) is not Growth:
             return NotImplemented
+        if other.start is not self.start:
+            raise Undefined  # It is the t of another total.
         offset = self.offset + other.offset
         small, large = sorted((self, other), key=lambda x: [*map(_top, x.rates)])
         with suppress(Undefined):
@@ -102,6 +104,8 @@ class Growth:
             return Growth(self.start, self.factor * other, self.rates, self.offset * other)
         if type(other) is not Growth:
             return NotImplemented
+        if other.start is not self.start:
+            raise Undefined  # It is the t of another total.
         a, b = self.pure(), other.pure()
         rates: Any = tuple(x + y for x, y in zip(a.rates, b.rates, strict=True))
         return Growth(self.start, a.factor * b.factor, rates)

@@ -79,8 +79,9 @@ class Refuter:
             self._came_near |= fails
             if not fails or point.reliance.stand_ins:
                 return False
-            least = Truth.NEARLY if point.reliance.estimates else Truth.TRUE
-            return self.problem.truth(point) >= least
+            found, reliance = self.problem.truth(point), point.reliance
+            is_likely = found == Truth.NEARLY and reliance.estimates and not reliance.stand_ins
+            return found == Truth.TRUE or is_likely
 
         return bool(self.finder.guarded(check)) and can_hold(
             self.unrelated, point.sizes, Truth.TRUE

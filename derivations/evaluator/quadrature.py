@@ -85,20 +85,26 @@ def estimated_integral(function: Integrand, is_finite: bool) -> Matrix:
             visit(t)
     step, (low, *_, high) = 0.5, sorted(parts)
     total = weighted((arb(step), part) for part in parts.values())
-    for level in range(_LEVELS):
+    error = arb(0)
+    for _ in range(_LEVELS):
         step /= 2
         for k in range(1, round((high - low) / step), 2):
             visit(low + k * step)
         before, total = total, weighted((arb(step), part) for part in parts.values())
-        error = size(pairwise(operator.sub, before, total)) + (sizes[low] + sizes[high]) * step
-        least = sum(sizes.values()) * step * _TOLERANCE
-        if error <= least and level:
-            return each(lambda x, least=least: widened(x, least), total)  # type: ignore[misc]
+        earlier, error = error, size(pairwise(operator.sub, before, total))
+        # Each halving of the step at least repeats the gain of the last.
+        left = (error * error / earlier if earlier > error else error) + (sizes[low] + sizes[high])
+        if step < 0.25 and left <= (least := sum(sizes.values()) * step * _TOLERANCE):
+            return _give_or_take(total, 8 * least)
     # A kink slows the rule down, and so does a pole.
     ends = [node(t)[1] for t in (-2, -1.5, -1, -0.5, 0, 0.5, 1, 1.5, 2)]
     for a, b in itertools.pairwise(ends):
         _require_bounded(function, a, b, _SPLITS)
-    return each(lambda x: widened(x, 4 * error), total)
+    return _give_or_take(total, 4 * (error + left))
+
+
+def _give_or_take(value: Matrix, error: arb) -> Matrix:
+    return each(lambda x: widened(x, error), value)
 
 
 def _require_bounded(function: Integrand, a: arb, b: arb, splits: int) -> None:
@@ -134,14 +140,17 @@ def estimated_series(function: Integrand) -> Matrix:
         mass += size(term)
         quiet = quiet + 1 if size(term) <= mass * _NEGLIGIBLE else 0
         if quiet >= 8 and k >= 16:
-            return each(lambda x, mass=mass: widened(x, mass * _TOLERANCE), total)  # type: ignore[misc]
-    coarse, fine = (_extrapolated(partial, count) for count in (6, 8))
-    error = size(pairwise(operator.sub, coarse, fine))
-    return each(lambda x: widened(x, 16 * error + mass * _TOLERANCE), fine)
+            return _give_or_take(total, mass * _TOLERANCE)
+        if len(partial) % 64 == 0:
+            coarse, fine = (_extrapolated(partial, count) for count in (7, 9))
+            error = 16 * size(pairwise(operator.sub, coarse, fine))
+            if error <= mass * _TOLERANCE:
+                break
+    return _give_or_take(fine, error + mass * _TOLERANCE)
 
 
 def _extrapolated(partial: Sequence[Matrix], count: int) -> Matrix:
     """Richardson's limit of partial sums that are a series in 1/n."""
-    lengths = [len(partial) - 32 * k for k in range(count)]
+    lengths = [len(partial) - 4 * k for k in range(count)]
     weights = (math.prod(fmpq(n, n - m) for m in lengths if m != n) for n in lengths)
     return weighted(zip(weights, (partial[n - 1] for n in lengths), strict=True))

@@ -157,7 +157,7 @@ class Refuter:
             found = smaller if all(map(matrices.is_rational, smaller.values.values())) else found
         self.finder.work.left = _SHRINKING_BUDGET
         found = self._simplified(found)
-        if any(map(_is_awkward, _numbers(found))):
+        if any(map(_is_awkward, _numbers(found))) or _unevenness(found):
             is_exact = all(map(matrices.is_rational, found.values.values()))
             effort = Sweep(1, (Style.TINY, Style.TINY, Style.ODD) * 5, use_newton=not is_exact)
             again = self.finder.points(self.problem, iter([found.sizes]), effort)
@@ -182,6 +182,10 @@ class Refuter:
             return point
         owners = [x for x in self.problem.owners if isinstance(x, terms.Symbol | terms.Unknown)]
         unknowns = unknowns_of(self.problem, point, owners, self.finder.random)
+        # From the end, so that a polynomial loses its highest terms first.
+        unknowns.sort(key=lambda unknown: unknown[0][0] not in point.values)
+        listed = sum(unknown[0][0] in point.values for unknown in unknowns)
+        unknowns[listed:] = reversed(unknowns[listed:])
         for unknown in sorted(unknowns, key=lambda unknown: unknown[0][1:], reverse=True):
             for number in _SIMPLEST:
                 if _weight(number) >= _weight(read(point, [unknown])[0]):
@@ -197,8 +201,10 @@ class Refuter:
             return self.finder.repaired(self.problem, written(point, [unknown], [number]), False)
 
         moved = self.finder.guarded(change)
-        is_simpler = moved is not None and _complexity(moved) < _complexity(point)
-        return moved if moved and is_simpler and self._refutes(moved) else None
+        if moved is None or not (moved.model.drawn or _complexity(moved) < _complexity(point)):
+            return None
+        # Which cells a point needs is known only once it has been evaluated.
+        return moved if self._refutes(moved) and _complexity(moved) < _complexity(point) else None
 
 
 def _denial(claim: Statement) -> Statement | None:
@@ -212,7 +218,8 @@ def _denial(claim: Statement) -> Statement | None:
 
 
 def _numbers(point: Point) -> list[Real]:
-    used = {**point.reliance.cells, **point.values}
+    used = {x: value for x, value in point.values.items() if isinstance(x, terms.Symbol)}
+    used |= point.reliance.cells  # type: ignore[arg-type]
     return [x for matrix in used.values() for x in matrices.entries(matrix)]
 
 
@@ -227,4 +234,12 @@ def _weight(number: Real) -> int:
 
 
 def _complexity(point: Point) -> int:
-    return sum(map(_weight, _numbers(point)))
+    return sum(map(_weight, _numbers(point))) + _unevenness(point) + len(point.reliance.cells)
+
+
+def _unevenness(point: Point) -> int:
+    """A fair coin is the easiest law to check."""
+    model = point.model
+    is_skew = model.skew and any(recipe.law == "moments" for recipe in model.recipes.values())
+    odd = (source.weights != (fmpq(1, 2),) * 2 for source in model.sources.values())
+    return 10 * (sum(odd) + bool(is_skew))

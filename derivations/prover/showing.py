@@ -138,20 +138,30 @@ def _domain(point: Point, domain: Domain, cells: Mapping[Cell, Matrix]) -> Lines
 def _laws(point: Point, owners: Sequence[Symbol | Unknown]) -> Lines:
     """The joint law of each group of random values that share a draw."""
     groups: list[tuple[list[Term], set[object]]] = []
-    for term in (term for owner in owners for term in _members(point, owner)):
-        found = chance.outcomes(point, [term], ())
-        draws: set[object] = {name for _, at in found for name in chance.outcome_in(at).draws}
-        linked = [group for group in groups if group[1] & draws]
-        groups = [group for group in groups if group not in linked]
-        together = [x for members, _ in linked for x in members]
-        groups.append(([*together, term], draws.union(*(names for _, names in linked))))
-    for members, _ in groups:
+    samples: list[tuple[str, Term]] = []
+    for owner in owners:
+        members, kind = _members(point, owner), point.model.sources[owner].members
+        if kind == "iid" and members:
+            name = owner.name if isinstance(owner, Unknown) else f"{{{owner.name}}}_{{#1}}"
+            samples.append((_filled(name, "ijklm"[: name.count("#")]), members[0]))
+        elif kind != "joint":
+            samples += [(plain(member), member) for member in members]
+        for term in members if kind == "joint" else ():
+            found = chance.outcomes(point, [term], ())
+            draws: set[object] = {name for _, at in found for name in chance.outcome_in(at).draws}
+            linked = [group for group in groups if group[1] & draws]
+            groups = [group for group in groups if group not in linked]
+            together = [x for others, _ in linked for x in others]
+            groups.append(([*together, term], draws.union(*(names for _, names in linked))))
+    parts = [(_tuple([*map(plain, group)]), group) for group, _ in groups]
+    parts += [(name, [member]) for name, member in samples]
+    for name, members in parts:
         law: dict[str, Real] = {}
         for weight, at in chance.outcomes(point, members, ()):
             text = _tuple([_text(point.value(term, at)) for term in members])
             law[text] = None if weight is None else law.get(text, 0) + weight
-        name = _tuple([plain(term) for term in members])
-        yield name, _law(law) + (", independent of the rest" if len(groups) > 1 < len(law) else "")
+        is_apart = len(law) > 1 and (len(parts) > 1 or samples)
+        yield name, _law(law) + (", independently" if is_apart else "")
 
 
 def _members(point: Point, owner: Symbol | Unknown) -> list[Term]:

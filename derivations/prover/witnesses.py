@@ -11,16 +11,18 @@ from derivations.evaluator.model import Measure
 from derivations.prover.points import Finder, PointProblem, Style, Sweep, connected
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.points.sizes import Sizes, smallest_first, typical_first
-from derivations.terms import Scoped, Statement, Variable
+from derivations.terms import SCALAR, Integral, Scoped, Statement, Variable
 
 BUDGET = 3_000_000
 
 _FIRST_BUDGET = 100_000
 _PLAIN = (Style.POSITIVE, Style.FRACTIONS)
-_PASSES = (
+_FIXED_PASSES = (
     Sweep(2, (Style.TYPICAL, *_PLAIN), measure=Measure.FIXED_RULE),
-    Sweep(4, (Style.TYPICAL, *_PLAIN, Style.ODD, Style.TINY)),
     Sweep(2, (Style.TYPICAL, *_PLAIN), use_newton=True, measure=Measure.FIXED_RULE),
+)
+_PASSES = (
+    Sweep(4, (Style.TYPICAL, *_PLAIN, Style.ODD, Style.TINY)),
     Sweep(3, (Style.TYPICAL, *_PLAIN), use_newton=True),
     Sweep(16, (Style.TYPICAL, Style.TINY, Style.ODD)),
     Sweep(10, (Style.TYPICAL, Style.ODD), use_newton=True),
@@ -32,13 +34,18 @@ _PASSES = (
 def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[Point]:
     """The more typical ones first, unless they prove too costly. Sets the finder's budget."""
     repeats = 4 if set(problem.size_names) <= set(fixed) else 1
-    finder.work.left = _FIRST_BUDGET
-    sizes = typical_first(problem, fixed, finder.work)
+    is_costly = problem.has_endless_totals
+    finder.work.left = _FIRST_BUDGET * (3 if is_costly else 1)
+    is_nested = any(type(x) is Integral and x.variable.shape != SCALAR for x in problem.written)
+    sizes = (smallest_first if is_costly and is_nested else typical_first)(
+        problem, fixed, finder.work
+    )
     first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
     yield from finder.points(problem, sizes, first)
     finder.work.left = BUDGET
-    for effort in _PASSES:
-        sizes = (smallest_first if finder.ran_out else typical_first)(problem, fixed, finder.work)
+    for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *_PASSES):
+        is_costly |= finder.ran_out
+        sizes = (smallest_first if is_costly else typical_first)(problem, fixed, finder.work)
         yield from finder.points(problem, sizes, effort._replace(styles=effort.styles * repeats))
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from flint import fmpq
 
 from derivations.evaluator import Point, Truth, Undefined, Work, matrices
+from derivations.evaluator.chance import Undrawn
 from derivations.evaluator.model import Measure
 from derivations.evaluator.truth import compare, narrowness
 from derivations.prover.points.drawing import draw
@@ -43,12 +44,12 @@ class Finder:
         self.ran_out = False
 
     def guarded(self, attempt: Callable[[], T]) -> T | None:
-        """None where undefined or too costly. One attempt never uses up the whole budget."""
+        """None where undefined, random or too costly. One attempt never uses up the whole budget."""
         reserve = self.work.left // 2
         self.work.left -= reserve
         try:
             return attempt()
-        except Undefined:
+        except (Undefined, Undrawn):
             return None
         except TooLarge:
             self.ran_out = True
@@ -60,8 +61,6 @@ class Finder:
         self, problem: PointProblem, sizes: Iterator[Sizes], effort: Sweep
     ) -> Iterator[Point]:
         """Points at which the problem's statements hold, at least nearly."""
-        if effort.measure is Measure.FIXED_RULE and not problem.has_endless_totals:
-            return
         for choice in self.guarded(lambda: list(islice(sizes, effort.sizes))) or ():
             for style in effort.styles if problem.owners else effort.styles[:1]:
                 if point := self.attempt(problem, choice, style, effort):

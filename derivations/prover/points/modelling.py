@@ -52,7 +52,9 @@ def sources(
         for x in behind(part.free, problem.recipes)
     ]
     count = 2 if given or style is Style.TINY else 3
-    if style is Style.ODD and not given:
+    if style is Style.ODD and given:
+        count = 3
+    elif style is Style.ODD:
         # A covariance matrix is regular only with more outcomes than rows.
         count = random.choice((2, 3, 4, 2 + max(x.size[0].value(sizes) for x in owners)))
     is_even = style is Style.TINY or random.random() < 0.5

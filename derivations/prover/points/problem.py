@@ -128,6 +128,16 @@ class PointProblem:
             isinstance(term, terms.Integral) and _is_endless(term) for term in self.written
         )
 
+    @cached_property
+    def needs_a_fixed_rule(self) -> bool:
+        """Whether a true total may be out of reach: of a drawn function, a kink or a condition."""
+        return self.has_endless_totals and any(
+            isinstance(term, terms.Call | terms.Operator)
+            or (isinstance(term, terms.Apply) and term.function in ("abs", "step"))
+            or (isinstance(term, terms.Expectation) and term.given)
+            for term in self.written
+        )
+
     def truth(self, point: Point) -> Truth:
         """At best "nearly", unless all that was evaluated at the point is rigorous.
 

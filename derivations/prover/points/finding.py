@@ -44,7 +44,7 @@ class Finder:
         self.ran_out = False
 
     def guarded(self, attempt: Callable[[], T]) -> T | None:
-        """None where undefined, random or too costly. One attempt never uses up the whole budget."""
+        """None where undefined, random or too costly. No attempt uses up the whole budget."""
         reserve = self.work.left // 2
         self.work.left -= reserve
         try:

@@ -14,7 +14,7 @@ from derivations.checker.reading import roles
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import DerivationsError, Statement, constant_value
+from derivations.terms import DerivationsError, Operator, Statement, constant_value
 
 
 def with_stray_rows(
@@ -79,31 +79,38 @@ def note_chain(
         for step, each in zip(chain, found, strict=True)
     )
     with suppress(DerivationsError):
-        if any(_is_suspect(known, *pair) for pair in zip(chain, found, strict=True)):
+        failed = (step for step, each in zip(chain, found, strict=True) if each.counterexample)
+        if any(_is_suspect(known, step, context.claims.get(step.number)) for step in failed):
             return
-        for statement in _from_end_to_end(known, chain):
+        for statement in _from_end_to_end(known, chain, context):
             if statement.terms[0] != statement.terms[-1] or len(statement.terms) == 1:
                 standing = _standing(first, found[0], statement, context)
                 known.stated.add(statement, first, "rival" if is_a_case else standing)
 
 
-def _is_suspect(known: Established, step: PageStep, found: Finding) -> bool:
+def _is_suspect(known: Established, step: PageStep, link: Statement | None) -> bool:
     """A link that fails, and brings no news: a false identity, or a false consequence."""
-    if found.counterexample is None:
-        return False
-    link = roles.between(known.names, step, step, step.sign)
+    if link is None:
+        return True
     own = unknowns_of(*link.terms)
     earlier = known.stated.in_reach(step)[:1]
     is_drawn = any(own == each.unknowns and each.standing != "value" for each in earlier)
-    return looks_like_an_identity(link) or is_drawn
+    is_rewriting = step.number > 0 and own == unknowns_of(link.terms[0]) == unknowns_of(
+        link.terms[-1]
+    )
+    return looks_like_an_identity(link) or is_rewriting or is_drawn
 
 
-def _from_end_to_end(known: Established, chain: list[PageStep]) -> list[Statement]:
+def _from_end_to_end(
+    known: Established, chain: list[PageStep], context: StepContext
+) -> list[Statement]:
     equations = [step for step in chain if step.sign in ("=", ":=", "=:")]
     if not equations or equations != chain[: len(equations)]:
         return roles.whole_chain(known.names, chain)
     if chain[0].chain.is_limited or chain[0].chain.is_hedged:
         return []
+    if len(chain) == 1 and context.claims:
+        return [context.claims[0]]
     # A side that cannot be read spoils only its own links.
     for first, last in dict.fromkeys((a, b) for a in equations[:2] for b in equations[:-3:-1]):
         if first.number <= last.number:
@@ -117,6 +124,8 @@ def _standing(step: PageStep, found: Finding, said: Statement, context: StepCont
     is_conditional = context.local or any(c.word not in v.DEFINING_WORDS for c in chain.conditions)
     is_in_a_run = context.premise or context.starts_run or chain.arrow
     if step.case or is_conditional or is_in_a_run or "case" in step.formula.context.cues:
+        return "rival"
+    if found.code == "constraint" and isinstance(said.terms[-1], Operator):
         return "rival"
     if found.code == "value" or (step.head and constant_value(said.terms[-1]) is not None):
         return "value"

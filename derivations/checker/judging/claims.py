@@ -60,6 +60,8 @@ class Claim:
         self.assumed = [*known.assumed, *context.local, *over, *readings[0].implied]
         self.grounds = Grounds(self.assumed)
         self._is_general = False
+        if isinstance(readings[0].value, Statement) and not readings[1:]:
+            context.claims[step.number] = readings[0].value
 
     @property
     def is_declared(self) -> bool:

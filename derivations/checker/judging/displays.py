@@ -146,7 +146,8 @@ class DisplayJudge:
         note_chain(self.known, chain, found, context)
         is_refuted = any(each.verdict == "refuted" for each in found)
         is_read = all(each.verdict != "unread" for each in found) or len(chain) == 1
-        links = roles.whole_chain(self.names, chain) if is_read else []
+        is_needed = context.starts_run or is_refuted or found[0].code == "carried-slip"
+        links = roles.whole_chain(self.names, chain) if is_read and is_needed else []
         whole = links[0] if links else None
         beside = (*links[1:], *context.system)
         earlier = context.premise.run if context.premise else ()

@@ -54,6 +54,8 @@ class StepContext:
     """The equations beside this one."""
     links: list[Statement] = field(default_factory=list)
     """All that its own chain says, after an arrow."""
+    claims: dict[int, Statement] = field(default_factory=dict)
+    """The links of its chain that are judged so far, by their numbers."""
     derivative: Derivative | None = None
     """The one that the chain works out, until it is set to zero."""
     slips: list[Equation] = field(default_factory=list)

@@ -85,7 +85,9 @@ def why_open(
         if stated.statement not in used and stated.unknowns & unknowns_of(*claim.terms):
             if not stated.unknowns - unknowns_of(*claim.terms) or stated.standing == "model":
                 return f"line {stated.step.position.line} says more of its symbols"
-    if not step.formula.context.page_words and all(map(unknowns_of, claim.terms)):
+    # With no words on the page, only its form can make it an equation to solve.
+    is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))
+    if is_identity and not step.formula.context.page_words:
         return None
     pinned = _letters(*(term for each in solved for term in each.terms))
     if lone := sorted((_letters(claim.terms[0]) ^ _letters(claim.terms[-1])) - pinned):

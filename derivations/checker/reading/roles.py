@@ -192,10 +192,10 @@ def _link(step: PageStep, left: Run, sign: str, right: Run) -> Callable[[ReadSta
     return partial(up_to_a_constant, start, left, sign, right)
 
 
-def between(names: PageNames, first: PageStep, last: PageStep, sign: str = "=") -> Statement:
+def between(names: PageNames, first: PageStep, last: PageStep) -> Statement:
     """From the left side of one link to the right side of a later one."""
     with within(names.scope, last.chain):
-        return only(read_all(names.scope, _link(last, first.left, sign, last.right)))
+        return only(read_all(names.scope, _link(last, first.left, "=", last.right)))
 
 
 def _own_definition(names: PageNames, step: PageStep) -> Meaning | None:

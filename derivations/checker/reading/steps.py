@@ -163,6 +163,7 @@ class ParsedDisplay:
     """How many `reset` directives come before it."""
     chains: list[list[PageStep]] = field(default_factory=list)
     ends_with_arrow: str = ""
+    follows_a_directive: bool = False
 
     @cached_property
     def steps(self) -> list[PageStep]:
@@ -211,14 +212,14 @@ def _sides(chain: Chain) -> list[Run | Unread]:
 def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | ParsedDisplay]:
     """The blocks with each display parsed. It fills in the prescan."""
     items: list[Block | ParsedDisplay] = []
-    mark, section = "", 0
+    mark, section, has_directive = "", 0, False
     last: list[PageStep] = []
     maths = (block.text for block in blocks if isinstance(block, DisplayMaths))
     typed = {letters for text in maths for letters in re.findall(r"\\?[A-Za-z]+", text)}
     for block in blocks:
         item: Block | ParsedDisplay = block
         if isinstance(block, Directive):
-            text = block.text.strip()
+            text, has_directive = block.text.strip(), True
             mark = text if text in ("given", "skip") else mark
             section += text == "reset"
             with suppress(Unread):
@@ -227,6 +228,7 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
         elif isinstance(block, DisplayMaths):
             try:
                 item = formula = _formula(block, mark, section, found, last)
+                formula.follows_a_directive = has_directive
                 _note_words(found, formula, typed)
                 last = formula.chains[-1] if formula.chains else []
             except Unread as fault:

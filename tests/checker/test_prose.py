@@ -47,6 +47,7 @@ def last_step(folder, text, suffix=".md"):
         r"Substituting $z = x/2$, it is shorter. // Next, // $$4 z^2 = x^2$$",
         r"$$(\sum_{i=1}^m w_i)^2 \ge \sum_{i=1}^m w_i \sum_{j=1}^m w_j - w_1$$ // "
         r"where $w_1, \ldots, w_m$ are non-negative.",
+        r"There are $m = v - u + 1$ values, so // $$u + m - 1 = v$$",
         r"Let $y \in \{0, 1\}$. // $$(1 - y)^2 = 1 - y$$",
         f"Let $X$ and $Y$ be independent random variables. // {PRODUCT}",
         r"Let $X \sim N(\mu, \sigma^2)$. // $$2 E[X] + 1 = 2 \mu + 1$$",

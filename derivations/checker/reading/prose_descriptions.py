@@ -118,6 +118,8 @@ def _predicate(
     if verb not in _IS:
         says_more = verb.isalpha() and verb not in (phrases.LINKS | phrases.PREPOSITIONS)
         return Description(subjects, {"unread"} if says_more or verb in ("has", "have") else set())
+    if after[1:] and phrases.SAYS_NOTHING.match(sentence.text, after[1][1]):
+        return Description(subjects)
     texts = [*(text for text, _ in after), "", ""]
     end = 1
     while end < len(after):
@@ -182,6 +184,9 @@ def _phrase(sentence: Sentence, subjects: list[int], words: Sequence[_Word]) -> 
     found.said |= {"free"} if phrases.FREEING & {*texts} else set()
     if phrases.HEDGES & {*texts} or (noun is None and unknown):
         found.said |= {"denied"} if "not" in texts else set()
+        # These hold of any noun: "a scalar loss", "the random effects".
+        if not (phrases.HEDGES | {"multiple", "multiples"}) & {*texts} and len(unknown) == 1:
+            found.said |= {"scalar", "random"} & {*texts[-2:-1]}
         return found
     found.said.update((noun or "").split())
     # An adjective before an unknown word may belong to it: "the positive class probability".

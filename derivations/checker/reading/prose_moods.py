@@ -86,7 +86,7 @@ class _Clauses:
         self._last = _last_block(sentence, after, up_to_a_display=False)
         self._nearby = Reach(_last_block(sentence, after, up_to_a_display=True))
         self._plain: Mood = "claim" if sentence.kind in phrases.THEOREMS else "plain"
-        self._mood = self._plain
+        self._mood: Mood = self._plain
         self._veto: Mood | None = None
         self._ends_at_a_comma = False
         self._explains: int | None = None

@@ -143,6 +143,10 @@ NOT_ASSERTED = {
     "set", "line", "plane", "hyperplane", "point", "rule", "choice", "solution", "result",
 }  # fmt: skip
 """A relation that one of these names is only spoken of."""
+SAYS_NOTHING = words(
+    r"(?:taken|measured|observed|recorded|collected)(?![^,]*(?:\b(?:to|as|from|so|such|that)\b|§))"
+)
+"""After "is" or "are", these tell how the data came about, and nothing of their values."""
 HEDGES = {
     "not", "non", "no", "never", "almost", "nearly", "approximately", "asymptotically", "usually",
     "often", "typically", "possibly", "generally", "mostly", "rarely", "skew", "anti", "cross",
@@ -166,7 +170,9 @@ ADJECTIVES = {
 NOUNS = {
     "number": "scalar", "real": "scalar", "scalar": "scalar", "constant": "constant",
     "integer": "scalar whole", "variable": "", "value": "", "parameter": "", "quantity": "",
-    "term": "", "point": "", "coefficient": "", "vector": "vector", "matrix": "matrix",
+    "term": "", "point": "", "coefficient": "", "observation": "", "measurement": "",
+    "reading": "", "data": "", "sample": "", "input": "", "feature": "", "target": "",
+    "element": "", "entry": "", "vector": "vector", "matrix": "matrix",
     "function": "function", "activation function": "function entrywise",
     "nonlinearity": "function entrywise", "density": "density", "density function": "density",
     "mass function": "density", "pdf": "density", "pmf": "density",
@@ -182,7 +188,7 @@ SPELLINGS = {
     r"\bpositive definite": "positive-definite",
     r"\bindependent(?:ly)?,? (?:and )?identically distributed": "iid",
     r"\bmatrices\b": "matrixs",
-    r"\b(densit|probabilit|quantit)ies\b": r"\1ys",
+    r"\b(densit|probabilit|quantit|entr)ies\b": r"\1ys",
     r"\brv(s?)\b": r"random variable\1",
 }
 """One spelling for each phrase, and every plural in s."""

@@ -52,7 +52,7 @@ def hypotheses(scope: NameScope, remark: Remark) -> list[Statement]:
     if (is_defined or not remark.subjects) and not said <= _CONDITIONS:
         if remark.clause.mood not in ("let", "if") or "probability" in said:
             raise Unread("it is a claim")
-    subjects = remark.subjects or [remark.latex]
+    subjects = [*map(str, remark.subjects)] or [remark.latex]
     found = [each for word in sorted(said) for each in filled(scope, FORMS[word], subjects)]
     return found + (_of_random_variables(scope, remark) if remark.said & QUALITIES - said else [])
 

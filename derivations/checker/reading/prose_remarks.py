@@ -28,6 +28,7 @@ _SOME = phrases.words(r"some|at least|at most|most|exactly one|only one|certain"
 _INTRODUCES = re.compile(r"(?:\blet|\b(?:consider|take|fix) an?(?: [\w§-]+){1,4})(?: §,| § and)* $")
 _MAP = re.compile(r"[^=]*(?::|\\colon).*\\(?:to|rightarrow)(?![a-z])[^=]*")
 _OF_FUNCTIONS = {"function", "entrywise", "unread"}
+_NAMES = re.compile(r"\b(?:there (?:is|are)|by|via|(?<!equal )to) $")
 _GIVEN = phrases.words(r"given|conditional\w*|conditioned")
 
 
@@ -168,6 +169,7 @@ def _relations(
     is_named = bool(re.search(r"\b(?:the|an?) (?:[\w§-]+ ){1,4}$", text[max(at - 80, 0) : at]))
     is_named &= last_word not in phrases.LINKS | phrases.PREPOSITIONS | phrases.NOT_ASSERTED
     is_named |= any(token.text == ":=" for token in written.tokens)
+    is_named |= clause.mood == "plain" and bool(_NAMES.search(text, max(at - 20, 0), at))
     is_new = _is_introduced(text, at)
     for chain in parts:
         names = {name for side in sides(chain) for name in names_in(side)}

@@ -91,8 +91,8 @@ def test_a_pipe_and_broken_links_are_not_opened(write):
 
 def test_a_fault_of_ours_costs_only_its_page(write, monkeypatch):
     judge_page = files.judge_page
-    monkeypatch.setattr(files, "judge_page", lambda blocks: judge_page(blocks or None))
-    write("a.md", "No maths.")
+    monkeypatch.setattr(files, "judge_page", lambda parts: judge_page(parts or None))
+    write("a.md", "<!-- Nothing at all. -->")
     write("b.md", TRUE)
     report = derivations.check(".")
     assert report.summary["proved"] == 1

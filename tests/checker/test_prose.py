@@ -3,6 +3,7 @@
 import pytest
 
 from derivations import check
+from derivations.checker.reading.prose_relations import RelationReader
 from derivations.checker.reading.prose_sentences import Outline
 from derivations.checker.sources import read_file
 from derivations.checker.sources.project import Project
@@ -144,6 +145,13 @@ def test_a_result_does_not_wait_for_later_prose(tmp_path):
     assert steps[1].verdict != "proved"
 
 
+def test_a_fault_of_ours_in_the_prose_is_reported_and_costs_no_step(tmp_path, monkeypatch):
+    monkeypatch.setattr(RelationReader, "read", lambda *_: 1 / 0)
+    fault, step = check(page_of(tmp_path, "Let $x > 0$. // $$x + x = 2x$$")).steps
+    assert "internal error" in fault.message
+    assert step.verdict == "proved"
+
+
 def test_words_that_are_read_leave_the_context_closed(tmp_path):
     text = r"Let $a$ and $b$ be positive real numbers. // $$(a + b)^2 = a^2 + b^2$$"
     assert last_step(tmp_path, text).verdict == "refuted"
@@ -165,6 +173,7 @@ def test_a_theorem_reaches_through_its_proof_and_no_further(tmp_path, after, ver
         ("Suppose that", {"assume"}),
         ("If $x > 0$,", {"derived"}),
         ("We will show that", {"conclusion"}),
+        ("It can be shown that", {"derived"}),
         ("It is defined as", {"define"}),
         ("For example, we get", {"example", "derived"}),
         ("Setting the gradient to zero gives", {"set to zero", "derived"}),

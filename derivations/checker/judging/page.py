@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 from itertools import pairwise
 
-from derivations.checker.blocks import Block, Directive, Fault, PagePart
-from derivations.checker.findings import Finding
+from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, PagePart
+from derivations.checker.findings import Finding, internal_fault
 from derivations.checker.judging.displays import DisplayJudge, PendingResult
 from derivations.checker.judging.established import Established
 from derivations.checker.reading.names import PageNames
@@ -46,11 +46,14 @@ def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
     prose = ProseReader(names, said, RelationReader(in_force, said, by_number, outline.words))
     waiting: list[Finding | PendingResult] = []
     for item in items:
-        if isinstance(item, ParsedDisplay):
-            prose.advance(numbers[id(item.display)])
-            item.display.context.tied = in_force.ties()
-        elif isinstance(item, Directive):
-            prose.advance(numbers[id(item)])
+        block = item.display if isinstance(item, ParsedDisplay) else item
+        if isinstance(block, DisplayMaths | Directive):
+            try:
+                prose.advance(numbers[id(block)])
+            except Exception as error:  # A fault of ours must not cost the steps.
+                yield internal_fault(block.position(), error)
+        if isinstance(block, DisplayMaths):
+            block.context.tied = in_force.ties()
         if isinstance(item, Directive) and item.text.strip() == "reset":
             yield from _settled(waiting, displays.known, in_force)
             names.reset()

@@ -77,6 +77,7 @@ OPENERS = Phrases[Opener](
 ROLES = Phrases[Cue](
     {
         r"solv(?:e|es|ing)|solutions? (?:of|to)|roots? of|find \w* ?§ (?:such|so) that": "solve",
+        r"(?:can be|been|was|have|has) (?:shown|prove[dn])|can (?:show|prove)|showed": "derived",
         _GOAL: "conclusion",
         r"let(?:'s| us)(?! assume| suppose| define| write| denote)|identity|expansion|fact|rule"
         r"|since|because|using|note|recall|(?:is|are|as)(?=:? ?$)|" + _DERIVED: "derived",

@@ -38,6 +38,8 @@ premise,proved,counterexample {S} ¶ |a| < 1 \iff -1 < a < 2
 premise,premise,proved,proved {S} ¶ -2 < a < 2 \impliedby -1 < a < 1
 proved,open-context > If $x > 0$, ¶ \sqrt{{x^2}} + 1 = x + 1 ¶ > In general, for any $x$, ¶ \sqrt{{x^2}} + 2 = x + 2
 value,proved,open-context a = 3 ¶ a^2 + 1 = 10 ¶ > In general, ¶ a^2 + 2 = 11
+counterexample {LOOSE} ¶ % let x \in \mathbb{{R}}^n ¶ \sum_{{i=1}}^n x_i^2 > 0
+counterexample {S} ¶ a + 1 + 0.0001 = a + 1
 rounded \frac{{1}}{{3}} + \frac{{1}}{{3}} = 0.667
 counterexample \frac{{1}}{{3}} + \frac{{1}}{{3}} = 0.676
 definition,proved {S} ¶ f(t) = (t - a)^2 = t^2 - 2 a t + \text{{const}}

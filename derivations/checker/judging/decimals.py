@@ -16,20 +16,23 @@ def is_rounded(step: PageStep, example: Counterexample) -> bool:
     except ValueError:
         return False
     for side in step.readable_sides:
-        if not (units := _units(side)):
-            continue
         is_lone = all(node.kind == "SIGN" for node in side[:-1]) and side[-1].kind == "NUMBER"
         # Within a formula, 0.5 is a half, and the error of a decimal grows with what it multiplies.
-        spread = sum(unit for unit in units if is_lone or unit < Fraction(1, 10))
+        long = [text for text in _decimals(side) if text.lstrip("0.")[1:] and text[-2] != "."]
+        spread = sum(map(_unit, _decimals(side) if is_lone else long))
         if all(abs(a - b) < spread * (1 if is_lone else max(1, abs(a))) for a, b in pairs):
             return True
     return False
 
 
-def _units(side: Run) -> list[Fraction]:
-    """The unit in the last place of each decimal."""
+def _unit(decimal: str) -> Fraction:
+    """That of its last place."""
+    return Fraction(1, 10 ** len(decimal.partition(".")[2]))
+
+
+def _decimals(side: Run) -> list[str]:
     numbers = (node.text for run in walk(side) for node in run if node.kind == "NUMBER")
-    return [Fraction(1, 10 ** len(text.partition(".")[2])) for text in numbers if "." in text]
+    return [text for text in numbers if "." in text]
 
 
 def _numbers(value: Value) -> list[Fraction]:

@@ -277,6 +277,8 @@ class DisplayJudge:
     ) -> bool:
         if not step.head or not isinstance(read, Relation) or context.premise:
             return False
+        if not self.names.may_be_given_more(step):
+            return False
         in_force = [*self.known.stationarity.conditions]
         is_settled = any(read.left.free & each.free for each in in_force if _is_unknown(read.left))
         return not derivatives_in(*read.terms) and not is_settled

@@ -12,7 +12,7 @@ from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.names import Base, names_in
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.syntax import parse_text
-from derivations.terms import Named, Statement, Symbol, Term, Unknown, subterms
+from derivations.terms import Dimension, Named, Statement, Symbol, Term, Unknown, subterms
 
 
 def _base(unknown: Symbol | Unknown) -> Base:
@@ -38,6 +38,7 @@ def is_declared(known: Established, step: PageStep, reading: Reading[Statement])
     """Whether directives declare all its symbols, and so say all that there is to say."""
     claim = reading.value if isinstance(reading.value, Statement) else None
     meanings = [m for base in bases(step, claim) for m in known.names.scope.of_base(base)]
+    meanings = [each for each in meanings if not isinstance(each.value, Dimension)]
     if reading.guesses or reading.doubts or not meanings:
         return False
     return all(each.by_directive for each in meanings if each.declared) and (

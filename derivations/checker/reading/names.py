@@ -109,6 +109,12 @@ class PageNames(Surroundings):
                 self.scope.forget(name)
         self._numbers.clear()
 
+    def may_be_given_more(self, step: PageStep) -> bool:
+        """Whether a directive or a derivative may yet add to what is known."""
+        last = next(reversed(self._place))
+        later = (self._place[each] >= self._place[step.formula] for each in self._derivatives[-1:])
+        return last.follows_a_directive or any(later)
+
     def is_still_to_be_shown(self, step: PageStep) -> bool:
         """Whether a theorem asserts its chain, or a later chain leads to the same result."""
         formula = step.formula

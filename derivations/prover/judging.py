@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Literal
 
 from derivations import terms as t
@@ -15,7 +15,8 @@ from derivations.prover.counterexamples import Refuter
 from derivations.prover.hints import diagnose
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.points.problem import size_names_in, symbols_in
-from derivations.prover.search import contradiction, prove, prove_from_nearest
+from derivations.prover.probing import Probe
+from derivations.prover.search import contradiction, prove, prove_from_nearest, relevant
 from derivations.prover.showing import counterexample_at
 from derivations.prover.verdict import Verdict
 from derivations.prover.witnesses import BUDGET, can_hold, witnesses
@@ -23,6 +24,8 @@ from derivations.terms import Statement, TooLarge, conditions, moves_a_law
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
+
+_PROBING_BUDGET = 50_000
 
 
 @precisely()
@@ -42,11 +45,21 @@ def judge(
         return Verdict("undecided", claim, "a mean is differentiated by a parameter of its law")
     message = "found neither a proof nor a counterexample"
     refuter, is_within_reach = None, True
+
+    @cache
+    def opinion() -> bool | None:
+        return Probe(claim, relevant(claim, hypotheses), Finder(_PROBING_BUDGET)).opinion(claim)
+
+    def patient() -> bool:
+        return refute if opinion() is None else bool(opinion())
+
     for thorough in (False, True) if search else (False,):
+        theorem = None
         try:
-            theorem = prove(claim, hypotheses, lemmas, search=thorough) if is_within_reach else None
+            if is_within_reach:
+                theorem = prove(claim, hypotheses, lemmas, search=thorough, patient=patient)
         except TooLarge as limit:
-            theorem, message = None, f"found no counterexample, and no proof: {limit}"
+            message = f"found no counterexample, and no proof: {limit}"
             is_within_reach = False
         if search and not thorough and is_within_reach:
             # Meeting many hypotheses at a point costs more than a proof from a few of them.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
+from fractions import Fraction
 
 from derivations import terms as t
 from derivations.kernel import Part, Proof, Refused
@@ -56,6 +57,8 @@ class ProofAttempt:
             ]
         try:
             self._gather()
+            if any(map(self._is_hopeless, self.proof.goals)):
+                return False
             for stage in stages:
                 with suppress(Refused):
                     if self.proof.goals:
@@ -64,6 +67,22 @@ class ProofAttempt:
             for goal in self.proof.goals:
                 self.proof.close(goal, contradiction.fact)
         return not self.proof.goals
+
+    def _is_hopeless(self, goal: Fact) -> bool:
+        """Whether a term that is not zero moves with an unknown of which nothing else speaks."""
+        facts = [fact.poly for fact in (*self.known.facts, *self.known.spent)]
+        signs = self.algebra.signs
+        for monomial in goal.poly if goal.signs == NIL else ():
+            rest = {m: c for m, c in goal.poly.items() if m != monomial}
+            open_ones = [a[0] for a, _ in monomial if 0 in signs.of_power(a, quietly=True)]
+            if open_ones and all(head.kind in ("symbol", "call") for head in open_ones):
+                self.algebra.spend(len(goal.poly))
+                tied = {h.detail[:1] for h in heads_in(*facts)}
+                shared = {h.detail[:1] for h in heads_in(rest)}
+                names = {head.detail[:1] for head in open_ones}
+                if tied.isdisjoint(names) and not names <= shared:
+                    return True
+        return False
 
     def _simplify(self) -> None:
         self.known.simplify()
@@ -102,8 +121,9 @@ class ProofAttempt:
             return
         steps = [head.bodies[0] for head in self.known.heads() if head.kind == "step"]
         for depth in (0, 2):
-            for body in inside:
-                self.order.settle(body, depth, strictly=body in steps)
+            with self._sparing(Fraction(2, 3)):
+                for body in inside:
+                    self.order.settle(body, depth, strictly=body in steps)
             self._simplify()
             if not self.proof.goals:
                 return
@@ -159,9 +179,9 @@ class ProofAttempt:
             self._close(search)
 
     @contextmanager
-    def _sparing(self) -> Iterator[None]:
+    def _sparing(self, share: Fraction = Fraction(1, 3)) -> Iterator[None]:
         """A search that goes astray leaves some work for the stages after it."""
-        reserve = self.algebra.work // 3
+        reserve = int(self.algebra.work * share)
         self.algebra.work -= reserve
         try:
             with suppress(TooLarge):
@@ -249,9 +269,22 @@ class ProofAttempt:
     def _may_vanish(self) -> bool:
         closed = [f for f in self.known.equations + self.known.bounds if not variables(f.poly)]
         strict = any(0 not in goal.signs for goal in self.proof.goals)
-        return strict or any(
-            fact.signs == NIL or (len(fact.poly) > 1 and 0 in fact.signs) for fact in closed
+        squared = (f for f in closed if f.signs == NIL and self._has_a_square(f.poly))
+        return (
+            strict
+            or any(squared)
+            or any(
+                (fact.signs != NIL and len(fact.poly) > 1 and 0 in fact.signs) for fact in closed
+            )
         )
+
+    def _has_a_square(self, poly: Poly) -> bool:
+        """Or a sum of terms whose signs may be known."""
+        heads = [(head, power) for monomial in poly for (head, _), power in monomial]
+        counted = (
+            h for h, _ in heads if h.kind == "sum" and all(map(self.algebra.is_finite, h.bound))
+        )
+        return bool([*counted]) or any(power > 1 or head.kind == "abs" for head, power in heads)
 
     def _use_vanishing_squares(self) -> None:
         """Where a sum of squares is zero, or would be if the goal were false, so is each term."""

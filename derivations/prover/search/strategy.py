@@ -28,9 +28,12 @@ def prove(
     lemmas: Sequence[Theorem] = (),
     *,
     search: bool = True,
-    patient: bool = True,
+    patient: Callable[[], bool] = lambda: True,
 ) -> Theorem | None:
-    """Without `search`, only what the normal form shows. TooLarge if even that is out of reach."""
+    """Without `search`, only what the normal form shows. TooLarge if even that is out of reach.
+
+    `patient` is asked, once the brief searches have failed, whether a long one is worth its cost.
+    """
     with suppress(Refused):
         if not (proof := Proof(claim, (), {}, _NORMAL_FORM_WORK)).goals:
             return Theorem([proof])
@@ -43,7 +46,7 @@ def prove(
         or _by_analysis(claim, premises)
         or _by_algebra(claim, premises, known, Effort.BRIEF)
         or _by_signs(claim, premises, _kinks(claim))
-        or (_by_algebra(claim, premises, known, Effort.THOROUGH) if patient else None)
+        or (_by_algebra(claim, premises, known, Effort.THOROUGH) if patient() else None)
     )
     if not theorem and isinstance(claim, t.Property) and claim.quality == "invertible":
         stronger = t.Property(claim.matrix, "positive definite")
@@ -164,7 +167,7 @@ def identities(like: Statement) -> Callable[[Statement], bool]:
 def contradiction(statements: Sequence[Statement]) -> tuple[Statement, ...] | None:
     """Those of the statements that cannot all be defined and true, if the kernel can show it."""
     false = t.relate(0, ">", 1)
-    proofs = _attempt(false, statements, [{}], Effort.THOROUGH)
+    proofs = _attempt(false, statements, [{}], Effort.THOROUGH, Effort.BRIEF)
     return Theorem(proofs).hypotheses if proofs else None
 
 

@@ -53,7 +53,7 @@ def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence
             # A search that fails is slow, so it is kept for guesses that are hardly chance.
             is_likely = bool(guess.assuming) or len(guesser.probe.found) == ENOUGH_POINTS
             given = [*hypotheses, *guess.assuming]
-            if prove(guess.statement, given, lemmas, search=is_likely, patient=lambda: False):
+            if prove(guess.statement, given, lemmas, search=is_likely, patient=False):
                 return guess.wording()
     if isinstance(claim, Property):
         return f"the matrix need not be {claim.quality}"

@@ -74,7 +74,8 @@ def judge(
             hint = diagnose(claim, refuter.problem.given, lemmas) if refute else "it can fail"
             return Verdict("refuted", claim, hint, counterexample=example)
     if search and refuter:
-        doubtful = [] if refuter.saw_hypotheses_hold else [*conditions(claim), *hypotheses]
+        can_be_met = refuter.saw_hypotheses_hold or opinion() is not None
+        doubtful = [] if can_be_met else [*conditions(claim), *hypotheses]
         if not doubtful and not can_hold(refuter.unrelated, {}, Truth.NEARLY):
             doubtful = list(hypotheses)
         if impossible := _impossible(doubtful):

@@ -62,7 +62,7 @@ def repair(
     given = relevant(claim, hypotheses)
     with suppress(DerivationsError):
         for edit in islice(_likely(claim, given, untied), _MOST_PROOFS):
-            theorem = prove(edit.statement, given, lemmas, patient=lambda: False)
+            theorem = prove(edit.statement, given, lemmas, patient=False)
             if theorem and _is_telling(claim, edit, theorem):
                 return Repair(
                     edit.statement, edit.words(), edit.kind, edit.side, theorem.hypotheses

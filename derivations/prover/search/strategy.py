@@ -28,11 +28,11 @@ def prove(
     lemmas: Sequence[Theorem] = (),
     *,
     search: bool = True,
-    patient: Callable[[], bool] = lambda: True,
+    patient: bool | Callable[[], bool] = True,
 ) -> Theorem | None:
     """Without `search`, only what the normal form shows. TooLarge if even that is out of reach.
 
-    `patient` is asked, once the brief searches have failed, whether a long one is worth its cost.
+    `patient` says, once the brief searches have failed, whether a long one is worth its cost.
     """
     with suppress(Refused):
         if not (proof := Proof(claim, (), {}, _NORMAL_FORM_WORK)).goals:
@@ -40,14 +40,17 @@ def prove(
     if not search:
         return None
     premises = relevant(claim, hypotheses)
+    if _gives_a_free_value(claim, premises):
+        return None
     known = _usable(claim, premises, lemmas)
     theorem = (
         _as_written(claim, premises, known)
         or _by_analysis(claim, premises)
         or _by_algebra(claim, premises, known, Effort.BRIEF)
-        or _by_signs(claim, premises, _kinks(claim))
-        or (_by_algebra(claim, premises, known, Effort.THOROUGH) if patient() else None)
+        or _by_signs(claim, premises, _kinks(claim), _Allowance())
     )
+    if not theorem and (patient() if callable(patient) else patient):
+        theorem = _by_algebra(claim, premises, known, Effort.THOROUGH)
     if not theorem and isinstance(claim, t.Property) and claim.quality == "invertible":
         stronger = t.Property(claim.matrix, "positive definite")
         definite = prove(stronger, hypotheses, lemmas, patient=patient)
@@ -86,7 +89,7 @@ def _by_algebra(
 
 def _by_analysis(claim: Statement, premises: Sequence[Statement]) -> Theorem | None:
     """With the values of its integrals, series, limits and moments."""
-    facts = analysis.lemmas(claim, premises, _briefly)
+    facts = analysis.lemmas(claim, premises, _Allowance().prove)
     if not facts:
         return None
     if proofs := _attempt(claim, premises, [{}], Effort.GLANCE):
@@ -99,11 +102,12 @@ def _by_analysis(claim: Statement, premises: Sequence[Statement]) -> Theorem | N
     own = t.conditions(claim, *premises)
     allowed = [*premises, *own]
     added = [c for c in theorem.conditions if c not in own and not isinstance(c, t.Predicate)]
-    return theorem if all(_briefly(condition, allowed) for condition in added) else None
+    allowance = _Allowance()
+    return theorem if all(allowance.prove(condition, allowed) for condition in added) else None
 
 
 def _by_signs(
-    claim: Statement, premises: Sequence[Statement], kinks: Sequence[t.Term]
+    claim: Statement, premises: Sequence[Statement], kinks: Sequence[t.Term], allowance: _Allowance
 ) -> Theorem | None:
     """On each side of each kink."""
     if not kinks:
@@ -111,8 +115,7 @@ def _by_signs(
     first, *rest = kinks
     found = []
     for case in ([*premises, first > 0], [*premises, first <= 0]):
-        proofs = _attempt(claim, case, [{}], Effort.GLANCE)
-        if not (theorem := Theorem(proofs) if proofs else _by_signs(claim, case, rest)):
+        if not (theorem := allowance.prove(claim, case) or _by_signs(claim, case, rest, allowance)):
             return None
         found.append(theorem)
     return Theorem.by_sign(first, *found)
@@ -130,10 +133,34 @@ def _kinks(claim: Statement) -> list[t.Term]:
     return list(dict.fromkeys(found))[:_MOST_KINKS]
 
 
-def _briefly(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
-    premises = relevant(claim, hypotheses)
-    proofs = _attempt(claim, premises, [{}], Effort.BRIEF, Effort.GLANCE)
-    return Theorem(proofs) if proofs else None
+class _Allowance:
+    """One budget for many small proofs."""
+
+    def __init__(self) -> None:
+        self._left = int(Effort.BRIEF)
+
+    def prove(self, claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
+        work = min(self._left, Effort.GLANCE)
+        self._left -= work
+        with suppress(Refused, TooLarge):
+            proof = Proof(claim, relevant(claim, hypotheses), {}, work)
+            is_proved = not proof.goals or ProofAttempt(proof).run(Effort.BRIEF)
+            self._left += max(proof.algebra.work, 0)
+            return Theorem([proof]) if is_proved else None
+        return None
+
+
+def _gives_a_free_value(claim: Statement, premises: Sequence[Statement]) -> bool:
+    """Whether one side is an unknown of which neither the other side nor a premise speaks."""
+    if not isinstance(claim, t.Relation):
+        return False
+    for side, other in (claim.terms, claim.terms[::-1]):
+        whole = side.matrix if isinstance(side, t.Entry) else side
+        name = whole.function if isinstance(whole, t.Call) else whole
+        if isinstance(name, t.Symbol | t.Unknown) and claim.sign == "=":
+            if not any(name in each.free for each in (other, *premises)):
+                return True
+    return False
 
 
 def prove_at_a_glance(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:

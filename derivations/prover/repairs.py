@@ -29,7 +29,8 @@ if TYPE_CHECKING:
 _KINDS: tuple[Kind, ...] = (
     "sign", "factor", "exponent", "ratio", "inverse", "order", "transpose", "index",
 )  # fmt: skip
-_BUDGET = 200_000
+_FINDING_BUDGET, _BUDGET = 40_000, 150_000
+_FEW = 3
 _MOST_EDITS = 300
 _MOST_PROOFS = 3
 _SHORT = 4
@@ -74,7 +75,7 @@ def _likely(
     claim: Relation, given: Sequence[Statement], untied: Collection[t.Free]
 ) -> Iterator[Edit]:
     """Those that the numbers bear out. Where they say nothing, the normal form decides."""
-    probe = Probe(claim, given, Finder(_BUDGET))
+    probe = _probe(claim, given)
     if probe.opinion(claim):
         return
     is_identity = identities(claim)
@@ -82,6 +83,17 @@ def _likely(
         opinion = probe.opinion(edit.statement)
         if opinion or (opinion is None and is_identity(edit.statement)):
             yield edit
+
+
+def _probe(claim: Relation, given: Sequence[Statement]) -> Probe:
+    """With as many of the hypotheses as can be met at little cost."""
+    near = relevant(claim, [h for h in given if not isinstance(h, t.Predicate)], _FEW)
+    for hypotheses in dict.fromkeys([(*given,), (*near,), ()]):
+        probe = Probe(claim, hypotheses, Finder(_FINDING_BUDGET))
+        if any(probe.points(1)):
+            break
+    probe.finder.work.left = _BUDGET if probe.found else 0
+    return probe
 
 
 def _states_a_property(claim: Relation) -> bool:
@@ -107,5 +119,5 @@ def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:
         return False  # x = −1 after x = 1 is another case, and no slip.
     if not spot_checked(edit.statement, theorem):
         return False
-    both = Probe(claim, [*theorem.hypotheses, *theorem.conditions], Finder(_BUDGET))
+    both = Probe(claim, [*theorem.hypotheses, *theorem.conditions], Finder(_FINDING_BUDGET))
     return not both.opinion(claim)

@@ -253,7 +253,7 @@ class ProofAttempt:
             self._simplify()
 
     def _by_length(self) -> None:
-        """A vector is zero if its squared length cannot be positive: Xz = 0 from X'Xz = 0."""
+        """A vector is zero if its ordered length cannot be positive: Xz = 0 from X'Xz = 0."""
 
         def search(goal: Fact) -> Fact | None:
             is_vector = goal.signs == NIL and variables(goal.poly)
@@ -269,22 +269,24 @@ class ProofAttempt:
     def _may_vanish(self) -> bool:
         closed = [f for f in self.known.equations + self.known.bounds if not variables(f.poly)]
         strict = any(0 not in goal.signs for goal in self.proof.goals)
-        squared = (f for f in closed if f.signs == NIL and self._has_a_square(f.poly))
+        ordered = (f for f in closed if f.signs == NIL and self._speaks_of_order(f.poly))
         return (
             strict
-            or any(squared)
+            or any(ordered)
             or any(
                 (fact.signs != NIL and len(fact.poly) > 1 and 0 in fact.signs) for fact in closed
             )
         )
 
-    def _has_a_square(self, poly: Poly) -> bool:
-        """Or a sum of terms whose signs may be known."""
-        heads = [(head, power) for monomial in poly for (head, _), power in monomial]
-        counted = (
-            h for h, _ in heads if h.kind == "sum" and all(map(self.algebra.is_finite, h.bound))
+    def _speaks_of_order(self, poly: Poly) -> bool:
+        """Whether it has a power, a monotone function, or a sum whose terms may have one sign."""
+        return any(
+            power > 1
+            or head.kind in ("abs", "exp", "log")
+            or (head.kind == "sum" and all(map(self.algebra.is_finite, head.bound)))
+            for monomial in poly
+            for (head, _), power in monomial
         )
-        return bool([*counted]) or any(power > 1 or head.kind == "abs" for head, power in heads)
 
     def _use_vanishing_squares(self) -> None:
         """Where a sum of squares is zero, or would be if the goal were false, so is each term."""

@@ -31,7 +31,7 @@ R @V ¶ % assume x_i = 0, i = 2, \dots, n ¶ x^T x = 0
 U? @V ¶ % given ¶ x_i = 0 \quad \text{for some } i ¶ x^T x = 0
 DGR @X ¶ L = \|y - X\beta\|^2 ¶ \frac{\partial L}{\partial \beta_j} = 0, \quad j = 2, \dots, p ¶ X^T X \beta = X^T y
 DU @V ¶ g_j = x_j, \quad j = 2, \dots, n ¶ \sum_{j=1}^n g_j = \sum_j x_j
-UGU @S ¶ f(t) = 0 \quad \text{if } t \le 0 ¶ f(2) = 0
+UG? @S ¶ f(t) = 0 \quad \text{if } t \le 0 ¶ f(2) = 0
 UG? @S ¶ % given ¶ a = 1 \quad \text{if } b > 0 ¶ a + b = 1 + b
 US? @S ¶ % given ¶ a = 0 \text{ or } b = 0 ¶ a + 0 = 0
 UU? @S ¶ % given ¶ a > 0 \implies b > 0 ¶ b^3 > 0
@@ -39,7 +39,7 @@ DGR @X ¶ % let \hat\beta \in \mathbb{R}^p ¶ L(\beta) = \|y - X\beta\|^2 ¶ \na
 R @S ¶ \begin{aligned} a + 0 &= a && \text{(first)} \\ & \quad + b && \text{(second)} \end{aligned}
 U @S ¶ % assume a = t^2 ¶ \frac{d}{dt} (a t) = t^2
 DDU u = x^2 ¶ y = u + x^2 ¶ \frac{dy}{du} = 1
-U \frac{\partial}{\partial w} \left( (y - \hat y)^2 w \right) = (y - \hat y)^2
+? \frac{\partial}{\partial w} \left( (y - \hat y)^2 w \right) = (y - \hat y)^2
 UD (a + b)^2 = 2a^2 + 2b^2 ¶ > Equality holds when ¶ a = b
 DU y = 2x + 1 ¶ x = y/2
 DDDU s = a + b ¶ u = s^2 ¶ s = a - b ¶ u + 0 = s^2
@@ -76,7 +76,7 @@ DP? y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3
 DU @V ¶ f(x) = x^T x ¶ \nabla_i f(x) = 2 x_i
 U @S ¶ \log 2 \, t = t \log 2
 DDDP p(y|\theta) = \theta \exp(-\theta y) ¶ p(\theta) = \exp(-\theta) ¶ p(y,\theta) = p(y|\theta) p(\theta) ¶ \log p(y,\theta) = \log\theta - \theta y - \theta
-DU p(y|\theta) = \theta \exp(-\theta y) ¶ 2 p(\theta|y) = 2 y \exp(-\theta y)
+D? p(y|\theta) = \theta \exp(-\theta y) ¶ 2 p(\theta|y) = 2 y \exp(-\theta y)
 DP @X ¶ p(t|\tau) = \tau \exp(-\tau t) ¶ p \log p(t|\tau) = p (\log \tau - \tau t)
 DR @V ¶ x_* = x - y ¶ x_*^T x_* = x^T x
 P @V ¶ % define w_i = 2 x_i ¶ w^T x = 2 x^T x
@@ -90,8 +90,8 @@ DP @X ¶ S_N^{-1} = I + X^T X ¶ S_N (\beta + X^T X \beta) = \beta
 P % let \mathbf{X} \in \mathbb{R}^{n \times p}, \mathbf{b} \in \mathbb{R}^p ¶ \mathbf{b'X'Xb} = \|\mathbf{Xb}\|^2
 P @V ¶ x^{\mkern-1.5mu\mathsf{T}} y = y^T x
 DPP @V ¶ f(k, \lambda) = \frac{\lambda^k e^{-\lambda}}{k!} ¶ \log \prod_i f(x_i, \lambda) = \sum_i (x_i \log \lambda - \lambda - \log x_i!) ¶ \frac{d}{d\lambda} \sum_i \log f(x_i, \lambda) = \frac{n \bar x}{\lambda} - n
-DU @S ¶ f(t) = t! ¶ f(a) = f(b)
-U @S ¶ \frac{d}{dt} t! = 0
+DR @S ¶ f(t) = t! ¶ f(a) = f(b)
+R @S ¶ \frac{d}{dt} t! + t = t
 DP @V ¶ E(w) = w^T w ¶ \nabla \nabla E(w) = 2 I
 DRGP f(p) = p^2 ¶ f'(p) = 3p ¶ 2 \eta = 4p \iff p = \eta/2
 P p (1 - p) = p - p^2

@@ -11,8 +11,6 @@ DESIGN = r"let X \in \mathbb{R}^{n \times p}"
 @pytest.mark.parametrize(
     ("claim", "context", "cause"),
     [
-        (r"n! \ge 1", [SIZES], "factorial"),
-        ("n! = p!", [SIZES, "assume n = p"], "factorial"),
         ("X + X^T = X^T + X", [DESIGN, "assume n = p"], "one letter for both"),
         (r"k \ge 1", [r"let k \in \mathbb{N}_0"], "no set that can be read"),
     ],

@@ -35,7 +35,7 @@ def test_a_size_that_nothing_shows_is_asked_for():
 def test_a_function_that_is_only_a_definition_keeps_its_name():
     verdict = verify(r"\cosh(a)^2 \tanh(a) = \cosh(a) \sinh(a)", DECLARED)
     assert verdict.status == "proved"
-    assert verdict.claim.latex().count(r"\mathrm{cosh}(a)") == 2
+    assert verdict.claim.latex().count(r"\cosh(a)") == 2
     assert verify(verdict.claim.latex(), DECLARED).claim == verdict.claim
 
 

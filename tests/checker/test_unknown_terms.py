@@ -10,6 +10,7 @@ f(x) + g(y) = g(y) + f(x)
 F^{-1}(a + b) = F^{-1}(b + a)
 \mathrm{rank}(2u - u) \, \Gamma_p(a) = \Gamma_p(a) \, \mathrm{rank}(u)
 a(b + c) = ab + ac
+\lambda (a + b)^2 = \lambda (a^2 + 2ab + b^2)
 p(z \mid x) = \frac{p(x \mid z) p(z)}{p(x)}
 p(x) = \int p(x | z) p(z) \, dz
 \sum_{x \in \mathcal{X}} p(x) = 1
@@ -45,6 +46,9 @@ t^k - 0^k = t^k
 FALSE = r"""
 f(a + b) = f(a) + f(b)
 G(a + b) - G(a - b) = G(2b)
+\delta(x - a) + \delta(x + a) = \delta(2x)
+\int_{\mathbb{R}^n} x_1 f(x) \, dx = x_1 \int_{\mathbb{R}^n} f(x) \, dx
+\sum_x x_1 f(x) = x_1 \sum_x f(x)
 f \circ g = g \circ f
 \sqrt[3]{x^3} = |x|
 o_p(1) - o_p(1) = 0
@@ -97,9 +101,9 @@ p(x \mid z) + P(y = 1) + \mathcal{N}(x; \mu, v) + \mathrm{Gam}(t; a, b) + \mathr
 """
 
 
-def status(claim):
+def status(claim, *context):
     try:
-        return verify(claim).status
+        return verify(claim, context).status
     except DerivationsError:
         return "unread"
 
@@ -121,3 +125,9 @@ def test_what_is_printed_reads_back(written):
     reader = Reader()
     reader.preview([written, printed])
     assert reader.term(printed) == reader.term(written), printed
+
+
+def test_a_declared_symbol_is_constant_only_where_a_directive_says_what_is_random():
+    claim, declared = r"E[a b]^2 = E[a^2 b^2]", r"let a, b \in \mathbb{R}"
+    assert status(claim, declared) != "proved"
+    assert status(claim, declared, "random X") == "proved"

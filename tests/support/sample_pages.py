@@ -16,7 +16,7 @@ PPP x \cdot y = \langle x, y \rangle = \sum_{i=1}^n x_i y_i = \sum x_i y_i
 PPPP \|x\|^2 = \lVert x \rVert_2^2 = ||x||^2 = \left\| x \right\|^2_2 = x^T x
 P \|x\|_1 = \sum_i |x_i|
 PP \|X\|_F^2 = \operatorname{tr}(X^T X) = \sum_{i,j} X_{ij}^2
-U \|X\|^2 = \operatorname{tr}(X^T X)
+? \|X\|^2 = \operatorname{tr}(X^T X)
 PPP \mathrm{tr}(AB) = \text{Tr}\left[ BA \right] = tr(A^T B^T) = \operatorname{trace}\{BA\}
 PP |AB| = \det(A) \det B = \left| A \right| \left| B \right|
 P \begin{vmatrix} a & b \\ c & t \end{vmatrix} = at - bc
@@ -78,11 +78,11 @@ R X^T X \beta = X y
 R x y = y x
 U x^2 = x^T x
 U x - \bar x = y
-U f(a) = f(a + 0)
+P f(a) = f(a + 0)
 U C D = D C
-U x_1 + \dots + x_n = n \bar x
-U \mathbb{E}[x] = \bar x \mathbf{1}
-U n! = n (n-1)!
+P x_1 + \dots + x_n = n \bar x
+? \mathbb{E}[x] = \bar x \mathbf{1}
+P n! = n (n-1)!
 U a = 1,000
 S a \approx b
 G \hat\beta = \arg\min_\beta \|y - X\beta\|^2
@@ -267,7 +267,7 @@ PAGES = {
         \nabla_x x^T A x = 2 A x
         % assume A is symmetric
         \nabla_x x^T A x = 2 A x"""),
-    "an undeclared symbol may depend on the variable": ("U", r"""
+    "an undeclared symbol may depend on the variable": ("P", r"""
         \frac{d}{dt} u^2 = 2 u \frac{du}{dt}"""),
     "a display goes on from the one before": ("PR", r"""
         (a + b)^2 = (a + b)(a + b)

@@ -138,7 +138,7 @@ class NameScope:
         """How each symbol and family was written."""
         self._traits: dict[str, set[Trait]] = {}
         self._shapes: dict[str, Shape] = {}
-        self._says_what_is_random = False
+        self.says_what_is_random = False
         self._survey: Survey | None = None
         self._version = 0
 
@@ -155,7 +155,7 @@ class NameScope:
             own.add(trait)
         if shape or (by_directive and self.is_function(name)):
             self._shapes[self.key(name, self.is_function(name))] = shape or SCALAR
-        self._says_what_is_random |= by_directive and "random" in traits
+        self.says_what_is_random |= by_directive and "random" in traits
         self._version += 1
         for meaning in list(self.of_base(name.base)) if "random" in traits else ():
             self.with_randomness(meaning)
@@ -203,7 +203,7 @@ class NameScope:
     def is_random(self, name: Name) -> bool:
         if self.says_of_entries(name, "random"):
             return True
-        if self._says_what_is_random or not self.prescan.has_moments or self.says(name, "constant"):
+        if self.says_what_is_random or not self.prescan.has_moments or self.says(name, "constant"):
             return False
         keys = [self.key(name), *(f"{name}{script}" for script in _ENTRY_SCRIPTS)]
         return not self.survey.random.isdisjoint(keys)

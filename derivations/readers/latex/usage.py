@@ -25,6 +25,10 @@ def holds_arguments(bracket: Node) -> bool:
     return any(node.kind == "MARK" for node in inside) and not bracket.script("^")
 
 
+def _is_no_function(name: Name) -> bool:
+    return not name.base.is_word and name.base.text not in v.FUNCTION_LETTERS
+
+
 def is_event(run: Run) -> bool:
     return any(node.kind == "MARK" and node.text in v.EVENT_SIGNS for node in run)
 
@@ -64,6 +68,9 @@ class Usage:
             if name := name_of(node):
                 if after and is_grouping(after):
                     self.called.update([key(name)] if holds_arguments(after) else [])
+                    # As in λ(a + b)², where a function's letter would leave it open.
+                    if after.script("^") and not holds_arguments(after) and _is_no_function(name):
+                        self.factors.add(key(name))
                 elif before not in (r"\partial", r"\nabla", "d", r"\sim") and not any(
                     sign == "^" and script[:1] and script[0].text == "'"
                     for sign, script in name.scripts

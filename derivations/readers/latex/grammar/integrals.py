@@ -5,13 +5,25 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from derivations.readers.latex import subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.grammar import densities, variables
 from derivations.readers.latex.grammar.templates import Template
 from derivations.readers.latex.names import Name, name_of, names_in
 from derivations.readers.latex.nodes import Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import REALS, Domain, Symbol, Term, bracket, integral, interval, region
+from derivations.terms import (
+    ONE,
+    REALS,
+    SCALAR,
+    Domain,
+    Symbol,
+    Term,
+    bracket,
+    integral,
+    interval,
+    region,
+)
 
 if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor
@@ -90,6 +102,9 @@ def read_integral(cursor: Cursor, node: Node) -> Term:
     symbol = variables.symbol_for(
         state, name, bool(domain and domain.has_limits and domain != REALS)
     )
+    space = variables.variable_name(split(node.script("_") or (), r"\in")[-1])
+    if domain == REALS and symbol.shape == SCALAR and space and (size := space.script("^")):
+        symbol = Symbol(symbol.name, (subscripts.size(state, size), ONE))
     with variables.binding(state, {name: symbol}):
         body = cursor.read(run)
     symbol = variables.settled(state, symbol)

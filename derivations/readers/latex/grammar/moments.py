@@ -247,7 +247,7 @@ def _name(leaf: Term) -> Name | None:
 
 def _is_constant(state: ReadState, name: Name) -> bool:
     meaning = state.scope.plain(name)
-    is_stated = meaning is not None and meaning.by_directive
+    is_stated = state.scope.says_what_is_random and meaning is not None and meaning.by_directive
     return is_stated or state.scope.says(name, "constant") or name in state.scope.prescan.variables
 
 

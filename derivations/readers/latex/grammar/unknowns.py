@@ -88,7 +88,8 @@ def is_call(state: ReadState, name: Name, bracket: Node) -> bool:
         return True
     looks_called = base.is_word or base.text in v.FUNCTION_LETTERS or r"\mathcal" in base.marks
     if not is_factor:
-        if is_called or (looks_called and spell(above) != "2"):
+        is_number = any(scope.says(name, trait) for trait in ("scalar", "matrix", "positive"))
+        if is_called or not (is_number or spell(above) == "2"):
             return True
         state.suppose(f"`{name}` is a factor, and no function")
         state.doubt(as_product)

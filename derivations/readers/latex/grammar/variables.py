@@ -80,6 +80,9 @@ def require_bound(state: ReadState, name: Name, symbol: Symbol, run: Run, body: 
         has_index = any(
             subscripts.is_index(state, place) for s in other.scripts for place in index_places(*s)
         )
+        is_numbered = _subscript(other) == ["1"] and not name.scripts and symbol.shape == SCALAR
+        if is_numbered and not state.scope.plain(other) and other not in state.parameters:
+            raise Unread(f"{shown}, and `{other}` may be a part of it: declare them with `let`")
         is_whole = not other.script("_") and _subscript(name)[:1] != ["0"]
         if (is_whole and _is_entry(state, name)) or (has_index and symbol not in body.free):
             raise Unread(f"{shown}, and `{other}` may depend on it")

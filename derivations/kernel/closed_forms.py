@@ -81,6 +81,7 @@ AT_INFINITY: dict[str, Callable[..., Form]] = {
     "exponential": lambda x, p, b: Form(x**p * exp(b * x), t.as_term(0), [b < 0]),
     "gaussian": lambda x, p, b, a: Form(x**p * exp(b * x - a * x**2), t.as_term(0), [a > 0]),
     "erf": lambda x, a, b: Form(t.Apply("erf", a * x + b), t.as_term(1), [a > 0]),
+    "arctan": lambda x, a, b: Form(t.Apply("arctan", a * x + b), PI / 2, [a > 0]),
     "compound": lambda x, a: Form((1 + a / x) ** x, exp(a), []),
 }
 # fmt: on

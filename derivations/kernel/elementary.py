@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from flint import fmpq
@@ -13,6 +14,7 @@ from derivations.kernel.functions import Functions
 from derivations.kernel.polynomials import (
     UNIT,
     ZERO,
+    Kind,
     Poly,
     add,
     constant,
@@ -100,8 +102,8 @@ def _turned(algebra: Functions, u: Poly) -> tuple[Poly, Poly]:
     return x, y
 
 
-def _erf(algebra: Functions, u: Poly) -> Poly:
-    atom, side = min((algebra.close("erf", [scale(u, side)]), side) for side in (1, -1))
+def _odd(name: Kind, algebra: Functions, u: Poly) -> Poly:
+    atom, side = min((algebra.close(name, [scale(u, side)]), side) for side in (1, -1))
     return scale(single(atom), side) if u else ZERO
 
 
@@ -154,12 +156,12 @@ ELEMENTARY: Table[str, Elementary] = Table(
             ANY,
         ),
         "arctan": Elementary(
-            lambda f, u: single(f.close("arctan", [u])) if u else ZERO,
+            partial(_odd, "arctan"),
             lambda f, u, du: _relative(f, add([UNIT, f.power(u, 2)]), du),
             lambda signs: signs,
             ANY,
         ),
-        "erf": Elementary(_erf, _bell, lambda signs: signs, ANY),
+        "erf": Elementary(partial(_odd, "erf"), _bell, lambda signs: signs, ANY),
         "step": Elementary(_step, lambda f, u, du: ZERO, lambda _: NOT_NEGATIVE, ANY),
     },
 )

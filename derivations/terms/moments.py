@@ -9,7 +9,7 @@ from derivations.terms.binding import integral, law, opaque, operator
 from derivations.terms.building import as_term
 from derivations.terms.definitions import exp, indicator, log, sqrt
 from derivations.terms.errors import DerivationsError, ShapeError
-from derivations.terms.rewriting import fresh_symbol, substitute
+from derivations.terms.rewriting import at_outcome, fresh_symbol, substitute
 from derivations.terms.sizes import ONE, SCALAR, Shape, describe
 from derivations.terms.statements import Predicate, Relation
 from derivations.terms.tree import Domain, Expectation, Named, Symbol, Term
@@ -63,34 +63,16 @@ def expectation_under(
     plain: dict[Term, Term] = {
         x: opaque(x.name, outcome, size=x.size) for x in over or () if not x.random
     }
-    inner = _at_outcome(substitute(body, plain), outcome, over)
+    inner = at_outcome(substitute(body, plain), outcome, over)
     return integral(outcome, inner, law(label, *parts))
 
 
 def functional(label: str, *arguments: Term, size: Shape = SCALAR) -> Term:
     """An unknown constant that depends on whole random variables, as an entropy does."""
     outcome = fresh_symbol(_OUTCOME, *arguments)
-    inner = [_at_outcome(argument, outcome, None) for argument in arguments]
+    inner = [at_outcome(argument, outcome, None) for argument in arguments]
     value = operator(label, outcome, *inner, domain=law(r"\Omega"), size=size)
     return Named(label, value, arguments)
-
-
-def _at_outcome(term: Term, outcome: Symbol, over: Sequence[Symbol] | None) -> Term:
-    """With functions of the outcome for what is random. A mean inside stays as it is."""
-    if not term.random or (over is not None and term.free.isdisjoint(over)):
-        return term
-    if isinstance(term, Symbol):
-        return opaque(term.name, outcome, size=term.size)
-    varied = [x for x, _ in term.values] if isinstance(term, t.At) else []
-    is_varied = (
-        term.symbol.random if isinstance(term, t.Derivative) else any(x.random for x in varied)
-    )
-    if isinstance(term, Expectation) or is_varied:
-        raise DerivationsError("a conditional mean or a derivative cannot go under another law")
-    term = t.map_children(term, lambda child: _at_outcome(child, outcome, over))
-    if isinstance(term, t.Call) and term.function.random and over is None:
-        return opaque(term.function.name, *term.arguments, outcome, size=term.shape)
-    return term
 
 
 def independent(*terms: Term) -> Predicate:
@@ -135,7 +117,7 @@ def density(
     if not values or values.keys() & given.keys() or not {*values, *given} <= joint.keys():
         raise DerivationsError(f"the variables of the density {name} do not fit its law")
     order = sorted(joint, key=lambda symbol: symbol.name)
-    label = rf"\log {name}({_slots(order, (), len(parts))})_{{{','.join(x.name for x in order)}}}"
+    label = rf"\log\,{name}[{','.join(x.name for x in order)}]({_slots(order, (), len(parts))})"
 
     def mass(fixed: Mapping[Symbol, Term]) -> Term:
         bound: dict[Symbol, Symbol] = {}

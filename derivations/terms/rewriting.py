@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
 
 from derivations.terms.digest import structure
-from derivations.terms.errors import ShapeError
+from derivations.terms.errors import DerivationsError, ShapeError
 from derivations.terms.sizes import describe
 from derivations.terms.tree import (
     At,
     Binder,
+    Call,
     Derivative,
     Expectation,
     Index,
@@ -83,6 +84,31 @@ def expand_names(term: Term) -> Term:
     return expand_names(term.value) if isinstance(term, Named) else map_children(term, expand_names)
 
 
+def at_outcome(term: Term, outcome: Term, over: Sequence[Symbol] | None = None) -> Term:
+    """With functions of the outcome for some or all of what is random. A mean stays as it is."""
+    if not term.random or (over is not None and term.free.isdisjoint(over)):
+        return term
+    if isinstance(term, Symbol):
+        return Call(_of_outcome(term), (outcome,))
+    is_replaced = isinstance(term, At) and any(x.random for x, _ in term.values)
+    is_varied = isinstance(term, Derivative) and term.symbol.random
+    if isinstance(term, Expectation) or is_replaced or is_varied:
+        raise DerivationsError("a conditional mean or a derivative cannot go under another law")
+    term = map_children(term, lambda child: at_outcome(child, outcome, over))
+    if isinstance(term, Call) and term.function.random and over is None:
+        return Call(Unknown(term.function.name, term.shape), (*term.arguments, outcome))
+    return term
+
+
+def _of_outcome(symbol: Symbol) -> Unknown:
+    """The braces tell it from an opaque term of that name, and are not printed."""
+    return Unknown(f"{{{symbol.name}}}", symbol.size)
+
+
+def _under_a_law(values: Mapping[Term, Term]) -> dict[Unknown, Term]:
+    return {_of_outcome(x): x for x in values if isinstance(x, Symbol) and x.random}
+
+
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Put values for what is free, all at once. Derivatives are taken first."""
     for old, new in values.items():
@@ -95,11 +121,14 @@ def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     shown = (
         term.free.union(*(part.free for part in term.parts)) if type(term) is Named else term.free
     )
-    values = {old: new for old, new in values.items() if old in shown}
+    twins = {twin: old for twin, old in _under_a_law(values).items() if twin in shown}
+    values = {old: new for old, new in values.items() if old in shown or old in twins.values()}
     if not values:
         return term
     if term in values:
         return values[term]
+    if isinstance(term, Call) and term.function in twins:
+        return at_outcome(values[twins[term.function]], _substitute(term.arguments[0], values))
     incoming = frozenset().union(*(new.free for new in values.values()))
     if isinstance(term, Binder):
         index = term.index
@@ -124,6 +153,8 @@ def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 
 def _at(body: Term, values: Mapping[Term, Term]) -> Term:
     """Indices are put in at once; symbols wait until the body is differentiated or averaged."""
+    if not body.free.isdisjoint(_under_a_law(values)):
+        raise DerivationsError("a random symbol cannot be replaced here, under another law")
     waiting = {old: new for old, new in values.items() if isinstance(old, Symbol)}
     moved = [x for x in free_variables(body) if not x.free.isdisjoint(values)]
     others: dict[Term, Term] = {x: _substitute(x, values) for x in moved}

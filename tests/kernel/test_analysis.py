@@ -82,6 +82,7 @@ TRUE = {
     "reciprocal": (eq(total(1 / x, a, b), log(b) - log(a)), [a > 0, b > a]),
     "tail": (eq(total(x * exp(-(x**2) / 2), c), exp(-(c**2) / 2)), []),
     "normal distribution": (eq(total(normal(x, 0, 1), None, c), t.normal_cdf(c)), []),
+    "Cauchy": (eq(total(1 / (PI * (1 + x**2))), 1), []),
     "sine": (eq(total(t.Apply("sin", x), 0, PI), 2), []),
     "parts": (
         eq(total(f(x) * t.slope(g, x), a, b),
@@ -106,7 +107,7 @@ TRUE = {
     "compound": (eq(t.limit(x, (1 - r / x) ** x, "+inf"), exp(-r)), []),
     "ratio": (eq(t.limit(x, (2 * x + 1) / (x - a), "+inf"), 2), []),
     "sigmoid": (eq(t.limit(x, t.sigmoid(x), "+inf"), 1), []),
-    "mixed product": (eq(t.kronecker(A, B) * t.kronecker(S, B.T), t.kronecker(A * S, B * B.T)), []),
+    "mixed product": (eq(t.kronecker(C, B) * t.kronecker(S, C), t.kronecker(C * S, B * C)), []),
     "vec": (eq(t.vec(B.T * B * C * A), t.kronecker(A.T, B.T * B) * t.vec(C)), []),
     "trace of a Kronecker product": (
         eq(t.Trace(t.kronecker(A, B * B.T)), t.Trace(A) * t.Norm(B) ** 2), []),

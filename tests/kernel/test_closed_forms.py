@@ -20,7 +20,7 @@ from derivations.prover.search import prove
 
 X = t.Symbol("x")
 TOLERANCE = 1e-12
-FUNCTIONS = {"digamma": acb.digamma, "abs": lambda z: acb(abs(z))}
+FUNCTIONS = {"arctan": acb.atan, "abs": lambda z: acb(abs(z))}
 
 
 def value(term, x=None, analytic=False):
@@ -104,6 +104,7 @@ LIMIT_CASES = {
     "exponential": ["7 -1/9"],
     "gaussian": ["3 5 1/9"],
     "erf": ["1/9 -4"],
+    "arctan": ["1/9 -4"],
     "compound": ["3/2", "-2"],
 }
 LAW_CASES = {name: cases[0].split()[MOMENTS[name][0] :] for name, cases in MOMENT_CASES.items()}
@@ -184,7 +185,7 @@ def poly_value(poly):
     )
 
 
-@pytest.mark.parametrize("name", ["gamma", "digamma", "sin", "cos", "erf"])
+@pytest.mark.parametrize("name", ["gamma", "digamma", "sin", "cos", "arctan", "erf"])
 @precisely()
 def test_the_normal_form_and_the_derivative_of_a_function(name):
     pi, root = t.Constant("pi"), t.Apply("sqrt", t.as_term(2))

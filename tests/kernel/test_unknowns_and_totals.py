@@ -112,6 +112,10 @@ TRUE = {
     "best predictor": eq(E((Y - f(X)) ** 2), E((Y - E(Y, X)) ** 2) + E((E(Y, X) - f(X)) ** 2)),
     "no capture by a mean": eq(t.substitute(E(a * X), {a: Y}), Y * E(X)),
     "other law": eq(t.expectation_under("q", a * X + 1), a * t.expectation_under("q", X) + 1),
+    "substitution under another law": eq(
+        t.substitute(t.expectation_under("q", X * Y * Y), {X: a * Y, Y: X}),
+        a * t.expectation_under("q", Y * X * X),
+    ),
     "Bayes": eq(pdf(z, given=[x]), pdf(x, given=[z]) * pdf(z) / pdf(x)),
     "marginal": eq(pdf(x), over(z, pdf(x, given=[z]) * pdf(z))),
     "evidence": eq(
@@ -180,6 +184,9 @@ FALSE = {
     "likelihood": eq(over(z, pdf(x, given=[z])), 1),
     "naive Bayes": eq(pdf(x, y, given=[z]), pdf(x, given=[z]) * pdf(y, given=[z])),
     "entropy": eq(t.functional("H(#1)", X), t.functional("H(#1)", Y)),
+    "entropy of another": eq(
+        t.substitute(t.functional("H(#1)", X), {X: Y}), t.functional("H(#1)", X)
+    ),
     "Gamma": eq(gamma(N), t.factorial(N)),
     "step at zero": eq(t.indicator(a > 0) + t.indicator(a < 0), 1),
     "addition": eq(cos(a + b), cos(a) * cos(b) + sin(a) * sin(b)),

@@ -115,7 +115,9 @@ class ProofAttempt:
 
     def _settle_signs(self) -> None:
         """Roots and absolute values open up once the sign inside is known."""
-        inside = [h.bodies[0] for h in self.known.heads() if h.kind in _OPENED_BY_SIGN]
+        opened = [h for h in self.known.heads() if h.kind in _OPENED_BY_SIGN]
+        # A step that compares two subscripts has no one sign.
+        inside = [h.bodies[0] for h in opened if h.kind != "step" or len(h.parameters) < 3]
         self._lower_gammas()
         if not inside:
             return

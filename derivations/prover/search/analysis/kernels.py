@@ -10,6 +10,7 @@ from typing import NamedTuple
 from derivations import terms as t
 from derivations.terms import Term, as_term, constant_value
 from derivations.terms.definitions import exp, log
+from derivations.terms.digest import structure
 
 ZERO, UNIT = as_term(0), as_term(1)
 _MOST_KERNELS = 24
@@ -43,7 +44,7 @@ class Kernel(NamedTuple):
             plus(self.complement, other.complement),
             self.logs + other.logs,
             times(self.ratio, other.ratio),
-            tuple(sorted(rates.items(), key=repr)),
+            tuple(sorted(rates.items(), key=lambda pair: structure(pair[0]))),
             self.factorials + other.factorials,
         )
 

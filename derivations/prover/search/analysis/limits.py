@@ -48,9 +48,9 @@ def of_limit(term: t.Operator) -> Iterator[Proposal]:
         with suppress(Unrecognised):
             return t.Add(tuple(map(vanishing, kernels(part, x))))
         match part:
-            case t.Apply("erf", argument) if found := line(argument, x):
+            case t.Apply("erf" | "arctan" as name, argument) if found := line(argument, x):
                 side = 1 if where == "+inf" else -1
-                return side * named("erf", side * found[0], side * found[1])
+                return side * named(name, side * found[0], side * found[1])
             case t.Power(base, exponent) if found := line(exponent, x):
                 with suppress(Unrecognised):
                     forms = {each.form: each.factor for each in kernels(base, x)}

@@ -170,6 +170,7 @@ def _of_composition(part: Term, x: Term) -> Iterator[Term]:
             yield base ** (1 - exponent)
         case t.Div(_, below) if depends(below, x):
             yield log(abs(below))
+            yield from _of_quadratic(below, x)
         case t.Power(base, exponent) if base.shape == t.SCALAR and base != x:
             if depends(exponent, x):
                 yield part
@@ -179,6 +180,14 @@ def _of_composition(part: Term, x: Term) -> Iterator[Term]:
             yield t.substitute(body, dict(values))
         case t.Derivative(body, variable) if variable == x:
             yield body
+
+
+def _of_quadratic(below: Term, x: Term) -> Iterator[Term]:
+    with suppress(Unrecognised):
+        found = {each.form: each.factor for each in kernels(below, x)}
+        a, b, c = (found.pop(Kernel(power=as_term(k)), ZERO) for k in (2, 1, 0))
+        if a != ZERO and not found:
+            yield t.Apply("arctan", (2 * a * x + b) / sqrt(4 * a * c - b**2))
 
 
 def differences(total: Integral | t.Sum) -> Iterator[Proposal]:

@@ -152,6 +152,14 @@ def test_a_fault_of_ours_in_the_prose_is_reported_and_costs_no_step(tmp_path, mo
     assert step.verdict == "proved"
 
 
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("changes slowly", "refuted"), ("is a unit vector", "undecided")]
+)
+def test_only_words_that_limit_it_tie_a_declared_name(tmp_path, words, verdict):
+    text = rf"Let $x \in \mathbb{{R}}^n$. Here $x$ {words}. // $$x x^\top x + x = x + x$$"
+    assert last_step(tmp_path, text).verdict == verdict
+
+
 def test_words_that_are_read_leave_the_context_closed(tmp_path):
     text = r"Let $a$ and $b$ be positive real numbers. // $$(a + b)^2 = a^2 + b^2$$"
     assert last_step(tmp_path, text).verdict == "refuted"

@@ -57,8 +57,11 @@ class InForce:
         return True
 
     def tie(self, remark: Remark, why: str = "") -> None:
+        names = remark.names
+        if remark.is_passing and not why:
+            names = {n for n in names if not any(m.declared for m, _ in self.scope.matching(n))}
         why = why or f"is spoken of on line {remark.line}, in a way that is not read"
-        self.tied.update(dict.fromkeys((name.base for name in remark.names), why))
+        self.tied.update(dict.fromkeys((name.base for name in names), why))
 
     def ties(self) -> dict[Base, str]:
         """A hypothesis passes a tie on, from one of its names to the others."""

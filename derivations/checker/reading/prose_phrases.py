@@ -148,6 +148,15 @@ SAYS_NOTHING = words(
     r"(?:taken|measured|observed|recorded|collected)(?![^,]*(?:\b(?:to|as|from|so|such|that)\b|§))"
 )
 """After "is" or "are", these tell how the data came about, and nothing of their values."""
+CONSTRAINS = words(
+    r"(?:ortho|eigen|normali|standardi|cent(?:er|re)|minimi|maximi|optimal|commut|satisf|depend"
+    r"|project|symmetr|invers|transpos|triangular|diagonal|uncorrelated|independent|stochastic"
+    r"|residual|estimat|solution|solve|gradient|derivative|hessian|jacobian|decompos|factori|equal"
+    r"|positive|negative|binary|one-hot|indicator|probabilit|sorted|ordered|increas|decreas|bound"
+    r"|perpendicular|parallel|multiple|span|null|prediction|fitted|weighted|defined|chosen)[\w-]*"
+    r"|unit|sums?|means?|averages?|zeros?|ones|rank|roots?|norm|length|product|same|such|hat"
+)
+"""Of a name whose shape is declared, words that are not read tie it only with one of these."""
 HEDGES = {
     "not", "non", "no", "never", "almost", "nearly", "approximately", "asymptotically", "usually",
     "often", "typically", "possibly", "generally", "mostly", "rarely", "skew", "anti", "cross",

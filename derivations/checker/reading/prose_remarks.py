@@ -29,6 +29,7 @@ _INTRODUCES = re.compile(r"(?:\blet|\b(?:consider|take|fix) an?(?: [\w§-]+){1,4
 _MAP = re.compile(r"[^=]*(?::|\\colon).*\\(?:to|rightarrow)(?![a-z])[^=]*")
 _OF_FUNCTIONS = {"function", "entrywise", "unread"}
 _NAMES = re.compile(r"\b(?:there (?:is|are)|by|via|(?<!equal )to) $")
+_CLAUSE_BREAK = re.compile(r"[,;:]| and (?!is |are |has |have )")
 _GIVEN = phrases.words(r"given|conditional\w*|conditioned")
 
 
@@ -51,6 +52,8 @@ class Remark:
     """A noun stands before the relation, as in "the precision τ = 1/σ²"."""
     is_introduced: bool = False
     """It is what a "let" or a "consider" brings in, and no part of its description."""
+    is_passing: bool = False
+    """No word near the names is one that limits their values."""
 
     @property
     def adds(self) -> bool:
@@ -141,6 +144,9 @@ def _described(
     remark.is_introduced = (
         found.is_predicate and _is_introduced(sentence.text, at) and not remark.adds
     )
+    before = _CLAUSE_BREAK.split(sentence.text[max(at - 50, 0) : at])[-1]
+    after = _CLAUSE_BREAK.split(sentence.text[found.subjects[-1] :][:100])[0]
+    remark.is_passing = not phrases.CONSTRAINS.search(before + after)
     yield remark
 
 

@@ -81,7 +81,7 @@ U x - \bar x = y
 P f(a) = f(a + 0)
 U C D = D C
 P x_1 + \dots + x_n = n \bar x
-? \mathbb{E}[x] = \bar x \mathbf{1}
+R \mathbb{E}[x] = \bar x \mathbf{1}
 P n! = n (n-1)!
 U a = 1,000
 S a \approx b

@@ -132,7 +132,7 @@ def _exponents(site: Site, claim: Relation) -> Iterator[Change]:
             if value is None:
                 new = base ** (term.exponent + 1 if step > 0 else term.exponent - 1)
                 yield Change(new, "has {} where {} belongs", (term, new))
-            elif (value, step) == (2, -1):
+            elif value == 2 and step < 0:
                 yield Change(base, "should not square {}", (base,), excuse)
             elif value + step:
                 new = base ** (value + step)

@@ -57,6 +57,8 @@ def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence
                 return guess.wording()
     if isinstance(claim, Property):
         return f"the matrix need not be {claim.quality}"
+    if not isinstance(claim, Relation):
+        return "it need not hold"
     fallback = {"=": "the two sides differ", "!=": "the two sides can be equal"}
     return fallback.get(claim.sign, "the inequality can fail")
 

@@ -89,7 +89,7 @@ def _probe(claim: Relation, given: Sequence[Statement]) -> Probe:
     """With as many of the hypotheses as can be met at little cost."""
     near = relevant(claim, [h for h in given if not isinstance(h, t.Predicate)], _FEW)
     for hypotheses in dict.fromkeys([(*given,), (*near,), ()]):
-        probe = Probe(claim, hypotheses, Finder(_FINDING_BUDGET))
+        probe = Probe(claim, hypotheses, Finder(_FINDING_BUDGET if hypotheses else _BUDGET))
         if any(probe.points(1)):
             break
     probe.finder.work.left = _BUDGET if probe.found else 0

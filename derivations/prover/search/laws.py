@@ -27,7 +27,7 @@ def determinant_laws(known: FactBase, written: Sequence[t.Term]) -> None:
     proof, algebra = known.proof, known.algebra
     determinants = {head for head in known.heads() if head.kind == "det"}
     for term in written if determinants else ():
-        if term.shape[0] != term.shape[1] or t.free_variables(term):
+        if term.shape[0] != term.shape[1]:
             continue
         for name, *parts in _splits(term):
             with suppress(Refused):

@@ -179,9 +179,8 @@ def identities(like: Statement) -> Callable[[Statement], bool]:
     lowering = proof.lowering
 
     def is_identity(equation: Statement) -> bool:
-        free = [*t.free_indices(*equation.terms), *t.free_variables(*equation.terms)]
         with suppress(Refused, TooLarge):
-            for places in lowering.each_value(free):
+            for places in lowering.each_value(t.free_indices(*equation.terms)):
                 left, right = (lowering.matrix(side, places) for side in equation.terms)
                 if not all(map(proof.algebra.is_zero, left.map(subtract, right).flat)):
                     return False

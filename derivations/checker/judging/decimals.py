@@ -20,7 +20,7 @@ def is_rounded(step: PageStep, example: Counterexample) -> bool:
         # Within a formula, 0.5 is a half, and the error of a decimal grows with what it multiplies.
         long = [text for text in _decimals(side) if text.lstrip("0.")[1:] and text[-2] != "."]
         spread = sum(map(_unit, _decimals(side) if is_lone else long))
-        if all(abs(a - b) < spread * (1 if is_lone else max(1, abs(a))) for a, b in pairs):
+        if all(abs(a - b) < spread * (1 if is_lone or abs(a) < 1 else abs(a)) for a, b in pairs):
             return True
     return False
 

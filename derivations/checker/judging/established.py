@@ -110,7 +110,8 @@ class Established:
 
 def _nearest(hypotheses: list[Statement], new: list[Statement]) -> list[Statement]:
     """Those most closely linked to the new ones. A proof finds any other clash when it meets it."""
-    near, reached = [], unknowns_of(*(term for each in new for term in each.terms))
+    near: list[Statement] = []
+    reached = unknowns_of(*(term for each in new for term in each.terms))
     while len(near) < _NEAREST_KEPT:
         linked = [
             each

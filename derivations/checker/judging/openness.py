@@ -72,8 +72,8 @@ def why_open(
     if step.is_explained:
         return "it rests on a remark or an equation that is not read"
     for base in own:
-        if why := step.formula.context.tied.get(base) or names.unread.ties.get(base):
-            return f"`{base}` {why}"
+        if tie := step.formula.context.tied.get(base) or names.unread.ties.get(base):
+            return f"`{base}` {tie}"
     if claim is None:
         return None
     for part in subterms(*claim.terms):

@@ -21,7 +21,7 @@ from derivations.readers.latex.names import (
 )
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Meaning
-from derivations.readers.latex.syntax import PRIME, walk
+from derivations.readers.latex.syntax import PRIME, spell, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     ONE,
@@ -144,7 +144,10 @@ def _with_scripts(
         return None if below or not (is_power or (is_stated and above == PRIME)) else (term, rest)
     if not below and above == PRIME and (is_stated or scope.shape(own) is None):
         return term, rest
-    if not is_stated and scope.shape(own) not in (None, SCALAR):
+    # G₁₁ is a block of a matrix of any size, and an entry of one whose size is a number.
+    is_small = ONE not in term.shape and not any(size.parts for size in term.shape)
+    is_entry = is_small and len(digits := spell(below or ())) == 2 and digits.isdigit()
+    if not (is_stated or is_entry) and scope.shape(own) not in (None, SCALAR):
         return None
     picks = places(below) if below else []
     rest = rest[1:] if below else rest

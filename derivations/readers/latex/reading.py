@@ -133,7 +133,10 @@ def read_once(
         state.sizes.require_solved()
     except ShapeError as error:
         state.sizes.require_known_in(error)
-        if guessed := sorted(each.latex() for each in state.guesses):
+        names = {each.latex(): scope.origins.get(each) for each in state.guesses}
+        if guessed := sorted(
+            k for k, own in names.items() if not (own and scope.says(own, "scalar"))
+        ):
             state.doubt(f"the shape of `{guessed[0]}` is a guess: declare it with `let`")
         for index in state.free_indices:
             state.doubt(rf"`{index}` is read as an index: add `let {index} \in \{{1, \dots, n\}}`")

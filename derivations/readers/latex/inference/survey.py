@@ -74,10 +74,10 @@ class Survey:
         block = self._place.get(chain, self.count - 1) // _REACH  # type: ignore[arg-type]
         near = self.prescan.chains[max(block - 1, 0) * _REACH : (block + 2) * _REACH]
         said = self._said_of(block, near, version)
-        section = chain.section if chain else None
-        solution = self._solved(
-            block, [each for each in near if each.section == section], near, said
-        )
+        solution = self._solved(block, near, near, said)
+        if solution.misfits and chain:
+            section = [each for each in near if each.section == chain.section]
+            solution = self._solved(block, section, near, said)
         if chain in self._skeletons and self._skeletons[chain] in solution.misfits:
             # A letter may have two meanings on a page: the chain's own use of it comes first.
             uses = self._skeletons[chain].uses
@@ -106,7 +106,13 @@ class Survey:
             return old
         keys = {key for each in near for key in self._skeletons[each].keys}
         said = {key: fact for key in keys if (fact := self._said(self.uses[key])) != Said()}
-        changed = [key for key in {*said, *old} if said.get(key) != old.get(key)]
+        # A small letter is hardly changed by the lapse of a word that called it a scalar.
+        changed = [
+            key
+            for key in {*said, *old}
+            if said.get(key) != old.get(key)
+            and (key in said or self._looks[key].is_capital or not _agrees(old[key], SCALAR))
+        ]
         self._solutions = {
             place: solution
             for place, solution in self._solutions.items()

@@ -49,6 +49,7 @@ G(a + b) - G(a - b) = G(2b)
 \delta(x - a) + \delta(x + a) = \delta(2x)
 \int_{\mathbb{R}^n} x_1 f(x) \, dx = x_1 \int_{\mathbb{R}^n} f(x) \, dx
 \sum_x x_1 f(x) = x_1 \sum_x f(x)
+\int_0^1 \frac{d}{dx} \lfloor 2x \rfloor dx = \lfloor 2 \rfloor - \lfloor 0 \rfloor
 f \circ g = g \circ f
 \sqrt[3]{x^3} = |x|
 o_p(1) - o_p(1) = 0

@@ -245,6 +245,7 @@ def _by(state: ReadState, body: Term, variable: Term, is_first: bool) -> Term:
 
 
 def _plainly_by(state: ReadState, body: Term, variable: Term) -> Term:
+    dependence.require_smooth(body, variable)
     whole = variable.matrix if isinstance(variable, Entry) else variable
     if isinstance(whole, Symbol | Call):
         return dependence.derivative(state, body, variable, whole)

@@ -85,12 +85,20 @@ class Claim:
         self._note_values(claim)
         if verdict:
             self.known.remember(verdict)
+            self._impose_what_it_used(claim, verdict)
         elif not self._about_a_derivative(claim) and not self.readings[1:]:
             if other := self._taken_as_given(claim) or excuse(
                 verdict, self.known, self.step, self.context, self.assumed
             ):
                 return other
         return self.tempered(verdict)
+
+    def _impose_what_it_used(self, claim: Statement, verdict: Verdict) -> None:
+        """A derivative that the words have set to zero stays so."""
+        if verdict.hypotheses and "set to zero" in self.step.formula.context.cues:
+            for key, condition in self.known.stationarity.unimposed(claim).items():
+                if condition in verdict.hypotheses:
+                    self.known.impose(key, condition)
 
     def _on_its_grounds(self, claim: Statement) -> Verdict:
         """As an identity; then from the hypotheses; then from the equations stated before it."""
@@ -141,8 +149,9 @@ class Claim:
         ):
             head, prescan = self.step.head, self.known.names.scope.prescan
             is_estimator = head and prescan.is_estimate(head.name) and not found
-            if is_estimator or "set to zero" in self.step.formula.context.cues:
-                return [*found, *stationarity.unimposed(claim)]
+            is_said = "set to zero" in self.step.formula.context.cues and _zeroed(claim) is None
+            if is_estimator or is_said:
+                return [*found, *stationarity.unimposed(claim).values()]
         return found
 
     def _solved(self, claim: Statement) -> list[Statement]:

@@ -15,6 +15,7 @@ from derivations.checker.judging.established import Equation, Established, StepC
 from derivations.checker.reading import prose, roles
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep, ParsedDisplay
+from derivations.prover.search import prove
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.reading import Reading, only
 from derivations.readers.latex.scope import Meaning
@@ -198,7 +199,11 @@ class DisplayJudge:
         given = Finding(step.position, "given", role.why, code=role.code)
         if step.is_algebra and role.code != "update":
             with suppress(DerivationsError):
-                return replace(given, read_as=only(roles.readings(self.names, step)).latex())
+                read = only(roles.readings(self.names, step))
+                if role.code == "model" and prove(read, search=False):
+                    if verdict := self.known.judge(read, self.known.assumed):
+                        return finding(step.position, verdict)
+                return replace(given, read_as=read.latex())
         self.names.unread.add(step)
         return given
 
@@ -245,7 +250,8 @@ class DisplayJudge:
         made = self.names.definitions.get(getattr(old.value, "label", ""))
         if not isinstance(claim.readings[0].value, ShapeError):
             verdict = claim.verdict()
-            if verdict and made and "conclusion" in made.formula.context.cues:
+            is_announced = made is not None and "conclusion" in made.formula.context.cues
+            if verdict and is_announced and not claim.is_declared:
                 # The theorem is not assumed in its own proof.
                 if meaning := self.names.meaning(step):
                     found = self._defined(step, meaning)

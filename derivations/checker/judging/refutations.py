@@ -123,7 +123,7 @@ def excuse(
             why = f"it follows from line {slip.line}, which is refuted"
             return replace(finding(step.position, undecided(verdict, why)), code="carried-slip")
     if stationarity.has_unknown(claim) and (open_ones := stationarity.unimposed(claim)):
-        if known.judge(claim, [*known.everything(claim), *open_ones]):
+        if known.judge(claim, [*known.everything(claim), *open_ones.values()]):
             why = "it holds only where the derivatives above are zero: say so"
             return finding(step.position, undecided(verdict, why))
     return None

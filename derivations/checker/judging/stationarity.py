@@ -73,7 +73,7 @@ class Stationarity:
         return list(self._conditions.values())
 
     def conditions_for(self, claim: Statement) -> list[Statement]:
-        """StepContext a derivative to zero often turns β into β̂ without a word."""
+        """Setting a derivative to zero often turns β into β̂ without a word."""
         if (
             len({_stem(term.latex()) for term in claim.terms}) == 1
             and claim.terms[0].latex()[-1] != ")"
@@ -112,13 +112,13 @@ class Stationarity:
         stems = {_stem(symbol.name).removesuffix("^2") for symbol in free_symbols(*claim.terms)}
         return bool(stems & self.variables)
 
-    def unimposed(self, claim: Statement) -> list[Statement]:
+    def unimposed(self, claim: Statement) -> dict[object, Statement]:
         """That each derivative is zero which the page has not yet said so of."""
-        return [
-            with_hats(relate(values[-1], "=", 0), claim)
+        return {
+            key: with_hats(relate(values[-1], "=", 0), claim)
             for key, values in self._values.items()
             if key not in self._conditions
-        ]
+        }
 
     def restated(
         self, claim: Relation, assumed: Sequence[Statement], is_zero: bool

@@ -21,7 +21,29 @@ p(y \mid \theta; m) + \mathcal{N}(y; \mu, v) + D_{KL}(q(z) \| p(z))
 \log_2(a) + \sqrt[3]{b} + \binom{m}{k} + \lVert c \rVert_2 + |d| + \mathbb{1}[a < b] + \Gamma(a)
 x_1 + x_2 + \dots + x_n + f_\theta(y_1, \dots, y_n)
 """.strip().splitlines()
-TOKENS = [*r"s 7 _s ^7 ^s _{7} ' ! - ,s |s \pm \hat \cup \foo \circ \times \infty".split(), "(s)"]
+TOKENS = [
+    *[
+        r"s",
+        r"7",
+        r"_s",
+        r"^7",
+        r"^s",
+        r"_{7}",
+        r"'",
+        r"!",
+        r"-",
+        r",s",
+        r"|s",
+        r"\pm",
+        r"\hat",
+        r"\cup",
+        r"\foo",
+        r"\circ",
+        r"\times",
+        r"\infty",
+    ],
+    "(s)",
+]
 
 
 def readings(latex):

@@ -22,7 +22,7 @@ from derivations.readers.latex.definitions import (
 )
 from derivations.readers.latex.function_table import moment_of
 from derivations.readers.latex.names import Base, Name, name_of, names_in
-from derivations.readers.latex.notes import Guess
+from derivations.readers.latex.notes import ReaderGuess
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.statements import stated, within
 from derivations.readers.latex.syntax import Run, spell
@@ -148,7 +148,9 @@ class RelationReader:
             return
         if old and old.declared and old.value.shape != meaning.value.shape and not head.bracket:
             raise Unread("it is declared with another shape")
-        listed = Guess(f"`{head} = {spell(chain.side(1))}`, by line {remark.line}", is_listed=True)
+        listed = ReaderGuess(
+            f"`{head} = {spell(chain.side(1))}`, by line {remark.line}", is_listed=True
+        )
         meaning = replace(meaning, notes=(*meaning.notes, listed))
         introduce(self.scope, meaning)
         self.in_force.add(Supposition(remark, reach, meaning=meaning))

@@ -11,7 +11,7 @@ Bar = Literal["nothing", "counterexample", "refutation"]
 
 
 @dataclass(frozen=True)
-class Guess:
+class ReaderGuess:
     words: str
     """For the user: a clause, with LaTeX in backticks."""
     is_listed: bool = False

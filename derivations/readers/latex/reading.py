@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 from derivations.readers.latex.names import Name
-from derivations.readers.latex.notes import Guess
+from derivations.readers.latex.notes import ReaderGuess
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run
 from derivations.readers.latex.tokens import Unread
@@ -33,7 +33,7 @@ class ReadState:
     free_indices: dict[str, Index] = field(default_factory=dict)
     """Those that nothing binds or declares. Each runs over what it first indexes."""
     parameters: dict[Name, Term] = field(default_factory=dict)
-    notes: list[Guess] = field(default_factory=list)
+    notes: list[ReaderGuess] = field(default_factory=list)
     guesses: set[Term] = field(default_factory=set)
     """The symbols that were read without a declaration."""
     calls: dict[Term, Call] = field(default_factory=dict)
@@ -50,20 +50,20 @@ class ReadState:
     def is_bound(self, name: Name) -> bool:
         return name in self.parameters or str(name) in self.indices
 
-    def note(self, *guesses: Guess) -> None:
+    def note(self, *guesses: ReaderGuess) -> None:
         self.notes += [each for each in dict.fromkeys(guesses) if each not in self.notes]
 
     def doubt(self, *advice: str) -> None:
         """The formula may be misread, which a proof survives but a refutation does not."""
-        self.note(*(Guess(each, bars="refutation") for each in advice))
+        self.note(*(ReaderGuess(each, bars="refutation") for each in advice))
 
     def leave_open(self, advice: str) -> None:
         """The page may know more of a term, so that a counterexample alone shows no slip."""
-        self.note(Guess(advice, bars="counterexample"))
+        self.note(ReaderGuess(advice, bars="counterexample"))
 
     def suppose(self, words: str, statement: Statement | None = None) -> None:
         """A proof rests on this, and lists it."""
-        self.note(Guess(words, is_listed=True, statement=statement))
+        self.note(ReaderGuess(words, is_listed=True, statement=statement))
 
     def is_other_way(self, advice: str) -> bool:
         """Note a spot that has two readings, and tell which one this pass takes."""
@@ -89,7 +89,7 @@ class Reading(Generic[T]):
     """A value, or the shapes that do not fit."""
 
     value: T | ShapeError
-    notes: tuple[Guess, ...] = ()
+    notes: tuple[ReaderGuess, ...] = ()
     choices: tuple[str, ...] = ()
     guesses: frozenset[Term] = frozenset()
 

@@ -12,7 +12,7 @@ from derivations.readers.latex.inference.kinds import Kind, kind_of_shape
 from derivations.readers.latex.inference.skeletons import Use, key_of
 from derivations.readers.latex.inference.survey import Said, Survey
 from derivations.readers.latex.names import BOLD, Base, Name, brackets_of, index_places, letter
-from derivations.readers.latex.notes import Guess
+from derivations.readers.latex.notes import ReaderGuess
 from derivations.readers.latex.prescan import Prescan, Scanned
 from derivations.readers.latex.syntax import Run
 from derivations.terms import (
@@ -60,7 +60,7 @@ class Meaning:
     """Of a function. One that is no term must be written the same at each call."""
     outline: tuple[str, ...] = ()
     """What a call must share with the definition: where the bar stands, and a density's letters."""
-    notes: tuple[Guess, ...] = ()
+    notes: tuple[ReaderGuess, ...] = ()
     guesses: frozenset[Term] = frozenset()
 
     def slots(self, name: Name) -> list[Run] | None:
@@ -298,7 +298,7 @@ class NameScope:
                 if any(isinstance(part, Named) and part.label == label for part in parts):
                     doubt = f"`{other.name}` rests on an earlier `{old.name}`: define it again"
                     meanings[k] = replace(
-                        other, notes=(*other.notes, Guess(doubt, bars="refutation"))
+                        other, notes=(*other.notes, ReaderGuess(doubt, bars="refutation"))
                     )
 
     def matching(self, name: Name) -> Iterator[tuple[Meaning, list[Run]]]:

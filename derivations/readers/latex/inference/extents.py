@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from derivations.readers.latex.inference.kinds import Kinds, forms_in
-from derivations.readers.latex.inference.skeletons import Form, Skeleton
+from derivations.readers.latex.inference.skeletons import Constraint, Skeleton
 from derivations.readers.latex.unify import guessed_size, is_guessed
 from derivations.terms import NONE, ONE, SCALAR, Shape, Size
 from derivations.terms.tree import total
@@ -99,7 +99,7 @@ class Extents:
             self.unify(first[1], second[1])
         return max(map(self._settled, known), key=lambda shape: shape != SCALAR, default=None)
 
-    def _of(self, form: Form) -> Shape | None:
+    def _of(self, form: Constraint) -> Shape | None:
         parts = list(map(self._of, form.parts))
         first = parts[0] if parts else None
         match form.operation:
@@ -140,7 +140,7 @@ class Extents:
             case "unknown":
                 return None
 
-    def _product(self, form: Form, parts: list[Shape | None]) -> Shape | None:
+    def _product(self, form: Constraint, parts: list[Shape | None]) -> Shape | None:
         runs: list[Shape] = []
         is_known = True
         for before, part in zip((form, *form.parts), parts, strict=False):

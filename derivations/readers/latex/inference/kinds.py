@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from derivations.readers.latex.inference.skeletons import Form, Skeleton
+from derivations.readers.latex.inference.skeletons import Constraint, Skeleton
 from derivations.terms import ONE, Shape
 
 Kind = Literal["scalar", "column", "row", "matrix"]
@@ -42,7 +42,7 @@ def kind_of_shape(shape: Shape) -> Kind:
     return _KINDS[shape[0] != ONE, shape[1] != ONE]
 
 
-def forms_in(*forms: Form) -> Iterator[Form]:
+def forms_in(*forms: Constraint) -> Iterator[Constraint]:
     for form in forms:
         yield form
         yield from forms_in(*form.parts)
@@ -53,7 +53,7 @@ class Kinds:
         self.looks, self.found = looks, dict(known)
         self.firm: set[str] = set()
         """Keys whose own use shows that they are no scalars."""
-        self._forms: dict[Skeleton, list[Form]] = {}
+        self._forms: dict[Skeleton, list[Constraint]] = {}
 
     def gather(self, skeletons: Sequence[Skeleton]) -> None:
         """Draw what the evidence of these chains shows."""
@@ -86,7 +86,7 @@ class Kinds:
     def _open(self) -> list[Skeleton]:
         return [each for each in self._forms if not each.keys <= self.found.keys()]
 
-    def _each(self, rule: Callable[[Form], None], spread: bool = True) -> None:
+    def _each(self, rule: Callable[[Constraint], None], spread: bool = True) -> None:
         count = len(self.found)
         for each in self._open():
             for form in self._forms[each]:
@@ -108,7 +108,7 @@ class Kinds:
             new = set(list(self.found)[count:])
             pending = [each for each in self._open() if not each.keys.isdisjoint(new)]
 
-    def of(self, form: Form) -> Kind | None:
+    def of(self, form: Constraint) -> Kind | None:
         match form.operation:
             case "name":
                 return self.found.get(form.key)
@@ -143,7 +143,7 @@ class Kinds:
             case "unknown":
                 return None
 
-    def _of_product(self, form: Form) -> Kind | None:
+    def _of_product(self, form: Constraint) -> Kind | None:
         runs: list[Kind] = []
         for before, part in pairwise((form, *form.parts)):
             kind = self.of(part)
@@ -157,14 +157,14 @@ class Kinds:
                 runs += [] if joined == "scalar" else [joined]
         return runs[0] if runs else "scalar"
 
-    def _is_open(self, form: Form, is_capital: bool | None = None) -> bool:
+    def _is_open(self, form: Constraint, is_capital: bool | None = None) -> bool:
         is_open = form.operation == "name" and form.key not in self.found
         return is_open and is_capital in (None, self.looks[form.key].is_capital)
 
-    def _has_capital(self, form: Form) -> bool:
+    def _has_capital(self, form: Constraint) -> bool:
         return any(self._is_open(each, is_capital=True) for each in forms_in(form))
 
-    def _shaped(self, form: Form, kind: Kind = "column", is_firm: bool = False) -> None:
+    def _shaped(self, form: Constraint, kind: Kind = "column", is_firm: bool = False) -> None:
         """The form is no scalar. Where a capital can account for that, small letters are left."""
         parts = form.parts
         if self._is_open(form):
@@ -185,7 +185,7 @@ class Kinds:
                 for part in [part for part in unknown if self._has_capital(part)] or unknown[-1:]:
                     self._shaped(part, kind, is_firm)
 
-    def _scalar(self, form: Form) -> None:
+    def _scalar(self, form: Constraint) -> None:
         parts = form.parts
         if self._is_open(form):
             self.found[form.key] = "scalar"
@@ -202,18 +202,18 @@ class Kinds:
                 for part in parts:
                     self._scalar(part)
 
-    def _may_be_vectors(self, *forms: Form) -> bool:
+    def _may_be_vectors(self, *forms: Constraint) -> bool:
         return all(
             self._is_open(each, False) and self.looks[each.key].is_sequence for each in forms
         )
 
-    def _shaped_by_notation(self, form: Form) -> None:
+    def _shaped_by_notation(self, form: Constraint) -> None:
         if self._is_open(form) and self.looks[form.key].is_bold:
             self._shaped(form, is_firm=True)
         elif form.parts and form.parts[0].operation == "name":
             self._shaped_inside(form)
 
-    def _shaped_inside(self, form: Form) -> None:
+    def _shaped_inside(self, form: Constraint) -> None:
         if form.operation in ("transpose", "norm", "diagonal", "square"):
             inside = form.parts[0]
             for part in inside.parts if inside.operation == "sum" else [inside]:
@@ -222,23 +222,23 @@ class Kinds:
                     if not is_settled and (form.operation != "square" or self._has_capital(part)):
                         self._shaped(part, is_firm=True)
 
-    def _scalar_by_place(self, form: Form) -> None:
+    def _scalar_by_place(self, form: Constraint) -> None:
         is_raised = form.operation in ("power", "inverse") and not self._has_capital(form)
         if form.operation == "scalar" or is_raised:
             self._scalar(form.parts[0])
 
-    def _matrix_function(self, form: Form) -> None:
+    def _matrix_function(self, form: Constraint) -> None:
         """In exp(A + B) and √(AB) the letters are those of matrices, for which less is true."""
         if form.operation == "entrywise" and form.key in ("exp", "sqrt"):
             keys = {each.key for each in forms_in(form) if self._is_open(each)}
             if len(keys & _MATRIX_LETTERS) > 1:
                 self.found.update(dict.fromkeys(keys & _MATRIX_LETTERS, "matrix"))
 
-    def _scalar_by_function(self, form: Form) -> None:
+    def _scalar_by_function(self, form: Constraint) -> None:
         if form.operation == "entrywise":
             self._scalar(form.parts[0])
 
-    def _by_neighbours(self, form: Form) -> None:
+    def _by_neighbours(self, form: Constraint) -> None:
         if form.operation == "sum":
             kind = self.of(form)
             for part in form.parts if kind else ():
@@ -263,7 +263,7 @@ class Kinds:
                 ):
                     self._shaped(right)
 
-    def _entries_and_random_variables(self, form: Form) -> None:
+    def _entries_and_random_variables(self, form: Constraint) -> None:
         if self._is_open(form) and (
             self.looks[form.key].is_entry or self.looks[form.key].is_random
         ):
@@ -283,13 +283,13 @@ class Kinds:
                 self.found.setdefault("I", "matrix")
         self._spread()
 
-    def _matrix_times_vector(self, form: Form) -> None:
+    def _matrix_times_vector(self, form: Constraint) -> None:
         for left, right in pairwise(form.parts) if form.operation == "product" else ():
             is_small = self.of(right) is None and right.operation in ("name", "sum")
             if self.of(left) is None and self._has_capital(left) and is_small:
                 self._shaped(left, "matrix")
 
-    def _members_and_dots(self, form: Form) -> None:
+    def _members_and_dots(self, form: Constraint) -> None:
         if self._is_open(form, is_capital=False) and self.looks[form.key].is_member:
             self._scalar(form)
         for left, dot, right in zip(form.parts, form.parts[1:], form.parts[2:], strict=False):
@@ -311,11 +311,11 @@ class Kinds:
             if self.looks[key].is_sequence and not self.looks[key].is_capital:
                 self.found.setdefault(key, "column")
 
-    def _beside_a_matrix(self, form: Form) -> None:
+    def _beside_a_matrix(self, form: Constraint) -> None:
         if form.operation == "sum" and self.of(form) == "matrix":
             self._shaped(form)
 
-    def _beside_a_small_letter(self, form: Form) -> None:
+    def _beside_a_small_letter(self, form: Constraint) -> None:
         """In aX + b, the b shows that X is a scalar."""
         if form.operation == "sum" and self.of(form) is None:
             for part in form.parts:

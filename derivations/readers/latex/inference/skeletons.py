@@ -65,11 +65,11 @@ def key_of(name: Name, as_member: Member, is_called: bool = False) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Form:
+class Constraint:
     """`unknown` has any shape, and `scalar` says that its parts are scalars too."""
 
     operation: Operation
-    parts: tuple[Form, ...] = ()
+    parts: tuple[Constraint, ...] = ()
     key: str = ""
     """Of a name; or which function is applied."""
     shape: Shape = SCALAR
@@ -77,13 +77,13 @@ class Form:
     """How many parts make a row of a block."""
 
 
-_NUMBER = Form("fixed")
-_UNKNOWN = Form("unknown")
+_NUMBER = Constraint("fixed")
+_UNKNOWN = Constraint("unknown")
 
 
 @dataclass(eq=False)
 class Skeleton:
-    forms: list[Form] = field(default_factory=list)
+    forms: list[Constraint] = field(default_factory=list)
     uses: list[Use] = field(default_factory=list)
     drawn: list[Use] = field(default_factory=list)
     """Alone under E or Var, or left of `\\sim`."""
@@ -102,8 +102,8 @@ def skeleton(prescan: Prescan, sides: Sequence[Run], signs: Sequence[str]) -> Sk
     return builder.made
 
 
-def _either(operation: Operation, parts: Sequence[Form]) -> Form:
-    return Form(operation, tuple(parts)) if parts[1:] else parts[0] if parts else _UNKNOWN
+def _either(operation: Operation, parts: Sequence[Constraint]) -> Constraint:
+    return Constraint(operation, tuple(parts)) if parts[1:] else parts[0] if parts else _UNKNOWN
 
 
 def _word(node: Node) -> str:
@@ -121,7 +121,7 @@ class _Builder:
             shape = _space(sides[1])
             for part in split(sides[0], ",") if shape else ():
                 made.forms.append(
-                    Form("sum", (self.run(part), Form("fixed", shape=shape or SCALAR)))
+                    Constraint("sum", (self.run(part), Constraint("fixed", shape=shape or SCALAR)))
                 )
             return
         forms, uses = [], []
@@ -135,7 +135,9 @@ class _Builder:
                 made.drawn += uses[k][:1] if forms[k].operation == "name" else []
                 made.parameters += uses[k + 1]
             if sign in _ORDERS:
-                made.forms.append(Form("entrywise", (Form("sum", tuple(forms[k : k + 2])),)))
+                made.forms.append(
+                    Constraint("entrywise", (Constraint("sum", tuple(forms[k : k + 2])),))
+                )
             if sign not in v.ALGEBRAIC:
                 made.forms.append(_either("sum", linked))
                 linked = []
@@ -147,10 +149,10 @@ class _Builder:
                     made.equated.append((uses[alone][0], outside))
         made.forms += [_either("sum", linked), *(f for f in forms if f not in linked)]
 
-    def run(self, run: Run) -> Form:
+    def run(self, run: Run) -> Constraint:
         if any(node.kind == "MARK" for node in run):
             marks = [node.text for node in run if node.kind == "MARK"]
-            return Form("unknown", tuple(map(self.run, split(run, *marks))))
+            return Constraint("unknown", tuple(map(self.run, split(run, *marks))))
         terms: list[list[Node]] = [[]]
         for node in merge_words(run, self._is_word):
             if node.kind != "SIGN":
@@ -170,24 +172,26 @@ class _Builder:
         )
         return any(text in words for words in known) or (len(text) > 3 and text.islower())
 
-    def _term(self, nodes: list[Node], has_integral: bool) -> Form:
+    def _term(self, nodes: list[Node], has_integral: bool) -> Constraint:
         """It uses up the nodes."""
-        factors: list[Form] = []
+        factors: list[Constraint] = []
         while nodes:
             node = nodes.pop(0)
             if node.text == r"\odot":
-                return Form("sum", (_either("product", factors), self._term(nodes, has_integral)))
+                return Constraint(
+                    "sum", (_either("product", factors), self._term(nodes, has_integral))
+                )
             if node.text == "/" and nodes:
-                factors.append(Form("scalar", (self._factor(nodes.pop(0), nodes),)))
+                factors.append(Constraint("scalar", (self._factor(nodes.pop(0), nodes),)))
             elif node.kind == "TIMES":
-                factors += [Form("dot")] if node.text == r"\cdot" and factors else []
+                factors += [Constraint("dot")] if node.text == r"\cdot" and factors else []
             elif has_integral and is_differential(node) and nodes:
                 self.made.forms.append(self._factor(nodes.pop(0), []))
             elif node.text not in _PASSED_OVER:
                 factors.append(self._factor(node, nodes))
         return _either("product", factors)
 
-    def _factor(self, node: Node, rest: list[Node]) -> Form:
+    def _factor(self, node: Node, rest: list[Node]) -> Constraint:
         bracket = rest[0] if rest and rest[0].kind == "OPEN" and rest[0].text in _GROUPING else None
         word, name = _word(node), name_of(node)
         own = name or Name(Base(node.text), node.scripts)
@@ -198,7 +202,7 @@ class _Builder:
         if word in _OF_SQUARES or word in _OF_ENTRIES or word in ("diag", "Diag"):
             inside = self._operand(bracket, rest)
             kind: Operation = "square" if word in _OF_SQUARES else "entrywise"
-            form = Form("diagonal" if word.lower() == "diag" else kind, (inside,), key=word)
+            form = Constraint("diagonal" if word.lower() == "diag" else kind, (inside,), key=word)
             return self._scripted(form, bracket.scripts if bracket else ())
         if name and bracket and self._is_moment(name, bracket):
             return self._scripted(self._moment(name, rest.pop(0).arguments[0]), bracket.scripts)
@@ -212,13 +216,13 @@ class _Builder:
         if node.text == r"\nabla" or (node.text == r"\partial" and node.scripts):
             by = self.run(node.script("_") or ())
             body = self._term(rest, False)
-            return Form("unknown" if node.script("^") else "derivative", (body, by))
+            return Constraint("unknown" if node.script("^") else "derivative", (body, by))
         if node.text == r"\frac":
             return self._scripted(self._fraction(node, rest), node.scripts)
         name = name or sized_constant(node)
         return self._name(name) if name else self._scripted(self._atom(node), node.scripts)
 
-    def _operand(self, bracket: Node | None, rest: list[Node]) -> Form:
+    def _operand(self, bracket: Node | None, rest: list[Node]) -> Constraint:
         if bracket:
             return self.run(rest.pop(0).arguments[0])
         return self._factor(rest.pop(0), rest) if rest else _UNKNOWN
@@ -229,7 +233,7 @@ class _Builder:
             return base.text in MOMENTS
         return base.text == "E" and (bracket.text == "[" or not self.prescan.usage.is_factor(name))
 
-    def _moment(self, name: Name, inside: Run) -> Form:
+    def _moment(self, name: Name, inside: Run) -> Constraint:
         before, self._is_under_moment = self._is_under_moment, True
         body, *given = split(inside, "|", r"\mid")
         parts = []
@@ -244,7 +248,7 @@ class _Builder:
             )
         self._is_under_moment = before
         self.made.forms += parts[1:]
-        return parts[0] if name.base.text == "E" else Form("variance", tuple(parts[:1]))
+        return parts[0] if name.base.text == "E" else Constraint("variance", tuple(parts[:1]))
 
     def _is_call(self, name: Name, bracket: Node) -> bool:
         used, above = self.prescan.usage, name.script("^") or ()
@@ -261,51 +265,53 @@ class _Builder:
             return is_called and looks_called and not name.base.is_capital
         return is_called or (looks_called and not (name.base.is_capital and above))
 
-    def _fraction(self, node: Node, rest: list[Node]) -> Form:
+    def _fraction(self, node: Node, rest: list[Node]) -> Constraint:
         above, below = node.arguments
         if not (above and below[1:] and is_differential(above[0]) and is_differential(below[0])):
-            return Form("product", (self.run(above), Form("scalar", (self.run(below),))))
+            return Constraint(
+                "product", (self.run(above), Constraint("scalar", (self.run(below),)))
+            )
         body = self.run(above[1:]) if above[1:] else self._term(rest, False)
         if above[0].scripts:
-            return Form("unknown", (body,))
-        return Form("derivative", (body, self.run(below[1:])))
+            return Constraint("unknown", (body,))
+        return Constraint("derivative", (body, self.run(below[1:])))
 
-    def _atom(self, node: Node) -> Form:
+    def _atom(self, node: Node) -> Constraint:
         if node.kind == "NUMBER":
             return _UNKNOWN if node.text == "0" else _NUMBER
         if node.text == r"\sqrt":
-            return Form("entrywise", (self.run(node.arguments[-1]),), key="sqrt")
+            return Constraint("entrywise", (self.run(node.arguments[-1]),), key="sqrt")
         if node.kind == "MATRIX" and node.text in v.MATRICES:
             rows = [split(row, "&") for row in split(node.arguments[0], "\\\\") if row]
             cells = tuple(self.run(cell) for row in rows for cell in row)
             has_dots = any(each.text == r"\dots" for each in node.arguments[0])
             if has_dots or len({len(row) for row in rows}) != 1:
-                return Form("unknown", cells)
-            block = Form("block", cells, width=len(rows[0]))
-            return Form("bars", (block,)) if node.text == "vmatrix" else block
+                return Constraint("unknown", cells)
+            block = Constraint("block", cells, width=len(rows[0]))
+            return Constraint("bars", (block,)) if node.text == "vmatrix" else block
         if node.text == r"\langle" and not split(node.arguments[0], ",")[1:]:
             return self._moment(Name(Base("E")), node.arguments[0])
         inside = tuple(map(self.run, node.arguments))
         if node.text in _GROUPING and node.kind == "OPEN":
             return inside[0]
         if node.text in (r"\lvert", r"\lVert"):
-            return Form("bars" if node.text == r"\lvert" else "norm", inside)
+            return Constraint("bars" if node.text == r"\lvert" else "norm", inside)
         if (
             node.text == r"\langle"
             and len(pair := inside[0].parts) == 2
             and split(node.arguments[0], ",")[1:]
         ):
-            return Form("norm", (Form("sum", pair),))
-        return Form("unknown", inside)
+            return Constraint("norm", (Constraint("sum", pair),))
+        return Constraint("unknown", inside)
 
-    def _name(self, name: Name, is_called: bool = False) -> Form:
+    def _name(self, name: Name, is_called: bool = False) -> Constraint:
         own, rest = own_part(self.prescan, name)
         if (
             own.base == Base("e")
             and name.script("^")
             and not is_transpose(rest[0][1] if rest else ())
         ):
-            return Form("entrywise", (self.run(name.script("^") or ()),), key="exp")
+            return Constraint("entrywise", (self.run(name.script("^") or ()),), key="exp")
         if own.base.text in ("0", "1") or (own.base.text == "I" and own.script("_")):
             return self._scripted(_constant(own), rest)
         if BAR_OVER_ALL in own.base.marks:
@@ -313,23 +319,23 @@ class _Builder:
         as_member = member(self.prescan, own, self.prescan.may_be_an_index)
         use = Use(own, as_member, is_called, self._is_under_moment)
         self.made.uses.append(use)
-        return self._scripted(Form("name", key=use.key), () if is_called else rest)
+        return self._scripted(Constraint("name", key=use.key), () if is_called else rest)
 
-    def _scripted(self, form: Form, scripts: Scripts) -> Form:
+    def _scripted(self, form: Constraint, scripts: Scripts) -> Constraint:
         for sign, script in scripts:
             if sign == "_":
-                form = form if form.operation == "norm" else Form("unknown", (form,))
+                form = form if form.operation == "norm" else Constraint("unknown", (form,))
             elif is_transpose(script) and (script != PRIME or not self.prescan.has_transposes):
-                form = Form("transpose", (form,))
+                form = Constraint("transpose", (form,))
             elif script[:1] and script[0].text == "-" and is_transpose(script[1:]):
-                form = Form("inverse", (Form("transpose", (form,)),))
+                form = Constraint("inverse", (Constraint("transpose", (form,)),))
             else:
-                self.made.forms.append(Form("scalar", (self.run(script),)))
-                form = Form("inverse" if spell(script) == "-1" else "power", (form,))
+                self.made.forms.append(Constraint("scalar", (self.run(script),)))
+                form = Constraint("inverse" if spell(script) == "-1" else "power", (form,))
         return form
 
 
-def _constant(name: Name) -> Form:
+def _constant(name: Name) -> Constraint:
     """I, 1 or 0, with the sizes in its subscript."""
     below = name.script("_") or ()
     parts = split(below, r"\times", ",")
@@ -337,8 +343,10 @@ def _constant(name: Name) -> Form:
         parts = [(node,) for node in below]
     with suppress(Unread):
         rows, *columns = map(read_size, parts)
-        return Form("fixed", shape=(rows, rows if name.base.text == "I" else [*columns, ONE][0]))
-    return Form("ones") if name.base.text == "1" and not below else _UNKNOWN
+        return Constraint(
+            "fixed", shape=(rows, rows if name.base.text == "I" else [*columns, ONE][0])
+        )
+    return Constraint("ones") if name.base.text == "1" and not below else _UNKNOWN
 
 
 def _space(run: Run) -> Shape | None:

@@ -13,7 +13,7 @@ _LONGEST_FACTOR = 4
 _INFINITY: Run = (Node("OTHER", r"\infty"),)
 
 
-class Pattern(NamedTuple):
+class Progression(NamedTuple):
     term: Run
     letter: Node
     first: int
@@ -37,7 +37,7 @@ def without_dots(run: Run) -> Run:
     return run
 
 
-def lists_in(run: Run) -> list[Pattern | None]:
+def lists_in(run: Run) -> list[Progression | None]:
     """What each of the dots in a list such as x₁, …, xₙ stands for, if that is certain."""
     found = []
     for group in split(run, ";", "|", r"\mid"):
@@ -49,7 +49,7 @@ def lists_in(run: Run) -> list[Pattern | None]:
     return found
 
 
-def pattern(before: list[Run], after: list[Run]) -> tuple[Pattern, int, int] | None:
+def pattern(before: list[Run], after: list[Run]) -> tuple[Progression, int, int] | None:
     """What the items on both sides of dots follow, and how many on each side belong to it."""
     is_endless = not after
     pair = before[-2:] if is_endless else [*before[-1:], after[0]]
@@ -84,7 +84,7 @@ def pattern(before: list[Run], after: list[Run]) -> tuple[Pattern, int, int] | N
             last, count = last[:1], 2
     if count < len(after) and _fits(term, after[count]) and not _is_next(term, last, after[count]):
         return None
-    found = Pattern(_filled(term, (letter,)), letter, first, _INFINITY if is_endless else last)
+    found = Progression(_filled(term, (letter,)), letter, first, _INFINITY if is_endless else last)
     return found, taken, count
 
 
@@ -140,7 +140,7 @@ def _multiplied(run: Run, width: int, gap: int) -> list[Run]:
 def _replaced(
     run: Run,
     dots: int,
-    found: tuple[Pattern, int, int] | None,
+    found: tuple[Progression, int, int] | None,
     before: list[Run],
     after: list[Run],
     gap: int,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from derivations.readers.latex import subscripts
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.dots import Pattern
+from derivations.readers.latex.dots import Progression
 from derivations.readers.latex.grammar import densities, special, variables
 from derivations.readers.latex.names import Base, Name, index_places, letter, mentions, names_in
 from derivations.readers.latex.nodes import Node, Run, spell, split
@@ -291,7 +291,7 @@ def _total(state: ReadState, own: Range, run: Run, body: Term, is_sum: bool) -> 
     return integral(symbol, body, domain) if is_sum else product_over(symbol, body, domain)
 
 
-def every_item(cursor: Cursor, pattern: Pattern) -> Term:
+def every_item(cursor: Cursor, pattern: Progression) -> Term:
     """A term that depends on each item of a list with dots."""
     state = cursor.state
     (own,), _ = ranges(cursor, pattern.under(r"\sum"), pattern.term)

@@ -45,7 +45,7 @@ _DIVERGENCES = (["KL"], ["D", "KL"])
 _MOST_VARIABLES = 4
 
 
-class Outcome(NamedTuple):
+class Observation(NamedTuple):
     """One variable of a density, at a value."""
 
     variable: str
@@ -233,7 +233,7 @@ def _abstract(cursor: Cursor, name: Name, bracket: Node) -> Term:
     if not is_declared:
         state.suppose(f"`{own}` is positive, and all its calls are of one joint law")
 
-    def mass(group: list[Outcome]) -> Term:
+    def mass(group: list[Observation]) -> Term:
         ordered = sorted(group, key=lambda each: each.variable)
         names = tuple(each.variable for each in ordered)
         arguments = [term for each in ordered for term in (*each.indices, each.value)]
@@ -250,13 +250,13 @@ def _abstract(cursor: Cursor, name: Name, bracket: Node) -> Term:
     return Named(f"{head}({label})", value, tuple(template.shown), is_total=True)
 
 
-def _shown(template: Template, outcome: Outcome) -> str:
+def _shown(template: Template, outcome: Observation) -> str:
     slot = template.slot(outcome.value)
     is_own = outcome.indices or outcome.value.latex() == outcome.variable
     return slot if is_own else f"{outcome.variable} = {slot}"
 
 
-def _outcome(cursor: Cursor, item: Run) -> Outcome | None:
+def _outcome(cursor: Cursor, item: Run) -> Observation | None:
     """From `x`, or `Y = y`."""
     written, *value = split(item, "=")
     name = variables.variable_name(written)
@@ -266,7 +266,7 @@ def _outcome(cursor: Cursor, item: Run) -> Outcome | None:
     below = name.script("_") or ()
     label = str(name) if spell(below).isdecimal() else template.name(name)
     term = cursor.read(value[0] if value else written)
-    return Outcome(label.replace("#", ""), template.parts, term)
+    return Observation(label.replace("#", ""), template.parts, term)
 
 
 def is_mass(term: Call) -> bool:

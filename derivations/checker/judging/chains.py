@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from derivations.checker.findings import Finding
 from derivations.checker.judging.established import Established, StepContext
-from derivations.checker.judging.openness import looks_like_an_identity
+from derivations.checker.judging.openness import is_unheard_of, looks_like_an_identity
 from derivations.checker.judging.stated import Standing, unknowns_of
 from derivations.checker.reading import roles
 from derivations.checker.reading.steps import PageStep
@@ -31,8 +31,9 @@ def with_stray_rows(
         with suppress(DerivationsError):
             around = roles.between(known.names, first, second)
             row = roles.between(known.names, first, first).terms[1]
-            # A row that brings in a symbol may only put a name for something, and take it back.
-            is_own = unknowns_of(row) <= unknowns_of(*around.terms)
+            # A row that brings in a symbol of the page may only put a name for something, and take it back.
+            new = unknowns_of(row) - unknowns_of(*around.terms)
+            is_own = all(is_unheard_of(known, first, each) for each in new)
             if is_own and known.judge(around, [*known.assumed, *context.local]):
                 line = first.position.line
                 message = f"the right side on line {line} is wrong: the rows around it are equal"

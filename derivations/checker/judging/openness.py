@@ -46,6 +46,22 @@ def is_declared(known: Established, step: PageStep, reading: Reading[Statement])
     )
 
 
+def _tie(known: Established, step: PageStep, base: Base) -> str | None:
+    """Where the page says something of the name that is not read, unless a directive gives it."""
+    meanings = known.names.scope.of_base(base)
+    if meanings and all(each.by_directive for each in meanings):
+        return None
+    return step.formula.context.tied.get(base) or known.names.unread.ties.get(base)
+
+
+def is_unheard_of(known: Established, step: PageStep, unknown: Symbol | Unknown) -> bool:
+    """Whether it is a plain symbol of which the page has said nothing."""
+    statements = [*known.assumed, *(each.statement for each in known.stated.in_reach(step))]
+    is_related = any(unknown in each.free for each in statements)
+    is_tied = step.is_explained or _tie(known, step, _base(unknown))
+    return isinstance(unknown, Symbol) and not is_related and not is_tied
+
+
 def why_open(
     known: Established,
     step: PageStep,
@@ -72,14 +88,12 @@ def why_open(
     if step.is_explained:
         return "it rests on a remark or an equation that is not read"
     for base in own:
-        if tie := step.formula.context.tied.get(base) or names.unread.ties.get(base):
+        if tie := _tie(known, step, base):
             return f"`{base}` {tie}"
     if claim is None:
         return None
     for part in subterms(*claim.terms):
         made = names.definitions.get(part.label) if isinstance(part, Named) else None
-        if made and made.formula.heading != step.formula.heading:
-            return f"`{part.latex()}` is defined on line {made.position.line}, in another section"
         if made and not unknowns_of(part) and unknowns_of(*claim.terms):
             return f"`{part.latex()}` has the numbers of line {made.position.line}"
     for stated in known.stated.in_reach(step):

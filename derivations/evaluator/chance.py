@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from operator import add
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from derivations import terms
 from derivations.evaluator import functions, matrices, totals
@@ -19,11 +19,18 @@ from derivations.evaluator.laws import InfiniteLaw, Law, law_of
 from derivations.evaluator.matrices import Matrix, entries, pairwise
 from derivations.evaluator.model import Cell, Source
 from derivations.evaluator.quadrature import weighted
-from derivations.evaluator.reals import UNIT, ZERO, Real, Undefined, plain, reciprocal, sign
+from derivations.evaluator.reals import (
+    UNIT,
+    ZERO,
+    Real,
+    Undefined,
+    blurred,
+    plain,
+    reciprocal,
+    sign,
+)
 from derivations.evaluator.valuation import OUTCOME, Indices, Valuation
 from derivations.terms import Symbol, Term, Unknown
-
-_BLUR = 2.0**-200
 
 
 class Outcome:
@@ -174,8 +181,15 @@ def outcomes(
     law, results = draw.law, list[tuple[Real | None, Real]]()
     if isinstance(law, InfiniteLaw):
         numbers = totals.numbers_in(point, law.kind, law.lower, law.upper)
-        few = numbers[1:3] if start.infinite else numbers[law.lower is None :]
-        results += [(None, x if law.kind == "integers" else x + arb(0, _BLUR)) for x in few]
+        # The first draw goes near and far, and the later ones are few, as their number multiplies.
+        few = numbers[2 : 4 - min(len(start.infinite) - 1, 1)]
+        if not start.infinite:
+            few = (
+                [*numbers[:2], *numbers[-2:]]
+                if law.lower is not None
+                else [*numbers[1:3], *numbers[-2:]]
+            )
+        results += [(None, x if law.kind == "integers" else blurred(x)) for x in few]
     else:
         results += [(weight, k) for k, (weight, _) in enumerate(law)]
     for weight, result in results:

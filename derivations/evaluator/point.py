@@ -12,6 +12,7 @@ from flint import arb, fmpq
 from derivations import terms
 from derivations.evaluator import chance, matrices, operators, reals, totals
 from derivations.evaluator.matrices import Matrix, each, entries, pairwise, speed, square
+from derivations.evaluator.model import Measure
 from derivations.evaluator.reals import UNIT, ZERO, Dual, Real, Undefined, bounded, split
 from derivations.evaluator.valuation import OUTCOME, Held, Indices, Valuation
 from derivations.terms import SCALAR, Index, Shape, Statement, Symbol, Term, Variable
@@ -203,9 +204,11 @@ def _derivative(point: Point, term: terms.Derivative, indices: Indices) -> Matri
     target = term.variable.matrix if isinstance(term.variable, terms.Entry) else term.variable
     nudge = [list(row) for row in _filled(point, target.shape, ZERO)]
     point.spend(4 * len(rows) * len(columns))
+    # A bound on a tail lets the derivative pass under the sign only if it holds close by too.
+    start = reals.blurred(ZERO) if point.measure is Measure.RIGOROUS else ZERO
     for i in rows:
         for j in columns:
-            nudge[i][j] = Dual(point.level + 1, ZERO, {(i, j): UNIT})
+            nudge[i][j] = Dual(point.level + 1, start, {(i, j): UNIT})
     if isinstance(target, terms.Call):
         inner = point.deeper({}, [target.function])
         member = [point.value(argument, indices) for argument in target.arguments]

@@ -243,6 +243,11 @@ def widened(x: Real, radius: arb) -> Real:
     return Dual(x.level, widened(x.value, radius), partials)
 
 
+def blurred(x: Real) -> Real:
+    """What holds of this holds on a whole neighbourhood of the number."""
+    return x + arb(0, 2.0**-200)
+
+
 def gamma(x: Real) -> Real:
     if type(x) is Dual:
         value = gamma(x.value)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from math import inf
 
 from flint import fmpq
@@ -52,11 +53,22 @@ def atoms(
     point: Valuation, domain: Domain, shape: Shape, indices: Indices
 ) -> list[tuple[Real, Matrix]]:
     """The weights and the points of a domain that is known only by its label."""
-    owner, where = bare(domain), key_of(point, [point.value(x, indices) for x in domain.parts])
-    (weights,) = point.cell(Cell(owner, (where, None)), None)
-    found = [point.cell(Cell(owner, (where, shape), k), shape) for k in range(len(weights))]
+    parts = key_of(point, [point.value(x, indices) for x in domain.parts])
+    return atoms_at(point, bare(domain), parts, shape)
+
+
+def atoms_at(
+    point: Valuation, domain: Domain, parts: Hashable, shape: Shape
+) -> list[tuple[Real, Matrix]]:
+    (weights,) = point.cell(Cell(domain, (parts, None)), None)
+    found = [point.cell(Cell(domain, (parts, shape), k), shape) for k in range(len(weights))]
     if any(x in found[:k] for k, x in enumerate(found)):
         raise Undefined
+    # The value that x has is one of the values of x.
+    namesake = terms.Symbol(domain.label, shape)
+    own = point.root.values.get(namesake) if domain == terms.values_of(namesake) else None
+    if own and own not in found:
+        found[0] = own
     return list(zip(weights, found, strict=True))
 
 

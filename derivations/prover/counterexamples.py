@@ -50,7 +50,9 @@ class Refuter:
         return self._smallest(self._likely_points())
 
     def thorough(self) -> Point | None:
-        self.finder.work.left = _THOROUGH_BUDGET
+        # What is drawn for an unknown function or a law is seldom better for being drawn again.
+        is_plain = self.problem.symbols == self.problem.owners
+        self.finder.work.left = _THOROUGH_BUDGET // (1 if is_plain else 3)
         found = self._smallest(self._unlikely_points())
         if found is None and self._came_near and self._drop_consequences():
             self.finder.work.left = _THOROUGH_BUDGET

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
 from flint import arb, fmpq
 
 from derivations import terms
-from derivations.evaluator import Indices, Matrix, Point, Real, chance, truth_at
+from derivations.evaluator import Indices, Matrix, Point, Real, chance, totals, truth_at
+from derivations.evaluator.matrices import entries
 from derivations.evaluator.model import Cell, Form, Owner
 from derivations.evaluator.valuation import OUTCOME, Held
 from derivations.printing import plain, plain_name
@@ -17,6 +19,7 @@ from derivations.terms import ONE, SCALAR, Domain, Shape, Statement, Symbol, Ter
 
 _MAX_EXACT_BITS = 200
 _DIGITS = (6, 15, 40, 75)
+_FEW = 4
 _POWERS = {1: "", 2: "²", 3: "³"}
 _BASES = {"even": "{}", "blend": "{0}/(1 + {0})", "bell": "exp(−{})"}
 
@@ -87,11 +90,13 @@ def _text(matrix: Matrix) -> str:
 
 def _function(point: Point, function: Unknown, cells: Mapping[Cell, Matrix]) -> Lines:
     if (form := point.model.forms.get(function)) is None:
-        for cell, matrix in cells.items():
-            yield (
-                _filled(function.name, _arguments(point, cell.where)),
-                _value(matrix, function.size),
-            )
+        shown_cells = {c: m for c, m in cells.items() if len(cells) <= _FEW or any(entries(m))}
+        for cell, matrix in shown_cells.items():
+            name = _filled(function.name, _arguments(point, cell.where))
+            yield name, _value(matrix, function.size)
+        if len(shown_cells) < len(cells):
+            dots = [r"\cdot"] * function.name.count("#")
+            yield rf"\text{{any other }}{_filled(function.name, dots)}", "0"
         return
     count = max(cell.where[0] for cell in cells)  # type: ignore[index]
     names = ["x"] if count == 1 else [plain_name(f"x_{{{k + 1}}}") for k in range(count)]
@@ -120,19 +125,16 @@ def _polynomial(parts: Sequence[tuple[str, str]]) -> str:
 
 
 def _domain(point: Point, domain: Domain, cells: Mapping[Cell, Matrix]) -> Lines:
-    for cell, (weights, *_) in cells.items():
-        parts, shape = cell.where  # type: ignore[misc]
-        if shape is None:
-            found = [m for c, m in cells.items() if c.where[0] == parts and c.where[1]]  # type: ignore[index,has-type]
-            label = _filled(domain.label, _arguments(point, parts))  # type: ignore[has-type]
-            points = "{" + ", ".join(map(_text, found[: len(weights)])) + "}"
-            if domain.kind == "set":
-                yield label, points
-            else:
-                yield (
-                    rf"\text{{the range of }}{label}",
-                    f"{points} with weights {_text([[w] for w in weights])}",
-                )
+    wheres: list[Any] = [cell.where for cell in cells]
+    for parts, shape in dict.fromkeys(where for where in wheres if where[1]):
+        weights, found = zip(*totals.atoms_at(point, domain, parts, shape), strict=True)
+        label = _filled(domain.label, _arguments(point, parts))
+        points = "{" + ", ".join(map(_text, found)) + "}"
+        if domain.kind != "set":
+            label = rf"\text{{the range of }}{label}"
+        if any(weight != 1 for weight in weights):
+            points += f" with weights {', '.join(map(str, weights))}"
+        yield label, points
 
 
 def _laws(point: Point, owners: Sequence[Symbol | Unknown]) -> Lines:

@@ -190,6 +190,8 @@ NOT_REFUTED = {
     "a sample of a hypothesis": (f(t.as_term(1000)) < 5, [t.for_each(f(x) < 5, x)]),
     "an outcome of probability zero": (t.relate(X, "!=", 1), [distributed(X, "normal", 0, 1)]),
     "a narrow peak": (total(exp(-((10**6 * (x - HALF / 5)) ** 2)), 0, 1) > HALF**30, []),
+    "a value among all values": (f(x) > 0, [t.for_each(f(x) > 0, x, t.values_of(x))]),
+    "no derivative under the sign": (eq(Derivative(total(a**3 * exp(-(a**2) * x), 0), a), 1), []),
     "the same law": (eq(E(f(sample[i])), E(f(sample[1]))), [t.iid(sample)]),
 }
 

@@ -78,6 +78,8 @@ class Finder:
     def repaired(self, problem: PointProblem, point: Point, use_newton: bool) -> Point | None:
         """Each round meets one more relation, and keeps the equations that were met before."""
         margin = self.random.choice(_MARGINS)
+        if any(getattr(s, "name", None) == "whole" for s in problem.statements):
+            margin = fmpq(1)
         relations = list(problem.relations)
         if self.random.random() < 0.5:
             self.random.shuffle(relations)

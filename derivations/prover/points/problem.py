@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from derivations import terms
 from derivations.evaluator import Point, Truth, truth
@@ -90,6 +90,13 @@ class PointProblem:
                 isinstance(alone, Relation) and alone.sign == "=" and is_affine(alone, [symbol])
             ):
                 self.own[symbol].append(alone)
+                self._share_with_namesake(symbol, alone)
+
+    def _share_with_namesake(self, symbol: Symbol, statement: Statement) -> None:
+        """What holds of all values of x holds of x."""
+        for x in self.symbols:
+            if symbol == stand_in(terms.values_of(x), x.shape):
+                self.own[x].append(statement.map(partial(terms.substitute, values={symbol: x})))
 
     def inputs(self, statement: Statement) -> list[Owner]:
         """What can be moved to change its truth."""

@@ -132,6 +132,8 @@ def _carried(value: Term, source: Term, target: Term) -> Term | None:
         return value
     if owner_of_pattern(source) is None or owner_of_pattern(source) != owner_of_pattern(target):
         return None
+    if isinstance(value, terms.Filled):
+        return terms.Filled(value.entry, target.shape)
     match source, target:
         case Entry(_, Index() as row), Symbol():
             return terms.Stack(row, value)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from operator import add
+from typing import Any
 
 from flint import fmpq
 
@@ -67,6 +68,8 @@ def _extended(point: Valuation, outcome: Outcome, draw: Undrawn, result: Real) -
 
 def _drawn(indices: Indices, name: Hashable, law: Law) -> Real:
     draws = outcome_in(indices).draws
+    if not any(key is OUTCOME for key, _ in indices):
+        raise Undefined  # It is random, and nobody is running over the outcomes.
     if name not in draws:
         raise Undrawn(name, law)
     return draws[name] if isinstance(law, InfiniteLaw) else law[draws[name]][1]
@@ -79,6 +82,11 @@ def _number(source: Source, member: Hashable, indices: Indices) -> int:
     before = _number(source.after, member, indices) if source.after else 0
     own = _drawn(indices, name, [(weight, k) for k, weight in enumerate(source.weights)])
     return before * len(source.weights) + int(own)
+
+
+def owner_in_model(term: Term) -> Any:
+    """The key under which a model has a symbol or a call."""
+    return term.function if isinstance(term, terms.Call) else term
 
 
 def symbol(point: Valuation, term: Symbol, indices: Indices) -> Matrix:
@@ -112,8 +120,8 @@ def call(point: Valuation, term: terms.Call, indices: Indices) -> Matrix:
         member = None if source.members == "joint" else functions.key_of(point, arguments)
         shared = [] if source.members == "iid" else arguments
         value = functions.value_of(point, function, shared, _number(source, member, indices))
-    for nudged, member, nudge in point.nudges:
-        if nudged == function and functions.are_equal(point, member, arguments):
+    for nudged, place, nudge in point.nudges:
+        if nudged == function and functions.are_equal(point, place, arguments):
             value = pairwise(add, value, nudge)
     return value
 
@@ -124,14 +132,18 @@ def _by_recipe(
     recipe = point.model.recipes.get(owner)
     parts = recipe and functions.matched(point, recipe, arguments, indices)
     if recipe is None or parts is None or recipe.law is None:
-        return parts and parts[0]  # type: ignore[return-value]
+        return parts and parts[0]
     name, member = recipe.law, functions.key_of(point, arguments)
 
     def draw(place: int, *parameters: Real) -> Real:
         law = law_of(point, name, *parameters)
-        if name == "moments" and point.model.sources[owner].members == "joint":
+        if (
+            name == "moments"
+            and not isinstance(law, InfiniteLaw)
+            and point.model.sources[owner].members == "joint"
+        ):
             # Nothing says that the members are independent, so those that can move together do.
-            weights = functions.key_of(point, [[[weight for weight, _ in law]]])  # type: ignore[misc]
+            weights = functions.key_of(point, [[[weight for weight, _ in law]]])
             return _drawn(indices, (owner, weights, place), law)
         return _drawn(indices, (owner, member, place), law)
 
@@ -181,14 +193,11 @@ def outcomes(
     law, results = draw.law, list[tuple[Real | None, Real]]()
     if isinstance(law, InfiniteLaw):
         numbers = totals.numbers_in(point, law.kind, law.lower, law.upper)
-        # The first draw goes near and far, and the later ones are few, as their number multiplies.
-        few = numbers[2 : 4 - min(len(start.infinite) - 1, 1)]
-        if not start.infinite:
-            few = (
-                [*numbers[:2], *numbers[-2:]]
-                if law.lower is not None
-                else [*numbers[1:3], *numbers[-2:]]
-            )
+        # The first draw goes near and far. Later ones are few, since their numbers multiply.
+        numbers = numbers[law.lower is None :]
+        few = ([*numbers[:2], *numbers[-2:]], numbers[1:3], numbers[2:3])[
+            min(len(start.infinite), 2)
+        ]
         results += [(None, x if law.kind == "integers" else blurred(x)) for x in few]
     else:
         results += [(weight, k) for k, (weight, _) in enumerate(law)]
@@ -230,8 +239,7 @@ def _held(point: Valuation, given: Sequence[Term], indices: Indices) -> tuple[Ou
         if not degree_in_chance(point, term, indices):
             compared.append(place)
             continue
-        owner = term.function if isinstance(term, terms.Call) else term
-        recipe = point.model.recipes.get(owner)  # type: ignore[call-overload]
+        recipe = point.model.recipes.get(owner_in_model(term))
         inputs = (*recipe.parts, *terms.children(term)) if recipe and recipe.law else None
         if inputs is None or any(x.random for x in inputs):
             raise Undefined
@@ -275,7 +283,7 @@ def are_independent(point: Valuation, of: Sequence[Term], indices: Indices) -> b
 
 
 def _factorise(point: Valuation, of: Sequence[Term], indices: Indices) -> bool:
-    joint: dict[tuple[Hashable, ...], Real] = {}
+    joint: dict[tuple[Any, ...], Real] = {}
     margins: list[dict[Hashable, Real]] = [{} for _ in of]
     for weight, at in outcomes(point, of, indices):
         values = tuple(tuple(map(plain, entries(point.value(term, at)))) for term in of)

@@ -50,7 +50,7 @@ def _range_of(rates: Rates, start: fmpq) -> Number:
 
 
 def _less(left: Rates, right: Rates) -> Rates:
-    return tuple(x - y for x, y in zip(left, right, strict=True))  # type: ignore[return-value]
+    return tuple(x - y for x, y in zip(left, right, strict=True))
 
 
 class Growth:
@@ -163,7 +163,7 @@ class Growth:
         rates = (_ZERO, slope, slope * (slope.log() - 1), fmpq(-1, 2))
         return Growth(self.start, arb(0.955, 0.056).exp() / slope.sqrt(), rates)
 
-    def total(self, is_series: bool) -> arb:
+    def total(self, is_series: bool) -> Number:
         """The integral from the start on, or the sum over the whole numbers after it."""
         pure = self.pure()
         exponent = pure.rates[3] if all(x == 0 for x in pure.rates[:3]) else fmpq(-2)

@@ -164,7 +164,7 @@ _LAWS: dict[str, Callable[..., Law]] = {
     "beta": lambda point, a, b: _beta(*_positive(a, b)),
     "gamma": lambda point, shape, rate: _gamma(*_positive(shape, rate)),
     "exponential": lambda point, rate: _gamma(UNIT, *_positive(rate)),
-    "chi-squared": lambda point, count: _gamma(*_positive(count * _HALF), _HALF),
+    "chi-squared": lambda point, count: _gamma(*_positive(count * _HALF, _HALF)),
 }
 
 

@@ -52,7 +52,7 @@ def unit_rule(degree: int) -> Atoms:
     return matching(points, [fmpq(1, k + 1) for k in range(count)])
 
 
-def size(matrix: Matrix) -> arb:
+def size(matrix: Matrix) -> Real:
     return max(map(magnitude, entries(matrix)))
 
 
@@ -103,7 +103,7 @@ def estimated_integral(function: Integrand, is_finite: bool) -> Matrix:
     return _give_or_take(total, 4 * (error + left))
 
 
-def _give_or_take(value: Matrix, error: arb) -> Matrix:
+def _give_or_take(value: Matrix, error: Real) -> Matrix:
     return each(lambda x: widened(x, error), value)
 
 

@@ -229,7 +229,7 @@ def whole(x: Real) -> int:
     return int(x.p)
 
 
-def magnitude(x: Real) -> arb:
+def magnitude(x: Real) -> Real:
     """An upper bound for the number and for each of its partials."""
     if type(x) is Dual:
         return max(map(magnitude, [x.value, *x.partials.values()]))

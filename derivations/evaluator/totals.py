@@ -91,6 +91,11 @@ def over_integers(
     return quadrature.estimated_series(lambda k: function(start + side * k))
 
 
+def _ends(lower: Real | None, upper: Real | None) -> list[tuple[Real, int]]:
+    """Each finite end, with the side of it on which the domain lies."""
+    return [(end, side) for end, side in ((lower, 1), (upper, -1)) if end is not None]
+
+
 def _between(point: Valuation, lower: Real, upper: Real) -> range:
     span = range(whole(lower), whole(upper) + 1)
     point.spend(max(span.stop - span.start, 0))
@@ -101,7 +106,8 @@ def over_interval(
     point: Valuation, function: Integrand, lower: Real | None, upper: Real | None, degree: float
 ) -> Matrix:
     if lower is None and upper is None:
-        halves = [over_interval(point, function, *x, inf) for x in ((ZERO, None), (None, ZERO))]
+        ends = ((ZERO, None), (None, ZERO))
+        halves = [over_interval(point, function, a, b, inf) for a, b in ends]
         return weighted((UNIT, half) for half in halves)
     if lower is None or upper is None:
         start, side = (upper, -UNIT) if lower is None else (lower, UNIT)
@@ -188,7 +194,7 @@ def numbers_in(point: Valuation, kind: str, lower: Real | None, upper: Real | No
     if lower is None and upper is None:
         return [ZERO, *(side * x for x in _STEPS for side in (1, -1))]
     if lower is None or upper is None:
-        found = [upper - x if lower is None else lower + x for x in _STEPS]
+        found = [start + side * x for start, side in _ends(lower, upper) for x in _STEPS]
     elif sign(upper - lower):
         found = [lower + (upper - lower) * share for share in _SHARES]
     else:

@@ -128,8 +128,8 @@ def _has_drawn_integrand(point: Point, total: terms.Term) -> bool:
 
 def _is_a_sample(point: Point, statement: Predicate) -> Truth:
     member = statement.terms[0]
-    owner = member.function if isinstance(member, terms.Call) else member
-    source, recipe = point.model.sources.get(owner), point.model.recipes.get(owner)  # type: ignore[call-overload]
+    owner = chance.owner_in_model(member)
+    source, recipe = point.model.sources.get(owner), point.model.recipes.get(owner)
     if source is None or source.members not in ("iid", statement.name):
         return Truth.UNKNOWN
     if recipe is None:

@@ -24,6 +24,7 @@ _THOROUGH_BUDGET = 2_000_000
 _SHRINKING_BUDGET = 100_000
 _ENCLOSING_BUDGET = 200_000
 _MAX_ENCLOSURES = 5
+_MAX_BLIND_SWEEPS = 3
 _MAX_SIMPLIFIED = 200
 _OPPOSITE: dict[Sign, Sign] = {"!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _SIMPLEST = [fmpq(x) for x in (0, 1, -1, 2, -2, 3)]
@@ -42,6 +43,7 @@ class Refuter:
         self.unrelated = [statement for statement in unrelated if symbols_in(statement)]
         self.saw_hypotheses_hold = False
         self._came_near = False
+        self._blind_sweeps = 0
         self._enclosures_left = _MAX_ENCLOSURES
         self.finder = Finder()
 
@@ -105,9 +107,15 @@ class Refuter:
     def _points(
         self, problem: PointProblem, effort: Sweep, typical: bool = False
     ) -> Iterator[Point]:
-        if any(isinstance(term, terms.Operator) for term in problem.written):
-            return iter(())  # Whatever is drawn for it, it may really be something else.
+        if problem.unmet or any(isinstance(term, terms.Operator) for term in problem.written):
+            return iter(())  # No point would be certain to meet the hypotheses.
         order = typical_first if typical else smallest_first
+        if problem.has_endless_totals and not self.saw_hypotheses_hold:
+            # Each try is dear, and most such searches never find a point at all.
+            if self._blind_sweeps >= _MAX_BLIND_SWEEPS:
+                return iter(())
+            self._blind_sweeps += 1
+            effort = effort._replace(sizes=min(effort.sizes, 2))
         return self.finder.points(problem, order(problem, {}, self.finder.work), effort)
 
     def _likely_points(self) -> Iterator[Point]:

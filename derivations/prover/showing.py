@@ -9,7 +9,7 @@ from typing import Any
 from flint import arb, fmpq
 
 from derivations import terms
-from derivations.evaluator import Indices, Matrix, Point, Real, chance, totals, truth_at
+from derivations.evaluator import Indices, Matrix, Point, Real, Undefined, chance, totals, truth_at
 from derivations.evaluator.matrices import entries
 from derivations.evaluator.model import Cell, Form, Owner
 from derivations.evaluator.valuation import OUTCOME, Held
@@ -67,7 +67,7 @@ def _model(point: Point, claim: Statement, indices: Indices) -> Lines:
 def _if_drawn(point: Point, term: Term, indices: Indices) -> Matrix | None:
     try:
         return point.value(term, indices)
-    except chance.Undrawn:
+    except (chance.Undrawn, Undefined):
         return None
 
 

@@ -1,6 +1,7 @@
 """Values, witnesses and counterexamples for unknown functions, totals and means."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 import pytest
 from flint import arb, fmpq
@@ -154,6 +155,12 @@ CAN_HOLD = {
 @pytest.mark.parametrize("name", CAN_HOLD)
 def test_a_witness_is_found(name):
     assert has_witness(*CAN_HOLD[name])
+
+
+def test_a_long_chain_of_equations_is_met_at_once():
+    links = [Symbol(f"a_{{{number}}}") for number in range(31)]
+    steps = [eq(after, before + 1) for before, after in pairwise(links)]
+    assert "is 30 and" in counterexample(eq(links[-1], 31), eq(links[0], 0), *steps)
 
 
 def test_a_moment_that_does_not_exist_has_no_witness():

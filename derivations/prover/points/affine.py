@@ -20,13 +20,14 @@ class Affinity:
     def __init__(self, recipes: Recipes) -> None:
         self.recipes = recipes
         self._flat = cache(self._flattened)
+        self._flat_relation = cache(lambda relation: relation.map(self._flat))
 
     def holds(self, relation: Relation, moving: Iterable[Owner]) -> bool:
         try:
-            flat = relation.map(self._flat)
+            flat = self._flat_relation(relation)
         except DerivationsError:
             return False
-        return is_affine(flat, frozenset(map(_marker, moving)) & flat.free)  # type: ignore[arg-type]
+        return is_affine(flat, frozenset(map(_marker, moving)) & flat.free)
 
     def _flattened(self, term: Term) -> Term:
         if all(not isinstance(x, terms.Unknown) and x not in self.recipes for x in term.free):

@@ -10,7 +10,6 @@ from typing import NamedTuple, TypeVar
 from flint import fmpq
 
 from derivations.evaluator import Point, Truth, Undefined, Work, matrices
-from derivations.evaluator.chance import Undrawn
 from derivations.evaluator.model import Measure
 from derivations.evaluator.truth import compare, narrowness
 from derivations.prover.points.drawing import draw
@@ -19,10 +18,12 @@ from derivations.prover.points.nonlinear import solve_nonlinear
 from derivations.prover.points.problem import PointProblem, Style
 from derivations.prover.points.sizes import Sizes
 from derivations.prover.points.system import System, all_gaps
-from derivations.terms import Relation, TooLarge
+from derivations.terms import Predicate, Relation, TooLarge
 
 T = TypeVar("T")
 
+_FEW = 4
+"""More equations than this are first tried all at once."""
 _MARGINS = (fmpq(1), fmpq(1), fmpq(1, 2), fmpq(1, 10), fmpq(1, 1000))
 
 
@@ -49,7 +50,7 @@ class Finder:
         self.work.left -= reserve
         try:
             return attempt()
-        except (Undefined, Undrawn):
+        except Undefined:
             return None
         except TooLarge:
             self.ran_out = True
@@ -61,6 +62,8 @@ class Finder:
         self, problem: PointProblem, sizes: Iterator[Sizes], effort: Sweep
     ) -> Iterator[Point]:
         """Points at which the problem's statements hold, at least nearly."""
+        if any(isinstance(statement, Predicate) for statement in problem.unmet):
+            return
         for choice in self.guarded(lambda: list(islice(sizes, effort.sizes))) or ():
             for style in effort.styles if problem.owners else effort.styles[:1]:
                 if point := self.attempt(problem, choice, style, effort):
@@ -85,6 +88,7 @@ class Finder:
             self.random.shuffle(relations)
         equations = [relation for relation in relations if relation.sign == "="]
         tight: dict[Relation, Sequence[int]] = {}
+        at_once = len(equations) > _FEW
         for _ in range(2 * len(relations) + 2):
             faults = {relation: _faults(point, relation) for relation in relations}
             broken = next((relation for relation in relations if faults[relation]), None)
@@ -95,8 +99,11 @@ class Finder:
             kept = [other for other in equations if faults[other] == [] or other == broken]
             moved = None
             if all(map(matrices.is_rational, point.values.values())):
-                system = System({**dict.fromkeys(kept), **tight}, margin)
-                moved = solve_linear(problem, point, system, broken, self.random)
+                for goals in (equations, kept) if at_once else (kept,):
+                    system = System({**dict.fromkeys(goals), **tight}, margin)
+                    if moved := solve_linear(problem, point, system, broken, self.random):
+                        break
+                    at_once = False
             if moved is None and use_newton:
                 system = System({**dict.fromkeys(equations), **tight}, margin)
                 moved = solve_nonlinear(problem, point, system, self.random)

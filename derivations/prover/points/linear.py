@@ -13,6 +13,7 @@ from derivations.prover.points.system import System, all_gaps, read, unknowns_of
 from derivations.terms import Relation
 
 _CHOICES_OF_SYMBOLS = 3
+_COST_OF_CHOOSING = 10
 
 
 def solve_linear(
@@ -21,6 +22,7 @@ def solve_linear(
     """A point that meets the broken goal, and keeps the other goals of the system."""
     tried: list[set[Owner]] = []
     for _ in range(_CHOICES_OF_SYMBOLS):
+        point.spend(_COST_OF_CHOOSING * sum(len(problem.inputs(goal)) for goal in system.goals))
         symbols = affine_symbols(problem, system, broken, random)
         if set(problem.inputs(broken)).isdisjoint(symbols) or set(symbols) in tried:
             continue
@@ -37,15 +39,20 @@ def affine_symbols(
     problem: PointProblem, system: System, broken: Relation, random: Random
 ) -> list[Owner]:
     """As many as leave every goal affine, starting with those of the broken one."""
-    candidates = list(dict.fromkeys(x for goal in system.goals for x in problem.inputs(goal)))
+    goals_of: dict[Owner, list[Relation]] = {}
+    for goal in system.goals:
+        for symbol in problem.inputs(goal):
+            goals_of.setdefault(symbol, []).append(goal)
+    candidates, at_fault = list(goals_of), problem.inputs(broken)
     random.shuffle(candidates)
-    chosen: list[Owner] = []
-    at_fault = problem.inputs(broken)
+    chosen: dict[Owner, None] = {}
     for symbol in sorted(candidates, key=lambda symbol: symbol not in at_fault):
-        together = frozenset([*chosen, symbol])
-        if all(problem.is_affine(goal, together) for goal in system.goals):
-            chosen.append(symbol)
-    return chosen
+        if all(
+            problem.is_affine(goal, [x for x in problem.inputs(goal) if x in chosen or x == symbol])
+            for goal in goals_of[symbol]
+        ):
+            chosen[symbol] = None
+    return list(chosen)
 
 
 def _solve(

@@ -57,7 +57,10 @@ class PointProblem:
         """The equations and inequalities that moving a point can repair."""
         self.own: dict[Symbol, list[Statement]] = defaultdict(list)
         """What concerns one symbol alone, and is best met by how its value is drawn."""
+        self._inputs: dict[Statement, list[Owner]] = {}
         met = [recipe.meets for recipe in self.recipes.values()]
+        self.unmet = [s for s in self.given if s not in met and _needs_a_recipe(s)]
+        """Laws, which cannot hold here, and what can hold here only at a sample."""
         for statement in [*self.statements, *self._implied()]:
             if symbols_in(statement) and statement not in met:
                 self._sort(statement)
@@ -100,6 +103,11 @@ class PointProblem:
 
     def inputs(self, statement: Statement) -> list[Owner]:
         """What can be moved to change its truth."""
+        if statement not in self._inputs:
+            self._inputs[statement] = self._reached_by(statement)
+        return self._inputs[statement]
+
+    def _reached_by(self, statement: Statement) -> list[Owner]:
         found = dict.fromkeys(symbols_in(statement))
         if self.with_moments:
             reached = behind(statement.free, self.with_moments)
@@ -156,6 +164,12 @@ class PointProblem:
             if (found := min(found, truth(point, statement, sample=sample))) < Truth.NEARLY:
                 break
         return found if point.reliance.is_rigorous else min(found, Truth.NEARLY)
+
+
+def _needs_a_recipe(statement: Statement) -> bool:
+    if isinstance(statement, Predicate):
+        return statement.name in terms.LAWS
+    return not all(is_finite(x.domain) for x in terms.free_variables(*statement.terms))
 
 
 def _is_endless(term: terms.Scoped) -> bool:
@@ -224,8 +238,8 @@ def symbols_in(statement: Statement) -> tuple[Owner, ...]:
     sides = statement.terms
     ranging = (x for x in terms.subterms(*sides) if isinstance(x, terms.Scoped | terms.Variable))
     domains = dict.fromkeys(bare(x.domain) for x in ranging if not x.domain.has_limits)
-    free = *terms.free_symbols(*sides), *terms.unknowns(*sides), *terms.free_variables(*sides)
-    return *free, *domains
+    free = terms.free_symbols(*sides), terms.unknowns(*sides), terms.free_variables(*sides)
+    return *free[0], *free[1], *free[2], *domains
 
 
 @lru_cache(maxsize=1024)

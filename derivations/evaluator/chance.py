@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from operator import add
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import fmpq
 
@@ -32,6 +32,9 @@ from derivations.evaluator.reals import (
 )
 from derivations.evaluator.valuation import OUTCOME, Indices, Valuation
 from derivations.terms import Symbol, Term, Unknown
+
+
+T = TypeVar("T")
 
 
 class Outcome:
@@ -66,21 +69,30 @@ def _extended(point: Valuation, outcome: Outcome, draw: Undrawn, result: Real) -
     return point.outcomes[key]  # type: ignore[no-any-return]
 
 
-def _drawn(indices: Indices, name: Hashable, law: Law) -> Real:
+def _attempt(point: Valuation, function: Callable[[Indices], T], indices: Indices) -> T | Undrawn:
+    """Its value, or the draw that it needs. Outside any attempt, that need is undefined."""
+    point.reliance.drawing += 1
+    try:
+        return function(indices)
+    except Undrawn as draw:
+        return draw
+    finally:
+        point.reliance.drawing -= 1
+
+
+def _drawn(point: Valuation, indices: Indices, name: Hashable, law: Law) -> Real:
     draws = outcome_in(indices).draws
-    if not any(key is OUTCOME for key, _ in indices):
-        raise Undefined  # It is random, and nobody is running over the outcomes.
     if name not in draws:
-        raise Undrawn(name, law)
+        raise Undrawn(name, law) if point.reliance.drawing else Undefined()
     return draws[name] if isinstance(law, InfiniteLaw) else law[draws[name]][1]
 
 
-def _number(source: Source, member: Hashable, indices: Indices) -> int:
+def _number(point: Valuation, source: Source, member: Hashable, indices: Indices) -> int:
     if source.sum_of:
-        return sum(_number(x, member, indices) for x in source.sum_of) % len(source.weights)
+        return sum(_number(point, x, member, indices) for x in source.sum_of) % len(source.weights)
     name = (source.name, None if source.members == "joint" else member)
-    before = _number(source.after, member, indices) if source.after else 0
-    own = _drawn(indices, name, [(weight, k) for k, weight in enumerate(source.weights)])
+    before = _number(point, source.after, member, indices) if source.after else 0
+    own = _drawn(point, indices, name, [(weight, k) for k, weight in enumerate(source.weights)])
     return before * len(source.weights) + int(own)
 
 
@@ -100,7 +112,7 @@ def symbol(point: Valuation, term: Symbol, indices: Indices) -> Matrix:
         return value
     if (source := point.model.sources.get(term)) is None:
         raise Undefined
-    cells = (Cell(term, None, _number(source, i, indices)) for i in range(rows))
+    cells = (Cell(term, None, _number(point, source, i, indices)) for i in range(rows))
     is_same = source.members == "iid"
     return [point.cell(cell, term.shape)[0 if is_same else i] for i, cell in enumerate(cells)]
 
@@ -119,7 +131,7 @@ def call(point: Valuation, term: terms.Call, indices: Indices) -> Matrix:
             raise Undefined
         member = None if source.members == "joint" else functions.key_of(point, arguments)
         shared = [] if source.members == "iid" else arguments
-        value = functions.value_of(point, function, shared, _number(source, member, indices))
+        value = functions.value_of(point, function, shared, _number(point, source, member, indices))
     for nudged, place, nudge in point.nudges:
         if nudged == function and functions.are_equal(point, place, arguments):
             value = pairwise(add, value, nudge)
@@ -144,8 +156,8 @@ def _by_recipe(
         ):
             # Nothing says that the members are independent, so those that can move together do.
             weights = functions.key_of(point, [[[weight for weight, _ in law]]])
-            return _drawn(indices, (owner, weights, place), law)
-        return _drawn(indices, (owner, member, place), law)
+            return _drawn(point, indices, (owner, weights, place), law)
+        return _drawn(point, indices, (owner, member, place), law)
 
     if name in ("normal", "moments"):
         shape, variances = _decorrelated(matrices.square(point.spend, parts[1]))
@@ -182,12 +194,8 @@ def outcomes(
     """
     start = start or outcome_in(indices)
     here = _at(indices, start)
-    try:
-        for term in of:
-            point.value(term, here)
-    except Undrawn as raised:
-        draw = raised
-    else:
+    draw = _attempt(point, lambda at: [point.value(term, at) for term in of], here)
+    if not isinstance(draw, Undrawn):
         yield UNIT, here
         return
     law, results = draw.law, list[tuple[Real | None, Real]]()
@@ -256,10 +264,9 @@ def _mean(
     outcome: Outcome,
     degree: float,
 ) -> Matrix:
-    try:
-        return function(_at(indices, outcome))
-    except Undrawn as raised:
-        draw = raised
+    draw = _attempt(point, function, _at(indices, outcome))
+    if not isinstance(draw, Undrawn):
+        return draw
 
     def given(result: Real) -> Matrix:
         return _mean(point, function, indices, _extended(point, outcome, draw, result), degree)

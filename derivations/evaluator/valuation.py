@@ -50,6 +50,8 @@ class Reliance:
     """The arguments at which each random function was called."""
     enclosing: int = 0
     """How many integrals are being enclosed just now, one inside another."""
+    drawing: int = 0
+    """How many evaluations are waiting just now to make a draw that is asked for."""
     estimates: bool = False
     """Whether the error of a total was estimated, or a fixed rule stood for its domain."""
     stand_ins: bool = False

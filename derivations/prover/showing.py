@@ -67,7 +67,7 @@ def _model(point: Point, claim: Statement, indices: Indices) -> Lines:
 def _if_drawn(point: Point, term: Term, indices: Indices) -> Matrix | None:
     try:
         return point.value(term, indices)
-    except (chance.Undrawn, Undefined):
+    except Undefined:
         return None
 
 

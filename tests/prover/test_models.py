@@ -10,6 +10,7 @@ from derivations import terms as t
 from derivations.evaluator import Point, Truth, Undefined, Work, precisely
 from derivations.evaluator.model import Measure
 from derivations.prover.counterexamples import Refuter
+from derivations.prover.judging import judge
 from derivations.prover.showing import counterexample_at
 from derivations.prover.witnesses import can_hold
 from derivations.terms import Derivative, Sum, Symbol, distributed, opaque, summation
@@ -161,6 +162,11 @@ def test_a_long_chain_of_equations_is_met_at_once():
     links = [Symbol(f"a_{{{number}}}") for number in range(31)]
     steps = [eq(after, before + 1) for before, after in pairwise(links)]
     assert "is 30 and" in counterexample(eq(links[-1], 31), eq(links[0], 0), *steps)
+
+
+@pytest.mark.parametrize("claim", [eq(E(Y, X) + 1, E(Y) + 1), eq(E(2 * X * Y), 2 * X * Y)])
+def test_a_hint_may_ask_for_what_has_not_been_drawn(claim):
+    assert judge(claim, search=False).status == "refuted"
 
 
 def test_a_moment_that_does_not_exist_has_no_witness():

@@ -91,6 +91,11 @@ TRUE = {
     "independent, given": (equal(expectation(U, V), expectation(U)), [t.independent(U, V)]),
     "iid": (equal(variance(mean), b / n), [*moments, t.iid(sample)]),
     "named law": (equal(expectation(U**2), a + a**2), [t.distributed(U, "poisson", a)]),
+    "law behind a model": (
+        equal(variance(V), a**2),
+        [equal(V, a * U + b), t.distributed(U, "normal", 0, 1)],
+    ),
+    "Markov": (a * t.probability(a <= U) <= expectation(U), [a > 0, U >= 0]),
     "integral": (equal(t.integral(z, exp(-a * z), t.interval(0, None)), 1 / a), [a > 0]),
     "cases": (equal(t.maximum(a, b), t.piecewise([(a, [a > b])], b)), []),
     "nested maxima": (equal(t.maximum(t.maximum(a, b), c), t.maximum(a, t.maximum(b, c))), []),

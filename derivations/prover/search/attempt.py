@@ -108,6 +108,8 @@ class ProofAttempt:
             if head.kind in ("positive", "step"):
                 with suppress(Refused):
                     self.known.add(self.proof.bounds(head))
+                    if head.kind == "step" and any(g.signs != NIL for g in self.proof.goals):
+                        self._bound_by_size(head.bodies[0])
         with suppress(Refused):
             root_laws(self.known)
         determinant_laws(self.known, self._written)
@@ -154,7 +156,7 @@ class ProofAttempt:
 
     def _open_roots(self) -> None:
         """|f| ≥ ±f; and from a ≥ b ≥ 0 or a = b, the same of the squares."""
-        proof, nothing = self.proof, self.proof.evident(ZERO)
+        proof = self.proof
         for fact in self.known.bounds + self.known.equations:
             if sides := rooted_sides(fact.poly):
                 total = proof.combine([Part(fact), Part(proof.evident(sides[1]), constant(2))])
@@ -162,8 +164,13 @@ class ProofAttempt:
                     self.known.add([squares])
         for head in self.known.heads():
             if head.kind == "abs" and len(self.algebra.sign(body := head.bodies[0]) - NIL) > 1:
-                size = proof.evident(self.algebra.absolute(body))
-                self.known.add(proof.by_squares(size, scale(body, s), nothing) for s in (1, -1))
+                self._bound_by_size(body)
+
+    def _bound_by_size(self, body: Poly) -> None:
+        """|f| ≥ ±f."""
+        proof = self.proof
+        size, nothing = proof.evident(self.algebra.absolute(body)), proof.evident(ZERO)
+        self.known.add(proof.by_squares(size, scale(body, s), nothing) for s in (1, -1))
 
     def _equal_sizes(self, first: Fact, second: Fact) -> Fact:
         """Two things that are not negative and have the same square are equal."""

@@ -198,6 +198,8 @@ def _squared_in(term: t.Term) -> Iterator[t.Term]:
     elif isinstance(term, t.Power) and t.constant_value(term.exponent) == 2:
         if not isinstance(term.base, t.Norm):
             yield term.base
+    elif isinstance(term, t.Power) and t.constant_value(term.exponent) == 4 and term.random:
+        yield term.base**2
     elif isinstance(term, t.Mul):
         if term.factors[1:] == term.factors[:1]:
             yield term.factors[0]

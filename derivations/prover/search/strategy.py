@@ -89,7 +89,9 @@ def _by_algebra(
 
 def _by_analysis(claim: Statement, premises: Sequence[Statement]) -> Theorem | None:
     """With the values of its integrals, series, limits and moments."""
-    facts = analysis.lemmas(claim, premises, _Allowance().prove)
+    needs = _Allowance()
+    subjects = [claim, *_variances_behind(claim, premises)]
+    facts = [fact for each in subjects for fact in analysis.lemmas(each, premises, needs.prove)]
     if not facts:
         return None
     if proofs := _attempt(claim, premises, [{}], Effort.GLANCE):
@@ -104,6 +106,14 @@ def _by_analysis(claim: Statement, premises: Sequence[Statement]) -> Theorem | N
     added = [c for c in theorem.conditions if c not in own and not isinstance(c, t.Predicate)]
     allowance = _Allowance()
     return theorem if all(allowance.prove(condition, allowed) for condition in added) else None
+
+
+def _variances_behind(claim: Statement, premises: Sequence[Statement]) -> list[Statement]:
+    """Of what has a named law, and reaches the claim's means only by way of a hypothesis."""
+    means = [term for term in t.subterms(*claim.terms) if isinstance(term, t.Expectation)]
+    laws = [p.terms[0] for p in premises if isinstance(p, t.Predicate) and p.name in t.LAWS]
+    behind = [x for x in laws if not any(s.random and s in claim.free for s in x.free)]
+    return [t.relate(t.variance(x), "=", 0) for x in behind if means and x.shape[1] == t.ONE]
 
 
 def _by_signs(

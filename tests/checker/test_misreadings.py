@@ -30,7 +30,7 @@ U? @A ¶ % given ¶ A_{ij} = 0 \quad \text{for } i > j ¶ \det A = 0
 R @V ¶ % assume x_i = 0, i = 2, \dots, n ¶ x^T x = 0
 U? @V ¶ % given ¶ x_i = 0 \quad \text{for some } i ¶ x^T x = 0
 DGR @X ¶ L = \|y - X\beta\|^2 ¶ \frac{\partial L}{\partial \beta_j} = 0, \quad j = 2, \dots, p ¶ X^T X \beta = X^T y
-DU @V ¶ g_j = x_j, \quad j = 2, \dots, n ¶ \sum_{j=1}^n g_j = \sum_j x_j
+D? @V ¶ g_j = x_j, \quad j = 2, \dots, n ¶ \sum_{j=1}^n g_j = \sum_j x_j
 UG? @S ¶ f(t) = 0 \quad \text{if } t \le 0 ¶ f(2) = 0
 UG? @S ¶ % given ¶ a = 1 \quad \text{if } b > 0 ¶ a + b = 1 + b
 US? @S ¶ % given ¶ a = 0 \text{ or } b = 0 ¶ a + 0 = 0
@@ -40,8 +40,8 @@ R @S ¶ \begin{aligned} a + 0 &= a && \text{(first)} \\ & \quad + b && \text{(se
 U @S ¶ % assume a = t^2 ¶ \frac{d}{dt} (a t) = t^2
 DDU u = x^2 ¶ y = u + x^2 ¶ \frac{dy}{du} = 1
 ? \frac{\partial}{\partial w} \left( (y - \hat y)^2 w \right) = (y - \hat y)^2
-UD (a + b)^2 = 2a^2 + 2b^2 ¶ > Equality holds when ¶ a = b
-DU y = 2x + 1 ¶ x = y/2
+?D (a + b)^2 = 2a^2 + 2b^2 ¶ > Equality holds when ¶ a = b
+D? y = 2x + 1 ¶ x = y/2
 DDDU s = a + b ¶ u = s^2 ¶ s = a - b ¶ u + 0 = s^2
 R a b = b a ¶ > where $a, b \in \mathbb{R}^{n \times n}$.
 U @S ¶ \begin{aligned} a + b &= a - \\ &- b \end{aligned}
@@ -85,7 +85,7 @@ U @S ¶ \log \frac{1}{a} \exp(-t) = -\log a - t
 PGP @X ¶ \nabla_\beta \|y - X\beta\|^2 = 2 X^T (X\beta - y) ¶ X^T (X \beta_{\mathrm{ML}} - y) = 0 ¶ \beta_{\mathrm{ML}} = (X^T X)^{-1} X^T y
 P @V ¶ \frac{\partial x_i}{\partial x_j} = \delta_{ij}
 DDGP @V ¶ f(x) = x^T x ¶ g = \nabla f(y) ¶ \frac{d}{d\alpha} f(y - \alpha g) = 0 ¶ \alpha g^T g = y^T g
-DP % let x_k \in \mathbb{R}^n ¶ x_{k+1} = x_k - 2 x_k ¶ \|x_{k+1}\|^2 = \|x_k\|^2
+GP % let x_k \in \mathbb{R}^n ¶ x_{k+1} = x_k - 2 x_k ¶ \|x_{k+1}\|^2 = \|x_k\|^2
 DP @X ¶ S_N^{-1} = I + X^T X ¶ S_N (\beta + X^T X \beta) = \beta
 P % let \mathbf{X} \in \mathbb{R}^{n \times p}, \mathbf{b} \in \mathbb{R}^p ¶ \mathbf{b'X'Xb} = \|\mathbf{Xb}\|^2
 P @V ¶ x^{\mkern-1.5mu\mathsf{T}} y = y^T x
@@ -100,7 +100,7 @@ P @V ¶ \sum x_i \sum y_i = n^2 \bar x \bar y
 P @V ¶ n \sum x_i^2 - (\sum x_i)^2 = n^2 (\overline{x^2} - \bar x^2)
 P @V ¶ \sum_i (x_i - \bar x)(y_i - \bar y) = n (\overline{xy} - \bar x \bar y)
 DU u = k^2 ¶ \sum_{k=1}^3 u = 14
-PG? (a+b)^2 = a^2 \quad \text{when } b = 0 ¶ (a+b)^3 = a^3
+PGR (a+b)^2 = a^2 \quad \text{when } b = 0 ¶ (a+b)^3 = a^3
 U @A ¶ \sum_{ii} A_{ii} = \operatorname{tr} A
 U @A ¶ % assume A is positive definite ¶ A > 0
 DP?? y = x^2 ¶ \frac{dy}{dx} = 2x ¶ x = 3 ¶ y + 1 = 10
@@ -112,7 +112,7 @@ P @A ¶ % assume A is symmetric, B is symmetric and invertible ¶ (AB)^T = BA
 GP @S ¶ % given ¶ \min_a a^2 \quad \text{subject to} \quad a + b = 1 ¶ 2a + 2b = 2
 ?S @S ¶ (a+b)^2 = a^2 + 2ab ¶ + b^2
 U @S ¶ \underbrace{a + b}_{s} c = (a + b) c
-U e^{i \pi} + 1 = 0
+? e^{i \pi} + 1 = 0
 U @A ¶ A^2_{ij} = \sum_k A_{ik} A_{kj}
 """
 

@@ -77,9 +77,9 @@ U \frac{d}{dt} t^2 + t = 2t + 1
 R X^T X \beta = X y
 R x y = y x
 U x^2 = x^T x
-U x - \bar x = y
+? x - \bar x = y
 P f(a) = f(a + 0)
-U C D = D C
+? C D = D C
 P x_1 + \dots + x_n = n \bar x
 R \mathbb{E}[x] = \bar x \mathbf{1}
 P n! = n (n-1)!
@@ -124,10 +124,10 @@ PAGES = {
     "a later display defines what stands before it": ("PD", r"""
         \sum_{i=1}^n r_i = \sum_{i=1}^n y_i - n a
         r_i = y_i - a"""),
-    "a special case does not reach back": ("UD", r"""
+    "a special case does not reach back": ("?D", r"""
         (a + b)^2 = a^2
         b = 0"""),
-    "a circular equation is a claim": ("?", r"a = a + b^2 + 1"),
+    "a circular equation is a claim": ("R", r"a = a + b^2 + 1"),
     "a name that agrees with itself is proved": ("DP", r"""
         s = (a + b)^2
         s = a^2 + 2ab + b^2"""),
@@ -159,7 +159,7 @@ PAGES = {
     "a deviation is the root of its square": ("DP", r"""
         s_x^2 = \frac{1}{n} \sum_{i=1}^n (x_i - \bar x)^2
         n s_x s_x = \sum_{i=1}^n (x_i - \bar x)^2"""),
-    "a correlation is not": ("DU", r"""
+    "a correlation is not": ("D?", r"""
         r^2 = a^2
         r + 1 = |a| + 1"""),
     "stationarity is given, and has consequences": ("DPGPP", GRADIENT + r"""
@@ -207,7 +207,7 @@ PAGES = {
         \hat\mu = 2 \bar x
         S(\mu) = \sum_{i=1}^n (x_i - \mu)^2
         \frac{dS(\hat\mu)}{d\mu} = 0"""),
-    "an unread condition withdraws a refutation": ("U?", r"""
+    "an opaque condition withdraws a refutation": ("G?", r"""
         % let a, b \in \mathbb{R}
         \frac{\partial Q}{\partial a} = 0
         2 a = b"""),
@@ -258,7 +258,7 @@ PAGES = {
     "a family of vectors from the prose": ("P", r"""
         > We have $x_i \in \mathbb{R}^d$, $y_i \in \mathbb{R}$ and $w \in \mathbb{R}^d$.
         \nabla_w \sum_{i=1}^n (w^T x_i - y_i)^2 = 2 \sum_{i=1}^n (w^T x_i - y_i) x_i"""),
-    "a set that is not read leaves its member in doubt": ("U", r"""
+    "a set of values is a hypothesis": ("P", r"""
         > Each $y \in \{0, 1\}$.
         y^2 + 1 = y + 1"""),
     "symmetry is never guessed": ("RP", r"""

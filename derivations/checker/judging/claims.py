@@ -33,6 +33,7 @@ from derivations.terms import (
     ShapeError,
     Statement,
     Term,
+    Unknown,
     as_term,
 )
 
@@ -206,6 +207,9 @@ class Claim:
             raise Unread(self.readings[0].choices[0])
         if self.step.chain.is_limited:
             raise Unread("the remark beside it cannot be read: `assume` what is set to zero")
+        if any(isinstance(each, Unknown) for each in claim.free) and self.readings[0].doubts:
+            # What it says of the variable is unknown, as the function is.
+            self.known.names.unread.condition = self.step.position
         self.known.impose(variable_key(derivative), claim)
         return self.given(claim, "a derivative is set to zero", "stationary-point")
 

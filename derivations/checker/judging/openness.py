@@ -100,6 +100,8 @@ def why_open(
         if stated.statement not in used and stated.unknowns & unknowns_of(*claim.terms):
             if not stated.unknowns - unknowns_of(*claim.terms) or stated.standing == "model":
                 return f"line {stated.step.position.line} says more of its symbols"
+    if step.formula.context.page_words and any(each.random for each in unknowns_of(*claim.terms)):
+        return "the words may say more of the law of its random variables"
     # With no words on the page, only its form can make it an equation to solve.
     is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))
     if is_identity and not step.formula.context.page_words:

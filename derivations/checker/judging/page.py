@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from itertools import pairwise
 
@@ -20,7 +20,9 @@ from derivations.checker.reading.prose_sentences import Outline
 from derivations.checker.reading.steps import ParsedDisplay, parse_displays
 from derivations.prover.readings import judge_readings
 from derivations.readers.latex import directives
+from derivations.readers.latex.names import names_in
 from derivations.readers.latex.scope import NameScope
+from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import DerivationsError
 
@@ -90,6 +92,10 @@ def _other(block: Block, displays: DisplayJudge) -> Iterator[Finding]:
         except DerivationsError as fault:
             if block.text.lstrip().startswith("assume") and isinstance(fault, Unread):
                 displays.names.unread.given = displays.names.unread.given or block.position()
+            with suppress(Unread):
+                why = f"stands in the directive of line {block.position().line}, which is not read"
+                for name in names_in(parse_text(block.text.strip().partition(" ")[2])):
+                    displays.names.unread.ties.setdefault(name.base, why)
             yield Finding(block.position(), "error", str(fault))
 
 

@@ -256,7 +256,14 @@ class PageNames(Surroundings):
             assert step.head is not None
             if step in self._passed or step in self._failed or step in self.defined:
                 continue
-            if not _fits(step.head.name, name) or not self._reaches_back(step, here):
+            if not _fits(step.head.name, name):
+                continue
+            if not self._reaches_back(step, here):
+                is_next = self._place[step.formula] == self._place[here] + 1
+                if is_next and "case" in step.formula.context.cues:
+                    self.unread.ties.setdefault(
+                        name.base, f"may be tied by line {step.position.line}"
+                    )
                 continue
             self._failed.add(step)
             if self._define_early(step):

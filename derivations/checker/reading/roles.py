@@ -18,7 +18,7 @@ from derivations.readers.latex.names import names_in
 from derivations.readers.latex.reading import Reading, ReadState, only, read_all
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.statements import stated, statement, within
-from derivations.readers.latex.syntax import Run, spell
+from derivations.readers.latex.syntax import Run, spell, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
@@ -92,6 +92,8 @@ def read_step(names: PageNames, step: PageStep, is_unknown: IsUnknown | None) ->
         return Defines(names.defined[step])
     if not is_marked and _is_a_model(names, step):
         return Supposes("model", "it states a model")
+    if not is_marked and _is_a_recursion(names, step):
+        return Supposes("model", "it states a recursion")
     if meaning := _new_meaning(names, step, is_unknown):
         return _value(names, step, meaning) or Defines(meaning)
     found = readings(names, step)
@@ -131,6 +133,20 @@ def _is_a_model(names: PageNames, step: PageStep) -> bool:
     with suppress(DerivationsError):
         return bool(readings(names, step))
     return not names.may_define(step)
+
+
+def _is_a_recursion(names: PageNames, step: PageStep) -> bool:
+    """A new name such as xₖ₊₁, which cannot be defined for each k."""
+    scripts = [
+        run for _, script in (step.head.name.scripts if step.head else ()) for run in walk(script)
+    ]
+    if not any(node.text == "+" for run in scripts for node in run) or not names.may_define(step):
+        return False
+    try:
+        names.meaning(step)
+    except DerivationsError as fault:
+        return isinstance(fault, Unread) and len(step.chain.signs) == 1
+    return False
 
 
 def _new_meaning(names: PageNames, step: PageStep, is_unknown: IsUnknown | None) -> Meaning | None:

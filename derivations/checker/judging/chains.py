@@ -34,7 +34,12 @@ def with_stray_rows(
             # A row that brings in a symbol of the page may only put a name for something, and take it back.
             new = unknowns_of(row) - unknowns_of(*around.terms)
             is_own = all(is_unheard_of(known, first, each) for each in new)
-            if is_own and known.judge(around, [*known.assumed, *context.local]):
+            # In a = 0 = c, the middle row is a condition.
+            if (
+                is_own
+                and unknowns_of(row)
+                and known.judge(around, [*known.assumed, *context.local])
+            ):
                 line = first.position.line
                 message = f"the right side on line {line} is wrong: the rows around it are equal"
                 found[k : k + 2] = [

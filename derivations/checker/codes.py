@@ -27,7 +27,7 @@ MEANINGS = {
     "model": "It states a model, or the law of a random variable.",
     "update": "It gives a variable its next value.",
     "stationary-point": "It sets a derivative to zero.",
-    "premise": "It is not proved, and a run of arrows starts from it.",
+    "premise": "It is not proved, and a run of arrows or zeros starts from it.",
     # unread
     "notation": "The notation is unknown or ambiguous.",
     "unread-above": "It has the obstacle that an earlier finding names.",

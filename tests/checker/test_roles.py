@@ -41,6 +41,8 @@ value,proved,open-context a = 3 ¶ a^2 + 1 = 10 ¶ > In general, ¶ a^2 + 2 = 11
 counterexample {LOOSE} ¶ % let x \in \mathbb{{R}}^n ¶ \sum_{{i=1}}^n x_i^2 > 0
 counterexample {S} ¶ a + 1 + 0.0001 = a + 1
 proved,stationary-point,proved {S} ¶ \frac{{d}}{{dt}} (t - a)^2 = 2(t - a) ¶ > Setting this to zero gives ¶ 2(t - a) = 0 ¶ > Then ¶ t^2 = a^2
+premise,proved,proved 2 (a - b) = 0 = a - b = 0
+open-context,open-context {LOOSE} ¶ 2 (a - b) = 0 = 2 a - 2 b
 rounded \frac{{1}}{{3}} + \frac{{1}}{{3}} = 0.667
 counterexample \frac{{1}}{{3}} + \frac{{1}}{{3}} = 0.676
 definition,proved {S} ¶ f(t) = (t - a)^2 = t^2 - 2 a t + \text{{const}}

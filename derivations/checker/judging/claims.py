@@ -249,6 +249,10 @@ class Claim:
         ):
             why = "it is not proved, and the arrows start from it"
             return self.given(claim, why, "premise", warning=True)
+        if is_zero and self.step.starts_a_run_of_zeros:
+            context.local = [*context.local, claim]
+            why = "it is not proved, and the other equations of its chain start from it"
+            return self.given(claim, why, "premise", warning=True)
         if self._is_supposed() and not stationarity.has_unknown(claim):
             if "solve" in self.step.formula.context.cues:
                 return self.given(claim, "it is an equation to solve", "constraint")

@@ -124,6 +124,13 @@ class PageStep:
             len(side) == 1 and spell((side[0].bare,)) in zeros for side in self.readable_sides
         )
 
+    @property
+    def starts_a_run_of_zeros(self) -> bool:
+        """As in `a = 0 = b = 0`, where each equation is meant to follow from the first."""
+        chain = next(steps for steps in self.formula.chains if self in steps)
+        zeros = [step for step in chain if step.has_zero_side]
+        return len(zeros) > 2 and zeros[0] is self
+
     @cached_property
     def head(self) -> DefinitionHead | None:
         """The name that it would define."""

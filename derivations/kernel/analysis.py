@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from derivations import terms as t
-from derivations.kernel.closed_forms import AT_INFINITY, MOMENTS, TOTALS, Form, Rows
+from derivations.kernel.closed_forms import AT_INFINITY, MOMENTS, TOTALS, ClosedForm, Rows
 from derivations.kernel.polynomials import Refused, require
 from derivations.terms import Predicate, Statement, Symbol, Term, conditions, relate, substitute
 from derivations.terms.binding import value_at
@@ -144,7 +144,7 @@ def leibniz(total: t.Integral, by: Symbol) -> Lemma:
     return Lemma(relate(t.Derivative(total, by), "=", value))
 
 
-def _row(rows: Rows, name: str, x: Term, values: Sequence[Term], by: Slopes) -> Form:
+def _row(rows: Rows, name: str, x: Term, values: Sequence[Term], by: Slopes) -> ClosedForm:
     """Inside the needs each row is analytic, and may be differentiated under the sign."""
     require(all(n in range(rows[name][0]) for n, _ in by), "this parameter cannot be varied")
     require(not any("#" in s.name for term in values for s in term.free if type(s) is Symbol), "#")

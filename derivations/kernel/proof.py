@@ -476,12 +476,15 @@ class Proof(_Sealed):
 
     @_rule
     def symmetrise(self, fact: Fact, head: Head) -> Rewrite:
-        """From A(i, j) = A(j, i), write for A a head whose indices have no order."""
-        require(self._own(fact).signs == s.NIL and len(head.parameters) == 2, "not a symmetry")
-        pair = tuple(variables(fact.poly))
-        gap = subtract(single((head, pair)), single((head, pair[::-1])))
-        require(len(pair) == 2 and fact.poly in (gap, scale(gap, -1)), "not a symmetry")
-        twin = self.algebra.atom("symbol", head.parameters, (head,), symmetries=((1, 0),))
+        """From A(.., i, j) = A(.., j, i), write for A a head whose last indices have no order."""
+        count = len(head.parameters)
+        require(self._own(fact).signs == s.NIL and count >= 2, "not a symmetry")
+        own = next((atom[1] for m in fact.poly for atom, _ in m if atom[0] == head), ())
+        require(len(set(own)) == count, "not a symmetry")
+        swap = (*range(count - 2), count - 1, count - 2)
+        gap = subtract(single((head, own)), single((head, tuple(own[k] for k in swap))))
+        require(fact.poly in (gap, scale(gap, -1)), "not a symmetry")
+        twin = self.algebra.atom("symbol", head.parameters, (head,), symmetries=(swap,))
         return self._rewrite({head: single(twin)}, fact.uses)
 
     @_rule

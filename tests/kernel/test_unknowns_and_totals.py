@@ -318,3 +318,20 @@ def test_a_derivative_by_a_parameter_of_the_law_is_noticed():
     claim = eq(D(E(a * X), a), E(X))
     assert t.moves_a_law(claim, [t.distributed(X, "normal", a, 1)])
     assert not t.moves_a_law(claim, [t.distributed(X, "normal", b, 1), a > 0])
+
+
+def test_a_family_of_symmetric_matrices():
+    member, other = (opaque(r"\Sigma_{#1}", index, size=(n, n)) for index in (k, m))
+    symmetric = t.Property(member, "symmetric")
+    assert prove(eq(D(v.T * member**-1 * v, v), 2 * member**-1 * v), [symmetric])
+    assert not prove(eq(member * other, other * member), [symmetric], patient=False)
+
+
+def test_a_symmetry_of_some_members_is_none_of_the_family():
+    entry = opaque("a_{#1#2#3}", i, i, j), opaque("a_{#1#2#3}", i, j, i)
+    proof = Proof(eq(a, b), [eq(*entry)], {}, 10_000)
+    proof.assume(0)
+    (fact,) = proof.facts
+    for (((head, _), _),) in fact.poly:
+        with pytest.raises(Refused):
+            proof.symmetrise(fact, head)

@@ -200,7 +200,7 @@ class FactBase:
         self.eliminated.add(atom[0])
         if atom[0].kind == "symbol" and atom[0].symmetries:
             # What a symmetric matrix equals is symmetric, which nothing else will say.
-            swap = dict(zip(atom[1], atom[1][::-1], strict=True))
+            swap = dict(zip(atom[1][-2:], atom[1][:-3:-1], strict=True))
             self._keep(self.proof.combine([Part(fact), Part(fact, constant(-1), swap)]))
         if atom[0].kind == "inverse":
             # Once the inverse is gone, nothing else says what it was the inverse of.
@@ -242,9 +242,10 @@ class FactBase:
 
 
 def _asymmetric(poly: Poly) -> Head | None:
-    """The symbol A, if this is A(i, j) − A(j, i)."""
+    """The symbol A, or family, if this is A(.., i, j) − A(.., j, i)."""
     match sorted(poly):
-        case [(((head, (i, j)), 1),) as first, (((other, (k, m)), 1),) as second]:
-            is_swap = head == other and (i, j) == (m, k) and poly[first] + poly[second] == 0
-            return head if is_swap and head.kind == "symbol" and abs(poly[first]) == 1 else None
+        case [(((head, (*rest, i, j)), 1),) as first, (((other, swapped), 1),) as second]:
+            is_swap = head == other and swapped == (*rest, j, i) and poly[first] + poly[second] == 0
+            is_free = head.kind in ("symbol", "call") and len({*rest, i, j}) == len(swapped)
+            return head if is_swap and is_free and abs(poly[first]) == 1 else None
     return None

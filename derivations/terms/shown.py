@@ -4,16 +4,18 @@ from types import ModuleType
 from typing import Any
 
 
+def _printing() -> Any:
+    from derivations import printing
+
+    return printing
+
+
 class Shown:
     def latex(self: Any) -> str:
-        from derivations.printing import latex
-
-        return latex(self)
+        return str(_printing().latex(self))
 
     def __repr__(self: Any) -> str:
-        from derivations.printing import plain
-
-        return plain(self)
+        return str(_printing().plain(self))
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self.latex()}$"

@@ -31,7 +31,7 @@ def with_stray_rows(
         with suppress(DerivationsError):
             around = roles.between(known.names, first, second)
             row = roles.between(known.names, first, first).terms[1]
-            # A row that brings in a symbol of the page may only put a name for something, and take it back.
+            # A row with another symbol of the page may only put in a name, and take it back.
             new = unknowns_of(row) - unknowns_of(*around.terms)
             is_own = all(is_unheard_of(known, first, each) for each in new)
             # In a = 0 = c, the middle row is a condition.

@@ -107,11 +107,26 @@ class Claim:
         self.grounds = grounds = Grounds(self.assumed)
         general = None if self.context.premise else as_an_identity(claim, known.names.definitions)
         self._is_general = general is not None
-        if verdict := general or self._from(claim, []):
+        if general:
+            return general
+        choices = known.stated.grounds(claim, self.step)
+        # A search that fails is slow, and the one with more hypotheses covers the one with fewer.
+        is_brief = bool(choices) and bool(self.readings[0].doubts)
+        if verdict := self._from(claim, [], search=not is_brief):
             return verdict
-        for stated in known.stated.grounds(claim, self.step) if verdict.status != "error" else ():
+        for stated in choices if verdict.status != "error" else ():
             if more := self._from(claim, stated):
                 return more
+            is_spoilt = more.status == "error" or not more.message.startswith("found neither")
+            if (
+                is_brief
+                and verdict.status == "undecided"
+                and more.status != "refuted"
+                and is_spoilt
+            ):
+                is_brief = False
+                if verdict := self._from(claim, []):
+                    return verdict
             grounds.stated, grounds.is_respected = stated, more.status == "refuted"
             verdict = more if grounds.is_respected else verdict
         return verdict
@@ -162,12 +177,14 @@ class Claim:
         is_near = self.known.solving_under == formula.heading
         return [*before, *(self._stationary_for(claim) if is_said and is_near else [])]
 
-    def _from(self, claim: Statement, stated: list[Statement]) -> Verdict:
+    def _from(self, claim: Statement, stated: list[Statement], *, search: bool = True) -> Verdict:
         known, context, premise = self.known, self.context, self.context.premise
         assumed, stationary = [*self.assumed, *stated], self._stationary_for(claim)
         if not premise or (self.step.number and context.derivative):
             # Where a counterexample alone would show no slip, a long hunt for one is wasted.
-            return known.judge(claim, [*assumed, *stationary], refute=not self.readings[0].doubts)
+            return known.judge(
+                claim, [*assumed, *stationary], search=search, refute=not self.readings[0].doubts
+            )
         if premise.statement is None:
             verdict = known.judge(claim, [*assumed, *stationary])
             if verdict.status == "refuted":

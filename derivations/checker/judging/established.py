@@ -86,10 +86,15 @@ class Established:
         return [*self.assumed, *self.stationarity.conditions_for(claim)]
 
     def judge(
-        self, claim: Statement, hypotheses: Sequence[Statement], *, refute: bool = True
+        self,
+        claim: Statement,
+        hypotheses: Sequence[Statement],
+        *,
+        search: bool = True,
+        refute: bool = True,
     ) -> Verdict:
         usable = [each for each in self._lemmas if set(each.hypotheses) <= set(hypotheses)]
-        return judge(claim, hypotheses, usable, refute=refute)
+        return judge(claim, hypotheses, usable, search=search, refute=refute)
 
     def remember(self, verdict: Verdict) -> None:
         if verdict.theorem:

@@ -47,7 +47,7 @@ def temper(
         # No point can refute a step under an unknown operator, but a repair still shows its slip.
         if claim is None or reading.misreadings or _why_no_slip_shows(known, step, claim):
             return found
-        slip = _small_slip(claim, grounds)
+        slip = _small_slip(claim, replace(grounds, stated=[]))
         return replace(found, verdict="refuted", message=slip, code="small-slip") if slip else found
     if reading.misreadings:
         raise Unread(f"it fails as it is read, but {reading.misreadings[0]}")

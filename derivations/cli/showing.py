@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from derivations.algebra.signs import essential, is_evident
 from derivations.checker.findings import counterexample_text, printable
 from derivations.cli.terminal import paint, wrap
+from derivations.documents.declarations import MOMENTS_EXIST, is_finite_moment
 from derivations.printing import Notation, plain
 from derivations.record.derivation import Record
 from derivations.record.steps import Step
@@ -70,7 +71,9 @@ def result_lines(record: Record, notation: Notation | None = None) -> Iterator[s
 
 
 def _if(needs: Sequence[Statement], notation: Notation | None) -> str:
-    return "if " + " and ".join(plain(each, notation) for each in needs) if needs else ""
+    words = [plain(each, notation) for each in needs if not is_finite_moment(each)]
+    words += [MOMENTS_EXIST] * any(map(is_finite_moment, needs))
+    return "if " + " and ".join(words) if words else ""
 
 
 def _reason(step: Step, notation: Notation | None) -> str:

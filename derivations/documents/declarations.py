@@ -11,11 +11,16 @@ from derivations.printing.as_latex import LatexPrinter
 from derivations.printing.notation import shown_terms, written_names
 from derivations.record.steps import Step
 from derivations.terms import (
+    LAWS,
     ONE,
     SCALAR,
+    Call,
     Dimension,
+    Entry,
+    Expectation,
     Index,
     Named,
+    Predicate,
     Property,
     Statement,
     Symbol,
@@ -24,7 +29,10 @@ from derivations.terms import (
     subterms,
 )
 
+MOMENTS_EXIST = "the moments involved exist"
 _LONE_LETTER = re.compile(r"(?<!\S)([A-Za-z])(?=[.,;:]?(?:\s|$)|-th\b)")
+_CALL = re.compile(r"([^#]+)\(#1(?:, ?#\d+)*\)")
+_INDEPENDENCE = {"independent": "independent", "independent members": "independent", "iid": "iid"}
 _ENGLISH_WORDS = ("a", "A", "I")
 
 
@@ -34,6 +42,12 @@ def listed(items: Sequence[Prose]) -> Prose:
     for number, item in enumerate(items[1:], 2):
         words = (*words, " and " if number == len(items) else ", ", *item)
     return words
+
+
+def is_finite_moment(statement: Statement) -> bool:
+    """Each mean that is written has this condition, so one phrase stands for all."""
+    is_convergence = isinstance(statement, Predicate) and statement.name == "converges"
+    return is_convergence and isinstance(statement.terms[0], Expectation)
 
 
 class Declarations:
@@ -51,6 +65,7 @@ class Declarations:
             if len(name) == 1 and name not in _ENGLISH_WORDS
         }
         self._sets: dict[str, str] = {}
+        self._random: set[str] = set()
         self._sizes: set[str] = set()
         self._definitions: list[str] = []
         self._hypotheses: list[Statement] = []
@@ -78,7 +93,8 @@ class Declarations:
         """Declare what is new in these, and return the sentence that says so."""
         terms = [term for each in statements if each is not None for term in each.terms]
         parts = list(shown_terms(terms))
-        found = [part for part in (*parts, *subterms(*terms)) if isinstance(part, Symbol)]
+        hidden = [part for part in subterms(*terms) if any(part in term.free for term in terms)]
+        found = [part for part in (*parts, *hidden) if isinstance(part, Symbol)]
         wanted: dict[str, str] = {}
         unknowns: list[Symbol | Index] = [*found, *free_indices(*terms)]
         for unknown in dict.fromkeys(unknowns):
@@ -89,7 +105,15 @@ class Declarations:
                 self._sets[name] = space
                 members.setdefault(space, []).append(name)
         declared = [rf"{', '.join(group)} \in {space}" for space, group in members.items()]
+        for name, signature in self._signatures(terms).items():
+            if self._sets.get(name) != signature:
+                self._sets[name] = signature
+                declared.append(f"{name} : {signature}")
         self._pending += (f"let {each}" for each in declared)
+        drawn = dict.fromkeys(self.latex(symbol) for symbol in found if symbol.random)
+        random = [name for name in drawn if name not in self._random]
+        self._random.update(random)
+        self._pending += [f"random {', '.join(random)}"] if random else []
         sizes = [name for name in _sizes_in(parts) if name not in self._sizes]
         self._sizes.update(sizes)
         clauses: list[Prose] = []
@@ -98,19 +122,36 @@ class Declarations:
             clauses.append((*listed([(Maths(self.latex(Dimension(n))),) for n in sizes]), kind))
         if declared:
             clauses.append(listed([(Maths(each),) for each in declared]))
+        words: Prose = ("Let ", *clauses[0], ".") if clauses else ()
         if len(clauses) == 2:
-            return ("Let ", *clauses[0], ", and let ", *clauses[1], ".")
-        return ("Let ", *clauses[0], ".") if clauses else ()
+            words = ("Let ", *clauses[0], ", and let ", *clauses[1], ".")
+        if random:
+            verb = " are random." if len(random) > 1 else " is random."
+            words += (" Here " if words else "Here ", *listed([(Maths(n),) for n in random]), verb)
+        return words
+
+    def _signatures(self, terms: Sequence[Term]) -> dict[str, str]:
+        """Of each unknown function, by its name."""
+        found = {}
+        for call in subterms(*terms):
+            if isinstance(call, Call) and (label := _CALL.fullmatch(call.function.name)):
+                takes = r" \times ".join(self._space(each) for each in call.arguments)
+                name = names.to_latex(self.notation.name(label[1]))
+                found[name] = rf"{takes} \to {self._space(call)}"
+        return found
 
     def _set(self, unknown: Symbol | Index) -> str:
         printer = self.printer(unknown)
         if isinstance(unknown, Index):
             first, last = (printer.size(end).text for end in (unknown.first, unknown.last))
             return rf"\{{{first}, \dots, {last}\}}"
-        if unknown.shape == SCALAR:
+        return self._space(unknown)
+
+    def _space(self, term: Term) -> str:
+        if term.shape == SCALAR:
             return r"\mathbb{R}"
-        sizes = unknown.shape[:1] if unknown.shape[1] == ONE else unknown.shape
-        return r"\mathbb{R}^" + names.braced(printer.sizes(sizes))
+        sizes = term.shape[:1] if term.shape[1] == ONE else term.shape
+        return r"\mathbb{R}^" + names.braced(self.printer(term).sizes(sizes))
 
     def define(self, step: Step) -> None:
         if step.kind == "definition" and step.statement is not None:
@@ -124,6 +165,7 @@ class Declarations:
             self._pending = lines
             return ()
         if step.kind == "claim":
+            hypotheses = [each for each in hypotheses if _can_be_assumed(each)]
             if not set(self._hypotheses) <= set(hypotheses):
                 lines = [line for line in lines if line not in self._definitions]
                 lines += ["reset", *self._definitions]
@@ -133,13 +175,26 @@ class Declarations:
             self._hypotheses += missing
         elif step.kind != "definition":
             lines.append("given")
-            self._hypotheses.append(step.statement)
+            # A display in words is shown, but only a directive is sure to be read.
+            if not isinstance(step.statement, Predicate):
+                self._hypotheses.append(step.statement)
         return tuple(lines)
 
     def _assumption(self, statement: Statement) -> str:
         if isinstance(statement, Property):
             return f"assume {self.latex(statement.matrix)} is {statement.quality}"
+        if isinstance(statement, Predicate) and statement.name in _INDEPENDENCE:
+            subjects = statement.terms
+            if statement.name != "independent" and type(sample := subjects[0]) is Symbol:
+                subjects = (Entry(sample, Index("i", sample.shape[0]), None),)
+            listing = ", ".join(map(self.latex, subjects))
+            return f"assume {listing} are {_INDEPENDENCE[statement.name]}"
         return f"assume {self.latex(statement)}"
+
+
+def _can_be_assumed(statement: Statement) -> bool:
+    """That a total converges, or a function is smooth, a checker lists by itself."""
+    return not isinstance(statement, Predicate) or statement.name in (*LAWS, *_INDEPENDENCE)
 
 
 def _sizes_in(terms: Sequence[Term]) -> list[str]:

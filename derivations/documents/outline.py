@@ -8,7 +8,7 @@ from itertools import groupby
 
 from derivations.algebra.signs import essential, is_evident
 from derivations.documents import model
-from derivations.documents.declarations import Declarations, listed
+from derivations.documents.declarations import MOMENTS_EXIST, Declarations, is_finite_moment, listed
 from derivations.documents.model import DisplayLine, Document, Maths, Paragraph, Prose
 from derivations.printing import Notation
 from derivations.record.derivation import Record
@@ -108,6 +108,8 @@ class _Outliner:
             needs = _needs(step)
             known = {*self._stated, *step.in_force}
             new = [each for each in needs if not is_evident(each, known)]
+            if any(map(is_finite_moment, self._stated)):
+                new = [each for each in new if not is_finite_moment(each)]
             self._stated.update(new)
             if isinstance(step.statement, Property) and step.status == "proved":
                 self._stated.add(step.statement)
@@ -162,8 +164,11 @@ class _Outliner:
         return tuple(words)
 
     def conditions(self, statements: Iterable[Statement]) -> Prose:
-        items = []
-        for statement in dict.fromkeys(statements):
+        items: list[Prose] = []
+        for statement in sorted(dict.fromkeys(statements), key=is_finite_moment):
+            if is_finite_moment(statement):
+                items.append((MOMENTS_EXIST,))
+                continue
             indices = [self.prose((index,)) for index in free_indices(*statement.terms)]
             each = (" for each ", *listed(indices)) if indices else ()
             items.append((*self.prose((statement,)), *each))

@@ -18,7 +18,9 @@ def test_every_step_is_proved_again(name, form, tmp_path):
     report = checked(render(derivation, form), tmp_path / f"page.{form}")
     assert report.exit_status == 0, report
     kinds = [step.kind for step in derivation.steps if step.statement is not None]
-    assert report.summary["given"] == kinds.count("assumption") + kinds.count("cited")
+    # Independence is displayed in words, which are skipped, and a directive states it.
+    given = report.summary["given"] + report.summary["skipped"]
+    assert given == kinds.count("assumption") + kinds.count("cited")
     results = sum(result.statement is not None for result in derivation.results)
     assert report.summary["proved"] >= kinds.count("claim") + kinds.count("definition") + results
 

@@ -5,17 +5,23 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from derivations.authoring.claims import verify as verify
+    from derivations.authoring.constructors import Distributed as Distributed
     from derivations.authoring.constructors import Eq as Eq
+    from derivations.authoring.constructors import Independent as Independent
+    from derivations.authoring.constructors import Integral as Integral
     from derivations.authoring.constructors import Ne as Ne
     from derivations.authoring.constructors import Product as Product
     from derivations.authoring.constructors import Property as Property
     from derivations.authoring.constructors import Sum as Sum
     from derivations.authoring.constructors import at as at
     from derivations.authoring.constructors import block as block
+    from derivations.authoring.constructors import covariance as covariance
     from derivations.authoring.constructors import derivative as derivative
     from derivations.authoring.constructors import det as det
     from derivations.authoring.constructors import diag as diag
     from derivations.authoring.constructors import exp as exp
+    from derivations.authoring.constructors import expectation as expectation
+    from derivations.authoring.constructors import function as function
     from derivations.authoring.constructors import identity as identity
     from derivations.authoring.constructors import index as index
     from derivations.authoring.constructors import log as log
@@ -28,6 +34,7 @@ if TYPE_CHECKING:
     from derivations.authoring.constructors import sqrt as sqrt
     from derivations.authoring.constructors import stack as stack
     from derivations.authoring.constructors import trace as trace
+    from derivations.authoring.constructors import variance as variance
     from derivations.authoring.constructors import vector as vector
     from derivations.authoring.derivation import Derivation as Derivation
     from derivations.authoring.derivation import derivation as derivation
@@ -51,7 +58,8 @@ else:
         "authoring.claims": "verify",
         "authoring.constructors": (
             "Eq Ne Product Property Sum at block derivative det diag exp identity index "
-            "log matrix norm ones pi scalars sizes sqrt stack trace vector"
+            "log matrix norm ones pi scalars sizes sqrt stack trace vector "
+            "Distributed Independent Integral covariance expectation function variance"
         ),
         "authoring.derivation": "Derivation derivation",
         "authoring.functions.evaluating": "lambdify",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from derivations.authoring.context import Context, listed
 from derivations.prover import Verdict
@@ -20,11 +21,14 @@ def verify(claim: object, context: Iterable[object] = ()) -> Verdict:
     hypotheses = known.take(listed(context), about=[claim])
     if isinstance(claim, str):
         readings = known.readings(claim)
+        implied = {reading.value: reading.implied for reading in readings}
         verdict = judge_readings(
-            readings, lambda read: known.judge(read, [*hypotheses, *known.implied])
+            readings, lambda read: known.judge(read, [*hypotheses, *known.implied, *implied[read]])
         )
         if verdict.status == "refuted":
             require_no_doubt(readings[0])
+        if verdict and readings[0].listed:
+            return replace(verdict, message="; ".join(readings[0].listed))
         return verdict
     try:
         statement = known.statement(claim)

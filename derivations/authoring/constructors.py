@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, get_args
 
 from derivations import terms
 from derivations.algebra.names import put
 from derivations.printing.spelling import spelled
 from derivations.terms import ONE, DerivationsError, Index, Relation, Size, Symbol, Term, as_term
+from derivations.terms.binding import call_label
 
 pi = terms.Constant("pi")
 
@@ -18,19 +20,19 @@ def sizes(names: str) -> tuple[Term, ...]:
     return tuple(terms.Dimension(spelled(name)) for name in _words(names))
 
 
-def scalars(names: str) -> tuple[Symbol, ...]:
+def scalars(names: str, *, random: bool = False) -> tuple[Symbol, ...]:
     """Real numbers: `a, b = scalars("a beta_1")`."""
-    return tuple(Symbol(spelled(name)) for name in _words(names))
+    return tuple(Symbol(spelled(name), random=random) for name in _words(names))
 
 
-def vector(name: str, length: object) -> Symbol:
+def vector(name: str, length: object, *, random: bool = False) -> Symbol:
     """A column, whose entries are `x[i]`, counted from 1."""
-    return matrix(name, length, 1)
+    return matrix(name, length, 1, random=random)
 
 
-def matrix(name: str, rows: object, columns: object) -> Symbol:
+def matrix(name: str, rows: object, columns: object, *, random: bool = False) -> Symbol:
     """A matrix, with entries `X[i, j]`, rows `X[i, :]` and columns `X[:, j]`."""
-    return Symbol(spelled(name), (_size(rows), _size(columns)))
+    return Symbol(spelled(name), (_size(rows), _size(columns)), random)
 
 
 def index(name: str, last: object, *, first: object = 1) -> Index:
@@ -128,6 +130,85 @@ def at(body: object, values: Mapping[Any, object]) -> Term:
     if not all(isinstance(old, Symbol | Index) for old in given):
         raise DerivationsError("only a symbol or an index can be given a value")
     return put(as_term(body), given)
+
+
+def Integral(over: object, body: object, lower: object = None, upper: object = None) -> Term:
+    """A limit that is None is infinite. A vector runs over all of its space."""
+    variable = as_term(over)
+    if type(variable) is not Symbol or variable.random:
+        raise DerivationsError(
+            "the variable comes first, and is a symbol that is not random: Integral(x, x**2, 0, 1)"
+        )
+    return terms.integral(variable, body, terms.interval(lower, upper))
+
+
+def expectation(body: object, *, given: object = ()) -> Term:
+    """The mean. `given` is a random term to condition on, or a list of them."""
+    return terms.expectation(body, *_conditions(given))
+
+
+def variance(x: object, *, given: object = ()) -> Term:
+    """That of a column is its covariance matrix."""
+    return terms.variance(as_term(x), *_conditions(given))
+
+
+def covariance(x: object, y: object = None, *, given: object = ()) -> Term:
+    """E[(x − Ex)(y − Ey)ᵀ]. Without y, the covariance matrix of x."""
+    return terms.covariance(as_term(x), None if y is None else as_term(y), _conditions(given))
+
+
+def Independent(*variables: object, identical: bool = False) -> terms.Predicate:
+    """That they are mutually independent, or with one vector its entries: iid if `identical`."""
+    found = [*map(as_term, variables)]
+    if len(found) == 1 and (found[0].shape[0] != ONE or terms.free_indices(*found)):
+        return (terms.iid if identical else terms.independent_members)(found[0])
+    if identical:
+        raise DerivationsError("`identical` is for the entries of one random vector")
+    if terms.free_indices(*found):
+        raise DerivationsError("name whole vectors, as in Independent(x, y), and not their entries")
+    return terms.independent(*found)
+
+
+def Distributed(x: object, law: str, *parameters: object) -> terms.Predicate:
+    """`Distributed(x, "normal", mean, variance)`. A Gamma or exponential law takes the rate."""
+    return terms.distributed(as_term(x), law, *parameters)
+
+
+@dataclass(frozen=True)
+class UnknownFunction:
+    """Any smooth function with real values."""
+
+    name: str
+    entrywise: bool
+
+    def __call__(self, *arguments: object) -> Term:
+        found = [*map(as_term, arguments)]
+        if not found or (self.entrywise and len(found) > 1):
+            wanted = "one argument" if self.entrywise else "at least one argument"
+            raise DerivationsError(f"the function {self.name} takes {wanted}")
+        label = call_label(self.name, len(found))
+        if self.entrywise and found[0].shape != terms.SCALAR:
+            return terms.entrywise(self, found[0], label)
+        return terms.opaque(label, *found)
+
+    def prime(self, argument: object) -> Term:
+        """The derivative of a function of one number, at the argument."""
+        at = as_term(argument)
+        if at.shape != terms.SCALAR and not self.entrywise:
+            raise DerivationsError(f"for a gradient write derivative({self.name}(x), x)")
+        return terms.slope(self, at, label=call_label(f"{self.name}'", 1))
+
+
+def function(name: str, *, entrywise: bool = False) -> UnknownFunction:
+    """An unknown function. It gives a number, or if `entrywise` acts on each entry."""
+    return UnknownFunction(spelled(name), entrywise)
+
+
+def _conditions(given: object) -> list[Term]:
+    found = [*map(as_term, given if isinstance(given, list | tuple) else [given])]
+    if constants := [term for term in found if not term.random]:
+        raise DerivationsError(f"{constants[0]!r} is not random, so nothing is given by it")
+    return found
 
 
 def _words(names: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice, product
@@ -17,6 +18,7 @@ from derivations.terms import (
     Symbol,
     Term,
     as_term,
+    children,
     relate,
     subterms,
 )
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from derivations.readers.sympy import Translator
 
 MAX_EXAMPLES = 8
+_ON_LAWS = re.compile(r"\\sim\b|\sare (?:mutually )?(?:independent|iid|i\.i\.d)")
 
 
 def listed(items: object) -> list[object]:
@@ -45,6 +48,7 @@ def _is_sympy(value: object) -> bool:
 class Context:
     def __init__(self) -> None:
         self._meanings: dict[str, Term] = {}
+        self._is_random: dict[str, bool] = {}
         self._unseen: list[Term] = []
         """Terms whose names the reader of LaTeX has yet to learn."""
         self._declared: list[Statement] = []
@@ -104,6 +108,12 @@ class Context:
         return "_translator" in vars(self) and term in self._translator.narrower
 
     def learn(self, *terms: Term) -> None:
+        for symbol in (part for term in terms for part in term.free if isinstance(part, Symbol)):
+            if self._is_random.setdefault(symbol.name, symbol.random) != symbol.random:
+                raise DerivationsError(
+                    f"{symbol!r} is used both as random and as constant: say at its first use "
+                    "that it is random, or rename one of the two"
+                )
         self._unseen += terms
         for part in subterms(*terms):
             if isinstance(part, Symbol):
@@ -150,14 +160,24 @@ class Context:
         return term
 
     def _recall(self, *terms: Term) -> None:
-        for part in subterms(*terms):
-            if isinstance(part, Symbol | Dimension) and type(part.name) is not str:
-                self._translator.recall(part)
+        # By identity, since two SymPy symbols of one name make equal terms.
+        pending, seen = list(terms), set()
+        while pending:
+            if id(part := pending.pop(0)) not in seen:
+                seen.add(id(part))
+                pending += children(part)
+                if isinstance(part, Symbol | Dimension) and type(part.name) is not str:
+                    self._translator.recall(part)
 
     def readings(self, latex: str) -> list[Reading[Statement]]:
         return self._reader.readings(latex)
 
     def statement(self, value: object) -> Statement:
+        if isinstance(value, str) and _ON_LAWS.search(value):
+            first, *more = self._followed(value)
+            if more:
+                raise DerivationsError(f"`{value}` says several things: state one at a time")
+            return first
         if isinstance(value, str):
             return self._reader.statement(value)
         if _is_sympy(value):

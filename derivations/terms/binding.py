@@ -39,6 +39,11 @@ def opaque(label: str, *arguments: object, size: Shape = SCALAR, random: bool = 
     return t.Call(t.Unknown(label, size, random), tuple(map(as_term, arguments)))
 
 
+def call_label(name: str, count: int) -> str:
+    """Such as `f(#1, #2)`."""
+    return f"{name}({', '.join(f'#{k + 1}' for k in range(count))})"
+
+
 def entrywise(function: Map, argument: Term, label: str | None = None) -> Term:
     """A function of one number, put on each entry."""
     rows = argument.shape[0]

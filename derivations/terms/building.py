@@ -20,7 +20,8 @@ FOREIGN_READERS: dict[str, Callable[[object], Term]] = {}
 
 
 def package_of(value: object) -> str:
-    return type(value).__module__.partition(".")[0]
+    # The class that `sympy.Function("f")` makes has no module.
+    return next(filter(None, (kind.__module__ for kind in type(value).__mro__))).partition(".")[0]
 
 
 def as_term(value: object) -> Term:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 import sympy
-from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.core.function import AppliedUndef
 from sympy.matrices import expressions as matrices
 from sympy.matrices.expressions.applyfunc import ElementwiseApplyFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -21,6 +22,7 @@ from derivations.readers.sympy.assumptions import (
     require_real,
     sign_of_symbol,
 )
+from derivations.readers.sympy.laws import is_of_stats, law_of
 from derivations.terms import (
     ONE,
     DerivationsError,
@@ -33,6 +35,7 @@ from derivations.terms import (
     as_term,
     relate,
 )
+from derivations.terms.binding import call_label
 
 _FUNCTIONS: dict[Any, Any] = {function: name for name, function in SYMPY_FUNCTIONS.items()}
 _QUALITIES: dict[str, Quality] = {
@@ -46,6 +49,11 @@ _ONE_ARGUMENT = {
     matrices.Trace: terms.Trace,
     matrices.Determinant: terms.Determinant,
     matrices.DiagMatrix: terms.Diag,
+}
+_MOMENTS: dict[str, tuple[int, Callable[..., Term]]] = {
+    "Expectation": (1, terms.expectation),
+    "Variance": (1, terms.variance),
+    "Covariance": (2, terms.covariance),
 }
 
 
@@ -66,6 +74,10 @@ class Translator:
         self._ranges: dict[Any, tuple[Any, Any]] = {}
         self._axes: dict[tuple[str, int], tuple[Any, Any]] = {}
         self._bound: dict[Any, tuple[Index, int]] = {}
+        self._variables: dict[Any, Term] = {}
+        """Those of the integrals and series around the part that is being translated."""
+        self._drawn: list[Term] = []
+        """The random symbols with laws of their own, which SymPy takes to be independent."""
         self._loose: set[Any] = set()
         """The symbols in subscripts that no sum binds."""
 
@@ -79,7 +91,9 @@ class Translator:
 
     def recall(self, term: terms.Symbol | terms.Dimension) -> None:
         """Take up the assumptions of a symbol that became a term elsewhere, as in `term + x`."""
-        if isinstance(term.name, SympyName):
+        if isinstance(term.name, SympyName) and term.random:
+            self.term(term.name.original)
+        elif isinstance(term.name, SympyName):
             take = self._assumed if isinstance(term, terms.Symbol) else self._admit
             take(term, term.name.original)
 
@@ -105,8 +119,8 @@ class Translator:
                 self._survey(entry, ranges)
             return
         extents = list(getattr(part, "shape", None) or ()) if _has_shape(part) else []
-        if isinstance(part, ExprWithLimits):
-            limits = {limit[0]: tuple(limit[1:]) for limit in part.limits if len(limit) == 3}
+        if isinstance(part, sympy.Sum | sympy.Product):
+            limits = {limit[0]: tuple(limit[1:]) for limit in part.limits if limit[2] != sympy.oo}
             self._ranges.update(limits)
             ranges = ranges | limits
             extents = [end for ends in limits.values() for end in ends]
@@ -181,14 +195,14 @@ class Translator:
                 return 1 / self._term(part.base**-part.exp)
             case sympy.Pow() | sympy.MatPow():
                 return terms.Power(self._term(part.base), self._term(part.exp))
-            case sympy.Sum() | sympy.Product():
+            case sympy.Sum() | sympy.Product() | sympy.Integral():
                 return self._binder(part, list(part.limits))
             case sympy.Derivative():
                 if not all(count.is_Integer for _, count in part.variable_count):
                     raise DerivationsError(f"the order of {part} must be a number")
                 result = self._term(part.expr)
                 for variable in part.variables:
-                    result = terms.Derivative(result, self._term(variable))
+                    result = _derivative(result, self._term(variable))
                 return result
             case sympy.Subs():
                 values = zip(
@@ -197,7 +211,40 @@ class Translator:
                 return terms.substitute(self._term(part.expr), dict(values))
             case sympy.Function() if part.func in _FUNCTIONS and len(part.args) == 1:
                 return terms.Apply(_FUNCTIONS[part.func], self._term(part.args[0]))
+            case AppliedUndef():
+                if part.func._kwargs.keys() - {"real"} or part.is_real is False:
+                    raise DerivationsError(
+                        f"{part.func} must be any real function: state the rest as hypotheses"
+                    )
+                label = call_label(spelled(part.name), len(part.args))
+                return terms.opaque(label, *map(self._term, part.args))
+        if is_of_stats(part, "RandomSymbol"):
+            return self._random(part)
+        if moment := next((name for name in _MOMENTS if is_of_stats(part, name)), None):
+            count, build = _MOMENTS[moment]
+            if part.args[count:]:
+                raise DerivationsError(f"{part} has a condition: use `given=` of our own moments")
+            return build(*map(self._term, part.args))
         return self._matrix(part)
+
+    def _random(self, variable: Any) -> Term:
+        x = terms.Symbol(SympyName.of(variable), random=True)
+        is_new = x not in self._originals
+        # Without it, `X` and `X.symbol` would be two symbols that print alike.
+        self._unique(terms.Symbol(x.name), variable)
+        if variable.symbol.assumptions0.keys() - sympy.Symbol("x", real=True).assumptions0.keys():
+            raise DerivationsError(
+                f"state what {variable} satisfies as a hypothesis, not on its symbol"
+            )
+        require_real(variable.symbol)
+        if is_new and (law := law_of(variable, x, self._term)):
+            self._drawn.append(x)
+            self.hypotheses += law
+            if len(self._drawn) > 2:
+                self.hypotheses.remove(terms.independent(*self._drawn[:-1]))
+            if len(self._drawn) > 1:
+                self.hypotheses.append(terms.independent(*self._drawn))
+        return self._unique(x, variable)
 
     def _held(self, term: Term) -> Term:
         """A term inside a SymPy expression. The sums around it bind its indices by name."""
@@ -298,7 +345,11 @@ class Translator:
     def _binder(self, part: Any, limits: list[Any]) -> Term:
         if not limits:
             return self._term(part.function)
+        if len(limits[-1]) != 3:
+            raise DerivationsError(f"{part} needs both limits, as in Integral(f, (x, 0, 1))")
         symbol, low, high = limits[-1]
+        if isinstance(part, sympy.Integral) or (isinstance(part, sympy.Sum) and high == sympy.oo):
+            return self._total(part, limits)
         outer, (index, shift) = self._bound, self._index(symbol, low, high)
         self._bound = outer | {symbol: (index, shift)}
         try:
@@ -307,12 +358,35 @@ class Translator:
             self._bound = outer
         return (terms.Sum if isinstance(part, sympy.Sum) else terms.Product)(index, body)
 
+    def _total(self, part: Any, limits: list[Any]) -> Term:
+        """An integral or a series, whose variable is bound whatever it assumes of itself."""
+        symbol, low, high = limits[-1]
+        if symbol in self._bound or not symbol.is_Symbol:
+            raise DerivationsError(f"in {part}, give {symbol} a letter of its own")
+        ends = [
+            None if end == far else self._term(end)
+            for end, far in ((low, -sympy.oo), (high, sympy.oo))
+        ]
+        domain = (terms.interval if isinstance(part, sympy.Integral) else terms.integers)(*ends)
+        # A second symbol of that name may be free in the body.
+        others = [s for s in part.function.atoms(sympy.Symbol) - {symbol} if s.name == symbol.name]
+        if others:
+            raise DerivationsError(f"two different SymPy symbols are named {symbol}: rename one")
+        outer, variable = self._variables, terms.Symbol(spelled(symbol.name))
+        self._variables = outer | {symbol: variable}
+        try:
+            return terms.integral(variable, self._binder(part, limits[:-1]), domain)
+        finally:
+            self._variables = outer
+
     def _running(self, symbol: Any) -> tuple[Index, int] | None:
         if symbol in self._bound:
             return self._bound[symbol]
         return self._index(symbol, *self._ranges[symbol]) if symbol in self._ranges else None
 
     def _symbol(self, symbol: Any) -> Term:
+        if symbol in self._variables and symbol not in self._bound:
+            return self._variables[symbol]
         # Outside its sum, a letter keeps that range only if it also picks an entry there.
         is_index = symbol in self._bound or symbol in self._loose or isinstance(symbol, sympy.Idx)
         if is_index and (running := self._running(symbol)):
@@ -387,10 +461,24 @@ class Translator:
         return terms.Entry(symbol, places[0], places[1] if places[1:] else None)
 
 
+def _derivative(body: Term, variable: Term) -> Term:
+    """SymPy's chain rule differentiates by g(x), as if that were a symbol."""
+    if not isinstance(variable, terms.Call):
+        return terms.Derivative(body, variable)
+    u = terms.fresh_symbol(terms.Symbol("u"), body, variable)
+
+    def with_symbol(term: Term) -> Term:
+        return u if term == variable else terms.map_children(term, with_symbol)
+
+    if any(isinstance(part, terms.Derivative | terms.At) for part in terms.subterms(body)):
+        raise DerivationsError("a repeated derivative by a function's value needs sympy.Subs")
+    return terms.At(terms.Derivative(with_symbol(body), u), ((u, variable),))
+
+
 def _refuse_reversible_limits(inequality: Any) -> None:
     """SymPy negates a sum whose limits are reversed, which would turn an inequality round."""
     for binder in inequality.atoms(sympy.Sum, sympy.Product):
-        for index, low, high in binder.limits:
+        for index, low, high in (limit for limit in binder.limits if limit[2] != sympy.oo):
             count = high - low + 1
             least = {s: 1 + sympy.Dummy(nonnegative=True) for s in count.free_symbols}
             if not count.xreplace(least).expand().is_nonnegative:

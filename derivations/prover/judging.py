@@ -56,7 +56,9 @@ def judge(
     for thorough in (False, True) if search else (False,):
         theorem = None
         try:
-            if is_within_reach:
+            # An estimate of an integral refutes nothing, but shows that a search is in vain.
+            is_in_vain = refuter and not refuter.saw_hypotheses_hold and opinion() is False
+            if is_within_reach and not is_in_vain:
                 theorem = prove(claim, hypotheses, lemmas, search=thorough, patient=patient)
         except TooLarge as limit:
             message = f"found no counterexample, and no proof: {limit}"

@@ -19,6 +19,7 @@ _NORMAL_FORM_WORK = 300_000
 _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
 _MOST_KINKS = 4
+_ABSTRACT_SHARES = 4
 _FEW_PREMISES, _MANY_PREMISES = 5, 40
 
 
@@ -78,13 +79,20 @@ def _by_algebra(
     if premises and most == Effort.BRIEF:
         plans.insert(0, ([], Effort.GLANCE))
     splits = list(_splits([claim, *premises]))
+    # Among unknown functions and laws, what a short search misses a long one seldom finds.
+    shares = len(choices) * len(splits) * (1 if _is_plain(claim) else _ABSTRACT_SHARES)
     for split in splits:
         for given, effort in plans:
             # However many thorough attempts there are, together they cost as much as one.
-            work = max(effort // (len(choices) * len(splits)), min(effort, Effort.BRIEF))
+            work = max(effort // shares, min(effort, Effort.BRIEF))
             if proofs := _attempt(claim, given, split, effort, work):
                 return Theorem(proofs, [m for m in known if m.statement not in premises])
     return None
+
+
+def _is_plain(claim: Statement) -> bool:
+    abstract = t.Call | t.Scoped | t.Expectation
+    return not any(isinstance(term, abstract) for term in t.subterms(*claim.terms))
 
 
 def _by_analysis(claim: Statement, premises: Sequence[Statement]) -> Theorem | None:
@@ -167,7 +175,7 @@ def _gives_a_free_value(claim: Statement, premises: Sequence[Statement]) -> bool
     for side, other in (claim.terms, claim.terms[::-1]):
         whole = side.matrix if isinstance(side, t.Entry) else side
         name = whole.function if isinstance(whole, t.Call) else whole
-        if isinstance(name, t.Symbol | t.Unknown) and claim.sign == "=":
+        if isinstance(name, t.Symbol | t.Unknown):
             if not any(name in each.free for each in (other, *premises)):
                 return True
     return False

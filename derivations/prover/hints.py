@@ -18,7 +18,7 @@ from derivations.printing import plain
 from derivations.prover.edits import Kind, edits, summands
 from derivations.prover.points import Finder
 from derivations.prover.probing import ENOUGH_POINTS, Probe
-from derivations.prover.search import prove, relevant
+from derivations.prover.search import gives_a_free_value, prove, relevant
 from derivations.terms import SCALAR, DerivationsError, Property, Relation, Statement, Term
 
 if TYPE_CHECKING:
@@ -72,6 +72,9 @@ class _Guesser:
     def guesses(self) -> Iterator[Guess]:
         """Those that the numbers bear out, the most telling first."""
         claim = self.claim
+        is_equation = isinstance(claim, Relation) and claim.sign == "="
+        if is_equation and gives_a_free_value(claim, self.problem.given):
+            return
         if not any(self.probe.points(1)):
             return
         if isinstance(claim, Relation) and claim.sign == "=":

@@ -19,7 +19,7 @@ from derivations.prover.edits import Edit, Kind, Side, edits
 from derivations.prover.judging import spot_checked
 from derivations.prover.points import Finder
 from derivations.prover.probing import Probe
-from derivations.prover.search import identities, prove, relevant
+from derivations.prover.search import gives_a_free_value, identities, prove, relevant
 from derivations.prover.sites import sites
 from derivations.terms import DerivationsError, Relation, Statement
 
@@ -61,6 +61,8 @@ def repair(
     if t.moves_a_law(claim, hypotheses):
         return None
     given = relevant(claim, hypotheses)
+    if gives_a_free_value(claim, given):
+        return None
     with suppress(DerivationsError):
         for edit in islice(_likely(claim, given, untied), _MOST_PROOFS):
             theorem = prove(edit.statement, given, lemmas, patient=False)

@@ -32,5 +32,18 @@ def relevant(
     return [h for h in links if h in chosen]
 
 
+def gives_a_free_value(claim: Statement, premises: Sequence[Statement]) -> bool:
+    """Whether one side is an unknown of which neither the other side nor a premise speaks."""
+    if not isinstance(claim, t.Relation):
+        return False
+    for side, other in (claim.terms, claim.terms[::-1]):
+        whole = side.matrix if isinstance(side, t.Entry) else side
+        name = whole.function if isinstance(whole, t.Call) else whole
+        if isinstance(name, t.Symbol | t.Unknown):
+            if not any(name in each.free for each in (other, *premises)):
+                return True
+    return False
+
+
 def _links(statement: Statement) -> set[t.Free]:
     return {x for x in statement.free if isinstance(x, t.Symbol | t.Unknown)}

@@ -11,7 +11,7 @@ from derivations.kernel import Proof, Refused, Theorem, cases
 from derivations.kernel.polynomials import subtract
 from derivations.prover.search import analysis
 from derivations.prover.search.attempt import Effort, ProofAttempt
-from derivations.prover.search.relevance import relevant
+from derivations.prover.search.relevance import gives_a_free_value, relevant
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
 
@@ -41,7 +41,7 @@ def prove(
     if not search:
         return None
     premises = relevant(claim, hypotheses)
-    if _gives_a_free_value(claim, premises):
+    if gives_a_free_value(claim, premises):
         return None
     known = _usable(claim, premises, lemmas)
     theorem = (
@@ -166,19 +166,6 @@ class _Allowance:
             self._left += max(proof.algebra.work, 0)
             return Theorem([proof]) if is_proved else None
         return None
-
-
-def _gives_a_free_value(claim: Statement, premises: Sequence[Statement]) -> bool:
-    """Whether one side is an unknown of which neither the other side nor a premise speaks."""
-    if not isinstance(claim, t.Relation):
-        return False
-    for side, other in (claim.terms, claim.terms[::-1]):
-        whole = side.matrix if isinstance(side, t.Entry) else side
-        name = whole.function if isinstance(whole, t.Call) else whole
-        if isinstance(name, t.Symbol | t.Unknown):
-            if not any(name in each.free for each in (other, *premises)):
-                return True
-    return False
 
 
 def prove_at_a_glance(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:

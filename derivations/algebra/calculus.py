@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NoReturn
 
 from derivations.algebra.entries import pick, unit
 from derivations.algebra.matrices import matrix_derivative
+from derivations.algebra.members import carriers, is_kin, moved_to
 from derivations.algebra.monomials import Monomial, inverted, zero
 from derivations.algebra.names import holds, put
 from derivations.algebra.scalars import partials
@@ -57,6 +59,7 @@ from derivations.terms import (
     Term,
     Trace,
     Transpose,
+    Unknown,
     Variable,
     as_term,
     fresh_index,
@@ -73,9 +76,9 @@ def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
 
     The derivatives of the brackets that `hold` chooses are left standing.
     """
-    symbol = _varied(term, variable)
+    symbol = Derivative(term, variable).symbol
     if isinstance(variable, Entry) and term.shape == SCALAR and hold is nothing:
-        return tidy(pick(derivative(term, symbol), variable.row, variable.column))
+        return tidy(pick(derivative(term, variable.matrix), variable.row, variable.column))
     if hold is nothing and (found := matrix_derivative(term, variable)) is not None:
         return found
     probe = Symbol("d " + symbol.name, variable.shape)
@@ -91,8 +94,7 @@ def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
         is_jacobian = bracket.shape[1] == variable.shape[1] == ONE
         return Derivative(bracket, variable) * probe if is_jacobian else None
 
-    direction = _placed(variable, step) if isinstance(variable, Entry) else step
-    change = _Change({symbol: direction}, held).of(term)
+    change = _Change(_moving(variable, step), held).of(term)
     if variable.shape == SCALAR:
         return change
     return tidy(
@@ -100,14 +102,30 @@ def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
     )
 
 
-def _varied(term: Term, variable: Term) -> Symbol:
-    whole = Derivative(term, variable)
-    return whole.symbol if isinstance(whole.symbol, Symbol) else _no_rule(whole)
+def by_entry(term: Term, entry: Term) -> Term:
+    """The derivative of a scalar by a scalar, worked out in entries and never in matrices."""
+    return differential(term, _moving(entry, as_term(1)))
+
+
+def _moving(variable: Term, step: Term) -> dict[Term, Term]:
+    """The direction of a whole symbol or family in which only the variable moves."""
+    if isinstance(variable, Entry):
+        variable, step = variable.matrix, _placed(variable, step)
+    if not isinstance(variable, Call):
+        return {variable: step}
+    if not all(isinstance(place, Index) for place in variable.arguments):
+        _no_rule(variable)
+    own = [place for place in variable.arguments if isinstance(place, Index)]
+    others = [Index(f"#{k}", place.last, place.first) for k, place in enumerate(own)]
+    deltas = (Entry(Identity(a.last), a, b) for a, b in zip(others, own, strict=True))
+    return {Call(variable.function, tuple(others)): Mul((*deltas, step))}
 
 
 def by_chain_rule(term: Term, variable: Term) -> Term | None:
     """The derivative with the inner ones left standing: of linear brackets, or else of any."""
-    symbol = _varied(term, variable)
+    symbol = Derivative(term, variable).symbol
+    if not isinstance(symbol, Symbol):
+        return None
     for hold in (lambda bracket: is_affine(bracket, [symbol]), everything):
         held = derivative(term, variable, hold=hold)
         if any(isinstance(part, Derivative) for part in subterms(held)):
@@ -115,8 +133,8 @@ def by_chain_rule(term: Term, variable: Term) -> Term | None:
     return None
 
 
-def differential(term: Term, directions: Mapping[Symbol, Term]) -> Term:
-    """The rate at which the term changes as each symbol moves along its direction."""
+def differential(term: Term, directions: Mapping[Any, Term]) -> Term:
+    """The rate at which the term changes as each symbol or family moves along its direction."""
     return _Change(directions, lambda _: None).of(term)
 
 
@@ -139,11 +157,21 @@ def _placed(entry: Entry, value: Term) -> Term:
 
 @dataclass(frozen=True)
 class _Change:
-    directions: Mapping[Symbol, Term]
+    directions: Mapping[Term, Term]
     held: Callable[[Term], Term | None]
 
     def varies(self, term: Term) -> bool:
-        return holds(term, self.directions)
+        return holds(term, self._carriers)
+
+    @cached_property
+    def _carriers(self) -> set[Symbol | Unknown]:
+        return carriers(self.directions)
+
+    def _of_member(self, atom: Call) -> Term:
+        member = next((each for each in self.directions if is_kin(atom, each)), None)
+        if member is None or any(map(self.varies, atom.arguments)):
+            _no_rule(atom)
+        return moved_to(atom, member, self.directions[member])
 
     def of(self, term: Term) -> Term:
         if isinstance(term, Named) and self.varies(term):
@@ -200,7 +228,7 @@ def _no_rule(atom: Term, *_: object) -> NoReturn:
     raise DerivationsError(f"there is no rule here to differentiate {atom.latex()}")
 
 
-_ABSTRACT = Variable, Call, Integral, Operator, Expectation
+_ABSTRACT = Variable, Integral, Operator, Expectation
 _CONSTANTS = Number, Constant, Dimension, Index, Identity, Filled
 _CHANGES: Table[type[Term], Callable[[_Change, Any], Term]] = Table(
     "differentiation",
@@ -222,6 +250,7 @@ _CHANGES: Table[type[Term], Callable[[_Change, Any], Term]] = Table(
         Product: lambda d, t: t * d.of(Sum(t.index, Apply("log", t.body))),
         Derivative: lambda d, t: d.of(derivative(t.body, t.variable)),
         At: _Change._of_value_at,
+        Call: _Change._of_member,
         _ABSTRACT: lambda d, t: _no_rule(t),
     },
 )
@@ -291,7 +320,7 @@ _ADJOINTS: Table[type[Term], Callable[[Any, Symbol, Term], Term]] = Table(
         Block: _adjoint_block,
         # A differential is linear in the probe, so none of these holds it.
         (*_CONSTANTS, Power, Apply, Determinant, Norm, Product, Derivative, At): _no_rule,
-        _ABSTRACT: _no_rule,
+        (Call, *_ABSTRACT): _no_rule,
     },
 )
 

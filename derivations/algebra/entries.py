@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from derivations.algebra.names import meaning, put
 from derivations.terms import (
     ONE,
@@ -18,10 +20,13 @@ from derivations.terms import (
     Mul,
     Named,
     Neg,
+    Norm,
+    Power,
     Size,
     Stack,
     Sum,
     Term,
+    Trace,
     Transpose,
     as_term,
     fresh_index,
@@ -69,6 +74,8 @@ def lowered(term: Entry) -> Term | None:
             return inside(numerator) / denominator
         case Transpose(argument):
             return pick(argument, column, row).T
+        case Identity() if row is not None and row == column:
+            return as_term(1)
         case Filled(value, _):
             return as_term(value) if term.shape == SCALAR else Filled(value, term.shape)
         case Entry(inner, None, kept) if kept is not None:
@@ -88,6 +95,48 @@ def lowered(term: Entry) -> Term | None:
             chain[-1] = pick(chain[-1], None, column)
             return Mul(tuple(factor for run in (*scalars, chain) for factor in run))
     return None
+
+
+def in_entries(term: Term, wanted: Callable[[Term], bool]) -> Term:
+    """A scalar, with sums of entries for those of its matrix operations that are wanted."""
+
+    def total(size: Size, summand: Callable[[Index | None], Term], avoiding: Term) -> Term:
+        index = fresh_index(Index("j", size), avoiding)
+        return summand(None) if size == ONE else Sum(index, summand(index))
+
+    def squares(matrix: Term) -> Term:
+        def of_row(row: Term) -> Term:
+            return total(row.shape[1], lambda j: pick(row, None, j) ** 2, row)
+
+        return total(matrix.shape[0], lambda i: of_row(pick(matrix, i, None)), matrix)
+
+    def of_run(first: Term, *rest: Term) -> Term:
+        if not rest:
+            return first
+        return total(
+            first.shape[1], lambda j: Mul((pick(first, None, j), pick(Mul(rest), j, None))), term
+        )
+
+    match term:
+        case _ if not wanted(term):
+            return term
+        case Named(_, inner) | Transpose(inner):
+            pass
+        case Entry(Named(_, value), row, column):
+            inner = Entry(value, row, column)
+        case Entry() if (low := lowered(term)) is not None:
+            inner = low
+        case Power(Norm(matrix), exponent):
+            inner = squares(matrix) ** (exponent / 2)
+        case Norm(matrix):
+            inner = Apply("sqrt", squares(matrix))
+        case Trace(matrix):
+            inner = total(matrix.shape[0], lambda j: pick(matrix, j, j), matrix)
+        case Mul() if any(run[1:] for run in term.chains()):
+            inner = Mul(tuple(of_run(*run) for run in term.chains()))
+        case _:
+            return map_children(term, lambda t: in_entries(t, wanted) if t.shape == SCALAR else t)
+    return in_entries(inner, wanted)
 
 
 def stacked(index: Index, body: Term) -> Term | None:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import sympy
 
 from derivations.algebra.calculus import derivative
 from derivations.algebra.matrices import left_divided
+from derivations.algebra.members import as_symbol, carrier, with_symbol
 from derivations.algebra.monomials import (
     Monomial,
     assembled,
@@ -29,12 +31,11 @@ from derivations.algebra.tidying import (
     shared_scalars,
     tidy,
 )
+from derivations.prover import signs
 from derivations.terms import (
     ONE,
     SCALAR,
     Apply,
-    Constant,
-    Dimension,
     Identity,
     Index,
     Mul,
@@ -65,11 +66,11 @@ class ProposedStep(NamedTuple):
 class LinearForm:
     """Σ coefficient·unknown + constant."""
 
-    coefficients: dict[Symbol, Term]
+    coefficients: dict[Term, Term]
     constant: Term
 
 
-def linear_form(term: Term, unknowns: Sequence[Symbol]) -> LinearForm | None:
+def linear_form(term: Term, unknowns: Sequence[Term]) -> LinearForm | None:
     """None unless the term is a scalar or a column, and linear in scalars and columns."""
     if any(part.shape[1] != ONE for part in (term, *unknowns)):
         return None
@@ -91,11 +92,10 @@ def cleared(term: Term, hypotheses: Sequence[Statement]) -> Term:
     parts = monomials(term)
     if not parts:
         return term
-    known = [h.terms[0] for h in hypotheses if is_compared_with_zero(h, "<", ">", "!=")]
     safe = tuple(
         (base, exponent)
         for base, exponent in shared_scalars(parts).powers
-        if exponent < 0 or base in known or isinstance(base, Dimension | Constant) or _is_exp(base)
+        if exponent < 0 or _is_not_zero(base, hypotheses)
     )
     divisor = Monomial(content(parts) * (1 if parts[0].number > 0 else -1), safe)
     parts = [part * divisor**-1 for part in parts]
@@ -106,8 +106,9 @@ def cleared(term: Term, hypotheses: Sequence[Statement]) -> Term:
     return tidy(assembled(parts))
 
 
-def _is_exp(term: Term) -> bool:
-    return isinstance(term, Apply) and term.function == "exp"
+def _is_not_zero(factor: Term, hypotheses: Sequence[Statement]) -> bool:
+    bounds = [h for h in hypotheses if is_compared_with_zero(h, "<", ">", "!=")]
+    return signs.is_evident(relate(factor, "!=", 0), [h for h in bounds if h.terms[0] == factor])
 
 
 def one_side(equation: Relation, unknowns: Sequence[Symbol], given: Sequence[Statement]) -> Term:
@@ -125,10 +126,30 @@ def collected(
     return next(iter(_for_column(form, unknown, hypotheses)), None) if form and is_system else None
 
 
+def _for_member(
+    equation: Relation, member: Term, hypotheses: Sequence[Statement]
+) -> list[ProposedStep]:
+    """Where the equation holds no other member of the family."""
+    symbol, standing = as_symbol(member), partial(with_symbol, member=member)
+    if carrier(member) in (own := equation.map(standing)).free:
+        return []
+
+    def back(term: Term) -> Term:
+        return put(term, {symbol: member})
+
+    lines = [
+        ProposedStep(statement.map(back), tuple(member if w == symbol else w for w in wording))
+        for statement, wording in isolated(own, symbol, [h.map(standing) for h in hypotheses])
+    ]
+    return lines[1:] if lines[1:] and lines[0].statement == equation else lines
+
+
 def isolated(
-    equation: Relation, unknown: Symbol, hypotheses: Sequence[Statement]
+    equation: Relation, unknown: Term, hypotheses: Sequence[Statement]
 ) -> list[ProposedStep]:
     """Lines that end in `unknown = value`. There are none unless one closed form is found."""
+    if not isinstance(unknown, Symbol):
+        return _for_member(equation, unknown, hypotheses)
     term = one_side(equation, [unknown], hypotheses)
     if term.shape == unknown.shape == SCALAR:
         known = [*hypotheses, *conditions(equation)]
@@ -155,6 +176,9 @@ def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[Pro
         return opens(part) or any(not (p.powers or p.chain) for p in summands)
 
     split = tidy(_separated(term, opens), splits)
+    # Σyᵢ + Σ(mᵢ − yᵢ) is Σmᵢ, once all is split.
+    whole = tidy(split, lambda part: isinstance(part, Sum) or opens(part))
+    split = whole if whole != split and _count_sums(whole) <= _count_sums(split) else split
     atoms = Atoms(opens, positive)
     expression, symbol = atoms.expression(split), atoms.symbol(unknown)
     if any(opens(atom) for atom in atoms.terms.values() if atom != unknown):
@@ -170,6 +194,10 @@ def _for_scalar(term: Term, unknown: Term, positive: Sequence[Term]) -> list[Pro
     opening = ProposedStep(relate(split, "=", 0), (f"{how}, and drop any common factor.",))
     solution = ProposedStep(relate(unknown, "=", values[0]), ("Solve for ", unknown, "."))
     return [solution] if split == term else [opening, solution]
+
+
+def _count_sums(term: Term) -> int:
+    return sum(isinstance(part, Sum) for part in subterms(term))
 
 
 def _separated(term: Term, opens: Opens) -> Term:
@@ -241,11 +269,19 @@ def _upright(root: Any) -> Any:
 def _for_column(
     form: LinearForm, unknown: Symbol, hypotheses: Sequence[Statement]
 ) -> list[ProposedStep]:
-    left, right = (
-        symmetrised(in_matrix_notation(side), hypotheses)
-        for side in (form.coefficients[unknown], -form.constant)
-    )
+    sides = _as_system(form.coefficients[unknown], -form.constant)
+    left, right = (symmetrised(side, hypotheses) for side in sides)
     return _divided(left, unknown, Identity(ONE), right)
+
+
+def _is_scaling(matrix: Term) -> bool:
+    return all(isinstance(link, Identity) for part in monomials(matrix) for link in part.chain)
+
+
+def _as_system(left: Term, right: Term) -> tuple[Term, Term]:
+    """In matrix notation, unless the solution is an average, which reads better as a sum."""
+    left = in_matrix_notation(left)
+    return left, tidy(right) if _is_scaling(left) else in_matrix_notation(right)
 
 
 def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[ProposedStep]:
@@ -260,7 +296,7 @@ def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[Prop
         left, right = assembled(positive_first([-part for part in expanded])), tidy(-right)
     right = assembled(positive_first(monomials(right)), right.shape)
     outer = [] if isinstance(after, Identity) else [after]
-    is_scaled = not outer and all(isinstance(link, Identity) for p in parts for link in p.chain)
+    is_scaled = not outer and _is_scaling(left)
     if is_scaled:
         left = assembled([part.scalar for part in monomials(left)])
     product, value = left * unknown, left_divided(left, right)
@@ -309,8 +345,8 @@ def _for_matrix(term: Term, unknown: Symbol, hypotheses: Sequence[Statement]) ->
         lefts = [Monomial(chain=lefts[0].chain)]
     else:
         return []
-    right = in_matrix_notation(assembled(rest, term.shape))
-    return _divided(in_matrix_notation(assembled(lefts)), unknown, assembled(afters), right)
+    left, right = _as_system(assembled(lefts), assembled(rest, term.shape))
+    return _divided(left, unknown, assembled(afters), right)
 
 
 def _entry_by_entry(term: Term, unknown: Symbol) -> list[ProposedStep]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
 
-from derivations.terms import Named, Term, children, map_children, substitute, subterms
+from derivations.terms import Named, Term, Unknown, children, map_children, substitute, subterms
 
 
 def rewritten(term: Term, rule: Callable[[Term], Term | None]) -> Term:
@@ -21,12 +21,12 @@ def unfolded(term: Term, wanted: Callable[[Named], bool]) -> Term:
     return rewritten(term, rule)
 
 
-def holds(term: Term, parts: Collection[Term]) -> bool:
+def holds(term: Term, parts: Collection[Term | Unknown]) -> bool:
     """Whether one of these symbols or indices is free in the term."""
     return not term.free.isdisjoint(parts)
 
 
-def exposed(term: Term, symbols: Collection[Term]) -> Term:
+def exposed(term: Term, symbols: Collection[Term | Unknown]) -> Term:
     """The term with every name that depends on the symbols written out."""
     return unfolded(term, lambda name: holds(name, symbols))
 

@@ -15,6 +15,7 @@ from derivations.printing.as_sympy import SYMPY_FUNCTIONS
 from derivations.terms import (
     Add,
     Apply,
+    Constant,
     DerivationsError,
     Dimension,
     Mul,
@@ -22,6 +23,7 @@ from derivations.terms import (
     Power,
     Term,
     as_term,
+    constant_value,
 )
 
 MAX_CRAMER_ATOMS = 4
@@ -67,6 +69,8 @@ class Atoms:
 
     def _base(self, base: Term) -> Any:
         match base:
+            case Apply("gamma", argument) if constant_value(argument) is not None:
+                return self.symbol(base)
             case Apply(function, argument):
                 return SYMPY_FUNCTIONS[function](self._whole(argument))
             case Power(inner, exponent):
@@ -96,6 +100,8 @@ class Atoms:
             return self.terms[expression]
         if expression.is_Rational:
             return as_term(Fraction(expression.p, expression.q))
+        if expression is sympy.pi:
+            return Constant("pi")
         if expression is sympy.E:
             return Apply("exp", as_term(1))
         if expression.is_Add and -expression in self._brackets:
@@ -108,6 +114,8 @@ class Atoms:
             return Mul(tuple(parts))
         if expression.is_Pow:
             return Power(*parts)
+        if expression.func is sympy.polygamma and expression.args[0] == 0:
+            return Apply("digamma", parts[1])
         if expression.func is sympy.sign:
             return parts[0] / abs(parts[0])
         for name, function in SYMPY_FUNCTIONS.items():

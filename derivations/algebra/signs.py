@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 
 from derivations.algebra.monomials import Monomial
 from derivations.algebra.simplifying import simplified
@@ -15,13 +16,17 @@ from derivations.terms import (
     Constant,
     Determinant,
     Dimension,
+    Entry,
+    Index,
     Property,
     Relation,
     Statement,
     Term,
     conditions,
     expand_names,
+    free_indices,
     relate,
+    substitute,
     subterms,
 )
 
@@ -96,4 +101,11 @@ def essential(needs: Iterable[Statement]) -> tuple[Statement, ...]:
 
 @lru_cache(maxsize=1024)
 def _spelled_out(statement: Statement) -> Statement:
-    return plainer(statement.map(expand_names))
+    """The same whichever letters its indices have, and whichever way an entry is picked."""
+    neutral: dict[Term, Term] = {}
+    for index in free_indices(*statement.terms):
+        free = (Index(f"#{k}", index.last, index.first) for k in count())
+        neutral[index] = next(each for each in free if each not in neutral.values())
+    statement = statement.map(lambda side: substitute(expand_names(side), neutral))
+    is_entry = isinstance(statement.terms[0], Entry)
+    return plainer(statement.map(tidy) if is_entry else statement)

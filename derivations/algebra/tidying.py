@@ -19,7 +19,7 @@ from derivations.algebra.monomials import (
     is_symmetric,
     merged,
 )
-from derivations.algebra.names import length
+from derivations.algebra.names import length, put
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -60,6 +60,7 @@ from derivations.terms import (
     constant_value,
     map_children,
     size_term,
+    subterms,
 )
 from derivations.terms.table import Table
 
@@ -116,7 +117,36 @@ def _of_function(term: Apply, opens: Opens) -> Sequence[Monomial]:
     return _raised(term.argument, Fraction(1, 2), opens) if is_root else _evaluated(term)
 
 
+def _other_place(delta: Term, index: Index) -> Term | None:
+    """k, where the term is δ of the index and of a k with the same range."""
+    if isinstance(delta, Entry) and isinstance(delta.matrix, Identity):
+        for own, other in ((delta.row, delta.column), (delta.column, delta.row)):
+            if own == index != other and isinstance(other, Index):
+                return other if (other.first, other.last) == (index.first, index.last) else None
+    return None
+
+
+def _contracted(term: Sum, opens: Opens) -> Sequence[Monomial]:
+    """A δ leaves one term of the sum."""
+
+    def has_delta(part: Term) -> bool:
+        return any(_other_place(inner, term.index) for inner in subterms(part))
+
+    found: list[Monomial] = []
+    for part in monomials(term.body, lambda part: opens(part) or has_delta(part)):
+        for delta, _ in part.powers:
+            if other := _other_place(delta, term.index):
+                rest = replace(part, powers=tuple(p for p in part.powers if p[0] != delta))
+                found += monomials(put(rest.term(), {term.index: other}), opens)
+                break
+        else:
+            found += _summed(term.index, part)
+    return merged(found)
+
+
 def _of_sum(term: Sum, opens: Opens) -> Sequence[Monomial]:
+    if any(_other_place(part, term.index) for part in subterms(term.body)):
+        return _contracted(term, opens)
     parts = monomials(term.body, opens)
     parts = parts if opens(term) or len(parts) < 2 else [factored(parts)]
     return merged(found for part in parts for found in _summed(term.index, part))

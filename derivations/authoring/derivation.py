@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -32,6 +33,7 @@ from derivations.terms import (
     Symbol,
     Term,
     free_indices,
+    free_symbols,
     relate,
     subterms,
 )
@@ -90,7 +92,8 @@ class Derivation(Ledger):
         return self._assume(assumed, _wording(reason), label)
 
     def _assume(self, assumed: Statement, wording: Wording, label: str | None = None) -> Step:
-        step = self._record(self._step("assumption", assumed, wording, label))
+        step = self._step("assumption", assumed, wording, label)
+        step = self._record(replace(step, is_first_order=assumed in self._stationary))
         self._hypotheses.append(assumed)
         return step
 
@@ -223,13 +226,37 @@ class Derivation(Ledger):
             raise DerivationsError(f"{plain(old)} does not occur in {plain(target)}")
         return self.claim(result, reason or ("Substitute for ", old, "."), label=label)
 
-    def conclude(self, *steps: Step) -> None:
-        """Name the results. Those of the form `symbol = value` are what `lambdify` computes."""
-        self.results = tuple(self._result(self._own(step)) for step in steps)
+    def conclude(self, *steps: Step | Named) -> None:
+        """Name the results: steps, or defined names. `lambdify` computes each `symbol = value`."""
+        own = [self._definition_of(s) if isinstance(s, Named) else self._own(s) for s in steps]
+        self.results = tuple(map(self._result, own))
         if any(solved_for(result.statement) for result in self.results):
-            self._solved = {u: r for u, r in self._solved.items() if _needs(steps, u)}
+            self._solved = {u: r for u, r in self._solved.items() if _needs(own, u)}
         for result in self.results:
             self._note_solution(result)
+        # Beside a solution, a definition must not make the solver ask for more data.
+        known = {*self.solutions, *free_symbols(*self.solutions.values())}
+        for result in self.results:
+            name = result.step.left if result.step.kind == "definition" else None
+            if isinstance(name, Named) and not name.parts:
+                is_worked = not any(isinstance(part, Derivative) for part in subterms(name))
+                if is_worked and (not known or known >= {*free_symbols(name)}):
+                    self._note_solution(result, Symbol(name.label, name.shape))
+
+    def _definition_of(self, name: Named) -> Step:
+        for step in self.steps:
+            if step.kind == "definition" and step.left == name:
+                return step
+        raise DerivationsError(f"{self.name} does not define {plain(name)}")
+
+    def _fail(self, error: Exception) -> None:
+        """End with a step that says what stopped the author's function, and where."""
+        frames = traceback.extract_tb(error.__traceback__)
+        frames = frames[1:] or frames
+        line = [frame.lineno for frame in frames if frame.filename == frames[0].filename][-1]
+        kind = "" if isinstance(error, DerivationsError) else f"{type(error).__name__}: "
+        step = self._step("claim", None, (f"Stopped at line {line}.",), None)
+        self.steps += (replace(step, verdict=Verdict("error", None, f"{kind}{error}")),)
 
     def _own(self, step: Step) -> Step:
         if not any(step is own for own in self.steps):
@@ -237,7 +264,7 @@ class Derivation(Ledger):
         return step
 
 
-def _needs(steps: Sequence[Step], unknown: Symbol) -> bool:
+def _needs(steps: Sequence[Step], unknown: Term) -> bool:
     return any(solved_for(step.conclusion) and unknown in step.right.free for step in steps)
 
 
@@ -250,7 +277,9 @@ def _wording(reason: Reason) -> Wording:
     return tuple(part for part in parts if not isinstance(part, str) or part)
 
 
-def derivation(write: Callable[[Derivation], Step | Sequence[Step] | None]) -> Derivation:
+def derivation(
+    write: Callable[[Derivation], Step | Named | Sequence[Step | Named] | None],
+) -> Derivation:
     """Run a function that writes a derivation and returns its results.
 
     The docstring's first line is the title, and the rest the description.
@@ -258,19 +287,19 @@ def derivation(write: Callable[[Derivation], Step | Sequence[Step] | None]) -> D
     title, _, description = (inspect.getdoc(write) or "").partition("\n")
     made = Derivation(write.__name__, title.removesuffix("."), description.strip())
     try:
-        results = write(made)
-    except StepError as error:
-        if _collected.get() is None or error.step not in made.steps:
+        if (results := write(made)) is not None:
+            made.conclude(*(results if isinstance(results, Sequence) else [results]))
+    except Exception as error:
+        if _collected.get() is None:
             raise
-        return made
-    if results is not None:
-        made.conclude(*(results if isinstance(results, Sequence) else [results]))
+        if not (isinstance(error, StepError) and error.step in made.steps):
+            made._fail(error)
     return made
 
 
 @contextmanager
 def collecting() -> Iterator[list[Derivation]]:
-    """Gather the derivations that are made. A false step then only ends its own function."""
+    """Gather the derivations that are made. A fault then only ends its own function."""
     found: list[Derivation] = []
     token = _collected.set(found)
     try:

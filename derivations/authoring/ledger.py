@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, count
 
+from derivations.algebra.members import carriers
 from derivations.algebra.monomials import zero
 from derivations.algebra.signs import essential, plainer
 from derivations.authoring.context import Context
@@ -25,7 +26,6 @@ from derivations.terms import (
     Statement,
     Symbol,
     Term,
-    free_symbols,
 )
 
 LABEL_WORDS = 5
@@ -41,7 +41,7 @@ class Ledger(Outputs):
         self._grounds: dict[Statement, tuple[Statement, ...]] = {}
         """Conditions that were proved, each with the hypotheses that stand in its place."""
         self._proved: dict[tuple[Statement, ...], Verdict] = {}
-        self._solved: dict[Symbol, Result] = {}
+        self._solved: dict[Term, Result] = {}
 
     @contextmanager
     def section(self, heading: str = "") -> Iterator[None]:
@@ -125,11 +125,15 @@ class Ledger(Outputs):
             warnings.warn(f"{what} is undecided:{shown}\n{step.verdict}", stacklevel=3)
         return step
 
-    def _result(self, step: Step) -> Result:
+    def _chain(self, step: Step) -> list[Step]:
+        """The steps of a = b = c, given the last."""
         links = [step]
         while links[0].continues:
             links.insert(0, self.steps[self.steps.index(links[0]) - 1])
-        verdicts = [link.verdict for link in links if link.verdict is not None]
+        return links
+
+    def _result(self, step: Step) -> Result:
+        verdicts = [link.verdict for link in self._chain(step) if link.verdict is not None]
         if len(verdicts) > 1 and all(verdicts) and solved_for(step.conclusion):
             # What only a middle link needs is no condition of the whole.
             whole = self._judge(step._relation, step.in_force)
@@ -143,9 +147,10 @@ class Ledger(Outputs):
         grounds = (self._grounds.get(plainer(need), (need,)) for need in needs)
         return essential(chain.from_iterable(grounds))
 
-    def _note_solution(self, result: Result) -> None:
-        unknown = solved_for(result.statement)
-        if unknown is None or result.step.kind != "claim":
+    def _note_solution(self, result: Result, unknown: Term | None = None) -> None:
+        """The unknown need be given only where it is no symbol on the left of a claim."""
+        unknown = unknown or (solved_for(result.statement) if result.step.kind == "claim" else None)
+        if unknown is None:
             return
         self._solved[unknown] = result
         self.solutions = _in_order({u: r.step.right for u, r in self._solved.items()})
@@ -155,7 +160,7 @@ class Ledger(Outputs):
     def _is_solved(self, statement: Statement) -> bool:
         """Whether it is one of the equations that the solutions come from."""
         is_equation = isinstance(statement, Relation) and statement.sign == "="
-        return is_equation and not statement.free.isdisjoint(self._solved)
+        return is_equation and not statement.free.isdisjoint(carriers(self._solved))
 
 
 def slug(text: str) -> str:
@@ -171,12 +176,12 @@ def solved_for(statement: Statement | None) -> Symbol | None:
     return None
 
 
-def _in_order(values: dict[Symbol, Term]) -> dict[Symbol, Term]:
+def _in_order(values: dict[Term, Term]) -> dict[Term, Term]:
     """Each after those that it needs. Values that need each other solve nothing."""
-    ordered: dict[Symbol, Term] = {}
+    ordered: dict[Term, Term] = {}
     for _ in values:
         for unknown, value in values.items():
-            if all(need in ordered or need not in values for need in free_symbols(value)):
+            if value.free & carriers(values) <= carriers(ordered):
                 ordered[unknown] = value
     return ordered if len(ordered) == len(values) else {}
 

@@ -27,7 +27,9 @@ _SUFFIXES = {"text": ".txt", "tex": ".tex", "md": ".md", "html": ".html", "py": 
 @click.option("--let", multiple=True, metavar="SHAPE", help=r"Such as 'y \in \mathbb{R}^n'.")
 @click.option("--define", multiple=True, metavar="EQUATION", help="Such as 'r_i = y_i - b x_i'.")
 @click.option("--assume", multiple=True, metavar="HYPOTHESIS", help=r"Such as '\lambda > 0'.")
-@click.option("--subject-to", multiple=True, metavar="EQUATION", help="A linear constraint.")
+@click.option("--subject-to", multiple=True, metavar="EQUATION", help="A constraint.")
+@click.option("--maximize", is_flag=True, help="Look for a maximum.")
+@click.option("--title", default="", help="The title of the page.")
 @click.option("--name", default="derived", show_default=True, help="Used in labels and file names.")
 @click.option(
     "--format",
@@ -50,6 +52,8 @@ def derive(
     define: tuple[str, ...],
     assume: tuple[str, ...],
     subject_to: tuple[str, ...],
+    maximize: bool,
+    title: str,
     name: str,
     form: str | None,
     out: Path | None,
@@ -69,7 +73,7 @@ def derive(
     directives = {"let": let, "define": define, "assume": assume}
     context = [f"{word} {text}" for word, texts in directives.items() for text in texts]
     record = optimize.derive(
-        loss, wrt=list(wrt), context=context, subject_to=list(subject_to), name=name
+        loss, wrt, context, subject_to, name=name, title=title, maximize=maximize
     )
     by_suffix = {suffix: key for key, suffix in _SUFFIXES.items()}
     form = form or by_suffix.get(out.suffix.lower() if out else "", "text")

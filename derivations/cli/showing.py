@@ -21,7 +21,7 @@ def derivation_lines(record: Record, notation: Notation | None = None) -> Iterat
     for paragraph in filter(None, record.description.split("\n\n")):
         yield from wrap(printable(paragraph), 2)
     section = None
-    for step in record.steps:
+    for step in record.shown_steps:
         if step.section != section:
             section = step.section
             yield from ["", paint(f"  {printable(section)}", "title")] if section else [""]

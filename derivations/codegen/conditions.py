@@ -7,10 +7,17 @@ from collections.abc import Iterable, Mapping
 from derivations import terms
 from derivations.algebra.names import meaning
 from derivations.codegen.vectorising import Vectoriser, diagonal
-from derivations.terms import ONE, SCALAR, Property, Statement, Symbol, Term, constant_value, relate
+from derivations.terms import ONE, SCALAR, Property, Statement, Term, constant_value, relate
+
+Testable = terms.Relation | Property
 
 
-def delicate(statements: Iterable[Statement], solutions: Mapping[Symbol, Term]) -> set[Term]:
+def testable(statements: Iterable[Statement]) -> list[Testable]:
+    """Data cannot show such things as independence."""
+    return [each for each in statements if not isinstance(each, terms.Predicate)]
+
+
+def delicate(statements: Iterable[Testable], solutions: Mapping[Term, Term]) -> set[Term]:
     """The parts of what must not be zero, where rounding error could hide that it is."""
     sides = [
         side
@@ -23,7 +30,7 @@ def delicate(statements: Iterable[Statement], solutions: Mapping[Symbol, Term]) 
     return set(terms.subterms(*sides))
 
 
-def truth_code(statement: Statement, vectoriser: Vectoriser) -> str:
+def truth_code(statement: Testable, vectoriser: Vectoriser) -> str:
     """An expression for truth values, all of which are true where the statement holds."""
     if isinstance(statement, terms.Predicate):
         raise terms.DerivationsError(f"code cannot test whether {statement.latex()}")

@@ -5,23 +5,23 @@ from __future__ import annotations
 from functools import partial
 
 from derivations import terms
-from derivations.algebra.names import put, rewritten, unfolded
+from derivations.algebra.members import carrier, carriers, degree_in, with_values
+from derivations.algebra.names import rewritten, unfolded
 from derivations.codegen.vectorising import has_derivative
 from derivations.prover.signs import is_evident
 from derivations.record.derivation import Record
 from derivations.record.steps import Step
 from derivations.terms import Relation, Statement, Term, relate
-from derivations.terms.degree import is_affine
 
 
 def to_put_back(record: Record) -> list[Relation]:
     """A proof shows that they imply the closed form. Squaring, for one, does not go back."""
     unknowns = record.solutions.keys()
-    solving = solving_steps(record)
+    moving, solving = carriers(unknowns), solving_steps(record)
     equations = [
         each
         for each in dict.fromkeys(each for step in solving for each in step.in_force)
-        if isinstance(each, Relation) and each.sign == "=" and not each.free.isdisjoint(unknowns)
+        if isinstance(each, Relation) and each.sign == "=" and not each.free.isdisjoint(moving)
     ]
     worked: dict[Term, Term] = {
         said.left: said.right
@@ -40,7 +40,7 @@ def to_put_back(record: Record) -> list[Relation]:
         str(each.left.shape) for each in equations if not terms.free_indices(*each.terms)
     )
     is_square = len(shapes) == len(equations) and shapes == sorted(str(u.shape) for u in unknowns)
-    if is_square and all(is_affine(each, unknowns) for each in equations):
+    if is_square and all(degree_in(each.left - each.right, unknowns) <= 1 for each in equations):
         return []
     computable = (each for each in equations if not any(map(has_derivative, each.terms)))
     return [each for each in computable if not _is_shown(each, record)]
@@ -51,7 +51,9 @@ def _is_shown(equation: Relation, record: Record) -> bool:
     statements: list[Statement] = [equation, *record.conditions]
     try:
         for unknown, value in reversed(record.solutions.items()):
-            statements = [each.map(partial(put, values={unknown: value})) for each in statements]
+            statements = [
+                each.map(partial(with_values, values={unknown: value})) for each in statements
+            ]
         return is_evident(statements[0], statements[1:])
     except terms.TooLarge:
         return False
@@ -63,5 +65,5 @@ def solving_steps(record: Record) -> list[Step]:
         result.step
         for result in record.results
         if isinstance(said := result.statement, Relation) and said.sign == "="
-        if said.left in record.solutions and said.left not in said.right.free
+        if said.left in record.solutions and carrier(said.left) not in said.right.free
     ]

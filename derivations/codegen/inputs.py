@@ -5,38 +5,68 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from derivations import terms
+from derivations.algebra.members import carrier, family_name, is_member, places
 from derivations.codegen.module import reserved
 from derivations.codegen.scope import FunctionBody, identifier
 from derivations.printing import plain
-from derivations.terms import ONE, DerivationsError, Size, Symbol, Term
+from derivations.terms import ONE, Call, DerivationsError, Size, Symbol, Term, Unknown
 
 
-def python_names(symbols: Iterable[Symbol], scope: FunctionBody) -> dict[Symbol, str]:
-    seen: dict[str, Symbol] = {}
+class Family(Unknown):
+    """A family as one array, with an axis for each index before those of a member."""
+
+    member: Call
+
+
+Datum = Symbol | Family
+
+
+def array_of(unknown: Term) -> Datum:
+    """What holds the values of a symbol, or of a member and its kin."""
+    if isinstance(found := carrier(unknown), Symbol):
+        return found
+    assert isinstance(unknown, Call)
+    family = Family(*found)
+    family.member = unknown
+    return family
+
+
+def arrays_in(*given: Term) -> list[Datum]:
+    """In the order written."""
+    free = frozenset().union(*(term.free for term in given))
+    parts = (t for t in terms.subterms(*given) if isinstance(t, Symbol) or is_member(t))
+    return [each for each in dict.fromkeys(map(array_of, parts)) if each in free]
+
+
+def general(datum: Datum) -> Term:
+    return datum.member if isinstance(datum, Family) else datum
+
+
+def python_names(symbols: Iterable[Datum], scope: FunctionBody) -> dict[Datum, str]:
+    seen: dict[str, Datum] = {}
     for symbol in symbols:
-        if seen.setdefault(identifier(symbol.name), symbol) != symbol:
-            other, name = seen[identifier(symbol.name)], identifier(symbol.name)
-            raise DerivationsError(
-                f"{plain(other)} and {plain(symbol)} would both be called {name}: rename one"
-            )
+        if seen.setdefault(name := identifier(family_name(symbol)), symbol) != symbol:
+            both = " and ".join(plain(general(each)) for each in (seen[name], symbol))
+            raise DerivationsError(f"{both} would both be called {name}: rename one")
     return {symbol: scope.fresh(name + "_" * (name in reserved())) for name, symbol in seen.items()}
 
 
-def extent(symbol: Term) -> list[Size]:
+def extent(symbol: Datum) -> list[Size]:
     """The sizes of the axes of its array."""
-    return [size for size in symbol.shape if size != ONE]
+    indices = (i.last for i in places(general(symbol)) if isinstance(i, terms.Index))
+    return [*indices, *(size for size in symbol.size if size != ONE)]
 
 
-def size_names(*given: Term) -> list[str]:
+def size_names(*given: Term | Family) -> list[str]:
     found: list[Size] = []
-    for part in terms.subterms(*given):
+    for part in terms.subterms(*(t.member if isinstance(t, Family) else t for t in given)):
         found += part.shape
         found += [part.first, part.last] if isinstance(part, terms.Index) else []
         found += [Size.named(part.name)] if isinstance(part, terms.Dimension) else []
     return list(dict.fromkeys(name for size in found for name in size.names))
 
 
-def pair(scope: FunctionBody, names: dict[Symbol, str]) -> None:
+def pair(scope: FunctionBody, names: dict[Datum, str]) -> None:
     """Write the line that keeps the rows of the inputs together."""
     axes = {name: "".join(f"{str(size)!r}, " for size in extent(s)) for s, name in names.items()}
     given = ", ".join(f"{name}=({name}, {sizes})" for name, sizes in axes.items())
@@ -45,7 +75,7 @@ def pair(scope: FunctionBody, names: dict[Symbol, str]) -> None:
 
 
 def read(
-    scope: FunctionBody, names: dict[Symbol, str], needed: Sequence[str] = ()
+    scope: FunctionBody, names: dict[Datum, str], needed: Sequence[str] = ()
 ) -> dict[str, str]:
     """Write the lines that read the data. Returns the needed sizes that no shape gives."""
     for symbol, name in names.items():
@@ -80,5 +110,5 @@ def read(
     return asked
 
 
-def shape_code(scope: FunctionBody, symbol: Term) -> str:
+def shape_code(scope: FunctionBody, symbol: Datum) -> str:
     return f"({''.join(f'{scope.size(size)}, ' for size in extent(symbol))})"

@@ -1,4 +1,4 @@
-"""The source of a solver that iterates on a proved gradient and Hessian."""
+"""The source of a solver with no formula: a search on proved derivatives, or an eigenvector."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from collections.abc import Callable
 from derivations import terms
 from derivations.algebra.names import meaning
 from derivations.codegen.conditions import truth_code
-from derivations.codegen.inputs import shape_code
+from derivations.codegen.inputs import array_of, arrays_in, shape_code
 from derivations.codegen.vectorising import Vectoriser
 from derivations.codegen.writing import SolverWriter, sides
 from derivations.printing import plain
 from derivations.record.derivation import Record
-from derivations.record.steps import Objective
+from derivations.record.steps import Eigenproblem, Objective
 from derivations.terms import relate
 
 
@@ -23,7 +23,7 @@ def iterative(record: Record, objective: Objective) -> SolverWriter:
     writer.require_what_is_known()
     writer.require_of_optional()
     start, maximize = map(writer.scope.fresh, ["start", "maximize"])
-    goal = "maximum" if seeks_maximum(record, objective) else "minimum"
+    goal = "maximum" if seeks_maximum(objective) else "minimum"
     writer.options[start] = "optional; a mapping from the names of unknowns to first guesses"
     is_settled = objective.nature != "not settled"
     direction = str(goal == "maximum")
@@ -40,15 +40,26 @@ def iterative(record: Record, objective: Objective) -> SolverWriter:
     return writer
 
 
-def seeks_maximum(record: Record, objective: Objective) -> bool:
-    """Where the proof does not settle it, only a likelihood is maximised: a product of samples."""
-    if objective.nature != "not settled":
-        return objective.nature == "maximum"
-    defined = (meaning(step.right) for step in record.steps if step.kind == "definition")
-    return any(
-        isinstance(value, terms.Product) and not value.free.isdisjoint(objective.unknowns)
-        for value in defined
+def seeks_maximum(objective: Objective) -> bool:
+    is_settled = objective.nature != "not settled"
+    return objective.nature == "maximum" if is_settled else objective.seeks_maximum
+
+
+def spectral(record: Record, objective: Objective, problem: Eigenproblem) -> SolverWriter:
+    """A solver that picks the eigenvector at one end of the spectrum."""
+    parts = [problem.matrix, problem.metric, problem.level]
+    writer = SolverWriter(record, [*objective.unknowns, problem.value], parts)
+    writer.require_what_is_known()
+    writer.require_of_optional()
+    names = [writer.names[unknown] for unknown in writer.unknowns]
+    given = ", ".join(map(writer.vectoriser.code, parts))
+    is_largest = seeks_maximum(objective)
+    writer.scope.lines.append(f"return extreme_eigenvector({names}, {given}, largest={is_largest})")
+    writer.summary = (
+        f"The {'largest' if is_largest else 'smallest'} eigenvalue, and its eigenvector. "
+        "Of that and its negative, it is the one whose largest entry is positive."
     )
+    return writer
 
 
 def landscape(
@@ -56,8 +67,9 @@ def landscape(
 ) -> str:
     """Write the loss and what goes with it as inner functions. Returns their variable."""
     unknowns, scope = objective.unknowns, writer.scope
-    known = {*scope.symbols, *unknowns}
-    domain = [c for c in writer.pending if set(terms.free_symbols(*c.terms)) <= known]
+    arrays = list(map(array_of, unknowns))
+    known = {*scope.symbols, *arrays}
+    domain = [c for c in writer.pending if set(arrays_in(*c.terms)) <= known]
     gaps = [constraint.left - constraint.right for constraint in objective.constraints]
     # The search would never meet a symmetric matrix by chance.
     symmetric = (
@@ -66,8 +78,8 @@ def landscape(
     gaps += [matrix - matrix.T for matrix in dict.fromkeys(symmetric) if matrix in unknowns]
     returns: dict[str, Callable[[Vectoriser], str]] = {"loss": lambda v: v.code(objective.loss)}
     if with_derivatives:
-        slopes = [objective.gradient[unknown] for unknown in unknowns]
-        returns["gradient"] = lambda v: f"[{', '.join(map(v.code, slopes))}]"
+        slopes = objective.gradient
+        returns["gradient"] = lambda v: f"[{', '.join(v.code(slopes[u], u) for u in unknowns)}]"
     if with_derivatives and objective.hessian:
         blocks = {tuple(map(unknowns.index, pair)): h for pair, h in objective.hessian.items()}
         returns["hessian"] = lambda v: (
@@ -77,7 +89,7 @@ def landscape(
         returns["domain"] = lambda v: f"[{', '.join(truth_code(need, v) for need in domain)}]"
     if gaps:
         returns["constraints"] = lambda v: f"[{', '.join(map(v.code, gaps))}]"
-    functions = {role: writer.function(role, code, unknowns) for role, code in returns.items()}
-    shapes = ", ".join(f"{writer.names[u]!r}: {shape_code(scope, u)}" for u in unknowns)
+    functions = {role: writer.function(role, code, arrays) for role, code in returns.items()}
+    shapes = ", ".join(f"{writer.names[u]!r}: {shape_code(scope, u)}" for u in arrays)
     given = ", ".join(f"{role}={name}" for role, name in functions.items())
     return scope.hold("land", f"Landscape({{{shapes}}}, {given}, maximize={maximize})")

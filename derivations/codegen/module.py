@@ -9,7 +9,7 @@ from functools import cache
 from importlib.resources import files
 
 _RUNTIME = (
-    *((f"{__package__}.runtime", module) for module in ("search", "checks", "wide")),
+    *((f"{__package__}.runtime", module) for module in ("search", "spectrum", "checks", "wide")),
     ("numeric", "_measurements"),
 )
 WIDTH = 100

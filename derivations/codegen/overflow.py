@@ -42,7 +42,7 @@ def complement(term: terms.Add) -> Term | None:
 def _is_exponential(term: Term) -> bool:
     if isinstance(term, terms.Power):
         return meaning(term.base) == terms.Constant("e")
-    is_exp = isinstance(term, terms.Apply) and term.function == "exp"
+    is_exp = isinstance(term, terms.Apply) and term.function in ("exp", "gamma")
     return is_exp or isinstance(term, terms.Determinant)
 
 

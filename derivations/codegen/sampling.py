@@ -9,23 +9,24 @@ from typing import Any
 import numpy as np
 
 from derivations.codegen import inputs
-from derivations.codegen.conditions import truth_code
+from derivations.codegen.conditions import testable, truth_code
+from derivations.codegen.inputs import Datum, arrays_in
 from derivations.codegen.module import module_text, reserved
 from derivations.codegen.scope import FunctionBody
 from derivations.codegen.solver import loaded
 from derivations.codegen.vectorising import Vectoriser
 from derivations.codegen.writing import sides
 from derivations.record.steps import Objective
-from derivations.terms import Statement, Symbol, free_symbols
+from derivations.terms import Statement
 
-Sample = tuple[dict[str, int], dict[Symbol, Any]]
+Sample = tuple[dict[str, int], dict[Datum, Any]]
 """The sizes, and the arrays."""
 
 ROWS = 24
 
 
 def evaluator(
-    symbols: Sequence[Symbol], sizes: Sequence[str], code: Callable[[Vectoriser], str]
+    symbols: Sequence[Datum], sizes: Sequence[str], code: Callable[[Vectoriser], str]
 ) -> Callable[[Sample], Any]:
     """A function that runs the code on a sample."""
     scope = FunctionBody(reserved())
@@ -38,7 +39,7 @@ def evaluator(
 
 
 def samples(
-    symbols: Sequence[Symbol], objective: Objective, conditions: Sequence[Statement], seed: int
+    symbols: Sequence[Datum], objective: Objective, conditions: Sequence[Statement], seed: int
 ) -> Iterator[Sample]:
     """Each symbol meets the conditions on it alone, if some kind of array does."""
     random = np.random.default_rng(seed)
@@ -53,7 +54,7 @@ def samples(
             sizes = {
                 n: int(random.choice([2, 3] if n in small else [2, 3, 5, ROWS])) for n in names
             }
-        arrays: dict[Symbol, Any] = {}
+        arrays: dict[Datum, Any] = {}
         for symbol in symbols:
             shape = tuple(max(size.value(sizes), 1) for size in inputs.extent(symbol))
             kinds = _kinds(random, shape)
@@ -72,14 +73,14 @@ def _sizes(names: Sequence[str], objective: Objective) -> dict[str, int]:
     for constraint in objective.constraints:
         sizes |= {name: 2 for size in constraint.left.shape for name, _ in size.parts}
     for k, name in enumerate(inputs.size_names(*objective.unknowns)):
-        sizes[name] = 2 if k else 3
+        sizes[name] = 2 if k or objective.unknowns[2:] else 3
     return sizes
 
 
 def _test(
-    symbol: Symbol, sizes: Sequence[str], conditions: Sequence[Statement]
+    symbol: Datum, sizes: Sequence[str], conditions: Sequence[Statement]
 ) -> Callable[[Sample], bool]:
-    own = [each for each in conditions if free_symbols(*each.terms) == [symbol]]
+    own = [each for each in testable(conditions) if arrays_in(*each.terms) == [symbol]]
     run = evaluator([symbol], sizes, lambda v: f"[{', '.join(truth_code(c, v) for c in own)}]")
 
     def holds(sample: Sample) -> bool:
@@ -100,6 +101,6 @@ def _kinds(random: np.random.Generator, shape: tuple[int, ...]) -> list[Any]:
     if len(shape) == 2:
         kinds += [shares / shares.sum(1, keepdims=True)]
         kinds += [np.linalg.qr(normal)[0]] if shape[0] >= shape[1] else []
-    if len(shape) == 2 and shape[0] == shape[1]:
-        kinds.insert(2, normal @ normal.T / shape[0] + np.eye(shape[0]))
+    if len(shape) > 1 and shape[-2] == shape[-1]:
+        kinds.insert(2, normal @ normal.swapaxes(-1, -2) / shape[-1] + np.eye(shape[-1]))
     return kinds

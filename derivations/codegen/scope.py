@@ -23,6 +23,7 @@ from derivations.terms import (
     Symbol,
     Term,
     Transpose,
+    Unknown,
 )
 
 _ACCENT = re.compile(r"\\(bar|hat|tilde|dot|vec|overline|widehat|widetilde)\s*(\{[^{}]*\}|\\?\w+)")
@@ -75,7 +76,7 @@ def _product_name(term: Term) -> str:
 class FunctionBody:
     def __init__(self, reserved: Iterable[str] = ()) -> None:
         self.lines: list[str] = []
-        self.symbols: dict[Term, str] = {}
+        self.symbols: dict[Term | Unknown, str] = {}
         """The variable of each symbol that has a value by now."""
         self.sizes: dict[str, str] = {}
         self._taken = set(reserved)

@@ -6,7 +6,7 @@ import inspect
 import linecache
 from typing import Any
 
-from derivations.codegen.iterating import iterative
+from derivations.codegen.iterating import iterative, spectral
 from derivations.codegen.runtime.checks import Solution
 from derivations.codegen.writing import SolverWriter, closed_form
 from derivations.record.derivation import Record
@@ -61,6 +61,8 @@ def written(record: Record) -> SolverWriter:
     record._require_proved("lambdify")
     if record.solutions:
         return closed_form(record)
+    if record.objective is not None and record.objective.eigenproblem:
+        return spectral(record, record.objective, record.objective.eigenproblem)
     if record.objective is not None and record.objective.gradient:
         return iterative(record, record.objective)
     raise DerivationsError(f"cannot lambdify {record.name}: it solves for no unknown")

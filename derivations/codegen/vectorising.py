@@ -8,6 +8,7 @@ from itertools import count
 from typing import Any
 
 from derivations import terms
+from derivations.algebra.members import places
 from derivations.algebra.names import meaning, put
 from derivations.codegen.arrays import Array, Axes, contracted, entrywise, product, summed
 from derivations.codegen.overflow import at_risk, complement
@@ -61,11 +62,12 @@ class Vectoriser:
         """Differences in which rounding error must not pass for a value."""
         self._at_risk: set[Term] = set()
 
-    def code(self, term: Term) -> str:
-        """The whole value: first an axis for each free index, then rows and columns."""
+    def code(self, term: Term, member: Term | None = None) -> str:
+        """The whole value: an axis for each free index, or each of the member's, then its own."""
         self._at_risk |= at_risk(term)
         place = place_of(term)
-        axes = labels(*terms.free_indices(term), *place)
+        own = (index for index in places(member) if isinstance(index, Index)) if member else ()
+        axes = labels(*dict.fromkeys([*own, *terms.free_indices(term)]), *place)
         return self._full(self._array(term, place), axes).code
 
     def sign_code(self, term: Term) -> str:
@@ -103,6 +105,16 @@ class Vectoriser:
         array = self._array(term.value, place)
         axes = tuple(sorted(array.axes, key=lambda axis: (axis in place, axis == place[1])))
         return Array(self.scope.hold(wish(term), array.along(axes)), axes, array.is_wide)
+
+    def _member(self, term: terms.Call, place: Place) -> Array:
+        found = [at for argument in term.arguments if (at := terms.position(argument))]
+        if term.function not in self.scope.symbols or len(found) < len(term.arguments):
+            return self._refused(term)
+        axes = [Index(f"#{next(_serial)}", Size.named("#")) for _ in found]
+        array = Array(self.scope.symbols[term.function], labels(*axes, *place))
+        for axis, (index, shift) in zip(axes, found, strict=True):
+            array = self._taken(array, axis, index, shift)
+        return array
 
     def _identity(self, term: terms.Identity, place: Place) -> Array:
         return Array(f"np.eye({self.scope.size(term.size)})" if place[0] else "1", labels(*place))
@@ -162,12 +174,13 @@ class Vectoriser:
     def _applied(self, function: Function, argument: Array, term: Term) -> Array:
         if function == "exp" and term in self._at_risk:
             return replace(entrywise("Wide.exp({})", argument.narrow()), is_wide=True)
+        if function == "gamma" and term in self._at_risk:
+            return replace(entrywise("Wide.gamma({})", argument.narrow()), is_wide=True)
         if function == "log" and argument.is_wide:
             return Array(f"{argument.code}.log()", argument.axes)
         if function == "sqrt" and argument.is_wide:
             return entrywise("{} ** (1 / 2)", argument)
-        code = _FUNCTIONS[function]
-        return entrywise(code, argument.narrow()) if code else self._refused(term)
+        return entrywise(_FUNCTIONS[function], argument.narrow())
 
     def _power(self, term: terms.Power, place: Place) -> Array:
         base, exponent = meaning(term.base), constant_value(term.exponent)
@@ -288,12 +301,12 @@ class Vectoriser:
         return Array(f"np.block([{rows}]){kept}", labels(*loose, *place))
 
 
-_FUNCTIONS: Table[Function, str | None] = Table(
+_FUNCTIONS: Table[Function, str] = Table(
     "the code generator",
     {
         **{name: f"np.{name}({{}})" for name in ("exp", "log", "sqrt", "abs", "sin", "cos")},
         "step": "np.heaviside({}, 0.0)",
-        ("gamma", "digamma", "erf"): None,
+        **{name: f"special.{name}(np.float64({{}}))" for name in ("gamma", "digamma", "erf")},
         "arctan": "np.arctan({})",
     },
 )
@@ -327,8 +340,8 @@ _NODES: Table[type[Term], Callable[[Vectoriser, Any, Place], Array]] = Table(
         terms.Stack: Vectoriser._stack,
         terms.Derivative: Vectoriser._derivative,
         terms.At: Vectoriser._at,
-        (terms.Variable, terms.Call, terms.Integral, terms.Operator): Vectoriser._refused,
-        terms.Expectation: Vectoriser._refused,
+        terms.Call: Vectoriser._member,
+        (terms.Variable, terms.Integral, terms.Operator, terms.Expectation): Vectoriser._refused,
     },
 )
 

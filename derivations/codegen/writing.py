@@ -5,10 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from derivations import terms
+from derivations.algebra.members import places
 from derivations.codegen import inputs
-from derivations.codegen.conditions import delicate, gap_of, magnitude, truth_code
+from derivations.codegen.conditions import (
+    Testable,
+    delicate,
+    gap_of,
+    magnitude,
+    testable,
+    truth_code,
+)
 from derivations.codegen.equations import solving_steps, to_put_back
 from derivations.codegen.formulas import Formula, is_arithmetic
+from derivations.codegen.inputs import Datum, array_of, arrays_in
 from derivations.codegen.module import docstring, module_text, reserved
 from derivations.codegen.overflow import at_risk
 from derivations.codegen.scope import FunctionBody, wish
@@ -22,7 +31,6 @@ from derivations.terms import (
     Symbol,
     Term,
     describe,
-    free_symbols,
     relate,
 )
 
@@ -34,16 +42,17 @@ def sides(statements: Iterable[Statement]) -> list[Term]:
 class SolverWriter:
     """What all solvers do: read the data, test the conditions, and say so in a docstring."""
 
-    def __init__(self, record: Record, unknowns: Sequence[Symbol], needed: Sequence[Term]) -> None:
-        self.record, self.unknowns = record, unknowns
+    def __init__(self, record: Record, wanted: Sequence[Term], needed: Sequence[Term]) -> None:
+        self.record, self.wanted = record, wanted
+        self.unknowns = unknowns = list(map(array_of, wanted))
         self.scope = FunctionBody(reserved())
         written = terms.conditions(*(relate(term, "=", term) for term in needed))
         stated = dict.fromkeys([*written, *record.conditions])
-        self.pending = sorted(stated, key=_rank)
+        self.pending = sorted(testable(stated), key=_rank)
         self.vectoriser = Vectoriser(self.scope, delicate(self.pending, record.solutions))
-        self.data = [symbol for symbol in free_symbols(*needed) if symbol not in unknowns]
+        self.data = [symbol for symbol in arrays_in(*needed) if symbol not in unknowns]
         mentioned = sides(self.pending) + ([record.objective.loss] if record.objective else [])
-        self.optional = [s for s in free_symbols(*mentioned) if s not in {*self.data, *unknowns}]
+        self.optional = [s for s in arrays_in(*mentioned) if s not in {*self.data, *unknowns}]
         """What the answer does not depend on. If it is given, its conditions are tested."""
         self.names = inputs.python_names([*self.data, *unknowns, *self.optional], self.scope)
         own = [each for each in self.pending if each.free.isdisjoint(self.optional)]
@@ -56,27 +65,27 @@ class SolverWriter:
 
     def require_what_is_known(self) -> None:
         for condition in list(self.pending):
-            if set(free_symbols(*condition.terms)) <= self.scope.symbols.keys():
+            if set(arrays_in(*condition.terms)) <= self.scope.symbols.keys():
                 self.pending.remove(condition)
                 _require(condition, self.vectoriser)
 
     def require_of_optional(self) -> None:
-        groups: dict[tuple[Symbol, ...], list[Statement]] = {(s,): [] for s in self.optional}
+        groups: dict[tuple[Datum, ...], list[Testable]] = {(s,): [] for s in self.optional}
         for condition in self.pending:
             if group := tuple(s for s in self.optional if s in condition.free):
                 groups.setdefault(group, []).append(condition)
         for group, conditions in groups.items():
             inner = self.scope.inner()
             known = {*inner.symbols, *group}
-            testable = [c for c in conditions if set(free_symbols(*c.terms)) <= known]
-            sizes = inputs.size_names(*sides(testable))
+            ready = [c for c in conditions if set(arrays_in(*c.terms)) <= known]
+            sizes = inputs.size_names(*sides(ready))
             if not inputs.read(inner, {symbol: self.names[symbol] for symbol in group}, sizes):
-                for condition in testable:
+                for condition in ready:
                     _require(condition, Vectoriser(inner, self.vectoriser.delicate))
                 given = " and ".join(f"{self.names[symbol]} is not None" for symbol in group)
                 self.scope.lines += [f"if {given}:", *inner.body()]
 
-    def function(self, role: str, code: Callable[[Vectoriser], str], of: Sequence[Symbol]) -> str:
+    def function(self, role: str, code: Callable[[Vectoriser], str], of: Sequence[Datum]) -> str:
         """Write an inner function of these unknowns, and return its name."""
         name, inner = self.scope.fresh(role), self.scope.inner()
         inner.symbols |= {unknown: self.names[unknown] for unknown in of}
@@ -93,9 +102,14 @@ class SolverWriter:
         values = ", ".join(self.names[unknown] for unknown in unknowns)
         return f"require_root({left}, {size}, [{values}], {plain(equation)!r})"
 
-    def assign(self, unknown: Symbol, value: Term) -> None:
-        """Compute the moments, then call the formula."""
-        name = self.names[unknown]
+    def assign(self, wanted: Term, value: Term) -> None:
+        """Compute the moments, then call the formula. A family is computed whole."""
+        name = self.names[unknown := array_of(wanted)]
+        if places(wanted):
+            code = self.vectoriser.code(value, wanted)
+            self.scope.lines += [f"{name} = {code}", f"require_in_range({name}={name})"]
+            self.scope.symbols[unknown] = name
+            return
         formula = Formula(value, self._moment)
         function, arguments = self.scope.fresh(f"formula_{name}"), formula.arguments
         self._functions.append(
@@ -143,11 +157,11 @@ def closed_form(record: Record) -> SolverWriter:
     writer = SolverWriter(record, list(record.solutions), list(record.solutions.values()))
     writer.decorator = "widened_if_needed"
     # Written first, so that they take over no value that depends on an unknown.
-    known = {*writer.data, *record.solutions}
+    known = {*writer.data, *writer.unknowns}
     roots = [
         writer.putting_back(equation)
         for equation in to_put_back(record)
-        if set(free_symbols(*equation.terms)) <= known
+        if set(arrays_in(*equation.terms)) <= known
         and set(inputs.size_names(*equation.terms)) <= writer.scope.sizes.keys()
     ]
     for unknown, value in record.solutions.items():
@@ -155,13 +169,14 @@ def closed_form(record: Record) -> SolverWriter:
         writer.assign(unknown, value)
     writer.require_what_is_known()
     writer.require_of_optional()
-    values = ", ".join(f"{writer.names[u]!r}: {writer.names[u]}" for u in _as_asked(record))
+    names = (writer.names[array_of(unknown)] for unknown in _as_asked(record))
+    values = ", ".join(f"{name!r}: {name}" for name in names)
     writer.scope.lines += [*roots, f"return closed_solution({{{values}}})"]
     writer.summary = "\n".join(plain(relate(u, "=", v)) for u, v in record.solutions.items())
     return writer
 
 
-def _as_asked(record: Record) -> list[Symbol]:
+def _as_asked(record: Record) -> list[Term]:
     asked = record.objective.unknowns if record.objective else ()
     concluded = (step.left for step in solving_steps(record))
     order = [*asked, *concluded, *record.solutions]
@@ -170,13 +185,13 @@ def _as_asked(record: Record) -> list[Symbol]:
 
 def _rank(condition: Statement) -> int:
     """First the ranges of indices, which others use; then plain ones, the likeliest cause."""
-    if not free_symbols(*condition.terms):
+    if not arrays_in(*condition.terms):
         return 0
     whole = (side.matrix if isinstance(side, terms.Entry) else side for side in condition.terms)
     return 1 if all(isinstance(side, Symbol) or not side.free for side in whole) else 2
 
 
-def _require(condition: Statement, vectoriser: Vectoriser) -> None:
+def _require(condition: Testable, vectoriser: Vectoriser) -> None:
     code = truth_code(condition, vectoriser)
     vectoriser.scope.lines.append(f"require({code}, {_explained(condition)!r})")
 
@@ -192,6 +207,8 @@ def _is_plain_matrix(term: Term) -> bool:
     return is_plain and term.shape != SCALAR
 
 
-def _kind(symbol: Symbol) -> str:
+def _kind(symbol: Datum) -> str:
     sizes = inputs.extent(symbol)
+    if not isinstance(symbol, Symbol):
+        return f"{'×'.join(map(str, sizes))}, with its index first"
     return f"a vector of length {sizes[0]}" if len(sizes) == 1 else describe(symbol.shape)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from derivations.algebra.members import is_member, rows_of
+from derivations.algebra.wholes import entry_name
 from derivations.documents.model import Maths, Prose
 from derivations.printing import Notation, names
 from derivations.printing.as_latex import LatexPrinter
@@ -64,6 +66,11 @@ class Declarations:
             for name, shape in written_names(mathematics)
             if len(name) == 1 and name not in _ENGLISH_WORDS
         }
+        self._wholes = {
+            name.label: whole for whole in shown_terms(mathematics) if (name := entry_name(whole))
+        }
+        self._bare = set(shown_terms(mathematics))
+        self._members: dict[object, Term] = {}
         self._sets: dict[str, str] = {}
         self._random: set[str] = set()
         self._sizes: set[str] = set()
@@ -94,17 +101,24 @@ class Declarations:
         terms = [term for each in statements if each is not None for term in each.terms]
         parts = list(shown_terms(terms))
         hidden = [part for part in subterms(*terms) if any(part in term.free for term in terms)]
-        found = [part for part in (*parts, *hidden) if isinstance(part, Symbol)]
+        found: list[Term] = [part for part in (*parts, *hidden) if isinstance(part, Symbol)]
         wanted: dict[str, str] = {}
-        unknowns: list[Symbol | Index] = [*found, *free_indices(*terms)]
+        members = [part for part in (*parts, *subterms(*terms)) if _family_of(part)]
+        families = {_family_of(member): member for member in reversed(members)}
+        for family, member in reversed(families.items()):
+            if family in self._bare:
+                continue
+            found = [each for each in found if each != family]
+            found += [self._members.setdefault(family, member)]
+        unknowns: list[Term] = [*found, *free_indices(*terms)]
         for unknown in dict.fromkeys(unknowns):
             wanted.setdefault(self.latex(unknown), self._set(unknown))
-        members: dict[str, list[str]] = {}
+        spaces: dict[str, list[str]] = {}
         for name, space in wanted.items():
             if self._sets.get(name) != space:
                 self._sets[name] = space
-                members.setdefault(space, []).append(name)
-        declared = [rf"{', '.join(group)} \in {space}" for space, group in members.items()]
+                spaces.setdefault(space, []).append(name)
+        declared = [rf"{', '.join(group)} \in {space}" for space, group in spaces.items()]
         for name, signature in self._signatures(terms).items():
             if self._sets.get(name) != signature:
                 self._sets[name] = signature
@@ -140,7 +154,7 @@ class Declarations:
                 found[name] = rf"{takes} \to {self._space(call)}"
         return found
 
-    def _set(self, unknown: Symbol | Index) -> str:
+    def _set(self, unknown: Term) -> str:
         printer = self.printer(unknown)
         if isinstance(unknown, Index):
             first, last = (printer.size(end).text for end in (unknown.first, unknown.last))
@@ -155,8 +169,12 @@ class Declarations:
 
     def define(self, step: Step) -> None:
         if step.kind == "definition" and step.statement is not None:
-            self._definitions.append(f"define {self.latex(step.statement)}")
-            self._pending.append(self._definitions[-1])
+            lines = [f"define {self.latex(step.statement)}"]
+            # To define each entry of a declared matrix is to define all of it.
+            if whole := self._wholes.get(getattr(step.left, "label", "")):
+                lines.insert(0, rf"let {self.latex(whole)} \in {self._set(whole)}")
+            self._definitions += lines
+            self._pending += lines
 
     def directives(self, step: Step, hypotheses: Sequence[Statement]) -> tuple[str, ...]:
         """What makes a checker judge the step under these hypotheses, and no others."""
@@ -164,12 +182,12 @@ class Declarations:
         if step.statement is None:
             self._pending = lines
             return ()
+        if step.kind in ("claim", "assumption") and not set(self._hypotheses) <= set(hypotheses):
+            lines = [line for line in lines if line not in self._definitions]
+            lines += ["reset", *self._definitions]
+            self._hypotheses = []
         if step.kind == "claim":
             hypotheses = [each for each in hypotheses if _can_be_assumed(each)]
-            if not set(self._hypotheses) <= set(hypotheses):
-                lines = [line for line in lines if line not in self._definitions]
-                lines += ["reset", *self._definitions]
-                self._hypotheses = []
             missing = [each for each in hypotheses if each not in self._hypotheses]
             lines += map(self._assumption, missing)
             self._hypotheses += missing
@@ -195,6 +213,11 @@ class Declarations:
 def _can_be_assumed(statement: Statement) -> bool:
     """That a total converges, or a function is smooth, a checker lists by itself."""
     return not isinstance(statement, Predicate) or statement.name in (*LAWS, *_INDEPENDENCE)
+
+
+def _family_of(term: Term) -> object:
+    """What it is the general member of, if a page declares that by a member, as in xᵢ ∈ ℝᵖ."""
+    return term.function if isinstance(term, Call) and is_member(term) else rows_of(term)
 
 
 def _sizes_in(terms: Sequence[Term]) -> list[str]:

@@ -32,7 +32,7 @@ def outline(record: Record, notation: Notation | None = None) -> Document:
         for text in re.split(r"\n\s*\n", record.description)
         if text.strip()
     ]
-    for section, group in groupby(record.steps, lambda step: step.section):
+    for section, group in groupby(record.shown_steps, lambda step: step.section):
         if section:
             blocks.append(model.Heading(outliner.declared.notation.text(section)))
         blocks += outliner.section(list(group))
@@ -72,7 +72,7 @@ def _is_equation(statement: Statement | None) -> bool:
 
 
 def _mathematics(record: Record) -> Iterator[Term | Statement]:
-    for step in record.steps:
+    for step in record.shown_steps:
         yield from (part for part in step.wording if not isinstance(part, str))
         if step.statement is not None:
             yield step.statement
@@ -83,7 +83,7 @@ class _Outliner:
         self.declared = Declarations(list(_mathematics(record)), notation or Notation())
         self.references = {
             step.label: model.Reference(step.label, number)
-            for number, step in enumerate(record.steps, 1)
+            for number, step in enumerate(dict.fromkeys([*record.shown_steps, *record.steps]), 1)
         }
         self._steps = record.steps
         self._stated: set[Statement] = set()
@@ -150,7 +150,9 @@ class _Outliner:
         words = self.prose(step.wording)
         if step.failed and step.verdict is not None and step.verdict.message:
             words = (*words, f" ({step.verdict.message})")
-        return (model.Lead(_LEADS[step.status]), " ", *words) if step.status in _LEADS else words
+        if step.status not in _LEADS or step.is_first_order:
+            return words
+        return (model.Lead(_LEADS[step.status]), " ", *words)
 
     def prose(self, wording: Wording) -> Prose:
         words: list[model.Word] = []
@@ -180,13 +182,14 @@ class _Outliner:
     def _proviso(self, step: Step, needs: Sequence[Statement]) -> Prose:
         """An assumed equation is long, so it goes by its number. The rest is written out."""
         numbered = {
-            earlier.statement: self.references[earlier.label]
+            earlier.statement: earlier
             for earlier in self._steps[: self._steps.index(step)]
             if earlier.kind == "assumption" and _is_equation(earlier.statement)
         }
         words: Prose = ()
-        if assumed := [(numbered[each],) for each in needs if each in numbered]:
-            words = ("assuming ", *listed(assumed))
+        if given := [numbered[each] for each in needs if each in numbered]:
+            start = "at a solution of " if all(s.is_first_order for s in given) else "assuming "
+            words = (start, *listed([(self.references[each.label],) for each in given]))
         if others := [each for each in needs if each not in numbered]:
             words += (", provided that " if words else "provided that ", *self.conditions(others))
         return words

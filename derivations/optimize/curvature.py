@@ -16,6 +16,7 @@ from derivations.algebra.names import exposed, holds, length, put, rewritten
 from derivations.algebra.signs import is_evident
 from derivations.algebra.simplifying import as_squares, simplified, symmetrised
 from derivations.algebra.tidying import monomials, tidy
+from derivations.optimize.backward import BackwardPass
 from derivations.optimize.draft import Draft, Unproved
 from derivations.optimize.logistic import in_probabilities
 from derivations.optimize.unbounded import (
@@ -67,7 +68,9 @@ class Curvature:
         loss: Named,
         gradient: Mapping[Symbol, Term],
         constraints: Sequence[Relation],
+        layers: BackwardPass | None,
     ) -> None:
+        self._layers = layers
         self._page = page
         self._loss = loss
         self._gradient = gradient
@@ -84,8 +87,11 @@ class Curvature:
         """A scalar, such as a variance, whose curvature is known only at its solution."""
         self._found: Nature = "not settled"
         self.second_derivatives: list[Step] = []
-        self.hessian: dict[tuple[Symbol, Symbol], Term] = {}
+        self.hessian: dict[tuple[Term, Term], Term] = {}
         """As `Objective` has it."""
+        self._used: list[Step] = []
+        """The second derivatives that a sign was read from."""
+        self._signs: list[Step] = []
 
     def _short(self, term: Term) -> Term:
         return simplified(symmetrised(term, self._page.hypotheses))
@@ -93,6 +99,8 @@ class Curvature:
     def _curvature_along(self, unknowns: Sequence[Symbol]) -> Term:
         """The second derivative along a straight line."""
         directions = {unknown: self._directions[unknown] for unknown in unknowns}
+        if self._layers:
+            return as_squares(self._layers.curvature(directions))
         slope = differential(self._loss, directions)
         return as_squares(
             self._shortest(lambda form: differential(form, directions), self._short(slope), slope)
@@ -106,23 +114,26 @@ class Curvature:
         return min(best, self._short(differentiate(raw)), key=length)
 
     def _second(self, first: Symbol, second: Symbol) -> Term:
+        if self._layers:
+            return self._layers.second(first, second)
         raw = derivative(self._loss, first)
         return self._shortest(lambda form: derivative(form, second), self._gradient[first], raw)
 
     def write_hessian(self) -> None:
-        """By blocks; or, where an unknown is a matrix, as the curvature along any straight line."""
+        """By blocks. Where an unknown is a matrix, only a sign along a line is ever needed."""
         refuse_odd_degrees(self._page, self._loss, self._directions, self._constraints)
         if any(unknown.shape[1] != ONE for unknown in self._unknowns):
-            self.second_derivatives = [*filter(None, [self._along(self._unknowns)])]
             return
         for a, b in combinations_with_replacement(self._unknowns, 2):
             value = self._second(a, b)
-            named = in_probabilities(self._page, value)
+            named = value if self._layers else in_probabilities(self._page, value)
             statement = relate(Derivative(Derivative(self._loss, a), b), "=", named)
             wording: Wording = ("Differentiate the derivative by ", a, " with respect to ", b, ".")
             wording = wording if a != b else ("Differentiate again with respect to ", a, ".")
             label = self._page.label("hessian", a, b)
             self.second_derivatives.append(self._page.d.claim(statement, wording, label=label))
+            if self.second_derivatives[-1].failed:
+                raise Unproved
             # A scalar's derivative by a column is a column, where the Hessian has a row.
             self.hessian[a, b] = tidy(value.T) if a.shape == SCALAR else value
             if len(self._unknowns) == 1 and not self.is_quadratic:
@@ -136,6 +147,7 @@ class Curvature:
                 _bound(value, nature) if is_scalar else Property(signed, "positive semidefinite")
             )
             if self._page.attempt(claim, f"So {self._page.subject} is {_shape(nature)}."):
+                self._used += self.second_derivatives
                 return nature
         return "not settled"
 
@@ -180,15 +192,16 @@ class Curvature:
     def _sign_along(self, unknowns: Sequence[Symbol], *, patient: bool = True) -> Nature:
         curvature = self._curvature_along(unknowns)
         for nature in NATURES:
-            if self._page.proves(_bound(curvature, nature), patient=patient) and self._along(
-                unknowns
-            ):
+            is_signed = self._page.proves(_bound(curvature, nature), patient=patient)
+            if is_signed and (along := self._along(unknowns)):
                 words = f"So {self._page.subject} is {_shape(nature)} in ", *_listed(unknowns), "."
-                if self._page.attempt(_bound(curvature, nature), *words):
+                self._signs.append(along)
+                if sign := self._page.attempt(_bound(curvature, nature), *words):
+                    self._signs.append(sign)
                     return nature
         return "not settled"
 
-    def settle(self, solutions: Mapping[Symbol, Step]) -> Outcome:
+    def settle(self, solutions: Mapping[Term, Step]) -> Outcome:
         """With the stationarity equations in force, where there are solutions."""
         if self.is_quadratic and solutions:
             return self._by_comparison()
@@ -206,6 +219,14 @@ class Curvature:
             return outcome
         with self._page.anywhere():
             return self._provided(lambda: self._by_convexity(self._sign_along(self._unknowns)))
+
+    def results(self, outcome: Outcome, is_closed: bool) -> list[Step]:
+        """The Hessian, where a solver iterates on it. What has served nothing leaves the page."""
+        if is_closed:
+            self._page.set_aside(step for step in self.second_derivatives if step not in self._used)
+        if outcome.step is None:
+            self._page.set_aside(step for step in self._signs if step in self._page.d.steps)
+        return [] if is_closed else self.second_derivatives
 
     def _by_convexity(self, nature: Nature) -> Outcome:
         if nature == "not settled":
@@ -266,7 +287,7 @@ class Curvature:
             raise Unproved
         return UNSETTLED
 
-    def _at_solution(self, term: Term, solutions: Mapping[Symbol, Step]) -> Term:
+    def _at_solution(self, term: Term, solutions: Mapping[Term, Step]) -> Term:
         """Without the sums that are zero there, and with the values put in if it stays short."""
         zeros = {signature(cleared(g, self._page.hypotheses)) for g in self._gradient.values()}
         term = tidy(rewritten(term, lambda t: zero(t.shape) if signature(t) in zeros else None))
@@ -277,7 +298,7 @@ class Curvature:
         filled = self._short(tidy(filled, _is_sum))
         return filled if length(filled) <= length(term) + MAX_GROWTH else term
 
-    def _in_turn(self, unknown: Symbol, solutions: Mapping[Symbol, Step]) -> Outcome:
+    def _in_turn(self, unknown: Symbol, solutions: Mapping[Term, Step]) -> Outcome:
         """The other unknowns are best whatever this one is, so it can be tested by itself."""
         second = self._second(unknown, unknown)
         value = self._at_solution(second, {unknown: solutions[unknown]})
@@ -288,10 +309,11 @@ class Curvature:
         if second == value or self._page.attempt(relate(second, "=", value), *wording):
             for nature in NATURES if self._found == "not settled" else [self._found]:
                 if self._page.attempt(_bound(value, nature, strict=True), "Read off its sign."):
+                    self._used += [step for step in self.second_derivatives if step.left == left]
                     return self._by_the_test(nature, why if rest else ())
         return UNSETTLED
 
-    def _by_determinant(self, solutions: Mapping[Symbol, Step]) -> Outcome:
+    def _by_determinant(self, solutions: Mapping[Term, Step]) -> Outcome:
         """The test for a function of two scalars."""
         if [unknown.shape for unknown in self._unknowns] != [SCALAR, SCALAR] or self._constraints:
             return UNSETTLED
@@ -307,6 +329,7 @@ class Curvature:
             )
             for nature in NATURES:
                 if self._page.attempt(_bound(first, nature, strict=True), "Its first entry."):
+                    self._used += self.second_derivatives
                     return self._by_the_test(nature, ())
             raise Unproved
         return UNSETTLED

@@ -2,28 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from derivations.algebra.calculus import inner
-from derivations.algebra.names import names_in
+from derivations.algebra.members import carrier, carriers, places
+from derivations.algebra.names import holds
+from derivations.algebra.scalars import NoTerm
 from derivations.algebra.simplifying import symmetric_matrices
 from derivations.algebra.tidying import content, monomials, tidy
 from derivations.authoring.context import listed
 from derivations.authoring.derivation import Derivation
-from derivations.optimize import losses
-from derivations.optimize.curvature import Curvature, Outcome
+from derivations.optimize import losses, wording
+from derivations.optimize.backward import BackwardPass
+from derivations.optimize.curvature import UNSETTLED, Curvature
 from derivations.optimize.draft import Draft, Unproved
+from derivations.optimize.eigenvalues import is_eigenproblem, write_eigenproblem
 from derivations.optimize.elimination import Elimination, NoClosedForm
+from derivations.optimize.given_names import to_define
+from derivations.optimize.layers import Network
 from derivations.optimize.logistic import in_probabilities
-from derivations.optimize.problem import read
+from derivations.optimize.problem import LossProblem, read
+from derivations.optimize.thresholding import kink_of, write_threshold
 from derivations.optimize.unbounded import refuse_impossible
 from derivations.printing import plain
 from derivations.prover.signs import is_evident
 from derivations.record.steps import Objective, Step
 from derivations.terms import (
+    ONE,
     SCALAR,
     Add,
     Apply,
+    DerivationsError,
     Named,
     Relation,
     Statement,
@@ -31,7 +41,10 @@ from derivations.terms import (
     Term,
     conditions,
     relate,
+    subterms,
 )
+
+_ITERATES = "The solver iterates on the proved derivatives."
 
 
 def derive(
@@ -41,62 +54,82 @@ def derive(
     subject_to: Iterable[object] = (),
     *,
     name: str = "derived",
+    title: str = "",
+    maximize: bool = False,
 ) -> Derivation:
     """Differentiate a loss, solve for its stationary point where that can be done, and prove it.
 
     Everything may be LaTeX, terms or SymPy. The context holds directives and relations, and
-    `subject_to` linear equations.
+    `subject_to` linear equations, or one quadratic equation for a quadratic form.
     """
     problem = read(loss, listed(wrt), listed(context), listed(subject_to))
-    made = Derivation(name, "The stationary point of a loss" if name == "derived" else name)
-    _write(made, *problem)
+    made = Derivation(name)
+    fitting = _write(made, problem, maximize)
+    made.title = title or (fitting if name == "derived" else name)
+    _set_idle_names_aside(made)
     return made
 
 
-def _write(
-    d: Derivation,
-    term: Term,
-    unknowns: Sequence[Symbol],
-    hypotheses: Sequence[Statement],
-    constraints: Sequence[Relation],
-) -> None:
+def _write(d: Derivation, problem: LossProblem, maximize: bool) -> str:
+    """Returns a title that fits."""
+    term, unknowns, hypotheses, constraints = problem
     given = [term, *(side for each in (*hypotheses, *constraints) for side in each.terms)]
     page = Draft(d, *given)
-    loss = _introduced(page, given, unknowns, hypotheses)
+    loss, first = _introduced(page, given, unknowns, hypotheses), unknowns[0]
+    if isinstance(first, Symbol) and is_eigenproblem(loss, unknowns, constraints):
+        d.objective = write_eigenproblem(page, loss, first, constraints[0], maximize)
+        return f"{'Maximising' if maximize else 'Minimising'} a quadratic form in {plain(first)}"
+    if isinstance(first, Symbol) and not (unknowns[1:] or constraints or maximize):
+        with suppress(Unproved), page.tentatively():
+            if kink := kink_of(loss, first):
+                d.objective = write_threshold(page, loss, first, kink)
+                return f"The soft threshold for {plain(first)}"
+    return _by_derivatives(page, loss, problem, maximize)
 
+
+def _by_derivatives(page: Draft, given: Named, problem: LossProblem, maximize: bool) -> str:
+    d, unknowns, constraints = page.d, problem.unknowns, problem.constraints
+    loss, network = _prepared(page, given, unknowns)
     refuse_impossible(page, constraints, "no point meets the constraints")
-
-    page.heading("The gradient")
-    slopes = {u: d.differentiate(loss, u, label=page.label("gradient", u)) for u in unknowns}
+    slopes, layers = _gradient(page, loss, unknowns, network)
     gradient = {unknown: step.right for unknown, step in slopes.items()}
     if not d.proved:
         d.description = "The gradient could not be proved, so the derivation stops there."
-        return
-    shown = [_with_names(page, step) for step in slopes.values()]
+        return f"The gradient by {wording.listed(unknowns)}"
+    shown = [step if layers else _with_names(page, step) for step in slopes.values()]
 
     page.heading("The second derivatives")
-    curvature = Curvature(page, loss, gradient, constraints)
-    curvature.write_hessian()
-    curvature.settle_everywhere()
-
-    solutions, unconfirmed, closed_form = _solved(page, loss, slopes, constraints)
+    curvature = _curvature(page, loss, gradient, constraints, layers)
+    solutions, unconfirmed, closed_form = (
+        ({}, [], f"No closed form was found. {_ITERATES}")
+        if layers
+        else _solved(page, loss, slopes, constraints)
+    )
 
     page.heading("Minimum or maximum")
-    outcome = curvature.settle(solutions)
-    results = [*solutions.values()] or [*shown, *curvature.second_derivatives]
-    d.conclude(*results, *filter(None, [outcome.step]))
+    outcome = curvature.settle(solutions) if curvature else UNSETTLED
+    if maximize and outcome.nature == "minimum" and not (outcome.provided or outcome.is_local):
+        raise DerivationsError("there is no maximum to find: each stationary point is a minimum")
+    second = curvature.results(outcome, bool(solutions)) if curvature else []
+    d.conclude(*([*solutions.values()] or [*shown, *second]), *filter(None, [outcome.step]))
+    for unknown, result in zip(solutions, d.results, strict=False):
+        d._note_solution(result, unknown)
     if not solutions:
         d.conditions = d._essential(page.hypotheses)
+        if curvature and curvature.hessian and not (unknowns[1:] or constraints):
+            _newtons_step(page, unknowns[0], shown[0].right, second[0].right)
     if unconfirmed:
         page.heading("The root put back")
     for need in unconfirmed:
         d._assume(need, ("The closed form solves its equation only if this holds.",))
         d.conditions = (*d.conditions, need)
         page.caveats.append(f"The closed form is a stationary point only if {plain(need)}.")
+
+    maximize = maximize or wording.is_likelihood(given)
     is_free = page.subject == "the loss" and not (constraints or page.limits(unknowns))
-    is_paraboloid = curvature.is_quadratic and bool(solutions) and is_free
-    d.description = " ".join([closed_form, _verdict(outcome, is_paraboloid), *page.caveats])
-    nature = "not settled" if outcome.provided else outcome.nature
+    is_paraboloid = bool(curvature and curvature.is_quadratic and solutions and is_free)
+    verdict = wording.verdict(outcome, is_paraboloid, maximize)
+    d.description = " ".join([closed_form, verdict, *page.caveats])
     # A numerical search must not step off the symmetric matrices.
     mirrored = [relate(u, "=", u.T) for u in unknowns if u in symmetric_matrices(page.hypotheses)]
     d.objective = Objective(
@@ -104,10 +137,70 @@ def _write(
         tuple(unknowns),
         (*constraints, *mirrored),
         gradient,
-        curvature.hessian,
-        nature,
+        curvature.hessian if curvature else {},
+        "not settled" if outcome.provided else outcome.nature,
         outcome.is_local,
+        maximize,
     )
+    if layers and layers.is_deep:
+        return f"Backpropagation for {wording.listed(unknowns)}"
+    return wording.title(given, d.objective, bool(solutions))
+
+
+def _gradient(
+    page: Draft, loss: Named, unknowns: Sequence[Term], network: Network | None
+) -> tuple[dict[Term, Step], BackwardPass | None]:
+    if network is not None:
+        with suppress(Unproved), page.tentatively():
+            layers = BackwardPass(page, loss, network)
+            return layers.write(), layers
+    page.heading("The gradient")
+    steps = {u: page.d.differentiate(loss, u, label=page.label("gradient", u)) for u in unknowns}
+    return steps, None
+
+
+def _curvature(
+    page: Draft,
+    loss: Named,
+    gradient: Mapping[Term, Term],
+    constraints: Sequence[Relation],
+    layers: BackwardPass | None,
+) -> Curvature | None:
+    """None where second derivatives would fill pages and settle nothing, or cannot be written."""
+    slopes = {u: value for u, value in gradient.items() if isinstance(u, Symbol)}
+    if len(slopes) < len(gradient):
+        return None
+    if layers and not layers.has_hessian:
+        if layers.is_deep or any(unknown.shape[1] != ONE for unknown in slopes):
+            return None
+        layers = None
+    with suppress(NoTerm, Unproved), page.tentatively():
+        curvature = Curvature(page, loss, slopes, constraints, layers)
+        curvature.write_hessian()
+        curvature.settle_everywhere()
+        return curvature
+    return None
+
+
+def _newtons_step(page: Draft, unknown: Term, slope: Term, hessian: Term) -> None:
+    page.heading("Newton's step")
+    move = slope / hessian if unknown.shape == SCALAR else tidy(hessian**-1 * slope)
+    letters = unknown.latex()
+    new = rf"{letters}{'^' if '_' in letters else '_'}{{\mathrm{{new}}}}"
+    page.name([new], tidy(unknown - move), "Repeat this step, where the Hessian is invertible.")
+    page.d.results += (page.d._result(page.d.steps[-1]),)
+
+
+def _set_idle_names_aside(d: Derivation) -> None:
+    results = (result.statement for result in d.results if result.statement is not None)
+    used = set(subterms(*(side for result in results for side in result.terms)))
+    for step in reversed(d.shown_steps):
+        labels = {part.label for part in used if isinstance(part, Named)}
+        name = step.left if step.kind == "definition" else None
+        if isinstance(name, Named) and name.label not in labels:
+            d.asides |= {step.label}
+        elif step.statement is not None:
+            used.update(subterms(*step.statement.terms))
 
 
 def _with_names(page: Draft, slope: Step) -> Step:
@@ -117,79 +210,89 @@ def _with_names(page: Draft, slope: Step) -> Step:
     return page.attempt(relate(slope.left, "=", named), "Use the name.") or slope
 
 
-def _verdict(outcome: Outcome, is_paraboloid: bool) -> str:
-    if outcome.nature == "not settled":
-        return "Whether a stationary point is a minimum or a maximum is not settled."
-    found = f"A stationary point is a {'local ' * outcome.is_local}{outcome.nature}"
-    if outcome.provided:
-        needs = " and ".join(map(plain, outcome.provided))
-        return f"{found} if {needs}; without that, this is not settled."
-    if outcome.nature == "minimum":
-        return f"{found}."
-    why = ": the Hessian is constant and negative, so the loss is unbounded below"
-    return f"{found}, not a minimum{why if is_paraboloid else ''}."
-
-
 def _introduced(
-    page: Draft, given: Sequence[Term], unknowns: Sequence[Symbol], hypotheses: Sequence[Statement]
+    page: Draft, given: Sequence[Term], unknowns: Sequence[Term], hypotheses: Sequence[Statement]
 ) -> Named:
-    """The names, the hypotheses and the loss. Returns what is to be differentiated."""
+    """The names, the hypotheses and the loss."""
     page.heading("The loss")
-    term, names = given[0], {name.label: name for name in reversed(names_in(*given))}
-    for name in reversed(names.values()):
+    term = given[0]
+    for name in to_define(page, given):
         page.adopt(name, "The loss." if name == term else "A name, as given.")
     for hypothesis in hypotheses:
         page.d.assume(hypothesis, "As given.")
-    if not (isinstance(term, Named) and set(unknowns) <= set(term.parts)):
-        term = page.function(["L", "J", "F"], term, unknowns, "The loss.")
+    # A function of a family is one of all its members, so it shows none.
+    shown = unknowns if all(isinstance(unknown, Symbol) for unknown in unknowns) else []
+    is_defined = any(step.kind == "definition" and step.left == term for step in page.d.steps)
+    if isinstance(term, Named) and is_defined and set(shown) <= set(term.parts):
+        return term
+    return page.function(["L", "J", "F"], term, shown, "The loss.")
+
+
+def _prepared(page: Draft, term: Named, unknowns: Sequence[Term]) -> tuple[Named, Network | None]:
+    """What is to be differentiated, and its layers if it has any."""
     loss = losses.prepared(page, term, unknowns)
     expanded = losses.with_logs_expanded(loss)
-    losses.refuse_kinks(expanded, unknowns)
+    # The author's names, such as that of a softmax, are worth more than shorter logarithms.
+    is_kept = loss == term and not losses.has_powers(loss)
+    network = Network(loss if is_kept else expanded, unknowns)
+    if network.is_nonlinear and is_kept:
+        expanded = loss
+    if not (network.is_nonlinear and losses.has_only_hidden_kinks(network)):
+        losses.refuse_kinks(expanded, carriers(unknowns))
+    layered = network if network.is_nonlinear else None
     defined, start = [*page.hypotheses, *conditions(relate(term, "=", 0))], len(page.hypotheses)
     where = "the loss is" if expanded == term else "this form of the loss is"
     where = where if not isinstance(loss, Apply) else "the logarithm of each factor is"
     page.suppose(losses.domain(expanded, unknowns), f"Work where {where} defined.")
-    added = [h for h in page.hypotheses[start:] if not h.free.isdisjoint(unknowns)]
+    added = [h for h in page.hypotheses[start:] if holds(h.terms[0], carriers(unknowns))]
     if expanded != term and (narrower := [h for h in added if not is_evident(h, defined)]):
-        page.caveats.append(
-            f"Only points with {' and '.join(map(plain, narrower))} are considered."
-        )
+        page.region = f" with {' and '.join(map(plain, narrower))}"
+        page.caveats.append(f"Only points{page.region} are considered.")
     if expanded != loss and not page.attempt(relate(loss, "=", expanded), "Expand the logarithm."):
         expanded = loss
     if isinstance(expanded, Named):
-        return expanded
+        return expanded, layered
     is_same = isinstance(loss, Named)
     reason = "Work with this form." if is_same else "The logarithm is increasing: work with it."
-    return page.function([r"\ell", "G"], expanded, unknowns, reason)
+    return page.function([r"\ell", "G"], expanded, term.parts, reason), layered
 
 
 def _solved(
-    page: Draft, loss: Named, slopes: dict[Symbol, Step], constraints: Sequence[Relation]
-) -> tuple[dict[Symbol, Step], list[Relation], str]:
+    page: Draft, loss: Named, slopes: dict[Term, Step], constraints: Sequence[Relation]
+) -> tuple[dict[Term, Step], list[Relation], str]:
     """The closed forms, and a sentence on them. A search that fails leaves no steps behind."""
     try:
         with page.tentatively():
             multipliers: list[Symbol] = []
+            idle: list[Step] = []
             if constraints:
                 loss, multipliers = _lagrangian(page, loss, slopes, constraints)
-                slopes = {u: page.d.differentiate(loss, u) for u in (*slopes, *multipliers)}
+                tied = [u for u in slopes if any(carrier(u) in c.free for c in constraints)]
+                idle = [link for u in tied for link in page.d._chain(slopes[u])]
+                slopes = slopes | {u: page.d.differentiate(loss, u) for u in (*tied, *multipliers)}
             page.heading("The stationary point")
             gradient = {unknown: step.right for unknown, step in slopes.items()}
             equations = [relate(value, "=", 0) for value in gradient.values()]
-            refuse_impossible(page, equations, "the loss has no stationary point")
-            for unknown, step in slopes.items():
-                page.d.set_to_zero(step, label=page.label("stationary", unknown))
+            # For families the search for a point is slow, and each step has a witness anyway.
+            if not any(map(places, slopes)):
+                refuse_impossible(page, equations, f"the loss has no stationary point{page.region}")
+            for (unknown, step), equation in zip(slopes.items(), equations, strict=True):
+                page.d._stationary.add(equation)
+                words = "Set ", step.left, " to zero."
+                page.d._assume(equation, words, page.label("stationary", unknown))
             elimination = Elimination(page, loss, gradient)
-            return elimination.run(multipliers), elimination.unconfirmed, "There is a closed form."
+            solutions = elimination.run(multipliers)
+            page.set_aside(idle)
+            return solutions, elimination.unconfirmed, "There is a closed form."
     except NoClosedForm:
         outcome = "No closed form was found"
     except Unproved as error:
         outcome = f"No closed form was proved, since the step {error} was not"
-    return {}, [], f"{outcome}. The solver iterates on the proved derivatives."
+    return {}, [], f"{outcome}. {_ITERATES}"
 
 
 def _lagrangian(
-    page: Draft, loss: Named, slopes: dict[Symbol, Step], constraints: Sequence[Relation]
+    page: Draft, loss: Named, slopes: dict[Term, Step], constraints: Sequence[Relation]
 ) -> tuple[Named, list[Symbol]]:
     page.heading("Lagrange multipliers")
     letters = [r"\lambda", r"\nu", r"\mu", r"\kappa"]
@@ -203,7 +306,7 @@ def _lagrangian(
     if factor > 1:
         penalties = [tidy(factor * penalty) for penalty in penalties]
         reason += f" The {factor} will cancel the one in the gradient."
-    value, of = Add((loss, *penalties)), [*slopes, *multipliers]
+    value, of = Add((loss, *penalties)), [*loss.parts, *multipliers] if loss.parts else []
     return page.function([r"\mathcal{L}", r"\Lambda"], value, of, reason), multipliers
 
 

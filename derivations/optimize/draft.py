@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import re
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, count
 
+from derivations.algebra.members import carriers, rows_of
 from derivations.algebra.monomials import signature
+from derivations.algebra.names import rewritten
 from derivations.algebra.signs import is_evident, plainer, without_positive_factors
 from derivations.algebra.tidying import tidy
 from derivations.authoring.derivation import Derivation
@@ -18,16 +21,22 @@ from derivations.prover.counterexamples import Refuter
 from derivations.prover.search import prove
 from derivations.record.steps import Step, Wording
 from derivations.terms import (
+    SCALAR,
+    Call,
     DerivationsError,
+    Entry,
+    Index,
     Named,
     Relation,
     Shape,
+    Stack,
     Statement,
     Symbol,
     Term,
     TooLarge,
     conditions,
     free_indices,
+    substitute,
     subterms,
 )
 
@@ -39,10 +48,13 @@ class Unproved(Exception):
 class Draft:
     def __init__(self, derivation: Derivation, *given: Term) -> None:
         self.d = derivation
-        self._taken = {_letters(part) for part in subterms(*given)}
+        self._taken = {letters for part in subterms(*given) for letters in _letters(part)}
         self._names: dict[Hashable, Named] = {}
+        self._rows: dict[Term, Named] = {}
         self.subject = "the loss"
         """What is differentiated. Convexity and bounds are its own, and may not be the loss's."""
+        self.region = ""
+        """Words for the part of its domain that the loss was narrowed to."""
         self.caveats: list[str] = []
 
     @property
@@ -54,6 +66,10 @@ class Draft:
 
     def heading(self, text: str) -> None:
         self.d._section = text
+
+    def set_aside(self, steps: Iterable[Step]) -> None:
+        """Keep them under their labels, but off the page."""
+        self.d.asides |= {step.label for step in steps}
 
     @precisely()
     def refutes(self, statement: Statement) -> bool:
@@ -89,9 +105,18 @@ class Draft:
             raise Unproved(plain(statement))
         return step
 
-    def show(self, statement: Statement, wording: Wording) -> Step:
-        """A step that others rest on, after assuming what it takes for granted."""
+    def show(
+        self, statement: Statement, wording: Wording, idle: Collection[Statement] = ()
+    ) -> Step:
+        """A step that others rest on, after assuming what it takes for granted.
+
+        The search is far quicker without the hypotheses that are thought to be `idle`.
+        """
         self.suppose(conditions(statement), "Suppose this, for the next step.")
+        in_force = self.d._in_force(statement)
+        needed = [h for h in in_force if h not in idle]
+        if idle and (verdict := self.d._judge(statement, needed)):
+            self.d._proved[statement, *in_force] = verdict
         step = self.d._judged(statement, wording)
         if step.failed:
             raise Unproved(plain(statement))
@@ -104,7 +129,9 @@ class Draft:
                 continue
             need = without_positive_factors(written, self.hypotheses)
             if not (is_evident(need, self.hypotheses) or self._established(need)):
-                if satisfiable([*self.hypotheses, need]) is False:
+                # The search for a point of many equations is slow, and each step needs one anyway.
+                many = self.d._stationary if len(self.d._stationary) > 2 else ()
+                if satisfiable([*(h for h in self.hypotheses if h not in many), need]) is False:
                     raise DerivationsError(f"the derivation needs {plain(need)}, which never holds")
                 self.d._assume(need, (reason,))
             if need != written:
@@ -118,11 +145,12 @@ class Draft:
             step = self.d._judged(need, ("This follows, and need not be assumed.",))
         step = self.d._record(replace(step, in_force=self.d._in_force(need)))
         self.d._grounds[need] = self.d._result(step).conditions
+        self.set_aside([step] if isinstance(need, Relation) else [])
         return True
 
-    def limits(self, unknowns: Iterable[Symbol]) -> list[Statement]:
+    def limits(self, unknowns: Iterable[Term]) -> list[Statement]:
         """The hypotheses that keep the unknowns from going anywhere."""
-        moving = set(unknowns)
+        moving = carriers(unknowns)
         return [h for h in self.hypotheses if h.free & moving and h not in self.d._stationary]
 
     @contextmanager
@@ -136,10 +164,12 @@ class Draft:
     def tentatively(self) -> Iterator[None]:
         """A part that leaves nothing behind if it raises."""
         before = self.d.steps, list(self.hypotheses), dict(self.d._grounds), dict(self._names)
+        asides, taken = self.d.asides, set(self._taken)
         try:
             yield
         except Exception:
             self.d.steps, self.d._hypotheses, self.d._grounds, self._names = before
+            self.d.asides, self._taken = asides, taken
             raise
 
     def fresh(self, wishes: Sequence[str]) -> str:
@@ -164,6 +194,25 @@ class Draft:
     def adopt(self, name: Named, *wording: str | Term | Statement) -> None:
         self._names[signature(tidy(name.value))] = name
         self.d._define(name, wording)
+        if rows := rows_of(name):
+            self._rows[rows] = name
+            self.set_aside(self.d.steps[-1:])
+
+    def with_rows(self, term: Term) -> Term:
+        """Where the author gave columns xᵢ, with those for rows of x, and a capital for all."""
+
+        def rule(part: Term) -> Term | None:
+            if isinstance(part, Entry) and (name := self._rows.get(part.matrix)):
+                row = substitute(name, {name.parts[0]: part.row}).T if part.row else None
+                return part if part.shape == SCALAR else row
+            if isinstance(part, Symbol) and (name := self._rows.get(part)):
+                [index] = free_indices(name)
+                letters = [part.name.upper() if part.name.isalpha() else "X", "A"]
+                return self.name(letters, Stack(index, name.T), "One row for each sample.")
+            return None
+
+        named = rewritten(term, rule) if self._rows else term
+        return term if named == term else tidy(named)
 
     def function(
         self, wishes: Sequence[str], value: Term, of: Sequence[Term], reason: str
@@ -175,5 +224,9 @@ class Draft:
         return name
 
 
-def _letters(term: Term) -> str | None:
-    return term.label.partition("(")[0] if isinstance(term, Named) else getattr(term, "name", None)
+def _letters(term: Term) -> Iterator[str]:
+    """Its name without arguments or indices, and the names of its sizes."""
+    named = term.function if isinstance(term, Call) else term
+    yield re.split(r"\(|[_^][{(]*#", getattr(named, "label", getattr(named, "name", "")))[0]
+    for size in (*term.shape, *([term.last] if isinstance(term, Index) else [])):
+        yield from (name for name, _ in size.parts)

@@ -13,12 +13,14 @@ from derivations.algebra.equations import (
     isolated,
     linear_form,
 )
+from derivations.algebra.members import carrier, carriers, degree_in, places, with_values
 from derivations.algebra.moments import in_names
 from derivations.algebra.monomials import assembled
 from derivations.algebra.names import exposed, holds, length, put, rewritten
 from derivations.algebra.scalars import by_cramer
 from derivations.algebra.simplifying import simplified, symmetrised
 from derivations.algebra.tidying import everything, monomials, tidy
+from derivations.algebra.totals import with_totals
 from derivations.optimize.draft import Draft
 from derivations.optimize.means import MeanNames
 from derivations.printing import plain
@@ -29,12 +31,12 @@ from derivations.terms import (
     Block,
     DerivationsError,
     Mul,
+    Named,
     Relation,
     Symbol,
     Term,
     relate,
 )
-from derivations.terms.degree import is_affine
 
 MAX_SUBSTITUTED_LENGTH = 40
 
@@ -44,63 +46,71 @@ class NoClosedForm(Exception):
 
 
 class Elimination:
-    def __init__(self, page: Draft, loss: Term, gradient: Mapping[Symbol, Term]) -> None:
+    def __init__(self, page: Draft, loss: Term, gradient: Mapping[Term, Term]) -> None:
         self._page = page
         self._moments = MeanNames(page)
         self._loss: Term | None = loss
         """What the equations are the derivatives of, as long as they are."""
         self._equations = {unknown: relate(value, "=", 0) for unknown, value in gradient.items()}
         """Each under the unknown whose derivative it came from."""
+        self._assumed = dict(self._equations)
         self._all = list(gradient)
-        self._solved: dict[Symbol, Step] = {}
+        self._solved: dict[Term, Step] = {}
         self.unconfirmed: list[Relation] = []
         """Equations with their roots put back, where that was not proved to satisfy them."""
 
-    def run(self, multipliers: Sequence[Symbol]) -> dict[Symbol, Step]:
+    def run(self, multipliers: Sequence[Symbol]) -> dict[Term, Step]:
         while self._equations:
-            if not (self._alone() or self._intercept() or self._system() or self._substitution()):
+            if not (self._alone() or self._together() or self._substitution()):
                 raise NoClosedForm
         for unknown in self._all:
             self._without(multipliers, unknown)
         return self._solved
 
     @property
-    def _pending(self) -> list[Symbol]:
+    def _pending(self) -> list[Term]:
         return [unknown for unknown in self._all if unknown not in self._solved]
 
-    def _side(self, key: Symbol) -> Term:
+    def _side(self, key: Term) -> Term:
         equation, hypotheses = self._equations[key], self._page.hypotheses
-        difference = exposed(equation.left - equation.right, self._pending)
+        difference = exposed(equation.left - equation.right, carriers(self._pending))
         return cleared(symmetrised(tidy(difference), hypotheses), hypotheses)
 
-    def _occurring(self, key: Symbol) -> list[Symbol]:
+    def _occurring(self, key: Term) -> list[Term]:
         free = self._side(key).free
-        return [unknown for unknown in self._pending if unknown in free]
+        return [unknown for unknown in self._pending if carrier(unknown) in free]
 
-    def _write(self, key: Symbol, unknown: Symbol, lines: Sequence[ProposedStep]) -> Step:
+    def _write(self, key: Term, unknown: Term, lines: Sequence[ProposedStep]) -> Step:
         value = lines[-1].statement.right
         for _ in self._solved:
-            value = put(value, {u: step.right for u, step in self._solved.items()})
-        if unknown in value.free:
+            value = with_values(value, {u: step.right for u, step in self._solved.items()})
+        if carrier(unknown) in value.free:
             raise NoClosedForm
-        for line in lines:
-            self._solved[unknown] = self._page.show(*line)
+        for statement, wording in lines:
+            statement = statement.map(self._moments.with_counts) if places(unknown) else statement
+            statement = statement.map(self._page.with_rows)
+            self._solved[unknown] = self._page.show(statement, wording, self._idle(key))
         self._put_back(self._equations.pop(key), unknown, lines[-1].statement.right)
         self._loss = self._loss if key == unknown else None
         return self._solved[unknown]
 
-    def _put_back(self, equation: Relation, unknown: Symbol, root: Term) -> None:
+    def _idle(self, key: Term) -> list[Relation]:
+        """The other equations, where this one is still as it was assumed."""
+        is_first = self._equations[key] == self._assumed[key]
+        return [each for other, each in self._assumed.items() if other != key and is_first]
+
+    def _put_back(self, equation: Relation, unknown: Term, root: Term) -> None:
         """The steps show that nothing else is a root. Squaring, say, may have brought this in."""
         # A linear equation was only divided, by what the page supposes to be invertible.
-        if is_affine(equation, [unknown]):
+        if degree_in(equation.left - equation.right, [unknown]) <= 1:
             return
-        filled = partial(put, values={unknown: root})
+        filled = partial(with_values, values={unknown: root})
         with self._page.anywhere():
             self._page.d._hypotheses = [h.map(filled) for h in self._page.hypotheses]
             if self._page.proves(equation.map(filled)):
                 return
         # Two sides, since rounding can be judged only against the size of what cancels.
-        gap = exposed(equation.left - equation.right, [unknown])
+        gap = exposed(equation.left - equation.right, [carrier(unknown)])
         parts = monomials(gap, everything)
         left = assembled([part for part in parts if part.number > 0], gap.shape)
         right = assembled([-part for part in parts if part.number < 0], gap.shape)
@@ -117,11 +127,15 @@ class Elimination:
                 return True
         return False
 
-    def _in_means(self, unknown: Symbol, value: Term) -> None:
+    def _in_means(self, unknown: Term, value: Term) -> None:
         means = self._moments.plain_means(value)
-        if means and (named := in_names(value, means)) != value:
+        named = in_names(value, means) if means else self._moments.mean_column(value)
+        if named != value:
             step = self._page.show(relate(unknown, "=", named), ("Use the mean.",))
             self._solved[unknown] = step
+
+    def _together(self) -> bool:
+        return not any(map(places, self._all)) and (self._intercept() or self._system())
 
     def _intercept(self) -> bool:
         """A scalar that is a difference of means. With it put in, the rest is centred."""
@@ -140,7 +154,7 @@ class Elimination:
                 return True
         return False
 
-    def _centre(self, intercept: Symbol, value: Term) -> None:
+    def _centre(self, intercept: Term, value: Term) -> None:
         """The other equations, as derivatives of the loss with the intercept put in."""
 
         def moved_last(part: Term) -> Term | None:
@@ -184,18 +198,20 @@ class Elimination:
             self._page.show(self._equations[key], ("Gather the unknowns on the left.",))
         self._put_everywhere(intercept)
 
-    def _put_everywhere(self, unknown: Symbol) -> None:
+    def _put_everywhere(self, unknown: Term) -> None:
         for key, equation in self._equations.items():
-            if unknown in equation.free and not self._can_wait(key):
+            if carrier(unknown) in equation.free and not self._can_wait(key):
                 values: dict[Term, Term] = {unknown: self._solved[unknown].right}
-                self._equations[key] = equation.map(partial(put, values=values))
+                self._equations[key] = equation.map(partial(with_values, values=values))
                 self._page.show(self._equations[key], ("Substitute for ", unknown, "."))
 
-    def _can_wait(self, key: Symbol) -> bool:
+    def _can_wait(self, key: Term) -> bool:
         """Whether nothing else needs this equation's unknown, as nothing needs a variance."""
         others = (other for other in self._equations if other != key)
         needed = key in self._solved or any(key in self._occurring(other) for other in others)
-        return not needed and not any(key in step.right.free for step in self._solved.values())
+        return not needed and not any(
+            carrier(key) in step.right.free for step in self._solved.values()
+        )
 
     def _system(self) -> bool:
         """As many linear equations as scalars."""
@@ -247,26 +263,27 @@ class Elimination:
                 return True
         return False
 
-    def _without(self, multipliers: Sequence[Symbol], unknown: Symbol) -> None:
-        """The answer with the multipliers written out, if it stays short."""
-        value = self._solved[unknown].right
-        if unknown in multipliers or not holds(value, multipliers):
+    def _without(self, multipliers: Sequence[Symbol], unknown: Term) -> None:
+        """The answer with the multipliers and the named means put in, if it stays short."""
+        value, hypotheses = self._solved[unknown].right, self._page.hypotheses
+        means = [u for u, step in self._solved.items() if isinstance(step.right, Named)]
+        gone = [u for u in (*multipliers, *means) if carrier(u) in value.free]
+        if unknown in multipliers or not gone:
             return
-        value = put(
-            value, {multiplier: self._solved[multiplier].right for multiplier in multipliers}
-        )
-        value = simplified(symmetrised(tidy(value), self._page.hypotheses))
-        if length(value) <= MAX_SUBSTITUTED_LENGTH and not holds(value, self._all):
-            step = self._page.attempt(relate(unknown, "=", value), "Put in the multiplier.")
+        value = tidy(with_values(value, {u: self._solved[u].right for u in gone}))
+        value = simplified(symmetrised(with_totals(value, hypotheses), hypotheses))
+        if length(value) <= MAX_SUBSTITUTED_LENGTH and not holds(value, carriers(self._all)):
+            reason = "Put in the multiplier." if gone[0] in multipliers else "Put in the mean."
+            step = self._page.attempt(relate(unknown, "=", value), reason)
             self._solved[unknown] = step or self._solved[unknown]
 
 
-def _dependent(unknowns: Sequence[Symbol]) -> DerivationsError:
+def _dependent(unknowns: Sequence[Term]) -> DerivationsError:
     names = " and ".join(map(plain, unknowns))
     return DerivationsError(f"the equations do not determine {names}: they are dependent")
 
 
-def _upright(form: LinearForm, key: Symbol) -> LinearForm:
+def _upright(form: LinearForm, key: Term) -> LinearForm:
     """With a plus before the equation's own unknown."""
     own = monomials(form.coefficients[key]) if key in form.coefficients else []
     if not own or own[0].number > 0:
@@ -274,7 +291,7 @@ def _upright(form: LinearForm, key: Symbol) -> LinearForm:
     return LinearForm({u: tidy(-c) for u, c in form.coefficients.items()}, tidy(-form.constant))
 
 
-def _gathered(form: LinearForm, key: Symbol) -> Relation:
+def _gathered(form: LinearForm, key: Term) -> Relation:
     form = _upright(form, key)
     products = [coefficient * unknown for unknown, coefficient in form.coefficients.items()]
     return relate(tidy(Add(tuple(products))), "=", tidy(-form.constant))

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
+from typing import Any
 
+from derivations import terms as t
+from derivations.algebra.members import carrier, carriers, degree_in, is_member, with_values
 from derivations.algebra.monomials import is_mirrored, signature
-from derivations.algebra.names import holds, length, meaning, put, rewritten, unfolded
+from derivations.algebra.names import holds, length, meaning, rewritten, unfolded
 from derivations.algebra.signs import is_compared_with_zero, plainer, without_constants
-from derivations.algebra.tidying import monomials, tidy
+from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.optimize.draft import Draft
+from derivations.optimize.eigenvalues import is_eigenproblem
+from derivations.optimize.layers import Network
 from derivations.printing import plain
 from derivations.prover.signs import is_evident
 from derivations.terms import (
@@ -18,6 +23,7 @@ from derivations.terms import (
     Apply,
     DerivationsError,
     Determinant,
+    Free,
     Mul,
     Named,
     Norm,
@@ -36,8 +42,9 @@ from derivations.terms import (
     describe,
     free_indices,
     relate,
+    subterms,
 )
-from derivations.terms.degree import is_affine
+from derivations.terms.table import Table
 
 
 def check(
@@ -54,13 +61,17 @@ def check(
         raise DerivationsError("name at least one unknown to solve for")
     tied = frozenset().union(*(constraint.free for constraint in constraints))
     for unknown in unknowns:
-        if not isinstance(unknown, Symbol):
+        if not (isinstance(unknown, Symbol) or is_member(unknown)):
             raise DerivationsError(
-                f"an unknown is a whole symbol or its square: not {plain(unknown)}"
+                "an unknown is a whole symbol, its square, or a family with its index: "
+                f"not {plain(unknown)}"
             )
-        if unknown not in tidy(loss).free | tied:
+        if carrier(unknown) not in tidy(loss).free | tied:
             raise DerivationsError(f"the unknown {plain(unknown)} does not occur in the loss")
-    symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
+    symbols = carriers(unknowns)
+    for part in subterms(loss, *(side for each in constraints for side in each.terms)):
+        if holds(part, symbols) and (cause := _OBSTACLES[type(part)](part)):
+            raise DerivationsError(f"cannot differentiate {plain(part)}: {cause}")
     for given in hypotheses:
         if isinstance(given, Relation) and given.sign == "=" and not given.free.isdisjoint(symbols):
             raise DerivationsError(
@@ -73,14 +84,62 @@ def check(
         difference = constraint.left - constraint.right
         if free_indices(difference):
             raise DerivationsError(f"write {plain(constraint)} as one equation between vectors")
-        if not holds(difference, unknowns):
+        if not holds(difference, symbols):
             raise DerivationsError(f"the constraint {plain(constraint)} holds no unknown")
-        if not is_affine(difference, symbols):
-            raise DerivationsError(f"the constraint {plain(constraint)} is not linear")
+        if degree_in(difference, unknowns) > 1 and not is_eigenproblem(loss, unknowns, constraints):
+            raise DerivationsError(
+                f"the constraint {plain(constraint)} is not linear: only a quadratic form in one "
+                "vector may have a quadratic one"
+            )
 
 
-def refuse_kinks(term: Term, unknowns: Sequence[Symbol], power: Fraction = Fraction(1)) -> None:
-    term = meaning(term)
+_OBSTACLES: Table[type[Term], Callable[[Any], str]] = Table(
+    "checking a loss",
+    {
+        (t.Number, t.Constant, t.Dimension, t.Symbol, t.Index, t.Named): lambda part: "",
+        (t.Identity, t.Filled, t.Add, t.Neg, t.Mul, t.Hadamard, t.Div, t.Power): lambda part: "",
+        (t.Transpose, t.Trace, t.Determinant, t.Norm, t.Diag, t.Entry, t.Block): lambda part: "",
+        (t.Sum, t.Product, t.Stack, t.Derivative, t.At): lambda part: "",
+        t.Apply: lambda part: "it jumps" * (part.function == "step"),
+        t.Call: lambda part: (
+            "" if all(map(t.position, part.arguments)) else "define the function first"
+        ),
+        (t.Variable, t.Integral, t.Expectation): lambda part: "write it as a sum from 1 to a size",
+        t.Operator: lambda part: "work out the inner optimum or limit first",
+    },
+)
+
+
+def has_only_hidden_kinks(network: Network) -> bool:
+    """A kink inside a network, as ReLU has, is a condition on the gradient and no obstacle."""
+    outer = (a for z in network.linear for a in network.activations(z) if not network.is_hidden(a))
+    head = with_values(network.head, {each.stand_in: each.value for each in outer})
+    try:
+        refuse_kinks(head, carriers([*network.unknowns, *(z.stand_in for z in network.layers)]))
+    except DerivationsError:
+        return False
+    return True
+
+
+def has_powers(loss: Term) -> bool:
+    """Whether it holds a product over a sample, or a power such as pʸ."""
+    return any(
+        isinstance(part, Product)
+        or (isinstance(part, Power) and bool(part.base.free and part.exponent.free))
+        for part in subterms(loss)
+    )
+
+
+def refuse_kinks(term: Term, unknowns: Collection[Free], power: Fraction = Fraction(1)) -> None:
+    if isinstance(term, Named) and term.parts and not all(map(_is_parameter, term.parts)):
+        try:
+            return refuse_kinks(term.value, unknowns, power)
+        except DerivationsError:
+            for part in term.parts:
+                refuse_kinks(part, unknowns)
+            raise DerivationsError(f"the loss has a kink: {plain(term)} has a corner") from None
+    if isinstance(term, Named):
+        return refuse_kinks(term.value, unknowns, power)
     if not holds(term, unknowns):
         return None
     inner = children(term)
@@ -105,7 +164,11 @@ def refuse_kinks(term: Term, unknowns: Sequence[Symbol], power: Fraction = Fract
     return None
 
 
-def _is_sum_of_squares(term: Term, unknowns: Sequence[Symbol]) -> bool:
+def _is_parameter(part: Term) -> bool:
+    return isinstance(part, Symbol | t.Index)
+
+
+def _is_sum_of_squares(term: Term, unknowns: Collection[Free]) -> bool:
     """Of brackets or symbols that the unknowns can make zero."""
 
     def is_square(base: Term, exponent: Fraction) -> bool:
@@ -121,11 +184,11 @@ def _is_sum_of_squares(term: Term, unknowns: Sequence[Symbol]) -> bool:
     )
 
 
-def prepared(page: Draft, loss: Named, unknowns: Sequence[Symbol]) -> Term:
+def prepared(page: Draft, loss: Named, unknowns: Sequence[Term]) -> Term:
     """A loss with the same optimum, and no product of densities or root around it."""
     parts = monomials(meaning(loss))
     if len(parts) == 1 and parts[0].number > 0:
-        varying = [(base, k) for base, k in parts[0].powers if holds(base, unknowns)]
+        varying = [(base, k) for base, k in parts[0].powers if holds(base, carriers(unknowns))]
         bases = [meaning(base) for base, _ in varying]
         known = [*page.hypotheses, *conditions(relate(loss, "=", 0))]
         is_positive = all(is_evident(base > 0, known) for base in bases if type(base) is not Power)
@@ -136,7 +199,7 @@ def prepared(page: Draft, loss: Named, unknowns: Sequence[Symbol]) -> Term:
         if len(varying) == 1 and _is_root(*varying[0]) and varying == without_constants(parts[0]):
             page.subject = "the square of the loss"
             reason = "The loss is not negative, so squaring it moves no optimum."
-            return page.function(["Q", "G"], (parts[0] ** 2).term(), unknowns, reason)
+            return page.function(["Q", "G"], (parts[0] ** 2).term(), loss.parts, reason)
     return loss
 
 
@@ -190,16 +253,27 @@ def _log_of_factor(base: Term) -> Term:
     return _log(base)
 
 
-def domain(loss: Term, unknowns: Sequence[Symbol]) -> list[Statement]:
+def domain(loss: Term, unknowns: Sequence[Term]) -> list[Statement]:
     """Where the loss is defined, in the simplest words, the strongest first."""
     needs = [plainer(need) for need in conditions(relate(loss, "=", 0))]
     for unknown in unknowns:
         # Of a scale that only its square shows, the positive one is meant.
         if unknown.shape == SCALAR and relate(unknown, "!=", 0) in needs:
             whole = unfolded(loss, lambda _: True)
-            if signature(tidy(put(whole, {unknown: -unknown}))) == signature(tidy(whole)):
+            if signature(tidy(with_values(whole, {unknown: -unknown}))) == signature(tidy(whole)):
                 needs.insert(0, unknown > 0)
         # Of a matrix whose determinant must be positive, a covariance or a precision is meant.
         if unknown.shape[0] == unknown.shape[1] and (Determinant(unknown) > 0) in needs:
             needs.insert(0, Property(unknown, "positive definite"))
-    return sorted(needs, key=lambda n: (is_compared_with_zero(n, "!="), length(n.terms[0])))
+    # What has a factorial is a count.
+    sizes = (
+        part.argument for part in subterms(loss) if type(part) is Apply and part.function == "gamma"
+    )
+    counts = [size for size in sizes if isinstance(size, Add) and size.terms[-1] == as_term(1)]
+    bounds = [*dict.fromkeys(tidy(size - 1, everything) >= 0 for size in counts if size.free)]
+    for bound in list(bounds):
+        if is_evident(bound, others := [other for other in bounds if other != bound]):
+            bounds = others
+    return bounds + sorted(
+        needs, key=lambda n: (is_compared_with_zero(n, "!="), length(n.terms[0]))
+    )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.algebra.equations import LinearForm
+from derivations.algebra.members import family_name, is_member
 from derivations.algebra.monomials import (
     Monomial,
     assembled,
@@ -20,6 +21,7 @@ from derivations.terms import (
     ONE,
     SCALAR,
     Add,
+    Call,
     Dimension,
     Entry,
     Filled,
@@ -29,6 +31,7 @@ from derivations.terms import (
     Symbol,
     Term,
     Transpose,
+    free_indices,
     subterms,
 )
 
@@ -38,9 +41,7 @@ class MeanNames:
         self._page = page
         self._letters: dict[Named, str] = {}
 
-    def averaged(
-        self, form: LinearForm, intercept: Symbol, unknowns: Sequence[Symbol]
-    ) -> Term | None:
+    def averaged(self, form: LinearForm, intercept: Term, unknowns: Sequence[Term]) -> Term | None:
         """The intercept in named means, where its equation says that a weighted mean is zero."""
         own = monomials(form.coefficients[intercept], everything)
         if len(own) != 1 or len(own[0].powers) != 1 or own[0].powers[0][1] != 1:
@@ -89,6 +90,26 @@ class MeanNames:
             if _is_plain(total.body) and isinstance(size := _count(total), Dimension)
             if size in subterms(term)
         ]
+
+    def mean_column(self, term: Term) -> Term:
+        """x̄, where the term is the mean of the columns xᵢ. Otherwise the term."""
+        for total in subterms(term):
+            if isinstance(total, Sum) and total.shape[1] == ONE and _is_plain(total.body):
+                if total.shape != SCALAR and tidy(term) == tidy(total / _count(total)):
+                    return self._mean(total.T, total.body, _count(total))
+        return term
+
+    def with_counts(self, term: Term) -> Term:
+        """With a name, such as Nₖ, for the total of the data that belong to one member."""
+
+        def rule(part: Term) -> Term | None:
+            is_total = isinstance(part, Sum) and part.shape == SCALAR and _is_plain(part.body)
+            if is_total and free_indices(part):
+                return self._page.name(["N", "T", "M"], part, "Name this total.")
+            return None
+
+        named = rewritten(term, rule)
+        return term if named == term else tidy(named)
 
     def centred(self, term: Term) -> Term:
         """With names for centred matrices, and for sums of products of centred values."""
@@ -152,7 +173,8 @@ def _is_plain(sample: Term) -> bool:
     return (
         _is_plain(sample.argument)
         if isinstance(sample, Transpose)
-        else isinstance(sample.matrix if isinstance(sample, Entry) else sample, Symbol)
+        else is_member(sample)
+        or isinstance(sample.matrix if isinstance(sample, Entry) else sample, Symbol)
     )
 
 
@@ -168,6 +190,8 @@ def _letters(sample: Term) -> str:
             return Symbol(part.matrix.name)
         return None
 
+    if isinstance(sample, Call):
+        return family_name(sample.function)
     if _is_plain(sample) and not (isinstance(sample, Entry) and sample.row and sample.column):
         symbol = next(part for part in subterms(sample) if isinstance(part, Symbol))
         return (

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from derivations.algebra.members import is_kin, is_member, rows_of, throughout
 from derivations.algebra.tidying import tidy
 from derivations.authoring.context import Context
 from derivations.optimize import losses
@@ -15,21 +15,23 @@ from derivations.terms import (
     SCALAR,
     Apply,
     DerivationsError,
+    Entry,
+    Named,
     Power,
     Relation,
     Statement,
     Symbol,
     Term,
+    children,
     constant_value,
     map_children,
+    opaque,
 )
-
-_KINKS = re.compile(r"\\(max|min)(?![a-zA-Z_])")
 
 
 class LossProblem(NamedTuple):
     loss: Term
-    unknowns: list[Symbol]
+    unknowns: list[Term]
     hypotheses: list[Statement]
     constraints: list[Relation]
 
@@ -56,25 +58,29 @@ def read(
 
     roots = [root for unknown in unknowns if (root := _root_of(unknown))]
 
+    written = [term, *(side for constraint in constraints for side in constraint.terms)]
+    unknowns = [_whole_if_needed(unknown, written) for unknown in unknowns]
+    families = set(filter(None, map(rows_of, unknowns)))
+
+    def as_member(part: Term) -> Term | None:
+        if isinstance(part, Named) and rows_of(part) in families:
+            return opaque(part.label, *part.parts, size=part.shape)
+        return None
+
     def squared(part: Term) -> Term:
-        return _squares_as_symbols(part, roots)
+        return _squares_as_symbols(throughout(part, as_member), roots)
 
     term, unknowns = squared(term), list(map(squared, unknowns))
     hypotheses, constraints = ([s.map(squared) for s in each] for each in (hypotheses, constraints))
     losses.check(term, unknowns, hypotheses, constraints)
-    symbols = [unknown for unknown in unknowns if isinstance(unknown, Symbol)]
     equations = [constraint for constraint in constraints if isinstance(constraint, Relation)]
-    return LossProblem(term, symbols, hypotheses, equations)
+    return LossProblem(term, unknowns, hypotheses, equations)
 
 
 def _from_latex(known: Context, loss: str) -> Term:
     """An expression, or a name and its value: `J(a, b) = ...`."""
     if not loss.strip():
         raise DerivationsError("the loss is empty")
-    if kink := _KINKS.search(loss):
-        raise DerivationsError(
-            f"the loss has a kink: {kink[1]} has no derivative where its arguments are equal"
-        )
     name, sign, _ = loss.partition("=")
     if sign and name.count("{") == name.count("}"):
         known.take([f"define {loss}"], about=[])
@@ -92,6 +98,20 @@ def _reading(what: str) -> Iterator[None]:
         message = str(error).replace(", or mark it `skip`", advice)
         error.args = (message if message.startswith(what) else f"in {what}: {message}",)
         raise
+
+
+def _whole_if_needed(unknown: Term, written: Sequence[Term]) -> Term:
+    """A family that is also written as one vector or matrix is solved for as that."""
+    whole = rows_of(unknown) or (unknown.matrix if type(unknown) is Entry else None)
+    if whole is None or not (rows_of(unknown) or is_member(unknown)):
+        return unknown
+
+    def is_bare(term: Term) -> bool:
+        is_picked = rows_of(term) == whole if rows_of(unknown) else is_kin(term, unknown)
+        inner = [term.value] if isinstance(term, Named) else children(term)
+        return not is_picked and (term == whole or any(map(is_bare, inner)))
+
+    return whole if any(map(is_bare, written)) else unknown
 
 
 def _root_of(unknown: Term) -> Symbol | None:

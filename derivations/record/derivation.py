@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from derivations.record.steps import Objective, Result, Step, StepError
-from derivations.terms import DerivationsError, Statement, Symbol, Term
+from derivations.terms import DerivationsError, Statement, Term
 
 
 @dataclass(eq=False, repr=False)
@@ -15,11 +15,17 @@ class Record:
     description: str
     steps: tuple[Step, ...] = ()
     results: tuple[Result, ...] = ()
-    solutions: dict[Symbol, Term] = field(default_factory=dict)
+    solutions: dict[Term, Term] = field(default_factory=dict)
     """The solved unknowns. A value holds only data, and unknowns that come before it."""
     conditions: tuple[Statement, ...] = ()
     """What the solutions ask of the data, and of their own values."""
     objective: Objective | None = None
+    asides: frozenset[str] = frozenset()
+    """The labels of steps that the argument does not use. No page shows them."""
+
+    @property
+    def shown_steps(self) -> tuple[Step, ...]:
+        return tuple(step for step in self.steps if step.label not in self.asides)
 
     @property
     def proved(self) -> bool:
@@ -33,7 +39,7 @@ class Record:
                 raise StepError(
                     f"cannot {action} {self.name}: step {step.label!r} is {step.status}", step
                 )
-        if not self.proved:
+        if not (self.proved or self.solutions):
             raise DerivationsError(f"cannot {action} {self.name}: it claims nothing")
 
     def __getitem__(self, label: str) -> Step:

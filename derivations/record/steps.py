@@ -37,6 +37,8 @@ class Step:
     """The hypotheses that it was judged under. Those that it needs are `verdict.hypotheses`."""
     conclusion: Statement | None = None
     """What the chain up to here says: a = c for the last step of a = b = c."""
+    is_first_order: bool = False
+    """Whether it is given only to say which points are looked for, as ∇L = 0 is."""
 
     @property
     def status(self) -> str:
@@ -93,19 +95,33 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Eigenproblem:
+    """matrix·w = value·metric·w, with wᵀ·metric·w = level."""
+
+    matrix: Term
+    metric: Term
+    level: Term
+    value: Symbol
+
+
+@dataclass(frozen=True)
 class Objective:
     """The loss whose stationary point a derivation looks for."""
 
     loss: Term
-    unknowns: tuple[Symbol, ...]
+    unknowns: tuple[Term, ...]
+    """Symbols, or the general members of families."""
     constraints: tuple[Relation, ...] = ()
-    gradient: Mapping[Symbol, Term] = field(default_factory=dict)
+    gradient: Mapping[Term, Term] = field(default_factory=dict)
     """Of the loss, proved. Each has the shape of its unknown."""
-    hessian: Mapping[tuple[Symbol, Symbol], Term] = field(default_factory=dict)
+    hessian: Mapping[tuple[Term, Term], Term] = field(default_factory=dict)
     """Proved blocks (a, b), rows by a, with a not after b. Empty where an unknown is a matrix."""
     nature: Nature = "not settled"
     is_local: bool = False
     """Whether there may be a better optimum elsewhere."""
+    seeks_maximum: bool = False
+    """Where its nature is not settled: whether a solver looks for a maximum."""
+    eigenproblem: Eigenproblem | None = None
 
 
 class StepError(DerivationsError):

@@ -35,16 +35,24 @@ def test_a_predictor_less_a_constant_is_still_centred():
 
 def test_the_logistic_function_is_named():
     gradient, hessian = (plain(r.statement.right) for r in derived("logistic").results[:2])
-    assert gradient == "Σᵢ(pᵢ − yᵢ)X[i,:]ᵀ"
-    assert hessian == "Σᵢ pᵢ(1 − pᵢ)X[i,:]ᵀX[i,:]"
+    assert gradient == "Xᵀ(p̂ − y)"
+    assert hessian == "Xᵀ·diag(w)·X"
+    assert "wᵢ = p̂ᵢ(1 − p̂ᵢ)" in lines("logistic")
 
 
 def test_the_multiplier_takes_up_the_factor_in_the_gradient():
     assert "θ = (XᵀX)⁻¹(Xᵀy − Cᵀλ)" in lines("constraint")
 
 
-def test_a_matrix_unknown_has_its_second_derivative_along_a_line():
-    assert "at t = 0" in plain(derived("softmax").results[1].statement.left)
+def test_a_hessian_that_the_argument_does_not_use_is_off_the_page():
+    page = derived("line")
+    assert page["hessian-a-a"].status == "proved"
+    assert "hessian" not in page.latex()
+    assert "hessian" in derived("logistic").latex()
+
+
+def test_a_first_order_condition_is_not_called_an_assumption():
+    assert "ssum" not in "".join(x for x in derived("line").latex().split("\n") if x[:1] != "%")
 
 
 @pytest.mark.parametrize(

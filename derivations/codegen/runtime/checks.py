@@ -90,7 +90,7 @@ def read_array(name: str, value: Any, axes: int) -> Any:
     elif axes == 2 and array.ndim == 1:
         array = array[:, None]
     if array.ndim != axes:
-        wanted = ("a number", "a vector", "a matrix")[axes]
+        wanted = ("a number", "a vector", "a matrix", f"an array of {axes} axes")[min(axes, 3)]
         raise ValueError(f"{name} must be {wanted}, but has shape {array.shape}")
     entries = array if axes == 1 else array.ravel("K")
     # BLAS does not report every underflow. For data beyond 1e±30, this power does.

@@ -16,6 +16,12 @@ from derivations.codegen.runtime.checks import Solution, equilibrated, is_close,
 TOLERANCE = 1e-9
 """Of Newton's next step, beside the size of each unknown."""
 
+STARTS = 8
+"""For a loss that is not known to be convex."""
+
+LEVEL = "which is not unique"
+"""No fault: the loss is the same all along some direction, as that of a softmax is."""
+
 EDGE = "the search ran into the edge of the domain"
 
 
@@ -129,7 +135,8 @@ class Landscape:
             if value.shape != self.shapes[name]:
                 raise ValueError(f"the start of {name} must have shape {self.shapes[name]}")
         random = np.random.default_rng(0)
-        fills: list[Any] = [np.zeros, np.ones, lambda s: np.eye(*s) if s[1:] else np.full(s, 0.5)]
+        fills: list[Any] = [np.zeros, np.ones]
+        fills += [lambda s: np.zeros(s) + (np.eye(*s[-2:]) if s[1:] else 0.5)]
         for size in [1, 1, 1, *np.logspace(-6, 6, 13)] * 8:
             fills += [lambda s, k=size: k * random.normal(size=s)]
             fills += [lambda s, k=size: k * random.uniform(size=s)]
@@ -141,17 +148,19 @@ class Landscape:
 
 def find_optimum(land: Landscape, start: Mapping[str, Any] | None, is_convex: bool) -> Solution:
     """A loss that is not known to be convex is tried from several starts."""
-    tries = range(1 if start else 3 if is_convex else 8)
+    tries = range(1 if start else 3 if is_convex else STARTS)
     found = []
     for _, point in zip(tries, land.starts(start), strict=False):
         found.append(_descended(land, point))
-        if is_convex and not found[-1][1]:
+        if is_convex and found[-1][1] in ("", LEVEL):
             break
     if not found:
         raise ValueError("found no point where the loss is defined: give one as start={...}")
-    point, fault = min(found, key=lambda end: (bool(end[1]), land.value(end[0])))
+    point, note = min(found, key=lambda end: (end[1] not in ("", LEVEL), land.value(end[0])))
+    fault = "" if note == LEVEL else note
     goal = ("" if is_convex else "local ") + ("minimum" if land.sign > 0 else "maximum")
     message = f"found no {goal}: {fault}" if fault else f"converged to a {goal}"
+    message += f", {LEVEL}" * (note == LEVEL)
     if fault:
         warnings.warn(message, RuntimeWarning, stacklevel=3)
     return Solution(dict(zip(land.shapes, land.split(point), strict=True)), not fault, message)
@@ -173,7 +182,7 @@ def _descended(land: Landscape, point: Any) -> tuple[Any, str]:
             point = _along_the_edge(land, point, first_units)
         point = _trust_region(land, point, np.minimum(first_units, _units(land, point)))
         point, fault = _polished(land, point, first_units)
-        if not fault:
+        if fault in ("", LEVEL):
             break
         fault = EDGE if _is_at_edge(land, point, first_units) else fault
     return point, fault
@@ -209,21 +218,34 @@ def _trust_region(land: Landscape, start: Any, units: Any) -> Any:
         )
         return found / height if np.isfinite(found).all() else np.zeros(shape)
 
-    count = axes.shape[1]
+    def curved(point: Any) -> Any:
+        # A flat direction must not look downhill through the noise of differences.
+        matrix = axes.T @ land.hessian(point) @ axes
+        return matrix + np.eye(count) * abs(matrix).max() * (0 if is_exact else 1e-8)
+
+    count, is_exact = axes.shape[1], bool(land.functions["hessian"])
     with warnings.catch_warnings(), contextlib.suppress(ValueError, ArithmeticError):
         warnings.simplefilter("ignore")
         optimize.minimize(
             lambda move: land.value(start + axes @ move) / height,
             np.zeros(count),
             jac=lambda move: finite(lambda z: axes.T @ land.slope(z), move, count),
-            hess=lambda move: finite(
-                lambda z: axes.T @ land.hessian(z) @ axes, move, (count, count)
-            ),
+            hess=lambda move: finite(curved, move, (count, count)),
             method="trust-exact",
             callback=lambda move: best.append(start + axes @ move),
             options={"gtol": 1e-10, "maxiter": 200, "max_trust_radius": 1e12},
         )
     return best[-1]
+
+
+def _is_level(land: Landscape, point: Any, axes: Any, units: Any) -> bool:
+    """Whether the loss stays the same for long moves both ways, as it does not on a plateau."""
+    mixed = axes @ np.random.default_rng(0).normal(size=axes.shape[1])
+    moves = 3 * (1 + np.linalg.norm(point / units)) * np.array([mixed, *axes.T])
+    height = land.value(point)
+    return all(
+        abs(land.value(point + m) - height) <= 1e-10 * abs(height) for m in (*moves, *-moves)
+    )
 
 
 def _polished(land: Landscape, point: Any, first_units: Any) -> tuple[Any, str]:
@@ -241,9 +263,13 @@ def _polished(land: Landscape, point: Any, first_units: Any) -> tuple[Any, str]:
         noise = abs(curvatures).max() * (1e-14 if land.functions["hessian"] else 1e-10)
         if noise < np.finfo(float).tiny and np.any(point) and abs(land.value(point)) < 1e-290:
             return point, "the loss underflows on these data: rescale them"
-        if not curvatures[0] > noise:
+        axes, is_curved = axes @ turns, curvatures > noise
+        level = axes[:, ~is_curved]
+        if not (is_curved[0] or (is_curved[-1] and _is_level(land, point, level, units))):
             return point, "the loss curves the other way here" if curvatures[0] < -noise else flat
-        axes = axes @ turns
+        axes, curvatures = axes[:, is_curved], curvatures[is_curved]
+        if level.size:
+            point = point - level @ np.linalg.lstsq(level, point)[0]
         step = axes @ (axes.T @ land.slope(point) / curvatures)
         if not land.value(point - step) < np.inf:
             return point, EDGE
@@ -259,5 +285,6 @@ def _polished(land: Landscape, point: Any, first_units: Any) -> tuple[Any, str]:
                 for axis in axes.T[:3]
             ]
             is_level = any(abs(axes.T[:3] @ land.slope(point)) > 1e-7 * np.array(rises))
-            return point, "" if all(rises > curvatures[:3] / 2) and not is_level else flat
+            is_minimum = all(rises > curvatures[:3] / 2) and not is_level
+            return point, LEVEL * bool(level.size) if is_minimum else flat
     return point, "the steps do not shrink, so the optimum may be at infinity"

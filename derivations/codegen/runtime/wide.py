@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from derivations.codegen.runtime.checks import in_float64
 
@@ -26,6 +27,10 @@ class Wide:
     @staticmethod
     def exp(exponent: Any) -> Wide:
         return Wide(np.float64(1), exponent)
+
+    @staticmethod
+    def gamma(number: Any) -> Wide:
+        return Wide(special.gammasgn(np.float64(number)), special.gammaln(np.float64(number)))
 
     @staticmethod
     def det(matrix: Any) -> Wide:

@@ -1,0 +1,54 @@
+"""The title of a derived page, and the sentence on what was found."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from derivations.algebra.moments import shown
+from derivations.optimize.curvature import Outcome
+from derivations.printing import plain
+from derivations.record.steps import Objective
+from derivations.terms import Add, Apply, Named, Norm, Power, Product, Sum, Term, subterms
+from derivations.terms.degree import degree
+
+
+def verdict(outcome: Outcome, is_paraboloid: bool, maximize: bool) -> str:
+    if outcome.nature == "not settled":
+        return "Whether a stationary point is a minimum or a maximum is not settled."
+    found = f"A stationary point is a {'local ' * outcome.is_local}{outcome.nature}"
+    if outcome.provided:
+        needs = " and ".join(map(plain, outcome.provided))
+        return f"{found} if {needs}; without that, this is not settled."
+    if outcome.nature == "minimum" or maximize:
+        return f"{found}."
+    why = ": the Hessian is constant and negative, so the loss is unbounded below"
+    return f"{found}, not a minimum{why if is_paraboloid else ''}."
+
+
+def listed(unknowns: Sequence[Term]) -> str:
+    *others, last = map(plain, unknowns)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def is_likelihood(loss: Term) -> bool:
+    """Whether it is a product over a sample."""
+    return isinstance(loss.value if isinstance(loss, Named) else loss, Product)
+
+
+def title(given: Named, objective: Objective, is_closed: bool) -> str:
+    unknowns, parts = listed(objective.unknowns), list(subterms(given))
+    has_factorials = any(isinstance(t, Apply) and t.function == "gamma" for t in parts)
+    if is_likelihood(given) or has_factorials:
+        return f"Maximum likelihood for {unknowns}"
+    is_polynomial = degree(given, [u for u in parts if u in objective.unknowns]) == 2
+    has_squares = any(
+        isinstance(t, Power) and isinstance(t.base, Add | Norm | Named) for t in parts
+    )
+    if is_polynomial and has_squares and objective.nature == "minimum" and is_closed:
+        return f"{'Constrained least' if objective.constraints else 'Least'} squares for {unknowns}"
+    if any(isinstance(part, Sum) and part.index in part.body.free for part in shown(given.value)):
+        return f"Estimating {unknowns}"
+    if objective.nature == "not settled" and is_closed and not objective.seeks_maximum:
+        return f"The stationary point in {unknowns}"
+    is_maximum = objective.nature == "maximum" or objective.seeks_maximum
+    return f"{'Maximising' if is_maximum else 'Minimising'} a function of {unknowns}"

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
+from typing import Literal
 
 from derivations.checker.context import DisplayContext
 
@@ -125,6 +126,10 @@ class LabelReference:
     name: str
 
 
+ListPlace = Literal["item", "after"]
+"""A paragraph starts an item of a list, or is the first after the list."""
+
+
 @dataclass(frozen=True)
 class Prose:
     """A paragraph, or its part before or after a display: words, maths and references in order."""
@@ -133,6 +138,7 @@ class Prose:
     pieces: tuple[str | Inline | LabelReference, ...]
     heading: int = 0
     """For a heading, its level: the smaller, the more it heads."""
+    in_list: ListPlace | None = None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from derivations.checker.judging.displays import DisplayJudge, PendingResult
 from derivations.checker.judging.established import Established
 from derivations.checker.reading.names import PageNames
 from derivations.checker.reading.prose import ProseReader, prescan_prose
+from derivations.checker.reading.prose_hints import hedge, note_hints
 from derivations.checker.reading.prose_in_force import InForce
 from derivations.checker.reading.prose_relations import RelationReader
 from derivations.checker.reading.prose_remarks import drawn, remarks
@@ -34,6 +35,7 @@ def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
     items = parse_displays(outline.blocks, scope.prescan)
     said = list(remarks(outline.sentences))
     prescan_prose(scope.prescan, said)
+    note_hints(scope.prescan, outline.sentences)
     formulas = [item for item in items if isinstance(item, ParsedDisplay)]
     names = PageNames(scope, formulas)
     before_arrows = {
@@ -44,6 +46,7 @@ def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
     displays = DisplayJudge(Established(names))
     by_number = {numbers[id(formula.display)]: formula for formula in formulas}
     said += drawn(outline.sentences, by_number)
+    hedge(outline.sentences, by_number)
     in_force = InForce(scope, displays.known.assume)
     prose = ProseReader(names, said, RelationReader(in_force, said, by_number, outline.words))
     waiting: list[Finding | PendingResult] = []

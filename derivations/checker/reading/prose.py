@@ -62,6 +62,8 @@ class ProseReader:
             remark = self._waiting.pop()
             self._make_room(remark, batch[-_NEAREST_RIVALS:])
             batch.append(remark)
+            if remark.chain and remark.clause.mood != "denial":
+                self.scope.equated_in_words.update(_subjects(remark))
         for remark in definitions_first([*filter(self._declare, batch)]):
             if not self._is_read(remark) or "unread" in remark.said:
                 self.in_force.tie(remark)

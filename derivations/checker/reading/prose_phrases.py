@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import Generic, Literal, TypeVar
 
 from derivations.checker.context import Cue
+from derivations.readers.latex.prescan import Topic
 
 T = TypeVar("T")
 
@@ -99,6 +100,56 @@ SETTINGS = Phrases[Cue](
     }
 )
 
+TOPICS = Phrases[Topic](
+    {
+        r"matri(?:x|xs)|determinants?|positive-(?:semi)?definite": "matrices",
+        r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)": "complex",
+        r"(?:dot|inner|scalar) products?": "dot product",
+        r"(?:cross|vector) products?": "cross product",
+        r"convolution|convolved": "convolution",
+    }
+)
+"""In a section that speaks of one of these, some notation may not have its usual meaning."""
+
+Dependence = Literal["function", "time", "statistic", "random"]
+DEPENDENCES = Phrases[Dependence](
+    {
+        r"(?<!as a )(?<!as )functions? of|depend(?:s|ing|ent)? (?:\w+ly |only )?(?:up)?on"
+        r"|(?:var(?:y|ies|ying)|chang(?:es|ing)|grows) with|(?:computed|calculated) from"
+        r"|(?:density|pdf|pmf) of(?= §)": "function",
+        r"(?:at|over) time": "time",
+        r"(?:mean|average|sum|total|variance|deviation|norm|maximum|minimum) of": "statistic",
+        r"§ (?:is|be) (?:itself |an? )?(?:poisson|binomial|geometric|random)"
+        r"|§ (?:is|are) (?:drawn|sampled)"
+        r"|(?:random number(?: of \w+)?|stopping time|prior (?:on|over|for)) §": "random",
+    }
+)
+"""The name before one of these varies with the names after it."""
+ENDS_A_CLAUSE = re.compile(r"[;:¶]|,(?! (?:and )?§(?! is| are))| (?:but|while|not|and § is) ")
+THE_DATA = words(r"the (?:\w+ )?(?:data|inputs|sample|observations|(?:mini-?)?batch)")
+DENIES = words(r"not|no|never|\w+n't|neither|nor")
+
+LIMITS = Phrases[Literal["means", "arithmetic"]](
+    {
+        r"(?:mean-)?cent(?:e?red|e?ring)(?! (?:at|on|around|matrix))|standardi[sz](?:ed|ing)"
+        r"|demeaned": "means",
+        r"modulo|modular arithmetic|finite field|boolean algebra": "arithmetic",
+    }
+)
+"""From one of these to the end of its section, steps may hold for a reason that is not read."""
+A_MEAN = re.compile(r"\\(?:bar|overline)(?![a-z])")
+LIMITS_NEARBY = words(
+    r"takes? (?:only |on )?(?:the )?values|(?:is|are) (?:binary|one-hot|normali[sz]ed|orthonormal)"
+    r"|without loss of generality|wlog|to first order|neglect\w*|ignoring|dropping"
+    r"|absorb\w*|up to (?:an? |the )?(?:\w+ )?(?:sign|constants?|factors?|terms|scal\w+)"
+    r"|(?:sums?|adds? up) to (?:one|zero|1|0)|unit (?:length|norm|vectors?|variance)"
+)
+"""The same, for the display of this sentence or the next."""
+CALLS_FALSE = words(
+    r"mistakes?|mistaken(?:ly)?|fallacy|misconception|erroneous(?:ly)?|incorrect(?:ly)?|wrongly"
+    r"|tempt(?:ing|ed)|(?:is|are) (?:false|wrong)|not (?:true|the case)|(?:not|n't) hold"
+)
+
 ABBREVIATIONS = re.compile(
     r"\b(?:i\. ?i\. ?d|i\. ?e|e\. ?g|w\. ?r\. ?t|s\. ?t|r\. ?v|p\. ?s\. ?d|[pc]\. ?[dm]\. ?f"
     r"|cf|eqs?|eqn|fig|sec|resp|vs|thm|def|approx|et al)\."
@@ -111,6 +162,7 @@ STARTS_AFRESH = words(
     r"|instead(?! of)|case \w{1,3}(?=:|$)|(?:other|second|remaining|opposite) case"
     r"|(?:is|are|be|for) (?:negative|dependent|correlated|singular|asymmetric|indefinite)"
 )
+SUPPOSES = words(r"suppos\w+|assum\w+|consider|take|case")
 ADDS = words(r"also|further(?:more)?|moreover|in addition|additionally")
 NEXT_CASE = words(r"now|next|finally|second(?:ly)?|alternatively|(?:let|suppose|assume) now")
 UNDECIDED = words(r"only if|iff|only when|equivalent|(?:exactly|precisely) when|either")
@@ -189,6 +241,7 @@ NOUNS = {
     "random variable": "random scalar", "probability": "probability",
     "standard deviation": "scalar positive", "identity matrix": "",
     "covariance matrix": "matrix square semidefinite",
+    "operator": "matrix unread", "quaternion": "matrix unread",
     "precision matrix": "matrix square definite",
 }  # fmt: skip
 """With `ADJECTIVES`, what each says of a name. `unread` is for what says more than is kept."""

@@ -79,6 +79,8 @@ class Outline:
         self._section = 0
         self._open: Sentence | None = None
         self._is_new_paragraph = True
+        self._item: int | None = None
+        """How many sentences come before the item of a list that is open."""
         for part in parts:
             self._read(part)
         self._stop()
@@ -119,6 +121,10 @@ class Outline:
         if prose.heading or not follows_a_display or re.match(r"\W*[A-Z]|\d", start):
             self._stop()
             self._is_new_paragraph = True
+        if prose.in_list == "item" or (prose.in_list and self._item is not None):
+            self._stop()
+            self._end_item()
+            self._item = len(self.sentences) if prose.in_list == "item" else None
         first_word = "".join(re.findall("[a-z]+", start.lower())[:1])
         lead_in = _LEAD_IN.match(start.lower())
         is_statement = first_word in phrases.STATEMENT_HEADS
@@ -143,6 +149,15 @@ class Outline:
                 self._add("equation")
             else:
                 self._inline(piece)
+
+    def _end_item(self) -> None:
+        """An item with a display supposes for itself. A bare list of assumptions goes on."""
+        own = [] if self._item is None else self.sentences[self._item :]
+        if any(each.displays for each in own) and phrases.SUPPOSES.search(own[0].text):
+            last = len(self.blocks) - 1
+            ended = {each.reach: Reach(last) for each in own if each.reach.last is None}
+            for sentence in own:
+                sentence.reach = ended.get(sentence.reach, sentence.reach)
 
     def _inline(self, inline: Inline) -> None:
         sentence = self._sentence()

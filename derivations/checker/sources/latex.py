@@ -156,6 +156,8 @@ class _LatexScanner:
             page.boundary(self.source, token.at, kind, opens=side == "begin")
         if name or level or word in (r"\item", r"\par"):
             page.paragraph()
+        if word == r"\item" or (side == "end" and name in ("itemize", "enumerate", "description")):
+            page.list_break("after" if name else "item")
         if cited := _REFERENCE.match(self.text, token.at):
             for label in cited["cited"].split(","):
                 page.prose(self.source, token.at, LabelReference(label.strip()))

@@ -48,6 +48,7 @@ _LETTERED_ITEM = re.compile(
     r"(?m)^( *)(?:\(?(?:[a-z#]|[ivx]{2,4}|@\w*)[.)]|\(?[A-Z]\)|\(\d+\))(?= )"
 )
 _NEW_PARAGRAPH = re.compile(r"(?m)\n[ \t\0]*(?=\n)|^[ \t\0]*(?:[-*+]|\d+[.)]) ")
+_UNINDENTED = re.compile(r"\n[*_]*[A-Z]")
 _MARKUP = re.compile(
     r"\]\([^()\s]*\)|</?\w+(?: [^<>]*)?/?>|\*+|\[|^#+ |\{[#.][^{}]*\}|^[=-]{3,}$", re.M
 )
@@ -204,6 +205,10 @@ class _MarkdownScanner:
             self.page.prose(self.source, at, _MARKUP.sub(gaps, words))
             if gap:
                 self.page.paragraph()
+                if gap[0].endswith(" ") and not gap[0].startswith("\n"):
+                    self.page.list_break("item")
+                elif _UNINDENTED.match(self.text, gap.end()):
+                    self.page.list_break("after")
                 at = gap.end()
 
     def _stretch(self, stretch: _Stretch, start: int, end: int) -> int:

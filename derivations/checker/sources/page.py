@@ -19,6 +19,7 @@ from derivations.checker.blocks import (
     Fault,
     Inline,
     LabelReference,
+    ListPlace,
     PagePart,
     Prose,
     RowLabel,
@@ -99,6 +100,7 @@ class SourcePage:
         self._pieces: list[str | Inline | LabelReference] = []
         self._paragraph_start: tuple[Source, int] | None = None
         self._heading = 0
+        self._in_list: ListPlace | None = None
 
     @property
     def blocks(self) -> list[Block]:
@@ -135,8 +137,16 @@ class SourcePage:
                 group = list(run)
                 pieces += [_joined(group)] if are_words else group
             source, offset = self._paragraph_start
-            self.parts.append(Prose(source.position(offset), tuple(pieces), self._heading))
+            self.parts.append(
+                Prose(source.position(offset), tuple(pieces), self._heading, self._in_list)
+            )
+            self._in_list = None
         self._pieces, self._paragraph_start, self._heading = [], None, heading
+
+    def list_break(self, place: ListPlace) -> None:
+        """End the paragraph where an item begins, or a list ends."""
+        self.paragraph()
+        self._in_list = place
 
     def boundary(self, source: Source, offset: int, name: str, *, opens: bool) -> None:
         """Note where an environment or a directive begins or ends, if it is like a theorem."""

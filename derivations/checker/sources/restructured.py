@@ -13,7 +13,7 @@ from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Directive, Parser, directives
 from docutils.parsers.rst.states import Inliner
 
-from derivations.checker.blocks import LabelReference, Source
+from derivations.checker.blocks import LabelReference, ListPlace, Source
 from derivations.checker.sources.page import CODE_DIRECTIVE, SourcePage, label_option, plain, rows
 from derivations.terms.errors import TooLarge
 from derivations.terms.lexer import GAP, lex
@@ -78,6 +78,8 @@ def read_part(page: SourcePage, source: Source, text: str, first_line: int) -> N
     for node in _parse(text, lines).findall(_Found):
         start = source.line_starts[first_line + min(node["first"], len(lines) - 1)]
         if node["name"] == "prose":
+            if place := _list_place(node):
+                page.list_break(place)
             page.paragraph(_heading_level(node))
             _prose(page, source, node["text"], start, default_role)
             page.paragraph()
@@ -89,6 +91,13 @@ def read_part(page: SourcePage, source: Source, text: str, first_line: int) -> N
         else:
             mark, body = "derivations:", _in_place(lines, node["first"], node["lines"])
             page.comment(source, mark + body[len(mark) :], start)
+
+
+def _list_place(node: nodes.Element) -> ListPlace | None:
+    paragraph = node.parent
+    if not isinstance(paragraph.parent, nodes.list_item):
+        return "after"
+    return "item" if paragraph.parent[0] is paragraph else None
 
 
 def _heading_level(node: nodes.Element) -> int:

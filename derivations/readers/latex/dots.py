@@ -157,6 +157,8 @@ def _replaced(
 
 def _common(first: Run, second: Run, ends: set[tuple[Run, Run]]) -> Run | None:
     """The first, with a hole wherever it differs from the second. `ends` gets what differs."""
+    if _is_whole(first) and len(second) == 1 and second[0].text == "(" and not second[0].scripts:
+        second = second[0].arguments[0]
     if _is_whole(first) and first != second and _is_last(second):
         ends.add((first, second))
         return (_HOLE,)
@@ -168,8 +170,9 @@ def _common(first: Run, second: Run, ends: set[tuple[Run, Run]]) -> Run | None:
             a = replace(a, scripts=(*a.scripts, ("^", _number(1))))
         node = a
         if a.text != b.text:
-            if a.kind != "NUMBER" or _common((a.bare,), (b.bare,), ends) is None:
+            if not (_is_whole((a.bare,)) and _is_last((b.bare,))):
                 return None
+            ends.add(((a.bare,), (b.bare,)))
             node = _HOLE
         signs = [sign for sign, _ in a.scripts]
         if signs != [sign for sign, _ in b.scripts] or len(a.arguments) != len(b.arguments):

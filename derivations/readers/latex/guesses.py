@@ -18,7 +18,7 @@ from derivations.readers.latex.names import (
     names_in,
 )
 from derivations.readers.latex.reading import ReadState
-from derivations.readers.latex.syntax import PRIME, Run, split
+from derivations.readers.latex.syntax import PRIME, Run, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import filled, is_guessed
 from derivations.terms import (
@@ -34,6 +34,7 @@ from derivations.terms import (
 )
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
+_MATRIX_LETTERS = ("A", "B", r"\Sigma", r"\Lambda")
 _RESIDUALS = ("e", "r", r"\epsilon", r"\varepsilon")
 """Pages mostly explain these in prose, as a difference of other symbols."""
 
@@ -182,6 +183,8 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
     is_whole = isinstance(term, Symbol) and scope.key(name) != term.name
     shape = SCALAR if is_whole else term.shape
     if not scope.is_shape_said(name):
+        if shape == SCALAR and scope.speaks_of("matrices") and _looks_like_a_matrix(state, name):
+            raise needs_declaration(name, "fits only as a scalar, but the words speak of matrices")
         if shape != SCALAR or base.is_capital:
             state.suppose(f"`{name}` is {_in_words(shape)}")
         if shape != SCALAR:
@@ -189,6 +192,17 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
     elif shape[0] == shape[1] != ONE and not scope.says(name, "square") and _is_inferred(shape):
         state.suppose(f"`{name}` is square")
     note_doubt(state, name, declaration(name, scalar=shape == SCALAR))
+
+
+def _looks_like_a_matrix(state: ReadState, name: Name) -> bool:
+    scope, below = state.scope, spell(name.script("_") or ())
+    if scope.focus and scope.speaks_of("unnamed matrices"):
+        factors = scope.survey.capital_factors.get(scope.focus.section, ())
+        if str(name) in factors and str(name) not in scope.prescan.sizes:
+            return True
+    is_whole = len(below) < 2 and scope.key(name) == str(name)
+    is_number = scope.is_random(name) or str(name) in scope.prescan.sizes
+    return name.base.text in _MATRIX_LETTERS and is_whole and not is_number
 
 
 def _is_inferred(shape: Shape) -> bool:

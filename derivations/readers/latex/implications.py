@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from derivations.readers.latex.names import BOLD, Name
+from derivations.readers.latex.names import BOLD, Base, Name, name_of
+from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Topic
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Trait
-from derivations.readers.latex.syntax import Run
+from derivations.readers.latex.syntax import Node, Run, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
@@ -38,6 +39,80 @@ _BOUNDS: dict[Trait, tuple[tuple[Sign, int], ...]] = {
     "nonnegative": ((">=", 0),),
     "probability": ((">=", 0), ("<=", 1)),
 }
+_OTHER_MEANINGS: dict[Topic, tuple[str, ...]] = {
+    "complex": (r"\lvert", r"\lVert", r"\sqrt", r"\log", r"\ln"),
+    "cross product": (r"\times",),
+    "dot product": (r"\cdot",),
+    "convolution": ("*", r"\ast"),
+}
+
+
+def require_usual_signs(state: ReadState, run: Run) -> None:
+    """Refuse a sign to which the words of the section may give a meaning of their own."""
+    for topic, signs in _OTHER_MEANINGS.items():
+        for inner in walk(run) if state.scope.speaks_of(topic) else ():
+            for k, node in enumerate(inner):
+                if node.text in signs and _may_mean_more(state, node, inner[max(k - 1, 0) : k + 2]):
+                    if any(is_loose(state, each) for each in state.guesses):
+                        raise Unread(
+                            f"the words say `{topic}`, so `{node.text}` may not be that of real "
+                            "numbers: declare the symbols with `let`, or mark it `skip`"
+                        )
+
+
+def _may_mean_more(state: ReadState, sign: Node, around: Run) -> bool:
+    if sign.text != r"\cdot":
+        return sign.kind != "TIMES" or all(each.kind != "NUMBER" for each in around)
+    scope, names = state.scope, [name for node in around if (name := name_of(node))]
+    return len(names) == 2 and not any(
+        name.scripts or scope.is_shape_said(name) or scope.shape(name) != SCALAR for name in names
+    )
+
+
+def has_a_formula_in(state: ReadState, free: object, letter: str) -> bool:
+    """Whether its section equates it to a formula in the letter, which defined nothing."""
+    scope = state.scope
+    if not (scope.focus and is_loose(state, free)):
+        return False
+    name = scope.origins[free]
+    if letter not in scope.prescan.formulas.get((scope.focus.section, name), ()):
+        return False
+    is_unknown = name in scope.prescan.variables or scope.prescan.is_estimate(name)
+    is_given = name in scope.equated_in_words or scope.surroundings.unread_meaning(name)
+    return bool(is_given) and not is_unknown
+
+
+def is_said_to_vary(state: ReadState, free: object, variable: Term | Unknown) -> bool:
+    """Whether the words make it depend on the variable, at once or through other names."""
+    scope = state.scope
+    if isinstance(free, Symbol) and has_a_formula_in(state, free, _letter(state, variable)):
+        return True
+    if not scope.prescan.said_to_vary or not is_loose(state, free):
+        return False
+    pending, sources = [scope.origins[free].base], set[str]()
+    while pending:
+        base = pending.pop()
+        new = scope.prescan.said_to_vary.get(base, set()) - sources
+        defined = (each for meaning in scope.of_base(base) for each in meaning.value.free)
+        if sources:
+            new |= {_letter(state, each) for each in defined} - sources
+        sources |= new
+        pending += [each for text in new for each in (Base(text), Base(text).bold())]
+    is_any = ANY_VARIABLE in sources and variable in scope.origins
+    is_datum = DATA in sources and _letter(state, variable) in ("x", "y")
+    return _letter(state, variable) in sources or is_any or is_datum
+
+
+def is_differentiated_by(state: ReadState, free: object, variable: Term | Unknown) -> bool:
+    """Whether the page elsewhere takes its derivative by the variable."""
+    name = state.scope.origins[free] if is_loose(state, free) else None
+    letters = state.scope.prescan.differentiated.get(name, ()) if name else ()
+    return _letter(state, variable) in letters
+
+
+def _letter(state: ReadState, free: object) -> str:
+    name = state.scope.origins.get(free)
+    return name.base.text if name else getattr(free, "name", "")
 
 
 def is_loose(state: ReadState, free: object) -> bool:
@@ -55,10 +130,13 @@ def note(state: ReadState, statement: Relation) -> None:
             _require_independence(state, part)
             _list_constants(state, part.body, part.symbol, f"`{part.variable.latex()}`")
         elif isinstance(part, Binder) and not _is_in_a_name(part, parts):
+            _require_constants(state, part.body, part.index)
             _list_constants(state, part.body, part.index, f"`{part.index.name}`")
         elif isinstance(part, Integral):
+            _require_constants(state, part.body, part.variable)
             _list_constants(state, part.body, part.variable, f"`{part.variable.name}`")
         elif isinstance(part, Expectation):
+            _require_fixed_counts(state, part.body)
             _list_constants(state, part.body, None, "chance")
     if statement.sign != "=" or any(map(_minds_signs, parts)):
         for part in parts:
@@ -123,19 +201,44 @@ def _require_independence(state: ReadState, derivative: Derivative) -> None:
             raise Unread(f"`{name}` may depend on `{shown}`: add `define {name} = ...`")
 
 
-def _list_constants(state: ReadState, body: Term, variable: object, shown: str) -> None:
+def _require_constants(state: ReadState, body: Term, variable: Index | Symbol) -> None:
+    """What does not show the variable of a sum or an integral must not be said to vary with it."""
+    said = state.scope.prescan.said_to_vary
+    for each in sorted(body.free - {variable} - _moving(body, variable), key=repr):
+        if is_loose(state, each) and not isinstance(each, Index):
+            name = state.scope.origins[each]
+            is_said = variable.name in said.get(name.base, ()) and name.base.text != variable.name
+            if is_said or (not name.scripts and has_a_formula_in(state, each, variable.name)):
+                raise Unread(f"the page makes `{name}` depend on `{variable.name}`: write that out")
+
+
+def _require_fixed_counts(state: ReadState, body: Term) -> None:
+    """A size is a constant, so a sum of a random number of terms cannot be read."""
     scope = state.scope
-    is_index = isinstance(variable, Index)
-    moving = {
+    for part in subterms(body):
+        for text, _ in part.index.last.parts if isinstance(part, Binder) else ():
+            is_said = CHANCE in scope.prescan.said_to_vary.get(Base(text), ())
+            if is_said or scope.is_random(Name(Base(text))):
+                raise Unread(f"`{text}` is random, and a sum of so many terms cannot be read")
+
+
+def _moving(body: Term, variable: object) -> set[object]:
+    """The families and functions that show the variable."""
+    return {
         part.function if isinstance(part, Call) else part.matrix
         for part in subterms(body)
         if isinstance(part, Call | Entry)
         and variable in part.free
         and not isinstance(variable, Unknown)
     }
+
+
+def _list_constants(state: ReadState, body: Term, variable: object, shown: str) -> None:
+    scope = state.scope
+    is_index = isinstance(variable, Index)
     names = {
         f"`{scope.origins[each]}`"
-        for each in body.free - {variable} - moving
+        for each in body.free - {variable} - _moving(body, variable)
         if isinstance(each, Symbol | Unknown)
         and is_loose(state, each)
         and not (variable is None and each.random)

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
 
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.dots import lists_in
@@ -26,11 +27,17 @@ from derivations.readers.latex.names import (
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.usage import Usage
-from derivations.readers.latex.vocabulary import INDEX_LETTERS
+from derivations.readers.latex.vocabulary import BINDERS, INDEX_LETTERS, INTEGRALS
 from derivations.terms import NONE, ONE, Size
 
 BIG_OPERATORS = (r"\sum", r"\prod")
 MOMENTS = {"E", "Var", "var", "Cov", "cov", "Corr", "corr", "Cor", "cor", "Std", "SD", "sd", "V"}
+Topic = Literal[
+    "matrices", "unnamed matrices", "complex", "dot product", "cross product", "convolution"
+]
+ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
+_HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}
+_NOISE = {r"\epsilon", r"\varepsilon"}
 _LONGEST_NUMBER = 9
 _ACRONYM = re.compile(
     "[A-Z]?SS[A-Z]?|R?MS[A-Z]|MAE|[ABD]IC|ELBO|MLE|SNR|AUC|[TF]PR|NLL|VIF|[A-Z][a-z]{3,}"
@@ -81,6 +88,14 @@ class Prescan:
     variables: set[Name] = field(default_factory=set)
     """What is differentiated by."""
     usage: Usage = field(default_factory=Usage)
+    topics: dict[int, set[Topic]] = field(default_factory=dict)
+    """What the words of each section speak of."""
+    said_to_vary: dict[Base, set[str]] = field(default_factory=dict)
+    """The letters on which words make each depend, or `ANY_VARIABLE`, `DATA` or `CHANCE`."""
+    formulas: dict[tuple[int, Name], set[str]] = field(default_factory=dict)
+    """By section and name, the letters of the formulas that it is equated to."""
+    differentiated: dict[Name, set[str]] = field(default_factory=dict)
+    """The letters by which the page differentiates each bare name."""
 
     def may_be_an_index(self, name: Name) -> bool:
         text = str(name)
@@ -141,6 +156,13 @@ def prescan_chain(found: Prescan, chain: Chain, section: int = 0) -> None:
         sides = (found.chains[-1].sides[-1], *sides[1:])
     found.chains.append(scanned := Scanned(sides, signs, section))
     found.scanned[chain] = scanned
+    if signs[:1] in (("=",), (":=",)) and len(sides[0]) == 1 and (name := name_of(sides[0][0])):
+        nodes = [node for inner in walk(sides[1]) for node in inner]
+        letters = {node.text for node in nodes}
+        # A response is data, whatever model the page gives for it.
+        is_data = name.base.text in ("y", "Y") or letters & _NOISE
+        if nodes[1:] and not is_data and not letters & _HIDES_A_LETTER:
+            found.formulas.setdefault((section, name), set()).update(letters - {name.base.text})
     found.scanned.setdefault(content, scanned)
 
 
@@ -182,11 +204,18 @@ def prescan(found: Prescan, run: Run) -> None:
             elif node.text == r"\frac" and (below := node.arguments[1])[1:]:
                 if is_differential(below[0]):
                     found.variables.update(_unscripted(names_in(below[1:])))
+                    _note_differentiated(found, node.arguments[0], below)
             elif node.text == r"\lVert" and len(node.arguments[0]) == 1:
                 found.not_scalar.update(name.base for name in names_in(node.arguments[0])[:1])
             elif name := name_of(node) or sized_constant(node):
                 _note_name(found, name, inner[k + 1 : k + 2])
     _note_sequences(found, run, {})
+
+
+def _note_differentiated(found: Prescan, above: Run, below: Run) -> None:
+    if len(above) == 2 and is_differential(above[0]) and (name := name_of(above[1])):
+        letters = {each.base.text for each in map(name_of, below[1:2]) if each}
+        found.differentiated.setdefault(name, set()).update(letters - {name.base.text})
 
 
 def _unscripted(names: list[Name]) -> list[Name]:

@@ -13,7 +13,7 @@ from derivations.readers.latex.inference.skeletons import Use, key_of
 from derivations.readers.latex.inference.survey import Said, Survey
 from derivations.readers.latex.names import BOLD, Base, Name, brackets_of, index_places, letter
 from derivations.readers.latex.notes import ReaderGuess
-from derivations.readers.latex.prescan import Prescan, Scanned
+from derivations.readers.latex.prescan import CHANCE, Prescan, Scanned, Topic
 from derivations.readers.latex.syntax import Run
 from derivations.terms import (
     SCALAR,
@@ -128,6 +128,8 @@ class NameScope:
         self.local_pairs: Sequence[tuple[str, str, str]] = ()
         """What the remarks beside the formula in hand say of its indices."""
         self.suspects: set[str] = set()
+        self.equated_in_words: set[Name] = set()
+        """What has stood alone on the left of a relation in the prose so far."""
         self.in_use: set[Meaning] = set()
         self._meanings: dict[Base, list[Meaning]] = {}
         self.focus: Scanned | None = None
@@ -205,6 +207,8 @@ class NameScope:
             return True
         if self.says_what_is_random or not self.prescan.has_moments or self.says(name, "constant"):
             return False
+        if CHANCE in self.prescan.said_to_vary.get(name.base, ()):
+            return True
         keys = [self.key(name), *(f"{name}{script}" for script in _ENTRY_SCRIPTS)]
         return not self.survey.random.isdisjoint(keys)
 
@@ -232,6 +236,10 @@ class NameScope:
                     result = meanings[k] if other is meaning else result
                     self.in_use.update([meanings[k]] if other in self.in_use else [])
         return result
+
+    def speaks_of(self, topic: Topic) -> bool:
+        """Whether the words of the section in hand do."""
+        return self.focus is not None and topic in self.prescan.topics.get(self.focus.section, ())
 
     def is_function(self, name: Name) -> bool:
         """Whether the page says so. A density is one."""

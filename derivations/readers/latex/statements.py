@@ -60,6 +60,7 @@ def statement(left: Run, sign: str, right: Run, state: ReadState) -> Statement:
     second = expression(state, right)
     first, second = _as_row(state, first, second, left), _as_row(state, second, first, right)
     relation = shapes.compare(state, first, SIGNS[sign], second)
+    implications.require_usual_signs(state, (*left, *right))
     implications.note(state, relation)
     if relation.sign not in ("=", "!=") and ONE not in relation.left.shape:
         raise Unread(rf"`{sign}` between matrices has two meanings: write `\succ`, or one entry")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from derivations.readers.latex.grammar import variables
+from derivations.readers.latex.implications import is_differentiated_by, is_said_to_vary
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
@@ -56,6 +57,7 @@ def derivative(state: ReadState, body: Term, variable: Term, whole: Symbol | Cal
             and part.function != plain.symbol
             and _may_vary(state, part, is_shown)
         )
+        or _is_known_to_vary(state, part, plain)
     }
     if not leaves:
         return plain
@@ -79,6 +81,15 @@ def derivative(state: ReadState, body: Term, variable: Term, whole: Symbol | Cal
 
     value = At(Derivative(varying(body), variable), ((start, whole),))
     return Named("#1", value, (plain,))
+
+
+def _is_known_to_vary(state: ReadState, part: Term, derivative: Derivative) -> bool:
+    own, variable = part.function if isinstance(part, Call) else part, derivative.symbol
+    if not isinstance(part, Symbol | Call) or own == variable or own not in derivative.body.free:
+        return False
+    if isinstance(part, Call) and variable in part.free:
+        return False
+    return is_said_to_vary(state, own, variable) or is_differentiated_by(state, own, variable)
 
 
 def _jumps(part: Term, derivative: Derivative) -> bool:

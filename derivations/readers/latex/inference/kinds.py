@@ -62,6 +62,7 @@ class Kinds:
         self._each(self._shaped_by_notation, spread=False)
         self._each(self._scalar_by_place, spread=False)
         self._each(self._shaped_inside, spread=False)
+        self._each(self._determinant, spread=False)
         self._spread()
         self._each(self._matrix_function, spread=False)
         self._each(self._scalar_by_function)
@@ -230,9 +231,16 @@ class Kinds:
     def _matrix_function(self, form: Constraint) -> None:
         """In exp(A + B) and √(AB) the letters are those of matrices, for which less is true."""
         if form.operation == "entrywise" and form.key in ("exp", "sqrt"):
-            keys = {each.key for each in forms_in(form) if self._is_open(each)}
-            if len(keys & _MATRIX_LETTERS) > 1:
-                self.found.update(dict.fromkeys(keys & _MATRIX_LETTERS, "matrix"))
+            self._matrix_letters(form)
+
+    def _determinant(self, form: Constraint) -> None:
+        if form.operation == "bars":
+            self._matrix_letters(form)
+
+    def _matrix_letters(self, form: Constraint) -> None:
+        keys = {each.key for each in forms_in(form) if self._is_open(each)}
+        if len(keys & _MATRIX_LETTERS) > 1:
+            self.found.update(dict.fromkeys(keys & _MATRIX_LETTERS, "matrix"))
 
     def _scalar_by_function(self, form: Constraint) -> None:
         if form.operation == "entrywise":

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from derivations.readers.latex.inference.extents import Extents, unindexed
-from derivations.readers.latex.inference.kinds import Kind, Kinds, Looks, kind_of_shape
+from derivations.readers.latex.inference.kinds import Kind, Kinds, Looks, forms_in, kind_of_shape
 from derivations.readers.latex.inference.skeletons import Skeleton, Use, skeleton
 from derivations.readers.latex.names import BOLD, Base, Name, letter, marks_an_estimate
 from derivations.readers.latex.prescan import Prescan, Scanned
@@ -78,12 +78,35 @@ class Survey:
         if solution.misfits and chain:
             section = [each for each in near if each.section == chain.section]
             solution = self._solved(block, section, near, said)
+        if chain in self._skeletons and (factors := self.capital_factors.get(chain.section)):
+            # That a capital is a scalar in one section does not make it commute in another.
+            scalars = [k for k in factors if k not in said and solution.shapes.get(k) == SCALAR]
+            section = [each for each in near if each.section == chain.section] if scalars else near
+            if len(section) < len(near):
+                alone = self._solved(block, section, section, said)
+                if not alone.misfits and any(
+                    alone.shapes.get(k, SCALAR) != SCALAR for k in scalars
+                ):
+                    solution = _Solution(solution.shapes | alone.shapes, set())
         if chain in self._skeletons and self._skeletons[chain] in solution.misfits:
             # A letter may have two meanings on a page: the chain's own use of it comes first.
             uses = self._skeletons[chain].uses
             defined = {use.key: own for use in uses if (own := self._defined(use)) != Said()}
             solution = self._solved(block, [chain], near, defined | said, is_own=True)
         return solution.shapes.get(key)
+
+    @cached_property
+    def capital_factors(self) -> dict[int, set[str]]:
+        """By section, the capitals that it multiplies by other capitals."""
+        found: dict[int, set[str]] = {}
+        for chain, own in self._skeletons.items():
+            for form in forms_in(*own.forms):
+                parts = (p.parts if p.operation == "sum" else (p,) for p in form.parts)
+                keys = {part.key for each in parts for part in each if part.operation == "name"}
+                keys = {k for k in keys if self._looks[k].is_capital and k not in self.families}
+                if form.operation == "product" and len(keys) > 1:
+                    found.setdefault(chain.section, set()).update(keys)
+        return found
 
     def has_relatives(self, key: str) -> bool:
         """Whether the page may mean the same numbers by another name, as by xᵢ and X."""
@@ -129,7 +152,7 @@ class Survey:
         said: dict[str, Said],
         is_own: bool = False,
     ) -> _Solution:
-        if (place := (block, is_own, *first)) not in self._solutions:
+        if (place := (block, is_own, len(near), *first)) not in self._solutions:
             chosen = set(first)
             groups = [
                 [self._skeletons[each] for each in first],

@@ -1,0 +1,79 @@
+"""What words hint at without stating it: a dependence, another algebra, or a limit on values.
+
+A hint proves nothing. It only keeps the reader from a guess that the page speaks against.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from derivations.checker.reading import prose_phrases as phrases
+from derivations.checker.reading.prose_formulas import InlineFormula
+from derivations.checker.reading.prose_sentences import Sentence
+from derivations.checker.reading.steps import ParsedDisplay
+from derivations.readers.latex.names import Name
+from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Prescan
+
+_FURTHEST_SUBJECT = 70
+
+
+def note_hints(found: Prescan, sentences: Sequence[Sentence]) -> None:
+    for sentence in sentences:
+        topics = found.topics.setdefault(sentence.section, set())
+        topics.update(topic for _, topic in phrases.TOPICS.found_in(sentence.text))
+        if sentence.displays and not sentence.maths and "matrixs" in sentence.text:
+            topics.add("unnamed matrices")
+        for name, sources in _dependences(sentence) if sentence.maths else ():
+            found.said_to_vary.setdefault(name.base, set()).update(sources)
+
+
+def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:
+    """Each name that is said to vary, with the letters of what it varies with."""
+    text = sentence.text
+    for found, kind in phrases.DEPENDENCES.found_in(text):
+        start, end = found.span()
+        stop = phrases.ENDS_A_CLAUSE.search(text, end)
+        objects = [
+            name
+            for at, inline in sentence.maths.items()
+            if end <= at < (stop.start() if stop else len(text))
+            for name in InlineFormula(inline.text).mentioned
+        ]
+        places = [at for at in sentence.maths if start - _FURTHEST_SUBJECT < at < start]
+        if kind == "random":
+            places = [at for at in sentence.maths if start <= at < end]
+        if not places or phrases.DENIES.search(text, places[-1], start):
+            continue
+        if kind == "statistic":
+            # The mean of the xᵢ is made of them, and the mean of a variable x is not.
+            objects = [name for name in objects if name.scripts]
+        sources = {name.base.text for name in objects}
+        if kind == "random" or (kind == "function" and not sources):
+            sources = {CHANCE if kind == "random" else ANY_VARIABLE}
+        if kind == "statistic" and phrases.THE_DATA.match(text, end + 1):
+            sources.add(DATA)
+        for at in places if kind == "time" else places[-1:]:
+            for name in InlineFormula(sentence.maths[at].text).subjects:
+                yield name, sources
+
+
+def hedge(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) -> None:
+    """Mark the displays that the words call false, or limit to values that they do not name."""
+    in_force: set[str] = set()
+    before: Sentence | None = None
+    for sentence in sentences:
+        if before and before.section != sentence.section:
+            in_force, before = set(), None
+        in_force.update(kind for _, kind in phrases.LIMITS.found_in(sentence.text))
+        lead_in = before.text if before and not before.displays else ""
+        for number in filter(formulas.__contains__, sentence.displays.values()):
+            formula = formulas[number]
+            is_hedged = (
+                "arithmetic" in in_force
+                or ("means" in in_force and phrases.A_MEAN.search(formula.display.text))
+                or phrases.CALLS_FALSE.search(sentence.text)
+                or phrases.LIMITS_NEARBY.search(f"{lead_in} {sentence.text}")
+            )
+            for step in formula.steps if is_hedged else ():
+                step.chain.is_hedged = True
+        before = sentence

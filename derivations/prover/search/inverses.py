@@ -8,7 +8,7 @@ from itertools import product
 
 from derivations.kernel import Part, Refused
 from derivations.kernel.matrices import Matrix
-from derivations.kernel.polynomials import Poly, Var, frozen, scale, variables
+from derivations.kernel.polynomials import Poly, Var, constant, frozen, scale, variables
 from derivations.kernel.premises import Fact
 from derivations.prover.search.knowledge import FactBase
 from derivations.prover.search.matching import heads_in, weight
@@ -16,6 +16,7 @@ from derivations.prover.search.span import Span
 
 _STRIPPING_DEPTH = 4
 _MOST_STRIPPED = 24
+_LONGEST_STRIPPED = 6
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,27 @@ class Inverses:
 
     def sides(self, poly: Poly) -> Iterator[tuple[Invertible, Var, bool]]:
         """Each matrix that can multiply the polynomial, at which index, and if transposed."""
-        for matrix, index in product(self.invertible, variables(poly)):
+        members = (each for matrix in self.invertible for each in self._members(matrix, poly))
+        for matrix, index in product(members, variables(poly)):
             if self.algebra.length(index) == self.algebra.length(matrix.row):
                 yield matrix, index, False
                 if self._at(matrix, matrix.entry, matrix.row, matrix.column, True) != matrix.entry:
                     yield matrix, index, True
+
+    def _members(self, matrix: Invertible, poly: Poly) -> Iterator[Invertible]:
+        """A matrix of a family, such as Σₖ, at the indices that the polynomial has."""
+        algebra = self.algebra
+        own = [v for v in variables(matrix.entry) if v not in (matrix.row, matrix.column)]
+        fits = ([v for v in variables(poly) if algebra.length(v) == algebra.length(u)] for u in own)
+        if not own:
+            yield matrix
+            return
+        for chosen in product(*fits):
+            if {matrix.row, matrix.column}.isdisjoint(chosen):
+                names = dict(zip(own, chosen, strict=True))
+                entry, inverse = (algebra.rename(p, names) for p in (matrix.entry, matrix.inverse))
+                laws = [self.proof.combine([Part(law, constant(1), names)]) for law in matrix.laws]
+                yield Invertible(entry, inverse, matrix.row, matrix.column, laws)
 
     def _at(self, matrix: Invertible, entry: Poly, row: Var, column: Var, flip: bool) -> Poly:
         row, column = (column, row) if flip else (row, column)
@@ -95,7 +112,7 @@ class Inverses:
         """Equations that follow by moving an invertible factor to the other side."""
         found: list[Fact] = []
         seen = {frozenset(fact.poly) for fact in equations}
-        level = [fact for fact in equations if len(fact.poly) <= 3]
+        level = [fact for fact in equations if len(fact.poly) <= _LONGEST_STRIPPED]
         for _ in range(_STRIPPING_DEPTH):
             start = len(found)
             for fact in level:

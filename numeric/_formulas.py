@@ -72,3 +72,18 @@ def descent_hessian(XtX: Any, m: Any) -> Any:
 def rate_bound(lambda_: Any) -> Any:
     """gradient-descent, rate-is-bounded: η < 2/λ"""
     return 2 / lambda_
+
+
+def noise_variance(RSS: Any, freedom: Any) -> Any:
+    """estimator-moments, noise-variance: σ² = E[RSS]/(n − p)"""
+    return RSS / freedom
+
+
+def slope_covariance(variance: Any, inverse: Any) -> Any:
+    """estimator-moments, weighted-covariance: Cov(β̃) = σ²C⁻¹"""
+    return variance * inverse
+
+
+def intercept_variance(variance: Any, w: Any, leverage: Any) -> Any:
+    """estimator-moments, intercept-variance: Var(b̃) = σ²(1/w + mᵀC⁻¹m)"""
+    return variance * (1 / w + leverage)

@@ -24,6 +24,12 @@ NAMES = (
     "moment-merge",
     "gaussian-likelihood",
     "logistic-regression",
+    "estimator-moments",
+    "gauss-markov",
+    "bias-variance",
+    "bayesian-regression",
+    "gaussian-kl",
+    "backpropagation",
 )
 
 

@@ -65,6 +65,15 @@ FUNCTIONS = {
         Function("descent_hessian", "hessian", {"XtX": "XᵀX", "m": "m"}),
         Function("rate_bound", "rate-is-bounded", {"lambda_": "λ"}),
     ],
+    "estimator-moments": [
+        Function("noise_variance", "noise-variance", {"RSS": "E[RSS]", "freedom": "n − p"}),
+        Function("slope_covariance", "weighted-covariance", {"variance": "σ²", "inverse": "C⁻¹"}),
+        Function(
+            "intercept_variance",
+            "intercept-variance",
+            {"variance": "σ²", "w": "w", "leverage": "mᵀC⁻¹m"},
+        ),
+    ],
 }
 
 

@@ -38,6 +38,14 @@ from derivations.printing import plain
         ("logistic-regression", "gradient", "∇_θ L(θ) = Xᵀ(μ − y)"),
         ("logistic-regression", "semidefinite", "XᵀWX is positive semidefinite"),
         ("logistic-regression", "newton-step", "δ = −(XᵀWX)⁻¹Xᵀ(μ − y)"),
+        ("estimator-moments", "unbiased", "E[β̂] = β"),
+        ("estimator-moments", "covariance", "Cov(β̂) = σ²(XᵀX)⁻¹"),
+        ("estimator-moments", "slope-variance", "Var(β̂₁) = σ²/(Σᵢ(xᵢ − x̄)²)"),
+        ("estimator-moments", "expected-rss", "E[RSS] = (n − p)σ²"),
+        ("gauss-markov", "best", "Var(aᵀβ̃) − Var(aᵀβ̂) ≥ 0"),
+        ("bias-variance", "ridge-bias", "E[β̂] − β = −λA⁻¹β"),
+        ("bayesian-regression", "ridge", "μ = (XᵀX + λI)⁻¹Xᵀy"),
+        ("backpropagation", "hidden-weights", "∇_W L = δxᵀ"),
     ],
 )
 def test_result(name, label, text):

@@ -22,6 +22,7 @@ from ._regression import (
     correlation_of,
     dependence,
     rounding_shares,
+    variances_of,
 )
 
 # python-flint's stubs do not cover its matrices and balls.
@@ -56,9 +57,11 @@ def solve_exact(problem: Regression, gram: Gram, refuse_rounding: bool) -> Estim
         if refuse_rounding:
             _refuse_rounding(problem, inverse, squares[1:-1])
         freedom = problem.degrees_of_freedom
-        variance = lib.arb(error / freedom) if freedom > 0 else lib.arb.nan()
-        factors = [leverage + int(problem.fit_intercept) / weight, *np.diag(inverse)]
-        stderr = np.array([float((variance * factor).sqrt()) for factor in factors])
+        variance = lib.arb(_formulas.noise_variance(error, freedom) if freedom > 0 else "nan")
+        factors, variances = (
+            variances_of(problem, noise, weight, leverage, inverse) for noise in (1, variance)
+        )
+        stderr = np.array([float(each.sqrt()) for each in variances])
         residual_sd = float(variance.sqrt())
         roots = np.array([lib.arb(factor).sqrt() for factor in factors], dtype=object)
         with np.errstate(invalid="ignore"):

@@ -11,7 +11,15 @@ import numpy as np
 from . import _formulas
 from ._comoments import Comoments
 from ._inputs import Array, Floats
-from ._regression import FLOOR, TOLERANCE, Estimate, Regression, correlation_of, rounding_shares
+from ._regression import (
+    FLOOR,
+    TOLERANCE,
+    Estimate,
+    Regression,
+    correlation_of,
+    rounding_shares,
+    variances_of,
+)
 from ._residuals import UNIT, Residuals, residual_squares, residuals_of
 from ._rows import Rows
 
@@ -96,8 +104,12 @@ class _System:
         self.level = float(self.offset[:, 0] @ self.relation)
         # Row 0 gives the intercept's response to a change in Xᵀy, the rest the slopes'.
         self.response = np.vstack([x_bar.T @ self.inverse, self.inverse])
-        leverage = problem.fit_intercept / moments.weight + self.response[0] @ x_bar[:, 0]
-        self.variances = np.append(leverage, np.diag(self.inverse))
+        self.leverage = self.response[0] @ x_bar[:, 0]
+        self.variances = self._variances(1.0)
+
+    def _variances(self, noise: float) -> Floats:
+        weight = self.moments.weight
+        return np.array(variances_of(self.problem, noise, weight, self.leverage, self.inverse))
 
     def is_well_conditioned(self) -> bool:
         """Whether the inverse is good enough for standard errors, and no column is dependent."""
@@ -179,8 +191,8 @@ class _System:
 
     def solution(self, estimate: _Estimate, method: Literal["fast", "refined"]) -> Estimate:
         freedom = self.problem.degrees_of_freedom
-        variance = estimate.squares / freedom if freedom > 0 else np.nan
-        stderr = np.sqrt(variance * self.variances)
+        variance = _formulas.noise_variance(estimate.squares, freedom) if freedom > 0 else np.nan
+        stderr = np.sqrt(self._variances(variance))
         r_squared = float(1 - estimate.squares / self.C[-1, -1])
         roots = np.sqrt(self.variances)
         correlation = correlation_of(self.variances[0], self.response[0], self.inverse, roots)

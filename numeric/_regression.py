@@ -63,6 +63,17 @@ class Estimate:
     method: Literal["fast", "refined", "exact"]
 
 
+def variances_of(
+    problem: Regression, noise: Any, weight: Any, leverage: Any, inverse: Any
+) -> list[Any]:
+    """Of the intercept and each coefficient. `leverage` is x̄ᵀ·inverse·x̄: 0 with no intercept."""
+    # The formula acts on each entry, and only the diagonal is wanted.
+    slopes = _formulas.slope_covariance(np.asarray(noise), np.diag(inverse))
+    if not problem.fit_intercept:
+        return [noise * leverage, *slopes]
+    return [_formulas.intercept_variance(noise, weight, leverage), *slopes]
+
+
 def correlation_of(leverage: Any, response: Any, inverse: Any, roots: Any) -> Floats:
     """From the blocks of the inverse of [1 X]ᵀW[1 X], and the roots of its diagonal."""
     whole = np.empty((len(roots), len(roots)), dtype=inverse.dtype)

@@ -32,7 +32,7 @@ class Comparison:
     status: Literal["agrees", "disagrees", "failed", "skipped"]
     tolerance: float
     difference: float | None = None
-    """The largest over all data sets, relative to the reference's largest number."""
+    """The largest over all data sets, most often relative to the reference's largest number."""
     cause: str = ""
     """Why it failed or was skipped."""
 
@@ -52,11 +52,22 @@ def peer(name: str) -> ModuleType:
         raise _NotInstalled(f"{_DISTRIBUTIONS.get(package, package)} is not installed") from error
 
 
+def _difference(ours: Any, theirs: Any) -> float:
+    ours, theirs = (np.squeeze(np.asarray(side, dtype=float)) for side in (ours, theirs))
+    if ours.shape != theirs.shape or not np.isfinite([ours, theirs]).all():
+        return math.inf
+    return float(np.max(abs(ours - theirs)) / (np.max(abs(theirs)) or 1))
+
+
 def compare(
-    subject: str, reference: str, pairs: Callable[[], Iterable[Pair]], tolerance: float = TOLERANCE
+    subject: str,
+    reference: str,
+    pairs: Callable[[], Iterable[Pair]],
+    tolerance: float = TOLERANCE,
+    distance: Callable[[Any, Any], float] = _difference,
 ) -> Comparison:
     try:
-        largest = max(_difference(*pair) for pair in pairs())
+        largest = max(distance(*pair) for pair in pairs())
     except _NotInstalled as missing:
         return Comparison(subject, reference, "skipped", tolerance, cause=str(missing))
     except Exception as error:
@@ -65,10 +76,3 @@ def compare(
         return Comparison(subject, reference, "failed", tolerance, cause=cause)
     agrees = largest <= tolerance
     return Comparison(subject, reference, "agrees" if agrees else "disagrees", tolerance, largest)
-
-
-def _difference(ours: Any, theirs: Any) -> float:
-    ours, theirs = (np.squeeze(np.asarray(side, dtype=float)) for side in (ours, theirs))
-    if ours.shape != theirs.shape or not np.isfinite([ours, theirs]).all():
-        return math.inf
-    return float(np.max(abs(ours - theirs)) / (np.max(abs(theirs)) or 1))

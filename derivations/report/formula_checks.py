@@ -58,5 +58,6 @@ def formula_verdicts(records: Mapping[str, Derivation]) -> dict[str, Verdict]:
     return {
         function.name: verdict_on(records[name], function, getattr(_formulas, function.name))
         for name, functions in FUNCTIONS.items()
+        if name in records and records[name].proved
         for function in functions
     }

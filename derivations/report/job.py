@@ -16,7 +16,7 @@ from derivations.documents.exporting import FORMATS, file_name
 from derivations.documents.model import Document, Gallery, Paragraph
 from derivations.documents.outline import outline
 from derivations.prover import Verdict
-from derivations.report import samples, sections
+from derivations.report import samples, sections, simulation
 from derivations.report.comparing import Comparison
 from derivations.report.formula_checks import formula_verdicts
 from derivations.report.model_checks import model_comparisons
@@ -101,9 +101,15 @@ def run(seed: int, show: Callable[[Document], None]) -> FinishedJob:
     )
     add(sections.cross_checks("The models", words, models))
 
+    experiment = simulation.Experiment.drawn(random)
+    if moments := list(simulation.simulated(records, experiment)):
+        add(sections.moments(moments))
+        if all(each.status != "failed" for each in moments):
+            add(sections.slopes(records["estimator-moments"], experiment))
+
     # A solver that raised has no fit to show.
     if all(each.status != "failed" for each in solvers):
         add(sections.two_lines(lines))
         add(sections.pictures(lines[0]))
     add(sections.code())
-    return FinishedJob(list(records.values()), formulas, [*solvers, *models], written)
+    return FinishedJob(list(records.values()), formulas, [*solvers, *models, *moments], written)

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+import numeric
+from derivations.algebra.names import rewritten, unfolded
 from derivations.authoring.derivation import Derivation
 from derivations.report.comparing import (
     ITERATIVE_TOLERANCE,
@@ -20,7 +22,7 @@ from derivations.report.comparing import (
     peer,
 )
 from derivations.report.samples import Floats, Sample
-from derivations.terms import Symbol
+from derivations.terms import Named, Symbol, Term
 
 Pairs = Iterator[Pair]
 Random = np.random.Generator
@@ -59,9 +61,13 @@ def _check(name: str, reference: str, tolerance: float = TOLERANCE) -> Callable[
     return register
 
 
-def _right_side(d: Derivation, label: str, **data: object) -> Any:
+def right_side(d: Derivation, label: str, **data: object) -> Any:
     """What a step's right side comes to, by the same path as a solution."""
-    term, single = d[label].right, copy(d)
+    return _value(d, d[label].right, data)
+
+
+def _value(d: Derivation, term: Term, data: Mapping[str, object]) -> Any:
+    single = copy(d)
     single.solutions, single.conditions = {Symbol("value", term.shape): term}, ()
     solve = single.lambdify()
     return solve(**{name: data[name] for name in signature(solve).parameters})["value"]
@@ -122,17 +128,17 @@ def _ridge(d: Derivation, s: Sample, random: Random) -> Pairs:
     theirs = _scikit_learn().Ridge(penalty, fit_intercept=False).fit(s.X, s.y)
     data = {"X": s.X, "y": s.y, "lambda_": penalty}
     yield d.lambdify()(**data)["theta"], theirs.coef_
-    yield _right_side(d, "dual", **data), theirs.coef_
+    yield right_side(d, "dual", **data), theirs.coef_
     shifted = _scikit_learn().Ridge(penalty).fit(s.X, s.y)
-    intercept = _right_side(d, "intercept", theta=shifted.coef_, **data)
+    intercept = right_side(d, "intercept", theta=shifted.coef_, **data)
     yield intercept + s.X @ shifted.coef_, shifted.predict(s.X)
 
 
 @_check("projection", "statsmodels OLS: fit, leverage")
 def _projection(d: Derivation, s: Sample, _: Random) -> Pairs:
     theirs = _statsmodels().OLS(s.y, s.design).fit()
-    yield _right_side(d, "fitted", X=s.design, y=s.y), theirs.fittedvalues
-    hat = _right_side(d, "idempotent", X=s.design)
+    yield right_side(d, "fitted", X=s.design, y=s.y), theirs.fittedvalues
+    hat = right_side(d, "idempotent", X=s.design)
     yield np.diag(hat), theirs.get_influence().hat_matrix_diag
 
 
@@ -140,10 +146,10 @@ def _projection(d: Derivation, s: Sample, _: Random) -> Pairs:
 def _sums_of_squares(d: Derivation, s: Sample, _: Random) -> Pairs:
     theirs = _statsmodels().OLS(s.y, s.design).fit()
     fit = {"b": theirs.params[0], "theta": theirs.params[1:]}
-    yield _right_side(d, "decomposition", X=s.X, y=s.y, **fit), theirs.centered_tss
+    yield right_side(d, "decomposition", X=s.X, y=s.y, **fit), theirs.centered_tss
     line = _statsmodels().OLS(s.y, s.design[:, :2]).fit()
     # The share that is left: their R² is 1 minus this, and loses its digits near zero.
-    yield 1 - _right_side(d, "r-squared", x=s.x, y=s.y), 1 - line.rsquared
+    yield 1 - right_side(d, "r-squared", x=s.x, y=s.y), 1 - line.rsquared
 
 
 @_check("recursive-least-squares", "SciPy lstsq on all rows")
@@ -157,8 +163,8 @@ def _recursive(d: Derivation, s: Sample, _: Random) -> Pairs:
 def _merge(d: Derivation, s: Sample, random: Random) -> Pairs:
     rows, w, cut = np.column_stack([s.X, s.y]), random.uniform(0.1, 3, len(s.y)), len(s.y) // 3
     batches = {"A": rows[:cut], "B": rows[cut:], "u": w[:cut], "v": w[cut:]}
-    yield _right_side(d, "mean", **batches), np.average(rows, axis=0, weights=w)
-    yield _right_side(d, "comoment", **batches), w.sum() * np.cov(rows.T, aweights=w, ddof=0)
+    yield right_side(d, "mean", **batches), np.average(rows, axis=0, weights=w)
+    yield right_side(d, "comoment", **batches), w.sum() * np.cov(rows.T, aweights=w, ddof=0)
 
 
 @_check("gaussian-likelihood", "statsmodels OLS: likelihood")
@@ -167,7 +173,7 @@ def _gaussian(d: Derivation, s: Sample, _: Random) -> Pairs:
     ours = d.lambdify()(X=s.design, y=s.y)
     yield ours["theta"], theirs.params
     yield ours["sigma2"], theirs.ssr / theirs.nobs
-    yield _right_side(d, "log-likelihood", X=s.design, y=s.y, **ours), theirs.llf
+    yield right_side(d, "log-likelihood", X=s.design, y=s.y, **ours), theirs.llf
 
 
 @_check("logistic-regression", "statsmodels Logit", ITERATIVE_TOLERANCE)
@@ -181,5 +187,52 @@ def _logistic(d: Derivation, s: Sample, random: Random) -> Pairs:
         theta = theta + newton(X=X, y=y, theta=theta)["delta"]
     yield theta, model.fit(disp=False).params
     elsewhere = theta + 0.1
-    yield _right_side(d, "gradient", X=X, y=y, theta=elsewhere), -model.score(elsewhere)
-    yield _right_side(d, "hessian", X=X, theta=elsewhere), -model.hessian(elsewhere)
+    yield right_side(d, "gradient", X=X, y=y, theta=elsewhere), -model.score(elsewhere)
+    yield right_side(d, "hessian", X=X, theta=elsewhere), -model.hessian(elsewhere)
+
+
+@_check("estimator-moments", "statsmodels WLS: standard errors")
+def _standard_errors(d: Derivation, s: Sample, random: Random) -> Pairs:
+    plainly = _statsmodels().OLS(s.y, s.design).fit()
+    yield right_side(d, "covariance", X=s.design, sigma=plainly.scale**0.5), plainly.cov_params()
+    w = random.uniform(0.1, 3, len(s.y))
+    fit = numeric.least_squares(s.X, s.y, weights=w)
+    yield [fit.intercept_stderr, *fit.coef_stderr], _statsmodels().WLS(s.y, s.design, w).fit().bse
+
+
+@_check("bayesian-regression", "scikit-learn GaussianProcess")
+def _posterior(d: Derivation, s: Sample, random: Random) -> Pairs:
+    """The process with a linear kernel is the same model. At the unit vectors it is θ itself."""
+    sigma, tau = random.uniform(2, 4), random.uniform(0.2, 0.5)
+    processes = peer("sklearn.gaussian_process")
+    kernel = tau**2 * processes.kernels.DotProduct(0, "fixed")
+    process = processes.GaussianProcessRegressor(kernel, alpha=sigma**2, optimizer=None)
+    mean, spread = process.fit(s.X, s.y).predict(np.eye(s.X.shape[1]), return_cov=True)
+    data = {"X": s.X, "y": s.y, "sigma": sigma, "tau": tau}
+    yield right_side(d, "ridge", **data), mean
+    yield right_side(d, "precision", **data), np.linalg.inv(spread)
+
+
+@_check("backpropagation", "NumPy, by the complex step")
+def _network(d: Derivation, s: Sample, random: Random) -> Pairs:
+    """With tanh for the activation. Im f(w + ih)/h is the derivative, with no cancellation."""
+    x, y, tiny = s.X[0], random.dirichlet(np.ones(3)), 1e-30
+    shapes = {"W": (4, len(x)), "b": (4,), "V": (3, 4), "c": (3,)}
+    weights = {name: random.normal(0, 0.5, shape) for name, shape in shapes.items()}
+
+    def loss(W: Any, b: Any, V: Any, c: Any) -> Any:
+        scores = V @ np.tanh(W @ x + b) + c
+        return np.log(np.exp(scores).sum()) - y @ scores
+
+    def given(part: Term) -> Term | None:
+        name = isinstance(part, Named) and {"g(#1)": "h", "g'(#1)": "t"}.get(part.label)
+        return Symbol(name, part.shape) if name else None
+
+    h = np.tanh(weights["W"] @ x + weights["b"])
+    data = {**weights, "x": x, "y": y, "h": h, "t": 1 - h**2}
+    labels = "hidden-weights", "hidden-bias", "output-weights", "output-bias"
+    for (name, w), label in zip(weights.items(), labels, strict=True):
+        nudged = w + 1j * tiny * np.eye(w.size).reshape(-1, *w.shape)
+        slopes = [loss(**weights | {name: each}).imag / tiny for each in nudged]
+        formula = rewritten(unfolded(d[label].right, lambda part: not given(part)), given)
+        yield _value(d, formula, data), np.reshape(slopes, w.shape)

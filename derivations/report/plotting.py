@@ -1,4 +1,4 @@
-"""Four pictures of gradient descent on a straight line."""
+"""Pictures of a straight line: four of gradient descent, and one of how its slope varies."""
 
 from __future__ import annotations
 
@@ -52,6 +52,20 @@ def figures(
         draw(axes, sample, best, descent)
         made[name].legend(loc="outside upper center", ncols=3, frameon=False, fontsize="small")
     return made
+
+
+def sampling_distribution(slopes: Floats, mean: float, variance: float) -> Figure:
+    """Simulated slopes, under the normal curve that has the proved moments."""
+    figure = _blank()
+    axes = figure.add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.hist(slopes, 60, density=True, color=_DATA, label=f"{len(slopes):,} simulated slopes")
+    grid = mean + np.sqrt(variance) * np.linspace(-4.5, 4.5, 200)
+    curve = np.exp(-((grid - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
+    axes.plot(grid, curve, color=_CLOSED, label="proved mean and variance")
+    axes.set(xlabel=r"fitted slope $\hat\beta_1$", ylabel="density")
+    figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize="small")
+    return figure
 
 
 def picture(figure: Figure, form: str) -> bytes:

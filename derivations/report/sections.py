@@ -7,13 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 import numeric
+from derivations.authoring.derivation import Derivation
 from derivations.documents import model
 from derivations.documents.model import Badge, Document, Paragraph, Tabular
 from derivations.prover import Verdict
 from derivations.record.derivation import Record
-from derivations.report import listing
+from derivations.report import listing, simulation
 from derivations.report.comparing import Comparison
-from derivations.report.plotting import NoMatplotlib, figures, picture
+from derivations.report.plotting import NoMatplotlib, figures, picture, sampling_distribution
 from derivations.report.samples import NoisyLine
 from derivations.report.solver_checks import descent_of, parameters
 
@@ -82,6 +83,11 @@ def cross_checks(title: str, words: str, comparisons: Sequence[Comparison]) -> D
         ]
         for each in comparisons
     ]
+    table = Tabular(["Ours", "Against", "Difference", "Limit", "Verdict"], rows, "llrrl")
+    return _section(title, [_text(words), table, *_causes(comparisons)])
+
+
+def _causes(comparisons: Sequence[Comparison]) -> Iterator[Paragraph]:
     causes = dict.fromkeys(
         f"Skipped, since {each.cause}."
         if each.status == "skipped"
@@ -89,8 +95,44 @@ def cross_checks(title: str, words: str, comparisons: Sequence[Comparison]) -> D
         for each in comparisons
         if each.cause
     )
-    table = Tabular(["Ours", "Against", "Difference", "Limit", "Verdict"], rows, "llrrl")
-    return _section(title, [_text(words), table, *map(_notice, causes)])
+    return map(_notice, causes)
+
+
+def moments(comparisons: Sequence[Comparison]) -> Document:
+    rows: list[list[str | Badge]] = [
+        [
+            each.subject,
+            each.reference,
+            "" if each.difference is None else f"{each.difference:.1f}",
+            Badge(each.status),
+        ]
+        for each in comparisons
+    ]
+    words = (
+        f"Each proved moment against its mean over {simulation.DRAWS:,} draws. The regressions "
+        f"have {simulation.ROWS} rows and skewed noise. A difference is the largest over all "
+        f"entries, in Monte Carlo errors, and may be {simulation.LIMIT}."
+    )
+    table = Tabular(["Derivation", "Moment", "Difference", "Verdict"], rows, "llrl")
+    return _section("The moments", [_text(words), table, *_causes(comparisons)])
+
+
+def slopes(proof: Derivation, experiment: simulation.Experiment) -> Document:
+    title = "How the slope varies"
+    mean, variance = (experiment.proved(proof, f"slope-{it}") for it in ("unbiased", "variance"))
+    try:
+        drawn = sampling_distribution(experiment.slopes(), float(mean), float(variance))
+    except NoMatplotlib:
+        return _section(title, [_notice("Skipped, since matplotlib is not installed.")])
+    caption = (
+        "The sampling distribution of the slope, and the normal curve with the proved mean and "
+        "variance. Those two are exact; the bell shape is an approximation, as the noise is skewed."
+    )
+    shown = model.Picture(
+        "figures/slopes.pdf", picture(drawn, "pdf"), picture(drawn, "svg"), caption
+    )
+    words = f"The proved mean is {mean:.4f}, and the proved standard error {variance**0.5:.4f}."
+    return _section(title, [_text(words), model.Gallery([shown])])
 
 
 def two_lines(lines: Sequence[NoisyLine]) -> Document:

@@ -74,7 +74,7 @@ def test_the_report_compiles_away_from_its_folder(whole, tmp_path):
 def test_the_page_stands_alone_and_fits_a_phone_and_a_desktop(whole, tmp_path):
     page = (whole[1] / "report.html").read_text("utf-8")
     assert not re.search(r'<script|<link|<code>|src="(?!data:)|href="(?!#)', page)
-    assert page.count("<img") == 4
+    assert page.count("<img") == 5
     layouts = chromium_layouts({"report": page}, (360, 1200), tmp_path)
     for (_, width), layout in layouts.items():
         assert layout["width"] <= width

@@ -33,7 +33,6 @@ from derivations.evaluator.reals import (
 from derivations.evaluator.valuation import OUTCOME, Indices, Valuation
 from derivations.terms import Symbol, Term, Unknown
 
-
 T = TypeVar("T")
 
 

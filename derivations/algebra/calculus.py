@@ -110,7 +110,8 @@ def by_entry(term: Term, entry: Term) -> Term:
 def _moving(variable: Term, step: Term) -> dict[Term, Term]:
     """The direction of a whole symbol or family in which only the variable moves."""
     if isinstance(variable, Entry):
-        variable, step = variable.matrix, _placed(variable, step)
+        step = _placed(variable, step)
+        variable = variable.matrix
     if not isinstance(variable, Call):
         return {variable: step}
     if not all(isinstance(place, Index) for place in variable.arguments):

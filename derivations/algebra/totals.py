@@ -36,9 +36,8 @@ def with_totals(term: Term, hypotheses: Sequence[Statement]) -> Term:
     def rule(part: Term) -> Term | None:
         if not isinstance(part, Sum):
             return None
-        if (value := known.get(_key(part))) is None and isinstance(
-            inner := meaning(part.body), Sum
-        ):
+        value = known.get(_key(part))
+        if value is None and isinstance(inner := meaning(part.body), Sum):
             value = known.get(_key(Sum(part.index, inner.body)))
             return None if value is None else Sum(inner.index, value)
         return value
@@ -60,5 +59,7 @@ def _in_entries(equation: Relation) -> list[tuple[Term, Term]]:
 
 
 def _key(total: Term) -> object:
-    neutral = {i: Index(f"#{k}", i.last, i.first) for k, i in enumerate(free_indices(total))}
-    return signature(tidy(substitute(total, {**neutral})))
+    neutral: dict[Term, Term] = {
+        i: Index(f"#{k}", i.last, i.first) for k, i in enumerate(free_indices(total))
+    }
+    return signature(tidy(substitute(total, neutral)))

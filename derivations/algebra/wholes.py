@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from derivations.algebra.entries import stacked
 from derivations.algebra.members import places
@@ -61,7 +60,7 @@ def with_entry_names(term: Term) -> Term:
     return rewritten(term, rule)
 
 
-def from_entries(entry: Term, indices: Sequence[Index], shape: Shape) -> Term | None:
+def from_entries(entry: Term, indices: list[Index], shape: Shape) -> Term | None:
     """The matrix with these entries, where sums and entrywise products of matrices give it."""
 
     def of_factor(base: Term) -> Term | None:
@@ -72,7 +71,10 @@ def from_entries(entry: Term, indices: Sequence[Index], shape: Shape) -> Term | 
             return column.T if column is not None and shape[0] == ONE else column
         if not isinstance(base, Entry) or set(free_indices(base.matrix)) & {*indices}:
             return None
-        return {(*indices,): base.matrix, (*indices[::-1],): base.matrix.T}.get(places(base))
+        order = list(places(base))
+        return (
+            base.matrix if order == indices else base.matrix.T if order[::-1] == indices else None
+        )
 
     def of_product(part: Monomial) -> Term | None:
         varying, fixed = part.split(lambda base: holds(base, indices))

@@ -251,7 +251,7 @@ class Derivation(Ledger):
 
     def _fail(self, error: Exception) -> None:
         """End with a step that says what stopped the author's function, and where."""
-        frames = traceback.extract_tb(error.__traceback__)
+        frames = list(traceback.extract_tb(error.__traceback__))
         frames = frames[1:] or frames
         line = [frame.lineno for frame in frames if frame.filename == frames[0].filename][-1]
         kind = "" if isinstance(error, DerivationsError) else f"{type(error).__name__}: "

@@ -51,10 +51,12 @@ def python_names(symbols: Iterable[Datum], scope: FunctionBody) -> dict[Datum, s
     return {symbol: scope.fresh(name + "_" * (name in reserved())) for name, symbol in seen.items()}
 
 
-def extent(symbol: Datum) -> list[Size]:
+def extent(symbol: Term | Family) -> list[Size]:
     """The sizes of the axes of its array."""
-    indices = (i.last for i in places(general(symbol)) if isinstance(i, terms.Index))
-    return [*indices, *(size for size in symbol.size if size != ONE)]
+    if isinstance(symbol, Family):
+        indices = (i.last for i in places(symbol.member) if isinstance(i, terms.Index))
+        return [*indices, *extent(symbol.member)]
+    return [size for size in symbol.shape if size != ONE]
 
 
 def size_names(*given: Term | Family) -> list[str]:

@@ -251,8 +251,10 @@ class BackwardPass:
         if self.is_deep:
             return None
         [layer] = self._network.linear
-        values = {each.stand_in: each.value for each in self._network.activations(layer)}
-        head, z = with_values(self._network.head, {**values}), self._at_entry(layer, layer.stand_in)
+        values: dict[Term, Term] = {
+            each.stand_in: each.value for each in self._network.activations(layer)
+        }
+        head, z = with_values(self._network.head, values), self._at_entry(layer, layer.stand_in)
         slope = by_entry(_in_entries_of(layer, head), z)
         moving = {layer.stand_in.function, *carriers(self._network.unknowns)}
         if holds(rewritten(slope, {z: NAME}.get), moving):

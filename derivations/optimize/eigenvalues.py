@@ -57,12 +57,12 @@ def is_eigenproblem(loss: Term, unknowns: Sequence[Term], constraints: Sequence[
 def write_eigenproblem(
     page: Draft, loss: Named, w: Symbol, given: Relation, maximize: bool
 ) -> Objective:
-    d, constraint, origin = page.d, _squared(given), {w: zero(w.shape)}
+    d, constraint = page.d, _squared(given)
     matrix, metric = (
         _named(page, letters, form, w)
         for letters, form in ((["S", "A", "M"], loss), (["B", "C"], constraint.left))
     )
-    level = tidy(constraint.right - put(constraint.left, {**origin}))
+    level = tidy(constraint.right - put(constraint.left, {w: zero(w.shape)}))
     needs = [] if isinstance(metric, Identity) else [Property(metric, "positive definite")]
     page.suppose([*needs, given.right > 0, level > 0], "So the constraint is an ellipsoid.")
     d.conditions = d._essential(page.hypotheses)
@@ -83,7 +83,7 @@ def write_eigenproblem(
     page.heading("Which eigenvector")
     d._stationary.add(constraint)
     d._assume(constraint, ("The constraint holds.",), "constraint")
-    height = relate(loss, "=", tidy(value * level + put(loss.value, {**origin})))
+    height = relate(loss, "=", tidy(value * level + put(loss.value, {w: zero(w.shape)})))
     attained = d.claim(height, ("Multiply the eigenvalue equation by ", w.T, "."), label="value")
     nature, end = ("maximum", "largest") if maximize else ("minimum", "smallest")
     words = (

@@ -194,5 +194,7 @@ class Network:
 def _key(value: Term, indices: Sequence[Term]) -> Hashable:
     """The same for values that differ only in the letters of these indices."""
     own = (index for index in indices if isinstance(index, Index))
-    neutral = {index: Index(f"#{k}", index.last, index.first) for k, index in enumerate(own)}
-    return value.shape, signature(tidy(substitute(value, {**neutral})))
+    neutral: dict[Term, Term] = {
+        index: Index(f"#{k}", index.last, index.first) for k, index in enumerate(own)
+    }
+    return value.shape, signature(tidy(substitute(value, neutral)))

@@ -47,7 +47,7 @@ def kink_of(loss: Term, unknown: Term) -> Kink | None:
     sizes = [t for t in shown(opened) if getattr(t, "function", "") == "abs" and unknown in t.free]
     if len(sizes) != 1 or not isinstance(size := sizes[0], Apply) or free_indices(size):
         return None
-    smooth = rewritten(opened, {size: _SIZE}.get)
+    smooth = rewritten(opened, lambda part: _SIZE if part == size else None)
     if size.shape != SCALAR or degree_in(size.argument, [unknown]) != 1:
         return None
     slope = constant_value(derivative(size.argument, unknown))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from derivations.algebra.members import degree_in
 from derivations.algebra.moments import shown
 from derivations.optimize.curvature import Outcome
 from derivations.printing import plain
 from derivations.record.steps import Objective
 from derivations.terms import Add, Apply, Named, Norm, Power, Product, Sum, Term, subterms
-from derivations.terms.degree import degree
 
 
 def verdict(outcome: Outcome, is_paraboloid: bool, maximize: bool) -> str:
@@ -40,7 +40,7 @@ def title(given: Named, objective: Objective, is_closed: bool) -> str:
     has_factorials = any(isinstance(t, Apply) and t.function == "gamma" for t in parts)
     if is_likelihood(given) or has_factorials:
         return f"Maximum likelihood for {unknowns}"
-    is_polynomial = degree(given, [u for u in parts if u in objective.unknowns]) == 2
+    is_polynomial = degree_in(given, objective.unknowns) == 2
     has_squares = any(
         isinstance(t, Power) and isinstance(t.base, Add | Norm | Named) for t in parts
     )

@@ -252,6 +252,7 @@ class Translator:
         values: dict[Term, Term] = {
             part: self._bound[symbol][0] if isinstance(part, Index) else self._symbol(symbol)
             for part in term.free
+            if isinstance(part, Term)
             if part.shape == terms.SCALAR and (symbol := bound.get(part.name)) is not None
         }
         return terms.substitute(term, values) if values else term

@@ -19,6 +19,7 @@ from derivations.prover.search import prove
 from derivations.prover.witnesses import can_hold
 from derivations.terms import Property, Relation, Sign, Statement, TooLarge
 
+_GLANCE_BUDGET = 24_000
 _QUICK_BUDGET = 300_000
 _THOROUGH_BUDGET = 2_000_000
 _SHRINKING_BUDGET = 100_000
@@ -46,6 +47,18 @@ class Refuter:
         self._blind_sweeps = 0
         self._enclosures_left = _MAX_ENCLOSURES
         self.finder = Finder()
+
+    def glance(self) -> Point | None:
+        """For a caller that can do without one: the first of a few points, hardly simplified."""
+        self.finder.work.left = _GLANCE_BUDGET
+        failing = filter(self._refutes, self._likely_points())
+        found = next((point for point in failing if point.reliance.is_rigorous), None)
+        if found is None:
+            return None
+        self.finder.work.left = _GLANCE_BUDGET // 6
+        simpler = self._simplified(found)
+        self.finder.work.left = _THOROUGH_BUDGET
+        return simpler if simpler.reliance.is_rigorous else found
 
     def quick(self) -> Point | None:
         self.finder.work.left = _QUICK_BUDGET

@@ -48,7 +48,8 @@ def judge(
 
     @cache
     def opinion() -> bool | None:
-        return Probe(claim, relevant(claim, hypotheses), Finder(_PROBING_BUDGET)).opinion(claim)
+        finder = Finder(_PROBING_BUDGET // (1 if refute else 3))
+        return Probe(claim, relevant(claim, hypotheses), finder).opinion(claim)
 
     def patient() -> bool:
         return refute if opinion() is None else bool(opinion())
@@ -71,7 +72,8 @@ def judge(
         refuter = refuter or Refuter(claim, hypotheses)
         if thorough and not refute:
             return Verdict("undecided", claim, message)
-        if point := refuter.thorough() if thorough else refuter.quick():
+        look = refuter.thorough if thorough else refuter.quick if refute else refuter.glance
+        if point := look():
             example = counterexample_at(point, claim)
             hint = diagnose(claim, refuter.problem.given, lemmas) if refute else "it can fail"
             return Verdict("refuted", claim, hint, counterexample=example)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _KINDS: tuple[Kind, ...] = (
     "sign", "factor", "exponent", "ratio", "inverse", "order", "transpose", "index",
 )  # fmt: skip
-_FINDING_BUDGET, _BUDGET = 40_000, 150_000
+_FINDING_BUDGET, _BUDGET = 12_000, 80_000
 _FEW = 3
 _MOST_EDITS = 300
 _MOST_PROOFS = 3
@@ -91,7 +91,7 @@ def _probe(claim: Relation, given: Sequence[Statement]) -> Probe:
     """With as many of the hypotheses as can be met at little cost."""
     near = relevant(claim, [h for h in given if not isinstance(h, t.Predicate)], _FEW)
     for hypotheses in dict.fromkeys([(*given,), (*near,), ()]):
-        probe = Probe(claim, hypotheses, Finder(_FINDING_BUDGET if hypotheses else _BUDGET))
+        probe = Probe(claim, hypotheses, Finder(_FINDING_BUDGET * (1 if hypotheses else 2)))
         if any(probe.points(1)):
             break
     probe.finder.work.left = _BUDGET if probe.found else 0
@@ -121,5 +121,5 @@ def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:
         return False  # x = −1 after x = 1 is another case, and no slip.
     if not spot_checked(edit.statement, theorem):
         return False
-    both = Probe(claim, [*theorem.hypotheses, *theorem.conditions], Finder(_FINDING_BUDGET))
+    both = Probe(claim, [*theorem.hypotheses, *theorem.conditions], Finder(_BUDGET))
     return not both.opinion(claim)

@@ -42,7 +42,8 @@ def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[P
     )
     first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
     yield from finder.points(problem, sizes, first)
-    finder.work.left = BUDGET
+    # With laws and integrals, a point that is not found soon is seldom found at all.
+    finder.work.left = BUDGET // (1 if problem.symbols == problem.owners and not is_costly else 4)
     for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *_PASSES):
         is_costly |= finder.ran_out
         sizes = (smallest_first if is_costly else typical_first)(problem, fixed, finder.work)

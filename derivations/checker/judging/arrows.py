@@ -19,6 +19,7 @@ def by_arrow(
     context: StepContext,
     assumed: Sequence[Statement],
     stationary: Sequence[Statement],
+    refute: bool,
 ) -> Verdict:
     """The way back, which `\\iff` and `\\impliedby` claim, starts from all of the claim's chain."""
     assert premise.statement is not None
@@ -26,15 +27,16 @@ def by_arrow(
     beside = [with_hats(each, claim) for each in premise.beside]
     given = [*assumed, *conditions(before, *beside)]
     if arrow != r"\impliedby":
-        forward = known.judge(claim, [*given, before, *beside, *stationary])
+        forward = known.judge(claim, [*given, before, *beside, *stationary], refute=refute)
         if forward.status == "refuted" and arrow == r"\implies" and premise.earlier:
-            if not premise.is_refuted and known.judge(claim, [*given, *premise.run]):
+            if not premise.is_refuted and known.judge(claim, [*given, *premise.run], refute=False):
                 return undecided(forward, f"it needs more of the run than line {premise.line}")
         if arrow != r"\iff" or not forward:
             return forward
     after = [claim, *context.links, *context.system]
     verdicts = [
-        known.judge(each, [*given, *after, *conditions(*after)]) for each in (before, *beside)
+        known.judge(each, [*given, *after, *conditions(*after)], refute=refute)
+        for each in (before, *beside)
     ]
     back = next((each for each in verdicts if not each), verdicts[0])
     if back:

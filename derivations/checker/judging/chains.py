@@ -38,7 +38,7 @@ def with_stray_rows(
             if (
                 is_own
                 and unknowns_of(row)
-                and known.judge(around, [*known.assumed, *context.local])
+                and known.judge(around, [*known.assumed, *context.local], refute=False)
             ):
                 line = first.position.line
                 message = f"the right side on line {line} is wrong: the rows around it are equal"

@@ -68,6 +68,11 @@ class Claim:
     def is_declared(self) -> bool:
         return is_declared(self.known, self.step, self.readings[0])
 
+    @property
+    def may_be_refuted(self) -> bool:
+        """Where a counterexample alone would show no slip, a long hunt for one is wasted."""
+        return not self.readings[0].doubts
+
     def given(self, claim: Statement, why: str, code: str, warning: bool = False) -> Finding:
         return Finding(self.step.position, "given", why, claim.latex(), warning=warning, code=code)
 
@@ -181,12 +186,11 @@ class Claim:
         known, context, premise = self.known, self.context, self.context.premise
         assumed, stationary = [*self.assumed, *stated], self._stationary_for(claim)
         if not premise or (self.step.number and context.derivative):
-            # Where a counterexample alone would show no slip, a long hunt for one is wasted.
             return known.judge(
-                claim, [*assumed, *stationary], search=search, refute=not self.readings[0].doubts
+                claim, [*assumed, *stationary], search=search, refute=self.may_be_refuted
             )
         if premise.statement is None:
-            verdict = known.judge(claim, [*assumed, *stationary])
+            verdict = known.judge(claim, [*assumed, *stationary], refute=False)
             if verdict.status == "refuted":
                 return undecided(
                     verdict, f"it is drawn from line {premise.line}, which is not read"
@@ -194,7 +198,9 @@ class Claim:
             return verdict
         is_last = self.step.following is None and bool(context.links)
         arrow = r"\implies" if context.arrow == r"\iff" and not is_last else context.arrow
-        return by_arrow(known, claim, premise, arrow, context, assumed, stationary)
+        return by_arrow(
+            known, claim, premise, arrow, context, assumed, stationary, self.may_be_refuted
+        )
 
     def _derivative_set_to_zero(self, claim: Statement) -> Derivative | None:
         value = _zeroed(claim)
@@ -212,7 +218,10 @@ class Claim:
         self.known.solving_under = self.step.formula.heading
         # After `0 = ∂f`, the chain goes on to work the derivative out.
         self.context.derivative = derivative if _is_zero(claim.terms[0]) else None
-        verdict = judge_readings(self.readings, lambda each: self.known.judge(each, self.assumed))
+        verdict = judge_readings(
+            self.readings,
+            lambda each: self.known.judge(each, self.assumed, refute=self.is_declared),
+        )
         if verdict or verdict.status == "error":
             return self.tempered(verdict)
         if not stationarity.has_unknown(claim) and derivative.symbol not in claim.free:

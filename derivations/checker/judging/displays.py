@@ -125,7 +125,9 @@ class DisplayJudge:
                 yield Finding(step.position, "unread", str(fault))
                 continue
             explains = layout.word in v.DEFINING_WORDS
-            if explains and (verdict := self.known.judge(read, self.known.everything(read))):
+            if explains and (
+                verdict := self.known.judge(read, self.known.everything(read), refute=False)
+            ):
                 yield finding(step.position, verdict)
             else:
                 why = "a condition of the step beside it"
@@ -201,7 +203,7 @@ class DisplayJudge:
             with suppress(DerivationsError):
                 read = only(roles.readings(self.names, step))
                 if role.code == "model" and prove(read, search=False):
-                    if verdict := self.known.judge(read, self.known.assumed):
+                    if verdict := self.known.judge(read, self.known.assumed, refute=False):
                         return finding(step.position, verdict)
                 return replace(given, read_as=read.latex())
         self.names.unread.add(step)

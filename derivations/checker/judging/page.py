@@ -133,7 +133,11 @@ def _against_later_givens(result: PendingResult, known: Established) -> Finding:
     try:
         verdict = judge_readings(
             claim.readings,
-            lambda read: known.judge(read, [*dict.fromkeys([*earlier, *known.everything(read)])]),
+            lambda read: known.judge(
+                read,
+                [*dict.fromkeys([*earlier, *known.everything(read)])],
+                refute=claim.may_be_refuted,
+            ),
         )
         found = claim.tempered(verdict)
     except DerivationsError as fault:

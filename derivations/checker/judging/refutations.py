@@ -119,11 +119,11 @@ def excuse(
         assert slip.statement is not None
         beside = [[], *([each] for each in stationarity.conditions_for(claim))]
         given = [*assumed, slip.statement, *conditions(slip.statement)]
-        if any(known.judge(claim, [*given, *more]) for more in beside):
+        if any(known.judge(claim, [*given, *more], refute=False) for more in beside):
             why = f"it follows from line {slip.line}, which is refuted"
             return replace(finding(step.position, undecided(verdict, why)), code="carried-slip")
     if stationarity.has_unknown(claim) and (open_ones := stationarity.unimposed(claim)):
-        if known.judge(claim, [*known.everything(claim), *open_ones.values()]):
+        if known.judge(claim, [*known.everything(claim), *open_ones.values()], refute=False):
             why = "it holds only where the derivatives above are zero: say so"
             return finding(step.position, undecided(verdict, why))
     return None

@@ -137,4 +137,7 @@ class Stationarity:
 
 def _equivalent(first: Statement, second: Statement, assumed: Sequence[Statement]) -> bool:
     given = [*assumed, *conditions(first, second)]
-    return bool(judge(second, [*given, first]) and judge(first, [*given, second]))
+    return bool(
+        judge(second, [*given, first], refute=False)
+        and judge(first, [*given, second], refute=False)
+    )

@@ -16,6 +16,7 @@ from derivations.terms import ONE, SCALAR, Shape
 
 _REACH = 100
 """Chains further apart than twice this never bear on each other, which keeps the work linear."""
+_MOST_AKIN = 12
 _SCALAR_FUNCTIONS = {*"BEFGHILMPQ", r"\Gamma", r"\Phi"}
 _RANDOM_CAPITALS = {*"UVWXYZ"}
 _NOISE = {r"\epsilon", r"\varepsilon", "e", "E", "u", "z"}
@@ -92,7 +93,11 @@ class Survey:
             # A letter may have two meanings on a page: the chain's own use of it comes first.
             uses = self._skeletons[chain].uses
             defined = {use.key: own for use in uses if (own := self._defined(use)) != Said()}
-            solution = self._solved(block, [chain], near, defined | said, is_own=True)
+            keys, here = self._skeletons[chain].keys, self._place[chain]
+            akin = [each for each in near if not keys.isdisjoint(self._skeletons[each].keys)]
+            akin = sorted(akin, key=lambda each: abs(self._place[each] - here))[:_MOST_AKIN]
+            akin.sort(key=self._place.__getitem__)
+            solution = self._solved(block, [chain], akin, defined | said, is_own=True)
         return solution.shapes.get(key)
 
     @cached_property

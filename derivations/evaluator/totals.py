@@ -20,6 +20,7 @@ from derivations.terms import SCALAR, Domain, Shape
 
 MAX_DEGREE = 40
 _FIXED_DEGREE = 3
+_MAX_TERMS = 2000
 _HALF_LINE = [(fmpq(1), fmpq(1, 2)), (fmpq(2), fmpq(2))]
 _FIRST_TERMS = [(UNIT, fmpq(k)) for k in range(3)]
 _SHARES = [fmpq(x) for x in ("1/2", "1/4", "5/7", "1/64", "63/64")]
@@ -98,6 +99,8 @@ def _ends(lower: Real | None, upper: Real | None) -> list[tuple[Real, int]]:
 
 def _between(point: Valuation, lower: Real, upper: Real) -> range:
     span = range(whole(lower), whole(upper) + 1)
+    if span.stop - span.start > _MAX_TERMS:
+        raise terms.TooLarge("a sum has too many terms to evaluate")
     point.spend(max(span.stop - span.start, 0))
     return span
 

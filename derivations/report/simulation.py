@@ -37,7 +37,8 @@ class Experiment:
         # Skewed, since the proofs do not take the noise to be normal.
         skewed = random.gamma(_NOISE_SHAPE, size=(DRAWS, ROWS))
         noise = sigma * (skewed - _NOISE_SHAPE) / np.sqrt(_NOISE_SHAPE)
-        return Experiment(X, random.uniform(1, 3, FEATURES), sigma, noise, random.integers(2**32))
+        beta = random.uniform(1, 3, FEATURES)
+        return Experiment(X, beta, sigma, noise, int(random.integers(2**32)))
 
     @property
     def y(self) -> Floats:
@@ -46,7 +47,8 @@ class Experiment:
     def fits(self, penalty: float = 0) -> Floats:
         """By NumPy, for which a penalty is more rows."""
         X = np.vstack([self.X, np.sqrt(penalty) * np.eye(FEATURES)])
-        return np.linalg.lstsq(X, np.pad(self.y, ((0, 0), (0, FEATURES))).T, rcond=None)[0].T
+        y = np.pad(self.y, ((0, 0), (0, FEATURES)))
+        return np.asarray(np.linalg.lstsq(X, y.T, rcond=None)[0].T, np.float64)
 
     def slopes(self) -> Floats:
         """Of a line in the first feature."""
@@ -64,7 +66,8 @@ class Experiment:
 def _products(draws: Floats) -> Floats:
     """For each draw, what the covariance is the mean of."""
     centred = (draws - draws.mean(axis=0)).reshape(DRAWS, -1)
-    return centred[:, :, None] * centred[:, None, :]
+    products: Floats = centred[:, :, None] * centred[:, None, :]
+    return products
 
 
 def _rss(d: Derivation, e: Experiment) -> Pair:

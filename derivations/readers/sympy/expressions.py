@@ -221,10 +221,10 @@ class Translator:
         if is_of_stats(part, "RandomSymbol"):
             return self._random(part)
         if moment := next((name for name in _MOMENTS if is_of_stats(part, name)), None):
-            count, build = _MOMENTS[moment]
+            count, moment_of = _MOMENTS[moment]
             if part.args[count:]:
                 raise DerivationsError(f"{part} has a condition: use `given=` of our own moments")
-            return build(*map(self._term, part.args))
+            return moment_of(*map(self._term, part.args))
         return self._matrix(part)
 
     def _random(self, variable: Any) -> Term:
@@ -364,6 +364,10 @@ class Translator:
         symbol, low, high = limits[-1]
         if symbol in self._bound or not symbol.is_Symbol:
             raise DerivationsError(f"in {part}, give {symbol} a letter of its own")
+        if any(entry.has(symbol) for entry in part.function.atoms(sympy.Indexed, MatrixElement)):
+            raise DerivationsError(
+                f"{symbol} picks an entry, so sum it up to a size, not to {high}"
+            )
         ends = [
             None if end == far else self._term(end)
             for end, far in ((low, -sympy.oo), (high, sympy.oo))

@@ -5,6 +5,28 @@ import pytest
 from derivations import check
 
 FALSE = {
+    "bare-functions.md": r"""
+Let $f$ and $g$ be differentiable functions.
+$$\frac{d}{dx} (f g + x) = 1$$
+""",
+    "bare-integrand.md": r"""
+Let $f$ be a continuous function.
+$$\int_0^2 f \, dx = 2 f$$
+""",
+    "called-elsewhere.md": r"""
+$$y(t) = e^{t} c(t)$$
+$$\frac{d}{dt} (c t) = c$$
+""",
+    "dotted.md": r"""
+$$\frac{d}{dt} (x t) + \dot{x} = x + \dot{x}$$
+""",
+    "primed.md": r"""
+$$\frac{d}{dx} (x y) + y' = y + y'$$
+""",
+    "implicit.md": r"""
+Differentiating implicitly,
+$$\frac{d}{dx} (x^2 + y^2) = 2x$$
+""",
     "log-of-matrices.md": r"""
 For matrices $A$ and $B$,
 $$\log(AB) = \log A + \log B$$

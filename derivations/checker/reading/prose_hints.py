@@ -33,24 +33,27 @@ def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:
     for found, kind in phrases.DEPENDENCES.found_in(text):
         start, end = found.span()
         stop = phrases.ENDS_A_CLAUSE.search(text, end)
+        last = stop.start() if stop else len(text)
         objects = [
             name
             for at, inline in sentence.maths.items()
-            if end <= at < (stop.start() if stop else len(text))
+            if end <= at < last
             for name in InlineFormula(inline.text).mentioned
         ]
         places = [at for at in sentence.maths if start - _FURTHEST_SUBJECT < at < start]
         if kind == "random":
             places = [at for at in sentence.maths if start <= at < end]
-        if not places or phrases.DENIES.search(text, places[-1], start):
+        if not places or phrases.DETACHES.search(text, places[-1], start):
             continue
         if kind == "statistic":
             # The mean of the xᵢ is made of them, and the mean of a variable x is not.
             objects = [name for name in objects if name.scripts]
         sources = {name.base.text for name in objects}
-        if kind == "random" or (kind == "function" and not sources):
-            sources = {CHANCE if kind == "random" else ANY_VARIABLE}
-        if kind == "statistic" and phrases.THE_DATA.match(text, end + 1):
+        if kind == "random":
+            sources = {CHANCE}
+        elif kind == "function" and not sources and phrases.THE_PARAMETERS.search(text, end, last):
+            sources = {ANY_VARIABLE}
+        elif phrases.THE_DATA.match(text, end + 1):
             sources.add(DATA)
         for at in places if kind == "time" else places[-1:]:
             for name in InlineFormula(sentence.maths[at].text).subjects:

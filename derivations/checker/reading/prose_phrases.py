@@ -107,6 +107,7 @@ TOPICS = Phrases[Topic](
         r"(?:dot|inner|scalar) products?": "dot product",
         r"(?:cross|vector) products?": "cross product",
         r"convolution|convolved": "convolution",
+        r"implicit differentiation|differentiat\w+ implicitly|total derivative": "total derivative",
     }
 )
 """In a section that speaks of one of these, some notation may not have its usual meaning."""
@@ -127,7 +128,9 @@ DEPENDENCES = Phrases[Dependence](
 """The name before one of these varies with the names after it."""
 ENDS_A_CLAUSE = re.compile(r"[;:¶]|,(?! (?:and )?§(?! is| are))| (?:but|while|not|and § is) ")
 THE_DATA = words(r"the (?:\w+ )?(?:data|inputs|sample|observations|(?:mini-?)?batch)")
-DENIES = words(r"not|no|never|\w+n't|neither|nor")
+THE_PARAMETERS = words(r"parameters?|weights?|coefficients?")
+DETACHES = words(r"not|no|never|\w+n't|neither|nor|(?:al)?though|but|while|since|because|and the")
+"""Between a name and a phrase, one of these denies the phrase or gives it another subject."""
 
 LIMITS = Phrases[Literal["means", "arithmetic"]](
     {

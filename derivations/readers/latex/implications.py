@@ -103,11 +103,16 @@ def is_said_to_vary(state: ReadState, free: object, variable: Term | Unknown) ->
     return _letter(state, variable) in sources or is_any or is_datum
 
 
-def is_differentiated_by(state: ReadState, free: object, variable: Term | Unknown) -> bool:
-    """Whether the page elsewhere takes its derivative by the variable."""
-    name = state.scope.origins[free] if is_loose(state, free) else None
-    letters = state.scope.prescan.differentiated.get(name, ()) if name else ()
-    return _letter(state, variable) in letters
+def is_used_as_a_function(state: ReadState, free: object, variable: Term | Unknown) -> bool:
+    """Whether the page elsewhere treats the bare name as a function of the variable."""
+    if not is_loose(state, free):
+        return False
+    scope, name = state.scope, state.scope.origins[free]
+    letters = scope.prescan.shown_to_vary.get(name, ())
+    is_number = isinstance(free, Symbol) and free.shape == SCALAR
+    is_function = scope.is_function(name) or ANY_VARIABLE in letters
+    is_function |= scope.speaks_of("total derivative") and not scope.says(name, "constant")
+    return _letter(state, variable) in letters or (is_number and is_function)
 
 
 def _letter(state: ReadState, free: object) -> str:
@@ -208,7 +213,9 @@ def _require_constants(state: ReadState, body: Term, variable: Index | Symbol) -
         if is_loose(state, each) and not isinstance(each, Index):
             name = state.scope.origins[each]
             is_said = variable.name in said.get(name.base, ()) and name.base.text != variable.name
-            if is_said or (not name.scripts and has_a_formula_in(state, each, variable.name)):
+            is_said |= has_a_formula_in(state, each, variable.name)
+            is_said |= isinstance(variable, Symbol) and is_used_as_a_function(state, each, variable)
+            if is_said and not name.scripts:
                 raise Unread(f"the page makes `{name}` depend on `{variable.name}`: write that out")
 
 

@@ -27,13 +27,19 @@ from derivations.readers.latex.names import (
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.usage import Usage
-from derivations.readers.latex.vocabulary import BINDERS, INDEX_LETTERS, INTEGRALS
+from derivations.readers.latex.vocabulary import BINDERS, DENSITIES, INDEX_LETTERS, INTEGRALS
 from derivations.terms import NONE, ONE, Size
 
 BIG_OPERATORS = (r"\sum", r"\prod")
 MOMENTS = {"E", "Var", "var", "Cov", "cov", "Corr", "corr", "Cor", "cor", "Std", "SD", "sd", "V"}
 Topic = Literal[
-    "matrices", "unnamed matrices", "complex", "dot product", "cross product", "convolution"
+    "matrices",
+    "unnamed matrices",
+    "complex",
+    "dot product",
+    "cross product",
+    "total derivative",
+    "convolution",
 ]
 ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
 _HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}
@@ -94,8 +100,8 @@ class Prescan:
     """The letters on which words make each depend, or `ANY_VARIABLE`, `DATA` or `CHANCE`."""
     formulas: dict[tuple[int, Name], set[str]] = field(default_factory=dict)
     """By section and name, the letters of the formulas that it is equated to."""
-    differentiated: dict[Name, set[str]] = field(default_factory=dict)
-    """The letters by which the page differentiates each bare name."""
+    shown_to_vary: dict[Name, set[str]] = field(default_factory=dict)
+    """The letters of which notation makes each a function: ∂z/∂w, c(t), ẋ, or y′ for any."""
 
     def may_be_an_index(self, name: Name) -> bool:
         text = str(name)
@@ -215,7 +221,7 @@ def prescan(found: Prescan, run: Run) -> None:
 def _note_differentiated(found: Prescan, above: Run, below: Run) -> None:
     if len(above) == 2 and is_differential(above[0]) and (name := name_of(above[1])):
         letters = {each.base.text for each in map(name_of, below[1:2]) if each}
-        found.differentiated.setdefault(name, set()).update(letters - {name.base.text})
+        found.shown_to_vary.setdefault(name, set()).update(letters - {name.base.text})
 
 
 def _unscripted(names: list[Name]) -> list[Name]:
@@ -292,6 +298,19 @@ def _note_sum(found: Prescan, node: Node) -> None:
             found.ranges[index] = size if size.at_least(old) else old
 
 
+def _note_function(found: Prescan, name: Name, following: Run) -> None:
+    base, variable = name.base, None
+    if following and following[0].text == "(":
+        is_plain = not (name.script("^") or following[0].scripts) and base.text not in DENSITIES
+        variable = letter(following[0].arguments[0]) if is_plain else None
+    elif r"\dot" in base.marks:
+        name, variable = Name(base.without(r"\dot"), name.scripts), "t"
+    elif name.scripts == (("^", PRIME),) and base in map(Base, "fghuvy"):
+        name, variable = Name(base), ANY_VARIABLE
+    if variable:
+        found.shown_to_vary.setdefault(name, set()).add(variable)
+
+
 def _note_name(found: Prescan, name: Name, following: Run) -> None:
     if name.base == Base("R", (r"\mathbb",)):
         for part in split(name.script("^") or (), r"\times"):
@@ -303,6 +322,7 @@ def _note_name(found: Prescan, name: Name, following: Run) -> None:
         if all(node.kind in ("LETTER", "NUMBER", "SIGN") for node in nodes):
             names = [each for node in nodes if (each := name_of(node))]
             found.sizes.update(str(each) for each in names if not found.may_be_an_index(each))
+    _note_function(found, name, following)
     found.numbered_zero.update([base] if spell(below) == "0" else [])
     is_bracket = bool(following) and following[0].text in ("(", "[", r"\{")
     found.has_moments |= base.text in MOMENTS and (is_bracket or bool(base.marks) or base.is_word)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from derivations.readers.latex.grammar import variables
-from derivations.readers.latex.implications import is_differentiated_by, is_said_to_vary
+from derivations.readers.latex.implications import is_said_to_vary, is_used_as_a_function
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
@@ -89,7 +89,7 @@ def _is_known_to_vary(state: ReadState, part: Term, derivative: Derivative) -> b
         return False
     if isinstance(part, Call) and variable in part.free:
         return False
-    return is_said_to_vary(state, own, variable) or is_differentiated_by(state, own, variable)
+    return is_said_to_vary(state, own, variable) or is_used_as_a_function(state, own, variable)
 
 
 def _jumps(part: Term, derivative: Derivative) -> bool:

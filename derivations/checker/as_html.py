@@ -1,12 +1,15 @@
-"""What `derivations check` found, as a page: each step typeset, and each slip with its proof."""
+"""What `derivations check` found, as a page: the slips first, and then each page's steps."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from derivations.checker.findings import Finding
+from derivations.checker.obstacles import obstacles
+from derivations.checker.report import Report, counted, coverage, notes_on, worth_showing
 from derivations.documents import model
 from derivations.documents.as_html import html_file
 from derivations.documents.model import Badge, Bullets, Maths, Paragraph
@@ -14,31 +17,53 @@ from derivations.printing import latex
 from derivations.prover.verdict import Counterexample, Value
 from derivations.terms import Symbol
 
-if TYPE_CHECKING:
-    from derivations.checker.findings import Finding
-    from derivations.checker.report import Report
-
 _ATTENTION = ("refuted", "error", "undecided", "unread")
+_MOST_OBSTACLES = 8
+_MOST_OPEN_PAGES = 3
 
 
 def check_html(report: Report) -> str:
     counts = [(f"{n} ", Badge(verdict)) for verdict, n in report.summary.items() if n]
     blocks: list[model.Block] = [Bullets(counts or [("No steps were found.",)], "summary")]
+    blocks.append(Paragraph((" ".join(notes_on(report)),), "needs"))
     blocks += (Paragraph((Badge("error"), f" {cause}")) for cause in report.unreadable)
-    anchored = [(f"step-{number}", step) for number, step in enumerate(report.steps, 1)]
-    slips = [
-        (model.Hyperlink(anchor, f"{step.position.path}, {_place(step)}"), " ", Badge(step.verdict))
-        for anchor, step in anchored
-        if step.verdict in ("refuted", "error")
-    ]
-    if slips:
-        blocks.append(Bullets(slips, "slips"))
-    for path, steps in groupby(anchored, lambda pair: pair[1].position.path):
-        blocks.append(model.Heading(path, "path"))
-        for anchor, step in steps:
-            aside = _counterexample(step.counterexample) if step.counterexample else []
-            blocks.append(model.Card(anchor, _place(step), step.verdict, [*_claim(step)], aside))
+    anchors = {id(step): f"step-{number}" for number, step in enumerate(report.steps, 1)}
+    slips = list(worth_showing(report.steps))
+    blocks += [model.Heading("Slips")] if slips else []
+    for path, steps in groupby(slips, lambda step: step.position.path):
+        blocks.append(Paragraph((path,), "path"))
+        blocks += (_card(step, anchors[id(step)]) for step in steps)
+    if reasons := obstacles(report.steps)[:_MOST_OBSTACLES]:
+        items = [(f"{counted(each.steps, 'claim')}: {each.reason}",) for each in reasons]
+        blocks += [model.Heading("Why claims were not checked"), Bullets(items, "obstacles")]
+    pages: dict[str, list[Finding]] = defaultdict(list)
+    for step in report.steps:
+        pages[step.position.path].append(step)
+    blocks += [model.Heading("Pages")] if pages else []
+    above = set(map(id, slips))
+    for path, found in pages.items():
+        cards = [(_pointer if id(s) in above else _card)(s, anchors[id(s)]) for s in found]
+        blocks.append(_page(path, found, cards, is_open=len(pages) <= _MOST_OPEN_PAGES))
     return html_file(model.Document("findings", "Checked steps", blocks))
+
+
+def _page(
+    path: str, steps: Sequence[Finding], cards: Sequence[model.Card], *, is_open: bool
+) -> model.Fold:
+    checked, claims = coverage(steps)
+    failing = dict.fromkeys(step.verdict for step in steps if step.fails())
+    share = f" {checked} of {claims} checked" if claims else " no claims"
+    return model.Fold(path, checked / (claims or 1), (*map(Badge, failing), share), cards, is_open)
+
+
+def _card(step: Finding, anchor: str) -> model.Card:
+    aside = _counterexample(step.counterexample) if step.counterexample else []
+    return model.Card(anchor, _place(step), step.verdict, [*_claim(step)], aside)
+
+
+def _pointer(step: Finding, anchor: str) -> model.Card:
+    link = Paragraph((model.Hyperlink(anchor, "See it among the slips."),))
+    return model.Card(f"{anchor}-in-page", _place(step), step.verdict, [link])
 
 
 def _place(step: Finding) -> str:
@@ -47,14 +72,18 @@ def _place(step: Finding) -> str:
 
 
 def _claim(step: Finding) -> Iterator[model.Block]:
-    if step.read_as:
-        yield model.Formulas([(step.read_as, "")])
-    if not step.read_as or step.verdict in _ATTENTION:
+    if formula := step.read_as or step.written:
+        yield model.Formulas([(formula, "")])
+    if not formula or step.verdict in _ATTENTION:
         yield model.Listing(step.position.source_line.strip())
     if step.message:
         parts = enumerate(re.split("`([^`]+)`", step.message))
         words = tuple(model.Monospace(part) if k % 2 else part for k, part in parts)
         yield Paragraph((model.Lead("Warning:"), " ", *words) if step.warning else words)
+    if step.repair:
+        yield Paragraph((model.Lead("Repaired:"), " ", Maths(step.repair.latex)))
+    if step.in_baseline:
+        yield Paragraph(("It is in the baseline.",), "needs")
     for lead, statements in (("Uses ", step.hypotheses), ("Provided that ", step.conditions)):
         if listed := [word for each in statements for word in ("; ", Maths(each))]:
             yield Paragraph((lead, *listed[1:], "."), "needs")

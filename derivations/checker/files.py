@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
+from derivations.checker.baseline import Baseline
 from derivations.checker.blocks import Position, Source
 from derivations.checker.findings import Finding
-from derivations.checker.judging.page import judge_page
 from derivations.checker.report import Report
-from derivations.checker.settings import settings_of
-from derivations.checker.sources import SUFFIXES, read_file
-from derivations.checker.sources.page import SourcePage
+from derivations.checker.running.cache import Cache
+from derivations.checker.running.tasks import PageTask
+from derivations.checker.running.workers import results
+from derivations.checker.settings import Settings, settings_of
+from derivations.checker.sources import MAY_INCLUDE, SUFFIXES
 from derivations.checker.sources.project import Project, load, real
 from derivations.terms.errors import DerivationsError
 
@@ -25,7 +31,8 @@ _MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 def check(*paths: StrPath, preamble: StrPath | None = None, strict: bool = False) -> Report:
     """Prove or refute every step of the pages at `paths`, which are files or folders.
 
-    The paths and the preamble default to those under `[tool.derivations]` in `pyproject.toml`.
+    The paths and the preamble default to those under `[tool.derivations]` in `pyproject.toml`,
+    whose `exclude` and `baseline` apply too.
     """
     return check_pages(paths, preamble, strict=strict)
 
@@ -35,25 +42,52 @@ def check_pages(
     preamble: StrPath | None,
     *,
     strict: bool,
-    on_step: Callable[[Finding, int, int], None] | None = None,
+    baseline: StrPath | Baseline | None = None,
+    jobs: int = 1,
+    stored: Cache | None = None,
+    on_page: Callable[[Sequence[Finding], int, int], None] = lambda *_: None,
 ) -> Report:
-    """`on_step` is told of each step, the number of its page, and how many pages there are."""
-    pages, unreadable = _read_pages([Path(path) for path in paths], preamble)
+    """`on_page` is told of the new findings, how many pages are done, and how many there are."""
+    found = _FoundPages([Path(path) for path in paths], preamble)
+    read = cache(lambda file: Baseline.read(Path(file)))
+
+    def baseline_for(settings: Settings) -> Baseline | None:
+        chosen = baseline or settings.baseline
+        return chosen if chosen is None or isinstance(chosen, Baseline) else read(chosen)
+
+    baselines = {each: baseline_for(each) for each in found.settings.values()}
+    tasks = _without_chapters(found.tasks, jobs, stored)
     steps: list[Finding] = []
+    checked: dict[Baseline | None, set[Path]] = defaultdict(set)
     # A preamble, or a file that two pages include, is reported once.
     reported: set[tuple[Position, str, str]] = set()
-    for number, page in enumerate(pages, 1):
-        first = len(steps)
-        try:
-            for step in judge_page(page.parts):
-                if (step.position, step.verdict, step.message) not in reported:
-                    steps.append(step)
-                if on_step:
-                    on_step(step, number, len(pages))
-        except Exception as error:  # A fault of ours must not cost the other pages.
-            unreadable.append(f"{page.path}: checking stopped on an internal error: {error!r}")
-        reported.update((step.position, step.verdict, step.message) for step in steps[first:])
-    return Report(tuple(steps), tuple(unreadable), strict)
+    on_page([], 0, len(tasks))
+    with closing(results(tasks, jobs, stored)) as done:
+        for number, (task, result) in enumerate(zip(tasks, done, strict=True), 1):
+            settings = found.settings[task.project]
+            known, excludes = baselines[settings], cache(settings.excludes)
+            new = [
+                known.applied(step) if known else step
+                for step in result.findings
+                if (step.position, step.verdict, step.message) not in reported
+                and not excludes(Path(step.position.path))
+            ]
+            reported.update((step.position, step.verdict, step.message) for step in new)
+            steps += new
+            if result.problem:
+                found.unreadable.append(result.problem)
+            else:
+                shared = [Path(task.preamble.path)] if task.preamble else []
+                checked[known].update([task.path, *result.included, *shared])
+            on_page(new, number, len(tasks))
+    return Report(
+        tuple(steps),
+        tuple(found.unreadable),
+        strict,
+        files=frozenset().union(*checked.values()),
+        excluded=len(found.excluded),
+        mended=sum(known.mended(files) for known, files in checked.items() if known),
+    )
 
 
 def walk(
@@ -89,32 +123,53 @@ def _load_preamble(path: StrPath | None) -> Source | None:
         raise DerivationsError(f"cannot read the preamble {path}: {error}") from None
 
 
-def _read_pages(paths: list[Path], preamble: StrPath | None) -> tuple[list[SourcePage], list[str]]:
-    pages: dict[Path, SourcePage] = {}
-    unreadable: list[str] = []
+class _FoundPages:
+    """The pages at some paths, none of them read yet."""
 
-    def cannot_list(error: OSError) -> None:
-        unreadable.append(f"{error.filename}: {str(error.strerror).lower()}")
+    def __init__(self, paths: Sequence[Path], preamble: StrPath | None) -> None:
+        self.tasks: dict[Path, PageTask] = {}
+        self.settings: dict[Project, Settings] = {}
+        self.unreadable: list[str] = []
+        self.excluded: set[Path] = set()
+        for given in paths or configured_paths():
+            self._add(given, preamble)
 
-    for given in paths or configured_paths():
+    def _add(self, given: Path, preamble: StrPath | None) -> None:
         is_folder = os.path.isdir(given)
         project = Project.around(given if is_folder else given.parent)
-        shared = _load_preamble(preamble or settings_of(project).preamble)
-        for path in walk(given, SUFFIXES, cannot_list) if is_folder else [given]:
-            if real(path) in pages or (shared and real(path) == real(Path(shared.path))):
+        settings = self.settings[project] = settings_of(project)
+        shared = _load_preamble(preamble or settings.preamble)
+        for path in walk(given, SUFFIXES, self._cannot_list) if is_folder else [given]:
+            if real(path) in self.tasks or (shared and real(path) == real(Path(shared.path))):
                 continue
-            try:
-                if is_folder and not project.holds(path):
-                    raise DerivationsError("a link that leads outside the project folder")
-                pages[real(path)] = read_file(path, project, shared)
-            except DerivationsError as error:
-                unreadable.append(f"{path}: {error}")
-            except Exception as error:  # A fault of ours must not cost the other files.
-                unreadable.append(f"{path}: reading stopped on an internal error: {error!r}")
+            if settings.excludes(path):
+                self.excluded.add(path)
+            elif is_folder and not project.holds(path):
+                self.unreadable.append(f"{path}: a link that leads outside the project folder")
+            else:
+                self.tasks[real(path)] = PageTask(path, project, shared)
 
-    # A chapter is checked where its book includes it, with the book's macros and declarations.
-    for path in list(pages):
-        if path in pages:
-            for part in pages[path].included:
-                pages.pop(part, None)
-    return list(pages.values()), unreadable
+    def _cannot_list(self, error: OSError) -> None:
+        folder = Path(error.filename)
+        if not any(settings.excludes(folder) for settings in self.settings.values()):
+            self.unreadable.append(f"{folder}: {str(error.strerror).lower()}")
+
+
+def _without_chapters(
+    tasks: dict[Path, PageTask], jobs: int, stored: Cache | None
+) -> list[PageTask]:
+    """A chapter is checked where its book includes it, with the book's macros and declarations."""
+    books = [path for path, task in tasks.items() if len(tasks) > 1 and _may_include(task)]
+    readings = results([replace(tasks[path], judges=False) for path in books], jobs, stored)
+    left = dict(tasks)
+    for path, reading in zip(books, readings, strict=True):
+        for part in reading.included if path in left else ():
+            left.pop(part, None)
+    return list(left.values())
+
+
+def _may_include(task: PageTask) -> bool:
+    with suppress(DerivationsError):
+        shared = task.preamble.text if task.preamble else ""
+        return bool(MAY_INCLUDE.search(shared) or MAY_INCLUDE.search(load(task.path).text))
+    return False

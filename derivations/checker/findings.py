@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from derivations.checker import codes
 from derivations.checker.blocks import Position
@@ -19,6 +19,16 @@ Paint = Callable[[str, str], str]
 """Colours a text by its role: a verdict, "place" or "faint"."""
 
 _EXCERPT_WIDTH = 88
+
+
+class Correction(NamedTuple):
+    """One small change after which a refuted step is proved."""
+
+    words: str
+    latex: str
+    """Of the whole step, as repaired."""
+    position: Position | None
+    """What is to change, where the source is near enough to the reading to tell."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,12 @@ class Finding:
     """It replaced a definition, or began a run of arrows unproved. The message says which."""
     code: str = ""
     """The kind of finding, from `codes`. Left out, it is the usual one of the verdict."""
+    written: str = ""
+    """LaTeX of the step as the page has it, with its macros expanded."""
+    repair: Correction | None = None
+    repeats_slip: bool = False
+    """It fails through the same wrong row as the link before it."""
+    in_baseline: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "code", self.code or codes.USUAL[self.verdict])
@@ -45,7 +61,7 @@ class Finding:
     @property
     def meaning(self) -> str:
         """What its code means, in a line."""
-        return codes.MEANINGS[self.code]
+        return codes.CODES[self.code].meaning
 
     @property
     def needs_attention(self) -> bool:
@@ -56,6 +72,8 @@ class Finding:
         return describe(self)
 
     def fails(self, *, strict: bool = False) -> bool:
+        if self.in_baseline:
+            return False
         if self.verdict in ("refuted", "error"):
             return True
         return strict and (self.warning or self.verdict in ("undecided", "unread"))
@@ -78,6 +96,8 @@ class Finding:
             "sides": {"left": example.left, "right": example.right} if example else None,
             "message": self.message,
             "warning": self.warning,
+            "repaired": self.repair.latex if self.repair else None,
+            "in_baseline": self.in_baseline,
         }
 
 
@@ -98,10 +118,9 @@ def printable(text: str) -> str:
 
 def describe(finding: Finding, paint: Paint = unpainted, *, verbose: bool = False) -> str:
     place, verdict = printable(str(finding.position)), finding.verdict
-    heading = (
-        f"{paint(place + ':', 'place')} {paint(verdict, verdict)} {printable(finding.message)}"
-    )
-    lines = [heading.rstrip(), *_excerpt(finding, paint)]
+    code = f"[{finding.code}]" + " (in the baseline)" * finding.in_baseline
+    heading = [paint(place + ":", "place"), paint(verdict, verdict), printable(finding.message)]
+    lines = [" ".join(filter(None, [*heading, paint(code, "faint")])), *_excerpt(finding, paint)]
     details = details_of(finding, verbose=verbose)
     return "\n".join(lines + [f"    {paint(key + ':', 'faint')} {text}" for key, text in details])
 
@@ -114,6 +133,9 @@ def details_of(finding: Finding, *, verbose: bool = False) -> list[tuple[str, st
         ("provided", ";  ".join(finding.conditions) if shows_reading else ""),
         ("counterexample", counterexample_text(finding.counterexample)),
     ]
+    if repair := finding.repair:
+        details.append(("repair", repair.words if repair.words != finding.message else ""))
+        details.append(("repaired", repair.latex))
     return [(key, printable(text)) for key, text in details if text]
 
 
@@ -126,14 +148,19 @@ def counterexample_text(example: Counterexample | None) -> str:
 
 
 def _excerpt(finding: Finding, paint: Paint) -> list[str]:
-    """The source line, cut to fit around its relation sign, and a mark under that sign."""
-    line, column = finding.position.source_line, finding.position.column - 1
+    """The source line, cut to fit, and a mark under the repair or else the relation sign."""
+    repair = finding.repair and finding.repair.position
+    at = repair or finding.position
+    line, column = at.source_line, at.column - 1
     start = max(0, min(column - _EXCERPT_WIDTH // 3, len(line) - _EXCERPT_WIDTH))
     end = start + _EXCERPT_WIDTH
     before = "…" * (start > 0) + printable(line[start:column]).lstrip()
-    after = printable(line[column:end]).rstrip() + "…" * (end < len(line))
+    after = printable(line[column:end]).rstrip()
+    width = min(at.end_column - at.column, len(after)) if at.end_line == at.line else len(after)
+    mark = paint("^" * (width if repair else 1), finding.verdict)
+    number = str(at.line) if at.line != finding.position.line else ""
     bar = paint("|", "faint")
     return [
-        f"    {bar} {before}{after}",
-        f"    {bar} {' ' * len(before)}{paint('^', finding.verdict)}",
+        f"{number:>3} {bar} {before}{after}{'…' * (end < len(line))}",
+        f"{' ' * len(number):>3} {bar} {' ' * len(before)}{mark}",
     ]

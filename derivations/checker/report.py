@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import html
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import get_args
 
 from derivations.checker.findings import (
@@ -17,6 +18,9 @@ from derivations.checker.findings import (
     printable,
     unpainted,
 )
+from derivations.checker.obstacles import obstacles
+
+_MOST_OBSTACLES = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +33,12 @@ class Report:
     strict: bool = False
     allow_empty: bool = False
     """Whether the check may pass with no step proved."""
+    files: frozenset[Path] = frozenset()
+    """Those that were checked to their end, with what they include."""
+    excluded: int = 0
+    """How many files the settings kept out."""
+    mended: int = 0
+    """How many failures of the baseline are no longer in these files."""
 
     @property
     def summary(self) -> dict[str, int]:
@@ -65,14 +75,68 @@ def tally(counts: Mapping[str, int], paint: Paint = unpainted) -> str:
     )
 
 
-def describe_report(report: Report, paint: Paint = unpainted, *, verbose: bool = False) -> str:
-    shown = [step for step in report.steps if verbose or step.needs_attention]
-    parts = [describe(step, paint, verbose=verbose) for step in shown]
-    return "\n\n".join([*parts, conclusion(report, paint)])
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def coverage(steps: Iterable[Finding]) -> tuple[int, int]:
+    """How many claims are proved or refuted, and how many there are."""
+    counts = Counter(step.verdict for step in steps)
+    checked = counts["proved"] + counts["refuted"]
+    return checked, checked + counts["undecided"] + counts["unread"]
+
+
+def worth_showing(
+    steps: Iterable[Finding], *, strict: bool = False, unchecked: bool = False
+) -> Iterator[Finding]:
+    """What fails, and what is `unchecked` if so asked. A slip that spoils two links comes once."""
+    is_slip_shown = False
+    for step in steps:
+        is_shown = step.needs_attention if unchecked else step.fails(strict=strict)
+        if is_shown and not (step.repeats_slip and is_slip_shown):
+            yield step
+        is_slip_shown = is_shown and step.verdict == "refuted"
+
+
+def describe_report(report: Report) -> str:
+    shown = worth_showing(report.steps, strict=report.strict)
+    return "\n\n".join([*map(describe, shown), *obstacles_text(report), conclusion(report)])
+
+
+def obstacles_text(report: Report, paint: Paint = unpainted) -> list[str]:
+    """One paragraph, or none if every claim is checked."""
+    lines = []
+    for each in obstacles(report.steps)[:_MOST_OBSTACLES]:
+        lines.append(
+            f"{each.steps:>6}  {printable(each.reason)} {paint(f'[{each.code}]', 'faint')}"
+        )
+        advice = f"first at {each.first.position}"
+        if each.declaration:
+            wanted = f"wanted by {counted(each.wanted_by, 'step')}"
+            advice = f"add `{each.declaration}` before {each.first.position} ({wanted})"
+        lines.append(" " * 8 + paint(printable(advice), "faint"))
+    heading = "The commonest reasons why claims were not checked (--show-unchecked lists them all):"
+    return ["\n".join([heading, *lines])] if lines else []
+
+
+def notes_on(report: Report) -> Iterator[str]:
+    checked, claims = coverage(report.steps)
+    if claims:
+        files = counted(len({step.position.path for step in report.steps}), "file")
+        share = 100 * checked // claims
+        yield f"Checked {checked} of {counted(claims, 'claim')} ({share}%) in {files}."
+    if repeats := sum(step.repeats_slip for step in report.steps):
+        yield f"A slip that spoils two links is shown once, and counted twice ({repeats} here)."
+    if known := sum(step.in_baseline for step in report.steps):
+        yield f"The baseline excuses {counted(known, 'known failure')}."
+    if report.mended:
+        yield f"The baseline lists {counted(report.mended, 'failure')} no longer found: renew it."
+    if report.excluded:
+        yield f"The settings exclude {counted(report.excluded, 'file')}."
 
 
 def conclusion(report: Report, paint: Paint = unpainted) -> str:
-    lines = [tally(report.summary, paint)]
+    lines = [*notes_on(report), tally(report.summary, paint)]
     if not report.steps and not report.unreadable:
         lines.append("No display maths was found, so nothing was proved.")
     elif report.exit_status == 1 and not any(step.fails() for step in report.steps):
@@ -100,5 +164,5 @@ def report_html(report: Report) -> str:
         if step.needs_attention
     ]
     table = "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>" if rows else ""
-    notes = [*report.unreadable, conclusion(report)]
+    notes = [*report.unreadable, *conclusion(report).splitlines()]
     return table + "".join(f"<p>{html.escape(printable(note))}</p>" for note in notes)

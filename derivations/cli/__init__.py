@@ -11,6 +11,7 @@ import click
 
 from derivations.cli.check import check
 from derivations.cli.derive import derive
+from derivations.cli.explain import explain
 from derivations.cli.export import export
 from derivations.cli.prove import list_library, prove
 from derivations.cli.report import report
@@ -32,13 +33,16 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
             raise
+        except KeyboardInterrupt:
+            complain("interrupted")
+            ctx.exit(130)
         except Exception as error:
             if os.environ.get("DERIVATIONS_TRACEBACK"):
                 raise
-            ctx.exit(_explain(error))
+            ctx.exit(_complain_of(error))
 
 
-def _explain(error: Exception) -> int:
+def _complain_of(error: Exception) -> int:
     from derivations.record.steps import StepError
     from derivations.terms import DerivationsError
 
@@ -53,7 +57,7 @@ def _explain(error: Exception) -> int:
 
 @click.group(
     cls=_Commands,
-    commands=[check, derive, prove, list_library, export, report],
+    commands=[check, explain, derive, prove, list_library, export, report],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="derivations", message="%(package)s %(version)s")

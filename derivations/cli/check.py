@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from derivations.cli.terminal import complain, paint, progress
+from derivations.cli.terminal import complain, paint, show_progress, wipe_progress
 
 if TYPE_CHECKING:
     from derivations.checker.findings import Finding
@@ -31,6 +32,15 @@ if TYPE_CHECKING:
     show_default=True,
     help="What to print.",
 )
+@click.option(
+    "--show-unchecked", is_flag=True, help="Also list what is undecided, unread or given."
+)
+@click.option("--baseline", metavar="FILE", help="Do not fail on the failures that FILE records.")
+@click.option("--write-baseline", metavar="FILE", help="Record today's failures in FILE.")
+@click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Pages at once. [default: one a core]"
+)
+@click.option("--no-cache", is_flag=True, help="Neither use nor keep the verdicts of other runs.")
 @click.option("-v", "--verbose", is_flag=True, help="Show every step, and how it was read.")
 def check(
     paths: tuple[str, ...],
@@ -38,6 +48,11 @@ def check(
     strict: bool,
     allow_empty: bool,
     form: str,
+    show_unchecked: bool,
+    baseline: str | None,
+    write_baseline: str | None,
+    jobs: int | None,
+    no_cache: bool,
     verbose: bool,
 ) -> None:
     """Prove or refute every step of the display maths in your pages.
@@ -48,17 +63,44 @@ def check(
     The exit status is 0 if a step is proved and none is refuted or an error, 2 for a wrong call or
     a file that cannot be read, and otherwise 1.
     """
+    from derivations.checker.baseline import Baseline
     from derivations.checker.files import check_pages
-    from derivations.checker.findings import printable
-    from derivations.checker.report import describe_report
+    from derivations.checker.findings import describe, printable
+    from derivations.checker.report import conclusion, counted, obstacles_text, worth_showing
+    from derivations.checker.running.cache import Cache
+    from derivations.checker.running.workers import cores
 
-    with progress() as show:
+    if baseline and write_baseline:
+        raise click.UsageError("give --baseline or --write-baseline, and not both")
+    to_write = None if write_baseline is None else Baseline.to_write(Path(write_baseline))
 
-        def on_step(step: Finding, page: int, pages: int) -> None:
-            show(printable(f"Checking page {page} of {pages}: {step.position}"))
+    def on_page(steps: Sequence[Finding], done: int, pages: int) -> None:
+        wipe_progress()
+        if form == "text" and not to_write:
+            shown = worth_showing(steps, strict=strict, unchecked=show_unchecked)
+            for step in steps if verbose else shown:
+                click.echo(describe(step, paint, verbose=verbose) + "\n")
+        show_progress(done, pages)
 
-        report = check_pages(paths, preamble, strict=strict, on_step=on_step)
+    try:
+        report = check_pages(
+            paths,
+            preamble,
+            strict=strict,
+            # While one is written, none excuses anything.
+            baseline=baseline if write_baseline is None else Baseline(Path(write_baseline)),
+            jobs=jobs or cores(),
+            stored=None if no_cache else Cache(),
+            on_page=on_page,
+        )
+    finally:
+        wipe_progress()
     report = replace(report, allow_empty=allow_empty)
+    if to_write:
+        count = to_write.write([s for s in report.steps if s.fails(strict=strict)], report.files)
+        click.echo(f"Recorded {counted(count, 'failure')} in {write_baseline}.", err=form != "text")
+        known = [replace(step, in_baseline=step.fails(strict=strict)) for step in report.steps]
+        report = replace(report, steps=tuple(known), allow_empty=True)
 
     for problem in report.unreadable:
         complain(printable(problem))
@@ -73,19 +115,19 @@ def check(
 
         click.echo(check_html(report))
     elif report.steps or not report.unreadable:
-        click.echo(describe_report(report, paint, verbose=verbose))
+        reasons = [] if verbose or show_unchecked else obstacles_text(report, paint)
+        click.echo("\n\n".join([*reasons, conclusion(report, paint)]))
     sys.exit(report.exit_status)
 
 
 def _annotations(report: Report) -> str:
-    """GitHub's workflow commands."""
+    """GitHub's workflow commands. It shows only ten of each level, so the worst come first."""
     from derivations.checker.findings import details_of
-    from derivations.checker.report import conclusion
+    from derivations.checker.report import conclusion, worth_showing
 
     lines = [f"::error::{_escape(problem)}" for problem in report.unreadable]
-    for step in report.steps:
-        if not step.needs_attention:
-            continue
+    shown = worth_showing(report.steps, unchecked=True)
+    for step in sorted(shown, key=lambda step: (not step.fails(), not step.fails(strict=True))):
         at = step.position
         level = "warning" if step.fails(strict=True) else "notice"
         level = "error" if step.fails(strict=report.strict) else level
@@ -97,7 +139,9 @@ def _annotations(report: Report) -> str:
             else {"file": file, "line": at.line, "col": at.column, "title": step.verdict}
         )
         place = ",".join(f"{key}={_escape(str(value), ':,')}" for key, value in properties.items())
-        message = "\n".join([step.message or step.verdict, *map(": ".join, details_of(step))])
+        message = "\n".join(
+            [f"{step.message or step.verdict} [{step.code}]", *map(": ".join, details_of(step))]
+        )
         lines.append(f"::{level} {place}::{_escape(message)}")
     return "\n".join([*lines, conclusion(report)])
 

@@ -6,9 +6,6 @@ import os
 import shutil
 import sys
 import textwrap
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
 import click
 
@@ -18,8 +15,7 @@ _COLOURS = {
     **dict.fromkeys(["undecided", "unread", "warning"], "yellow"),
     **dict.fromkeys(["given", "cited"], "cyan"),
 }
-_QUIET_SECONDS = 0.5
-_REDRAW_SECONDS = 0.1
+_BAR_WIDTH = 20
 
 
 def paint(text: str, role: str) -> str:
@@ -48,20 +44,15 @@ def complain(message: str, level: str = "error") -> None:
     click.echo(f"{paint(f'{level}:', level)} {message}", err=True)
 
 
-@contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
-    """A status line on a terminal, which appears only if the work takes a while."""
-    due = time.monotonic() + _QUIET_SECONDS
-    drawn = False
+def show_progress(done: int, pages: int) -> None:
+    filled = _BAR_WIDTH * done // max(pages, 1)
+    _status(f"{'█' * filled}{'░' * (_BAR_WIDTH - filled)} {done} of {pages} pages")
 
-    def show(status: str) -> None:
-        nonlocal due, drawn
-        if time.monotonic() >= due and sys.stderr.isatty():
-            click.echo(f"\r\x1b[K{status[: width() - 1]}", nl=False, err=True)
-            due, drawn = time.monotonic() + _REDRAW_SECONDS, True
 
-    try:
-        yield show
-    finally:
-        if drawn:
-            click.echo("\r\x1b[K", nl=False, err=True)
+def wipe_progress() -> None:
+    _status("")
+
+
+def _status(line: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r\x1b[K{line}", nl=False, err=True)

@@ -73,6 +73,13 @@ def _block(block: model.Block, name: str, heading: str = "h3") -> str:
                 f"<aside>{''.join(_block(each, name) for each in aside)}</aside>" if aside else "",
             ]
             return "\n".join([f'<div class="finding {status}" id="{anchor}">', *inside, "</div>"])
+        case model.Fold(title, share, words, blocks, is_open):
+            head = (
+                f"<summary><b>{escape(title).replace('/', '/<wbr>')}</b>"
+                f'<span>{_prose(words, name)}</span><meter value="{share:.2f}"></meter></summary>'
+            )
+            folded = (_block(each, name) for each in blocks)
+            return "\n".join([f"<details{' open' * is_open}>", head, *folded, "</details>"])
     raise unwritable(block, "HTML")
 
 

@@ -158,6 +158,17 @@ class Card:
     aside: Sequence[Block] = ()
 
 
+@dataclass(frozen=True)
+class Fold:
+    """Blocks behind a title, with a share from 0 to 1 and the words for it."""
+
+    title: str
+    share: float
+    words: Prose
+    blocks: Sequence[Block]
+    is_open: bool = False
+
+
 Block = (
     Heading
     | Paragraph
@@ -169,6 +180,7 @@ Block = (
     | Gallery
     | Bullets
     | Card
+    | Fold
 )
 
 

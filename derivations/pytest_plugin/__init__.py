@@ -1,4 +1,4 @@
-"""`pytest --derivations PATH`, and failed verdicts in full. Every run loads this: keep it light."""
+"""`pytest --derivations`, and failed verdicts in full. Every run loads this: keep it light."""
 
 from __future__ import annotations
 
@@ -14,11 +14,16 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--derivations",
         action="append",
+        nargs="?",
         metavar="PATH",
-        help="collect each step of the pages and derivation modules at PATH as a test",
+        help="collect each step of the pages and derivation modules at PATH as a test; "
+        "by default, at the paths under [tool.derivations]",
     )
     group.addoption(
         "--derivations-preamble", metavar="FILE", help="directives and macros for every page"
+    )
+    group.addoption(
+        "--derivations-baseline", metavar="FILE", help="expect the failures that FILE records"
     )
     group.addoption(
         "--derivations-strict",

@@ -6,14 +6,17 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import click
 import pytest
 
-from derivations.checker.files import check, walk
+from derivations.checker.files import check_pages, configured_paths, walk
 from derivations.checker.findings import Finding, describe
+from derivations.checker.settings import settings_of
+from derivations.checker.sources.project import Project
 from derivations.terms import DerivationsError
 
 _MAKES_A_DERIVATION = re.compile(
@@ -23,7 +26,7 @@ _MAKES_A_DERIVATION = re.compile(
 
 class _Case(NamedTuple):
     name: str
-    outcome: Literal["pass", "skip", "fail"]
+    outcome: Literal["pass", "skip", "fail", "known"]
     text: str
     line: int = 1
 
@@ -37,9 +40,11 @@ class StepItem(pytest.Item):
         self.case = case
         if case.outcome == "skip":
             self.add_marker(pytest.mark.skip(reason=case.text))
+        if case.outcome == "known":
+            self.add_marker(pytest.mark.xfail(reason="in the baseline"))
 
     def runtest(self) -> None:
-        if self.case.outcome == "fail":
+        if self.case.outcome in ("fail", "known"):
             pytest.fail(self.case.text, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -61,7 +66,10 @@ class StepFile(pytest.File):
 def pytest_collection(session: pytest.Session) -> None:
     """Takes over the arguments that name our tests, which pytest itself would not find."""
     config = session.config
-    files = _cases_by_file(config)
+    try:
+        files = _cases_by_file(config)
+    except DerivationsError as error:
+        raise pytest.UsageError(f"--derivations: {error}") from None
     named: set[tuple[Path, str]] = set()
     others = []
     for argument in config.args:
@@ -107,19 +115,27 @@ def _node_id(path: Path, session: pytest.Session) -> str:
     return Path(os.path.relpath(path, session.config.rootpath)).as_posix()
 
 
+def _located(name: str, config: pytest.Config) -> Path:
+    """From the working folder, or else from the root, as `addopts` means it."""
+    in_root = config.rootpath / name
+    is_in_root = not os.path.exists(name) and os.path.exists(in_root)
+    return Path(os.path.relpath(in_root) if is_in_root else name)
+
+
 def _cases_by_file(config: pytest.Config) -> dict[Path, list[_Case]]:
-    paths = [Path(name) for name in config.getoption("derivations")]
+    paths: list[Path] = []
+    for name in config.getoption("derivations"):
+        paths += [_located(name, config)] if name else configured_paths()
     strict = config.getoption("derivations_strict")
     files: dict[Path, list[_Case]] = defaultdict(list)
     if pages := [path for path in paths if path.suffix != ".py"]:
-        try:
-            report = check(*pages, preamble=config.getoption("derivations_preamble"))
-        except DerivationsError as error:
-            raise pytest.UsageError(f"--derivations: {error}") from None
+        names = map(config.getoption, ("derivations_preamble", "derivations_baseline"))
+        preamble, baseline = (_located(name, config) if name else None for name in names)
+        report = check_pages(pages, preamble, strict=strict, baseline=baseline)
         for problem in report.unreadable:
             files[_absolute(problem.partition(": ")[0])].append(_Case("read", "fail", problem))
         for step in report.steps:
-            if step.verdict == "proved" or step.fails(strict=True):
+            if step.verdict == "proved" or step.in_baseline or step.fails(strict=True):
                 files[_absolute(step.position.path)].append(_page_case(step, strict=strict))
     for module in dict.fromkeys(map(_absolute, _modules(paths))):
         files[module] += _module_cases(module)
@@ -131,6 +147,8 @@ def _cases_by_file(config: pytest.Config) -> dict[Path, list[_Case]]:
 def _page_case(step: Finding, *, strict: bool) -> _Case:
     at = step.position
     name = f"cell{at.cell}-" * bool(at.cell) + f"line{at.line}-col{at.column}"
+    if step.in_baseline:
+        return _Case(name, "known", describe(step), at.line)
     if step.fails(strict=strict):
         return _Case(name, "fail", describe(step), at.line)
     outcome: Literal["pass", "skip"] = "pass" if step.verdict == "proved" else "skip"
@@ -142,7 +160,8 @@ def _modules(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
         if path.suffix == ".py":
             yield path
-        for found in walk(path, [".py"]):
+        settings = settings_of(Project.around(path))
+        for found in filterfalse(settings.excludes, walk(path, [".py"])):
             text = found.read_bytes() if found.is_file() else b""
             if b"derivations" in text and _MAKES_A_DERIVATION.search(text):
                 yield found

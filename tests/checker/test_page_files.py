@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import derivations
-from derivations.checker import files
+from derivations.checker.running import tasks
 from derivations.terms import DerivationsError
 
 TRUE = "$$(a+b)^2 = a^2 + 2ab + b^2$$\n"
@@ -90,8 +90,8 @@ def test_a_pipe_and_broken_links_are_not_opened(write):
 
 
 def test_a_fault_of_ours_costs_only_its_page(write, monkeypatch):
-    judge_page = files.judge_page
-    monkeypatch.setattr(files, "judge_page", lambda parts: judge_page(parts or None))
+    judge_page = tasks.judge_page
+    monkeypatch.setattr(tasks, "judge_page", lambda parts: judge_page(parts or None))
     write("a.md", "<!-- Nothing at all. -->")
     write("b.md", TRUE)
     report = derivations.check(".")

@@ -4,8 +4,9 @@ import pytest
 from support.pages import checked
 
 from derivations import check
-from derivations.checker import codes, files
+from derivations.checker import codes
 from derivations.checker.judging import claims
+from derivations.checker.running import tasks
 
 S = r"% let a, b, c, t \in \mathbb{R}"
 LOOSE = r"> Here $a$, $b$ and $c$ are tuned to each other."
@@ -64,7 +65,7 @@ def test_a_page_gets_its_codes(tmp_path, line):
 def test_each_verdict_has_a_usual_code(tmp_path):
     (tmp_path / "empty.md").write_text("")
     assert set(codes.USUAL) == set(check(tmp_path).summary)
-    assert set(codes.USUAL.values()) <= set(codes.MEANINGS)
+    assert set(codes.USUAL.values()) <= set(codes.CODES)
 
 
 def test_a_proof_lists_the_definitions_and_equations_that_it_needs(tmp_path):
@@ -82,8 +83,8 @@ def test_a_fault_in_one_step_costs_only_that_step(tmp_path, monkeypatch):
 
 
 def test_a_fault_in_one_file_costs_only_that_file(tmp_path, monkeypatch):
-    read = files.read_file
-    monkeypatch.setattr(files, "read_file", lambda p, *r: 1 / 0 if p.stem == "a" else read(p, *r))
+    read = tasks.read_file
+    monkeypatch.setattr(tasks, "read_file", lambda p, *r: 1 / 0 if p.stem == "a" else read(p, *r))
     for name in "ab":
         (tmp_path / f"{name}.md").write_text("$$x + x = 2x$$")
     report = check(tmp_path)

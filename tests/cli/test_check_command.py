@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,11 +9,13 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from derivations.checker.codes import CODES
 from derivations.cli import main
 
 TRUE = "$$(a+b)^2 = a^2 + 2ab + b^2$$\n"
 FALSE = "$$(a+b)^2 = a^2 + b^2$$\n"
-UNREAD = "$$\\unknown{a} + 1 = b$$\n"
+UNREAD = "$$\\unknown{u} + 1 = v$$\n"
+GIVEN = "<!-- derivations: given -->$$cd = 1$$\n"
 COMMAND = [sys.executable, "-m", "derivations"]
 
 
@@ -49,15 +52,74 @@ def test_exit_status(check, text, options, status):
     assert check(text, *options).exit_code == status
 
 
-def test_text_shows_what_needs_attention_then_counts_every_verdict(check):
-    lines = check(TRUE + FALSE + "<!-- derivations: given -->$$ab = 1$$").stdout.splitlines()
+def test_text_shows_what_fails_then_counts_every_verdict(check):
+    lines = check(TRUE + FALSE + GIVEN + UNREAD).stdout.splitlines()
     assert lines[0].startswith("page.md:2:11: refuted ")
+    assert lines[0].endswith(" [counterexample]")
     assert lines[1:3] == ["    | $$(a+b)^2 = a^2 + b^2$$", "    |           ^"]
     assert any(line.startswith("    counterexample: at a = ") for line in lines)
-    assert any(line.startswith("page.md:3:33: given") for line in lines)
-    assert lines[-1] == (
-        "1 proved, 1 refuted, 0 undecided, 0 defined, 1 given, 0 unread, 0 error, 0 skipped"
-    )
+    assert lines[-2:] == [
+        "Checked 2 of 3 claims (66%) in 1 file.",
+        "1 proved, 1 refuted, 0 undecided, 0 defined, 1 given, 1 unread, 0 error, 0 skipped",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "shown"),
+    [
+        ([], ["refuted"]),
+        (["--strict"], ["refuted", "unread"]),
+        (["--show-unchecked"], ["refuted", "given", "unread"]),
+        (["-v"], ["proved", "refuted", "given", "unread"]),
+    ],
+)
+def test_what_is_listed(check, options, shown):
+    output = check(TRUE + FALSE + GIVEN + UNREAD, *options).stdout
+    assert re.findall(r"(?m)^page.md:\d+:\d+: (\w+)", output) == shown
+
+
+def test_a_slip_that_spoils_two_links_is_shown_once(check):
+    page = "$$(a+b)^2 = a^2 + b^2 = (b+a)^2$$"
+    output = check(page).stdout
+    assert (output.count(": refuted"), "2 refuted" in output) == (1, True)
+    assert check("$$(a+b)^2 = a^2 + b^2 = (a-b)^2$$").stdout.count(": refuted") == 2
+
+
+@pytest.mark.parametrize(
+    ("page", "gutter", "marked"),
+    [
+        (r"$$\left( a - b \right)^{2} = a^2 + 2ab + b^2$$", "", ["+ 2ab + b^2$$", 1]),
+        ("$$(a - b)^2 = a^2\n  - 3ab + b^2$$", "2", ["3ab + b^2$$", 1]),
+        (r"$$\def\sq#1{#1^3} (ab)^2 + c = \sq{a} b^2 + c$$", "", [r"\sq{a} b^2 + c$$", 6]),
+    ],
+)
+def test_the_repair_is_marked_in_its_source_line(check, page, gutter, marked):
+    _, source, marks, *details = check(page).stdout.splitlines()
+    assert source.partition("|")[0].strip() == gutter
+    assert [source[marks.index("^") :], marks.count("^")] == marked
+    assert any(line.startswith("    repaired: ") for line in details)
+
+
+def test_the_commonest_reason_comes_with_the_declaration_that_most_steps_want(check):
+    page = r"Some words. $$a c = \hat{u}_k c$$ $$\hat{z}_k + a = b$$ $$\hat{z}_k^2 + c^2 = 3$$"
+    first, advice = check(UNREAD + page).stdout.splitlines()[1:3]
+    assert first.split()[0] == "3"
+    assert r"add `define \hat{z}_k = ...` before page.md:2:" in advice
+    assert "wanted by 2 steps" in advice
+
+
+@pytest.mark.parametrize("code", [code for code in CODES if code != "internal"])
+def test_the_example_of_a_code_gives_it(check, code):
+    steps = json.loads(check(CODES[code].example, "--format", "json").stdout)["steps"]
+    assert (CODES[code].verdict, code) in [(step["verdict"], step["code"]) for step in steps]
+
+
+def test_explain():
+    shown = CliRunner().invoke(main, ["explain", "rounded"]).stdout
+    assert all(part in shown for part in CODES["rounded"])
+    assert set(CODES) <= set(CliRunner().invoke(main, ["explain"]).stdout.split())
+    wrong = CliRunner().invoke(main, ["explain", "small-slips"])
+    assert (wrong.exit_code, "Did you mean small-slip?" in wrong.stderr) == (2, True)
 
 
 def test_verbose_shows_how_a_proved_step_was_read(check):
@@ -82,16 +144,19 @@ def test_json(check):
     assert report["unreadable"] == ["missing.md: no such file or directory"]
 
 
-def test_github_annotations_are_one_line_each(check):
-    lines = check(TRUE + FALSE + UNREAD, "--format", "github", name="a,5%.md").stdout.splitlines()
-    assert lines[0].startswith("::error file=a%2C5%25.md,line=2,col=11,title=refuted::")
+def test_github_annotations_are_one_line_each_and_failures_come_first(check):
+    lines = check(TRUE + UNREAD + FALSE, "--format", "github", name="a,5%.md").stdout.splitlines()
+    assert lines[0].startswith("::error file=a%2C5%25.md,line=3,col=11,title=refuted::")
     assert "%0Acounterexample: " in lines[0]
-    assert lines[1].startswith("::warning file=a%2C5%25.md,line=3,")
-    assert len(lines) == 3
+    assert lines[1].startswith("::warning file=a%2C5%25.md,line=2,")
+    assert len(lines) == 4
 
 
-def test_html(check):
-    assert "<math" in check(FALSE, "--format", "html").stdout
+def test_html_opens_on_the_slips_and_typesets_unread_steps(check):
+    page = check(TRUE + r"$$\oint \frac{u}{v} + 1 = v$$" + FALSE, "--format", "html").stdout
+    assert re.findall('class="finding (\\w+)', page) == ["refuted", "proved", "unread", "refuted"]
+    assert "2 of 3 checked" in page
+    assert "<mfrac>" in page
 
 
 @pytest.mark.parametrize(
@@ -131,7 +196,6 @@ def test_a_closed_pipe_is_no_error_message(check):
 
 
 def test_progress_shows_on_a_terminal_and_is_wiped(check, monkeypatch):
-    monkeypatch.setattr("derivations.cli.terminal._QUIET_SECONDS", 0)
     assert check(TRUE).stderr == ""
     screen, terminal = pty.openpty()
     with open(terminal, "w") as stderr, monkeypatch.context() as patch:
@@ -140,5 +204,5 @@ def test_progress_shows_on_a_terminal_and_is_wiped(check, monkeypatch):
             main(["check", "page.md"])
     shown = os.read(screen, 1000).decode()
     os.close(screen)
-    assert "Checking page 1 of 1: page.md:1:11" in shown
+    assert "░ 0 of 1 pages" in shown
     assert shown.endswith("\r\x1b[K")

@@ -70,6 +70,17 @@ def test_steps_are_chosen_by_name(arguments, expected):
     assert run_pytest("--derivations", "docs", *arguments)[0] == expected
 
 
+def test_the_settings_apply_from_a_subfolder(monkeypatch):
+    settings = 'paths = "docs"\nexclude = "docs/*.py"\nbaseline = "known.json"'
+    Path("pyproject.toml").write_text(f"[tool.derivations]\n{settings}")
+    assert CliRunner().invoke(main, ["check", "--write-baseline", "known.json"]).exit_code == 0
+    Path("sub").mkdir()
+    monkeypatch.chdir("sub")
+    for arguments in (["--derivations"], ["--derivations=docs"]):
+        found = {name.partition("docs/")[2]: end for name, end in run_pytest(*arguments)[0].items()}
+        assert found == {TRUE[5:]: "PASSED", FALSE[5:]: "XFAIL", UNREAD[5:]: "SKIPPED"}
+
+
 def test_without_the_flag_only_the_options_are_loaded():
     Path("test_own.py").write_text(
         "import sys\ndef test_own(): assert not {'numpy', 'derivations.terms'} & set(sys.modules)"

@@ -24,7 +24,10 @@ def with_stray_rows(
     found = list(found)
     for k, (first, second) in enumerate(pairwise(chain)):
         pair = found[k : k + 2]
-        if first.sign != "=" or second.sign != "=" or "open-context" not in [f.code for f in pair]:
+        are_refuted = all(each.verdict == "refuted" for each in pair)
+        if first.sign != "=" or second.sign != "=":
+            continue
+        if not are_refuted and "open-context" not in [each.code for each in pair]:
             continue
         if any(each.verdict not in ("undecided", "refuted") for each in pair):
             continue
@@ -35,11 +38,8 @@ def with_stray_rows(
             new = unknowns_of(row) - unknowns_of(*around.terms)
             is_own = all(is_unheard_of(known, first, each) for each in new)
             # In a = 0 = c, the middle row is a condition.
-            if (
-                is_own
-                and unknowns_of(row)
-                and known.judge(around, [*known.assumed, *context.local], refute=False)
-            ):
+            may_stray = are_refuted or (is_own and unknowns_of(row))
+            if may_stray and known.judge(around, [*known.assumed, *context.local], refute=False):
                 line = first.position.line
                 message = f"the right side on line {line} is wrong: the rows around it are equal"
                 found[k : k + 2] = [
@@ -48,6 +48,8 @@ def with_stray_rows(
                     else each
                     for each in pair
                 ]
+                if all(f.verdict == "refuted" and not f.repeats_slip for f in found[k : k + 2]):
+                    found[k + 1] = replace(found[k + 1], repeats_slip=True)
     return found
 
 

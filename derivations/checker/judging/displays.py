@@ -53,7 +53,11 @@ class DisplayJudge:
         self, formula: ParsedDisplay, arrow_follows: bool
     ) -> Iterator[Finding | PendingResult]:
         try:
-            yield from self._display(formula, arrow_follows)
+            steps = {step.position: step for step in formula.steps}
+            for each in self._display(formula, arrow_follows):
+                if isinstance(each, Finding) and each.position in steps:
+                    each = replace(each, written=steps[each.position].written)
+                yield each
         except Exception as error:
             yield internal_fault(formula.display.position(), error)
 

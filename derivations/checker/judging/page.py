@@ -119,7 +119,9 @@ def _settled(
     # A result may wait for a later given, but not for later prose.
     in_force.end(lambda _: True)
     for each in waiting:
-        yield _against_later_givens(each, known) if isinstance(each, PendingResult) else each
+        if isinstance(each, PendingResult):
+            each = replace(_against_later_givens(each, known), written=each.claim.step.written)
+        yield each
     waiting.clear()
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from derivations.checker.findings import Finding
+from derivations.checker.findings import Correction, Finding
 from derivations.checker.judging.decimals import is_rounded
 from derivations.checker.judging.established import Established, StepContext, finding, undecided
+from derivations.checker.judging.marking import correction
 from derivations.checker.judging.openness import is_declared, why_open
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, repair
@@ -43,12 +44,15 @@ def temper(
     def withheld(message: str, code: str) -> Finding:
         return replace(found, verdict="undecided", message=message, code=code)
 
+    def repaired(slip: Correction) -> Finding:
+        return replace(found, verdict="refuted", message=slip.words, code="small-slip", repair=slip)
+
     if verdict.status == "undecided":
         # No point can refute a step under an unknown operator, but a repair still shows its slip.
         if claim is None or reading.misreadings or _why_no_slip_shows(known, step, claim):
             return found
-        slip = _small_slip(claim, replace(grounds, stated=[]))
-        return replace(found, verdict="refuted", message=slip, code="small-slip") if slip else found
+        slip = _small_slip(step, claim, replace(grounds, stated=[]))
+        return repaired(slip) if slip else found
     if reading.misreadings:
         raise Unread(f"it fails as it is read, but {reading.misreadings[0]}")
     if verdict.status == "error":
@@ -69,10 +73,11 @@ def temper(
     if not grounds.is_respected:
         why = why or "the equations before it may not allow those values"
     why = why or (None if is_on_derivative else _unread_condition(known, step))
+    slip = _small_slip(step, claim, grounds)
     if why is None:
-        return found
-    if slip := _small_slip(claim, grounds):
-        return replace(found, message=slip, code="small-slip")
+        return replace(found, repair=slip)
+    if slip:
+        return repaired(slip)
     hint = f" (it {verdict.message})" if verdict.message.startswith("holds if") else ""
     return withheld(f"it fails in general{hint}, but {why}", "open-context")
 
@@ -96,12 +101,12 @@ def _unread_condition(known: Established, step: PageStep) -> str | None:
     return None
 
 
-def _small_slip(claim: Statement, grounds: Grounds) -> str:
+def _small_slip(step: PageStep, claim: Statement, grounds: Grounds) -> Correction | None:
     given = [*grounds.assumed, *grounds.solved]
     found = repair(claim, given)
     if found is None and grounds.stated:
         found = repair(claim, [*given, *grounds.stated])
-    return found.words if found else ""
+    return correction(step, claim, found) if found else None
 
 
 def excuse(

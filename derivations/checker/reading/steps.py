@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Position
 from derivations.checker.context import DisplayContext
@@ -24,6 +24,18 @@ from derivations.readers.latex.rows import content
 from derivations.readers.latex.statements import QUALITIES
 from derivations.readers.latex.syntax import Run, spell
 from derivations.readers.latex.tokens import Unread
+
+_OPENS_GROUP = re.compile(r"(?:\\left\s*|\\(?:math|text|bold|operator)[a-z]*\*?\s*\{?\s*)$")
+_ROW_LAYOUT = re.compile(r"\\\\(?:\[[^]]*\])?|(?<!\\)&|\\nonumber|\\notag|\\label\{[^}]*\}")
+
+
+def _whole(text: str, start: int, end: int) -> str:
+    """A part of a display as a formula by itself: on one row, and with its braces paired."""
+    opener = _OPENS_GROUP.search(text, max(start - 20, 0), start)
+    part = text[opener.start() if opener else start : end]
+    part = part if r"\begin" in part else _ROW_LAYOUT.sub(" ", part)
+    depths = [0, *accumulate((t == "{") - (t == "}") for t in re.findall(r"\\.|[{}]", part))]
+    return "{" * -min(depths) + " ".join(part.split()) + "}" * (depths[-1] - min(depths))
 
 
 @dataclass(eq=False)
@@ -46,6 +58,17 @@ class PageStep:
         sign, right = self.chain.signs[self.number], content(self.chain.sides[self.number + 1])
         end = max(sign.at + 1, *(token.end for token in (sign, *right)))
         return self.formula.display.position(sign.at, end)
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """Where its left side, its sign and its right side stand in the text of its display."""
+        left, right = map(content, self.chain.sides[self.number : self.number + 2])
+        rows = ([t for t in row if t.end] for row in (left, [self.chain.signs[self.number]], right))
+        return [(min(t.at for t in row), max(t.end for t in row)) for row in rows if row]
+
+    @property
+    def written(self) -> str:
+        return " ".join(_whole(self.formula.display.text, *span) for span in self.spans)
 
     def side(self, number: int) -> Run:
         if isinstance(side := self.sides[number], Unread):

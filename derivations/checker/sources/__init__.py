@@ -6,13 +6,14 @@ word and comment to the `SourcePage`. `notebook.py` is the shortest.
 
 from __future__ import annotations
 
+import re
 from importlib import import_module
 from pathlib import Path
 
 from derivations.checker.blocks import Block, Source
 from derivations.checker.sources.page import SourcePage
 from derivations.checker.sources.preamble import read_preamble
-from derivations.checker.sources.project import Project, load
+from derivations.checker.sources.project import Project
 from derivations.checker.sources.site import read_settings
 from derivations.terms.errors import DerivationsError
 
@@ -24,13 +25,18 @@ _FORMATS = {
     ".ipynb": "notebook",
 }
 SUFFIXES = tuple(_FORMATS)
+MAY_INCLUDE = re.compile(
+    r"\\(?:input|include|(?:sub)?import|subfile|InputIfFileExists|usepackage|documentclass)\b"
+    r"|\{include\}|\binclude +\S+ *(?:>|\\u003e)|!\s*(?i:tex root)"
+)
+"""A text without this includes no other page. A package or a main file may define a macro to."""
 
 
 def read_file(path: Path, project: Project, preamble: Source | None = None) -> SourcePage:
     if path.suffix.lower() not in SUFFIXES and path.exists():
         raise DerivationsError(f"not a kind of page that can be checked ({', '.join(SUFFIXES)})")
     try:
-        return _read(load(path), project, preamble)
+        return _read(project.load(path), project, preamble)
     except DerivationsError:
         raise
     except Exception as error:  # A fault of ours, or of a parser, must cost only this file.

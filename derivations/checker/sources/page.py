@@ -26,7 +26,7 @@ from derivations.checker.blocks import (
     Source,
 )
 from derivations.checker.sources.labels import labels_in
-from derivations.checker.sources.project import MAX_TEXT_BYTES, Project, load, real
+from derivations.checker.sources.project import MAX_TEXT_BYTES, Project, real
 from derivations.readers.latex.macros import Macros
 from derivations.terms.errors import DerivationsError, TooLarge
 from derivations.terms.lexer import GAP, Lexeme, lex, spelt, unlex
@@ -210,14 +210,13 @@ class SourcePage:
         """The first of `names` beside the page or the file that asks, or else in a folder above."""
         folders = self.path.parent, Path(source.path).parent
         paths = [Path(os.path.normpath(folder / name)) for name in names for folder in folders]
-        inside = [path for path in paths if self.project.holds(path)]
-        found = next(filter(os.path.isfile, inside), None)
+        found = next(filter(self.project.has_file, paths), None)
         if found is None:
             # A book is built from its top folder, which is also what Quarto means by a leading /.
             above = (folder / name.lstrip("/") for name in names for folder in self.folders)
             paths_above = (Path(os.path.normpath(path)) for path in above)
-            found = next(filter(self.project.holds, filter(os.path.isfile, paths_above)), None)
-        if found is None and len(inside) < len(paths):
+            found = next(filter(self.project.has_file, paths_above), None)
+        if found is None and not all(map(self.project.holds, paths)):
             raise DerivationsError(f"{names[0]} is outside the project folder, and was not read")
         return found
 
@@ -237,7 +236,7 @@ class SourcePage:
         if self._included_size > MAX_TEXT_BYTES:
             raise TooLarge(f"the included files exceed {MAX_TEXT_BYTES // 1_000_000} MB in all")
         try:
-            included = load(path)
+            included = self.project.load(path)
         except DerivationsError as error:
             raise DerivationsError(f"{path.name} was not read: {error}") from None
         self._included_size += len(included.text)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
+from typing import Literal
 
 from derivations.checker.blocks import Source
 from derivations.terms.errors import DerivationsError, TooLarge
@@ -13,12 +15,19 @@ from derivations.terms.errors import DerivationsError, TooLarge
 MAX_TEXT_BYTES = 2_000_000
 MAX_NOTEBOOK_BYTES = 30_000_000
 
+Aspect = Literal["place", "text", "documents"]
+"""What was asked of a path: where it leads and whether to a file, its text, or its documents."""
+
 
 @dataclass(frozen=True)
 class Project:
     """The folder outside which a page can make us read nothing."""
 
     root: Path | None
+    looked_at: dict[tuple[Aspect, Path], str] = field(
+        default_factory=dict, compare=False, repr=False
+    )
+    """The fingerprint of all that was opened, or looked for in vain."""
     _documents: dict[Path, dict[Path, str]] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
@@ -34,8 +43,35 @@ class Project:
     def holds(self, path: Path) -> bool:
         return self.root is not None and real(path).is_relative_to(self.root)
 
+    def has_file(self, path: Path) -> bool:
+        self._note("place", path)
+        return self.holds(path) and os.path.isfile(path)
+
+    def load(self, path: Path) -> Source:
+        # Noted first, so that a file saved meanwhile counts as changed.
+        self._note("place", path)
+        self._note("text", path)
+        return load(path)
+
     def documents(self, folder: Path) -> dict[Path, str]:
         """The body of each whole LaTeX document in a folder."""
+        self._note("documents", folder)
+        return self._bodies(folder)
+
+    def fingerprint(self, aspect: Aspect, path: Path) -> str:
+        if aspect == "place":
+            return f"{real(path)} {os.path.isfile(path)}"
+        try:
+            seen = load(path).text if aspect == "text" else ascii(self._bodies(path))
+        except DerivationsError as error:
+            return str(error)
+        return sha256(seen.encode()).hexdigest()
+
+    def _note(self, aspect: Aspect, path: Path) -> None:
+        if (aspect, path) not in self.looked_at:
+            self.looked_at[aspect, path] = self.fingerprint(aspect, path)
+
+    def _bodies(self, folder: Path) -> dict[Path, str]:
         if folder not in self._documents:
             found = self._documents[folder] = {}
             for path in filter(self.holds, sorted(folder.glob("*.tex"))):

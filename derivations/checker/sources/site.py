@@ -12,7 +12,6 @@ import yaml
 
 from derivations.checker.blocks import Source
 from derivations.checker.sources.page import SourcePage, plain
-from derivations.checker.sources.project import load
 from derivations.readers.latex.macros import DEFINERS, with_parameters
 from derivations.terms.errors import DerivationsError
 from derivations.terms.lexer import Stream, lex, unlex
@@ -27,9 +26,9 @@ def read_settings(page: SourcePage) -> None:
     """Of Quarto, MyST, Jupyter Book, bookdown and Sphinx. The nearest folder has the last word."""
     for folder in reversed(page.folders):
         for name in _SETTINGS:
-            if (path := folder / name).is_file() and page.project.holds(path):
+            if page.project.has_file(path := folder / name):
                 with page.faults_unread(Source(str(path), ""), 0):
-                    source = load(path)
+                    source = page.project.load(path)
                     read_metadata(page, source, source.text)
 
 
@@ -84,7 +83,7 @@ def _walk(page: SourcePage, source: Source, key: object, value: object, seen: se
 def _header(page: SourcePage, source: Source, name: str) -> None:
     if Path(name).suffix in (".tex", ".sty", ".html", ".md", ".qmd"):
         if path := page.find(source, [name]):
-            learn(page, load(path).text)
+            learn(page, page.project.load(path).text)
 
 
 def _define(page: SourcePage, name: str, value: object) -> None:

@@ -18,7 +18,7 @@ from derivations.evaluator import functions, matrices, totals
 from derivations.evaluator.degrees import degree_in_chance
 from derivations.evaluator.laws import InfiniteLaw, Law, law_of
 from derivations.evaluator.matrices import Matrix, entries, pairwise
-from derivations.evaluator.model import Cell, Source
+from derivations.evaluator.model import Cell, RandomSource
 from derivations.evaluator.quadrature import weighted
 from derivations.evaluator.reals import (
     UNIT,
@@ -36,7 +36,7 @@ from derivations.terms import Symbol, Term, Unknown
 T = TypeVar("T")
 
 
-class Outcome:
+class SamplePoint:
     """Each draw with its result: a number from an infinite law, or else the place of an atom."""
 
     def __init__(self, draws: Mapping[Hashable, Real], infinite: frozenset[Hashable]) -> None:
@@ -48,23 +48,23 @@ class Undrawn(Exception):
         self.name, self.law = name, law
 
 
-_NOTHING_DRAWN = Outcome({}, frozenset())
+_NOTHING_DRAWN = SamplePoint({}, frozenset())
 
 
-def outcome_in(indices: Indices) -> Outcome:
+def outcome_in(indices: Indices) -> SamplePoint:
     return next((value for key, value in indices if key is OUTCOME), _NOTHING_DRAWN)
 
 
-def _at(indices: Indices, outcome: Outcome) -> Indices:
+def _at(indices: Indices, outcome: SamplePoint) -> Indices:
     return (*(pair for pair in indices if pair[0] is not OUTCOME), (OUTCOME, outcome))
 
 
-def _extended(point: Valuation, outcome: Outcome, draw: Undrawn, result: Real) -> Outcome:
+def _extended(point: Valuation, outcome: SamplePoint, draw: Undrawn, result: Real) -> SamplePoint:
     point.spend(10)
     key = (outcome, draw.name, result if type(result) in (int, fmpq) else object())
     if key not in point.outcomes:
         infinite = outcome.infinite | ({draw.name} if type(draw.law) is InfiniteLaw else set())
-        point.outcomes[key] = Outcome({**outcome.draws, draw.name: result}, infinite)
+        point.outcomes[key] = SamplePoint({**outcome.draws, draw.name: result}, infinite)
     return point.outcomes[key]  # type: ignore[no-any-return]
 
 
@@ -86,7 +86,7 @@ def _drawn(point: Valuation, indices: Indices, name: Hashable, law: Law) -> Real
     return draws[name] if isinstance(law, InfiniteLaw) else law[draws[name]][1]
 
 
-def _number(point: Valuation, source: Source, member: Hashable, indices: Indices) -> int:
+def _number(point: Valuation, source: RandomSource, member: Hashable, indices: Indices) -> int:
     if source.sum_of:
         return sum(_number(point, x, member, indices) for x in source.sum_of) % len(source.weights)
     name = (source.name, None if source.members == "joint" else member)
@@ -185,7 +185,7 @@ def _decorrelated(covariance: Matrix) -> tuple[Matrix, list[Real]]:
 
 
 def outcomes(
-    point: Valuation, of: Sequence[Term], indices: Indices, start: Outcome | None = None
+    point: Valuation, of: Sequence[Term], indices: Indices, start: SamplePoint | None = None
 ) -> Iterator[tuple[Real | None, Indices]]:
     """Each way the terms can turn out, with its probability: None for a sample of infinitely many.
 
@@ -236,7 +236,9 @@ def expectation(point: Valuation, term: terms.Expectation, indices: Indices) -> 
     return matrices.scale(reciprocal(mass), total)
 
 
-def _held(point: Valuation, given: Sequence[Term], indices: Indices) -> tuple[Outcome, list[int]]:
+def _held(
+    point: Valuation, given: Sequence[Term], indices: Indices
+) -> tuple[SamplePoint, list[int]]:
     """The draws from infinite laws that the given terms reveal, and the places of the others."""
     names: set[Hashable] = set()
     compared = []
@@ -252,7 +254,7 @@ def _held(point: Valuation, given: Sequence[Term], indices: Indices) -> tuple[Ou
             raise Undefined
         names |= outcome_in(next(outcomes(point, [term], indices, _NOTHING_DRAWN))[1]).infinite
     draws = outcome_in(indices).draws
-    held = Outcome({name: draws[name] for name in names}, frozenset(names))
+    held = SamplePoint({name: draws[name] for name in names}, frozenset(names))
     return held if names else _NOTHING_DRAWN, compared
 
 
@@ -260,7 +262,7 @@ def _mean(
     point: Valuation,
     function: Callable[[Indices], Matrix],
     indices: Indices,
-    outcome: Outcome,
+    outcome: SamplePoint,
     degree: float,
 ) -> Matrix:
     draw = _attempt(point, function, _at(indices, outcome))

@@ -30,15 +30,15 @@ class Cell(NamedTuple):
     """Which outcome, or which point of the domain."""
 
 
-class Source(NamedTuple):
+class RandomSource(NamedTuple):
     """A draw by chance. Those of different names, and of different members, are independent."""
 
     name: Hashable
     weights: tuple[fmpq, ...]
     members: Literal["joint", "independent members", "iid"] = "joint"
-    sum_of: tuple[Source, ...] = ()
+    sum_of: tuple[RandomSource, ...] = ()
     """If there are any, it is no draw of its own but their sum, modulo its number of outcomes."""
-    after: Source | None = None
+    after: RandomSource | None = None
     """Another draw, whose outcomes this one splits."""
 
 
@@ -75,7 +75,7 @@ class Model:
     forms: Mapping[Unknown, Form] = field(default_factory=dict)
     """Any other function is a table, and is constant close to each of its arguments."""
     recipes: Mapping[Owner, Recipe] = field(default_factory=dict)
-    sources: Mapping[Owner, Source] = field(default_factory=dict)
+    sources: Mapping[Owner, RandomSource] = field(default_factory=dict)
     skew: int = 0
     """0 if a law of which only two moments are known is to be even where it can be."""
     drawn: dict[Cell, Matrix] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from typing import Any
 
 from derivations import terms
 from derivations.algebra.calculus import derivative
-from derivations.authoring.functions.specification import Formulas
+from derivations.authoring.functions.specification import ReadFormulas
 from derivations.codegen.solver import Solver
 from derivations.codegen.writing import closed_form
 from derivations.printing import plain
@@ -37,7 +37,7 @@ def lambdify(formula: object, context: Iterable[object] = ()) -> Lambdified:
 
     Derivatives are worked out first, and the kernel must prove the result.
     """
-    formulas = Formulas([formula], context)
+    formulas = ReadFormulas([formula], context)
     [written] = formulas.values
     value, needed = _differentiated(written), tuple(formulas.hypotheses)
     if value != written:

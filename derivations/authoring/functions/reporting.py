@@ -10,7 +10,7 @@ from contextlib import suppress
 import numpy as np
 
 from derivations.authoring.functions.specification import Function
-from derivations.authoring.functions.trials import Array, Outcome, Trial
+from derivations.authoring.functions.trials import Array, Returned, Trial
 from derivations.prover.verdict import Counterexample, Value
 from derivations.readers.python.tape import SourceLine
 
@@ -39,7 +39,7 @@ def _value(array: Array) -> Value:
     return text
 
 
-def failing_input(trial: Trial, outcome: Outcome, place: int) -> FailingInput:
+def failing_input(trial: Trial, outcome: Returned, place: int) -> FailingInput:
     values: dict[str, Value] = {name: str(length) for name, length in trial.point.sizes.items()}
     values |= {name: _value(each) for name, each in trial.arguments.items()}
     got = _value(outcome.results[place]) if outcome.results[place:] else ""
@@ -51,7 +51,7 @@ def name_of(function: Function) -> str:
     return name if name.isidentifier() else "function"
 
 
-def fault(outcome: Outcome, trial: Trial, place: int) -> str:
+def fault(outcome: Returned, trial: Trial, place: int) -> str:
     if outcome.error:
         return f"it raises {outcome.error}{where(outcome.line)}"
     if len(outcome.results) != len(trial.expected):

@@ -37,7 +37,7 @@ def as_array(term: Term) -> Tensor:
     return of_term(term.T if is_row else term, axes, "whole" if is_size else "real")
 
 
-class Formulas:
+class ReadFormulas:
     """Formulas, read against their context."""
 
     def __init__(self, formulas: Sequence[object], context: Iterable[object]) -> None:

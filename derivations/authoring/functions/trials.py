@@ -48,7 +48,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Returned:
     results: list[Array]
     allowances: list[float]
     """How far rounding may have moved each result."""
@@ -150,7 +150,7 @@ class Trials:
         return self._finder.guarded(values)
 
 
-def run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> Outcome:
+def run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> Returned:
     """A second run, on inputs moved in their last digits, shows how much rounding can matter."""
     first = _run(function, arguments, is_torch)
     if first.error:
@@ -164,14 +164,14 @@ def run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> O
     for k, (a, b) in enumerate(zip(first.results, second.results, strict=False)):
         if a.shape == b.shape and np.isfinite([a, b]).all():
             allowances[k] += 1000 * float(np.abs(a - b).max(initial=0))
-    return Outcome(first.results, allowances, left_the_range=first.left_the_range)
+    return Returned(first.results, allowances, left_the_range=first.left_the_range)
 
 
 def _places(array: Array) -> Array:
     return np.arange(array.size).reshape(array.shape)
 
 
-def _run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> Outcome:
+def _run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> Returned:
     flags: list[str] = []
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings(action="ignore"))
@@ -187,14 +187,14 @@ def _run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> 
             results = [*map(_as_array, returned if isinstance(returned, tuple) else [returned])]
         except Exception as error:
             text = f"{type(error).__name__}: {error}".splitlines()[0].strip()
-            return Outcome([], [], text, _line(function, error), isinstance(error, OverflowError))
+            return Returned([], [], text, _line(function, error), isinstance(error, OverflowError))
     allowances = [
         float(np.finfo(each.dtype if each.dtype.kind == "f" else float).eps) ** 0.4
         * float(np.abs(each[np.isfinite(each)]).max(initial=1))
         for each in results
     ]
     is_out = not {"overflow", "underflow"}.isdisjoint(flags)
-    return Outcome([each.astype(float) for each in results], allowances, left_the_range=is_out)
+    return Returned([each.astype(float) for each in results], allowances, left_the_range=is_out)
 
 
 def _copy(value: Array, is_torch: bool) -> object:
@@ -216,7 +216,7 @@ def _line(function: Function, error: Exception) -> SourceLine | None:
     return SourceLine(frames[-1].filename, frames[-1].lineno or 0) if frames else None
 
 
-def agrees(outcome: Outcome, expected: Sequence[Array], sizes: Mapping[str, int]) -> bool:
+def agrees(outcome: Returned, expected: Sequence[Array], sizes: Mapping[str, int]) -> bool:
     """Where a size is 1, an axis of that length may be missing."""
     if outcome.error or len(outcome.results) != len(expected):
         return False

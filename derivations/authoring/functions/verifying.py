@@ -12,12 +12,12 @@ from derivations.authoring.context import listed
 from derivations.authoring.functions import reporting
 from derivations.authoring.functions.repairs import repaired
 from derivations.authoring.functions.specification import (
-    Formulas,
     Function,
+    ReadFormulas,
     Specification,
     as_array,
 )
-from derivations.authoring.functions.trials import Outcome, Trial, Trials, agrees, run
+from derivations.authoring.functions.trials import Returned, Trial, Trials, agrees, run
 from derivations.evaluator import precisely
 from derivations.printing import plain
 from derivations.prover import Verdict, judge
@@ -46,7 +46,7 @@ def verify_code(
     """
     if (formula is None) == (derivative_of is None) or (wrt is None) != (derivative_of is None):
         raise DerivationsError("give either a formula, or both derivative_of and wrt")
-    formulas = Formulas([] if formula is None else listed(formula), context)
+    formulas = ReadFormulas([] if formula is None else listed(formula), context)
     arguments = formulas.arguments(function)
     if derivative_of is None:
         results = [*map(as_array, formulas.values)]
@@ -55,7 +55,7 @@ def verify_code(
 
 
 def _judge_derivative(
-    function: Function, other: Function, variables: Sequence[str], formulas: Formulas
+    function: Function, other: Function, variables: Sequence[str], formulas: ReadFormulas
 ) -> Verdict:
     """The other function is first made a formula, which must be proved to be its own."""
     given, name = formulas.arguments(other), reporting.name_of(other)
@@ -189,7 +189,7 @@ class _Examination:
                 self._stop("it differs from its trace on an input, perhaps by rounding alone")
 
     def _is_at_fault(
-        self, trial: Trial, outcome: Outcome, exact: object, is_faithful: bool
+        self, trial: Trial, outcome: Returned, exact: object, is_faithful: bool
     ) -> bool:
         """Whether rounding cannot be the cause, as it may where the trace's value is another."""
         if is_faithful:
@@ -199,14 +199,14 @@ class _Examination:
         shapes = [each.shape for each in outcome.results]
         return exact is None or shapes != [each.shape for each in trial.expected]
 
-    def _refuted(self, trial: Trial, outcome: Outcome) -> Verdict:
+    def _refuted(self, trial: Trial, outcome: Returned) -> Verdict:
         wrong = (
             k
             for k, (got, allowance) in enumerate(
                 zip(outcome.results, outcome.allowances, strict=True)
             )
             if trial.expected[k:]
-            and not agrees(Outcome([got], [allowance]), [trial.expected[k]], trial.point.sizes)
+            and not agrees(Returned([got], [allowance]), [trial.expected[k]], trial.point.sizes)
         )
         place = next(wrong, 0)
         message = reporting.fault(outcome, trial, place)

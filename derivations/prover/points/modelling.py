@@ -8,7 +8,7 @@ from random import Random
 from flint import fmpq
 
 from derivations import terms
-from derivations.evaluator.model import Form, Measure, Owner, Source
+from derivations.evaluator.model import Form, Measure, Owner, RandomSource
 from derivations.prover.points.problem import PointProblem, Style, stand_in
 from derivations.prover.points.recipes import behind, owner_of_pattern
 from derivations.prover.points.sizes import Sizes
@@ -38,7 +38,7 @@ def shares(count: int, is_even: bool, random: Random) -> tuple[fmpq, ...]:
 
 def sources(
     problem: PointProblem, sizes: Sizes, style: Style, random: Random
-) -> Mapping[Owner, Source]:
+) -> Mapping[Owner, RandomSource]:
     """Whatever need not be independent shares a draw."""
     owners = [x for x in problem.owners if isinstance(x, Symbol | Unknown) and x.random]
     if not owners:
@@ -59,23 +59,23 @@ def sources(
         count = random.choice((2, 3, 4, 2 + max(x.size[0].value(sizes) for x in owners)))
     is_even = style is Style.TINY or random.random() < 0.5
     groups: list[list[Symbol | Unknown]] = []
-    found: dict[Owner, Source] = {}
+    found: dict[Owner, RandomSource] = {}
     for x in owners:
         if x in members:
-            found[x] = Source(x, shares(2, is_even, random), members[x])  # type: ignore[arg-type]
+            found[x] = RandomSource(x, shares(2, is_even, random), members[x])  # type: ignore[arg-type]
         elif open_to := [g for g in groups if not any((x, y) in rivals for y in g)]:
             random.choice(open_to).append(x)
         else:
             groups.append([x])
-    draws = [Source(k, shares(count, is_even, random)) for k in range(len(groups))]
+    draws = [RandomSource(k, shares(count, is_even, random)) for k in range(len(groups))]
     if is_pairwise and len(groups) == 3 and random.random() < 0.5:
-        first, second = Source(0, _FAIR), Source(1, _FAIR)
-        draws = [first, second, Source(2, _FAIR, sum_of=(first, second))]
+        first, second = RandomSource(0, _FAIR), RandomSource(1, _FAIR)
+        draws = [first, second, RandomSource(2, _FAIR, sum_of=(first, second))]
     for group, draw in zip(groups, draws, strict=True):
         known = [x for x in group if x in given]
         for x in group:
             # What is given must leave something open.
-            rest = Source((draw.name, x if x in known else None), shares(2, is_even, random))
+            rest = RandomSource((draw.name, x if x in known else None), shares(2, is_even, random))
             found[x] = draw if not known or x == known[0] else rest._replace(after=draw)
     return found
 

@@ -26,7 +26,7 @@ Names = Mapping[Var, Var]
 _MOST_COPIES = 2
 
 
-class Network(NamedTuple):
+class Contraction(NamedTuple):
     """Σ over `bound` of `linked`, times the atoms in `closed`, which have no index."""
 
     linked: Monomial
@@ -34,12 +34,14 @@ class Network(NamedTuple):
     closed: Monomial
 
 
-def as_pattern(algebra: Algebra, monomial: Monomial) -> Network:
+def as_pattern(algebra: Algebra, monomial: Monomial) -> Contraction:
     linked, bound = algebra.flatten(tuple(factor for factor in monomial if factor[0][1]))
-    return Network(linked, tuple(bound), tuple(factor for factor in monomial if not factor[0][1]))
+    return Contraction(
+        linked, tuple(bound), tuple(factor for factor in monomial if not factor[0][1])
+    )
 
 
-def with_conditions_dropped(pattern: Network) -> Iterator[Network]:
+def with_conditions_dropped(pattern: Contraction) -> Iterator[Contraction]:
     """The pattern, then with Y for E[Y | X], as the tower rule leaves it under a mean."""
     yield pattern
     given = [factor for factor in pattern.linked if factor[0][0].kind == "given"]
@@ -48,10 +50,10 @@ def with_conditions_dropped(pattern: Network) -> Iterator[Network]:
         if inner in pattern.bound and outer not in pattern.bound:
             rest = tuple(factor for factor in pattern.linked if factor not in given)
             bound = tuple(v for v in pattern.bound if v != inner)
-            yield Network(relabel(rest, {inner: outer}), bound, pattern.closed)
+            yield Contraction(relabel(rest, {inner: outer}), bound, pattern.closed)
 
 
-def as_target(algebra: Algebra, monomial: Monomial) -> Network:
+def as_target(algebra: Algebra, monomial: Monomial) -> Contraction:
     """Closed sums are opened too, since a pattern may lie inside one."""
     opened = tuple(
         (atom, exponent if atom[1] else min(exponent, _MOST_COPIES))
@@ -59,7 +61,7 @@ def as_target(algebra: Algebra, monomial: Monomial) -> Network:
         if atom[1] or (atom[0].kind == "sum" and exponent > 0)
     )
     linked, bound = algebra.flatten(opened)
-    return Network(linked, tuple(bound), merge(monomial + invert(opened)))
+    return Contraction(linked, tuple(bound), merge(monomial + invert(opened)))
 
 
 def divide(monomial: Monomial, by: Monomial, is_unit: Callable[[Atom], bool]) -> Monomial | None:
@@ -69,7 +71,7 @@ def divide(monomial: Monomial, by: Monomial, is_unit: Callable[[Atom], bool]) ->
 
 
 def embeddings(
-    pattern: Network, target: Network, is_unit: Callable[[Atom], bool]
+    pattern: Contraction, target: Contraction, is_unit: Callable[[Atom], bool]
 ) -> Iterator[tuple[Names, Monomial, list[Var]]]:
     """Each way to write the target's linked part as Σ over some variables of a rest · pattern."""
     # What is known not to be zero may be missing from the target, so it is placed last.
@@ -87,7 +89,7 @@ def embeddings(
 
 
 def _assign(
-    factors: list[tuple[Atom, Exponent]], names: Names, pattern: Network, target: Network
+    factors: list[tuple[Atom, Exponent]], names: Names, pattern: Contraction, target: Contraction
 ) -> Iterator[Names]:
     open_factors = [factor for factor in factors if not names.keys() >= set(factor[0][1])]
     if not open_factors:

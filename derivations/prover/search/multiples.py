@@ -24,7 +24,7 @@ from derivations.kernel.polynomials import (
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL
 from derivations.prover.search.matching import (
-    Network,
+    Contraction,
     as_pattern,
     as_target,
     divide,
@@ -37,7 +37,7 @@ from derivations.prover.search.matching import (
 @dataclass(frozen=True)
 class Pattern:
     fact: Fact
-    network: Network
+    network: Contraction
     rise: Exponent
     """How much heavier the fact's heaviest monomial is."""
     needs: frozenset[Head]
@@ -56,7 +56,7 @@ def _spans_the_ones(fact: Fact) -> bool:
 class Multiples:
     def __init__(self, proof: Proof) -> None:
         self.algebra = proof.algebra
-        self._targets: dict[Monomial, Network] = {}
+        self._targets: dict[Monomial, Contraction] = {}
         self._seen: set[object] = set()
 
     def patterns(self, fact: Fact) -> list[Pattern]:
@@ -67,7 +67,7 @@ class Multiples:
             for network in with_conditions_dropped(as_pattern(self.algebra, m))
         ]
 
-    def _needed(self, network: Network) -> frozenset[Head]:
+    def _needed(self, network: Contraction) -> frozenset[Head]:
         factors = network.linked + network.closed
         return frozenset(atom[0] for atom, _ in factors if not self.is_unit(atom))
 

@@ -25,6 +25,7 @@ from derivations.terms import Statement, TooLarge, conditions, moves_a_law
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
 
+_FEW_HYPOTHESES = 4
 _PROBING_BUDGET = 50_000
 
 
@@ -39,7 +40,8 @@ def judge(
 ) -> Verdict:
     """Prove or refute the claim. With `search=False`, only what is quick is tried.
 
-    With `refute=False`, a counterexample is given only if it is quickly found, and with no hint.
+    With `refute=False`, a counterexample is given only if it is quickly found, and with no hint,
+    and the long search for a proof is made only from a few hypotheses.
     """
     if moves_a_law(claim, hypotheses):
         return Verdict("undecided", claim, "a mean is differentiated by a parameter of its law")
@@ -52,7 +54,9 @@ def judge(
         return Probe(claim, relevant(claim, hypotheses), finder).opinion(claim)
 
     def patient() -> bool:
-        return refute if opinion() is None else bool(opinion())
+        if refute:
+            return opinion() is not False
+        return len(relevant(claim, hypotheses)) <= _FEW_HYPOTHESES and bool(opinion())
 
     for thorough in (False, True) if search else (False,):
         theorem = None

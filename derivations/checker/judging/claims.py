@@ -22,20 +22,26 @@ from derivations.checker.reading.roles import conditions_over
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.readings import judge_readings
+from derivations.prover.search import relevant
 from derivations.readers.latex import sign_notes
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
     Derivative,
+    Expectation,
     Filled,
     Relation,
+    Scoped,
     ShapeError,
     Statement,
     Term,
     Unknown,
     as_term,
+    subterms,
 )
+
+_FEW_HYPOTHESES = 2
 
 
 def _is_zero(term: Term) -> bool:
@@ -186,9 +192,7 @@ class Claim:
         known, context, premise = self.known, self.context, self.context.premise
         assumed, stationary = [*self.assumed, *stated], self._stationary_for(claim)
         if not premise or (self.step.number and context.derivative):
-            return known.judge(
-                claim, [*assumed, *stationary], search=search, refute=self.may_be_refuted
-            )
+            return self._sparingly(claim, [*assumed, *stationary], search)
         if premise.statement is None:
             verdict = known.judge(claim, [*assumed, *stationary], refute=False)
             if verdict.status == "refuted":
@@ -201,6 +205,18 @@ class Claim:
         return by_arrow(
             known, claim, premise, arrow, context, assumed, stationary, self.may_be_refuted
         )
+
+    def _sparingly(self, claim: Statement, given: list[Statement], search: bool) -> Verdict:
+        """The long searches are for what directives declare, and for plain, isolated claims."""
+        if not self.is_declared:
+            verdict = self.known.judge(claim, given, search=search, refute=False)
+            if verdict or not self.may_be_refuted:
+                return verdict
+            has_totals = any(isinstance(t, Scoped | Expectation) for t in subterms(*claim.terms))
+            is_hard = has_totals or len(relevant(claim, given)) > _FEW_HYPOTHESES
+            if is_hard and verdict.status == "undecided":
+                return verdict
+        return self.known.judge(claim, given, search=search)
 
     def _derivative_set_to_zero(self, claim: Statement) -> Derivative | None:
         value = _zeroed(claim)

@@ -76,7 +76,7 @@ class BackwardPass:
             family = Unknown(layer.stand_in.function.name + "'", layer.value.shape)
             error = Call(family, layer.stand_in.arguments)
             self._values[error] = self._error(layer, total)
-            total = total + _summed(places(error), inner(error, layer.value))
+            total = _summed(places(error), inner(error, layer.value)) + total
         return {u: self._gradient(u, derivative(total, u), error) for u in self._network.unknowns}
 
     def _avoid_kinks(self) -> None:
@@ -108,7 +108,8 @@ class BackwardPass:
             number = self._network.linear.index(layer) + 1
             mark = f"^{{({number})}}" if free_indices(value) else f"_{number}"
             letters = [letter + mark for letter in letters]
-        return as_entry(self._page.name(letters, throughout(value, _entry_name), reason))
+        value = self._page.with_rows(throughout(value, _entry_name))
+        return as_entry(self._page.name(letters, value, reason))
 
     def _name_layer(self, layer: Layer) -> None:
         value, source = self._restored(layer.value), layer.source
@@ -145,7 +146,7 @@ class BackwardPass:
 
     def _is_entrywise(self, activation: Layer, source: Layer) -> bool:
         value, own = self._opened(source, activation.value), self._at_entry(source, source.stand_in)
-        return source.stand_in.function not in rewritten(tidy(value), {own: NAME}.get).free
+        return source.stand_in.function not in _as_name(tidy(value), own).free
 
     def _error(self, layer: Layer, total: Term) -> Term:
         """The derivative of the loss by a linear layer."""
@@ -208,7 +209,7 @@ class BackwardPass:
 
     def _gradient(self, unknown: Term, value: Term, error: Call) -> Step:
         left: Term = Derivative(self._loss, unknown)
-        layer = self._network.linear[0]
+        layer, value = self._network.linear[0], self._short(value)
         if not self.is_deep and error.shape == SCALAR and isinstance(unknown, Symbol):
             if unknown in layer.value.free:
                 held = _summed(places(error), error * Derivative(layer.stand_in, unknown))
@@ -218,7 +219,7 @@ class BackwardPass:
                 left = step.right if step else left
         reason = "Apply the chain rule." if isinstance(left, Derivative) else "Collect the samples."
         reason = "Multiply the error by the layer's input." if self.is_deep else reason
-        self._page.require(relate(left, "=", self._short(value)), reason)
+        self._page.require(relate(left, "=", value), reason)
         return self._page.d._labelled(self._page.label("gradient", unknown))
 
     def _short(self, term: Term) -> Term:
@@ -257,9 +258,9 @@ class BackwardPass:
         head, z = with_values(self._network.head, values), self._at_entry(layer, layer.stand_in)
         slope = by_entry(_in_entries_of(layer, head), z)
         moving = {layer.stand_in.function, *carriers(self._network.unknowns)}
-        if holds(rewritten(slope, {z: NAME}.get), moving):
+        if holds(_as_name(slope, z), moving):
             return None
-        second = put(by_entry(rewritten(slope, {z: NAME}.get), NAME), {NAME: z})
+        second = put(by_entry(_as_name(slope, z), NAME), {NAME: z})
         weight = self._folded(layer, second) or self._restored(simplified(second))
         lowest = min(
             monomials(weight, everything), key=lambda p: sum(dict(p.powers).values()), default=None
@@ -316,6 +317,16 @@ def _entrywise(part: Term) -> Term | None:
         case Mul((Diag(scales), column)) if column.shape == scales.shape:
             return Hadamard(scales, column)
     return None
+
+
+def _as_name(term: Term, entry: Term) -> Term:
+    """With `NAME` for that one entry, but not where a sum runs its index over the others."""
+
+    def rule(part: Term) -> Term | None:
+        is_over_others = isinstance(part, Sum) and part.index in entry.free
+        return part if is_over_others else NAME if part == entry else None
+
+    return rewritten(term, rule)
 
 
 def _in_entries_of(layer: Layer, term: Term) -> Term:

@@ -284,7 +284,7 @@ def _solved(
             solutions = elimination.run(multipliers)
             page.set_aside(idle)
             return solutions, elimination.unconfirmed, "There is a closed form."
-    except NoClosedForm:
+    except (NoClosedForm, NoTerm):
         outcome = "No closed form was found"
     except Unproved as error:
         outcome = f"No closed form was proved, since the step {error} was not"

@@ -60,7 +60,7 @@ def write_eigenproblem(
     d, constraint = page.d, _squared(given)
     matrix, metric = (
         _named(page, letters, form, w)
-        for letters, form in ((["S", "A", "M"], loss), (["B", "C"], constraint.left))
+        for letters, form in ((["S", "A", "M"], loss), (["B", "C", "M", "G"], constraint.left))
     )
     level = tidy(constraint.right - put(constraint.left, {w: zero(w.shape)}))
     needs = [] if isinstance(metric, Identity) else [Property(metric, "positive definite")]

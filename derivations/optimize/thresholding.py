@@ -94,7 +94,7 @@ def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objectiv
             results.append(page.show(relate(best, "=", point), ("The threshold gives this.",)))
             if number == len(cases):
                 page.show(rest >= 0, ("The penalty outweighs the pull.",))
-            square = curvature / 2 * (b - point if monomials(point) else b) ** 2
+            square = tidy(curvature / 2) * (b - point if monomials(point) else b) ** 2
             gap = relate(loss - put(loss, {b: point}), "=", square + rest)
             page.show(gap, ("Complete the square.",))
             page.show(gap.right >= 0, ("No other point is lower.",))

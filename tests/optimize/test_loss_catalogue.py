@@ -1,10 +1,17 @@
+import os
+
 import pytest
 from loss_catalogue import CASES, derived
 
 from derivations.codegen import cross_check
 
+# Dear cases whose path another test takes too. A long run, with FUZZ set, has them all.
+REPEATS = {"two-predictors", "known-variances", "gaussian-product", "cross-entropy", "growth"}
+REPEATS |= {"through-a-point", "margins"}
+IS_LONG = int(os.environ.get("FUZZ", "1")) > 1
 
-@pytest.mark.parametrize("name", CASES)
+
+@pytest.mark.parametrize("name", [name for name in CASES if IS_LONG or name not in REPEATS])
 def test_the_page_is_proved_and_its_solver_agrees_with_a_search(name):
     case, page = CASES[name], derived(name)
     assert page.proved

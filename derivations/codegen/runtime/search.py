@@ -265,7 +265,9 @@ def _polished(land: Landscape, point: Any, first_units: Any) -> tuple[Any, str]:
             return point, "the loss underflows on these data: rescale them"
         axes, is_curved = axes @ turns, curvatures > noise
         level = axes[:, ~is_curved]
-        if not (is_curved[0] or (is_curved[-1] and _is_level(land, point, level, units))):
+        # Beside a proved Hessian, a flat direction comes of dependent data, and is a fault.
+        may_be_level = is_curved[-1] and not land.functions["hessian"]
+        if not (is_curved[0] or (may_be_level and _is_level(land, point, level, units))):
             return point, "the loss curves the other way here" if curvatures[0] < -noise else flat
         axes, curvatures = axes[:, is_curved], curvatures[is_curved]
         if level.size:

@@ -43,6 +43,12 @@ def left_divided(matrix: Term, right: Term) -> Term:
     return Mul(tuple(blocks.get(factor) or as_term(factor) for factor in solution.args))
 
 
+@lru_cache(maxsize=256)
+def _differentiated(product: Any, variable: Any) -> Any:
+    """Many terms are one product to SymPy, which is slow at this."""
+    return product.diff(variable).doit()
+
+
 def _normalised(bracket: Any) -> tuple[Any, Any]:
     """A number, and a key that all multiples share: SymPy moves numbers into brackets."""
     whole = bracket.doit().expand()
@@ -96,7 +102,7 @@ class _MatrixCalculus:
         if sum(map(self._varies, links)) > 2:
             raise _Unreliable
         product = sympy.MatMul(*map(self._affine, links))
-        return self._back(product.diff(self._symbol(self._variable)).doit())
+        return self._back(_differentiated(product, self._symbol(self._variable)))
 
     def _symbol(self, term: Term) -> Any:
         if term not in self._symbols:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 
-from derivations.algebra.calculus import inner
+from derivations.algebra.calculus import derivative, inner
 from derivations.algebra.members import carrier, carriers, places
 from derivations.algebra.names import holds
 from derivations.algebra.scalars import NoTerm
-from derivations.algebra.simplifying import symmetric_matrices
+from derivations.algebra.simplifying import simplified, symmetric_matrices
 from derivations.algebra.tidying import content, monomials, tidy
 from derivations.authoring.context import listed
 from derivations.authoring.derivation import Derivation
@@ -173,7 +173,7 @@ def _curvature(
     if layers and not layers.has_hessian:
         if layers.is_deep or any(unknown.shape[1] != ONE for unknown in slopes):
             return None
-        layers = None
+        layers, slopes = None, {u: simplified(derivative(loss, u)) for u in slopes}
     with suppress(NoTerm, Unproved), page.tentatively():
         curvature = Curvature(page, loss, slopes, constraints, layers)
         curvature.write_hessian()

@@ -80,11 +80,12 @@ class Draft:
         """Whether it is worth judging. The long search for a proof is the last thing to try."""
         if (guess, *self.d._in_force(guess)) in self.d._proved:
             return True
+        if is_evident(guess, self.hypotheses):
+            return True
         refuter = Refuter(guess, self.hypotheses)
         if refuter.quick():
             return False
-        is_equation = isinstance(guess, Relation) and guess.sign == "="
-        if is_equation or is_evident(guess, self.hypotheses):
+        if isinstance(guess, Relation) and guess.sign == "=":
             return True
         with suppress(TooLarge):
             if prove(guess, self.hypotheses, patient=False):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from derivations.printing import plain
 from derivations.terms import (
     SCALAR,
     Apply,
+    Call,
     DerivationsError,
     Entry,
     Named,
@@ -26,6 +28,7 @@ from derivations.terms import (
     constant_value,
     map_children,
     opaque,
+    subterms,
 )
 
 
@@ -45,6 +48,8 @@ def read(
     hypotheses = known.take(context, about=[loss, *subject_to, *built])
     with _reading("the loss"):
         term = _from_latex(known, loss) if isinstance(loss, str) else known.term(loss)
+    if factors := [each for each in _indexed_calls(term) if each not in context]:
+        return read(loss, wrt, [*factors, *context], subject_to)
     with _reading("a constraint"):
         constraints = [known.statement(limit) for limit in subject_to]
     known.learn(term, *(side for constraint in constraints for side in constraint.terms))
@@ -75,6 +80,14 @@ def read(
     losses.check(term, unknowns, hypotheses, constraints)
     equations = [constraint for constraint in constraints if isinstance(constraint, Relation)]
     return LossProblem(term, unknowns, hypotheses, equations)
+
+
+def _indexed_calls(loss: Term) -> list[str]:
+    """Declarations that make a product of yᵢ(a + b): a loss has no use for an unknown function."""
+    calls = (part for part in subterms(loss) if isinstance(part, Call))
+    calls = (call for call in calls if re.fullmatch(r"[^(]*#[^(]*\(#.\)", call.function.name))
+    heads = (re.split(r"(\\left)?\(", c.latex())[0] for c in calls)
+    return [rf"let {head} \in \mathbb{{R}}" for head in heads]
 
 
 def _from_latex(known: Context, loss: str) -> Term:

@@ -25,7 +25,7 @@ from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.algebra.totals import with_totals
 from derivations.algebra.wholes import as_entry, from_entries, with_entry_names
 from derivations.optimize.draft import Draft, Unproved
-from derivations.optimize.layers import Layer, Network
+from derivations.optimize.layers import Layer, LayeredLoss
 from derivations.record.steps import Step
 from derivations.terms import (
     ONE,
@@ -55,7 +55,7 @@ _CAPITALS = {r"\delta": r"\Delta", r"\hat{y}": r"\hat{Y}", r"\hat{p}": "P", r"\l
 
 
 class BackwardPass:
-    def __init__(self, page: Draft, loss: Named, network: Network) -> None:
+    def __init__(self, page: Draft, loss: Named, network: LayeredLoss) -> None:
         self._page, self._loss, self._network = page, loss, network
         self.is_deep = len(network.linear) > 1
         self._values: dict[Term, Term] = {}

@@ -50,7 +50,7 @@ MAX_GROWTH = 15
 NATURES: tuple[Nature, Nature] = ("minimum", "maximum")
 
 
-class Outcome(NamedTuple):
+class Classification(NamedTuple):
     nature: Nature
     step: Step | None
     provided: tuple[Statement, ...] = ()
@@ -58,7 +58,7 @@ class Outcome(NamedTuple):
     is_local: bool = False
 
 
-UNSETTLED = Outcome("not settled", None)
+UNSETTLED = Classification("not settled", None)
 
 
 class Curvature:
@@ -201,7 +201,7 @@ class Curvature:
                     return nature
         return "not settled"
 
-    def settle(self, solutions: Mapping[Term, Step]) -> Outcome:
+    def settle(self, solutions: Mapping[Term, Step]) -> Classification:
         """With the stationarity equations in force, where there are solutions."""
         if self.is_quadratic and solutions:
             return self._by_comparison()
@@ -220,7 +220,7 @@ class Curvature:
         with self._page.anywhere():
             return self._provided(lambda: self._by_convexity(self._sign_along(self._unknowns)))
 
-    def results(self, outcome: Outcome, is_closed: bool) -> list[Step]:
+    def results(self, outcome: Classification, is_closed: bool) -> list[Step]:
         """The Hessian, where a solver iterates on it. What has served nothing leaves the page."""
         if is_closed:
             self._page.set_aside(step for step in self.second_derivatives if step not in self._used)
@@ -228,15 +228,15 @@ class Curvature:
             self._page.set_aside(step for step in self._signs if step in self._page.d.steps)
         return [] if is_closed else self.second_derivatives
 
-    def _by_convexity(self, nature: Nature) -> Outcome:
+    def _by_convexity(self, nature: Nature) -> Classification:
         if nature == "not settled":
             return UNSETTLED
         words = f"A stationary point of a {_shape(nature)} function is a {nature}."
         if is_local := not self._is_convex_domain:
             words += " The domain is not known to be convex, so it may be only a local one."
-        return Outcome(nature, self._page.d.cite(words, label=nature), is_local=is_local)
+        return Classification(nature, self._page.d.cite(words, label=nature), is_local=is_local)
 
-    def _by_comparison(self) -> Outcome:
+    def _by_comparison(self) -> Classification:
         """A quadratic is its own Taylor polynomial, so nothing need be cited."""
         moved = put(self._loss, {u: u + direction for u, direction in self._directions.items()})
         gap = assembled([part * Monomial(Fraction(1, 2)) for part in monomials(self._curvature)])
@@ -244,11 +244,13 @@ class Curvature:
         move = relate(moved - self._loss, "=", gap)
         reason = "Move away from the stationary point. The linear term is zero."
 
-        def signed() -> Outcome:
+        def signed() -> Classification:
             for nature in NATURES:
                 bound = _bound(gap, nature)
                 if self._page.proves(bound) and self._page.attempt(move, reason):
-                    return Outcome(nature, self._page.d.claim(bound, f"So it is a {nature}."))
+                    return Classification(
+                        nature, self._page.d.claim(bound, f"So it is a {nature}.")
+                    )
             return UNSETTLED
 
         with self._page.d.section():
@@ -273,7 +275,7 @@ class Curvature:
                 self._page.attempt(move, reason)
             return outcome
 
-    def _provided(self, settle: Callable[[], Outcome]) -> Outcome:
+    def _provided(self, settle: Callable[[], Classification]) -> Classification:
         """What can be said if no weight in the loss is negative."""
         wanted = dict.fromkeys(
             _weights(self._curvature, {*self._directions.values(), *self._unknowns})
@@ -298,7 +300,7 @@ class Curvature:
         filled = self._short(tidy(filled, _is_sum))
         return filled if length(filled) <= length(term) + MAX_GROWTH else term
 
-    def _in_turn(self, unknown: Symbol, solutions: Mapping[Term, Step]) -> Outcome:
+    def _in_turn(self, unknown: Symbol, solutions: Mapping[Term, Step]) -> Classification:
         """The other unknowns are best whatever this one is, so it can be tested by itself."""
         second = self._second(unknown, unknown)
         value = self._at_solution(second, {unknown: solutions[unknown]})
@@ -313,7 +315,7 @@ class Curvature:
                     return self._by_the_test(nature, why if rest else ())
         return UNSETTLED
 
-    def _by_determinant(self, solutions: Mapping[Term, Step]) -> Outcome:
+    def _by_determinant(self, solutions: Mapping[Term, Step]) -> Classification:
         """The test for a function of two scalars."""
         if [unknown.shape for unknown in self._unknowns] != [SCALAR, SCALAR] or self._constraints:
             return UNSETTLED
@@ -334,9 +336,9 @@ class Curvature:
             raise Unproved
         return UNSETTLED
 
-    def _by_the_test(self, nature: Nature, why: Wording) -> Outcome:
+    def _by_the_test(self, nature: Nature, why: Wording) -> Classification:
         words = f"By the second-derivative test, the stationary point is a local {nature}."
-        return Outcome(nature, self._page.d.cite((*why, words), label=nature), is_local=True)
+        return Classification(nature, self._page.d.cite((*why, words), label=nature), is_local=True)
 
 
 def _is_convex(domain: Sequence[Statement], unknowns: Sequence[Symbol]) -> bool:

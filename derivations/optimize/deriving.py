@@ -20,7 +20,7 @@ from derivations.optimize.draft import Draft, Unproved
 from derivations.optimize.eigenvalues import is_eigenproblem, write_eigenproblem
 from derivations.optimize.elimination import Elimination, NoClosedForm
 from derivations.optimize.given_names import to_define
-from derivations.optimize.layers import Network
+from derivations.optimize.layers import LayeredLoss
 from derivations.optimize.logistic import in_probabilities
 from derivations.optimize.problem import LossProblem, read
 from derivations.optimize.thresholding import kink_of, write_threshold
@@ -148,7 +148,7 @@ def _by_derivatives(page: Draft, given: Named, problem: LossProblem, maximize: b
 
 
 def _gradient(
-    page: Draft, loss: Named, unknowns: Sequence[Term], network: Network | None
+    page: Draft, loss: Named, unknowns: Sequence[Term], network: LayeredLoss | None
 ) -> tuple[dict[Term, Step], BackwardPass | None]:
     if network is not None:
         with suppress(Unproved), page.tentatively():
@@ -228,13 +228,15 @@ def _introduced(
     return page.function(["L", "J", "F"], term, shown, "The loss.")
 
 
-def _prepared(page: Draft, term: Named, unknowns: Sequence[Term]) -> tuple[Named, Network | None]:
+def _prepared(
+    page: Draft, term: Named, unknowns: Sequence[Term]
+) -> tuple[Named, LayeredLoss | None]:
     """What is to be differentiated, and its layers if it has any."""
     loss = losses.prepared(page, term, unknowns)
     expanded = losses.with_logs_expanded(loss)
     # The author's names, such as that of a softmax, are worth more than shorter logarithms.
     is_kept = loss == term and not losses.has_powers(loss)
-    network = Network(loss if is_kept else expanded, unknowns)
+    network = LayeredLoss(loss if is_kept else expanded, unknowns)
     if network.is_nonlinear and is_kept:
         expanded = loss
     if not (network.is_nonlinear and losses.has_only_hidden_kinks(network)):

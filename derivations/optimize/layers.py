@@ -54,7 +54,7 @@ class Layer:
     """The author's own, until the page gives it one."""
 
 
-class Network:
+class LayeredLoss:
     def __init__(self, loss: Term, unknowns: Sequence[Term]) -> None:
         self.unknowns = unknowns
         self._carriers = carriers(unknowns)

@@ -14,7 +14,7 @@ from derivations.algebra.signs import is_compared_with_zero, plainer, without_co
 from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.optimize.draft import Draft
 from derivations.optimize.eigenvalues import is_eigenproblem
-from derivations.optimize.layers import Network
+from derivations.optimize.layers import LayeredLoss
 from derivations.printing import plain
 from derivations.prover.signs import is_evident
 from derivations.terms import (
@@ -110,7 +110,7 @@ _OBSTACLES: Table[type[Term], Callable[[Any], str]] = Table(
 )
 
 
-def has_only_hidden_kinks(network: Network) -> bool:
+def has_only_hidden_kinks(network: LayeredLoss) -> bool:
     """A kink inside a network, as ReLU has, is a condition on the gradient and no obstacle."""
     outer = (a for z in network.linear for a in network.activations(z) if not network.is_hidden(a))
     head = with_values(network.head, {each.stand_in: each.value for each in outer})

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from derivations.algebra.members import degree_in
 from derivations.algebra.moments import shown
-from derivations.optimize.curvature import Outcome
+from derivations.optimize.curvature import Classification
 from derivations.printing import plain
 from derivations.record.steps import Objective
 from derivations.terms import Add, Apply, Named, Norm, Power, Product, Sum, Term, subterms
 
 
-def verdict(outcome: Outcome, is_paraboloid: bool, maximize: bool) -> str:
+def verdict(outcome: Classification, is_paraboloid: bool, maximize: bool) -> str:
     if outcome.nature == "not settled":
         return "Whether a stationary point is a minimum or a maximum is not settled."
     found = f"A stationary point is a {'local ' * outcome.is_local}{outcome.nature}"

@@ -25,7 +25,7 @@ from derivations import (
     vector,
     verify,
 )
-from derivations.algebra.matrices import matrix_derivative
+from derivations.algebra.matrices import _differentiated, matrix_derivative
 from derivations.codegen.formulas import Formula
 from derivations.library.generating import FUNCTIONS, function_source
 from derivations.printing import plain
@@ -61,11 +61,13 @@ def test_a_core_derivation_fails_where_sympy_is_wrong(name, owner, function, mon
 
     monkeypatch.setattr(owner, function, doubled)
     matrix_derivative.cache_clear()
+    _differentiated.cache_clear()
     try:
         with pytest.raises(DerivationsError, match="refuted"):
             runpy.run_path(f"{library.__path__[0]}/{name}.py")
     finally:
         matrix_derivative.cache_clear()
+        _differentiated.cache_clear()
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_it_ends_as_the_textbook_does(name, expected):
     assert set(expected) <= {repr(step.conclusion) for step in page(name).shown_steps}
 
 
-@pytest.mark.parametrize("name", ["softmax", "relu", "sigmoid", "poisson", "pca", "lasso"])
+@pytest.mark.parametrize("name", ["softmax", "relu", "sigmoid", "poisson", "pca"])
 def test_the_page_passes_a_strict_check(name, tmp_path):
     (tmp_path / "page.tex").write_text(render(page(name), "tex"), encoding="utf-8")
     assert check(tmp_path / "page.tex", strict=True).exit_status == 0

@@ -18,7 +18,7 @@ from derivations.prover.verdict import Counterexample, Value
 from derivations.terms import Symbol
 
 _ATTENTION = ("refuted", "error", "undecided", "unread")
-_MOST_OBSTACLES = 8
+_MOST_OBSTACLES = 5
 _MOST_OPEN_PAGES = 3
 
 
@@ -34,7 +34,7 @@ def check_html(report: Report) -> str:
         blocks.append(Paragraph((path,), "path"))
         blocks += (_card(step, anchors[id(step)]) for step in steps)
     if reasons := obstacles(report.steps)[:_MOST_OBSTACLES]:
-        items = [(f"{counted(each.steps, 'claim')}: {each.reason}",) for each in reasons]
+        items = [_words(f"{counted(each.steps, 'claim')}: {each.reason}") for each in reasons]
         blocks += [model.Heading("Why claims were not checked"), Bullets(items, "obstacles")]
     pages: dict[str, list[Finding]] = defaultdict(list)
     for step in report.steps:
@@ -71,14 +71,18 @@ def _place(step: Finding) -> str:
     return f"{cell}line {step.position.line}"
 
 
+def _words(message: str) -> model.Prose:
+    parts = enumerate(re.split("`([^`]+)`", message))
+    return tuple(model.Monospace(part) if k % 2 else part for k, part in parts)
+
+
 def _claim(step: Finding) -> Iterator[model.Block]:
     if formula := step.read_as or step.written:
         yield model.Formulas([(formula, "")])
     if not formula or step.verdict in _ATTENTION:
         yield model.Listing(step.position.source_line.strip())
     if step.message:
-        parts = enumerate(re.split("`([^`]+)`", step.message))
-        words = tuple(model.Monospace(part) if k % 2 else part for k, part in parts)
+        words = _words(step.message)
         yield Paragraph((model.Lead("Warning:"), " ", *words) if step.warning else words)
     if step.repair:
         yield Paragraph((model.Lead("Repaired:"), " ", Maths(step.repair.latex)))

@@ -29,6 +29,7 @@ class Correction(NamedTuple):
     """Of the whole step, as repaired."""
     position: Position | None
     """What is to change, where the source is near enough to the reading to tell."""
+    side: str
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from derivations.checker.findings import Finding
 
 _DECLARATION = re.compile(r"`((?:let|define|assume|random|density) [^`]+)`")
+_PARTICULAR = re.compile(r"(`[^`]*`|\S+×\S+\b|\b\d+\b)")
 _GUESSED_SHAPE = re.compile(r"the shape of `([^`]+)` is a guess")
 
 
@@ -26,21 +27,21 @@ class Obstacle(NamedTuple):
 
 def obstacles(steps: Iterable[Finding]) -> list[Obstacle]:
     """The commonest first."""
-    groups: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    groups: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
     named = None
     for step in steps:
         if step.verdict in ("undecided", "unread"):
             if step.code != "unread-above" or named is None:
                 named = step
-            groups[_reason(named.message), named.code].append(named)
-    found = [_obstacle(reason, code, group) for (reason, code), group in groups.items()]
+            groups[named.code, *_pieces(named)[::2]].append(named)
+    found = map(_obstacle, groups.values())
     return sorted(found, key=lambda each: -each.steps)
 
 
-def _reason(message: str) -> str:
-    """Without its names, numbers and advice."""
-    general = re.sub(r"`[^`]*`|\S+×\S+\b|\b\d+\b", "…", message)
-    return re.sub(r" \(it holds if.*\)(?=, but)", "", general).partition(": ")[0]
+def _pieces(step: Finding) -> list[str]:
+    """Words, and between them names and numbers. Advice to declare is counted apart."""
+    message = re.sub(r" \(it holds if.*\)(?=, but)", "", step.message)
+    return _PARTICULAR.split(message.partition(": ")[0] if _declaration(step) else message)
 
 
 def _declaration(step: Finding) -> str:
@@ -50,7 +51,10 @@ def _declaration(step: Finding) -> str:
     return found[1] if found else ""
 
 
-def _obstacle(reason: str, code: str, group: list[Finding]) -> Obstacle:
+def _obstacle(group: list[Finding]) -> Obstacle:
+    columns = zip(*map(_pieces, group), strict=True)
+    reason = "".join(column[0] if len(set(column)) == 1 else "…" for column in columns)
+    code = group[0].code
     wishes = [(step.position.path, _declaration(step)) for step in group]
     for wish, count in Counter(wish for wish in wishes if wish[1]).most_common(1):
         return Obstacle(reason, code, len(group), group[wishes.index(wish)], wish[1], count)

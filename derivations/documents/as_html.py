@@ -96,7 +96,8 @@ def _mathml(latex: str) -> str:
     try:
         return _CONVERTER.convert_with_local_state(latex, displaystyle=False)
     except LatexError:
-        return f"<code>{escape(latex)}</code>"
+        source = latex.removeprefix("\\displaystyle ")
+        return f"<code>{escape(source)}</code>"
 
 
 def _flowing(latex: str, style: str = "") -> str:

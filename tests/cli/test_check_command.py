@@ -82,6 +82,8 @@ def test_a_slip_that_spoils_two_links_is_shown_once(check):
     page = "$$(a+b)^2 = a^2 + b^2 = (b+a)^2$$"
     output = check(page).stdout
     assert (output.count(": refuted"), "2 refuted" in output) == (1, True)
+    # Its first row could be changed to fit too, but the last shows that it is right.
+    assert "repaired: (a + b)" not in check("$$(a-b)^2 = (a+b)^2 = (b-a)^2$$").stdout
     assert check("$$(a+b)^2 = a^2 + b^2 = (a-b)^2$$").stdout.count(": refuted") == 2
 
 

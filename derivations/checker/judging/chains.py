@@ -49,8 +49,15 @@ def with_stray_rows(
                     for each in pair
                 ]
                 if all(f.verdict == "refuted" and not f.repeats_slip for f in found[k : k + 2]):
-                    found[k + 1] = replace(found[k + 1], repeats_slip=True)
+                    found[k : k + 2] = _as_one_slip(found[k], found[k + 1], message)
     return found
+
+
+def _as_one_slip(first: Finding, second: Finding, message: str) -> list[Finding]:
+    """Only the row between them is wrong, so a repair of any other would mislead."""
+    if first.repair and first.repair.side != "right":
+        first = replace(first, message=message, repair=None)
+    return [first, replace(second, message=message, repair=None, repeats_slip=True)]
 
 
 def without_repeats(chain: list[PageStep], found: list[Finding]) -> list[Finding]:

@@ -19,7 +19,7 @@ _LEAST_LIKENESS = 0.6
 
 def correction(step: PageStep, claim: Statement, repair: Repair) -> Correction:
     repaired = repair.statement.latex()
-    return Correction(repair.words, repaired, _place(step, claim.latex(), repaired))
+    return Correction(repair.words, repaired, _place(step, claim.latex(), repaired), repair.side)
 
 
 def _shown(latex: str, offset: int = 0) -> list[Lexeme]:

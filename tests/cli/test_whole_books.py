@@ -162,7 +162,8 @@ def test_a_change_to_what_a_page_rests_on_is_seen(before, change):
 
 
 def test_a_change_to_the_program_is_seen(reads, monkeypatch, tmp_path):
-    monkeypatch.setattr(derivations, "__file__", str(tmp_path / "source/__init__.py"))
+    assert (cache._SOURCE / "kernel").is_dir()
+    monkeypatch.setattr(cache, "_SOURCE", tmp_path / "source")
     for text in ("one", "one", "two"):
         write({"../source/kernel.py": text})
         check(path="b.md")

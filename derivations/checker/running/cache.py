@@ -17,7 +17,6 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-import derivations
 from derivations.checker.running.tasks import PageResult, PageTask
 from derivations.checker.sources.project import Aspect, Project
 
@@ -30,13 +29,14 @@ _LIBRARIES = (
     "docutils",
     "PyYAML",
 )
+_SOURCE = Path(__file__).parents[2]
 _CHECKSUM_BYTES = sha256().digest_size
 
 
 def _program() -> bytes:
     """A digest of our own source, and of the versions of all that reads or judges for it."""
     digest = sha256(repr([sys.version, *map(metadata.version, _LIBRARIES)]).encode())
-    for file in sorted(Path(derivations.__file__).parent.rglob("*.py")):
+    for file in sorted(_SOURCE.rglob("*.py")):
         digest.update(sha256(file.read_bytes()).digest())
     return digest.digest()
 

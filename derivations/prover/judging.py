@@ -72,7 +72,7 @@ def judge(
             # Meeting many hypotheses at a point costs more than a proof from a few of them.
             theorem = theorem or prove_from_nearest(claim, hypotheses)
         if theorem:
-            return _with_own_conditions(spot_checked(claim, theorem), hypotheses)
+            return _with_own_conditions(spot_checked(claim, theorem, explain=refute), hypotheses)
         refuter = refuter or Refuter(claim, hypotheses)
         if thorough and not refute:
             return Verdict("undecided", claim, message)
@@ -99,8 +99,11 @@ def satisfiable(statements: Sequence[Statement]) -> bool | None:
     return False if _impossible(statements) else None
 
 
-def spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
-    """A proof counts only once the evaluator agrees with it at a witness."""
+def spot_checked(claim: Statement, theorem: Theorem, *, explain: bool = False) -> Verdict:
+    """A proof counts only once the evaluator agrees with it at a witness.
+
+    With `explain`, the lack of a witness is traced to a contradiction, which is slow.
+    """
     finder = Finder()
     problem = PointProblem([*theorem.conditions, *theorem.hypotheses], [claim])
 
@@ -118,7 +121,7 @@ def spot_checked(claim: Statement, theorem: Theorem) -> Verdict:
         if found is not None and found >= Truth.NEARLY:
             return Verdict.of(theorem)
         is_unsettled |= found == Truth.UNKNOWN
-    if impossible := _impossible(problem.statements):
+    if explain and (impossible := _impossible(problem.statements)):
         return _on_impossible(claim, impossible, theorem.hypotheses)
     if is_unsettled:
         return Verdict("undecided", claim, "there is a proof, but no spot check is precise enough")

@@ -41,7 +41,7 @@ from derivations.terms import (
     subterms,
 )
 
-_FEW_HYPOTHESES = 2
+_FEW_HYPOTHESES, _NEAREST = 2, 4
 
 
 def _is_zero(term: Term) -> bool:
@@ -243,7 +243,7 @@ class Claim:
         if not stationarity.has_unknown(claim) and derivative.symbol not in claim.free:
             if derivatives_in(*claim.terms) or (self._is_at_a_point() and self.is_declared):
                 return self.tempered(verdict)
-        if satisfiable([*self.assumed, claim]) is False:
+        if satisfiable([*relevant(claim, self.assumed, _NEAREST), claim]) is False:
             return self.tempered(verdict)
         if self.readings[1:]:
             raise Unread(self.readings[0].choices[0])

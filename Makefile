@@ -6,7 +6,9 @@ BIN := .venv/bin
 demo: .venv/.demo
 	$(BIN)/derivations report
 
+# Many tests start the command, which would compile itself each time where no bytecode is kept.
 test: .venv/.dev
+	$(BIN)/python -m compileall -q derivations numeric
 	$(BIN)/pytest -n auto
 
 lint: .venv/.dev

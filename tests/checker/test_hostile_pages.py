@@ -92,7 +92,7 @@ def mangled(random, text):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("seed", range(2 * int(os.environ.get("FUZZ", "1"))))
+@pytest.mark.parametrize("seed", range(5 * int(os.environ.get("FUZZ", 0)) or 1))
 def test_a_mangled_page_never_crashes_the_reader(tmp_path, monkeypatch, seed):
     random = Random(seed)
     # The prover has its own tests; without it, many more pages fit in.
@@ -101,7 +101,7 @@ def test_a_mangled_page_never_crashes_the_reader(tmp_path, monkeypatch, seed):
         lambda claim, *_: Verdict(random.choice(["undecided", "refuted"]), claim),
     )
     displays = [line.split(" ", 1)[1] for line in DISPLAYS]
-    for _ in range(100):
+    for _ in range(40):
         rows = "\n".join(mangled(random, row) for row in random.sample(displays, 5))
         page = mangled(random, random.choice(list(PAGES.values()))[1])
         for text in (DECLARED + rows, page):

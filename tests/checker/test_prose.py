@@ -191,3 +191,17 @@ def test_a_theorem_reaches_through_its_proof_and_no_further(tmp_path, after, ver
 def test_the_words_before_a_display_give_its_cues(tmp_path, words, cues):
     page = read_file(page_of(tmp_path, f"{words} // $$a = b$$"), Project(None))
     assert Outline(page.parts).blocks[-1].context.cues == cues
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        (r" with mean $\bar{x}$,", "refuted"),
+        (r", let $\bar{x}$ be the sample mean.", "refuted"),
+        (r" with weighted mean $\bar{x}$,", "undecided"),
+        (r", let $\bar{x}$ be the mean of the first half.", "undecided"),
+    ],
+)
+def test_calling_a_bar_the_mean_ties_nothing(tmp_path, words, verdict):
+    slip = r"$$\sum_{i=1}^n (x_i - \bar{x})^2 = \sum_{i=1}^n x_i^2 - \bar{x}^2$$"
+    assert last_step(tmp_path, rf"For $x \in \mathbb{{R}}^n${words} // {slip}").verdict == verdict

@@ -31,6 +31,10 @@ _OF_FUNCTIONS = {"function", "entrywise", "unread"}
 _NAMES = re.compile(r"\b(?:there (?:is|are)|by|via|(?<!equal )to) $")
 _CLAUSE_BREAK = re.compile(r"[,;:]| and (?!is |are |has |have )")
 _GIVEN = phrases.words(r"given|conditional\w*|conditioned")
+_MEAN = r"(?:sample |arithmetic )?(?:mean|average)"
+_MEAN_BEFORE = re.compile(rf"\b(?:with|the|its|their) {_MEAN} $")
+_MEAN_AFTER = re.compile(rf" (?:is|be|denotes?) (?:the|its|their) {_MEAN}")
+_ENDS = re.compile(r"[ ,.:]*(?:¶|$)|, (?:then|we)\b")
 
 
 @dataclass(eq=False)
@@ -127,6 +131,8 @@ def _described(
         yield Remark(sentence, line, clause, names, latex=latex, said=said | {"unread"})
     if not subjects or not (said or clause.mood == "let"):
         return
+    if len(own) == 1 and _only_names_the_bar(sentence.text, at, own[0].latex):
+        return
     if _GIVEN.search(sentence.text, at) or expressions:
         said = said - {"independent", "iid"} | (
             {"unread"} if said & {"independent", "iid"} else set()
@@ -148,6 +154,14 @@ def _described(
     after = _CLAUSE_BREAK.split(sentence.text[found.subjects[-1] :][:100])[0]
     remark.is_passing = not phrases.CONSTRAINS.search(before + after)
     yield remark
+
+
+def _only_names_the_bar(text: str, at: int, latex: str) -> bool:
+    """The words "with mean x̄" say no more than the notation does."""
+    after = _MEAN_AFTER.match(text, at + 1)
+    is_called = after or _MEAN_BEFORE.search(text, max(at - 30, 0), at)
+    end = after.end() if after else at + 1
+    return bool(phrases.A_MEAN.match(latex) and is_called and _ENDS.match(text, end))
 
 
 def _is_introduced(text: str, at: int) -> bool:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 Cue = Literal[
     "solve", "assume", "define", "example", "general", "set to zero", "conclusion", "derived",
-    "case",
+    "case", "goal", "rewritten", "condition", "update",
 ]  # fmt: skip
 
 
@@ -21,7 +21,8 @@ class DisplayContext:
     """How many headings come before it. That of a proof does not count."""
     cues: frozenset[Cue] = frozenset()
     """Of `assume`, `define`, `solve`, `conclusion` and `derived`, only the nearest before it.
-    A `conclusion` is still to be shown. A `case` is supposed for one sentence, after an "if"."""
+    A `conclusion` is still to be shown. A `case` is supposed for one sentence, after an "if".
+    A `goal` comes straight after "show that", and a `condition` holds only at some values."""
     cited: tuple[str, ...] = ()
     """The labels that its sentence cites."""
     page_words: frozenset[str] = field(default=frozenset(), repr=False)

@@ -175,6 +175,113 @@ $$\mathrm{Var}(w x) = w^2 \mathrm{Var}(x)$$
 
   .. math:: |x| + 1 = x + 1
 """,
+    "response.md": r"""
+The noise $\epsilon$ has mean zero, and $y$ is the response.
+$$\mathbb{E}[y\epsilon] = y\,\mathbb{E}[\epsilon]$$
+""",
+    "weighted-mean.md": r"""
+Let $\bar{x}$ denote the weighted mean of the $x_i$.
+$$\sum_{i=1}^n (x_i - \bar{x}) = 0$$
+""",
+    "expanded-again.md": r"""
+Let
+$$L(w) = (y-wx)^2.$$
+Expanding gives
+$$L(w) = y^2 - wxy + w^2x^2.$$
+""",
+    "estimate-after-words.md": r"""
+Take
+$$\ell(\lambda) = n\log\lambda - \lambda s.$$
+Setting the derivative to zero,
+$$\frac{n}{\lambda} - s = 0$$
+and solving gives
+$$\hat\lambda = \frac{s}{n}$$
+""",
+    "goal-as-definition.md": r"""
+We want to show that
+$$S = n^2 + 1$$
+Indeed,
+$$S - 1 = n^2$$
+""",
+    "differentials.md": r"""
+The total differential is
+$$d(xy) = x \, dy + y \, dx$$
+""",
+    "bare-beside-call.md": r"""
+The inverse function satisfies
+$$g^{-1} g(x) = g(x) / g$$
+""",
+    "bare-density.md": r"""
+$$\int_0^1 p(x) \, dx + \int_0^1 p \, dx = \int_0^1 p(x) \, dx + p$$
+""",
+    "integer-division.md": r"""
+Integer division gives
+$$2 (n / 2) = n$$
+""",
+    "changes-when.md": r"""
+The output $h$ changes when the weight $w$ does.
+$$\frac{\partial}{\partial w} (h w) = h$$
+""",
+    "other-half.md": r"""
+Suppose $x > 0$. Having dealt with that, we turn to the left half line:
+$$|x| = x$$
+""",
+    "drawn-pair.md": r"""
+We observe a pair $(x, y)$ from the data distribution.
+$$\mathbb{E}[xy] = x\,\mathbb{E}[y]$$
+""",
+    "both-at-random.md": r"""
+Both the weight $w$ and the input $x$ are initialised at random.
+$$\operatorname{Var}(wx) = w^2\operatorname{Var}(x)$$
+""",
+    "bernoulli-mask.md": r"""
+The dropout mask $m$ is Bernoulli.
+$$\mathbb{E}[m h] = m\,\mathbb{E}[h]$$
+""",
+    "sample-variance.md": r"""
+The sample variance $s^2$ and the sample mean $\bar{x}$ satisfy
+$$\mathbb{E}[s^2 \bar{x}] = s^2\,\mathbb{E}[\bar{x}]$$
+""",
+    "normaliser.md": r"""
+The softmax normaliser is $Z$.
+$$\frac{\partial}{\partial z}\frac{e^z}{Z} = \frac{e^z}{Z}$$
+""",
+    "batch-mean.md": r"""
+In batch normalisation, $\mu$ is the batch mean.
+$$\frac{\partial}{\partial x_i}(x_i - \mu) = 1$$
+""",
+    "also-written.md": r"""
+Let
+$$s^2 = \frac{1}{n}\sum_{i=1}^n (x_i-\bar{x})^2$$
+This can also be written as
+$$s^2 = \frac1n\sum_{i=1}^n x_i^2 + \bar{x}^2$$
+""",
+    "solved-for.md": r"""
+From
+$$y = ax + b$$
+we solve for $x$:
+$$x = \frac{y+b}{a}$$
+""",
+    "sigma-as-covariance.md": r"""
+The covariance $\sigma$ of the two returns satisfies
+$$|\sigma| = \sigma$$
+""",
+    "delta-as-distance.md": r"""
+Let $\delta_{ij}$ be the distance between points $i$ and $j$.
+$$\sum_{j=1}^n \delta_{ij} x_j = x_i$$
+""",
+    "information-matrix.md": r"""
+Let $I$ be the Fisher information matrix and $v$ a vector.
+$$I v = v$$
+""",
+    "e-as-error.md": r"""
+Let $e$ be the error.
+$$\log e^2 = 2$$
+""",
+    "base-two.md": r"""
+All logarithms are base 2.
+$$\frac{d}{dx}\log x = \frac1x$$
+""",
 }
 NO_SLIP = {
     "modulo.md": r"""
@@ -212,8 +319,64 @@ $$(x - \mu)^2 = \mu^2 - 2 x \mu$$
     "odd-numbers.md": r"""
 $$1 + 3 + \dots + (2n-1) = n^2$$
 """,
+    "boundary.md": r"""
+The decision boundary is where the two scores agree:
+$$w_1 x + b_1 = w_2 x + b_2$$
+""",
+    "binary-label.md": r"""
+For a binary label we have
+$$y^2 = y$$
+""",
+    "field-of-two.md": r"""
+Over $\mathbb{F}_2$,
+$$(a+b)^2 = a^2+b^2$$
+""",
+    "counter.md": r"""
+In each iteration we do
+$$\theta = \theta - \alpha \nabla J(\theta)$$
+$$t = t+1$$
+""",
+    "rounded-factor.md": r"""
+$$\frac{1.96}{\sqrt{2}} = 1.39, \qquad 0.33 \times 3 = 1$$
+""",
+    "bits.md": r"""
+Measuring in bits, the entropy of a fair coin is
+$$-\frac12\log\frac12 - \frac12\log\frac12 = 1$$
+""",
+    "lines-meet.md": r"""
+The two lines meet at
+$$2x + 1 = 3x - 4$$
+""",
+    "rejection-region.md": r"""
+The likelihood ratio test rejects for
+$$x^2 > 2x + 1$$
+""",
+    "satisfies.md": r"""
+An eigenvalue of a projection satisfies
+$$\lambda^2 = \lambda$$
+""",
+    "rounded-to-whole.md": r"""
+The memory needed is
+$$1024 \times 1024 \times 4 = 4 \text{ MB}$$
+and
+$$\frac{2}{3} \times 100 = 67$$
+""",
 }
 TRUE = {
+    "usual-letters.md": r"""
+Here $I$ is the $n \times n$ identity matrix, and $v$ is a vector.
+$$I v = v$$
+""",
+    "laws-in-bits.md": r"""
+Information is measured in bits.
+$$\log(a^2 b) = \log(a^2) + \log b$$
+""",
+    "right-estimate.md": r"""
+Setting the derivative to zero,
+$$\frac{n}{\lambda} - s = 0$$
+and solving gives
+$$\hat\lambda = \frac{n}{s}$$
+""",
     "list-of-assumptions.md": r"""
 - Assume $x > 0$.
 - Assume $y > 0$.

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from derivations.checker.reading.steps import PageStep
 from derivations.prover.verdict import Counterexample, Value
+from derivations.readers.latex.names import names_in
 from derivations.readers.latex.syntax import Run, walk
 
 
@@ -17,12 +18,24 @@ def is_rounded(step: PageStep, example: Counterexample) -> bool:
         return False
     for side in step.readable_sides:
         is_lone = all(node.kind == "SIGN" for node in side[:-1]) and side[-1].kind == "NUMBER"
+        if is_lone and not _decimals(side) and _is_arithmetic(step):
+            # 2/3 × 100 = 67, but not 7/2 = 4.
+            if all(abs(a - b) < Fraction(1, 2) and min(abs(a), abs(b)) > 10 for a, b in pairs):
+                return True
         # Within a formula, 0.5 is a half, and the error of a decimal grows with what it multiplies.
         long = [text for text in _decimals(side) if text.lstrip("0.")[1:] and text[-2] != "."]
         spread = sum(map(_unit, _decimals(side) if is_lone else long))
+        if not is_lone and not any(node.kind == "SIGN" for run in walk(side) for node in run):
+            share = sum(_unit(text) / Fraction(text) / 2 for text in long)
+            if all(abs(a - b) < share * abs(a) for a, b in pairs):
+                return True
         if all(abs(a - b) < spread * (1 if is_lone or abs(a) < 1 else abs(a)) for a, b in pairs):
             return True
     return False
+
+
+def _is_arithmetic(step: PageStep) -> bool:
+    return not any(names_in(side) for side in step.readable_sides)
 
 
 def _unit(decimal: str) -> Fraction:

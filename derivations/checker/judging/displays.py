@@ -12,6 +12,7 @@ from derivations.checker.findings import Finding, internal_fault
 from derivations.checker.judging.chains import note_chain, with_stray_rows, without_repeats
 from derivations.checker.judging.claims import Claim
 from derivations.checker.judging.established import Equation, Established, StepContext, finding
+from derivations.checker.judging.stationarity import with_hats
 from derivations.checker.reading import prose, roles
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep, ParsedDisplay
@@ -184,7 +185,8 @@ class DisplayJudge:
     def _step(self, step: PageStep, context: StepContext) -> Finding | PendingResult:
         is_solving = context.premise or self.known.stationarity.variables
         is_unknown = partial(self._is_solved_for, step, context) if is_solving else None
-        read = roles.read_step(self.names, step, is_unknown)
+        zero = None if is_solving else self._set_to_zero_in_words(step)
+        read = roles.read_step(self.names, step, is_unknown if zero is None else lambda _: True)
         match read:
             case roles.NoClaim(why):
                 return Finding(step.position, "skipped", why)
@@ -197,6 +199,8 @@ class DisplayJudge:
             case roles.Assumes():
                 return self._hypothesis(step, Claim(self.known, step, context, read.readings))
             case roles.Asserts(readings, old):
+                if zero is not None and isinstance(readings[0].value, Statement):
+                    context.local = [*context.local, with_hats(zero, readings[0].value)]
                 claim = Claim(self.known, step, context, readings)
                 return self._defined_again(step, claim, old) if old else self._asserted(claim)
         assert_never(read)
@@ -212,6 +216,18 @@ class DisplayJudge:
                 return replace(given, read_as=read.latex())
         self.names.unread.add(step)
         return given
+
+    def _set_to_zero_in_words(self, step: PageStep) -> Statement | None:
+        """The equation just before an estimate, if words call it a derivative that is zero."""
+        head = step.head
+        if head is None or head.bracket or r"\hat" not in head.name.base.marks:
+            return None
+        plain = str(replace(head.name, base=head.name.base.without(r"\hat")))
+        for last in self.known.stated.in_reach(step)[:1]:
+            is_zero = last.step.has_zero_side and "set to zero" in last.step.formula.context.cues
+            if is_zero and any(each.name == plain for each in last.unknowns):
+                return last.statement
+        return None
 
     def _is_solved_for(self, step: PageStep, context: StepContext, name: Statement) -> bool:
         """Whether the name is an unknown of the equations above."""
@@ -263,7 +279,8 @@ class DisplayJudge:
                     found = self._defined(step, meaning)
                     return replace(found, message="", warning=False, code="definition")
             is_elsewhere = made and made.formula.heading != step.formula.heading
-            if verdict or (verdict.status == "undecided" and not is_elsewhere):
+            is_a_claim = verdict.status == "undecided" or _is_rewritten(step, verdict.claim)
+            if verdict or (is_a_claim and not is_elsewhere):
                 self.known.remember(verdict)
                 return claim.tempered(verdict)
         if (meaning := self.names.meaning(step)) is None:
@@ -305,6 +322,13 @@ def _systems(chains: list[list[PageStep]]) -> list[list[list[PageStep]]]:
         else:
             systems.append([chain])
     return systems
+
+
+def _is_rewritten(step: PageStep, claim: Statement | None) -> bool:
+    """Whether the words say that it is the old formula in another form."""
+    if claim is None or "rewritten" not in step.formula.context.cues:
+        return False
+    return claim.terms[0].free == claim.terms[-1].free
 
 
 def _is_unknown(term: Term) -> bool:

@@ -12,7 +12,18 @@ from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.names import Base, names_in
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.syntax import parse_text
-from derivations.terms import Dimension, Named, Statement, Symbol, Term, Unknown, subterms
+from derivations.terms import (
+    SCALAR,
+    Derivative,
+    Dimension,
+    Named,
+    Scoped,
+    Statement,
+    Symbol,
+    Term,
+    Unknown,
+    subterms,
+)
 
 
 def _base(unknown: Symbol | Unknown) -> Base:
@@ -106,10 +117,29 @@ def why_open(
     is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))
     if is_identity and not step.formula.context.page_words:
         return None
+    if not solved and _may_be_a_condition(step, claim):
+        return "no word says that it holds for all values"
     pinned = _letters(*(term for each in solved for term in each.terms))
     if lone := sorted((_letters(claim.terms[0]) ^ _letters(claim.terms[-1])) - pinned):
         return f"`{lone[0]}` stands on one side only, and may be tied to the others"
+    left, right = ({each.name for each in unknowns_of(claim.terms[k])} for k in (0, -1))
+    if left - right and right - left and not solved:
+        return f"`{min(left - right)}` stands on one side only, and may be tied to the others"
     return None
+
+
+def _may_be_a_condition(step: PageStep, claim: Statement) -> bool:
+    """A lone inequality, or an equation in one unknown, that the words do not derive."""
+    context = step.formula.context
+    if len(step.formula.steps) > 1 or step.chain.is_continued or not context.page_words:
+        return False
+    if context.cues & {"derived", "conclusion", "general", "rewritten"}:
+        return False
+    if any(isinstance(part, Named | Derivative | Scoped) for part in subterms(*claim.terms)):
+        return False
+    return step.sign != "=" or [each.shape for each in claim.free if isinstance(each, Term)] == [
+        SCALAR
+    ]
 
 
 def looks_like_an_identity(claim: Statement) -> bool:

@@ -10,6 +10,7 @@ from derivations.checker.judging.decimals import is_rounded
 from derivations.checker.judging.established import Established, StepContext, finding, undecided
 from derivations.checker.judging.marking import correction
 from derivations.checker.judging.openness import is_declared, why_open
+from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, repair
 from derivations.readers.latex.names import names_in
@@ -86,6 +87,9 @@ def _why_no_slip_shows(known: Established, step: PageStep, claim: Statement) -> 
     """Where the page plainly says more than was read, not even a repair shows a slip."""
     if step.chain.is_limited or step.chain.is_hedged:
         return "it fails in general, and the remark beside it is not read"
+    is_alone = len(step.chain.signs) == 1 and not step.formula.follows_a_directive
+    if is_alone and "condition" in step.formula.context.cues and not derivatives_in(*claim.terms):
+        return "it fails in general, but the words may make it a condition: mark it `given`"
     if lost := known.names.unread.given:
         return f"it fails without line {lost.line}, which is not read"
     if isinstance(claim, Relation) and claim.sign == "!=":

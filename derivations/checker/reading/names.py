@@ -130,7 +130,7 @@ class PageNames(Surroundings):
     def _note(self, step: PageStep) -> None:
         if step.formula.mark == "skip" or not step.is_algebra:
             return
-        if step.head and _may_be_a_definition(step.chain):
+        if step.head and _may_be_a_definition(step.chain) and not step.is_a_goal:
             self._candidates.setdefault(step.head.name.base, []).append(step)
         is_given = step.formula.mark == "given"
         if is_given or step.has_zero_side:

@@ -5,16 +5,19 @@ A hint proves nothing. It only keeps the reader from a guess that the page speak
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from derivations.checker.reading import prose_phrases as phrases
 from derivations.checker.reading.prose_formulas import InlineFormula
 from derivations.checker.reading.prose_sentences import Sentence
 from derivations.checker.reading.steps import ParsedDisplay
-from derivations.readers.latex.names import Name
+from derivations.readers.latex.names import Base, Name
 from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Prescan
 
 _FURTHEST_SUBJECT = 70
+_SOURCES = {"random": {CHANCE}, "data": {DATA, CHANCE}, "everything": {ANY_VARIABLE}}
+_PAIR_OR_SQUARE = re.compile(r"\([^()]*,[^()]*\)|\w\^2")
 
 
 def note_hints(found: Prescan, sentences: Sequence[Sentence]) -> None:
@@ -23,8 +26,28 @@ def note_hints(found: Prescan, sentences: Sequence[Sentence]) -> None:
         topics.update(topic for _, topic in phrases.TOPICS.found_in(sentence.text))
         if sentence.displays and not sentence.maths and "matrixs" in sentence.text:
             topics.add("unnamed matrices")
+        found.renamed.update(_renamed(sentence))
         for name, sources in _dependences(sentence) if sentence.maths else ():
             found.said_to_vary.setdefault(name.base, set()).update(sources)
+
+
+def _renamed(sentence: Sentence) -> Iterator[Base]:
+    """The letters that it calls something other than what they usually are."""
+    for said in (each for form in phrases.CALLED for each in form.finditer(sentence.text)):
+        noun, inline = said["noun"], sentence.maths[said.start("name")]
+        is_before = said.start("noun") < said.start("name")
+        if is_before and not (phrases.PREPOSITIONS | phrases.LINKS).isdisjoint(noun.split()):
+            continue
+        for name in InlineFormula(inline.text).subjects:
+            base, usual = name.base, phrases.USUAL_MEANINGS.get(name.base.text)
+            if r"\bar" in base.marks:
+                is_renamed = bool(phrases.OTHER_MEAN.search(noun))
+            elif base.text == r"\sigma":
+                is_renamed = not name.script("^") and bool(phrases.MAY_BE_NEGATIVE.search(noun))
+            else:
+                is_renamed = usual is not None and not usual.search(noun) and not name.script("^")
+            if is_renamed and (not name.scripts or base.text not in ("I", "e", r"\pi")):
+                yield base
 
 
 def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:
@@ -41,7 +64,7 @@ def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:
             for name in InlineFormula(inline.text).mentioned
         ]
         places = [at for at in sentence.maths if start - _FURTHEST_SUBJECT < at < start]
-        if kind == "random":
+        if kind in _SOURCES:
             places = [at for at in sentence.maths if start <= at < end]
         if not places or phrases.DETACHES.search(text, places[-1], start):
             continue
@@ -49,14 +72,16 @@ def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:
             # The mean of the xᵢ is made of them, and the mean of a variable x is not.
             objects = [name for name in objects if name.scripts]
         sources = {name.base.text for name in objects}
-        if kind == "random":
-            sources = {CHANCE}
+        if kind in _SOURCES:
+            sources = set(_SOURCES[kind])
         elif kind == "function" and not sources and phrases.THE_PARAMETERS.search(text, end, last):
             sources = {ANY_VARIABLE}
         elif phrases.THE_DATA.match(text, end + 1):
             sources.add(DATA)
-        for at in places if kind == "time" else places[-1:]:
-            for name in InlineFormula(sentence.maths[at].text).subjects:
+        for at in places if kind in ("time", "random") else places[-1:]:
+            formula = InlineFormula(inline := sentence.maths[at].text)
+            is_whole = kind in _SOURCES and _PAIR_OR_SQUARE.fullmatch(inline)
+            for name in formula.mentioned if is_whole else formula.subjects:
                 yield name, sources
 
 
@@ -68,6 +93,8 @@ def hedge(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) 
         if before and before.section != sentence.section:
             in_force, before = set(), None
         in_force.update(kind for _, kind in phrases.LIMITS.found_in(sentence.text))
+        if any(phrases.A_FINITE_RING.search(each.text) for each in sentence.maths.values()):
+            in_force.add("arithmetic")
         lead_in = before.text if before and not before.displays else ""
         for number in filter(formulas.__contains__, sentence.displays.values()):
             formula = formulas[number]

@@ -77,6 +77,7 @@ OPENERS = Phrases[Opener](
 
 ROLES = Phrases[Cue](
     {
+        r"solv(?:e|es|ing) (?:it |this )?for §(?=:? ?$)": "derived",
         r"solv(?:e|es|ing)|solutions? (?:of|to)|roots? of|find \w* ?§ (?:such|so) that": "solve",
         r"(?:can be|been|was|have|has) (?:shown|prove[dn])|can (?:show|prove)|showed": "derived",
         _GOAL: "conclusion",
@@ -97,6 +98,15 @@ SETTINGS = Phrases[Cue](
         r"in general|more generally|general case|for (?:any|all|every|arbitrary)": "general",
         r"(?:set|sets|setting|equat\w+) [^.¶]{0,80}?(?:to|equal) (?:zero|0|§)|vanish(?:es)?"
         r"|first[- ]order conditions?|stationary point": "set to zero",
+        r"(?<!can )(?:show|prove|verify|claim|establish) that(?=:? *$)": "goal",
+        r"expanding|simplifying|simplifies to|rearranging|multiplying out|factori[sz]ing|factoring"
+        r"|collecting terms|completing the square|equivalently|be (?:re)?written": "rewritten",
+        r"(?:is|are|lies?|occurs?|happens?) (?:exactly |precisely )?(?:where|when)|equating"
+        r"|(?:set|locus) of (?:all )?points|equilibrium|steady[- ]state|fixed[- ]points?"
+        r"|break[- ]even|intersect(?:s|ion)?|decision boundary|indifferent"
+        r"|(?:we|that) (?:require|impose|demand)|satisf(?:y|ies)(?=:? *$)": "condition",
+        r"(?:each|every) (?:iteration|step|epoch|round)|updat(?:e|es|ed|ing)|increment\w*"
+        r"|overwrit\w+|repeat(?:edly)?": "update",
     }
 )
 
@@ -106,22 +116,33 @@ TOPICS = Phrases[Topic](
         r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)": "complex",
         r"(?:dot|inner|scalar) products?": "dot product",
         r"(?:cross|vector) products?": "cross product",
+        r"(?:integer|floor|truncating) division": "integer division",
+        r"base[- ](?:2|10|two|ten|§)|in bits|(?:binary|common) logarithms?": "logarithms to a base",
         r"convolution|convolved": "convolution",
         r"implicit differentiation|differentiat\w+ implicitly|total derivative": "total derivative",
     }
 )
 """In a section that speaks of one of these, some notation may not have its usual meaning."""
 
-Dependence = Literal["function", "time", "statistic", "random"]
+Dependence = Literal["function", "time", "statistic", "random", "data", "everything"]
+_STATISTIC = r"(?:sample|batch|mini-?batch|empirical) (?:mean|average|variance|standard deviation)"
+_NORMALISER = r"(?:normali[sz](?:er|ing constant|ation constant)|partition function|residual)"
 DEPENDENCES = Phrases[Dependence](
     {
         r"(?<!as a )(?<!as )functions? of|depend(?:s|ing|ent)? (?:\w+ly |only )?(?:up)?on"
-        r"|(?:var(?:y|ies|ying)|chang(?:es|ing)|grows) with|(?:computed|calculated) from"
+        r"|(?:var(?:y|ies|ying)|chang(?:es|ing)|grows) (?:with|when(?:ever)?)"
+        r"|(?:computed|calculated) from"
         r"|(?:density|pdf|pmf) of(?= §)": "function",
         r"(?:at|over) time": "time",
+        rf"§ (?:is|be|denotes?) the {_STATISTIC}(?! of)|{_STATISTIC} §": "data",
+        rf"§ (?:is|be|denotes?) the (?:\w+ )?{_NORMALISER}|{_NORMALISER} (?:is )?§": "everything",
         r"(?:mean|average|sum|total|variance|deviation|norm|maximum|minimum) of": "statistic",
         r"§ (?:is|be) (?:itself |an? )?(?:poisson|binomial|geometric|random)"
-        r"|§ (?:is|are) (?:drawn|sampled)"
+        r"|(?:§ and (?:the \w+ )?)?§ (?:is|are) (?:drawn|sampled|\w+ (?:at random|randomly)"
+        r"|randomly|(?:an? )?bernoulli|gaussian|\w+ly distributed)"
+        r"|§ from (?:the|an?|some) (?:\w+ )?(?:distribution|population)"
+        r"|§ (?:is|be|denotes?) (?:the|an?) (?:response|outcome|noise)(?! variance| level)"
+        r"|(?:the|an?) (?:response|outcome|noise) §"
         r"|(?:random number(?: of \w+)?|stopping time|prior (?:on|over|for)) §": "random",
     }
 )
@@ -132,6 +153,24 @@ THE_PARAMETERS = words(r"parameters?|weights?|coefficients?")
 DETACHES = words(r"not|no|never|\w+n't|neither|nor|(?:al)?though|but|while|since|because|and the")
 """Between a name and a phrase, one of these denies the phrase or gives it another subject."""
 
+OTHER_MEAN = words(
+    r"(?:(?:weighted|trimmed|running|moving|geometric|harmonic|population|true|prior|posterior)"
+    r" (?:sample )?(?:mean|average)|median|midrange)"
+)
+CALLED = (
+    re.compile(r"(?P<name>§) (?:is|be|denotes?) (?:the|an?|their) (?P<noun>(?:[\w§'-]+ ?){1,5})"),
+    re.compile(r"\bthe (?=(?P<noun>(?:[\w'-]+ ){1,3})(?P<name>§))"),
+)
+"""A name, and the words that say what it is."""
+USUAL_MEANINGS = {
+    "I": words(r"identity|unit|indicator|ones|diagonal|^matrix(?= ?$)"),
+    "e": words(r"euler(?:'s)?|base|exponential|constant|number"),
+    r"\pi": words(r"constant|number|circle|ratio|usual"),
+    r"\delta": words(r"kronecker(?:'s|-delta)?|delta|identity|indicator|symbol"),
+}
+"""A letter that is called by none of its words is a plain symbol."""
+MAY_BE_NEGATIVE = words(r"^(?:\w+ )?(?:covariance|correlation|sign|spin)(?! matrix)")
+
 LIMITS = Phrases[Literal["means", "arithmetic"]](
     {
         r"(?:mean-)?cent(?:e?red|e?ring)(?! (?:at|on|around|matrix))|standardi[sz](?:ed|ing)"
@@ -140,9 +179,11 @@ LIMITS = Phrases[Literal["means", "arithmetic"]](
     }
 )
 """From one of these to the end of its section, steps may hold for a reason that is not read."""
+A_FINITE_RING = re.compile(r"\\mathbb\{?(?:F\}?_|Z\}?(?:/|_\{?[2-9pq]))|GF\}?\(|\\[bp]mod")
 A_MEAN = re.compile(r"\\(?:bar|overline)(?![a-z])")
 LIMITS_NEARBY = words(
     r"takes? (?:only |on )?(?:the )?values|(?:is|are) (?:binary|one-hot|normali[sz]ed|orthonormal)"
+    r"|(?:binary|boolean|indicator|rademacher) (?:label|variable|outcome|response|target)s?"
     r"|without loss of generality|wlog|to first order|neglect\w*|ignoring|dropping"
     r"|absorb\w*|up to (?:an? |the )?(?:\w+ )?(?:sign|constants?|factors?|terms|scal\w+)"
     r"|(?:sums?|adds? up) to (?:one|zero|1|0)|unit (?:length|norm|vectors?|variance)"
@@ -163,6 +204,7 @@ STARTS_AFRESH = words(
     r"(?:^|(?<=[,;] )|(?<=^but )|(?<=^now ))(?:otherwise|conversely|in general|more generally)"
     r"|general case|no longer|(?:drop|relax|remov|without)\w* (?:\w+ ){0,2}assumptions?"
     r"|instead(?! of)|case \w{1,3}(?=:|$)|(?:other|second|remaining|opposite) case"
+    r"|(?:left|negative|other) (?:half|branch)|having (?:dealt with|settled|handled)"
     r"|(?:is|are|be|for) (?:negative|dependent|correlated|singular|asymmetric|indefinite)"
 )
 SUPPOSES = words(r"suppos\w+|assum\w+|consider|take|case")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivations.checker.reading.constants import is_up_to_a_constant, up_to_a_constant
@@ -88,6 +89,8 @@ def read_step(names: PageNames, step: PageStep, is_unknown: IsUnknown | None) ->
             raise Unread(f"`{step.sign}` makes a claim that cannot be checked")
         names.unread.add(step)
         return NoClaim("it claims nothing exact")
+    if _is_a_differential(step):
+        raise Unread("differentials are not read: write it with derivatives")
     if step in names.defined:
         return Defines(names.defined[step])
     if not is_marked and _is_a_model(names, step):
@@ -115,6 +118,16 @@ def _condition(step: PageStep) -> Supposes | None:
         if any(side and _OPTIMISERS.match(spell(side[:2])) for side in step.readable_sides[1:]):
             return Supposes("constraint", "it names the solution of a problem")
     return None
+
+
+def _is_a_differential(step: PageStep) -> bool:
+    """d(xy) = x dy + y dx, where d is neither a factor nor a function."""
+    if len(step.readable_sides) < 2 or [node.text for node in step.left] != ["d", "("]:
+        return False
+    is_one_argument = not any(node.text == "," for node in step.left[1].arguments[0])
+    inside = {name.base.text for name in names_in(step.left[1:])}
+    pairs = pairwise(node.text for node in step.right)
+    return is_one_argument and any(mark == "d" and after in inside for mark, after in pairs)
 
 
 def _is_a_mapping(step: PageStep) -> bool:
@@ -152,6 +165,8 @@ def _is_a_recursion(names: PageNames, step: PageStep) -> bool:
 def _new_meaning(names: PageNames, step: PageStep, is_unknown: IsUnknown | None) -> Meaning | None:
     if not (step.head and names.may_define(step)):
         return None
+    if step.is_a_goal:
+        return None
     if is_unknown and not step.head.bracket:
         # A name that reads as an unknown of the equations above is solved for, not defined.
         with suppress(DerivationsError):
@@ -185,6 +200,9 @@ def _is_update(step: PageStep) -> bool:
     start = len(step.left)
     following = step.right[start : start + 1]
     repeats = step.right[:start] == step.left and bool(following) and following[0].kind == "SIGN"
+    is_alone = len(step.chain.signs) == 1 and step.head is not None and not step.head.bracket
+    if is_alone and step.sign == "=" and "update" in step.formula.context.cues:
+        return True
     return step.sign == ":=" or (repeats and any(node.text in _STEP_SIZES for node in step.right))
 
 

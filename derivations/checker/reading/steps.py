@@ -117,6 +117,12 @@ class PageStep:
         return bool(self.note or self.cited or self.chain.is_explained or has_brace)
 
     @property
+    def is_a_goal(self) -> bool:
+        """Whether it is all that the page sets out to show, and so no definition."""
+        is_whole = len(self.formula.steps) == 1 and self.sign == "=" and not self.formula.mark
+        return is_whole and "goal" in self.formula.context.cues
+
+    @property
     def labels(self) -> list[str]:
         """Those by which the page may cite its chain."""
         first, last = self.chain.signs[0].at, self.chain.signs[-1].at

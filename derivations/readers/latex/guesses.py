@@ -76,6 +76,8 @@ def constant(state: ReadState, name: Name) -> tuple[Term, Scripts] | None:
     """e, π, I, and vectors and matrices of ones or zeros."""
     base, below, above = name.base, name.script("_"), name.script("^")
     prescan = state.scope.prescan
+    if base in prescan.renamed and (base.text != "e" or spell(above or ()) in ("", "2")):
+        return None
     if base == Base(r"\pi") and not below and not _is_used_otherwise(state, base):
         if name not in prescan.variables and not index_places("^", above or ()):
             return Constant("pi"), name.scripts

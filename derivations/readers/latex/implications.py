@@ -43,6 +43,7 @@ _OTHER_MEANINGS: dict[Topic, tuple[str, ...]] = {
     "complex": (r"\lvert", r"\lVert", r"\sqrt", r"\log", r"\ln"),
     "cross product": (r"\times",),
     "dot product": (r"\cdot",),
+    "integer division": ("/", r"\frac", r"\div"),
     "convolution": ("*", r"\ast"),
 }
 
@@ -61,6 +62,8 @@ def require_usual_signs(state: ReadState, run: Run) -> None:
 
 
 def _may_mean_more(state: ReadState, sign: Node, around: Run) -> bool:
+    if sign.text in _OTHER_MEANINGS["integer division"]:
+        return True
     if sign.text != r"\cdot":
         return sign.kind != "TIMES" or all(each.kind != "NUMBER" for each in around)
     scope, names = state.scope, [name for node in around if (name := name_of(node))]
@@ -130,6 +133,8 @@ def note(state: ReadState, statement: Relation) -> None:
     """Record the guesses. Raises `Unread` where one would be too bold."""
     parts = list(subterms(*statement.terms))
     _require_one_meaning(state, statement)
+    _require_no_bare_function(state, parts)
+    _require_natural_logarithms(state, statement, parts)
     for part in parts:
         if isinstance(part, Derivative):
             _require_independence(state, part)
@@ -160,6 +165,32 @@ def _require_one_meaning(state: ReadState, statement: Statement) -> None:
             if seen.setdefault(each.name, each).size != each.size:
                 name = state.scope.origins[each]
                 raise Unread(f"`{name}` has another shape in a definition above: declare it")
+
+
+def _require_natural_logarithms(state: ReadState, statement: Statement, parts: list[Term]) -> None:
+    """The laws of logarithms hold to any base, but their values and their calculus do not."""
+    scope = state.scope
+    if not (scope.focus and scope.speaks_of("logarithms to a base")):
+        return
+    nodes = (node for side in scope.focus.sides for run in walk(side) for node in run)
+    functions = {part.function for part in parts if isinstance(part, Apply)}
+    shows_the_base = "exp" in functions or not statement.free
+    shows_the_base |= any(isinstance(part, Derivative) for part in parts)
+    if shows_the_base and "log" in functions:
+        if any(node.text == r"\log" and not node.script("_") for node in nodes):
+            raise Unread(r"the words give logarithms a base: write `\log_2` or `\ln`")
+
+
+def _require_no_bare_function(state: ReadState, parts: list[Term]) -> None:
+    """Beside g(x), a bare g is the function. A p beside p(x) is so only as an integrand."""
+    labels = [part.function.name for part in parts if isinstance(part, Call)]
+    labels += [part.label for part in parts if isinstance(part, Named) and part.parts]
+    called = {label.partition("(")[0] for label in labels}
+    integrands = {part.body for part in parts if isinstance(part, Integral)}
+    for part in parts:
+        if isinstance(part, Symbol) and part.name in called and is_loose(state, part):
+            if part.name in ("f", "g") or part in integrands:
+                raise Unread(f"`{part.name}` is a function here: write its argument each time")
 
 
 def may_overlap(state: ReadState, first: object, second: object) -> bool:
@@ -199,6 +230,10 @@ def _require_independence(state: ReadState, derivative: Derivative) -> None:
             )
     while isinstance(body, Entry | Transpose):
         body = body.matrix if isinstance(body, Entry) else body.argument
+    if variable not in body.free and any(isinstance(each, Expectation) for each in subterms(body)):
+        if any(is_loose(state, each) for each in body.free):
+            shown = derivative.variable.latex()
+            raise Unread(f"the law under `{body.latex()}` may depend on `{shown}`: write it out")
     own = body.function if isinstance(body, Call) else body
     if variable not in body.free and is_loose(state, own):
         if not scope.says(name := scope.origins[own], "constant"):
@@ -278,6 +313,7 @@ def _bounds(state: ReadState, term: Term, statement: Statement) -> list[Statemen
     name = scope.origins[own]
     traits = [trait for trait in _BOUNDS if scope.says_of_entries(name, trait)]
     is_scale = name.base.text == r"\sigma" and _is_one_label(name.script("_") or ())
+    is_scale &= name.base not in scope.prescan.renamed
     if not traits and is_scale and term in state.guesses and term.shape == SCALAR:
         traits = ["positive"]
     found: list[Statement] = [

@@ -177,7 +177,7 @@ def _implied(state: ReadState, name: Name) -> Term | None:
         return estimate
     if name.scripts:
         return None
-    if base.marks[-1:] != (r"\bar",):
+    if base.marks[-1:] != (r"\bar",) or base in scope.prescan.renamed:
         return None
     plain = Base(base.text, base.marks[:-1])
     if not any(scope.of_base(each) for each in (plain, plain.bold(), plain.without(BOLD))):

@@ -40,6 +40,8 @@ Topic = Literal[
     "cross product",
     "total derivative",
     "convolution",
+    "integer division",
+    "logarithms to a base",
 ]
 ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
 _HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}
@@ -98,6 +100,8 @@ class Prescan:
     """What the words of each section speak of."""
     said_to_vary: dict[Base, set[str]] = field(default_factory=dict)
     """The letters on which words make each depend, or `ANY_VARIABLE`, `DATA` or `CHANCE`."""
+    renamed: set[Base] = field(default_factory=set)
+    """What words take from its usual meaning: an I that is no identity, an x̄ that is a median."""
     formulas: dict[tuple[int, Name], set[str]] = field(default_factory=dict)
     """By section and name, the letters of the formulas that it is equated to."""
     shown_to_vary: dict[Name, set[str]] = field(default_factory=dict)

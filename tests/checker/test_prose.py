@@ -180,7 +180,7 @@ def test_a_theorem_reaches_through_its_proof_and_no_further(tmp_path, after, ver
         ("To find it we solve", {"solve"}),
         ("Suppose that", {"assume"}),
         ("If $x > 0$,", {"derived"}),
-        ("We will show that", {"conclusion"}),
+        ("We will show that", {"conclusion", "goal"}),
         ("It can be shown that", {"derived"}),
         ("It is defined as", {"define"}),
         ("For example, we get", {"example", "derived"}),

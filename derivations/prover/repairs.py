@@ -119,7 +119,10 @@ def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:
     is_derived = any(isinstance(h, Relation) and h.sign == "=" for h in theorem.hypotheses)
     if is_derived and any(map(t.constant_value, claim.terms)) and edit.site.parent is None:
         return False  # x = −1 after x = 1 is another case, and no slip.
-    if t.constant_value(getattr(edit.statement, edit.side)) == 0 and claim.free:
+    is_arithmetic = None not in map(t.constant_value, claim.terms)
+    if not is_arithmetic and prove(
+        t.relate(getattr(edit.statement, edit.side), "=", 0), search=False
+    ):
         return False  # The other side is more likely misread, as when Var(p) is the variance at p.
     if not spot_checked(edit.statement, theorem):
         return False

@@ -91,3 +91,9 @@ def test_a_fault_in_one_file_costs_only_that_file(tmp_path, monkeypatch):
     assert [step.verdict for step in report.steps] == ["proved"]
     assert len(report.unreadable) == 1
     assert "a.md" in report.unreadable[0]
+
+
+def test_a_datum_before_a_bracket_is_a_factor():
+    from derivations import verify
+
+    assert verify(r"\frac{\partial}{\partial a} \sum_{i=1}^n y_i (a + x_i) = \sum_{i=1}^n y_i")

@@ -85,3 +85,8 @@ def test_a_matrix_of_which_nothing_is_said_need_not_be_symmetric():
     claim = equal(D(x.T * A * y, y), A * x)
     assert repair(claim) is None
     assert repair(claim, untied={A}).words == "the right side lacks a transpose on A"
+
+
+def test_an_edit_that_makes_a_side_zero_is_no_repair():
+    half = t.as_term(1) / 2
+    assert repair(equal(t.variance(half), -(half**2) + half)) is None

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor
 
 _ACTIVATIONS = (r"\sigma",)
+_DATA_LETTERS = {*"wxy"}
 
 
 def call(cursor: Cursor, name: Name, bracket: Node, is_function: bool = False) -> Term | None:
@@ -89,6 +90,8 @@ def is_call(state: ReadState, name: Name, bracket: Node) -> bool:
     looks_called = base.is_word or base.text in v.FUNCTION_LETTERS or r"\mathcal" in base.marks
     if not is_factor:
         is_number = any(scope.says(name, trait) for trait in ("scalar", "matrix", "positive"))
+        # Data under a sum, as in Σ yᵢ(a + xᵢ).
+        is_number |= base.text in _DATA_LETTERS and spell(name.script("_") or ()) in state.indices
         if is_called or not (is_number or spell(above) == "2"):
             return True
         state.suppose(f"`{name}` is a factor, and no function")

@@ -89,7 +89,8 @@ def _drawn(point: Valuation, indices: Indices, name: Hashable, law: Law) -> Real
 def _number(point: Valuation, source: RandomSource, member: Hashable, indices: Indices) -> int:
     if source.sum_of:
         return sum(_number(point, x, member, indices) for x in source.sum_of) % len(source.weights)
-    name = (source.name, None if source.members == "joint" else member)
+    # One draw has one law, or a mean would depend on which term asks for the draw first.
+    name = (source.name, source.weights, None if source.members == "joint" else member)
     before = _number(point, source.after, member, indices) if source.after else 0
     own = _drawn(point, indices, name, [(weight, k) for k, weight in enumerate(source.weights)])
     return before * len(source.weights) + int(own)

@@ -213,3 +213,13 @@ NOT_REFUTED = {
 def test_a_true_claim_has_no_counterexample(name):
     claim, hypotheses = NOT_REFUTED[name]
     assert not counterexample(claim, *hypotheses)
+
+
+def test_variables_that_follow_one_draw_have_one_joint_law():
+    from derivations import terms
+    from derivations.prover import judge
+
+    u, v, w = (terms.Symbol(name, random=True) for name in "UVW")
+    mean, covariance = terms.expectation, terms.covariance
+    total = mean(covariance(u, v, (w,))) + covariance(mean(u, w), mean(v, w))
+    assert judge(terms.relate(covariance(u, v), "=", total)).status == "proved"

@@ -73,9 +73,10 @@ def sources(
         draws = [first, second, RandomSource(2, _FAIR, sum_of=(first, second))]
     for group, draw in zip(groups, draws, strict=True):
         known = [x for x in group if x in given]
+        weights = shares(2, is_even, random)
         for x in group:
             # What is given must leave something open.
-            rest = RandomSource((draw.name, x if x in known else None), shares(2, is_even, random))
+            rest = RandomSource((draw.name, x if x in known else None), weights)
             found[x] = draw if not known or x == known[0] else rest._replace(after=draw)
     return found
 

@@ -1,4 +1,4 @@
-"""Replacing parts of a term, without letting a name hide what has changed."""
+"""Replacing parts of a term. A defined name whose value changes is written out."""
 
 from __future__ import annotations
 

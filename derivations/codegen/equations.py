@@ -1,4 +1,4 @@
-"""The equations that a closed form came from, and that it may yet fail to solve."""
+"""Which equations a solver must put its closed form back into, to test it on the data."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Where the plainest way to write a term could be misread, and where less is enough."""
+"""Tests of where a printed term needs brackets or a sign to be read rightly."""
 
 from __future__ import annotations
 

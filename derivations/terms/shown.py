@@ -1,4 +1,4 @@
-"""How what is written shows itself. The printers are a floor above, so they come late."""
+"""`latex()` and the notebook display of terms and statements. The printers are imported late."""
 
 from types import ModuleType
 from typing import Any

@@ -1,4 +1,4 @@
-"""Numbers with room for any exponential."""
+"""Arrays of floats with a separate exponent, so that exponentials do not overflow."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Quadratic forms of vectors that nobody wrote: z'(X'X)⁻¹z is the squared length of X(X'X)⁻¹z."""
+"""Proposing vectors whose squared lengths or quadratic forms show the sign of a goal."""
 
 from __future__ import annotations
 

@@ -96,7 +96,8 @@ class Ledger(Outputs):
     ) -> Step:
         name = self._label(label, wording or (kind,))
         in_force = tuple(self._hypotheses)
-        return Step(name, kind, statement, wording, self._section, None, False, in_force, statement)
+        step = Step(name, kind, statement, wording, self._section, None, False, in_force, statement)
+        return replace(step, is_named=label is not None and not label.startswith("define-"))
 
     def _label(self, label: str | None, wording: Wording) -> str:
         """From the reason, so that it stays the same when other steps come and go."""

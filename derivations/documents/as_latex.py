@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from derivations.documents import model
-from derivations.documents.alignment import aligned_rows, is_aligned
+from derivations.documents.alignment import is_aligned
 from derivations.documents.files import NOTICE
+from derivations.documents.layout import Passage, SetLine, laid_out
 from derivations.documents.model import Document, Prose, identifier, unwritable
 from derivations.printing.breaking import break_lines
 from derivations.printing.latex_text import latex_text
@@ -21,6 +22,7 @@ _OWN_PREAMBLE = rf"""% Compile this file, or input it after loading amsmath and 
   \setcounter{{secnumdepth}}{{0}}\let\derivationsend\enddocument\begin{{document}}
 \fi
 """
+_PAGE = r"p.~\thepage"
 _CONTENTS = r"""\makeatletter\renewcommand{\l@section}{\@dottedtocline{1}{0em}{2em}}\makeatother
 \tableofcontents\clearpage"""
 
@@ -51,7 +53,7 @@ def latex_article(front: Document, sections: Sequence[Document]) -> str:
 
 
 def latex_section(document: Document) -> str:
-    parts = [_block(block, document) for block in document.blocks]
+    parts = [_block(block, document) for block in laid_out(document)]
     if not document.title:
         # A single step stands inside the author's own paragraph.
         return "\n".join(parts) + "\n"
@@ -59,19 +61,20 @@ def latex_section(document: Document) -> str:
         r"\begingroup\allowdisplaybreaks\sloppy",
         rf"\section{{{latex_text(document.title)}}}\label{{{identifier(document.name)}}}",
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{0.5ex plus 0.2ex}",
+        *_anchors(document.unprinted, identifier(document.name), _PAGE),
     ]
     return "\n\n".join(["\n".join(opening), *parts, r"\endgroup"]) + "\n"
 
 
-def _block(block: model.Block, document: Document) -> str:
+def _block(block: model.Block | Passage, document: Document) -> str:
     name = identifier(document.name)
     match block:
         case model.Heading(text):
             return rf"\subsection*{{{latex_text(text)}}}"
         case model.Paragraph(words):
             return _prose(words, name)
-        case model.Display():
-            return "\n".join(_display(block, name, document.line))
+        case Passage():
+            return "\n".join(_passage(block, name))
         case model.Formulas(sides):
             body = " \\\\\n".join(
                 f"{left} &" + r" \\ &\quad ".join(break_lines(right, 27)) for left, right in sides
@@ -109,32 +112,45 @@ def _prose(words: Prose, name: str) -> str:
     return re.sub(r"(?<!\\)\$\$", " ", "".join(texts)).strip()
 
 
-def _display(display: model.Display, name: str, limit: float) -> Iterator[str]:
-    lines = display.lines
-    yield from (f"% derivations: {each}" for each in display.directives)
-    if words := _prose(lines[0].words, name):
+def _passage(passage: Passage, name: str) -> Iterator[str]:
+    lines = passage.lines
+    yield from (f"% derivations: {each}" for each in passage.directives)
+    places = dict.fromkeys(passage.unprinted, _PAGE)
+    for position, line in enumerate(lines):
+        if line.label and not line.number:
+            # In a chain, a step goes by the number of the line that it leads to.
+            later = [each.label for each in lines[position:] if each.number and passage.is_chain]
+            places[line.label] = rf"\protect\ref{{{name}:{later[0]}}}" if later else _PAGE
+    anchors = [each for label, place in places.items() for each in _anchors([label], name, place)]
+    if words := _prose(passage.before, name) + "%\n".join(anchors):
         yield words
-    if not lines[0].has_formula:
-        return
-    rows = aligned_rows(lines, limit)
+    star = "" if any(line.number for line in lines) else "*"
     if len(lines) == 1:
-        environment = "equation" if lines[0].reference else "equation*"
-        body = " \\\\\n".join(rows[0])
-        yield rf"\begin{{{environment}}}{_label(lines[0], name)}"
+        body = " \\\\\n".join(lines[0].rows)
+        yield rf"\begin{{equation{star}}}{_label(lines[0], name)}"
         yield f"\\begin{{split}}\n{body}\n\\end{{split}}" if is_aligned(body) else body
-        yield rf"\end{{{environment}}}"
-        return
-    yield r"\begin{align}"
-    for line, own in zip(lines, rows, strict=True):
-        if line is not lines[0] and (words := _prose(line.words, name)):
-            yield rf"\intertext{{{words}}}"
-        ending = "" if line is lines[-1] else r" \\"
-        yield " \\notag \\\\*\n".join(own) + f" {_label(line, name)}{ending}"
-    yield r"\end{align}"
+        yield rf"\end{{equation{star}}}"
+    elif lines:
+        yield rf"\begin{{align{star}}}"
+        no_number = "" if star else r" \notag"
+        for line in lines:
+            beside = rf" && \text{{{line.beside}}}" if line.beside else ""
+            label = f" {_label(line, name)}" if line.number else no_number
+            ending = "" if line is lines[-1] else r" \\"
+            yield f"{no_number} \\\\*\n".join(line.rows) + beside + label + ending
+        yield rf"\end{{align{star}}}"
+    if passage.after:
+        yield _prose(passage.after, name)
 
 
-def _label(line: model.DisplayLine, name: str) -> str:
-    return rf"\label{{{name}:{line.reference.label}}}" if line.reference else ""
+def _label(line: SetLine, name: str) -> str:
+    return rf"\label{{{name}:{line.label}}}" if line.number else ""
+
+
+def _anchors(labels: Sequence[str], name: str, place: str) -> list[str]:
+    """Labels with no number of their own, for which a reference prints the place."""
+    current = rf"\csname @namedef\endcsname{{@currentlabel}}{{{place}}}"
+    return [rf"{{{current}\label{{{name}:{label}}}}}" for label in labels]
 
 
 def _tabular(table: model.Tabular) -> str:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 
 from derivations.documents import model
-from derivations.documents.alignment import aligned_rows, is_aligned
+from derivations.documents.alignment import is_aligned
 from derivations.documents.files import NOTICE
+from derivations.documents.layout import Passage, laid_out, numbers
 from derivations.documents.model import Document, Prose, unwritable
 from derivations.terms.lexer import lex
 
@@ -22,6 +23,7 @@ _ESCAPES = {
 }
 _LOOKS_LIKE_A_BLOCK = re.compile(r"^(?:[-+=:%!?]|\((?=\w+\)))")
 _LOOKS_LIKE_A_LIST = re.compile(r"^(\d+|[A-Za-z]|[ivxIVX]+)([.)])(?= |$)")
+_APART = r"\qquad"
 
 # GitHub reads Markdown inside formulas, where it would take these for escapes or emphasis.
 _SAFE_SPELLINGS = {
@@ -47,14 +49,15 @@ def markdown_file(document: Document) -> str:
 
 def markdown_section(document: Document) -> str:
     parts = [f"# {_text(document.title)}"] if document.title else []
-    for block in document.blocks:
+    numbered = numbers(document) if document.title else {}
+    for block in laid_out(document):
         match block:
             case model.Heading(text):
                 parts.append(f"## {_text(text)}")
             case model.Paragraph(words):
-                parts.append(_paragraph(words))
-            case model.Display():
-                parts += _display(block, document.line, numbered=bool(document.title))
+                parts.append(_paragraph(words, numbered))
+            case Passage():
+                parts += _passage(block, numbered)
             case _:
                 raise unwritable(block, "Markdown")
     return "\n\n".join(parts) + "\n"
@@ -73,7 +76,7 @@ def _maths(latex: str, row_end: str) -> str:
     return re.sub(r"(?:\\ )+$", "", latex).strip()
 
 
-def _prose(words: Prose) -> str:
+def _prose(words: Prose, numbered: dict[str, int]) -> str:
     text = ""
     for word in words:
         match word:
@@ -83,8 +86,8 @@ def _prose(words: Prose) -> str:
                 more = f"*{lead}*"
             case model.Maths(latex):
                 more = "$" + _maths(latex, r"\cr") + "$"
-            case model.Reference(_, number):
-                more = f"({number})"
+            case model.Reference(label):
+                more = f"({numbered[label]})" if label in numbered else "the above"
             case _:
                 raise unwritable(word, "Markdown")
         # GitHub sees no formula whose dollar sign touches a word.
@@ -93,29 +96,33 @@ def _prose(words: Prose) -> str:
     return text.replace("$ $", " ").strip()
 
 
-def _paragraph(words: Prose) -> str:
-    text = _LOOKS_LIKE_A_BLOCK.sub(lambda sign: f"&#{ord(sign[0])};", _prose(words))
+def _paragraph(words: Prose, numbered: dict[str, int]) -> str:
+    text = _LOOKS_LIKE_A_BLOCK.sub(lambda sign: f"&#{ord(sign[0])};", _prose(words, numbered))
     return _LOOKS_LIKE_A_LIST.sub(r"\1\\\2", text)
 
 
-def _display(display: model.Display, limit: float, numbered: bool) -> Iterator[str]:
-    lines = display.lines
-    for line in lines:
-        if numbered and line.reference:
-            yield f"**({line.reference.number})** {_prose(line.words)}".strip()
-        elif line.words:
-            yield _paragraph(line.words)
-    if display.directives:
-        yield "\n".join(f"<!-- derivations: {each} -->" for each in display.directives)
-    if not lines[0].has_formula:
+def _passage(passage: Passage, numbered: dict[str, int]) -> Iterator[str]:
+    if passage.before:
+        yield _paragraph(passage.before, numbered)
+    if passage.directives:
+        yield "\n".join(f"<!-- derivations: {each} -->" for each in passage.directives)
+    if not passage.lines:
         return
-    rows = aligned_rows(lines, limit)
-    if len(lines) > 1:
-        for line, own in zip(lines, rows, strict=True):
-            own[-1] += rf" && \text{{({line.reference.number})}}" if line.reference else ""
+    has_reasons = any(line.beside for line in passage.lines)
+    rows: list[str] = []
+    for line in passage.lines:
+        *above, last = line.rows
+        if line.beside:
+            last += rf" && \text{{{line.beside}}}"
+        if line.label in numbered:
+            gap = "&&&&" if has_reasons and not line.beside else "&&"
+            last += rf" {gap if is_aligned(last) else _APART} \text{{({line.number})}}"
+        rows += [*above, last]
     # GitHub keeps a \\ only at the end of a line.
-    body = " \\\\\n".join(_maths(row, "\\\\\n") for own in rows for row in own)
+    body = " \\\\\n".join(_maths(row, "\\\\\n") for row in rows)
     body = _OPENS_A_BLOCK.sub("{} ", body)
     if is_aligned(body):
         body = f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
     yield f"$$\n{body}\n$$"
+    if passage.after:
+        yield _paragraph(passage.after, numbered)

@@ -62,16 +62,12 @@ class DisplayLine:
     """With its relation sign."""
     needs: Prose = ()
     """A sentence with all its hypotheses and conditions."""
-    newly_needs: Prose = ()
-    """The same, without those that the section has already stated."""
+    is_named: bool = False
+    """Whether it has a label that its author chose, and so may be cited from elsewhere."""
 
     @property
     def has_formula(self) -> bool:
         return bool(self.left or self.right)
-
-    @property
-    def words(self) -> Prose:
-        return (*self.reason, " ", *self.newly_needs) if self.newly_needs else self.reason
 
 
 @dataclass(frozen=True)
@@ -94,6 +90,8 @@ class Display:
     lines: tuple[DisplayLine, ...]
     directives: tuple[str, ...] = ()
     """What `derivations check` must be told just before it."""
+    proviso: Prose = ()
+    """A clause with what its lines need, and the section has not yet stated."""
 
 
 @dataclass(frozen=True)
@@ -192,6 +190,8 @@ class Document:
     blocks: Sequence[Block]
     line: float = LINE
     """In em: the widest row of a display."""
+    unprinted: Sequence[str] = ()
+    """The labels of steps that the argument does not use."""
 
 
 def identifier(name: str) -> str:

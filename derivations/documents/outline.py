@@ -13,7 +13,7 @@ from derivations.documents.model import DisplayLine, Document, Maths, Paragraph,
 from derivations.printing import Notation
 from derivations.record.derivation import Record
 from derivations.record.steps import Result, Step, Wording
-from derivations.terms import Property, Relation, Statement, Term, free_indices
+from derivations.terms import Property, Relation, Statement, Term, Transpose, free_indices
 
 _LEADS = {
     "defined": "Definition.",
@@ -39,9 +39,9 @@ def outline(record: Record, notation: Notation | None = None) -> Document:
     if record.results and record.proved:
         blocks.append(model.Heading("Results" if len(record.results) > 1 else "Result"))
         blocks += map(outliner.restated, record.results)
-    return Document(
-        record.name, outliner.declared.notation.text(record.title or record.name), blocks
-    )
+    title = outliner.declared.notation.text(record.title or record.name)
+    unprinted = [step.label for step in record.steps if step not in record.shown_steps]
+    return Document(record.name, title, blocks, unprinted=unprinted)
 
 
 def excerpt(record: Record, label: str, notation: Notation | None = None) -> Document:
@@ -56,7 +56,8 @@ def excerpt(record: Record, label: str, notation: Notation | None = None) -> Doc
         outliner.declared.define(earlier)
     directives = outliner.declared.directives(step, needs)
     reason = outliner.reason(step) if step.kind == "cited" else ()
-    line = DisplayLine(outliner.references[label], step.status, reason, *outliner.sides(statement))
+    left, right = outliner.sides(statement)
+    line = DisplayLine(outliner.references[label], step.status, reason, left, right, is_named=True)
     blocks: list[model.Block] = [model.Display((line,), directives)]
     if needs:
         blocks.append(Paragraph(("provided that ", *outliner.conditions(needs), ".")))
@@ -86,6 +87,7 @@ class _Outliner:
             for number, step in enumerate(dict.fromkeys([*record.shown_steps, *record.steps]), 1)
         }
         self._steps = record.steps
+        self._shown = set(record.shown_steps)
         self._stated: set[Statement] = set()
         """The conditions that this section has stated, and the qualities that it has proved."""
 
@@ -100,27 +102,47 @@ class _Outliner:
             self.declared.define(chain[0])
             judged = chain[-1] if chain[0].kind == "definition" else chain[0]
             directives = self.declared.directives(judged, judged.in_force)
-            yield model.Display(tuple(self._lines(chain)), directives)
+            new = [each for step in chain for each in self._newly_needed(step)]
+            proviso = self._proviso(chain[-1], new)
+            yield model.Display(tuple(self._lines(chain)), directives, proviso)
+
+    def _newly_needed(self, step: Step) -> list[Statement]:
+        known = {*self._stated, *step.in_force}
+        new = [each for each in _needs(step) if not self._follows(each, known, step)]
+        if any(map(is_finite_moment, self._stated)):
+            new = [each for each in new if not is_finite_moment(each)]
+        self._stated.update(new)
+        if isinstance(step.statement, Property) and step.status == "proved":
+            self._stated.add(step.statement)
+        return new
+
+    def _follows(self, need: Statement, known: set[Statement], step: Step) -> bool:
+        """Whether it is evident from these, or from a quality that they have already proved."""
+        if isinstance(need, Property) and isinstance(need.matrix, Transpose):
+            if is_evident(Property(need.matrix.argument, need.quality), known):
+                return True
+        proved = [
+            earlier.statement
+            for earlier in self._steps[: self._steps.index(step)]
+            if isinstance(need, Property)
+            and isinstance(earlier.statement, Property)
+            and earlier.status == "proved"
+            and earlier in self._shown
+            and all(is_evident(each, known) for each in _needs(earlier))
+        ]
+        return is_evident(need, [*known, *proved])
 
     def _lines(self, chain: Sequence[Step]) -> Iterator[DisplayLine]:
         for step in chain:
             left, right = self.sides(step.statement)
-            needs = _needs(step)
-            known = {*self._stated, *step.in_force}
-            new = [each for each in needs if not is_evident(each, known)]
-            if any(map(is_finite_moment, self._stated)):
-                new = [each for each in new if not is_finite_moment(each)]
-            self._stated.update(new)
-            if isinstance(step.statement, Property) and step.status == "proved":
-                self._stated.add(step.statement)
             yield DisplayLine(
                 self.references[step.label],
                 step.status,
                 self.reason(step),
                 left if step is chain[0] else "",
                 right,
-                self._sentence(step, needs),
-                self._sentence(step, new),
+                self._sentence(step, _needs(step)),
+                step.is_named,
             )
 
     def restated(self, result: Result) -> model.Display:
@@ -129,7 +151,11 @@ class _Outliner:
             return model.Display((DisplayLine(None, step.status, self.reason(step)),))
         self.declared.introduce(result.statement)
         source = "Cited in " if step.kind == "cited" else "By "
-        proviso = self._proviso(step, result.conditions)
+        needs = list(result.conditions)
+        for need in reversed(result.conditions):
+            if isinstance(need, Property) and self._follows(need, set(needs) - {need}, step):
+                needs.remove(need)
+        proviso = self._proviso(step, needs)
         reason = (source, self.references[step.label], *((", ", *proviso) if proviso else ()), ":")
         left, right = self.sides(result.statement)
         if step.continues and not _is_equation(step.statement):

@@ -36,7 +36,13 @@ class LatexPrinter(Printer):
         return rf"{matrix.text} \text{{ is {quality}}}"
 
     def name(self, marks: Name, parts: Sequence[str]) -> str:
-        return names.to_latex(marks, parts)
+        text = names.to_latex(marks, parts)
+        if len(parts) == 2 and text.startswith(r"\operatorname{binom}("):
+            return rf"\binom{{{parts[0]}}}{{{parts[1]}}}"
+        return text
+
+    def grown(self, mean: str) -> str:
+        return mean.replace("[", r"\left[", 1).removesuffix("]") + r"\right]"
 
     def constant(self, name: str) -> Piece:
         letter = r"\pi" if name == "pi" else name

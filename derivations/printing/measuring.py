@@ -18,6 +18,7 @@ BINARY = {"+", "-", r"\cdot", r"\odot", r"\times"}
 _ARGUMENTS = {
     **dict.fromkeys([*glyphs.ACCENTS, *glyphs.FONTS, "_", "^", r"\sqrt"], 1),
     r"\frac": 2,
+    r"\binom": 2,
 }
 _WIDTHS = {
     **dict.fromkeys(RELATIONS, 1.34),
@@ -79,7 +80,7 @@ def _own_width(head: str, inner: tuple[str, ...], style: Style) -> float:
         rows = [[width(cell, "text") for cell in row] for row in cells_of(inner[0])]
         return sum(max(column) + 1 for column in zip_longest(*rows, fillvalue=0.0)) + 0.5
     if inner:
-        extra = {r"\frac": 0.25, r"\sqrt": 1.05, r"\operatorname": 0.2}.get(head, 0)
+        extra = {r"\frac": 0.25, r"\binom": 1.5, r"\sqrt": 1.05, r"\operatorname": 0.2}.get(head, 0)
         scale = 1.15 if head in glyphs.BOLD else 0.9 if head in glyphs.UPRIGHT else 1
         style = "text" if head == r"\frac" and style == "display" else style
         return scale * max(width(each, style) for each in inner) + extra

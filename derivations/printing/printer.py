@@ -22,6 +22,7 @@ from derivations.terms.table import Table
 from derivations.terms.tree import Index, Term
 
 _FENCES = {*"()[],;|=", r"\mid", r"\Vert", r"\le", r"\ge", r"\lt", r"\gt", r"\ne"}
+_DELTA = names.parse(r"\delta")
 
 
 class Level(IntEnum):
@@ -142,7 +143,12 @@ class Printer(ABC):
         body = self.piece(term.body)
         given = ", ".join(self.piece(each).text for each in term.given)
         label = r"\mathbb{E}[#1 | #2]" if given else r"\mathbb{E}[#1]"
-        return Piece(self._filled_in(label, body.text, given), Level.LOWERED, body.tall)
+        text = self._filled_in(label, body.text, given)
+        return Piece(self.grown(text) if body.tall else text, Level.LOWERED, body.tall)
+
+    def grown(self, mean: str) -> str:
+        """E[...] with brackets as tall as what they hold."""
+        return mean
 
     def _unknown(self, term: tree.Call | tree.Operator, _: bool) -> Piece:
         parts = (term.variable, *term.arguments) if type(term) is tree.Operator else term.arguments
@@ -174,7 +180,12 @@ class Printer(ABC):
         return Piece(self.minus + inner.text, Level.NEGATION, inner.tall, inner.open)
 
     def _hadamard(self, term: tree.Hadamard, _: bool) -> Piece:
-        pair = [self.closed(Level.FRACTION, self.piece(side)) for side in (term.left, term.right)]
+        pair = [
+            self.piece(side)
+            if isinstance(side, tree.Hadamard)
+            else self.closed(Level.FRACTION, self.piece(side))
+            for side in (term.left, term.right)
+        ]
         return joined(pair, f" {self.hadamard} ", Level.HADAMARD)
 
     def _power(self, term: tree.Power, _: bool) -> Piece:
@@ -243,6 +254,8 @@ class Printer(ABC):
             before, after = (heads[heads.index(slot) + side] for side in (-1, 1))
             if before in _FENCES and after in _FENCES:
                 return self.piece(part)
+            if after == "!":
+                return self._base(self.piece(part))
             return self.at_least(Level.ATOM if after else Level.PRODUCT, self.piece(part))
 
         pieces = [shown(f"#{number}", part) for number, part in enumerate(parts, 1)]
@@ -295,6 +308,9 @@ class Printer(ABC):
         base = self.piece(matrix)
         if isinstance(matrix, tree.Symbol) and term.shape == SCALAR:
             base = self._name(self.notation.name(matrix.name))
+        if isinstance(matrix, tree.Identity) and None not in (term.row, term.column):
+            if not any(name[0] == _DELTA[0] for name in self.taken):
+                base = self._name(_DELTA)
         places = [
             ":" if place is None else self.script(place).text
             for place, size in zip((term.row, term.column), matrix.shape, strict=True)

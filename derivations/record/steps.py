@@ -39,6 +39,8 @@ class Step:
     """What the chain up to here says: a = c for the last step of a = b = c."""
     is_first_order: bool = False
     """Whether it is given only to say which points are looked for, as ∇L = 0 is."""
+    is_named: bool = False
+    """Whether its label was chosen for it, and not made from its reason."""
 
     @property
     def status(self) -> str:

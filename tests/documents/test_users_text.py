@@ -97,4 +97,4 @@ def test_a_straight_quote_opens_and_closes():
     derivation = Derivation("quoted")
     (a,) = scalars("a")
     derivation.claim(Eq(a + a, 2 * a), 'The "usual" sum.')
-    assert "The ``usual'' sum." in derivation.latex()
+    assert "The ``usual'' sum:" in derivation.latex()

@@ -1,0 +1,161 @@
+"""Displays as a book sets them: a sentence, the rows with their reasons, and the conditions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from derivations.documents import model
+from derivations.documents.alignment import aligned_rows
+from derivations.documents.model import Display, DisplayLine, Document, Prose
+from derivations.printing.measuring import cells_of, width
+
+# In em: a letter of text, a comma, the gap before a reason, and the room kept for a number.
+_LETTER, _COMMA, _GAP, _NUMBER = 0.48, 0.4, 1.8, 3.0
+_PHRASE = re.compile(r"[A-Za-z][A-Za-z ,-]*\.?")
+_COMMON_WORD = re.compile(r"[A-Z][a-z]*(?=[ ,.:]|$)")
+_ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+
+
+@dataclass(frozen=True)
+class SetLine:
+    rows: Sequence[str]
+    label: str
+    """Empty for a result, which restates a step."""
+    number: int | None
+    beside: str
+    """A reason of a few words, in letters that no format must escape."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    before: Prose
+    lines: Sequence[SetLine]
+    """Empty for a fact that is cited in words."""
+    after: Prose
+    directives: Sequence[str]
+    unprinted: Sequence[str] = ()
+    """The labels of steps that have no line."""
+    is_chain: bool = True
+
+
+def numbers(document: Document) -> dict[str, int]:
+    """By label, for the steps that the page cites or that their author named."""
+    displays = [block for block in document.blocks if isinstance(block, Display)]
+    lines = [line for display in displays for line in display.lines]
+    words = [word for line in lines for word in line.reason]
+    words += (word for display in displays for word in display.proviso)
+    cited = {word.label for word in words if isinstance(word, model.Reference)}
+    labels = [
+        line.reference.label
+        for line in lines
+        if line.reference and line.has_formula and (line.is_named or line.reference.label in cited)
+    ]
+    return {label: number for number, label in enumerate(labels, 1)}
+
+
+def laid_out(document: Document) -> Iterator[model.Block | Passage]:
+    numbered = numbers(document)
+    blocks: list[model.Block] = []
+    for block in document.blocks:
+        shared = _shared(blocks[-1], block, document.line) if blocks else None
+        if shared:
+            blocks[-1] = shared
+        else:
+            blocks.append(block)
+    for block in blocks:
+        yield _passage(block, numbered, document) if isinstance(block, Display) else block
+
+
+def _are_definitions(lines: Sequence[DisplayLine]) -> bool:
+    return all(line.status == "defined" for line in lines)
+
+
+def _shared(first: model.Block, second: model.Block, limit: float) -> Display | None:
+    """Definitions in a row as one display, if each fits on a line with its reason."""
+    if not (isinstance(first, Display) and isinstance(second, Display)):
+        return None
+    lines = first.lines + second.lines
+    room = limit - _GAP - _COMMA - max(width(line.left) for line in lines)
+    if _are_definitions(lines) and all(_phrase(line, room - width(line.right)) for line in lines):
+        return Display(lines, first.directives + second.directives)
+    return None
+
+
+def _passage(display: Display, numbered: dict[str, int], document: Document) -> Passage:
+    lines = display.lines
+    labels = [line.reference.label if line.reference else "" for line in lines]
+    if not lines[0].has_formula:
+        return Passage(lines[0].reason, (), (), display.directives, [*filter(None, labels)])
+    is_chain = len(lines) == 1 or not _are_definitions(lines)
+    if is_chain:
+        rows = aligned_rows(lines, document.line)
+    else:
+        rows = [[f"{line.left} &{line.right}{',' * (line is not lines[-1])}"] for line in lines]
+    # A single step stands in its user's sentence, which we cannot punctuate.
+    if document.title:
+        rows[-1][-1] += "," if display.proviso else "."
+    cells = [_sides(row) for own in rows for row in own]
+    room = document.line + (0 if numbered.keys() & labels else _NUMBER) - _GAP
+    room -= max(width(cell[0]) for cell in cells)
+    beside = [
+        _phrase(line, room - width(_sides(own[-1])[1]))
+        for line, own in zip(lines, rows, strict=True)
+    ]
+    before: Prose = ("Define",)
+    if is_chain:
+        beside[0] = ""
+        before = _leading_on(_reasons(lines, beside))
+    if _LETTER * max(map(len, beside)) > room - max(width(cell[1]) for cell in cells):
+        # There is no room for a column of reasons, so each follows its own row.
+        for own, reason in zip(rows, beside, strict=True):
+            own[-1] += rf" \quad \text{{({reason})}}" if reason else ""
+        beside = [""] * len(lines)
+    set_lines = [
+        SetLine(own, label, numbered.get(label), reason)
+        for own, label, reason in zip(rows, labels, beside, strict=True)
+    ]
+    after = (*display.proviso, ".") if display.proviso else ()
+    return Passage(before, set_lines, after, display.directives, is_chain=is_chain)
+
+
+def _sides(row: str) -> tuple[str, str]:
+    """What stands before and after the place where it aligns."""
+    left, *right = cells_of(row)[0]
+    return left, "".join(right)
+
+
+def _reason(line: DisplayLine) -> Prose:
+    """That it is a definition, the formula shows."""
+    return line.reason[2:] if line.status == "defined" else line.reason
+
+
+def _phrase(line: DisplayLine, room: float) -> str:
+    """Its reason, if that is plain and short enough to stand beside it."""
+    match _in_mid_sentence(_reason(line)):
+        case (str(text),) if _PHRASE.fullmatch(text) and _LETTER * len(text) <= room:
+            return text.removesuffix(".")
+    return ""
+
+
+def _reasons(lines: Sequence[DisplayLine], beside: Sequence[str]) -> Prose:
+    """Those of a chain that do not stand beside their lines."""
+    words = _reason(lines[0])
+    for place, line in enumerate(lines[1:]):
+        if line.reason and not beside[place + 1]:
+            step = f"the {_ORDINALS[place]} step" if place < len(_ORDINALS) else f"step {place + 2}"
+            words += (f" In {step}, ", *_in_mid_sentence(line.reason))
+    return words
+
+
+def _in_mid_sentence(words: Prose) -> Prose:
+    if words and isinstance(words[0], str) and _COMMON_WORD.match(words[0]):
+        return (words[0][0].lower() + words[0][1:], *words[1:])
+    return words
+
+
+def _leading_on(words: Prose) -> Prose:
+    if words and isinstance(words[-1], str) and words[-1].endswith("."):
+        return (*words[:-1], words[-1][:-1] + ":")
+    return words

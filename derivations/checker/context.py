@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 Cue = Literal[
     "solve", "assume", "define", "example", "general", "set to zero", "conclusion", "derived",
-    "case", "goal", "rewritten", "condition", "update",
+    "case", "goal", "rewritten", "condition", "update", "reasoned",
 ]  # fmt: skip
 
 
@@ -22,7 +22,8 @@ class DisplayContext:
     cues: frozenset[Cue] = frozenset()
     """Of `assume`, `define`, `solve`, `conclusion` and `derived`, only the nearest before it.
     A `conclusion` is still to be shown. A `case` is supposed for one sentence, after an "if".
-    A `goal` comes straight after "show that", and a `condition` holds only at some values."""
+    A `goal` comes straight after "show that", and a `condition` holds only at some values.
+    What is `reasoned` is drawn from something said before it, with "so" or "because"."""
     cited: tuple[str, ...] = ()
     """The labels that its sentence cites."""
     page_words: frozenset[str] = field(default=frozenset(), repr=False)

@@ -282,6 +282,24 @@ $$\log e^2 = 2$$
 All logarithms are base 2.
 $$\frac{d}{dx}\log x = \frac1x$$
 """,
+    "factor-pulled-out.md": r"""
+The momentum buffer is $v$. The Poisson log-likelihood is
+$$\ell(\lambda) = \sum_{i=1}^n (x_i\log\lambda - \lambda).$$
+Pulling out the common factor,
+$$\ell(\lambda) = \log\lambda\sum_{i=1}^n x_i - \lambda.$$
+""",
+    "coin-flip.md": r"""
+The treatment $t$ is assigned by a coin flip, and $Y$ is the outcome.
+$$\mathbb{E}[tY] = t\,\mathbb{E}[Y]$$
+""",
+    "obtained-by.md": r"""
+The attention weight $\alpha$ is obtained by a softmax over the scores $s$. Hence
+$$\frac{\partial}{\partial s}(\alpha s) = \alpha.$$
+""",
+    "shared-weights.md": r"""
+The TD target $u$ uses the same network, with weights $w$, as the prediction.
+$$\frac{\partial}{\partial w}\frac12(u - wx)^2 = -(u-wx)x$$
+""",
 }
 NO_SLIP = {
     "modulo.md": r"""
@@ -360,6 +378,22 @@ The memory needed is
 $$1024 \times 1024 \times 4 = 4 \text{ MB}$$
 and
 $$\frac{2}{3} \times 100 = 67$$
+""",
+    "active-unit.md": r"""
+The ReLU is active here, and so
+$$|z| + z = 2z.$$
+""",
+    "crossing.md": r"""
+The two class densities cross at the threshold. Hence
+$$(x - 1)^2 = (x + 1)^2.$$
+""",
+    "signed-labels.md": r"""
+The labels are $\pm 1$, so
+$$(y - f)^2 = (1 - yf)^2.$$
+""",
+    "fair-coin.md": r"""
+For a fair coin the two outcomes are equally likely, so
+$$p = 1 - p.$$
 """,
 }
 TRUE = {

@@ -117,6 +117,8 @@ def why_open(
     is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))
     if is_identity and not step.formula.context.page_words:
         return None
+    if not solved and is_drawn_from_words(step, claim):
+        return "the words give a reason for it that is not read"
     if not solved and _may_be_a_condition(step, claim):
         return "no word says that it holds for all values"
     pinned = _letters(*(term for each in solved for term in each.terms))
@@ -128,18 +130,30 @@ def why_open(
     return None
 
 
+def _is_lone_algebra(step: PageStep, claim: Statement) -> bool:
+    """It is all of its display, and has only plain symbols that no directive declares."""
+    formula = step.formula
+    if len(formula.steps) > 1 or step.chain.is_continued or formula.follows_a_directive:
+        return False
+    is_plain = not any(isinstance(t, Named | Derivative | Scoped) for t in subterms(*claim.terms))
+    return is_plain and bool(claim.free) and bool(formula.context.page_words)
+
+
+def has_one_unknown(claim: Statement) -> bool:
+    return [each.shape for each in claim.free if isinstance(each, Term)] == [SCALAR]
+
+
+def is_drawn_from_words(step: PageStep, claim: Statement) -> bool:
+    """As in "the labels are ±1, so (y − f)² = (1 − yf)²"."""
+    cues = step.formula.context.cues
+    return "reasoned" in cues and "rewritten" not in cues and _is_lone_algebra(step, claim)
+
+
 def _may_be_a_condition(step: PageStep, claim: Statement) -> bool:
-    """A lone inequality, or an equation in one unknown, that the words do not derive."""
-    context = step.formula.context
-    if len(step.formula.steps) > 1 or step.chain.is_continued or not context.page_words:
+    """An inequality, or an equation in one unknown, that the words do not derive."""
+    if step.formula.context.cues & {"derived", "conclusion", "general", "rewritten"}:
         return False
-    if context.cues & {"derived", "conclusion", "general", "rewritten"}:
-        return False
-    if any(isinstance(part, Named | Derivative | Scoped) for part in subterms(*claim.terms)):
-        return False
-    return step.sign != "=" or [each.shape for each in claim.free if isinstance(each, Term)] == [
-        SCALAR
-    ]
+    return _is_lone_algebra(step, claim) and (step.sign != "=" or has_one_unknown(claim))
 
 
 def looks_like_an_identity(claim: Statement) -> bool:

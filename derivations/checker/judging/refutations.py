@@ -9,7 +9,12 @@ from derivations.checker.findings import Correction, Finding
 from derivations.checker.judging.decimals import is_rounded
 from derivations.checker.judging.established import Established, StepContext, finding, undecided
 from derivations.checker.judging.marking import correction
-from derivations.checker.judging.openness import is_declared, why_open
+from derivations.checker.judging.openness import (
+    has_one_unknown,
+    is_declared,
+    is_drawn_from_words,
+    why_open,
+)
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, repair
@@ -77,7 +82,9 @@ def temper(
     slip = _small_slip(step, claim, grounds)
     if why is None:
         return replace(found, repair=slip)
-    if slip:
+    # An equation that is true of one value is often one edit from an identity.
+    may_fix_a_value = has_one_unknown(claim) and is_drawn_from_words(step, claim)
+    if slip and (grounds.solved or grounds.stated or not may_fix_a_value):
         return repaired(slip)
     hint = f" (it {verdict.message})" if verdict.message.startswith("holds if") else ""
     return withheld(f"it fails in general{hint}, but {why}", "open-context")

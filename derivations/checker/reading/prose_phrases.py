@@ -100,7 +100,9 @@ SETTINGS = Phrases[Cue](
         r"|first[- ]order conditions?|stationary point": "set to zero",
         r"(?<!can )(?:show|prove|verify|claim|establish) that(?=:? *$)": "goal",
         r"expanding|simplifying|simplifies to|rearranging|multiplying out|factori[sz]ing|factoring"
-        r"|collecting terms|completing the square|equivalently|be (?:re)?written": "rewritten",
+        r"|collecting terms|completing the square|equivalently|be (?:re)?written"
+        r"|pulling|splitting|distributing|(?:re)?grouping|cancell?ing": "rewritten",
+        r"so|hence|thus|therefore|because|since|which means": "reasoned",
         r"(?:is|are|lies?|occurs?|happens?) (?:exactly |precisely )?(?:where|when)|equating"
         r"|(?:set|locus) of (?:all )?points|equilibrium|steady[- ]state|fixed[- ]points?"
         r"|break[- ]even|intersect(?:s|ion)?|decision boundary|indifferent"
@@ -132,6 +134,8 @@ DEPENDENCES = Phrases[Dependence](
         r"(?<!as a )(?<!as )functions? of|depend(?:s|ing|ent)? (?:\w+ly |only )?(?:up)?on"
         r"|(?:var(?:y|ies|ying)|chang(?:es|ing)|grows) (?:with|when(?:ever)?)"
         r"|(?:computed|calculated) from"
+        r"|(?:obtained|produced|determined|derived|estimated|learned|fitted) (?:by|from|using)"
+        r"|(?<=§ )(?:uses|involves|comes from|results from)"
         r"|(?:density|pdf|pmf) of(?= §)": "function",
         r"(?:at|over) time": "time",
         rf"§ (?:is|be|denotes?) the {_STATISTIC}(?! of)|{_STATISTIC} §": "data",
@@ -140,6 +144,7 @@ DEPENDENCES = Phrases[Dependence](
         r"§ (?:is|be) (?:itself |an? )?(?:poisson|binomial|geometric|random)"
         r"|(?:§ and (?:the \w+ )?)?§ (?:is|are) (?:drawn|sampled|\w+ (?:at random|randomly)"
         r"|randomly|(?:an? )?bernoulli|gaussian|\w+ly distributed)"
+        r"|§ (?:is|are) \w+ by (?:an? )?(?:fair )?(?:coin|die|lottery|chance)"
         r"|§ from (?:the|an?|some) (?:\w+ )?(?:distribution|population)"
         r"|§ (?:is|be|denotes?) (?:the|an?) (?:response|outcome|noise)(?! variance| level)"
         r"|(?:the|an?) (?:response|outcome|noise) §"
@@ -147,7 +152,9 @@ DEPENDENCES = Phrases[Dependence](
     }
 )
 """The name before one of these varies with the names after it."""
-ENDS_A_CLAUSE = re.compile(r"[;:¶]|,(?! (?:and )?§(?! is| are))| (?:but|while|not|and § is) ")
+ENDS_A_CLAUSE = re.compile(
+    r"[;:¶]|,(?! (?:and )?§(?! is| are)| with )| (?:but|while|not|and § is) "
+)
 THE_DATA = words(r"the (?:\w+ )?(?:data|inputs|sample|observations|(?:mini-?)?batch)")
 THE_PARAMETERS = words(r"parameters?|weights?|coefficients?")
 DETACHES = words(r"not|no|never|\w+n't|neither|nor|(?:al)?though|but|while|since|because|and the")

@@ -136,7 +136,9 @@ def _passage(passage: Passage, name: str) -> Iterator[str]:
         for line in lines:
             beside = rf" && \text{{{line.beside}}}" if line.beside else ""
             label = f" {_label(line, name)}" if line.number else no_number
-            ending = "" if line is lines[-1] else r" \\"
+            # No page break leaves the first line or the last alone.
+            is_kept = line is lines[0] or line is lines[-2]
+            ending = "" if line is lines[-1] else r" \\" + "*" * is_kept
             yield f"{no_number} \\\\*\n".join(line.rows) + beside + label + ending
         yield rf"\end{{align{star}}}"
     if passage.after:

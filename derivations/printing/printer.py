@@ -263,6 +263,7 @@ class Printer(ABC):
         call = (*marks, names.Mark("("))
         word = names.is_word(marks[0]) or any(name[: len(call)] == call for name in self.taken)
         text = self.name(marks, [piece.text for piece in pieces])
+        tall = tall or text.startswith(r"\binom")
         if len(marks) > 1 and marks[-1].head.startswith("#"):
             # Such as arg min f, or A ⊗ B: what follows must not be read as part of it.
             return Piece(text, Level.HADAMARD, tall, open=True)

@@ -24,14 +24,14 @@ def operator(point: Valuation, term: terms.Operator, indices: Indices) -> Matrix
     point.reliance.stand_ins = True
     if term.function.name in _ENDS and term.variable.shape == terms.SCALAR:
         with suppress(Undefined):
-            return _limit(point, term, indices)
+            return limit(point, term, indices)
     places = totals.samples(point, term.domain, term.variable.shape, indices)[:3]
     inner = [point.moved({term.variable: x}) for x in places]
     values = [at.value(argument, indices) for at in inner for argument in term.arguments]
     return functions.value_of(point, term.function, [*places, *values])
 
 
-def _limit(point: Valuation, term: terms.Operator, indices: Indices) -> Matrix:
+def limit(point: Valuation, term: terms.Operator, indices: Indices) -> Matrix:
     """Where the values far out, or on both sides close by, agree."""
     end, body = _ENDS[term.function.name], term.arguments[0]
     places = [*_FAR] if end == "+inf" else [-x for x in _FAR]

@@ -8,7 +8,7 @@ from enum import IntEnum
 from flint import fmpq
 
 from derivations import terms
-from derivations.evaluator import chance, matrices, totals
+from derivations.evaluator import chance, matrices, operators, totals
 from derivations.evaluator.matrices import square
 from derivations.evaluator.model import Measure
 from derivations.evaluator.point import Point
@@ -112,6 +112,21 @@ def _converges(point: Point, statement: Predicate) -> Truth:
     return Truth.TRUE if point.reliance.is_rigorous else Truth.NEARLY
 
 
+def _exists(point: Point, statement: Predicate) -> Truth:
+    """Of a limit. What is unknown in it could be chosen so that it does."""
+    (limit,) = statement.terms
+    assert isinstance(limit, terms.Operator)
+    is_drawn = set(terms.unknowns(limit)) - {limit.function} or any(x.random for x in limit.free)
+    if is_drawn or limit.variable.shape != terms.SCALAR:
+        return Truth.NEARLY
+    try:
+        for indices in point.assignments(statement):
+            operators.limit(point, limit, indices)
+    except Undefined:
+        return Truth.UNKNOWN
+    return Truth.NEARLY
+
+
 def _has_drawn_integrand(point: Point, total: terms.Term) -> bool:
     recipes = point.model.recipes
     if isinstance(total, terms.Expectation) and total.given:
@@ -151,6 +166,7 @@ def _is_spherical(mean: matrices.Matrix, covariance: matrices.Matrix, how: str) 
 
 _OF_WHOLE_TERMS: dict[str, Callable[[Point, Predicate], Truth]] = {
     "converges": _converges,
+    "exists": _exists,
     "iid": _is_a_sample,
     "independent members": _is_a_sample,
     # Every function that is drawn is smooth, and a derivative is taken under the sign.

@@ -267,7 +267,8 @@ def limit(
     whole = t.limit(x, body, point)
     statement = relate(whole, "=", substitute(outer, ends))
     near = t.opened(whole)[0]
-    return Lemma(statement, needs, [each for each in conditions(statement) if near in each.free])
+    settled = [each for each in conditions(statement) if near in each.free]
+    return Lemma(statement, needs, [*settled, Predicate("exists", (whole,))])
 
 
 _RULES = (

@@ -43,6 +43,7 @@ from derivations.terms import NONE, ONE, SCALAR, Size, Term
 from derivations.terms.conditions import is_whole, squared_size
 from derivations.terms.digest import structure
 from derivations.terms.table import Table
+from derivations.terms.variation import moves_a_jump
 
 Places = Mapping[t.Index, Place]
 _HALF = Fraction(1, 2)
@@ -255,6 +256,7 @@ class Lowering:
         algebra = self.algebra
         body, variable = self.matrix(term.body, places), self.matrix(term.variable, places)
         _require_pointwise(term.body, [term.symbol])
+        require(not moves_a_jump(term), "a jump would move")
         is_jacobian = SCALAR not in (term.body.shape, term.variable.shape)
         variable = algebra.transpose(variable) if is_jacobian else variable
 

@@ -28,7 +28,7 @@ from derivations.terms.binding import (
     values_of,
 )
 from derivations.terms.building import add, as_term, entry, multiply, relate, size_term
-from derivations.terms.conditions import conditions, moves_a_law
+from derivations.terms.conditions import conditions
 from derivations.terms.definitions import (
     beta_function,
     binomial,
@@ -135,5 +135,6 @@ from derivations.terms.tree import (
     position,
     size_of,
 )
+from derivations.terms.variation import moves_a_law
 
 operators.install()

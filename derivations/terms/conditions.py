@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from derivations.terms import tree as t
+from derivations.terms.binding import LIMITS
 from derivations.terms.building import relate, size_term
 from derivations.terms.digest import structure
 from derivations.terms.distributions import LAWS
@@ -34,21 +35,6 @@ def conditions(*statements: Statement) -> tuple[Statement, ...]:
         if isinstance(statement, Predicate) and statement.name in LAWS:
             found += filter(_is_telling, LAWS[statement.name].ranges(*statement.terms[1:]))
     return tuple(dict.fromkeys(found))
-
-
-def moves_a_law(claim: Statement, hypotheses: Iterable[Statement]) -> bool:
-    """Whether a mean is differentiated by a symbol that a hypothesis ties to something random.
-
-    The derivative holds the law fixed, and so is not the one that the author has in mind.
-    """
-    moving = {
-        x
-        for found in conditions(claim)
-        if isinstance(found, Predicate) and found.name == "exchange"
-        if isinstance(found.terms[0], t.Expectation)
-        for x in found.terms[1].free
-    }
-    return any(h.free & moving and any(x.random for x in h.free) for h in hypotheses)
 
 
 def squared_size(term: t.Power) -> tuple[Term, int] | None:
@@ -84,6 +70,7 @@ def _within(term: Term, moving: Moving) -> tuple[Statement, ...]:
     elif isinstance(term, t.Scoped):
         point, bodies = opened(term)
         inner = (point, *bodies)
+        found += _not_empty(point, [each for body in bodies for each in _within(body, moving)])
     elif isinstance(term, t.Derivative):
         moving |= {term.symbol}
     elif isinstance(term, t.Power) and (squared := squared_size(term)):
@@ -96,6 +83,14 @@ def _within(term: Term, moving: Moving) -> tuple[Statement, ...]:
             found.append(condition.map(lambda side: substitute(side, values)))
     below = [condition for child in inner for condition in _within(child, moving)]
     return tuple(dict.fromkeys([*below, *found, *_NODES[type(term)](term, moving)]))
+
+
+def _not_empty(point: t.Variable, inside: Iterable[Statement]) -> Iterator[Statement]:
+    """What must hold at each point of an interval is taken to hold somewhere."""
+    kind, lower, upper, *_ = point.domain
+    if kind == "interval" and lower and upper and constant_value(upper - lower) is None:
+        if any(point in each.free and not isinstance(each, Predicate) for each in inside):
+            yield relate(upper, "!=", lower)
 
 
 def _apart(term: Term, others: tuple[Term, ...]) -> Term:
@@ -143,6 +138,11 @@ def _of_total(term: t.Integral | t.Expectation, moving: Moving) -> Iterator[Stat
 def _of_call(term: t.Call, moving: Moving) -> Iterator[Statement]:
     if any(argument.free & moving for argument in term.arguments):
         yield Predicate("smooth", (term,))
+
+
+def _of_operator(term: t.Operator, moving: Moving) -> Iterator[Statement]:
+    if term.function.name in LIMITS.values():
+        yield Predicate("exists", (term,))
 
 
 def _of_determinant(term: t.Determinant, moving: Moving) -> Iterator[Statement]:
@@ -205,7 +205,7 @@ _FUNCTIONS: Table[str, Callable[[Term, bool], Iterable[Statement]]] = Table(
 _ALWAYS_DEFINED = (
     t.Number, t.Constant, t.Dimension, t.Symbol, t.Index, t.Named, t.Identity, t.Filled, t.Add,
     t.Neg, t.Mul, t.Hadamard, t.Transpose, t.Trace, t.Diag, t.Block, t.Sum, t.Stack, t.Derivative,
-    t.At, t.Operator,
+    t.At,
 )  # fmt: skip
 _NODES: Table[type[Term], Callable[[Any, Moving], Iterable[Statement]]] = Table(
     "the list of conditions",
@@ -220,6 +220,7 @@ _NODES: Table[type[Term], Callable[[Any, Moving], Iterable[Statement]]] = Table(
         t.Entry: _of_entry,
         t.Variable: _of_variable,
         t.Call: _of_call,
+        t.Operator: _of_operator,
         (t.Integral, t.Expectation): _of_total,
     },
 )

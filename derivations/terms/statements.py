@@ -93,6 +93,7 @@ PREDICATES = {
     "independent members": "are independent of each other",
     "iid": "are independent and have the same law",
     "converges": "converges absolutely",
+    "exists": "exists",
     "smooth": "is smooth",
     "exchange": "may be differentiated under the sign, by",
     "whole": "is a whole number",

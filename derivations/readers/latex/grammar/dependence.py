@@ -26,15 +26,15 @@ from derivations.terms import (
     opaque,
     subterms,
 )
+from derivations.terms.variation import JUMPING
 
-_JUMPING = re.compile(r"\\mathbf\{1\}|\\mathrm\{(floor|ceil|round|mod|rank|rk|card)\}")
 _THROUGH = r"\,\mathrm{via}\,"
 
 
 def require_smooth(body: Term, variable: Term) -> None:
     """An unknown function is taken to be smooth, which some are known not to be."""
     for part in subterms(body):
-        if isinstance(part, Call) and _JUMPING.match(part.function.name):
+        if isinstance(part, Call) and JUMPING.match(part.function.name):
             if any(not each.free.isdisjoint(variable.free) for each in part.arguments):
                 raise Unread(f"`{part.latex()}` jumps, and has no derivative that can be read")
 

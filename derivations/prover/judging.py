@@ -20,7 +20,7 @@ from derivations.prover.search import contradiction, prove, prove_from_nearest, 
 from derivations.prover.showing import counterexample_at
 from derivations.prover.verdict import Verdict
 from derivations.prover.witnesses import BUDGET, can_hold, witnesses
-from derivations.terms import Statement, TooLarge, conditions, moves_a_law
+from derivations.terms import Statement, TooLarge, conditions, unseen_dependence
 
 if TYPE_CHECKING:
     from derivations.kernel import Theorem
@@ -43,8 +43,8 @@ def judge(
     With `refute=False`, a counterexample is given only if it is quickly found, and with no hint,
     and the long search for a proof is made only from a few hypotheses.
     """
-    if moves_a_law(claim, hypotheses):
-        return Verdict("undecided", claim, "a mean is differentiated by a parameter of its law")
+    if why := unseen_dependence(claim, hypotheses):
+        return Verdict("undecided", claim, why)
     message = "found neither a proof nor a counterexample"
     refuter, is_within_reach = None, True
 

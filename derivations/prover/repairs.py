@@ -58,7 +58,7 @@ def repair(
     """Of an equation. What is `untied` is known to have no property but those in the hypotheses."""
     if not isinstance(claim, Relation) or claim.sign != "=" or _states_a_property(claim):
         return None
-    if t.moves_a_law(claim, hypotheses):
+    if t.unseen_dependence(claim, hypotheses):
         return None
     given = relevant(claim, hypotheses)
     if gives_a_free_value(claim, given):

@@ -135,6 +135,6 @@ from derivations.terms.tree import (
     position,
     size_of,
 )
-from derivations.terms.variation import moves_a_law
+from derivations.terms.variation import unseen_dependence
 
 operators.install()

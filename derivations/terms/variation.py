@@ -10,45 +10,59 @@ from derivations.terms.conditions import conditions, squared_size
 from derivations.terms.distributions import LAWS
 from derivations.terms.rewriting import opened, subterms
 from derivations.terms.statements import Predicate, Relation, Statement
-from derivations.terms.tree import Free, Term
+from derivations.terms.tree import Term
 
 JUMPING = re.compile(r"\\mathbf\{1\}|\\mathrm\{(floor|ceil|round|mod|rank|rk|card)\}")
 """The names of the unknown functions that are known not to be smooth."""
 
 
-def moves_a_law(claim: Statement, hypotheses: Sequence[Statement]) -> bool:
-    """Whether a mean is taken while a symbol varies that the hypotheses tie to something random.
+def unseen_dependence(claim: Statement, hypotheses: Sequence[Statement]) -> str | None:
+    """What the hypotheses tie to a variable, though the rules of calculus would hold it fixed."""
+    if _moves_a_law(claim, hypotheses):
+        return "a parameter of a law varies around a mean under that law"
+    equations = [h.terms for h in hypotheses if isinstance(h, Relation) and h.sign == "="]
+    for term in (x for x in subterms(*claim.terms) if isinstance(x, t.Scoped)):
+        for name, value in equations:
+            is_inside = isinstance(name, t.Symbol) and any(name in x.free for x in term.bodies)
+            if is_inside and term.variable in value.free - name.free:
+                return f"`{name.latex()}` depends on the bound `{term.variable.name}`: `define` it"
+    return None
 
-    A derivative, an integral or a limit holds the law fixed, which the author does not.
-    """
+
+def _moves_a_law(claim: Statement, hypotheses: Sequence[Statement]) -> bool:
     laws = [h for h in hypotheses if isinstance(h, Predicate) and h.name in LAWS]
     for statement in (claim, *hypotheses):
-        for symbol, term in _around_means(statement):
+        for name, term in _around_means(statement):
             is_claimed = statement is claim and isinstance(term, t.Derivative)
             # That a derivative is zero says where the symbol is, and nothing of the law.
             ties = [h for h in hypotheses if not any(_around_means(h))] if is_claimed else laws
-            if symbol in _tied(ties, hypotheses):
+            if name in _tied(ties, hypotheses):
                 return True
     return False
 
 
-def _around_means(statement: Statement) -> Iterator[tuple[Free, Term]]:
-    """Each symbol that is varied around a mean, with the term that varies it."""
+def _around_means(statement: Statement) -> Iterator[tuple[str, Term]]:
+    """The name of each symbol that is varied around a mean, with the term that varies it."""
     for term in subterms(*statement.terms):
         if isinstance(term, t.Derivative | t.Scoped):
             bodies = term.bodies if isinstance(term, t.Scoped) else [term.body]
             if any(isinstance(part, t.Expectation) for part in subterms(*bodies)):
-                yield (term.variable if isinstance(term, t.Scoped) else term.symbol), term
+                yield (term.variable if isinstance(term, t.Scoped) else term.symbol).name, term
 
 
-def _tied(ties: Sequence[Statement], hypotheses: Sequence[Statement]) -> set[Free]:
+def _tied(ties: Sequence[Statement], hypotheses: Sequence[Statement]) -> set[str]:
     """What stands beside something random, and what an equation of constants links to that."""
-    found = {x for h in ties if _has_random(h) for x in h.free}
+    found = {name for h in ties if _has_random(h) for name in _names(h)}
     equations = [h for h in hypotheses if isinstance(h, Relation) and h.sign == "="]
-    links = [{x for x in h.free if type(x) is not t.Index} for h in equations if not _has_random(h)]
+    links = [_names(h) for h in equations if not _has_random(h)]
     while more := [link for link in links if link & found and not link <= found]:
         found = found.union(*more)
     return found
+
+
+def _names(statement: Statement) -> set[str]:
+    sizes = {x.name for x in subterms(*statement.terms) if isinstance(x, t.Dimension)}
+    return sizes | {x.name for x in statement.free if not isinstance(x, t.Index)}
 
 
 def _has_random(statement: Statement) -> bool:

@@ -316,8 +316,8 @@ def test_rules_that_count_are_refused_on_a_hidden_range():
 
 def test_a_derivative_by_a_parameter_of_the_law_is_noticed():
     claim = eq(D(E(a * X), a), E(X))
-    assert t.moves_a_law(claim, [t.distributed(X, "normal", a, 1)])
-    assert not t.moves_a_law(claim, [t.distributed(X, "normal", b, 1), a > 0])
+    assert t.unseen_dependence(claim, [t.distributed(X, "normal", a, 1)])
+    assert not t.unseen_dependence(claim, [t.distributed(X, "normal", b, 1), a > 0])
 
 
 def test_a_family_of_symmetric_matrices():

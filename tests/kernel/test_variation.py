@@ -31,15 +31,19 @@ def eq(left, right):
         (eq(b, 0), [NORMAL, eq(D(E(X), a), b)]),
         (eq(integral(a, a * E(X), UNIT), E(X) / 2), [NORMAL]),
         (eq(t.limit(a, E(X) - a, t.as_term(0)), E(X)), [NORMAL]),
+        (
+            eq(t.limit(Symbol("n"), E(X) / Symbol("n"), "+inf"), 0),
+            [t.distributed(X, "binomial", t.Dimension("n"), a)],
+        ),
     ],
 )
 def test_a_parameter_of_the_law_moves_the_mean_without_showing_in_it(claim, hypotheses):
-    assert t.moves_a_law(claim, hypotheses)
+    assert t.unseen_dependence(claim, hypotheses)
 
 
 def test_a_first_order_condition_moves_no_law():
     slope = D(E((X - b) ** 2), b)
-    assert not t.moves_a_law(eq(slope, 2 * b - 2 * E(X)), [NORMAL, eq(slope, 0)])
+    assert not t.unseen_dependence(eq(slope, 2 * b - 2 * E(X)), [NORMAL, eq(slope, 0)])
 
 
 @pytest.mark.parametrize(
@@ -78,3 +82,13 @@ def test_a_condition_under_an_integral_lists_that_the_interval_is_not_empty():
 def test_a_defined_function_that_jumps_has_no_antiderivative():
     claim = r"\int_0^1 f'(x) dx = f(1) - f(0)"
     assert verify(claim, [r"define f(x) = \lfloor 2x \rfloor"]).status == "undecided"
+
+
+def test_a_name_that_an_equation_gives_by_the_bound_variable_is_no_constant():
+    assert "`a`" in t.unseen_dependence(eq(integral(x, a, UNIT), a), [eq(a, 2 * x)])
+    assert not t.unseen_dependence(eq(integral(x, a, UNIT), a), [eq(b, a * x)])
+
+
+def test_the_search_for_a_limit_of_a_quotient_ends():
+    assert not prove(eq(t.limit(x, t.opaque("f(#1)", x) / x, "+inf"), 0), [])
+    assert prove(eq(t.limit(x, (2 * x + 1) / (x + 3), "+inf"), 2), [])

@@ -60,7 +60,9 @@ def of_limit(term: t.Operator) -> Iterator[Proposal]:
                 with suppress(Unrecognised):
                     top = max(constant_value(each.power) or 0 for each in kernels(below, x))
                     if top > 0:
-                        return outer(above / x**top) / outer(below / x**top)
+                        # As a factor, or what is not recognised would be divided without end.
+                        scale = UNIT / x**top
+                        return outer(above * scale) / outer(below * scale)
         return outer(part.value) if isinstance(part, t.Named) else t.map_children(part, outer)
 
     yield (

@@ -52,9 +52,12 @@ class Refuter:
         """For a caller that can do without one: the first of a few points, hardly simplified."""
         self.finder.work.left = _GLANCE_BUDGET
         failing = filter(self._refutes, self._likely_points())
-        found = next((point for point in failing if point.reliance.is_rigorous), None)
-        if found is None:
-            return None
+        # One enclosure is worth its cost where nothing is drawn, and each point tells the same.
+        self._enclosures_left = int(self.problem.symbols == self.problem.owners)
+        found = next(filter(self._is_certain, failing), None)
+        self._enclosures_left = _MAX_ENCLOSURES
+        if found is None or not found.reliance.is_rigorous:
+            return found
         self.finder.work.left = _GLANCE_BUDGET // 6
         simpler = self._simplified(found)
         self.finder.work.left = _THOROUGH_BUDGET

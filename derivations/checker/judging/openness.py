@@ -113,6 +113,9 @@ def why_open(
                 return f"line {stated.step.position.line} says more of its symbols"
     if step.formula.context.page_words and any(each.random for each in unknowns_of(*claim.terms)):
         return "the words may say more of the law of its random variables"
+    random = [_base(each) for each in unknowns_of(*claim.terms) if each.random]
+    if random[1:] and not all(any(m.by_directive for m in names.scope.of_base(b)) for b in random):
+        return "its random variables may be independent: declare them with `random`"
     # With no words on the page, only its form can make it an equation to solve.
     is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))
     if is_identity and not step.formula.context.page_words:

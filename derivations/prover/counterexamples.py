@@ -53,7 +53,8 @@ class Refuter:
         self.finder.work.left = _GLANCE_BUDGET
         failing = filter(self._refutes, self._likely_points())
         # One enclosure is worth its cost where nothing is drawn, and each point tells the same.
-        self._enclosures_left = int(self.problem.symbols == self.problem.owners)
+        is_drawn = any(x.random or isinstance(x, terms.Call) for x in self.problem.written)
+        self._enclosures_left = 0 if is_drawn else 1
         found = next(filter(self._is_certain, failing), None)
         self._enclosures_left = _MAX_ENCLOSURES
         if found is None or not found.reliance.is_rigorous:

@@ -9,7 +9,7 @@ from derivations.checker.judging.established import Established
 from derivations.checker.judging.stated import unknowns_of
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.names import Base, names_in
+from derivations.readers.latex.names import Base, Name, names_in
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.syntax import parse_text
 from derivations.terms import (
@@ -99,7 +99,9 @@ def why_open(
     if step.is_explained:
         return "it rests on a remark or an equation that is not read"
     for base in own:
-        if tie := _tie(known, step, base):
+        # Nothing more that is said of a scalar can make shapes fit.
+        is_settled = claim is None and names.scope.says(Name(base), "scalar")
+        if not is_settled and (tie := _tie(known, step, base)):
             return f"`{base}` {tie}"
     if claim is None:
         return None

@@ -21,3 +21,5 @@ class ReaderGuess:
     With `refutation`, the formula may be misread, and nothing does."""
     statement: Statement | None = None
     """What the notation implies, such as σ > 0: a hypothesis of the step."""
+    is_of_values: bool = False
+    """It has no bearing on shapes, so it does not excuse two that do not fit."""

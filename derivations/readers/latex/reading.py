@@ -57,9 +57,9 @@ class ReadState:
         """The formula may be misread, which a proof survives but a refutation does not."""
         self.note(*(ReaderGuess(each, bars="refutation") for each in advice))
 
-    def leave_open(self, advice: str) -> None:
+    def leave_open(self, advice: str, *, is_of_values: bool = False) -> None:
         """The page may know more of a term, so that a counterexample alone shows no slip."""
-        self.note(ReaderGuess(advice, bars="counterexample"))
+        self.note(ReaderGuess(advice, bars="counterexample", is_of_values=is_of_values))
 
     def suppose(self, words: str, statement: Statement | None = None) -> None:
         """A proof rests on this, and lists it."""
@@ -133,6 +133,7 @@ def read_once(
         state.sizes.require_solved()
     except ShapeError as error:
         state.sizes.require_known_in(error)
+        state.notes = [each for each in state.notes if not each.is_of_values]
         names = {each.latex(): scope.origins.get(each) for each in state.guesses}
         if guessed := sorted(
             k for k, own in names.items() if not (own and scope.says(own, "scalar"))

@@ -156,4 +156,5 @@ def _function_of(leaf: Term, variable: Term, value: Term) -> Term:
 
 def _leave_open(state: ReadState, leaf: Term, variable: Term) -> None:
     shown = leaf.latex().partition(_THROUGH)[0]
-    state.leave_open(f"`{shown}` may depend on `{variable.latex()}`: add `define {shown} = ...`")
+    advice = f"`{shown}` may depend on `{variable.latex()}`: add `define {shown} = ...`"
+    state.leave_open(advice, is_of_values=True)

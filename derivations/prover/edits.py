@@ -146,6 +146,11 @@ def _exponents(site: Site, claim: Relation) -> Iterator[Change]:
 
 def _indices(site: Site, claim: Relation) -> Iterator[Change]:
     term = site.term
+    if isinstance(term, t.Apply) and term.function in ("gamma", "digamma"):
+        # Γ(n) is (n − 1)!, so its argument is off by one as often as a subscript is.
+        for argument in (term.argument + 1, term.argument - 1):
+            shifted = t.Apply(term.function, argument)
+            yield Change(shifted, "has {} where {} belongs", (term, shifted))
     if not isinstance(term, t.Entry | t.Call) or not term.free:
         return
     # The members of a sample have one law, and two free indices may be said to be equal.

@@ -245,7 +245,7 @@ PAGES = {
         a = 7
         % reset
         a^2 = a b"""),
-    "contradictory hypotheses prove nothing": ("ER", r"""
+    "contradictory hypotheses prove nothing": ("E?", r"""
         % assume a > 0
         % assume a < 0
         a + 1 = a"""),

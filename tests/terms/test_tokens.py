@@ -51,6 +51,7 @@ def test_typography_and_shorthand_read_as_the_plain_formula(typed, plain):
         r"a \cancel{=} b",
         r"a \, {}_2F_1",
         r"\overset{a}{b}",
+        r"\overset{a}{\mathrm{max}_i b}",
         r"\dv{x}",
         r"\begin{pmatrix}\begin{aligned} a \\ b \end{aligned}\end{pmatrix}",
     ],

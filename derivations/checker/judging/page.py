@@ -96,7 +96,7 @@ def _other(block: Block, displays: DisplayJudge) -> Iterator[Finding]:
             if block.text.lstrip().startswith("assume") and isinstance(fault, Unread):
                 displays.names.unread.given = displays.names.unread.given or block.position()
             with suppress(Unread):
-                why = f"stands in the directive of line {block.position().line}, which is not read"
+                why = f"stands in the directive of line {block.position().line}, which was refused"
                 for name in names_in(parse_text(block.text.strip().partition(" ")[2])):
                     displays.names.unread.ties.setdefault(name.base, why)
             yield Finding(block.position(), "error", str(fault))

@@ -397,7 +397,7 @@ class _Tokenizer:
         aside, main = self._group(), self._inner(self._group())
         said = [each.text for each in aside]
         is_sign = len(main) == 1 and main[0].kind in ("RELATION", "ARROW")
-        if main and all(_TAKES_LIMITS.fullmatch(token.text) for token in main):
+        if _is_one_operator(main):
             yield from (*main, self._token("SCRIPT", script, at), *self._argument(at, aside))
             return
         if is_sign and main[0].text == "=" and "?" in said:
@@ -454,3 +454,14 @@ class _Tokenizer:
             self._group()
         if is_matrix:
             yield self._token("MATRIX", name, at)
+
+
+def _is_one_operator(tokens: list[Token]) -> bool:
+    """One that takes limits, with none but its own scripts after it."""
+    depth, outer = 0, []
+    for token in tokens:
+        depth += (token.kind == "BEGIN") - (token.kind == "END")
+        if not depth and token.kind not in ("SCRIPT", "END"):
+            outer.append(token)
+    is_one = len(outer) == 1 or 0 < len(outer) == len(tokens)  # As in `\arg\max`.
+    return is_one and all(_TAKES_LIMITS.fullmatch(token.text) for token in outer)

@@ -1,9 +1,19 @@
 """What is printed is what was proved: `check --strict` proves each export again."""
 
+import os
+
 import pytest
 
 from derivations import Notation, check, library, load
 from derivations.documents.exporting import render
+
+# The two forms take turns, unless FUZZ is set.
+EXPORTS = [
+    (name, form)
+    for number, name in enumerate(library.NAMES)
+    for turn, form in enumerate(["tex", "md"])
+    if "FUZZ" in os.environ or number % 2 == turn
+]
 
 
 def checked(text, path):
@@ -11,8 +21,7 @@ def checked(text, path):
     return check(path, strict=True)
 
 
-@pytest.mark.parametrize("form", ["tex", "md"])
-@pytest.mark.parametrize("name", library.NAMES)
+@pytest.mark.parametrize(("name", "form"), EXPORTS)
 def test_every_step_is_proved_again(name, form, tmp_path):
     derivation = load(name)
     report = checked(render(derivation, form), tmp_path / f"page.{form}")

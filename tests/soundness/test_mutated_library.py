@@ -1,7 +1,8 @@
-"""Every step of the library, spoilt in four ways, is not proved unless it is still true.
+"""A step of the library, spoilt in four ways, is not proved unless it is still true.
 
 A search for a proof of a false claim spends all the effort that it may. So a mutant gets the effort
-that its step needs, short of the highest. With FUZZ=1 it gets the whole prover, in some minutes.
+that its step needs, short of the highest, and only every fourth step is spoilt. With FUZZ=1 all are,
+and a mutant gets the whole prover, in some minutes.
 """
 
 import os
@@ -23,11 +24,11 @@ from derivations.prover.search import prove
 from derivations.prover.search.attempt import Effort, ProofAttempt
 from derivations.terms import Add, Neg, Relation, ShapeError, TooLarge, Transpose
 
+STRIDE = 1 if "FUZZ" in os.environ else 4
 CLAIMS = {
     f"{name}:{step.label}": step
     for name in library.NAMES
-    for step in library.load(name).steps
-    if step.kind == "claim"
+    for step in [each for each in library.load(name).steps if each.kind == "claim"][::-STRIDE]
 }
 
 

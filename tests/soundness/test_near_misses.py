@@ -77,4 +77,4 @@ NEAR_MISSES = {
 @pytest.mark.parametrize("name", NEAR_MISSES)
 def test_a_near_miss_is_refuted_and_the_kernel_does_not_prove_it(name):
     claim, *hypotheses = NEAR_MISSES[name]
-    assert refutes_and_is_not_proved(claim, hypotheses)
+    assert refutes_and_is_not_proved(claim, hypotheses, thorough=True)

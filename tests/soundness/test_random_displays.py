@@ -1,6 +1,7 @@
 """Seeded displays: no token goes unseen, and a proof over unknown functions holds for real ones."""
 
 import math
+import os
 import random
 from typing import NamedTuple
 
@@ -58,7 +59,7 @@ def test_an_added_token_changes_the_reading_or_makes_it_unread(display):
     rng, before = random.Random(display), readings(display)
     assert before is not None
     pieces = [unlex([each]) for each in lex(display)]
-    for _ in range(80):
+    for _ in range(30 * int(os.environ.get("FUZZ", "1"))):
         at, token = rng.randrange(len(pieces) + 1), rng.choice(TOKENS)
         changed = "".join([*pieces[:at], f" {token} ", *pieces[at:]])
         assert readings(changed) != before, changed

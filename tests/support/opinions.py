@@ -11,9 +11,10 @@ from derivations.terms import TooLarge
 
 
 @precisely()
-def refutes_and_is_not_proved(claim, hypotheses=(), search=True):
+def refutes_and_is_not_proved(claim, hypotheses=(), search=True, thorough=False):
     """Whether the evaluator refutes the claim. If it does, the kernel must not prove it."""
-    point = Refuter(claim, hypotheses).quick()
+    refuter = Refuter(claim, hypotheses)
+    point = refuter.quick() or (refuter.thorough() if thorough else None)
     if point is None:
         return False
     with suppress(TooLarge):

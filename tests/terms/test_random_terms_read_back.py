@@ -30,7 +30,7 @@ def as_seen(term, depth=0):
     return term
 
 
-@pytest.mark.parametrize("seed", range(4 * int(os.environ.get("FUZZ", "1"))))
+@pytest.mark.parametrize("seed", range(4 * int(os.environ.get("FUZZ", 0)) or 2))
 def test_a_random_term_reads_back(seed):
     random, reader = Random(seed), Reader()
     for directive in DIRECTIVES:

@@ -28,6 +28,16 @@ def aliased_number(y):
     return total
 
 
+def aliased_size(y):
+    total = other = torch.tensor(len(y) / 1)
+    other += 1
+    return total
+
+
+def by_autograd(y):
+    return torch.autograd.grad(y @ y, y)[0]
+
+
 def stable(X):
     top = torch.max(X, dim=1, keepdim=True).values
     return (top.squeeze(1) + (X - top).exp().sum(dim=1).log()).sum()
@@ -38,6 +48,38 @@ def stable(X):
     [
         (in_place, r"\frac{1}{n} \|X\theta - y\|^2", "proved"),
         (aliased_number, r"1 + \sum_{i=1}^n y_i", "proved"),
+        (aliased_size, "n + 1", "proved"),
+        (by_autograd, "2y", "undecided"),
+        (by_autograd, "y", "refuted"),
+        (lambda y: y.pow(2).sum(), r"y^\top y", "proved"),
+        (lambda y: y.sum() / y.size(0) + y.sum(dim=0), r"(n + 1) \bar{y}", "proved"),
+        (lambda X, y: torch.mv(X.T, y.float()), r"X^\top y", "proved"),
+        (lambda X, y: torch.mv(X.T, y.float()), r"2 X^\top y", "refuted"),
+        (
+            lambda X, y, theta: F.mse_loss(F.linear(theta, X), y),
+            r"\frac{1}{n} \|X\theta - y\|^2",
+            "proved",
+        ),
+        (
+            lambda y: F.l1_loss(y, y.masked_fill(y > 0, 0), reduction="sum"),
+            r"\sum_{i=1}^n y_i",
+            "refuted",
+        ),
+        (
+            lambda y: F.binary_cross_entropy_with_logits(y, y, reduction="sum"),
+            r"\sum_{i=1}^n (\log(1 + e^{y_i}) - y_i^2)",
+            "proved",
+        ),
+        (
+            lambda y: F.cross_entropy(y, y),
+            r"n \bar{y} \log \sum_{i=1}^n e^{y_i} - y^\top y",
+            "proved",
+        ),
+        (
+            lambda y: F.layer_norm(y, y.shape, eps=1.0),
+            r"\frac{y - \bar{y} \mathbf{1}_n}{\sqrt{1 + \frac{1}{n}" + SPREAD + "}}",
+            "proved",
+        ),
         (stable, r"\sum_{i=1}^n \log \sum_{j=1}^p e^{X_{ij}}", "proved"),
         (lambda y: torch.var(y), r"\frac{1}{n-1}" + SPREAD, "proved"),
         (lambda y: torch.var(y), r"\frac{1}{n}" + SPREAD, "refuted"),

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.linalg import cho_factor, cho_solve, solve
 from scipy.special import expit, gammaln, logsumexp, softmax
 
 import derivations as dv
@@ -24,6 +25,8 @@ DATA = [
 ]
 MSE = r"\frac{1}{n} \|X\theta - y\|^2"
 SQUARES = r"\sum_{i=1}^n y_i^2"
+RIDGE = r"(X^\top X + \lambda I)^{-1} X^\top y"
+SCATTER = r"X^\top (I - \frac{1}{n} \mathbf{1}_n \mathbf{1}_n^\top) X"
 BATCH = 32
 
 
@@ -84,6 +87,18 @@ def stable_rows(X):
     return (top[:, 0] + np.log(np.exp(X - top).sum(1))).sum()
 
 
+def ridge_by_subscripts(X, y, lambda_):
+    A = X.T @ X
+    A[np.diag_indices_from(A)] += lambda_
+    return solve(A, X.T @ y, assume_a="pos")
+
+
+def ridge_by_factors(X, y, lambda_):
+    A = np.array(X.T @ X, copy=True)
+    np.fill_diagonal(A, A.diagonal() + lambda_)
+    return cho_solve(cho_factor(A), X.T @ y)
+
+
 class Model:
     half = 0.5
 
@@ -100,6 +115,16 @@ class Model:
         (lambda X, y, theta: np.square((X * theta[None, :]).sum(axis=-1) - y).mean(), MSE),
         (lambda X, y, theta: np.mean(((X @ theta[:, np.newaxis]).squeeze(1) - y) ** 2), MSE),
         (in_place, MSE),
+        (ridge_by_subscripts, RIDGE),
+        (ridge_by_factors, RIDGE),
+        (lambda X: np.cov(X, rowvar=False), r"\frac{1}{n-1}" + SCATTER),
+        (lambda X: np.cov(X.T, bias=True), r"\frac{1}{n}" + SCATTER),
+        (lambda X, theta: np.tile(theta, (len(X), 1)), r"\mathbf{1}_n \theta^\top"),
+        (lambda y, p: np.repeat(np.atleast_2d(y), p, axis=0), r"\mathbf{1}_p y^\top"),
+        (
+            lambda X, y: np.linalg.multi_dot([np.full(len(y), 2), X, X.T, y]),
+            r"2 \mathbf{1}_n^\top X X^\top y",
+        ),
         (checked, r"\lambda " + MSE),
         (lambda X, y, theta, /: 2 / len(y) * X.T @ (X @ theta - y), r"\nabla_\theta " + MSE),
         (lambda X: (X[:, :, None] * X[:, None, :]).sum(0), r"X^\top X"),
@@ -152,6 +177,12 @@ def guarded(y):
         return 0.0
 
 
+def through_an_array_of_no_axes(y):
+    total = other = np.array(y @ y)
+    other += 1e-12
+    return total
+
+
 def through_a_view(y):
     z = y.copy()
     z.reshape(-1, 1)[:] = 0
@@ -164,6 +195,9 @@ def through_a_view(y):
         looped,
         guarded,
         through_a_view,
+        through_an_array_of_no_axes,
+        lambda y: np.sum((np.exp(np.log(y + 100)) - 100) * y),
+        lambda y: y @ y * (len(y) - 50) / (len(y) - 50),
         lambda y: y @ y if len(y) < 10**6 else 0.0,
         lambda y: y @ y if y.sum() < 1e9 else 0.0,
         lambda y: y @ y if isinstance(y, np.ndarray) else 0.0,
@@ -205,6 +239,21 @@ def test_what_is_wrong_is_refuted(function, formula, words):
     verdict = verify_code(function, formula, DATA)
     assert verdict.status == "refuted"
     assert words in verdict.message
+
+
+def test_rounding_in_untraced_code_refutes_nothing():
+    def difference(y):
+        return ((y + 1e-12) ** 2 - (y - 1e-12) ** 2) / 2e-12 + 0 * np.sort(y)
+
+    assert verify_code(difference, "2y", DATA).status == "undecided"
+
+
+def test_code_that_fails_only_at_size_1_gets_no_repair():
+    verdict = verify_code(
+        lambda y: y.var(ddof=1) * (y.size - 1) + y.sum() * y.mean(), SQUARES, DATA
+    )
+    assert verdict.status == "refuted"
+    assert "factor" not in verdict.message
 
 
 def test_an_untraced_line_is_named():
@@ -258,6 +307,7 @@ def test_a_formula_runs_on_arrays():
     [
         (lambda: verify_code(lambda y, lam: lam * y, r"\lambda y", DATA), "`lambda_` for λ"),
         (lambda: verify_code(looped), "either a formula"),
+        (lambda: verify_code(lambda *data: 0, SQUARES, DATA), "have no names"),
         (lambda: verify_code(3, SQUARES, DATA), "expected a function"),
         (
             lambda: verify_code(looped, context=DATA, derivative_of=looped, wrt="z"),

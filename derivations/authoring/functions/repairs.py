@@ -50,6 +50,8 @@ def repaired(
         return all(finder.guarded(partial(_is_zero, point, gap)) for point in own)
 
     with suppress(DerivationsError):
+        if fits(CodeRepair("", None, claim.left)):
+            return None
         guesses = filter(fits, _guesses(claim, tape, own, finder))
         for guess in islice(guesses, _MOST_PROOFS):
             if prove(terms.relate(guess.changed, "=", claim.right), hypotheses, patient=False):

@@ -10,7 +10,7 @@ from contextlib import suppress
 import numpy as np
 
 from derivations.authoring.functions.specification import Function
-from derivations.authoring.functions.trials import Array, Returned, Trial
+from derivations.authoring.functions.trials import Array, Returned, TensorOptions, Trial
 from derivations.prover.verdict import Counterexample, Value
 from derivations.readers.python.tape import SourceLine
 
@@ -73,11 +73,12 @@ def where(line: SourceLine | None) -> str:
     return f"\n  in {file}, line {line.number}" + (f":\n    {source}" if source else "")
 
 
-def call_to_paste(function: Function, trial: Trial, is_torch: bool) -> str:
+def call_to_paste(function: Function, trial: Trial, options: TensorOptions | None) -> str:
     def code(value: Array) -> str:
         text = repr(np.asarray(value).tolist())
-        if is_torch and not isinstance(value, int):
-            return f"torch.tensor({text}, dtype=torch.float64)"
+        if options and not isinstance(value, int):
+            tracked = ", requires_grad=True" * options.requires_grad
+            return f"torch.tensor({text}, dtype=torch.{options.dtype}{tracked})"
         return f"np.array({text})" if np.ndim(value) else text
 
     lines = [f"{name} = {code(value)}" for name, value in trial.arguments.items()]

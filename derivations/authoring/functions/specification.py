@@ -77,6 +77,11 @@ class ReadFormulas:
                 unknown.append(name)
         used = frozenset().union(*(term.free for term in found.values()))
         missing = [s for s in terms.free_symbols(*self.values) if s not in used]
+        if missing and not _parameters(function) and inspect.signature(function).parameters:
+            raise DerivationsError(
+                "the function's parameters have no names: pass the one that it wraps, "
+                "such as a module's `forward`"
+            )
         if unknown and missing:
             wanted = ", ".join(f"`{identifier(s.name)}` for {plain(s)}" for s in missing)
             raise DerivationsError(

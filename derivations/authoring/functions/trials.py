@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import traceback
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from io import StringIO
 from itertools import cycle
@@ -17,7 +18,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from derivations.authoring.functions.specification import Function, Specification
-from derivations.evaluator import Point, Truth, matrices
+from derivations.evaluator import Point, Truth, matrices, truth
 from derivations.prover.points import Finder, PointProblem, Sweep
 from derivations.prover.points.drawing import Style
 from derivations.prover.points.sizes import typical_first
@@ -33,7 +34,22 @@ _LONGER = 11
 _LONGEST = 1100
 _MOST_LITERALS = 4
 _SHRINK = fmpq(3, 16)
-_NUDGE = 2.0**-50
+_FAR = (-1000, 1000, -(10**9), 10**9)
+_NUDGE = 4
+"""In units of the last place."""
+_UNSEEN_ROUNDING = 1e-3
+
+
+@dataclass(frozen=True)
+class TensorOptions:
+    dtype: str = "float64"
+    requires_grad: bool = False
+
+    def asked_for_by(self, error: str) -> TensorOptions:
+        """PyTorch neither mixes precisions nor tracks gradients unasked."""
+        if re.search("dtype|scalar type", error):
+            return replace(self, dtype="float32")
+        return replace(self, requires_grad=True) if "not require grad" in error else self
 
 
 @dataclass(frozen=True)
@@ -55,6 +71,8 @@ class Returned:
     error: str = ""
     line: SourceLine | None = None
     left_the_range: bool = False
+    options: TensorOptions | None = None
+    """Of the tensors that it was given. None for NumPy's arrays."""
 
 
 def floats(point: Point, tensor: Tensor) -> Array:
@@ -139,6 +157,25 @@ class Trials:
         is_finite = all(np.isfinite(each).all() for each in (*expected, *arguments.values()))
         return Trial(point, arguments, expected, is_mild) if is_finite else None
 
+    def fails_far_from(self, trial: Trial, condition: Statement, tape: Tape) -> bool:
+        """Whether it does once one symbol is scaled up, with the formula still defined."""
+        point = trial.point
+
+        def fails(far: Point) -> bool:
+            is_false = truth(with_extrema(far, tape), condition) == Truth.FALSE
+            return is_false and self._problem.truth(far) == Truth.TRUE
+
+        for symbol in [each for each in point.values if each in condition.free]:
+            for factor in _FAR:
+                self._finder.work.left = _BUDGET
+                values = {
+                    **point.values,
+                    symbol: matrices.scale(fmpq(factor), point.values[symbol]),
+                }
+                if self._finder.guarded(partial(fails, Point(point.sizes, values, point.work))):
+                    return True
+        return False
+
     def exact(self, trial: Trial, tensors: Sequence[Tensor], tape: Tape) -> list[Array] | None:
         """What a trace gives at the trial's input. None where it is undefined."""
         self._finder.work.left = _BUDGET
@@ -152,36 +189,43 @@ class Trials:
 
 def run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> Returned:
     """A second run, on inputs moved in their last digits, shows how much rounding can matter."""
-    first = _run(function, arguments, is_torch)
+    options = TensorOptions() if is_torch else None
+    first = _run(function, arguments, options)
+    while options and options != options.asked_for_by(first.error):
+        options = options.asked_for_by(first.error)
+        first = _run(function, arguments, options)
     if first.error:
-        return first
+        return replace(first, options=options)
+    step = _NUDGE * float(np.finfo(options.dtype if options else "float64").eps)
     nudged = {
-        name: each if isinstance(each, int) else each * (1 + _NUDGE * (-1) ** (k + _places(each)))
+        name: each if isinstance(each, int) else each * (1 + step * (-1) ** (k + _places(each)))
         for k, (name, each) in enumerate(arguments.items())
     }
-    second = _run(function, nudged, is_torch)
+    second = _run(function, nudged, options)
     allowances = list(first.allowances)
     for k, (a, b) in enumerate(zip(first.results, second.results, strict=False)):
         if a.shape == b.shape and np.isfinite([a, b]).all():
             allowances[k] += 1000 * float(np.abs(a - b).max(initial=0))
-    return Returned(first.results, allowances, left_the_range=first.left_the_range)
+    return replace(first, allowances=allowances, options=options)
 
 
 def _places(array: Array) -> Array:
     return np.arange(array.size).reshape(array.shape)
 
 
-def _run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> Returned:
+def _run(
+    function: Function, arguments: Mapping[str, Array], options: TensorOptions | None
+) -> Returned:
     flags: list[str] = []
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         stack.enter_context(redirect_stdout(StringIO()))
         stack.enter_context(np.errstate(all="call", call=lambda kind, _: flags.append(kind)))
-        given = {name: _copy(each, is_torch) for name, each in arguments.items()}
-        if is_torch:
+        given = {name: _copy(each, options) for name, each in arguments.items()}
+        if options:
             torch = sys.modules["torch"]
             stack.callback(torch.set_default_dtype, torch.get_default_dtype())
-            torch.set_default_dtype(torch.float64)
+            torch.set_default_dtype(getattr(torch, options.dtype))
         try:
             returned = by_name(function, function, given)
             results = [*map(_as_array, returned if isinstance(returned, tuple) else [returned])]
@@ -197,10 +241,13 @@ def _run(function: Function, arguments: Mapping[str, Array], is_torch: bool) -> 
     return Returned([each.astype(float) for each in results], allowances, left_the_range=is_out)
 
 
-def _copy(value: Array, is_torch: bool) -> object:
+def _copy(value: Array, options: TensorOptions | None) -> object:
     if isinstance(value, int):
         return value
-    return sys.modules["torch"].tensor(value) if is_torch else np.array(value)[()]
+    if options is None:
+        return np.array(value)[()]
+    array = np.array(value, options.dtype)
+    return sys.modules["torch"].tensor(array, requires_grad=options.requires_grad)
 
 
 def _as_array(value: Any) -> Array:
@@ -214,6 +261,13 @@ def _line(function: Function, error: Exception) -> SourceLine | None:
     files = {each.__code__.co_filename for each in reachable_functions(function)}
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename in files]
     return SourceLine(frames[-1].filename, frames[-1].lineno or 0) if frames else None
+
+
+def roughly(outcome: Returned) -> Returned:
+    """With room for what no trace rules out: single precision or a finite difference inside."""
+    sizes = (float(np.abs(each[np.isfinite(each)]).max(initial=0)) for each in outcome.results)
+    wider = [a + _UNSEEN_ROUNDING * size for a, size in zip(outcome.allowances, sizes, strict=True)]
+    return replace(outcome, allowances=wider)
 
 
 def agrees(outcome: Returned, expected: Sequence[Array], sizes: Mapping[str, int]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,12 +18,12 @@ from derivations.authoring.functions.specification import (
     Specification,
     as_array,
 )
-from derivations.authoring.functions.trials import Returned, Trial, Trials, agrees, run
+from derivations.authoring.functions.trials import Returned, Trial, Trials, agrees, roughly, run
 from derivations.evaluator import precisely
 from derivations.printing import plain
 from derivations.prover import Verdict, judge
 from derivations.prover.signs import is_evident
-from derivations.readers.python.inspecting import is_written_for_torch
+from derivations.readers.python.inspecting import is_written_for_torch, packages_named
 from derivations.readers.python.tape import SourceLine, Tape
 from derivations.readers.python.tensors import Tensor, plainly
 from derivations.readers.python.tracing import Untraced, trace
@@ -166,9 +167,27 @@ class _Examination:
                 return None
         proof = _joined(verdicts[0], verdicts[1:])
         known = [*self._wanted.hypotheses, *defined]
-        extra = (each for each in (*proof.conditions, *provisos) if not is_evident(each, known))
-        conditions = dict.fromkeys([*defined, *(each.map(plainly) for each in extra)])
+        extra = [each for each in proof.conditions if not is_evident(each, known)]
+        for each in extra:
+            if self._narrows(each, [*known, *provisos]):
+                where = plain(each.map(plainly))
+                self._stop(f"it is defined only where {where}, which the formula does not need")
+                return None
+        extra += [each for each in provisos if not is_evident(each, known)]
+        needed = [each for each in defined if not is_evident(each, self._wanted.hypotheses)]
+        conditions = dict.fromkeys(each.map(plainly) for each in (*needed, *extra))
         return replace(proof, conditions=tuple(conditions))
+
+    def _narrows(self, condition: Statement, known: Sequence[Statement]) -> bool:
+        """Whether it rules out a size or a range. A denominator vanishes almost nowhere."""
+        if not isinstance(condition, Relation):
+            return False
+        if terms.size_of(condition.left - condition.right) is not None:
+            return not judge(condition, known, refute=False)
+        return condition.sign != "!=" and any(
+            self._trials.fails_far_from(trial, condition, self._tape)
+            for trial in self._agreeing[:2]
+        )
 
     def _line_of(self, claim: Relation) -> SourceLine | None:
         return self._tape.lines.get(claim.left)
@@ -183,10 +202,18 @@ class _Examination:
                 self._agreeing.append(trial)
                 if exact is not None and not is_faithful:
                     self._stop("its trace differs from what it really does")
+            elif self._may_want_other_arrays(outcome):
+                self._stop(f"it does not take NumPy's arrays: {outcome.error}", outcome.line)
             elif self._is_at_fault(trial, outcome, exact, is_faithful):
                 yield self._refuted(trial, outcome)
             elif trial.is_mild and not outcome.left_the_range:
                 self._stop("it differs from its trace on an input, perhaps by rounding alone")
+
+    def _may_want_other_arrays(self, outcome: Returned) -> bool:
+        is_of_type = outcome.error.startswith(("AttributeError", "TypeError"))
+        if not is_of_type or not re.search(r"ndarray|Tensor|'dim'", outcome.error):
+            return False
+        return not packages_named(self._function) - {"math"}
 
     def _is_at_fault(
         self, trial: Trial, outcome: Returned, exact: object, is_faithful: bool
@@ -196,8 +223,10 @@ class _Examination:
             return True
         if outcome.left_the_range or not trial.is_mild:
             return False
+        if exact is None:
+            return not agrees(roughly(outcome), trial.expected, trial.point.sizes)
         shapes = [each.shape for each in outcome.results]
-        return exact is None or shapes != [each.shape for each in trial.expected]
+        return shapes != [each.shape for each in trial.expected]
 
     def _refuted(self, trial: Trial, outcome: Returned) -> Verdict:
         wrong = (
@@ -215,7 +244,7 @@ class _Examination:
             message = self._diagnosis(claim) or message + reporting.where(self._suspect(claim))
         elif not outcome.error and "\n" in self._obstacle:
             message += f"; {self._obstacle}"
-        message += reporting.call_to_paste(self._function, trial, self._tape.is_torch)
+        message += reporting.call_to_paste(self._function, trial, outcome.options)
         example = reporting.failing_input(trial, outcome, place)
         return Verdict("refuted", claim, message, counterexample=example)
 

@@ -15,6 +15,7 @@ from derivations.readers.python import subscripts, tensors
 from derivations.readers.python.operations import (
     KEYWORDS,
     MAY_ALIAS,
+    MAY_GIVE_ARRAYS,
     OPERATIONS,
     Ranked,
     real_type,
@@ -35,6 +36,11 @@ class Memory:
         self.is_shared_outside = False
         """Whether a write would outlast the call, as one to a global array does."""
 
+    def note_write(self) -> None:
+        if self.is_shared_outside:
+            raise Untraceable("an array that outlasts the call is changed in place")
+        self.writes += 1
+
 
 class TracedArray:
     __array_ufunc__ = None
@@ -42,6 +48,8 @@ class TracedArray:
     def __init__(self, tape: Tape, value: Tensor, memory: Memory | None = None) -> None:
         self._tape, self._memory = tape, memory or Memory()
         self._is_mutable = bool(value.axes) or tape.is_torch
+        self._may_be_array = False
+        """NumPy has arrays of no axes, which `+=` changes, beside numbers, which it replaces."""
         self._taken_from: tuple[object, object] = (None, None)
         self._hold(value)
 
@@ -59,20 +67,25 @@ class TracedArray:
     def _write(self, value: Tensor) -> TracedArray:
         if self._value.kind != "real" or value.axes != self._value.axes:
             raise Untraceable("an update in place must keep the shape of an array of floats")
-        if self._memory.is_shared_outside:
-            raise Untraceable("an array that outlasts the call is changed in place")
-        self._memory.writes += 1
+        self._memory.note_write()
         self._hold(replace(value, kind="real"))
         return self
 
     def _update(self, name: str, *values: object, **options: object) -> Any:
         result = call(self._tape, name, self, *values, **options)
-        return self._write(result._value) if self._is_mutable else result
+        if self._is_mutable:
+            return self._write(result._value)
+        if self._may_be_array:
+            self._memory.note_write()
+            result._may_be_array = True
+        return result
 
     def __getitem__(self, key: object) -> TracedArray:
         part = subscripts.picked(self._tape, self._value, unwrapped(key))
-        is_view = part.axes or self._tape.is_torch
+        has_dots = any(each is Ellipsis for each in (key if isinstance(key, tuple) else [key]))
+        is_view = part.axes or self._tape.is_torch or has_dots
         made = TracedArray(self._tape, part, self._memory if is_view else None)
+        made._may_be_array = has_dots
         made._taken_from = self, key
         return made
 
@@ -93,7 +106,7 @@ class TracedArray:
         if (
             self._tape.is_torch
             and name.endswith("_")
-            and name[:-1] in OPERATIONS.keys() - MAY_ALIAS
+            and name[:-1] in OPERATIONS.keys() - MAY_ALIAS - {"copy", "fill_diagonal"}
         ):
             return partial(self._update, name[:-1])
         if name.startswith("__"):
@@ -156,6 +169,12 @@ def call(tape: Tape, name: str, /, *values: object, **options: object) -> Any:
     if isinstance(result, tuple):
         parts = (TracedArray(tape, part) if isinstance(part, Tensor) else part for part in result)
         return (Ranked if isinstance(result, Ranked) else tuple)(parts)
+    if isinstance(result, subscripts.MainDiagonal):
+        return result
+    if name == "fill_diagonal":
+        changed: Any = values[0]
+        changed._write(result)
+        return None
     if name == "item":
         return number(tape, result)
     arrays = [value for value in values if isinstance(value, TracedArray)]
@@ -163,6 +182,7 @@ def call(tape: Tape, name: str, /, *values: object, **options: object) -> Any:
     made = TracedArray(tape, tensor(result), arrays[0]._memory if is_view else None)
     if arrays and not any(each._is_mutable for each in arrays) and not made._value.axes:
         made._is_mutable = False
+    made._may_be_array = name in MAY_GIVE_ARRAYS
     return made
 
 

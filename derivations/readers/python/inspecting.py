@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import dis
 import inspect
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import pairwise
 from types import CodeType, FunctionType, MethodType, ModuleType
+
+import numpy as np
 
 LIBRARIES = [
     "math",
@@ -40,6 +45,8 @@ def reachable_functions(function: Callable[..., object]) -> Iterator[FunctionTyp
         value = pending.pop()
         if isinstance(value, partial | MethodType):
             pending.append(value.func if isinstance(value, partial) else value.__func__)
+        elif isinstance(method := inspect.getattr_static(type(value), "__call__", 0), FunctionType):
+            pending.append(method)
         if isinstance(value, FunctionType) and is_users_own(value) and id(value) not in seen:
             seen.add(id(value))
             yield value
@@ -52,19 +59,37 @@ def _named_by(function: FunctionType) -> list[object]:
     return [*found, *inspect.getclosurevars(function).nonlocals.values()]
 
 
-def is_written_for_torch(function: Callable[..., object]) -> bool:
-    """Whether it or a helper names PyTorch, in its code or in an annotation."""
+def packages_named(function: Callable[..., object]) -> set[str]:
+    """By it or a helper, in its code or in an annotation."""
+    homes: list[object] = []
     for each in reachable_functions(function):
-        homes = [
+        homes += [
             value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
             for value in _named_by(each)
         ]
         homes += [name for code in code_within(each.__code__) for name in code.co_names]
-        if any(str(home).partition(".")[0] == "torch" for home in homes):
-            return True
-        if any("Tensor" in str(note) for note in each.__annotations__.values()):
-            return True
-    return False
+        for word, home in (("Tensor", "torch"), ("ndarray", "numpy")):
+            homes += [home for note in each.__annotations__.values() if word in str(note)]
+    return {str(home).partition(".")[0] for home in homes} & _PACKAGES
+
+
+def is_written_for_torch(function: Callable[..., object]) -> bool:
+    """Whether it names PyTorch, or else names no library and uses what only tensors have."""
+    if named := packages_named(function) - {"math"}:
+        return "torch" in named
+    if "torch" not in sys.modules:
+        return False
+    methods = set(dir(sys.modules["torch"].Tensor)) - set(dir(np.ndarray))
+    codes = [code for each in reachable_functions(function) for code in code_within(each.__code__)]
+    keywords = (each for code in codes for each in code.co_consts if isinstance(each, tuple))
+    return any("dim" in each or "keepdim" in each for each in keywords) or any(
+        second.opname in ("LOAD_ATTR", "LOAD_METHOD")
+        and second.argval in methods
+        and first.opname != "LOAD_GLOBAL"
+        and first.argval not in ("self", "math")
+        for code in codes
+        for first, second in pairwise(dis.get_instructions(code))
+    )
 
 
 def literals(function: Callable[..., object]) -> set[int]:

@@ -59,6 +59,8 @@ def _require_plain_flow(function: FunctionType) -> None:
                 first.opname == "STORE_DEREF" and first.argval in function.__code__.co_freevars
             )
             is_prying = first.opname.startswith("LOAD_") and first.argval == "__class__"
+            if (first.opname, type(first.argval), second.opname) == ("LOAD_CONST", int, "IS_OP"):
+                raise Untraceable(f"`{function.__name__}` compares a number by `is`")
             if is_handler or is_kept or is_prying:
                 what = "`try`" if is_handler else f"state in `{first.argval}`"
                 raise Untraceable(f"`{function.__name__}` uses {what}, which is not traced")
@@ -131,6 +133,7 @@ class Isolation:
                     raise Untraceable("a large array is used that is no parameter")
                 constant = TracedArray(self._tape, tensor(value.tolist()))
                 constant._memory.is_shared_outside = True
+                constant._may_be_array = isinstance(value, np.ndarray)
                 return constant
             case FunctionType() if is_users_own(value):
                 return self._function(value)
@@ -165,6 +168,8 @@ class Isolation:
     def _call(self, library: str, name: str, /, *values: object, **options: object) -> Any:
         result = call(self._tape, name, *values, **options)
         if library.startswith("torch") == self._tape.is_torch and library != "math":
+            if self._tape.is_torch and isinstance(result, TracedArray):
+                result._is_mutable = True
             return result
         if self._tape.is_torch or library == "math":
             # NumPy's arrays and PyTorch's tensors follow other rules, so only numbers may cross.

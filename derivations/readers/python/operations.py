@@ -7,13 +7,13 @@ does not name makes the call untraceable, so that none is passed over.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import partial, reduce
 from typing import Any
 
 from derivations import terms
 from derivations.readers.python import tensors
-from derivations.readers.python.subscripts import axes_in, selected, size_in
+from derivations.readers.python.subscripts import MainDiagonal, axes_in, selected, size_in
 from derivations.readers.python.tape import Extreme, Extremum, Tape, Untraceable
 from derivations.readers.python.tensors import Axes, Tensor, entrywise, kind_of, of_term
 from derivations.terms import ONE, Apply, Sign, Size, Term, as_term, relate, size_term
@@ -208,14 +208,18 @@ def _var(
 ) -> Tensor:
     deviations = _subtract(tape, value, _mean(tape, value, axis, keepdims=True))
     lost = int(tape.is_torch) if ddof is None else ddof
-    count = _count(tensor(value), axis)
+    count = _freedom(tape, _count(tensor(value), axis), lost)
+    return _divide(tape, _sum(tape, _power(tape, deviations, 2), axis, keepdims=keepdims), count)
+
+
+def _freedom(tape: Tape, count: Tensor, lost: object) -> Tensor:
     if not isinstance(lost, int):
         raise Untraceable("`ddof` must be a whole number")
     if lost:
         count = _subtract(tape, count, int(lost))
         # Both libraries count no fewer than 0 degrees of freedom.
         tape.provisos.append(relate(count.term, ">", 0))
-    return _divide(tape, _sum(tape, _power(tape, deviations, 2), axis, keepdims=keepdims), count)
+    return count
 
 
 def _norm(
@@ -380,6 +384,49 @@ def _converted(tape: Tape, value: object, dtype: object = None, **options: objec
     return tensor(value) if dtype is None else replace(tensor(value), kind="real")
 
 
+def _array(tape: Tape, *values: object, copy: object = True, **options: object) -> Tensor:
+    if copy is not True:
+        raise Untraceable("this `copy` is not traced")
+    return _converted(tape, *values, **options)
+
+
+def _full(tape: Tape, shape: object, fill_value: object, **options: object) -> Tensor:
+    entry = tensor(fill_value)
+    made = _multiply(tape, _filled(1, tape, shape, **options), _number(tape, entry))
+    return made if options.get("dtype") else replace(made, kind=entry.kind)
+
+
+def _tile(tape: Tape, value: object, *reps: object) -> Tensor:
+    a, counts = tensor(value), _filled(1, tape, *reps)
+    if any(ONE not in pair for pair in zip(a.axes[::-1], counts.axes[::-1], strict=False)):
+        raise Untraceable("only an axis of length 1 is traced when it is repeated")
+    return entrywise(lambda entry, _: entry, a, counts, kind=a.kind)
+
+
+def _repeat(tape: Tape, value: object, *counts: object, axis: object = None) -> Tensor:
+    if tape.is_torch:
+        return _tile(tape, value, *counts)
+    rank = len(tensor(value).axes)
+    [along] = axes_in(counts[1] if counts[1:] else axis, rank)
+    return _tile(tape, value, [counts[0] if k == along else 1 for k in range(rank)])
+
+
+def _cov(
+    tape: Tape, value: object, *, rowvar: bool = True, bias: bool = False, ddof: object = None
+) -> Tensor:
+    a = tensor(value)
+    lost = int(not bias) if ddof is None else ddof
+    if len(a.axes) == 1:
+        return _var(tape, a, ddof=lost)
+    data = _permute(tape, a) if rowvar else a
+    if not rowvar:
+        # Some versions of NumPy take a single row for one variable.
+        tape.provisos.append(relate(size_term(a.axes[0]), ">", 1))
+    centred = _subtract(tape, data, _mean(tape, data, 0))
+    products = _matmul(tape, _permute(tape, centred), centred)
+    return _squeeze(tape, _divide(tape, products, _freedom(tape, _count(data, 0), lost)))
+
+
 def _number(tape: Tape, value: object) -> Tensor:
     return tensors.reshaped(tensor(value), ())
 
@@ -404,8 +451,73 @@ def _matrix_power(tape: Tape, value: object, exponent: object) -> Tensor:
     return of_term(_square(value) ** size_term(size_in(exponent)), tensor(value).axes)
 
 
-def _solve(tape: Tape, matrix: object, right: object) -> Tensor:
+def _solve(tape: Tape, matrix: object, right: object, *, assume_a: object = None) -> Tensor:
+    # Under these assumptions only one triangle is read.
+    if assume_a in ("pos", "positive definite"):
+        tape.need(terms.Property(_square(matrix), "positive definite"))
+    elif assume_a in ("sym", "symmetric"):
+        tape.need(terms.Property(_square(matrix), "symmetric"))
+    elif assume_a not in (None, "gen", "general"):
+        raise Untraceable(f"assume_a={assume_a!r} is not traced")
     return _matmul(tape, _matrix_power(tape, matrix, -1), tensor(right))
+
+
+@dataclass(frozen=True, eq=False)
+class _Factored:
+    """What `cho_factor` gives, which only `cho_solve` can use."""
+
+    _matrix: Tensor
+    _lower: object
+
+
+def _cho_solve(tape: Tape, factored: tuple[object, object], right: object) -> Tensor:
+    factor, lower = factored
+    if not isinstance(factor, _Factored) or factor._lower is not lower:
+        raise Untraceable("`cho_solve` is traced only on what `cho_factor` gives")
+    return _solve(tape, factor._matrix, right, assume_a="pos")
+
+
+def _linear(tape: Tape, value: object, weight: object, bias: object = None) -> Tensor:
+    product = _matmul(tape, value, _permute(tape, weight))
+    return product if bias is None else _add(tape, product, bias)
+
+
+def _layer_norm(
+    tape: Tape,
+    value: object,
+    normalized_shape: Sequence[object],
+    weight: object = None,
+    bias: object = None,
+    eps: object = 1e-5,
+) -> Tensor:
+    axes = tuple(map(size_in, normalized_shape))
+    if axes != tensor(value).axes[-len(axes) :]:
+        raise Untraceable("`layer_norm` must be given the lengths of the last axes")
+    over = range(-len(axes), 0)
+    spread = _add(tape, _var(tape, value, over, keepdims=True, ddof=0), eps)
+    centred = _subtract(tape, value, _mean(tape, value, over, keepdims=True))
+    scores = _divide(tape, centred, _applied("sqrt")(tape, spread))
+    scaled = scores if weight is None else _multiply(tape, scores, weight)
+    return scaled if bias is None else _add(tape, scaled, bias)
+
+
+def _loss(losses: Operation) -> Operation:
+    def apply(tape: Tape, value: object, target: object, *, reduction: str = "mean") -> Any:
+        each = losses(tape, value, target)
+        if reduction == "none":
+            return each
+        if reduction not in ("mean", "sum"):
+            raise Untraceable(f"reduction={reduction!r} is not traced")
+        return (_mean if reduction == "mean" else _sum)(tape, each)
+
+    return apply
+
+
+def _cross_entropies(tape: Tape, logits: object, target: object) -> Tensor:
+    a, b = tensor(logits), tensor(target)
+    if a.axes != b.axes or b.kind != "real" or a.axes[2:]:
+        raise Untraceable("`cross_entropy` is traced only with a probability for each class")
+    return _negative(tape, _sum(tape, _multiply(tape, b, _log_softmax(tape, a, -1)), -1))
 
 
 def _slogdet(tape: Tape, value: object) -> tuple[Tensor, Tensor]:
@@ -427,6 +539,7 @@ _ROWS: dict[str, Operation] = {
     "square": lambda tape, value: _power(tape, value, 2),
     "matmul mm mv bmm": _matmul,
     "dot": _dot,
+    "multi_dot": lambda tape, factors: reduce(partial(_dot, tape), factors),
     "vdot": lambda tape, a, b: _matmul(tape, _vector(a), _vector(b)),
     "inner": lambda tape, a, b: _dot(tape, a, _permute(tape, b)),
     "outer": _outer,
@@ -462,6 +575,7 @@ _ROWS: dict[str, Operation] = {
     "minimum": _minimum,
     "clip clamp": _clip,
     "where": _where,
+    "masked_fill": lambda tape, a, mask, value: _where(tape, mask, value, a),
     "less lt": partial(_compare, "<"),
     "less_equal le": partial(_compare, "<="),
     "greater gt": partial(_compare, ">"),
@@ -476,6 +590,7 @@ _ROWS: dict[str, Operation] = {
     "mean": _mean,
     "average": _average,
     "var": _var,
+    "cov": _cov,
     "std": lambda tape, *values, **options: _applied("sqrt")(tape, _var(tape, *values, **options)),
     "norm vector_norm": _norm,
     "amax": partial(_extreme, "max"),
@@ -495,7 +610,13 @@ _ROWS: dict[str, Operation] = {
     "zeros_like": partial(_filled_like, 0),
     "ones_like": partial(_filled_like, 1),
     "eye identity": _eye,
-    "array astype copy clone tensor": _converted,
+    "full": _full,
+    "tile": _tile,
+    "repeat": _repeat,
+    "array astype copy clone tensor": _array,
+    "diag_indices": lambda tape, length: MainDiagonal(size_in(length)),
+    "diag_indices_from": lambda tape, value: MainDiagonal(_square(value).shape[0]),
+    "fill_diagonal": lambda tape, a, value: MainDiagonal(a.axes[0]).replaced(a, tensor(value)),
     "item": _number,
     "trace": lambda tape, value: of_term(terms.Trace(_square(value)), (), kind_of(tensor(value))),
     "det": lambda tape, value: of_term(terms.Determinant(_square(value)), ()),
@@ -504,11 +625,21 @@ _ROWS: dict[str, Operation] = {
     "inv inverse": lambda tape, value: _matrix_power(tape, value, -1),
     "matrix_power": _matrix_power,
     "solve": _solve,
+    "cho_factor": lambda tape, value, lower=False: (_Factored(tensor(value), lower), lower),
+    "cho_solve": _cho_solve,
+    "linear": _linear,
+    "layer_norm": _layer_norm,
+    "mse_loss": _loss(_each(lambda x, y: (x - y) ** 2, 2)),
+    "l1_loss": _loss(_each(lambda x, y: abs(x - y), 2)),
+    "binary_cross_entropy_with_logits": _loss(_each(lambda x, y: terms.softplus(x) - y * x, 2)),
+    "cross_entropy": _loss(_cross_entropies),
 }
 _ROWS_THAT_MAY_ALIAS: dict[str, Operation] = {
     "reshape view": lambda tape, a, *shape: tensors.reshaped(tensor(a), _lengths(tensor(a), shape)),
     "ravel flatten": lambda tape, value: _vector(value),
     "squeeze": _squeeze,
+    "atleast_1d": lambda tape, value: value if tensor(value).axes else _vector(value),
+    "atleast_2d": lambda tape, value: _with_two_axes(value, 0),
     "expand_dims unsqueeze": _expand_dims,
     "transpose": lambda tape, *values: (_swapaxes if tape.is_torch else _permute)(tape, *values),
     "permute t": _permute,
@@ -523,6 +654,11 @@ OPERATIONS = {
 }
 MAY_ALIAS = {"einsum", "clip", *" ".join(_ROWS_THAT_MAY_ALIAS).split()}
 """The result may share its memory with an argument."""
+MAY_GIVE_ARRAYS = MAY_ALIAS | {
+    "array", "astype", "copy", "where", "zeros", "ones", "full", "zeros_like", "ones_like", "tile",
+    "cov",
+}  # fmt: skip
+"""In NumPy, a result of no axes may be an array, and not a number."""
 KEYWORDS = {
     "dim": "axis",
     "keepdim": "keepdims",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +12,25 @@ from derivations.readers.python import tensors
 from derivations.readers.python.tape import Tape, Untraceable
 from derivations.readers.python.tensors import FIRST, Places, Tensor
 from derivations.terms import NONE, ONE, Size, Term, relate, size_term
+
+
+@dataclass(frozen=True, eq=False)
+class MainDiagonal:
+    """The subscript that `diag_indices` gives."""
+
+    length: Size
+
+    def of(self, tensor: Tensor) -> Tensor:
+        if tensor.axes != (self.length, self.length):
+            raise Untraceable("only the whole diagonal of a square matrix is traced")
+        return tensors.of_term(terms.Diag(tensor.term), (self.length,), tensor.kind)
+
+    def replaced(self, tensor: Tensor, value: Tensor) -> Tensor:
+        old = self.of(tensor)
+        if value.axes not in ((), old.axes):
+            raise Untraceable("the value does not fit the diagonal")
+        change = tensors.entrywise(lambda before, after: after - before, old, value)
+        return tensors.of_term(tensor.term + terms.Diag(change.term), tensor.axes)
 
 
 def size_in(value: object) -> Size:
@@ -65,6 +85,8 @@ def _shifted(place: Term | None, start: Size) -> Term:
 
 
 def picked(tape: Tape, tensor: Tensor, key: object) -> Tensor:
+    if isinstance(key, MainDiagonal):
+        return key.of(tensor)
     lengths = iter(tensor.axes)
     keys = _spelled_out(key, len(tensor.axes))
     spans = [(None, ONE) if each is None else _span(tape, each, next(lengths)) for each in keys]
@@ -89,7 +111,9 @@ def selected(test: Tensor, chosen: Tensor, other: Tensor) -> Tensor:
 
 
 def overwritten(tape: Tape, tensor: Tensor, key: object, value: Tensor) -> Tensor:
-    """After `tensor[key] = value`, for a mask, single places and whole axes."""
+    """After `tensor[key] = value`, for a mask, the diagonal, single places and whole axes."""
+    if isinstance(key, MainDiagonal):
+        return key.replaced(tensor, value)
     if isinstance(key, Tensor) and key.kind == "truth":
         if key.axes != tensor.axes or value.axes:
             raise Untraceable("through a mask, only one number can be put in an array of its shape")

@@ -71,6 +71,17 @@ def unpenalised_intercept(theta):
     return g.sum()
 
 
+def penalised_slopes(theta, lambda_):
+    g = np.zeros_like(theta)
+    g[1:] += lambda_ * theta[1:]
+    return g @ theta
+
+
+def last_kept(X):
+    X[:, :-1] = 0
+    return X.sum()
+
+
 def first_doubled(y):
     y[0] *= 2
     return y.sum()
@@ -151,6 +162,8 @@ class Model:
         (masked, "0"),
         (lambda y: np.sum(y[1:] ** 2) + y[0] ** 2, SQUARES),
         (unpenalised_intercept, r"2 \sum_{j=1}^p \theta_j - 2 \theta_1"),
+        (penalised_slopes, r"\lambda (\theta^\top \theta - \theta_1^2)"),
+        (last_kept, r"\sum_{i=1}^n X_{ip}"),
         (first_doubled, r"y_1 + \sum_{i=1}^n y_i"),
         (lambda y, eps=0.0: y @ y / 3 + eps, r"\frac{1}{3} y^\top y"),
         (partial(lambda y, k: k * y @ y, k=2), r"2 y^\top y"),
@@ -227,6 +240,7 @@ def test_what_agrees_but_is_not_shown_for_all_inputs_is_undecided(function):
         (lambda X, y: X @ y, r"X^\top y", "raises ValueError"),
         (lambda y, w: (y, w), "y", "returns 2 results"),
         (lambda y, w: (y, -w), ["y", "w"], "wrong sign"),
+        (penalised_slopes, r"\lambda \theta^\top \theta", "g[1:] +="),
         (lambda y: None, "y", "no array"),
         (lambda y: y @ y if len(y) <= BATCH else 0.0, SQUARES, "a branch"),
         (lambda y: np.sum(np.clip(y, -20, 20) ** 2), SQUARES, "differs"),

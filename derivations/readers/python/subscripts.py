@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
+from operator import sub
 from typing import Any
 
 from derivations import terms
@@ -12,6 +14,8 @@ from derivations.readers.python import tensors
 from derivations.readers.python.tape import Tape, Untraceable
 from derivations.readers.python.tensors import FIRST, Places, Tensor
 from derivations.terms import NONE, ONE, Size, Term, relate, size_term
+
+_MOST_LEFT_OUT = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,8 +114,20 @@ def selected(test: Tensor, chosen: Tensor, other: Tensor) -> Tensor:
     return tensors.entrywise(lambda c, a, b: c * a + (1 - c) * b, test, chosen, other, kind=kind)
 
 
+def _is_within(length: Size, place: Term, start: Size, taken: Size | None) -> Term:
+    """1 at the places that a span takes, and 0 at the others."""
+    if taken is None:
+        return tensors.delta(length, place, _shifted(None, start))
+    after = length.minus(start).minus(taken)
+    if start.parts or after.parts or start.constant + after.constant > _MOST_LEFT_OUT:
+        raise Untraceable("a slice is written to only if it leaves out a few entries at the ends")
+    left_out = [Size(k + 1) for k in range(start.constant)]
+    left_out += [length.minus(Size(k)) for k in range(after.constant)]
+    return reduce(sub, (tensors.delta(length, place, size_term(k)) for k in left_out), FIRST)
+
+
 def overwritten(tape: Tape, tensor: Tensor, key: object, value: Tensor) -> Tensor:
-    """After `tensor[key] = value`, for a mask, the diagonal, single places and whole axes."""
+    """After `tensor[key] = value`, for a mask, the diagonal, single places and slices."""
     if isinstance(key, MainDiagonal):
         return key.replaced(tensor, value)
     if isinstance(key, Tensor) and key.kind == "truth":
@@ -120,20 +136,19 @@ def overwritten(tape: Tape, tensor: Tensor, key: object, value: Tensor) -> Tenso
         return selected(key, value, tensor)
     keys = _spelled_out(key, len(tensor.axes))
     spans = [_span(tape, each, length) for each, length in zip(keys, tensor.axes, strict=True)]
-    if any(taken not in (None, size) for (_, taken), size in zip(spans, tensor.axes, strict=True)):
-        raise Untraceable("writing to a part of an axis is not traced")
     part = picked(tape, tensor, key)
     if tensors.broadcast_axes(part, value) != part.axes:
         raise Untraceable("the value does not fit the place that it is written to")
     spread = tensors.entrywise(lambda _, new: new, part, value)
-    if len(part.axes) == len(tensor.axes):
+    if part.axes == tensor.axes:
         return spread
 
     def at(places: Places) -> Term:
         rows = list(zip(tensor.axes, places, spans, strict=True))
-        hits = [tensors.delta(n, i, _shifted(None, k)) for n, i, (k, taken) in rows if not taken]
-        new = spread.at([place for _, place, (_, taken) in rows if taken])
-        return tensor.at(places) + terms.Mul((*hits, new - tensor.at(places)))
+        hits = [_is_within(n, i, k, taken) for n, i, (k, taken) in rows if taken != n]
+        inner = [i if k == NONE else i - size_term(k) for _, i, (k, taken) in rows if taken]
+        change = spread.at(inner) - tensor.at(places)
+        return tensor.at(places) + terms.Mul((*hits, change))
 
     return tensors.of_entries(tensor.axes, at)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 from typing import Literal, NamedTuple
 
 from derivations import terms as t
@@ -51,8 +52,9 @@ def edits(claim: Relation, kinds: Sequence[Kind]) -> Iterator[Edit]:
     # A sign that is written is a likelier slip than one before the first term.
     places.sort(key=lambda place: summands(place[1].parent or claim.left)[:1] == (place[1].term,))
     seen = {claim}
-    for kind in kinds:
-        for side, site in places:
+    # An edit inside an integral is dear to try, since the integral must be worked out again.
+    for is_integrated, kind in product((False, True), kinds):
+        for side, site in (each for each in places if each[1].is_integrated == is_integrated):
             for change in _changes(kind, site, claim):
                 try:
                     new = site.put(change.new)

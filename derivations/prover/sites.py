@@ -25,6 +25,7 @@ class Site(NamedTuple):
     under: tuple[t.Unknown, ...] = ()
     """The unknown functions of which it is part of an argument."""
     is_subscript: bool = False
+    is_integrated: bool = False
 
 
 def sites(whole: Term) -> list[Site]:
@@ -34,11 +35,11 @@ def sites(whole: Term) -> list[Site]:
         term = site.term
         bound = (*site.bound, term.index) if isinstance(term, t.Binder) else site.bound
         under = (*site.under, *_unknown_functions(term))
+        is_integrated = site.is_integrated or isinstance(term, t.Integral)
         for place, (child, put) in enumerate(_WRITTEN[type(term)](term)):
             is_subscript = site.is_subscript or (isinstance(term, t.Entry) and place > 0)
-            found.append(
-                Site(child, partial(_then, put, site.put), term, bound, under, is_subscript)
-            )
+            in_whole = partial(_then, put, site.put)
+            found.append(Site(child, in_whole, term, bound, under, is_subscript, is_integrated))
     return found[:_MOST_SITES]
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from derivations.terms import tree as t
 from derivations.terms.conditions import conditions, squared_size
 from derivations.terms.distributions import LAWS
-from derivations.terms.rewriting import opened, subterms
+from derivations.terms.rewriting import subterms
 from derivations.terms.statements import Predicate, Relation, Statement
-from derivations.terms.tree import Term
+from derivations.terms.tree import Free, Term
 
 JUMPING = re.compile(r"\\mathbf\{1\}|\\mathrm\{(floor|ceil|round|mod|rank|rk|card)\}")
 """The names of the unknown functions that are known not to be smooth."""
@@ -22,7 +22,7 @@ def unseen_dependence(claim: Statement, hypotheses: Sequence[Statement]) -> str 
         return "a parameter of a law varies around a mean under that law"
     equations = [h.terms for h in hypotheses if isinstance(h, Relation) and h.sign == "="]
     for term in (x for x in subterms(*claim.terms) if isinstance(x, t.Scoped)):
-        for name, value in equations:
+        for name, value in (*equations, *(sides[::-1] for sides in equations)):
             is_inside = isinstance(name, t.Symbol) and any(name in x.free for x in term.bodies)
             if is_inside and term.variable in value.free - name.free:
                 return f"`{name.latex()}` depends on the bound `{term.variable.name}`: `define` it"
@@ -80,23 +80,30 @@ def moves_a_jump(term: t.Derivative) -> bool:
             if isinstance(found, Predicate) and found.name == "smooth":
                 if isinstance(call := found.terms[0], t.Call) and JUMPING.match(call.function.name):
                     return True
-    kinds = ("step", "abs") if any(isinstance(x, t.Derivative) for x in parts) else ("step",)
-    return any(
-        jump.function in kinds and term.symbol in jump.free
-        for total in parts
-        for jump in _spread_over(total)
-    )
+    is_repeated = any(isinstance(x, t.Derivative) for x in parts)
+    return any(_jumps(_moved_inside(total, term.symbol), is_repeated) for total in parts)
 
 
-def _spread_over(total: Term) -> list[t.Apply]:
-    """The functions, other than a squared size, whose argument may run over a continuum."""
+def _moved_inside(total: Term, symbol: Free) -> list[Term]:
+    """The parts of an integral or a mean that change both across it and with the symbol."""
     if isinstance(total, t.Expectation):
-        inside = [x for x in subterms(total.body) if x.random]
-    elif isinstance(total, t.Integral) and total.domain.kind not in ("integers", "set"):
-        point, bodies = opened(total)
-        inside = [x for x in subterms(*bodies) if point in x.free]
-    else:
+        return [x for x in subterms(total.body) if x.random and symbol in x.free]
+    if not isinstance(total, t.Integral) or total.domain.kind in ("integers", "set"):
         return []
-    squared = {found[0] for x in inside if isinstance(x, t.Power) and (found := squared_size(x))}
-    applied = [x for x in inside if isinstance(x, t.Apply)]
-    return [x for x in applied if x.function != "abs" or x.argument not in squared]
+    is_stretched = any(symbol in end.free for end in total.domain.terms)
+    across = (x for x in subterms(total.body) if total.variable in x.free)
+    return [x for x in across if is_stretched or symbol in x.free]
+
+
+def _jumps(parts: Sequence[Term], is_repeated: bool) -> bool:
+    """A kink turns into a jump when it is differentiated, or stands in a quotient as in |u|/u."""
+    applied = [x for x in parts if isinstance(x, t.Apply)]
+    powers = [x for x in parts if isinstance(x, t.Power)]
+    kinks = {x.argument for x in applied if x.function == "abs"}
+    kinks |= {x.argument for x in parts if isinstance(x, t.Norm)}
+    kinks -= {found[0] for x in powers if (found := squared_size(x))}
+    kinks |= {x.argument for x in applied if x.function == "sqrt" and x.argument in powers}
+    divides = any(isinstance(x, t.Div) and x.denominator in parts for x in parts) or any(
+        (t.constant_value(x.exponent) or 0) < 0 for x in powers
+    )
+    return any(x.function == "step" for x in applied) or bool(kinks and (is_repeated or divides))

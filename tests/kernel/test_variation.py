@@ -54,6 +54,9 @@ def test_a_first_order_condition_moves_no_law():
         D(D(integral(x, abs(x - a), UNIT), a), a),
         D(integral(x, D(t.maximum(0, x - a), a), UNIT), a),
         D(D(E(abs(X - a)), a), a),
+        D(integral(x, (x - a) / abs(x - a), UNIT), a),
+        D(integral(x, D(abs(x - a), x), UNIT), a),
+        D(D(integral(x, t.Apply("sqrt", (x - a) ** 2), UNIT), a), a),
         t.slope(lambda u: t.opaque(r"\mathrm{floor}(#1)", 2 * u), a),
     ],
 )
@@ -86,6 +89,7 @@ def test_a_defined_function_that_jumps_has_no_antiderivative():
 
 def test_a_name_that_an_equation_gives_by_the_bound_variable_is_no_constant():
     assert "`a`" in t.unseen_dependence(eq(integral(x, a, UNIT), a), [eq(a, 2 * x)])
+    assert t.unseen_dependence(eq(integral(x, a, UNIT), a), [eq(2 * x, a)])
     assert not t.unseen_dependence(eq(integral(x, a, UNIT), a), [eq(b, a * x)])
 
 

@@ -72,7 +72,9 @@ def judge(
             # Meeting many hypotheses at a point costs more than a proof from a few of them.
             theorem = theorem or prove_from_nearest(claim, hypotheses)
         if theorem:
-            return _with_own_conditions(spot_checked(claim, theorem, explain=refute), hypotheses)
+            laws = _laws_at_stake(theorem, hypotheses)
+            verdict = spot_checked(claim, theorem, laws, explain=refute)
+            return _with_own_conditions(verdict, hypotheses)
         refuter = refuter or Refuter(claim, hypotheses)
         if thorough and not refute:
             return Verdict("undecided", claim, message)
@@ -99,13 +101,15 @@ def satisfiable(statements: Sequence[Statement]) -> bool | None:
     return False if _impossible(statements) else None
 
 
-def spot_checked(claim: Statement, theorem: Theorem, *, explain: bool = False) -> Verdict:
+def spot_checked(
+    claim: Statement, theorem: Theorem, laws: Sequence[Statement] = (), *, explain: bool = False
+) -> Verdict:
     """A proof counts only once the evaluator agrees with it at a witness.
 
     With `explain`, the lack of a witness is traced to a contradiction, which is slow.
     """
     finder = Finder()
-    problem = PointProblem([*theorem.conditions, *theorem.hypotheses], [claim])
+    problem = PointProblem([*theorem.conditions, *theorem.hypotheses, *laws], [claim])
 
     def opinion(point: Point) -> Truth | None:
         return truth(point, claim) if any(True for _ in point.assignments(claim)) else None
@@ -131,6 +135,14 @@ def spot_checked(claim: Statement, theorem: Theorem, *, explain: bool = False) -
         "found no point at which the hypotheses hold and it is defined, so a proof may be vacuous"
     )
     return Verdict("undecided", claim, message)
+
+
+def _laws_at_stake(theorem: Theorem, hypotheses: Sequence[Statement]) -> list[Statement]:
+    """A condition such as X ≠ 0 must be possible under the law of X, used by the proof or not."""
+    sides = [x for c in theorem.conditions if isinstance(c, t.Relation) for x in c.terms]
+    limited = {x for side in sides if side.random for x in side.free}
+    laws = (h for h in hypotheses if isinstance(h, t.Predicate) and h.name in t.LAWS)
+    return [law for law in laws if law.terms[0] in limited]
 
 
 def _with_own_conditions(verdict: Verdict, hypotheses: Sequence[Statement]) -> Verdict:

@@ -223,3 +223,11 @@ def test_variables_that_follow_one_draw_have_one_joint_law():
     mean, covariance = terms.expectation, terms.covariance
     total = mean(covariance(u, v, (w,))) + covariance(mean(u, w), mean(v, w))
     assert judge(terms.relate(covariance(u, v), "=", total)).status == "proved"
+
+
+def test_a_condition_must_be_possible_under_the_law():
+    from derivations import verify
+
+    claim = r"\mathbb{E}[X / X] = 1"
+    assert not verify(claim, [r"assume X \sim \mathrm{Poisson}(2)"])
+    assert verify(claim, [r"assume X \sim \mathrm{Exp}(2)"])

@@ -8,7 +8,7 @@ from derivations.codegen import cross_check
 # Dear cases whose path another test takes too. A long run, with FUZZ set, has them all.
 REPEATS = {"two-predictors", "known-variances", "gaussian-product", "cross-entropy", "growth"}
 REPEATS |= {"through-a-point", "margins"}
-IS_LONG = int(os.environ.get("FUZZ", "1")) > 1
+IS_LONG = "FUZZ" in os.environ
 
 
 @pytest.mark.parametrize("name", [name for name in CASES if IS_LONG or name not in REPEATS])

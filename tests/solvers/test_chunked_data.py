@@ -66,6 +66,27 @@ def test_no_rows():
         Moments().solve()
 
 
+@pytest.fixture
+def parted():
+    frames = pytest.importorskip("dask.dataframe", exc_type=ImportError)
+    return lambda data, parts: frames.from_pandas(data, parts, sort=False) if parts else data
+
+
+@pytest.mark.parametrize(("x_parts", "y_parts"), [(3, 3), (3, 5), (5, 2), (3, 0), (0, 3)])
+def test_a_dask_frame_keeps_its_types_and_its_index(parted, x_parts, y_parts):
+    k = np.arange(17)
+    X = pd.DataFrame({"t": 1_700_000_000_000_000_001 + 1024 * k + k % 2, "u": k % 3 / 2})
+    y = (X.t - X.t[0]) / 4 + 2 * X.u
+    fit = least_squares(parted(X, x_parts), parted(y, y_parts), weights=1 + k)
+    assert (fit.names, fit.coef.tolist()) == (("t", "u"), [0.25, 2])
+    with pytest.raises(ValueError, match="different indexes"):
+        least_squares(parted(X, x_parts), parted(y[::-1], y_parts))
+    twins = pd.DataFrame({"a": (k / 7).astype("f4"), "b": k / 7})
+    with pytest.raises(ValueError, match="up to rounding"):
+        least_squares(parted(twins, x_parts), parted(y, y_parts))
+
+
+# From here on, Dask sends everything to the cluster, which is slower.
 @pytest.fixture(scope="module")
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
@@ -121,27 +142,7 @@ def test_a_bad_value_is_located_across_chunks(client):
         least_squares(da.from_array(X, chunks=100), y)
 
 
-@pytest.fixture
-def parted():
-    frames = pytest.importorskip("dask.dataframe", exc_type=ImportError)
-    return lambda data, parts: frames.from_pandas(data, parts, sort=False) if parts else data
-
-
-@pytest.mark.parametrize(("x_parts", "y_parts"), [(3, 3), (3, 5), (5, 2), (3, 0), (0, 3)])
-def test_a_dask_frame_keeps_its_types_and_its_index(parted, x_parts, y_parts):
-    k = np.arange(17)
-    X = pd.DataFrame({"t": 1_700_000_000_000_000_001 + 1024 * k + k % 2, "u": k % 3 / 2})
-    y = (X.t - X.t[0]) / 4 + 2 * X.u
-    fit = least_squares(parted(X, x_parts), parted(y, y_parts), weights=1 + k)
-    assert (fit.names, fit.coef.tolist()) == (("t", "u"), [0.25, 2])
-    with pytest.raises(ValueError, match="different indexes"):
-        least_squares(parted(X, x_parts), parted(y[::-1], y_parts))
-    twins = pd.DataFrame({"a": (k / 7).astype("f4"), "b": k / 7})
-    with pytest.raises(ValueError, match="up to rounding"):
-        least_squares(parted(twins, x_parts), parted(y, y_parts))
-
-
-def test_a_dask_frame_may_have_empty_partitions(parted):
+def test_a_dask_frame_may_have_empty_partitions(parted, client):
     data = pd.DataFrame({"x": np.arange(20.0), "y": np.arange(20.0) ** 2})
     left, right, kept = (
         frame[(frame.x > 5) & (frame.x < 14)] for frame in (parted(data, 5), parted(data, 7), data)

@@ -4,6 +4,7 @@ import pty
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -204,7 +205,11 @@ def test_progress_shows_on_a_terminal_and_is_wiped(check, monkeypatch):
         patch.setattr(sys, "stderr", stderr)
         with pytest.raises(SystemExit):
             main(["check", "page.md"])
-    shown = os.read(screen, 1000).decode()
+    written = b""
+    with suppress(OSError):  # A terminal hands over its text in pieces, and then fails.
+        while piece := os.read(screen, 1000):
+            written += piece
     os.close(screen)
+    shown = written.decode()
     assert "░ 0 of 1 pages" in shown
     assert shown.endswith("\r\x1b[K")

@@ -125,7 +125,7 @@ def test_a_file_of_the_users_needs_force():
     (path := Path("square.tex")).write_text("Mine")
     assert (run("export true.py --out .").exit_code, path.read_text()) == (2, "Mine")
     assert run("export true.py --out . --force").exit_code == 0
-    assert "Multiply out." in path.read_text()
+    assert "Multiply out:" in path.read_text()
 
 
 def test_help_imports_no_mathematics():

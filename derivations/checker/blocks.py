@@ -62,7 +62,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Passage:
+class ProsePassage:
     """LaTeX with its macros expanded, and with no comments or outer `$`, `$$` or `\\[`."""
 
     text: str
@@ -94,18 +94,18 @@ class RowLabel:
 
 
 @dataclass(frozen=True)
-class DisplayMaths(Passage):
+class DisplayMaths(ProsePassage):
     """Display maths, never blank. It keeps its `\\begin{align}` and `\\end{align}`, if any."""
 
     labels: tuple[RowLabel, ...] = ()
     context: DisplayContext = field(default_factory=DisplayContext, compare=False, repr=False)
 
 
-class Inline(Passage):
+class Inline(ProsePassage):
     """Inline maths that holds no display environment."""
 
 
-class Directive(Passage):
+class Directive(ProsePassage):
     """One directive, without the `derivations:` before it."""
 
 

@@ -62,7 +62,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class ProsePassage:
+class Excerpt:
     """LaTeX with its macros expanded, and with no comments or outer `$`, `$$` or `\\[`."""
 
     text: str
@@ -94,18 +94,18 @@ class RowLabel:
 
 
 @dataclass(frozen=True)
-class DisplayMaths(ProsePassage):
+class DisplayMaths(Excerpt):
     """Display maths, never blank. It keeps its `\\begin{align}` and `\\end{align}`, if any."""
 
     labels: tuple[RowLabel, ...] = ()
     context: DisplayContext = field(default_factory=DisplayContext, compare=False, repr=False)
 
 
-class Inline(ProsePassage):
+class Inline(Excerpt):
     """Inline maths that holds no display environment."""
 
 
-class Directive(ProsePassage):
+class Directive(Excerpt):
     """One directive, without the `derivations:` before it."""
 
 

@@ -144,6 +144,13 @@ def _with_scripts(
         return None if below or not (is_power or (is_stated and above == PRIME)) else (term, rest)
     if not below and above == PRIME and (is_stated or scope.shape(own) is None):
         return term, rest
+    # A directive may declare the iterate θₖ beside the vector θ.
+    if any(
+        each.name == own and each.by_directive and each.value.shape != SCALAR
+        for each in scope.of_base(own.base)
+        if isinstance(each.value, Call)
+    ):
+        return None
     # G₁₁ is a block of a matrix of any size, and an entry of one whose size is a number.
     is_small = ONE not in term.shape and not any(size.parts for size in term.shape)
     is_entry = is_small and len(digits := spell(below or ())) == 2 and digits.isdigit()

@@ -249,10 +249,11 @@ PAGES = {
         % assume a > 0
         % assume a < 0
         a + 1 = a"""),
-    "an iterate is declared beside its vector": ("PR", r"""
+    "an iterate is declared beside its vector": ("PPR", r"""
         % let \theta, v \in \mathbb{R}^p
         % let \theta_{k+1}, \theta_k \in \mathbb{R}^p
         % assume \theta_{k+1} = \theta_k - v
+        \theta_k + v = v + \theta_k
         \theta_{k+1} + v = \theta_k
         \theta_{k+1} - v = \theta_k"""),
     "a condition that can never hold": ("?", r"\frac{a}{a - a} + 0 = \frac{a}{a - a}"),

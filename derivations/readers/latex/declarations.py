@@ -64,13 +64,13 @@ def declare(scope: NameScope, run: Run, by_directive: bool = True) -> None:
     *names, space = split(run, r"\in")
     if len(names) != 1 or len(space) != 1:
         raise Unread(r"write a declaration as `let x, y \in \mathbb{R}^n`")
-    state, found, facts = ReadState(scope), [], []
+    found, facts = [], []
     for name in declared_names(names[0]):
         if not by_directive and any(
             m.by_directive or not m.declared for m, _ in scope.matching(name)
         ):
             continue
-        meaning, own = _member(state, name, space[0], by_directive)
+        meaning, own = _member(ReadState(scope), name, space[0], by_directive)
         found.append(meaning)
         facts += own
     for meaning in found:

@@ -97,3 +97,16 @@ def test_a_datum_before_a_bracket_is_a_factor():
     from derivations import verify
 
     assert verify(r"\frac{\partial}{\partial a} \sum_{i=1}^n y_i (a + x_i) = \sum_{i=1}^n y_i")
+
+
+def test_a_bare_differential_is_no_product(tmp_path):
+    from derivations import check
+
+    (tmp_path / "page.md").write_text(
+        r"$$x \, dy = y \, dx$$"
+        "\n\n"
+        r"$$\mathrm{d}r = \frac{\mathrm{d}s}{2}$$"
+        "\n\n"
+        r"$$d (a + b) = d a + d b$$"
+    )
+    assert [step.verdict for step in check(tmp_path).steps][:2] == ["unread", "unread"]

@@ -15,12 +15,14 @@ from derivations.checker.reading.names import PageNames, is_circular
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.layout import chains
-from derivations.readers.latex.names import names_in
+from derivations.readers.latex.names import Base, names_in
+from derivations.readers.latex.prescan import is_differential
 from derivations.readers.latex.reading import Reading, ReadState, only, read_all
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.statements import stated, statement, within
 from derivations.readers.latex.syntax import Run, spell, walk
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.vocabulary import INTEGRALS
 from derivations.terms import (
     SCALAR,
     DerivationsError,
@@ -89,7 +91,7 @@ def read_step(names: PageNames, step: PageStep, is_unknown: IsUnknown | None) ->
             raise Unread(f"`{step.sign}` makes a claim that cannot be checked")
         names.unread.add(step)
         return NoClaim("it claims nothing exact")
-    if _is_a_differential(step):
+    if _is_a_differential(step) or _has_bare_differentials(names, step):
         raise Unread("differentials are not read: write it with derivatives")
     if step in names.defined:
         return Defines(names.defined[step])
@@ -128,6 +130,20 @@ def _is_a_differential(step: PageStep) -> bool:
     inside = {name.base.text for name in names_in(step.left[1:])}
     pairs = pairwise(node.text for node in step.right)
     return is_one_argument and any(mark == "d" and after in inside for mark, after in pairs)
+
+
+def _has_bare_differentials(names: PageNames, step: PageStep) -> bool:
+    """An upright d before a letter, or a d before two different ones, as in x dy = y dx."""
+    runs = list(step.readable_sides)
+    is_name = names.scope.of_base(Base("d")) or "d" in names.scope.prescan.sizes
+    if is_name or any(node.text in (*INTEGRALS, "/") for run in runs for node in run):
+        return False
+    fractions = [node.arguments for run in runs for node in run if node.kind == "FRACTION"]
+    runs += [above for above, below in fractions if below and not is_differential(below[0])]
+    pairs = [pair for run in runs for pair in pairwise(run) if pair[0].text == "d"]
+    pairs = [(d, x) for d, x in pairs if x.kind == "LETTER" and not d.scripts]
+    is_upright = any(d.end - d.at > 1 for d, _ in pairs)
+    return is_upright or len({x.text for _, x in pairs} & {*"rtuvxyz"}) > 1
 
 
 def _is_a_mapping(step: PageStep) -> bool:

@@ -189,7 +189,7 @@ class Declarations:
         if step.kind == "claim":
             hypotheses = [each for each in hypotheses if _can_be_assumed(each)]
             missing = [each for each in hypotheses if each not in self._hypotheses]
-            lines += map(self._assumption, missing)
+            lines += map(self.assumption, missing)
             self._hypotheses += missing
         elif step.kind != "definition":
             lines.append("given")
@@ -198,7 +198,7 @@ class Declarations:
                 self._hypotheses.append(step.statement)
         return tuple(lines)
 
-    def _assumption(self, statement: Statement) -> str:
+    def assumption(self, statement: Statement) -> str:
         if isinstance(statement, Property):
             return f"assume {self.latex(statement.matrix)} is {statement.quality}"
         if isinstance(statement, Predicate) and statement.name in _INDEPENDENCE:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from derivations.documents import model
 from derivations.documents.alignment import aligned_rows
+from derivations.documents.declarations import listed
 from derivations.documents.model import Display, DisplayLine, Document, Prose
 from derivations.printing.measuring import cells_of, width
 
@@ -32,7 +34,7 @@ class SetLine:
 class Passage:
     before: Prose
     lines: Sequence[SetLine]
-    """Empty for a fact that is cited in words."""
+    """Empty for a fact that is cited in words, and for assumptions that run in a sentence."""
     after: Prose
     directives: Sequence[str]
     unprinted: Sequence[str] = ()
@@ -64,8 +66,27 @@ def laid_out(document: Document) -> Iterator[model.Block | Passage]:
             blocks[-1] = shared
         else:
             blocks.append(block)
-    for block in blocks:
-        yield _passage(block, numbered, document) if isinstance(block, Display) else block
+    for reason, run in groupby(blocks, lambda block: _reason_to_assume(block, document.line)):
+        if reason:
+            yield _sentence(reason, [block for block in run if isinstance(block, Display)])
+            continue
+        for block in run:
+            yield _passage(block, numbered, document) if isinstance(block, Display) else block
+
+
+def _reason_to_assume(block: model.Block, limit: float) -> Prose:
+    """Empty unless it is an assumption that is short enough for a sentence."""
+    if not (isinstance(block, Display) and block.in_words):
+        return ()
+    line = block.lines[0]
+    return line.reason if width(line.left) + width(line.right) <= limit / 2 else ()
+
+
+def _sentence(reason: Prose, assumptions: Sequence[Display]) -> Passage:
+    words = (*_leading_on(reason), " ", *listed([each.in_words for each in assumptions]), ".")
+    directives = [line for each in assumptions for line in each.in_words_directives]
+    labels = [line.reference.label for each in assumptions for line in each.lines if line.reference]
+    return Passage(words, (), (), directives, labels)
 
 
 def _are_definitions(lines: Sequence[DisplayLine]) -> bool:
@@ -73,14 +94,32 @@ def _are_definitions(lines: Sequence[DisplayLine]) -> bool:
 
 
 def _shared(first: model.Block, second: model.Block, limit: float) -> Display | None:
-    """Definitions in a row as one display, if each fits on a line with its reason."""
+    """Definitions, or equations with one reason, in a row as one display, if each fits on a line."""
     if not (isinstance(first, Display) and isinstance(second, Display)):
         return None
     lines = first.lines + second.lines
     room = limit - _GAP - _COMMA - max(width(line.left) for line in lines)
     if _are_definitions(lines) and all(_phrase(line, room - width(line.right)) for line in lines):
         return Display(lines, first.directives + second.directives)
-    return None
+    if first.proviso or second.proviso or not _one_reason(lines):
+        return None
+    # One display is checked under one set of directives.
+    is_alike = set(second.directives) <= {"given"}
+    fits = all(width(line.right) <= room + _GAP for line in lines)
+    return Display(lines, first.directives) if is_alike and fits else None
+
+
+def _one_reason(lines: Sequence[DisplayLine]) -> Prose:
+    """For separate equations whose reasons differ in one formula or number at most."""
+    frames = {(line.status, line.reason[:1], line.reason[2:]) for line in lines}
+    if len(frames) > 1 or not all(line.left and line.right.startswith("=") for line in lines):
+        return ()
+    match lines[0].status, lines[0].reason:
+        case "given" | "proved", (str(),) if all(len(line.reason) == 1 for line in lines):
+            return lines[0].reason
+        case "given" | "proved", (str(start), model.Maths() | model.Reference(), str(end)):
+            return (start, *listed([line.reason[1:2] for line in lines]), end)
+    return ()
 
 
 def _passage(display: Display, numbered: dict[str, int], document: Document) -> Passage:
@@ -88,7 +127,7 @@ def _passage(display: Display, numbered: dict[str, int], document: Document) -> 
     labels = [line.reference.label if line.reference else "" for line in lines]
     if not lines[0].has_formula:
         return Passage(lines[0].reason, (), (), display.directives, [*filter(None, labels)])
-    is_chain = len(lines) == 1 or not _are_definitions(lines)
+    is_chain = len(lines) == 1 or not (_are_definitions(lines) or _one_reason(lines))
     if is_chain:
         rows = aligned_rows(lines, document.line)
     else:
@@ -107,6 +146,8 @@ def _passage(display: Display, numbered: dict[str, int], document: Document) -> 
     if is_chain:
         beside[0] = ""
         before = _leading_on(_reasons(lines, beside))
+    elif common := _one_reason(lines):
+        before, beside = _leading_on(common), [""] * len(lines)
     if _LETTER * max(map(len, beside)) > room - max(width(cell[1]) for cell in cells):
         # There is no room for a column of reasons, so each follows its own row.
         for own, reason in zip(rows, beside, strict=True):

@@ -92,6 +92,10 @@ class Display:
     """What `derivations check` must be told just before it."""
     proviso: Prose = ()
     """A clause with what its lines need, and the section has not yet stated."""
+    in_words: Prose = ()
+    """An assumption that can stand in a sentence instead."""
+    in_words_directives: tuple[str, ...] = ()
+    """What `derivations check` must then be told."""
 
 
 @dataclass(frozen=True)

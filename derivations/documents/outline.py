@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from derivations.algebra.signs import essential, is_evident
@@ -104,7 +105,18 @@ class _Outliner:
             directives = self.declared.directives(judged, judged.in_force)
             new = [each for step in chain for each in self._newly_needed(step)]
             proviso = self._proviso(chain[-1], new)
-            yield model.Display(tuple(self._lines(chain)), directives, proviso)
+            display = model.Display(tuple(self._lines(chain)), directives, proviso)
+            yield self._with_words(display, chain[0])
+
+    def _with_words(self, display: model.Display, step: Step) -> model.Display:
+        """Equations and named steps are cited by number, so they keep their displays."""
+        statement = step.statement
+        if step.kind != "assumption" or step.is_named or _is_equation(statement):
+            return display
+        if not isinstance(statement, Relation | Property):
+            return display
+        directives = (*display.directives[:-1], self.declared.assumption(statement))
+        return replace(display, in_words=self.prose((statement,)), in_words_directives=directives)
 
     def _newly_needed(self, step: Step) -> list[Statement]:
         known = {*self._stated, *step.in_force}
@@ -117,17 +129,22 @@ class _Outliner:
         return new
 
     def _follows(self, need: Statement, known: set[Statement], step: Step) -> bool:
-        """Whether it is evident from these, or from a quality that they have already proved."""
+        """Whether it is evident from these, or from what they have already proved."""
+        if isinstance(need, Relation) and need.sign == "!=":
+            if Relation(need.left, "<", need.right) in known:
+                return True
         if isinstance(need, Property) and isinstance(need.matrix, Transpose):
             if is_evident(Property(need.matrix.argument, need.quality), known):
                 return True
         proved = [
             earlier.statement
             for earlier in self._steps[: self._steps.index(step)]
-            if isinstance(need, Property)
-            and isinstance(earlier.statement, Property)
+            if isinstance(earlier.statement, Property | Relation)
+            and isinstance(earlier.statement, type(need))
             and earlier.status == "proved"
-            and earlier in self._shown
+            # A quality is proved on the page. A bound too slight to print is proved off it.
+            and (earlier in self._shown) == isinstance(need, Property)
+            and not _is_equation(earlier.statement)
             and all(is_evident(each, known) for each in _needs(earlier))
         ]
         return is_evident(need, [*known, *proved])
@@ -192,14 +209,14 @@ class _Outliner:
         return tuple(words)
 
     def conditions(self, statements: Iterable[Statement]) -> Prose:
+        needs = list(dict.fromkeys(statements))
+        written = (need for need in needs if not is_finite_moment(need))
         items: list[Prose] = []
-        for statement in sorted(dict.fromkeys(statements), key=is_finite_moment):
-            if is_finite_moment(statement):
-                items.append((MOMENTS_EXIST,))
-                continue
-            indices = [self.prose((index,)) for index in free_indices(*statement.terms)]
-            each = (" for each ", *listed(indices)) if indices else ()
-            items.append((*self.prose((statement,)), *each))
+        for indices, run in groupby(written, lambda need: free_indices(*need.terms)):
+            own = list(dict.fromkeys(self.prose((need,)) for need in run))
+            letters = listed([self.prose((index,)) for index in indices])
+            items += [(*listed(own), " for each ", *letters)] if indices else own
+        items += [(MOMENTS_EXIST,)] * any(map(is_finite_moment, needs))
         return listed(list(dict.fromkeys(items)))
 
     def _sentence(self, step: Step, needs: Sequence[Statement]) -> Prose:

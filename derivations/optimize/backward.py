@@ -302,9 +302,9 @@ def _usual_functions(entry: Term, z: Term, layer: Layer) -> Iterator[tuple[list[
     power = Apply("exp", z)
     for part in subterms(entry):
         if isinstance(part, Sum) and layer.stand_in.function in part.free:
-            yield ["p", "s", "q"], power / part, "Name the softmax."
-    yield [r"\mu", r"\lambda", "m"], power, "Name the exponential."
-    yield ["p", r"\hat{p}", "s"], 1 / (1 + Apply("exp", -z)), "Name the logistic function."
+            yield ["p", "s", "q"], power / part, "The softmax."
+    yield [r"\mu", r"\lambda", "m"], power, "The exponential."
+    yield ["p", r"\hat{p}", "s"], 1 / (1 + Apply("exp", -z)), "The logistic function."
 
 
 def _capital(letter: str) -> str:

@@ -99,7 +99,7 @@ class Draft:
 
     def attempt(self, guess: Statement, *wording: str | Term | Statement) -> Step | None:
         step = self.d._judged(guess, wording) if self.is_likely(guess) else None
-        return None if step is None or step.failed else self.d._record(step)
+        return None if step is None or step.failed else self._record(step)
 
     def require(self, statement: Statement, *wording: str | Term | Statement) -> Step:
         if (step := self.attempt(statement, *wording)) is None:
@@ -121,7 +121,19 @@ class Draft:
         step = self.d._judged(statement, wording)
         if step.failed:
             raise Unproved(plain(statement))
+        return self._record(step)
+
+    def _record(self, step: Step) -> Step:
+        """Of many equations, keep those that it uses: with all, its page is slow to check."""
+        if step.verdict is not None and not step.continues:
+            idle = set(self._many_equations) - set(step.verdict.hypotheses)
+            step = replace(step, in_force=tuple(h for h in step.in_force if h not in idle))
         return self.d._record(step)
+
+    @property
+    def _many_equations(self) -> Collection[Statement]:
+        """The first-order conditions, if the search for a point that meets them all is slow."""
+        return self.d._stationary if len(self.d._stationary) > 2 else ()
 
     def suppose(self, needs: Iterable[Statement], reason: str) -> None:
         """Assume each, unless it follows from what is assumed already."""
@@ -130,8 +142,8 @@ class Draft:
                 continue
             need = without_positive_factors(written, self.hypotheses)
             if not (is_evident(need, self.hypotheses) or self._established(need)):
-                # The search for a point of many equations is slow, and each step needs one anyway.
-                many = self.d._stationary if len(self.d._stationary) > 2 else ()
+                # Each step that uses an equation needs a point that meets it anyway.
+                many = self._many_equations
                 if satisfiable([*(h for h in self.hypotheses if h not in many), need]) is False:
                     raise DerivationsError(f"the derivation needs {plain(need)}, which never holds")
                 self.d._assume(need, (reason,))

@@ -50,3 +50,21 @@ def test_a_step_with_no_number_is_cited_by_its_chain_or_its_page(squares, tmp_pa
     pdflatex_complaints(path)
     assert pdflatex_complaints(path) == []
     assert "See(p.1)(p.1)(p.1)(1)(1)(1)." in "".join(pdf_text(path).split())
+
+
+@pytest.mark.parametrize("form", ["tex", "md"])
+def test_short_assumptions_share_a_sentence_and_end_with_their_section(form, tmp_path):
+    d = Derivation("signs")
+    with d.section("Positive"):
+        d.assume(a > 0, "By choice.")
+        d.assume(b > 0, "By choice.")
+        d.claim(Eq(abs(a * b), a * b))
+    with d.section("Negative"):
+        d.assume(a < 0)
+        d.claim(Eq(abs(a), -a))
+    page = render(d, form)
+    assert "By choice: $a > 0$ and $b > 0$." in page
+    (path := tmp_path / f"page.{form}").write_text(page, "utf-8")
+    assert check(path, strict=True).exit_status == 0
+    path.write_text(page.replace("= -a", "= a"), "utf-8")
+    assert check(path).summary["refuted"] == 1

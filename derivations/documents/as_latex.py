@@ -19,6 +19,7 @@ _CLASS = r"\documentclass[11pt]{article}"
 _OWN_PREAMBLE = rf"""% Compile this file, or input it after loading amsmath and amssymb.
 \expandafter\ifx\csname @nodocument\endcsname\relax\else
   {_CLASS}\usepackage{{amsmath,amssymb}}
+  \addtolength{{\topmargin}}{{-0.7in}}\addtolength{{\textheight}}{{1.4in}}
   \setcounter{{secnumdepth}}{{0}}\let\derivationsend\enddocument\begin{{document}}
 \fi
 """

@@ -94,7 +94,7 @@ def _are_definitions(lines: Sequence[DisplayLine]) -> bool:
 
 
 def _shared(first: model.Block, second: model.Block, limit: float) -> Display | None:
-    """Definitions, or equations with one reason, in a row as one display, if each fits on a line."""
+    """Definitions, or equations with one reason, in a row as one display, if they fit."""
     if not (isinstance(first, Display) and isinstance(second, Display)):
         return None
     lines = first.lines + second.lines

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
+from derivations.algebra import signs
 from derivations.algebra.calculus import derivative, inner
 from derivations.algebra.members import carrier, carriers, places
 from derivations.algebra.names import holds
@@ -66,6 +68,7 @@ def derive(
     made = Derivation(name)
     fitting = _write(made, problem, maximize)
     made.title = title or (fitting if name == "derived" else name)
+    _state_conditions_as_assumed(made)
     _set_idle_names_aside(made)
     return made
 
@@ -189,6 +192,21 @@ def _newtons_step(page: Draft, unknown: Term, slope: Term, hessian: Term) -> Non
     new = rf"{letters}{'^' if '_' in letters else '_'}{{\mathrm{{new}}}}"
     page.name([new], tidy(unknown - move), "Repeat this step, where the Hessian is invertible.")
     page.d.results += (page.d._result(page.d.steps[-1]),)
+
+
+def _state_conditions_as_assumed(d: Derivation) -> None:
+    """A result needs Zᵢₖ ≠ 0, if the page assumed that, and not the same with Z written out."""
+
+    def is_same(first: Statement, second: Statement) -> bool:
+        return signs.is_evident(first, [second]) and signs.is_evident(second, [first])
+
+    def as_assumed(need: Statement, in_force: Sequence[Statement]) -> Statement:
+        return next((h for h in in_force if is_same(h, need)), need)
+
+    d.results = tuple(
+        replace(r, conditions=tuple(as_assumed(need, r.step.in_force) for need in r.conditions))
+        for r in d.results
+    )
 
 
 def _set_idle_names_aside(d: Derivation) -> None:

@@ -166,11 +166,15 @@ def braced(script: str) -> str:
     return script if len(script) == 1 else f"{{{script}}}"
 
 
+# KaTeX and MathJax know \lt and \gt, but LaTeX does not.
+_LATEX_SPELLINGS = {",": ", ", "|": r" \mid ", r"\lt": " < ", r"\gt": " > "}
+
+
 def to_latex(marks: Name, parts: Sequence[str] = ()) -> str:
     texts = []
     for head, inner in marks:
         if inner is None:
-            texts.append(part(head, parts) or {",": ", ", "|": r" \mid "}.get(head, head))
+            texts.append(part(head, parts) or _LATEX_SPELLINGS.get(head, head))
         elif head == VERBATIM:
             texts.append(_verbatim(inner[0].head))
         elif head in ("_", "^"):

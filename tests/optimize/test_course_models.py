@@ -8,6 +8,7 @@ import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Lasso, LogisticRegression
+from support.renderers import pdflatex_complaints
 
 from derivations import DerivationsError, check, derive
 from derivations.codegen import cross_check, lambdify
@@ -109,6 +110,13 @@ def test_it_ends_as_the_textbook_does(name, expected):
 def test_the_page_passes_a_strict_check(name, tmp_path):
     (tmp_path / "page.tex").write_text(render(page(name), "tex"), encoding="utf-8")
     assert check(tmp_path / "page.tex", strict=True).exit_status == 0
+
+
+def test_the_relu_page_compiles_and_states_its_condition_once_named(tmp_path):
+    (path := tmp_path / "page.tex").write_text(render(page("relu"), "tex"), encoding="utf-8")
+    pdflatex_complaints(path)
+    assert pdflatex_complaints(path) == []
+    assert [repr(need) for need in page("relu").results[0].conditions] == ["(Z₁)ᵢₖ ≠ 0"]
 
 
 def test_softmax_regression_is_that_of_scikit_learn():

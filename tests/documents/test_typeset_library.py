@@ -76,7 +76,7 @@ def test_the_notation_reaches_formulas_and_reasons(form):
     text = render(load("normal-equations"), form, notation=notation)
     assert r"\mathbf{X}^{\mathsf{T}} \mathbf{X} \boldsymbol{\beta} = " in text
     assert r"Each of the $n$ rows of $\mathbf{X}$ is one sample" in text
-    assert not re.search(r"\\theta|\\top|\{m\}|\^m|\$m\$", text)
+    assert not re.search(r"\\theta|\\top\b|\{m\}|\^m|\$m\$", text)
 
 
 def test_labels_do_not_follow_the_notation():

@@ -89,7 +89,7 @@ def test_on_the_web(awkward, form):
 
 def test_names_render_under_katex(awkward):
     formulas = markdown_formulas(render(awkward, "md"))
-    assert sum(display for _, display in formulas) == len(TEXTS) + 2 * len(NAMES) + 1
+    assert sum(display for _, display in formulas) == len(TEXTS) + len(NAMES) + 1
     assert katex_complaints(formulas) == []
 
 

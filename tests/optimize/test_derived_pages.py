@@ -47,12 +47,14 @@ def test_the_multiplier_takes_up_the_factor_in_the_gradient():
 def test_a_hessian_that_the_argument_does_not_use_is_off_the_page():
     page = derived("line")
     assert page["hessian-a-a"].status == "proved"
-    assert "hessian" not in page.latex()
-    assert "hessian" in derived("logistic").latex()
+    assert "second derivatives" not in page.latex()
+    assert "second derivatives" in derived("logistic").latex()
 
 
 def test_a_first_order_condition_is_not_called_an_assumption():
-    assert "ssum" not in "".join(x for x in derived("line").latex().split("\n") if x[:1] != "%")
+    printed = [line for line in derived("line").latex().split("\n") if line[:1] != "%"]
+    [assumption] = [line for line in printed if "ssum" in line]
+    assert r"$S_{xx} \ne 0$" in assumption
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,12 @@ from itertools import chain, count
 from derivations.algebra.members import carriers, rows_of
 from derivations.algebra.monomials import signature
 from derivations.algebra.names import rewritten
-from derivations.algebra.signs import is_evident, plainer, without_positive_factors
+from derivations.algebra.signs import (
+    is_compared_with_zero,
+    is_evident,
+    plainer,
+    without_positive_factors,
+)
 from derivations.algebra.tidying import tidy
 from derivations.authoring.derivation import Derivation
 from derivations.evaluator import precisely
@@ -115,18 +120,22 @@ class Draft:
         """
         self.suppose(conditions(statement), "Suppose this, for the next step.")
         in_force = self.d._in_force(statement)
+        if idle and self._many_equations and not conditions(statement):
+            # What an earlier step divided by leads the search astray in one that divides nothing.
+            idle = [*idle, *(h for h in in_force if is_compared_with_zero(h, "!="))]
         needed = [h for h in in_force if h not in idle]
         if idle and (verdict := self.d._judge(statement, needed)):
             self.d._proved[statement, *in_force] = verdict
         step = self.d._judged(statement, wording)
         if step.failed:
             raise Unproved(plain(statement))
-        return self._record(step)
+        return self._record(step, idle)
 
-    def _record(self, step: Step) -> Step:
+    def _record(self, step: Step, doubtful: Collection[Statement] = ()) -> Step:
         """Of many equations, keep those that it uses: with all, its page is slow to check."""
-        if step.verdict is not None and not step.continues:
-            idle = set(self._many_equations) - set(step.verdict.hypotheses)
+        if self._many_equations and step.verdict is not None and not step.continues:
+            equations = (h for h in step.in_force if isinstance(h, Relation) and h.sign == "=")
+            idle = {*equations, *doubtful} - set(step.verdict.hypotheses)
             step = replace(step, in_force=tuple(h for h in step.in_force if h not in idle))
         return self.d._record(step)
 

@@ -49,11 +49,11 @@ def check_pages(
 ) -> Report:
     """`on_page` is told of the new findings, how many pages are done, and how many there are."""
     found = _FoundPages([Path(path) for path in paths], preamble)
-    read = cache(lambda file: Baseline.read(Path(file)))
+    read = cache(Baseline.read)
 
     def baseline_for(settings: Settings) -> Baseline | None:
         chosen = baseline or settings.baseline
-        return chosen if chosen is None or isinstance(chosen, Baseline) else read(chosen)
+        return chosen if chosen is None or isinstance(chosen, Baseline) else read(Path(chosen))
 
     baselines = {each: baseline_for(each) for each in found.settings.values()}
     tasks = _without_chapters(found.tasks, jobs, stored)

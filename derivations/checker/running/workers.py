@@ -22,7 +22,7 @@ def cores() -> int:
 def results(
     tasks: Sequence[PageTask], jobs: int, cache: Cache | None
 ) -> Generator[PageResult, None, None]:
-    known = [cache and cache.get(task) for task in tasks]
+    known = [cache.get(task) if cache else None for task in tasks]
     missing = [task for task, result in zip(tasks, known, strict=True) if not result]
     with closing(_worked_out(missing, min(jobs, len(missing)))) as fresh:
         for task, result in zip(tasks, known, strict=True):

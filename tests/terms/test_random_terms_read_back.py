@@ -27,6 +27,8 @@ def as_seen(term, depth=0):
     if isinstance(term, t.Mul):
         nested = [each.factors if isinstance(each, t.Mul) else (each,) for each in term.factors]
         return t.Mul(sum(nested, ()))
+    if isinstance(term, t.Hadamard) and isinstance(term.right, t.Hadamard):
+        return t.Hadamard(as_seen(t.Hadamard(term.left, term.right.left), depth), term.right.right)
     return term
 
 

@@ -12,14 +12,14 @@ from typing import Any, NoReturn
 
 from derivations import terms
 from derivations.readers.python import subscripts, tensors
-from derivations.readers.python.operations import (
+from derivations.readers.python.operations.creation import real_type
+from derivations.readers.python.operations.reductions import Ranked
+from derivations.readers.python.operations.shaping import tensor
+from derivations.readers.python.operations.table import (
     KEYWORDS,
     MAY_ALIAS,
     MAY_GIVE_ARRAYS,
     OPERATIONS,
-    Ranked,
-    real_type,
-    tensor,
 )
 from derivations.readers.python.tape import Tape, Untraceable, current_line
 from derivations.readers.python.tensors import Tensor

@@ -21,7 +21,9 @@ import numpy as np
 
 from derivations.readers.python.arrays import TracedArray, call, length, number
 from derivations.readers.python.inspecting import LIBRARIES, code_within, is_users_own
-from derivations.readers.python.operations import OPERATIONS, real_type, tensor
+from derivations.readers.python.operations.creation import real_type
+from derivations.readers.python.operations.shaping import tensor
+from derivations.readers.python.operations.table import OPERATIONS
 from derivations.readers.python.tape import TRACED, Tape, Untraceable
 
 _REAL_TYPES = ("float", "double", "float32", "float64")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from derivations.readers.python.arrays import TracedArray, number, unwrapped
 from derivations.readers.python.inspecting import by_name
 from derivations.readers.python.isolating import Isolation
-from derivations.readers.python.operations import tensor
+from derivations.readers.python.operations.shaping import tensor
 from derivations.readers.python.tape import TRACED, SourceLine, Tape, Untraceable
 from derivations.readers.python.tensors import Tensor
 

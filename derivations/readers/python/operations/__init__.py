@@ -1,0 +1,1 @@
+"""The operations of array libraries on tensors. `table.py` names them all."""

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy.linalg import cho_factor, cho_solve, solve
-from scipy.special import expit, gammaln, logsumexp, softmax
+from scipy.special import expit, gammaln, logsumexp, rel_entr, softmax, xlogy
 
 import derivations as dv
 from derivations import DerivationsError, verify_code
@@ -168,6 +168,23 @@ class Model:
         (lambda y, eps=0.0: y @ y / 3 + eps, r"\frac{1}{3} y^\top y"),
         (partial(lambda y, k: k * y @ y, k=2), r"2 y^\top y"),
         (Model().loss, r"\frac{1}{2} y^\top y"),
+        (lambda X, y: np.linalg.lstsq(X, y, rcond=None)[0], r"(X^\top X)^{-1} X^\top y"),
+        (lambda X, y: np.linalg.pinv(X.T @ X) @ X.T @ y, r"(X^\top X)^{-1} X^\top y"),
+        (lambda X, Z: np.tensordot(X, Z, axes=(0, 0)), r"X^\top Z"),
+        (lambda X, Z: np.tensordot(X, Z), r"\operatorname{tr}(X^\top Z)"),
+        (lambda y: np.sum(np.diff(y) ** 3), r"\sum_{i=1}^{n-1} (y_{i+1} - y_i)^3"),
+        (
+            lambda y, w: np.cov(y, w, bias=True)[0, 1],
+            r"\frac{1}{n} y^\top w - \bar{y} \bar{w}",
+        ),
+        (
+            lambda y, w: np.corrcoef(y, w)[0, 1],
+            r"\frac{y^\top w - n \bar{y} \bar{w}}{\sqrt{\sum_i (y_i - \bar{y})^2 \sum_i (w_i - \bar{w})^2}}",
+        ),
+        (lambda y, w: np.add.reduce(np.multiply.outer(y, w)), r"n \bar{y} w"),
+        (lambda X, y, theta: np.c_[y, X] @ np.r_[-1, theta], r"X \theta - y"),
+        (lambda X, y, theta: np.c_[X, y] @ np.append(theta, 2), r"X \theta + 2 y"),
+        (lambda lambda_: rel_entr(lambda_, 2) - xlogy(lambda_, lambda_), r"-\lambda \log 2"),
         (lambda y, w: (y @ w, y + w), [r"w^\top y", "w + y"]),
     ],
 )
@@ -219,6 +236,7 @@ def through_a_view(y):
         lambda y: np.sum(np.minimum(y**2, 1e12)),
         lambda y: np.sum(np.where(y > -1e9, np.exp(np.log(y + 1e9)) - 1e9, 0) * 0 + y**2),
         lambda y: y @ y + 1e-12,
+        lambda y: y @ y if np.linalg.lstsq(y[:, None], y, rcond=None)[2] != 5 else 0.0,
         lambda y: np.float32(y.tolist()) @ np.float32(y.tolist()),
     ],
 )
@@ -241,6 +259,11 @@ def test_what_agrees_but_is_not_shown_for_all_inputs_is_undecided(function):
         (lambda y, w: (y, w), "y", "returns 2 results"),
         (lambda y, w: (y, -w), ["y", "w"], "wrong sign"),
         (penalised_slopes, r"\lambda \theta^\top \theta", "g[1:] +="),
+        (
+            lambda y, w: np.subtract.outer(y, w),
+            r"\mathbf{1}_n y^\top - w \mathbf{1}_n^\top",
+            "line",
+        ),
         (lambda y: None, "y", "no array"),
         (lambda y: y @ y if len(y) <= BATCH else 0.0, SQUARES, "a branch"),
         (lambda y: np.sum(np.clip(y, -20, 20) ** 2), SQUARES, "differs"),

@@ -10,7 +10,7 @@ import builtins
 import dis
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial, reduce
 from itertools import pairwise
@@ -50,6 +50,7 @@ _HARMLESS_BUILTINS = [
     "NotImplementedError",
 ]
 _LARGEST_CONSTANT = 64
+_REDUCTIONS = {"add": "sum", "multiply": "prod", "logaddexp": "logsumexp"}
 
 
 def _require_plain_flow(function: FunctionType) -> None:
@@ -95,6 +96,28 @@ class ReadOnly:
     __call__ = __setattr__ = __bool__ = __eq__ = __ne__ = __hash__ = __repr__ = _refuse
 
 
+class LibraryFunction:
+    """A row of the table, with the other ways in which NumPy lets it be called."""
+
+    def __init__(self, apply: Callable[..., Any], name: str) -> None:
+        self._apply, self._name = apply, name
+
+    def __call__(self, /, *values: object, **options: object) -> Any:
+        return self._apply(self._name, *values, **options)
+
+    def __getitem__(self, parts: object) -> Any:
+        """`np.c_[a, b]`"""
+        return self(parts if isinstance(parts, tuple) else (parts,))
+
+    def outer(self, left: Any, right: Any) -> Any:
+        return self(left[(..., *[None] * right.ndim)], right)
+
+    def reduce(self, value: object, axis: object = 0, **options: object) -> Any:
+        if self._name not in _REDUCTIONS:
+            raise Untraceable(f"`{self._name}.reduce` is not traced")
+        return self._apply(_REDUCTIONS[self._name], value, axis, **options)
+
+
 class Isolation:
     def __init__(self, tape: Tape) -> None:
         self._tape = tape
@@ -128,7 +151,7 @@ class Isolation:
                 return real_type
             if name in _IDLE_CONTEXTS:
                 return lambda **_: nullcontext()
-            return partial(self._call, library, name)
+            return LibraryFunction(partial(self._call, library), name)
         match value:
             case np.ndarray() | np.generic() if type(value).__module__ == "numpy":
                 if value.size > _LARGEST_CONSTANT:

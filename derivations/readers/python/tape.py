@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NoReturn
 
 from derivations.terms import Relation, Statement, Symbol, Term
 
@@ -21,6 +21,18 @@ class SourceLine(NamedTuple):
 
 class Untraceable(Exception):
     """The code does something that terms cannot follow faithfully."""
+
+
+class _UntracedResult:
+    """One of an operation's results that may be passed over, but not used."""
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise Untraceable("only the first result of this operation is traced")
+
+    __getattr__ = __bool__ = __eq__ = __ne__ = __hash__ = __repr__ = _refuse
+
+
+UNKNOWN = _UntracedResult()
 
 
 class Extremum(NamedTuple):

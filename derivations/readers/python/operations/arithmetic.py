@@ -12,7 +12,7 @@ from derivations.readers.python.operations import (
     shaping,
 )
 from derivations.readers.python.operations.shaping import tensor
-from derivations.readers.python.subscripts import selected
+from derivations.readers.python.subscripts import axes_in, picked, selected
 from derivations.readers.python.tape import Tape, Untraceable
 from derivations.readers.python.tensors import Tensor, entrywise, kind_of, of_term
 from derivations.terms import Apply, Sign, Term, relate
@@ -95,6 +95,24 @@ def einsum(tape: Tape, subscripts: str, *operands: object, optimize: object = No
         raise Untraceable("`einsum` is traced only with a letter for each axis")
     once = "".join(sorted(c for c in given if c != "," and given.count(c) == 1))
     return tensors.contracted(given.split(","), output if arrow else once, [*map(tensor, operands)])
+
+
+def tensordot(tape: Tape, left: object, right: object, axes: Any = 2) -> Tensor:
+    a, b = tensor(left), tensor(right)
+    if type(axes) is int:
+        axes = range(-axes, 0), range(axes)
+    first, second = list("abcdef"[: len(a.axes)]), list("ghijkl"[: len(b.axes)])
+    for j, k in zip(axes_in(axes[0], len(first)), axes_in(axes[1], len(second)), strict=True):
+        second[k] = first[j]
+    kept = [letter for letter in (*first, *second) if (letter in first) != (letter in second)]
+    return tensors.contracted(["".join(first), "".join(second)], "".join(kept), [a, b])
+
+
+def diff(tape: Tape, value: object, *, axis: object = -1) -> Tensor:
+    a = tensor(value)
+    before = [slice(None)] * axes_in(axis, len(a.axes))[0]
+    later, earlier = (picked(tape, a, (*before, part)) for part in (slice(1, None), slice(-1)))
+    return subtract(tape, later, earlier)
 
 
 def applied(function: Function) -> Operation:

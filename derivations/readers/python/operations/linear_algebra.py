@@ -9,7 +9,7 @@ from derivations.readers.python.operations import shaping
 from derivations.readers.python.operations.arithmetic import matmul
 from derivations.readers.python.operations.shaping import tensor
 from derivations.readers.python.subscripts import size_in
-from derivations.readers.python.tape import Tape, Untraceable
+from derivations.readers.python.tape import UNKNOWN, Tape, Untraceable
 from derivations.readers.python.tensors import Tensor, of_term
 from derivations.terms import Apply, size_term
 
@@ -56,3 +56,21 @@ def cho_solve(tape: Tape, factored: tuple[object, object], right: object) -> Ten
 def slogdet(tape: Tape, value: object) -> tuple[Tensor, Tensor]:
     determinant = terms.Determinant(shaping.as_square(value))
     return of_term(terms.signum(determinant), ()), of_term(Apply("log", abs(determinant)), ())
+
+
+def pinv(tape: Tape, value: object) -> Tensor:
+    """Of a matrix with independent columns."""
+    a = tensor(value)
+    if len(a.axes) != 2:
+        raise Untraceable("the pseudoinverse is traced only of a matrix")
+    is_square = a.axes[0] == a.axes[1]
+    inverted = a.term if is_square else a.term.T @ a.term
+    tape.need(terms.Property(inverted, "invertible"))
+    return of_term(inverted**-1 if is_square else inverted**-1 @ a.term.T, a.axes[::-1])
+
+
+def lstsq(tape: Tape, matrix: object, right: object, rcond: None = None) -> tuple[object, ...]:
+    """Of its four results, only the solution is traced."""
+    if rcond is not None or tape.is_torch:
+        raise Untraceable("`lstsq` is traced only in NumPy and SciPy, with no cut-off")
+    return matmul(tape, pinv(tape, matrix), right), UNKNOWN, UNKNOWN, UNKNOWN

@@ -17,12 +17,14 @@ from derivations.readers.python.operations.arithmetic import (
     maximum,
     minimum,
     multiply,
+    outer,
     power,
     subtract,
 )
+from derivations.readers.python.operations.linear_algebra import diagonal
 from derivations.readers.python.operations.shaping import tensor
 from derivations.readers.python.subscripts import axes_in
-from derivations.readers.python.tape import Extreme, Extremum, Tape, Untraceable
+from derivations.readers.python.tape import UNKNOWN, Extreme, Extremum, Tape, Untraceable
 from derivations.readers.python.tensors import Tensor, entrywise, of_term
 from derivations.terms import ONE, Apply, relate, size_term
 
@@ -120,7 +122,7 @@ def max_or_min(kind: Extreme, tape: Tape, value: object, axis: object = None, **
     if tape.is_torch and isinstance(axis, Tensor):
         return (maximum if kind == "max" else minimum)(tape, value, axis, **more)
     found = extreme(kind, tape, value, axis, **more)
-    return Ranked((found, object())) if tape.is_torch and axis is not None else found
+    return Ranked((found, UNKNOWN)) if tape.is_torch and axis is not None else found
 
 
 def logsumexp(tape: Tape, value: object, axis: object = None, *, keepdims: bool = False) -> Any:
@@ -146,9 +148,19 @@ def log_softmax(tape: Tape, value: object, axis: object = None) -> Tensor:
 
 
 def cov(
-    tape: Tape, value: object, *, rowvar: bool = True, bias: bool = False, ddof: object = None
+    tape: Tape,
+    value: object,
+    y: object = None,
+    *,
+    rowvar: bool = True,
+    bias: bool = False,
+    ddof: object = None,
 ) -> Tensor:
     a = tensor(value)
+    if y is not None:
+        if len(a.axes) != 1 or a.axes != tensor(y).axes:
+            raise Untraceable("two samples are traced only as vectors of one length")
+        a, rowvar = shaping.vstack(tape, [a, y]), True
     lost = int(not bias) if ddof is None else ddof
     if len(a.axes) == 1:
         return var(tape, a, ddof=lost)
@@ -159,3 +171,9 @@ def cov(
     centred = subtract(tape, data, mean(tape, data, 0))
     products = matmul(tape, shaping.permute(tape, centred), centred)
     return shaping.squeeze(tape, divide(tape, products, _freedom(tape, _count(data, 0), lost)))
+
+
+def corrcoef(tape: Tape, *samples: object, rowvar: bool = True) -> Tensor:
+    moments = cov(tape, *samples, rowvar=rowvar)
+    spread = applied("sqrt")(tape, diagonal(tape, moments))
+    return divide(tape, moments, outer(tape, spread, spread))

@@ -100,3 +100,22 @@ def as_square(value: object) -> Term:
     if len(a.axes) != 2 or a.axes[0] != a.axes[1]:
         raise Untraceable(f"an array of shape {tensors.shape_text(a.axes)} is no square matrix")
     return a.term
+
+
+def append(tape: Tape, first: object, second: object, axis: object = None) -> Tensor:
+    if axis is None:
+        return concatenate(tape, [as_vector(first), as_vector(second)])
+    return concatenate(tape, [first, second], axis)
+
+
+def column_stack(tape: Tape, columns: Sequence[object]) -> Tensor:
+    return hstack(tape, [with_two_axes(each, 1) for each in columns])
+
+
+def vstack(tape: Tape, rows: Sequence[object]) -> Tensor:
+    return concatenate(tape, [with_two_axes(each, 0) for each in rows])
+
+
+def row_wise(tape: Tape, values: Sequence[object]) -> Tensor:
+    """Joined along the first axis, where a number is a vector of one entry."""
+    return concatenate(tape, [a if a.axes else as_vector(a) for a in map(tensor, values)])

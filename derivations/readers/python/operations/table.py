@@ -45,6 +45,8 @@ _ROWS: dict[str, Operation] = {
     "inner": lambda tape, a, b: arithmetic.dot(tape, a, shaping.permute(tape, b)),
     "outer": arithmetic.outer,
     "einsum": arithmetic.einsum,
+    "tensordot": arithmetic.tensordot,
+    "diff": arithmetic.diff,
     "exp": arithmetic.applied("exp"),
     "log": arithmetic.applied("log"),
     "sqrt": arithmetic.applied("sqrt"),
@@ -61,6 +63,12 @@ _ROWS: dict[str, Operation] = {
     "log10": arithmetic.of_each(lambda x: _log(x) / _log(as_term(10))),
     "expm1": arithmetic.of_each(lambda x: Apply("exp", x) - 1),
     "logaddexp": arithmetic.of_each(lambda x, y: _log(Apply("exp", x) + Apply("exp", y)), 2),
+    "reciprocal": arithmetic.of_each(lambda x: 1 / x),
+    "hypot": arithmetic.of_each(lambda x, y: Apply("sqrt", x**2 + y**2), 2),
+    "xlogy": arithmetic.of_each(lambda x, y: x * _log(y), 2),
+    "entr": arithmetic.of_each(lambda x: -x * _log(x)),
+    "rel_entr": arithmetic.of_each(lambda x, y: x * (_log(x) - _log(y)), 2),
+    "betaln": arithmetic.of_each(lambda a, b: _log(terms.beta_function(a, b)), 2),
     "rsqrt": arithmetic.of_each(lambda x: 1 / Apply("sqrt", x)),
     "expit sigmoid": arithmetic.of_each(terms.sigmoid),
     "log_expit logsigmoid": arithmetic.of_each(lambda x: _log(terms.sigmoid(x))),
@@ -92,6 +100,7 @@ _ROWS: dict[str, Operation] = {
     "average": reductions.average,
     "var": reductions.var,
     "cov": reductions.cov,
+    "corrcoef": reductions.corrcoef,
     "std": lambda tape, *values, **options: arithmetic.applied("sqrt")(
         tape, reductions.var(tape, *values, **options)
     ),
@@ -106,12 +115,10 @@ _ROWS: dict[str, Operation] = {
     "concatenate cat": shaping.concatenate,
     "stack": shaping.stack,
     "hstack": shaping.hstack,
-    "vstack": lambda tape, rows: shaping.concatenate(
-        tape, [shaping.with_two_axes(each, 0) for each in rows]
-    ),
-    "column_stack": lambda tape, columns: shaping.hstack(
-        tape, [shaping.with_two_axes(c, 1) for c in columns]
-    ),
+    "vstack": shaping.vstack,
+    "column_stack c_": shaping.column_stack,
+    "r_": shaping.row_wise,
+    "append": shaping.append,
     "zeros": partial(creation.filled, 0),
     "ones": partial(creation.filled, 1),
     "zeros_like": partial(creation.filled_like, 0),
@@ -138,6 +145,8 @@ _ROWS: dict[str, Operation] = {
         linear_algebra.Factored(tensor(value), lower),
         lower,
     ),
+    "pinv": linear_algebra.pinv,
+    "lstsq": linear_algebra.lstsq,
     "cho_solve": linear_algebra.cho_solve,
     "linear": layers.linear,
     "layer_norm": layers.layer_norm,
@@ -174,11 +183,12 @@ MAY_ALIAS = {"einsum", "clip", *" ".join(_ROWS_THAT_MAY_ALIAS).split()}
 """The result may share its memory with an argument."""
 MAY_GIVE_ARRAYS = MAY_ALIAS | {
     "array", "astype", "copy", "where", "zeros", "ones", "full", "zeros_like", "ones_like", "tile",
-    "cov",
+    "cov", "corrcoef", "tensordot",
 }  # fmt: skip
 """In NumPy, a result of no axes may be an array, and not a number."""
 KEYWORDS = {
     "dim": "axis",
+    "dims": "axes",
     "keepdim": "keepdims",
     "correction": "ddof",
     "unbiased": "ddof",

@@ -9,17 +9,19 @@ from itertools import takewhile
 from flint import fmpq
 
 from derivations import terms
-from derivations.evaluator import Point, Real, Truth, Undefined, Work, matrices, truth
+from derivations.evaluator import Point, Real, Truth, Undefined, Work, matrices, precisely, truth
 from derivations.evaluator.model import Measure
 from derivations.prover.points import Finder, PointProblem, Style, Sweep, connected
 from derivations.prover.points.problem import symbols_in
 from derivations.prover.points.sizes import smallest_first, typical_first
 from derivations.prover.points.system import Unknown, read, unknowns_of, written
 from derivations.prover.search import prove
+from derivations.prover.showing import counterexample_at
+from derivations.prover.verdict import Counterexample
 from derivations.prover.witnesses import can_hold
 from derivations.terms import Property, Relation, Sign, Statement, TooLarge
 
-_GLANCE_BUDGET = 24_000
+_GLANCE_BUDGET = 18_000
 _QUICK_BUDGET = 300_000
 _THOROUGH_BUDGET = 2_000_000
 _SHRINKING_BUDGET = 100_000
@@ -49,7 +51,7 @@ class Refuter:
         self.finder = Finder()
 
     def glance(self) -> Point | None:
-        """For a caller that can do without one: the first of a few points, hardly simplified."""
+        """For a caller that can do without one: the first of a few points, not simplified."""
         self.finder.work.left = _GLANCE_BUDGET
         failing = filter(self._refutes, self._likely_points())
         # One enclosure is worth its cost where nothing is drawn, and each point tells the same.
@@ -57,12 +59,8 @@ class Refuter:
         self._enclosures_left = 0 if is_drawn else 1
         found = next(filter(self._is_certain, failing), None)
         self._enclosures_left = _MAX_ENCLOSURES
-        if found is None or not found.reliance.is_rigorous:
-            return found
-        self.finder.work.left = _GLANCE_BUDGET // 6
-        simpler = self._simplified(found)
         self.finder.work.left = _THOROUGH_BUDGET
-        return simpler if simpler.reliance.is_rigorous else found
+        return found
 
     def quick(self) -> Point | None:
         self.finder.work.left = _QUICK_BUDGET
@@ -232,6 +230,15 @@ class Refuter:
             return None
         # Which cells a point needs is known only once it has been evaluated.
         return moved if self._refutes(moved) and _complexity(moved) < _complexity(point) else None
+
+
+@precisely()
+def plain_counterexample(
+    claim: Statement, hypotheses: Sequence[Statement]
+) -> Counterexample | None:
+    """One that is fit to show, if it is quickly found."""
+    point = Refuter(claim, hypotheses).quick()
+    return point and counterexample_at(point, claim)
 
 
 def _denial(claim: Statement) -> Statement | None:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _KINDS: tuple[Kind, ...] = (
     "sign", "factor", "exponent", "ratio", "inverse", "order", "transpose", "index",
 )  # fmt: skip
-_FINDING_BUDGET, _BUDGET = 12_000, 80_000
+_FINDING_BUDGET, _BUDGET = 8_000, 60_000
 _FEW = 3
 _MOST_EDITS = 300
 _MOST_PROOFS = 3

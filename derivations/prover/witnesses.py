@@ -35,7 +35,8 @@ def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[P
     """The more typical ones first, unless they prove too costly. Sets the finder's budget."""
     repeats = 4 if set(problem.size_names) <= set(fixed) else 1
     is_costly = problem.has_endless_totals
-    finder.work.left = _FIRST_BUDGET * (3 if is_costly else 1)
+    is_integrated = is_costly and any(type(x) is Integral for x in problem.written)
+    finder.work.left = _FIRST_BUDGET * (3 if is_integrated else 1)
     is_nested = any(type(x) is Integral and x.variable.shape != SCALAR for x in problem.written)
     sizes = (smallest_first if is_costly and is_nested else typical_first)(
         problem, fixed, finder.work
@@ -43,7 +44,8 @@ def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[P
     first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
     yield from finder.points(problem, sizes, first)
     # With laws and integrals, a point that is not found soon is seldom found at all.
-    finder.work.left = BUDGET // (1 if problem.symbols == problem.owners and not is_costly else 4)
+    is_plain = problem.symbols == problem.owners and not is_costly
+    finder.work.left = BUDGET // (4 if is_integrated else 1 if is_plain else 12)
     for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *_PASSES):
         is_costly |= finder.ran_out
         sizes = (smallest_first if is_costly else typical_first)(problem, fixed, finder.work)

@@ -18,6 +18,8 @@ from derivations.checker.judging.openness import (
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, repair
+from derivations.prover.counterexamples import plain_counterexample
+from derivations.prover.verdict import Counterexample
 from derivations.readers.latex.names import names_in
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
@@ -51,7 +53,8 @@ def temper(
         return replace(found, verdict="undecided", message=message, code=code)
 
     def repaired(slip: Correction) -> Finding:
-        return replace(found, verdict="refuted", message=slip.words, code="small-slip", repair=slip)
+        shown = replace(found, counterexample=_fit_to_show(verdict, grounds))
+        return replace(shown, verdict="refuted", message=slip.words, code="small-slip", repair=slip)
 
     if verdict.status == "undecided":
         # No point can refute a step under an unknown operator, but a repair still shows its slip.
@@ -88,6 +91,14 @@ def temper(
         return repaired(slip)
     hint = f" (it {verdict.message})" if verdict.message.startswith("holds if") else ""
     return withheld(f"it fails in general{hint}, but {why}", "open-context")
+
+
+def _fit_to_show(verdict: Verdict, grounds: Grounds) -> Counterexample | None:
+    """One that was found at a glance is made simple only once it is to be reported."""
+    if verdict.claim is None or verdict.counterexample is None:
+        return None
+    given = [*grounds.assumed, *grounds.solved, *(grounds.stated if grounds.is_respected else ())]
+    return plain_counterexample(verdict.claim, given) or verdict.counterexample
 
 
 def _why_no_slip_shows(known: Established, step: PageStep, claim: Statement) -> str | None:

@@ -79,14 +79,14 @@ class Functions(Sums):
     def factor(self, poly: Poly) -> Monomial | None:
         """The polynomial as a product of numbers, atoms and groups; None for zero."""
         key = frozen(poly)
-        if key not in self._factored:
+        if (factors := self._factored.get(key)) is None:
             above, below = self.fraction(poly)
             if not above:
                 return None
             common = common_factor(above)
             rest = {merge(monomial + invert(common)): c for monomial, c in above.items()}
-            self._factored[key] = merge([*below, *common, *self._irreducibles(rest)])
-        return self._factored[key]
+            factors = self._factored[key] = merge([*below, *common, *self._irreducibles(rest)])
+        return factors
 
     def _irreducibles(self, poly: Poly) -> list[tuple[Atom, Exponent]]:
         if () in poly and len(poly) == 1:
@@ -98,14 +98,13 @@ class Functions(Sums):
         degree = max(int(exponent * steps[atom]) for atom, exponent in powers)
         self.spend(len(poly) * (len(steps) + degree**2) + degree**3)
         ring = fmpq_mpoly_ctx.get(("t", len(steps)), "lex")
-        terms = {
-            tuple(int(dict(m).get(a, 0) * steps[a]) for a in steps): c for m, c in poly.items()
-        }
+        tables = [(dict(monomial), c) for monomial, c in poly.items()]
+        terms = {tuple([int(m.get(a, 0) * steps[a]) for a in steps]): c for m, c in tables}
         content, parts = ring.from_dict(terms).factor()
         factors: list[tuple[Atom, Exponent]] = []
         for part, multiplicity in parts:
             body = {
-                merge((a, _ratio(int(k), steps[a])) for a, k in zip(steps, ks, strict=True)): c
+                merge((a, _ratio(int(k), steps[a])) for a, k in zip(steps, ks, strict=True) if k): c
                 for ks, c in part.to_dict().items()
             }
             group, sign = min((self.close("group", [scale(body, s)]), s) for s in (1, -1))
@@ -238,7 +237,7 @@ class Functions(Sums):
             cosine = self.close("cos", [self.instance(head.bodies[0], atom)])
             rest = self.tidy(merge([(atom, exponent - 2)]))
             return self.multiply(subtract(UNIT, single(cosine, 2)), rest)
-        if head.kind not in ("abs", "product"):
+        if head.kind != "product" and (head.kind != "abs" or not exponent // 1):
             return None
         signs = self.sign(head.bodies[0])
         if head.kind == "product" and signs == NEGATIVE and head.bodies != (constant(-1),):

@@ -13,7 +13,7 @@ from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, Literal
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from derivations.terms import DerivationsError, Size
 from derivations.terms.tree import Function
@@ -107,7 +107,7 @@ def subtract(left: Poly, right: Poly) -> Poly:
 def merge(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
     exponents: dict[Atom, Exponent] = {}
     for atom, exponent in factors:
-        exponents[atom] = exponents.get(atom, 0) + exponent
+        exponents[atom] = exponents[atom] + exponent if atom in exponents else exponent
     return tuple(sorted(filter(_exponent, exponents.items())))
 
 
@@ -122,15 +122,17 @@ def apply(head: Head, indices: tuple[Var, ...]) -> Atom:
 
 
 def relabel(monomial: Monomial, names: Mapping[Var, Var]) -> Monomial:
-    return merge([(apply(head, tuple(map(names.get, vs, vs))), k) for (head, vs), k in monomial])
+    new = names.get
+    return merge([(apply(a[0], (*map(new, a[1], a[1]),)) if a[1] else a, k) for a, k in monomial])
 
 
 def variables(*polys: Iterable[Monomial]) -> list[Var]:
     return sorted({v for poly in polys for monomial in poly for (_, vs), _ in monomial for v in vs})
 
 
-def frozen(poly: Poly) -> tuple[tuple[Monomial, fmpq], ...]:
-    return tuple(sorted(poly.items()))
+def frozen(poly: Poly) -> tuple[tuple[Monomial, fmpz, fmpz], ...]:
+    """A key. Whole numbers hash ten times as fast as their quotient."""
+    return tuple(sorted([(monomial, c.p, c.q) for monomial, c in poly.items()]))
 
 
 def common_factor(monomials: Iterable[Monomial]) -> Monomial:

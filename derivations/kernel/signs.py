@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import reduce
+from functools import cache, lru_cache, reduce
 
 from derivations.kernel.polynomials import Atom, Exponent, Head, Poly
 
@@ -16,22 +16,30 @@ Uses = frozenset[int]
 """Numbers of hypotheses."""
 
 
+@cache
 def times(left: Signs, right: Signs) -> Signs:
     return frozenset(a * b for a in left for b in right)
 
 
+@cache
 def plus(left: Signs, right: Signs) -> Signs:
     if any(a * b < 0 for a in left for b in right):
         return ANY
     return frozenset(a or b for a in left for b in right)
 
 
+@cache
 def magnitudes(signs: Signs) -> Signs:
     return frozenset(map(abs, signs))
 
 
 def sum_of(parts: Iterable[Signs]) -> Signs:
     return reduce(plus, parts, NIL)
+
+
+@lru_cache(maxsize=4096)
+def _patterns(indices: tuple[int, ...]) -> set[tuple[int, ...]]:
+    return {tuple(range(len(indices))), tuple(map(indices.index, indices))}
 
 
 class KnownSigns:
@@ -57,7 +65,7 @@ class KnownSigns:
     def of(self, poly: Poly) -> Signs:
         result = NIL
         for monomial, coefficient in poly.items():
-            signs = POSITIVE if coefficient > 0 else NEGATIVE
+            signs = POSITIVE if coefficient.p > 0 else NEGATIVE
             for atom, exponent in monomial:
                 signs = times(signs, self.of_power(atom, exponent))
             if (result := plus(result, signs)) == ANY:
@@ -68,7 +76,7 @@ class KnownSigns:
         """The prover asks quietly: what it only wonders about is no hypothesis of the proof."""
         head, indices = atom
         signs = self._evident(head)
-        for pattern in (tuple(range(len(indices))), tuple(map(indices.index, indices))):
+        for pattern in _patterns(indices):
             if learnt := self._learnt.get((head, pattern)):
                 signs &= learnt[0]
                 self._consulted.update(() if quietly else learnt[1])

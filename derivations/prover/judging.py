@@ -16,7 +16,7 @@ from derivations.prover.hints import diagnose
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.probing import Probe
-from derivations.prover.search import contradiction, prove, prove_from_nearest, relevant
+from derivations.prover.search import Budget, contradiction, prove, prove_from_nearest, relevant
 from derivations.prover.showing import counterexample_at
 from derivations.prover.verdict import Verdict
 from derivations.prover.witnesses import BUDGET, can_hold, witnesses
@@ -37,6 +37,7 @@ def judge(
     *,
     search: bool = True,
     refute: bool = True,
+    budget: Budget | None = None,
 ) -> Verdict:
     """Prove or refute the claim. With `search=False`, only what is quick is tried.
 
@@ -46,7 +47,7 @@ def judge(
     if why := unseen_dependence(claim, hypotheses):
         return Verdict("undecided", claim, why)
     message = "found neither a proof nor a counterexample"
-    refuter, is_within_reach = None, True
+    refuter, is_within_reach, budget = None, True, budget or Budget()
 
     @cache
     def opinion() -> bool | None:
@@ -64,13 +65,15 @@ def judge(
             # An estimate of an integral refutes nothing, but shows that a search is in vain.
             is_in_vain = refuter and not refuter.saw_hypotheses_hold and opinion() is False
             if is_within_reach and not is_in_vain:
-                theorem = prove(claim, hypotheses, lemmas, search=thorough, patient=patient)
+                theorem = prove(
+                    claim, hypotheses, lemmas, search=thorough, patient=patient, budget=budget
+                )
         except TooLarge as limit:
             message = f"found no counterexample, and no proof: {limit}"
             is_within_reach = False
         if search and not thorough and is_within_reach:
             # Meeting many hypotheses at a point costs more than a proof from a few of them.
-            theorem = theorem or prove_from_nearest(claim, hypotheses)
+            theorem = theorem or prove_from_nearest(claim, hypotheses, budget)
         if theorem:
             laws = _laws_at_stake(theorem, hypotheses)
             verdict = spot_checked(claim, theorem, laws, explain=refute)
@@ -88,7 +91,7 @@ def judge(
         doubtful = [] if can_be_met else [*conditions(claim), *hypotheses]
         if not doubtful and not can_hold(refuter.unrelated, {}, Truth.NEARLY):
             doubtful = list(hypotheses)
-        if impossible := _impossible(doubtful):
+        if impossible := _impossible(doubtful, budget):
             return _on_impossible(claim, impossible, hypotheses)
     return Verdict("undecided", claim, message)
 
@@ -98,7 +101,7 @@ def satisfiable(statements: Sequence[Statement]) -> bool | None:
     """True with a witness, False where they are shown to be impossible, and otherwise None."""
     if can_hold(statements, {}, Truth.NEARLY):
         return True
-    return False if _impossible(statements) else None
+    return False if _impossible(statements, Budget()) else None
 
 
 def spot_checked(
@@ -125,7 +128,7 @@ def spot_checked(
         if found is not None and found >= Truth.NEARLY:
             return Verdict.of(theorem)
         is_unsettled |= found == Truth.UNKNOWN
-    if explain and (impossible := _impossible(problem.statements)):
+    if explain and (impossible := _impossible(problem.statements, Budget())):
         return _on_impossible(claim, impossible, theorem.hypotheses)
     if is_unsettled:
         return Verdict("undecided", claim, "there is a proof, but no spot check is precise enough")
@@ -152,7 +155,7 @@ def _with_own_conditions(verdict: Verdict, hypotheses: Sequence[Statement]) -> V
     return replace(verdict, hypotheses=tuple(h for h in verdict.hypotheses if h not in taken))
 
 
-def _impossible(statements: Sequence[Statement]) -> Sequence[Statement] | None:
+def _impossible(statements: Sequence[Statement], budget: Budget) -> Sequence[Statement] | None:
     if not statements:
         return None
     required = list(dict.fromkeys([*conditions(*statements), *statements]))
@@ -163,7 +166,7 @@ def _impossible(statements: Sequence[Statement]) -> Sequence[Statement] | None:
             if found == Truth.FALSE:
                 return [statement]
     with suppress(TooLarge):
-        return contradiction(required)
+        return contradiction(required, budget)
     return None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from derivations.checker.judging.established import Equation, Established, StepContext, undecided
@@ -19,7 +19,7 @@ def by_arrow(
     context: StepContext,
     assumed: Sequence[Statement],
     stationary: Sequence[Statement],
-    refute: bool,
+    judge: Callable[..., Verdict],
 ) -> Verdict:
     """The way back, which `\\iff` and `\\impliedby` claim, starts from all of the claim's chain."""
     assert premise.statement is not None
@@ -27,17 +27,14 @@ def by_arrow(
     beside = [with_hats(each, claim) for each in premise.beside]
     given = [*assumed, *conditions(before, *beside)]
     if arrow != r"\impliedby":
-        forward = known.judge(claim, [*given, before, *beside, *stationary], refute=refute)
+        forward = judge(claim, [*given, before, *beside, *stationary])
         if forward.status == "refuted" and arrow == r"\implies" and premise.earlier:
-            if not premise.is_refuted and known.judge(claim, [*given, *premise.run], refute=False):
+            if not premise.is_refuted and judge(claim, [*given, *premise.run], refute=False):
                 return undecided(forward, f"it needs more of the run than line {premise.line}")
         if arrow != r"\iff" or not forward:
             return forward
     after = [claim, *context.links, *context.system]
-    verdicts = [
-        known.judge(each, [*given, *after, *conditions(*after)], refute=refute)
-        for each in (before, *beside)
-    ]
+    verdicts = [judge(each, [*given, *after, *conditions(*after)]) for each in (before, *beside)]
     back = next((each for each in verdicts if not each), verdicts[0])
     if back:
         return forward if arrow == r"\iff" else replace(back, claim=claim)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
 from derivations.checker.findings import Finding
 from derivations.checker.judging.arrows import by_arrow
@@ -22,7 +24,7 @@ from derivations.checker.reading.roles import conditions_over
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.readings import judge_readings
-from derivations.prover.search import relevant
+from derivations.prover.search import Budget, relevant
 from derivations.readers.latex import sign_notes
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
@@ -67,6 +69,8 @@ class Claim:
         self.assumed = [*known.assumed, *context.local, *over, *readings[0].implied]
         self.grounds = Grounds(self.assumed)
         self._is_general = False
+        self._budget = Budget() if known.is_annotated and self.is_declared else Budget.short()
+        self._judge = partial(known.judge, budget=self._budget)
         if isinstance(readings[0].value, Statement) and not readings[1:]:
             context.claims[step.number] = readings[0].value
 
@@ -123,8 +127,9 @@ class Claim:
         choices = known.stated.grounds(claim, self.step)
         # A search that fails is slow, and the one with more hypotheses covers the one with fewer.
         is_brief = bool(choices) and bool(self.readings[0].doubts)
-        if verdict := self._from(claim, [], search=not is_brief):
-            return verdict
+        with self._budget.part() if choices else nullcontext():
+            if verdict := self._from(claim, [], search=not is_brief):
+                return verdict
         for stated in choices if verdict.status != "error" else ():
             if more := self._from(claim, stated):
                 return more
@@ -194,7 +199,7 @@ class Claim:
         if not premise or (self.step.number and context.derivative):
             return self._sparingly(claim, [*assumed, *stationary], search)
         if premise.statement is None:
-            verdict = known.judge(claim, [*assumed, *stationary], refute=False)
+            verdict = self._judge(claim, [*assumed, *stationary], refute=False)
             if verdict.status == "refuted":
                 return undecided(
                     verdict, f"it is drawn from line {premise.line}, which is not read"
@@ -202,21 +207,20 @@ class Claim:
             return verdict
         is_last = self.step.following is None and bool(context.links)
         arrow = r"\implies" if context.arrow == r"\iff" and not is_last else context.arrow
-        return by_arrow(
-            known, claim, premise, arrow, context, assumed, stationary, self.may_be_refuted
-        )
+        judge = partial(self._judge, refute=self.may_be_refuted)
+        return by_arrow(known, claim, premise, arrow, context, assumed, stationary, judge)
 
     def _sparingly(self, claim: Statement, given: list[Statement], search: bool) -> Verdict:
         """The long searches are for what directives declare, and for plain, isolated claims."""
         if not self.is_declared:
-            verdict = self.known.judge(claim, given, search=search, refute=False)
+            verdict = self._judge(claim, given, search=search, refute=False)
             if verdict or not self.may_be_refuted:
                 return verdict
             has_totals = any(isinstance(t, Scoped | Expectation) for t in subterms(*claim.terms))
             is_hard = has_totals or len(relevant(claim, given)) > _FEW_HYPOTHESES
             if is_hard and verdict.status == "undecided":
                 return verdict
-        return self.known.judge(claim, given, search=search)
+        return self._judge(claim, given, search=search)
 
     def _derivative_set_to_zero(self, claim: Statement) -> Derivative | None:
         value = _zeroed(claim)
@@ -236,7 +240,7 @@ class Claim:
         self.context.derivative = derivative if _is_zero(claim.terms[0]) else None
         verdict = judge_readings(
             self.readings,
-            lambda each: self.known.judge(each, self.assumed, refute=self.is_declared),
+            lambda each: self._judge(each, self.assumed, refute=self.is_declared),
         )
         if verdict or verdict.status == "error":
             return self.tempered(verdict)

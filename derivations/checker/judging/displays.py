@@ -65,6 +65,7 @@ class DisplayJudge:
     def _display(
         self, formula: ParsedDisplay, arrow_follows: bool
     ) -> Iterator[Finding | PendingResult]:
+        self.known.is_annotated = formula.follows_a_directive or formula.mark == "given"
         if formula.heading != self._heading or "general" in formula.context.cues:
             self.known.stated.drop_values()
             self.names.leave_example()

@@ -13,6 +13,7 @@ from derivations.checker.judging.stated import StatedEquations, unknowns_of
 from derivations.checker.judging.stationarity import Stationarity
 from derivations.checker.reading.names import PageNames
 from derivations.prover import Verdict, judge, satisfiable
+from derivations.prover.search import Budget
 from derivations.terms import Derivative, Statement
 
 if TYPE_CHECKING:
@@ -70,6 +71,8 @@ class Established:
     stationarity: Stationarity = field(default_factory=Stationarity)
     solving_under: int | None = None
     """The heading under which a derivative was last worked out."""
+    is_annotated: bool = False
+    """Whether a directive stands above the display in hand."""
     _lemmas: list[Theorem] = field(default_factory=list)
 
     @cached_property
@@ -92,9 +95,11 @@ class Established:
         *,
         search: bool = True,
         refute: bool = True,
+        budget: Budget | None = None,
     ) -> Verdict:
+        budget = budget or (Budget() if self.is_annotated else Budget.short())
         usable = [each for each in self._lemmas if set(each.hypotheses) <= set(hypotheses)]
-        return judge(claim, hypotheses, usable, search=search, refute=refute)
+        return judge(claim, hypotheses, usable, search=search, refute=refute, budget=budget)
 
     def remember(self, verdict: Verdict) -> None:
         if verdict.theorem:

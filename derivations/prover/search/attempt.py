@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 from fractions import Fraction
+from sys import maxsize
 
 from derivations import terms as t
 from derivations.kernel import Part, Proof, Refused
@@ -36,7 +37,8 @@ class Effort(IntEnum):
 
 
 class ProofAttempt:
-    def __init__(self, proof: Proof) -> None:
+    def __init__(self, proof: Proof, per_search: int = maxsize) -> None:
+        self._per_search = per_search
         self.proof, self.algebra, self.known = proof, proof.algebra, FactBase(proof)
         statements = proof.claim, *proof.premises
         self._written = list(t.subterms(*(term for each in statements for term in each.terms)))
@@ -125,7 +127,7 @@ class ProofAttempt:
             return
         steps = [head.bodies[0] for head in self.known.heads() if head.kind == "step"]
         for depth in (0, 2):
-            with self._sparing(Fraction(2, 3)):
+            with self._sparing(self._per_search // 4, Fraction(2, 3)):
                 for body in inside:
                     self.order.settle(body, depth, strictly=body in steps)
             self._simplify()
@@ -184,13 +186,14 @@ class ProofAttempt:
                 return self.equations.prove(goal.poly, rounds)
             return self.order.prove(goal.poly, goal.signs, depth)
 
-        with self._sparing():
+        with self._sparing(maxsize if rounds > _QUICK_ROUNDS else None):
             self._close(search)
 
     @contextmanager
-    def _sparing(self, share: Fraction = Fraction(1, 3)) -> Iterator[None]:
+    def _sparing(self, most: int | None = None, share: Fraction = Fraction(1, 3)) -> Iterator[None]:
         """A search that goes astray leaves some work for the stages after it."""
-        reserve = int(self.algebra.work * share)
+        work = self.algebra.work
+        reserve = max(int(work * share), work - (most or self._per_search))
         self.algebra.work -= reserve
         try:
             with suppress(TooLarge):
@@ -268,7 +271,7 @@ class ProofAttempt:
             is_vector = goal.signs == NIL and variables(goal.poly)
             return self._vanishes(goal.poly, 1) if is_vector and self.known.equations else None
 
-        with self._sparing():
+        with self._sparing(maxsize):
             self._close(search)
 
     def _search_far(self) -> None:
@@ -276,7 +279,8 @@ class ProofAttempt:
         self._search(_FULL_ROUNDS if not self._may_vanish() else 2 * _QUICK_ROUNDS, 2)
 
     def _may_vanish(self) -> bool:
-        closed = [f for f in self.known.equations + self.known.bounds if not variables(f.poly)]
+        facts = self.known.equations + self.known.bounds
+        closed = [fact for fact in facts if fact.uses and not variables(fact.poly)]
         strict = any(0 not in goal.signs for goal in self.proof.goals)
         ordered = (f for f in closed if f.signs == NIL and self._speaks_of_order(f.poly))
         return (

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import product
 
 from derivations import terms as t
 from derivations.kernel import Proof, Refused, Theorem, cases
 from derivations.kernel.polynomials import subtract
 from derivations.prover.search import analysis
-from derivations.prover.search.attempt import Effort, ProofAttempt
+from derivations.prover.search.attempt import Effort
+from derivations.prover.search.budget import Budget
 from derivations.prover.search.relevance import gives_a_free_value, relevant
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
@@ -30,48 +32,63 @@ def prove(
     *,
     search: bool = True,
     patient: bool | Callable[[], bool] = True,
+    budget: Budget | None = None,
 ) -> Theorem | None:
     """Without `search`, only what the normal form shows. TooLarge if even that is out of reach.
 
     `patient` says, once the brief searches have failed, whether a long one is worth its cost.
     """
-    with suppress(Refused):
-        if not (proof := Proof(claim, (), {}, _NORMAL_FORM_WORK)).goals:
-            return Theorem([proof])
-    if not search:
-        return None
+    if (theorem := _by_normal_form(claim)) or not search:
+        return theorem
+    budget = budget or Budget()
     premises = relevant(claim, hypotheses)
     if gives_a_free_value(claim, premises):
         return None
     known = _usable(claim, premises, lemmas)
     theorem = (
         _as_written(claim, premises, known)
-        or _by_analysis(claim, premises)
-        or _by_algebra(claim, premises, known, Effort.BRIEF)
-        or _by_signs(claim, premises, _kinks(claim), _Allowance())
+        or _by_analysis(claim, premises, budget)
+        or _by_algebra(claim, premises, known, Effort.BRIEF, budget)
     )
+    if not theorem:
+        with budget.part(Effort.BRIEF):
+            theorem = _by_signs(claim, premises, _kinks(claim), budget)
     if not theorem and (patient() if callable(patient) else patient):
-        theorem = _by_algebra(claim, premises, known, Effort.THOROUGH)
+        theorem = _by_algebra(claim, premises, known, Effort.THOROUGH, budget)
     if not theorem and isinstance(claim, t.Property) and claim.quality == "invertible":
         stronger = t.Property(claim.matrix, "positive definite")
-        definite = prove(stronger, hypotheses, lemmas, patient=patient)
-        if definite and (proofs := _attempt(claim, [definite.statement], [{}], Effort.BRIEF)):
+        definite = prove(stronger, hypotheses, lemmas, patient=patient, budget=budget)
+        if definite and (proofs := budget.attempt(claim, [definite.statement], Effort.BRIEF)):
             return Theorem(proofs, [definite])
     return theorem
 
 
-def prove_from_nearest(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
+@lru_cache(maxsize=64)
+def _by_normal_form(claim: Statement) -> Theorem | None:
+    with suppress(Refused):
+        if not (proof := Proof(claim, (), {}, _NORMAL_FORM_WORK)).goals:
+            return Theorem([proof])
+    return None
+
+
+def prove_from_nearest(
+    claim: Statement, hypotheses: Sequence[Statement], budget: Budget
+) -> Theorem | None:
     """From a few of many hypotheses, and then from more. Its cost does not grow with the page."""
     taken = relevant(claim, hypotheses, _FEW_PREMISES)
     every = relevant(claim, hypotheses, _MANY_PREMISES)
     for premises in ([], taken, every) if taken != every else ():
-        if proofs := _attempt(claim, premises, [{}], Effort.GLANCE):
+        if proofs := budget.attempt(claim, premises, Effort.GLANCE):
             return Theorem(proofs)
     return None
 
 
 def _by_algebra(
-    claim: Statement, premises: list[Statement], known: Sequence[Theorem], most: Effort
+    claim: Statement,
+    premises: list[Statement],
+    known: Sequence[Theorem],
+    most: Effort,
+    budget: Budget,
 ) -> Theorem | None:
     # The fewer premises a proof takes, the more its theorem says.
     choices = [premises, [*premises, *(lemma.statement for lemma in known)]][: 2 if known else 1]
@@ -85,7 +102,7 @@ def _by_algebra(
         for given, effort in plans:
             # However many thorough attempts there are, together they cost as much as one.
             work = max(effort // shares, min(effort, Effort.BRIEF))
-            if proofs := _attempt(claim, given, split, effort, work):
+            if proofs := budget.attempt(claim, given, effort, work, split):
                 return Theorem(proofs, [m for m in known if m.statement not in premises])
     return None
 
@@ -95,25 +112,26 @@ def _is_plain(claim: Statement) -> bool:
     return not any(isinstance(term, abstract) for term in t.subterms(*claim.terms))
 
 
-def _by_analysis(claim: Statement, premises: Sequence[Statement]) -> Theorem | None:
+def _by_analysis(claim: Statement, premises: Sequence[Statement], budget: Budget) -> Theorem | None:
     """With the values of its integrals, series, limits and moments."""
-    needs = _Allowance()
+    need = partial(_in_passing, budget)
     subjects = [claim, *_variances_behind(claim, premises)]
-    facts = [fact for each in subjects for fact in analysis.lemmas(each, premises, needs.prove)]
+    with budget.part(Effort.BRIEF):
+        facts = [fact for each in subjects for fact in analysis.lemmas(each, premises, need)]
     if not facts:
         return None
-    if proofs := _attempt(claim, premises, [{}], Effort.GLANCE):
+    if proofs := budget.attempt(claim, premises, Effort.GLANCE):
         return Theorem(proofs)
     given = [*premises, *(fact.statement for fact in facts)]
-    if not (proofs := _attempt(claim, given, [{}], Effort.BRIEF, 2 * Effort.BRIEF)):
+    if not (proofs := budget.attempt(claim, given, Effort.BRIEF, 2 * Effort.BRIEF)):
         return None
     theorem = Theorem(proofs, facts)
     # The claim is not proved if the way to it needs more than the claim does.
     own = t.conditions(claim, *premises)
     allowed = [*premises, *own]
     added = [c for c in theorem.conditions if c not in own and not isinstance(c, t.Predicate)]
-    allowance = _Allowance()
-    return theorem if all(allowance.prove(condition, allowed) for condition in added) else None
+    with budget.part(Effort.BRIEF):
+        return theorem if all(need(condition, allowed) for condition in added) else None
 
 
 def _variances_behind(claim: Statement, premises: Sequence[Statement]) -> list[Statement]:
@@ -125,7 +143,7 @@ def _variances_behind(claim: Statement, premises: Sequence[Statement]) -> list[S
 
 
 def _by_signs(
-    claim: Statement, premises: Sequence[Statement], kinks: Sequence[t.Term], allowance: _Allowance
+    claim: Statement, premises: Sequence[Statement], kinks: Sequence[t.Term], budget: Budget
 ) -> Theorem | None:
     """On each side of each kink."""
     if not kinks:
@@ -133,7 +151,8 @@ def _by_signs(
     first, *rest = kinks
     found = []
     for case in ([*premises, first > 0], [*premises, first <= 0]):
-        if not (theorem := allowance.prove(claim, case) or _by_signs(claim, case, rest, allowance)):
+        theorem = _in_passing(budget, claim, case) or _by_signs(claim, case, rest, budget)
+        if not theorem:
             return None
         found.append(theorem)
     return Theorem.by_sign(first, *found)
@@ -151,21 +170,10 @@ def _kinks(claim: Statement) -> list[t.Term]:
     return list(dict.fromkeys(found))[:_MOST_KINKS]
 
 
-class _Allowance:
-    """One budget for many small proofs."""
-
-    def __init__(self) -> None:
-        self._left = int(Effort.BRIEF)
-
-    def prove(self, claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
-        work = min(self._left, Effort.GLANCE)
-        self._left -= work
-        with suppress(Refused, TooLarge):
-            proof = Proof(claim, relevant(claim, hypotheses), {}, work)
-            is_proved = not proof.goals or ProofAttempt(proof).run(Effort.BRIEF)
-            self._left += max(proof.algebra.work, 0)
-            return Theorem([proof]) if is_proved else None
-        return None
+def _in_passing(budget: Budget, claim: Statement, given: Sequence[Statement]) -> Theorem | None:
+    """One of many small proofs."""
+    proofs = budget.attempt(claim, relevant(claim, given), Effort.BRIEF, Effort.GLANCE)
+    return Theorem(proofs) if proofs else None
 
 
 def prove_at_a_glance(claim: Statement, hypotheses: Sequence[Statement]) -> Theorem | None:
@@ -173,7 +181,7 @@ def prove_at_a_glance(claim: Statement, hypotheses: Sequence[Statement]) -> Theo
     premises = relevant(claim, hypotheses)
     if theorem := _as_written(claim, premises, ()):
         return theorem
-    proofs = _attempt(claim, premises, [{}], Effort.GLANCE)
+    proofs = Budget().attempt(claim, premises, Effort.GLANCE)
     return Theorem(proofs) if proofs else None
 
 
@@ -195,10 +203,12 @@ def identities(like: Statement) -> Callable[[Statement], bool]:
     return is_identity
 
 
-def contradiction(statements: Sequence[Statement]) -> tuple[Statement, ...] | None:
+def contradiction(statements: Sequence[Statement], budget: Budget) -> tuple[Statement, ...] | None:
     """Those of the statements that cannot all be defined and true, if the kernel can show it."""
     false = t.relate(0, ">", 1)
-    proofs = _attempt(false, statements, [{}], Effort.THOROUGH, Effort.BRIEF)
+    proofs = budget.attempt(
+        false, statements, Effort.THOROUGH, min(Effort.BRIEF, budget.per_attempt)
+    )
     return Theorem(proofs).hypotheses if proofs else None
 
 
@@ -216,24 +226,6 @@ def _as_written(
 
 def _is_inequality(statement: Statement) -> bool:
     return isinstance(statement, t.Relation) and statement.sign != "="
-
-
-def _attempt(
-    claim: Statement,
-    premises: Sequence[Statement],
-    split: list[dict[str, t.Size]],
-    effort: Effort,
-    work: int | None = None,
-) -> list[Proof] | None:
-    proofs = []
-    for case in split:
-        try:
-            proofs.append(Proof(claim, premises, case, work or effort))
-            if proofs[-1].goals and not ProofAttempt(proofs[-1]).run(effort):
-                return None
-        except (Refused, TooLarge):
-            return None
-    return proofs
 
 
 def _usable(

@@ -96,7 +96,7 @@ class Monomial:
 
     def term(self) -> Term:
         """As on paper: the sign, a fraction of the small factors, then sums and matrices."""
-        ordered = sorted(self.powers, key=lambda power: _rank(power[0]))
+        ordered = sorted(self.powers, key=lambda power: _place(power[0]))
         above = [_power(base, exponent) for base, exponent in ordered if exponent > 0]
         below = [_power(base, -exponent) for base, exponent in ordered if exponent < 0]
         if below or self.number.denominator != 1:
@@ -115,6 +115,11 @@ def _rank(factor: Term) -> int:
     if isinstance(base, Apply | Norm | Mul | Add | Binder | Derivative):
         return {Apply: 3, Norm: 4, Mul: 4, Add: 4, Derivative: 6}.get(type(base), 5)
     return 0 if isinstance(base, Constant | Dimension) else 1 if isinstance(base, Symbol) else 2
+
+
+def _place(factor: Term) -> float:
+    """A logarithm follows a bracket, which would otherwise look like more of its argument."""
+    return 4.5 if isinstance(factor, Apply) and factor.function == "log" else _rank(factor)
 
 
 def _is_wide(factor: Term, below: Sequence[Term]) -> bool:

@@ -39,6 +39,7 @@ from derivations.terms import (
 )
 
 Reason = str | Wording
+BY_SYMMETRY = "Use the symmetry."
 
 _collected: ContextVar[list[Derivation] | None] = ContextVar("collected", default=None)
 
@@ -141,7 +142,7 @@ class Derivation(Ledger):
         lines: list[tuple[Term, Reason]] = [
             *([(held, "Apply the chain rule.")] if held else []),
             (short if is_clumsy else value, plainly),
-            *([] if is_clumsy else [(symmetric, "Use the symmetry."), (short, "Collect terms.")]),
+            *([] if is_clumsy else [(symmetric, BY_SYMMETRY), (short, "Collect terms.")]),
         ]
         left: Term = Derivative(body, by)
         for k, (right, words) in enumerate(lines):

@@ -19,7 +19,6 @@ _CLASS = r"\documentclass[11pt]{article}"
 _OWN_PREAMBLE = rf"""% Compile this file, or input it after loading amsmath and amssymb.
 \expandafter\ifx\csname @nodocument\endcsname\relax\else
   {_CLASS}\usepackage{{amsmath,amssymb}}
-  \addtolength{{\topmargin}}{{-0.7in}}\addtolength{{\textheight}}{{1.4in}}
   \setcounter{{secnumdepth}}{{0}}\let\derivationsend\enddocument\begin{{document}}
 \fi
 """
@@ -54,13 +53,21 @@ def latex_article(front: Document, sections: Sequence[Document]) -> str:
 
 
 def latex_section(document: Document) -> str:
-    parts = [_block(block, document) for block in laid_out(document)]
+    parts: list[str] = []
+    runs_on = False
+    for block in laid_out(document):
+        text = _block(block, document)
+        # A sentence with no display opens the paragraph of the next step.
+        parts.append(f"{parts.pop()}\n{text}" if runs_on and isinstance(block, Passage) else text)
+        is_setting = isinstance(block, model.Paragraph) and len(parts) > 1
+        runs_on = is_setting or (isinstance(block, Passage) and not block.lines)
     if not document.title:
         # A single step stands inside the author's own paragraph.
         return "\n".join(parts) + "\n"
+    title = _prose(document.title_words or (document.title,), document.name)
     opening = [
         r"\begingroup\allowdisplaybreaks\sloppy",
-        rf"\section{{{latex_text(document.title)}}}\label{{{identifier(document.name)}}}",
+        rf"\section{{{title}}}\label{{{identifier(document.name)}}}",
         r"\setlength{\parindent}{0pt}\setlength{\parskip}{0.5ex plus 0.2ex}",
         *_anchors(document.unprinted, identifier(document.name), _PAGE),
     ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from derivations.documents import model
@@ -17,6 +17,7 @@ from derivations.printing.measuring import cells_of, width
 _LETTER, _COMMA, _GAP, _NUMBER = 0.48, 0.4, 1.8, 3.0
 _PHRASE = re.compile(r"[A-Za-z][A-Za-z ,-]*\.?")
 _COMMON_WORD = re.compile(r"[A-Z][a-z]*(?=[ ,.:]|$)")
+_TALL = re.compile(r"\\(begin|left)\b")
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
@@ -34,7 +35,7 @@ class SetLine:
 class Passage:
     before: Prose
     lines: Sequence[SetLine]
-    """Empty for a fact that is cited in words, and for assumptions that run in a sentence."""
+    """Empty for a fact that is cited in words, and for what runs in a sentence."""
     after: Prose
     directives: Sequence[str]
     unprinted: Sequence[str] = ()
@@ -48,6 +49,7 @@ def numbers(document: Document) -> dict[str, int]:
     lines = [line for display in displays for line in display.lines]
     words = [word for line in lines for word in line.reason]
     words += (word for display in displays for word in display.proviso)
+    words += (w for block in document.blocks if type(block) is model.Paragraph for w in block.words)
     cited = {word.label for word in words if isinstance(word, model.Reference)}
     labels = [
         line.reference.label
@@ -66,26 +68,35 @@ def laid_out(document: Document) -> Iterator[model.Block | Passage]:
             blocks[-1] = shared
         else:
             blocks.append(block)
-    for reason, run in groupby(blocks, lambda block: _reason_to_assume(block, document.line)):
-        if reason:
-            yield _sentence(reason, [block for block in run if isinstance(block, Display)])
+    for frame, run in groupby(blocks, lambda block: _frame(block, numbered, document.line)):
+        if frame:
+            yield _sentence(frame, [block for block in run if isinstance(block, Display)])
             continue
         for block in run:
             yield _passage(block, numbered, document) if isinstance(block, Display) else block
 
 
-def _reason_to_assume(block: model.Block, limit: float) -> Prose:
-    """Empty unless it is an assumption that is short enough for a sentence."""
-    if not (isinstance(block, Display) and block.in_words):
-        return ()
+def _frame(
+    block: model.Block, numbered: dict[str, int], limit: float
+) -> tuple[Prose, Prose] | None:
+    """The words around what runs in a sentence, as it does if it is short and nothing cites it."""
+    if not (isinstance(block, Display) and block.in_words) or block.proviso:
+        return None
     line = block.lines[0]
-    return line.reason if width(line.left) + width(line.right) <= limit / 2 else ()
+    formulas = [word.latex for word in block.in_words if isinstance(word, model.Maths)]
+    if line.reference and line.reference.label in numbered:
+        return None
+    if sum(map(width, formulas)) > limit / 2 or any(map(_TALL.search, formulas)):
+        return None
+    if block.frame[0]:
+        return block.frame
+    return (*(_leading_on(_reason(line)) or ("Define",)), " "), (".",)
 
 
-def _sentence(reason: Prose, assumptions: Sequence[Display]) -> Passage:
-    words = (*_leading_on(reason), " ", *listed([each.in_words for each in assumptions]), ".")
-    directives = [line for each in assumptions for line in each.in_words_directives]
-    labels = [line.reference.label for each in assumptions for line in each.lines if line.reference]
+def _sentence(frame: tuple[Prose, Prose], displays: Sequence[Display]) -> Passage:
+    words = (*frame[0], *listed([each.in_words for each in displays]), *frame[1])
+    directives = [line for each in displays for line in each.in_words_directives]
+    labels = [line.reference.label for each in displays for line in each.lines if line.reference]
     return Passage(words, (), (), directives, labels)
 
 
@@ -143,9 +154,14 @@ def _passage(display: Display, numbered: dict[str, int], document: Document) -> 
         for line, own in zip(lines, rows, strict=True)
     ]
     before: Prose = ("Define",)
+    after = (*display.proviso, ".") if display.proviso else ()
     if is_chain:
         beside[0] = ""
-        before = _leading_on(_reasons(lines, beside))
+        if lines[1:] and _is_inference(lines[-1].reason):
+            after = (*after, " ", *lines[-1].reason) if after else lines[-1].reason
+            lines, beside[-1] = (*lines[:-1], replace(lines[-1], reason=())), ""
+        lead_in = display.frame[0] if display.frame[1] == (".",) else ()
+        before = lead_in or _leading_on(_reasons(lines, beside))
     elif common := _one_reason(lines):
         before, beside = _leading_on(common), [""] * len(lines)
     if _LETTER * max(map(len, beside)) > room - max(width(cell[1]) for cell in cells):
@@ -157,8 +173,12 @@ def _passage(display: Display, numbered: dict[str, int], document: Document) -> 
         SetLine(own, label, numbered.get(label), reason)
         for own, label, reason in zip(rows, labels, beside, strict=True)
     ]
-    after = (*display.proviso, ".") if display.proviso else ()
     return Passage(before, set_lines, after, display.directives, is_chain=is_chain)
+
+
+def _is_inference(reason: Prose) -> bool:
+    """Whether it says what follows from a line, and so belongs after it."""
+    return bool(reason) and isinstance(reason[0], str) and reason[0].startswith("So ")
 
 
 def _sides(row: str) -> tuple[str, str]:

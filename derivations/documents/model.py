@@ -93,7 +93,9 @@ class Display:
     proviso: Prose = ()
     """A clause with what its lines need, and the section has not yet stated."""
     in_words: Prose = ()
-    """An assumption that can stand in a sentence instead."""
+    """An assumption or a definition, as it can stand in a sentence instead."""
+    frame: tuple[Prose, Prose] = ((), ())
+    """The words before and after it there."""
     in_words_directives: tuple[str, ...] = ()
     """What `derivations check` must then be told."""
 
@@ -196,6 +198,8 @@ class Document:
     """In em: the widest row of a display."""
     unprinted: Sequence[str] = ()
     """The labels of steps that the argument does not use."""
+    title_words: Prose = ()
+    """The title with its symbols as mathematics, where it has any."""
 
 
 def identifier(name: str) -> str:

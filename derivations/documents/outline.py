@@ -14,7 +14,16 @@ from derivations.documents.model import DisplayLine, Document, Maths, Paragraph,
 from derivations.printing import Notation
 from derivations.record.derivation import Record
 from derivations.record.steps import Result, Step, Wording
-from derivations.terms import Property, Relation, Statement, Term, Transpose, free_indices
+from derivations.terms import (
+    Index,
+    Named,
+    Property,
+    Relation,
+    Statement,
+    Term,
+    Transpose,
+    free_indices,
+)
 
 _LEADS = {
     "defined": "Definition.",
@@ -33,16 +42,28 @@ def outline(record: Record, notation: Notation | None = None) -> Document:
         for text in re.split(r"\n\s*\n", record.description)
         if text.strip()
     ]
+    if not record.is_summed_up and (pointer := outliner.pointer(record.results)):
+        last = blocks.pop() if blocks else None
+        blocks.append(
+            Paragraph((*last.words, " ", *pointer) if type(last) is Paragraph else pointer)
+        )
     for section, group in groupby(record.shown_steps, lambda step: step.section):
         if section:
             blocks.append(model.Heading(outliner.declared.notation.text(section)))
         blocks += outliner.section(list(group))
-    if record.results and record.proved:
+    if record.is_summed_up and record.results and record.proved:
         blocks.append(model.Heading("Results" if len(record.results) > 1 else "Result"))
-        blocks += map(outliner.restated, record.results)
+        # A fact that was cited in words just above is not said twice.
+        said = [step for step in record.shown_steps[-1:] if step.statement is None]
+        blocks += (
+            outliner.restated(r)
+            for r in record.results
+            if r.step not in said or not record.results[1:]
+        )
     title = outliner.declared.notation.text(record.title or record.name)
     unprinted = [step.label for step in record.steps if step not in record.shown_steps]
-    return Document(record.name, title, blocks, unprinted=unprinted)
+    words = outliner.prose((record.title or record.name,))
+    return Document(record.name, title, blocks, unprinted=unprinted, title_words=words)
 
 
 def excerpt(record: Record, label: str, notation: Notation | None = None) -> Document:
@@ -73,6 +94,10 @@ def _is_equation(statement: Statement | None) -> bool:
     return isinstance(statement, Relation) and statement.sign == "="
 
 
+def _is_function(name: Term) -> bool:
+    return isinstance(name, Named) and not all(isinstance(part, Index) for part in name.parts)
+
+
 def _mathematics(record: Record) -> Iterator[Term | Statement]:
     for step in record.shown_steps:
         yield from (part for part in step.wording if not isinstance(part, str))
@@ -89,8 +114,15 @@ class _Outliner:
         }
         self._steps = record.steps
         self._shown = set(record.shown_steps)
+        self._loss = record.objective.loss if record.objective else None
         self._stated: set[Statement] = set()
         """The conditions that this section has stated, and the qualities that it has proved."""
+
+    def pointer(self, results: Sequence[Result]) -> Prose:
+        steps = {result.step for result in results if result.statement is not None}
+        found = [(self.references[step.label],) for step in self._steps if step in steps]
+        start = "The results are " if found[1:] else "The result is "
+        return (start, *listed(found), ".") if found else ()
 
     def section(self, steps: Sequence[Step]) -> Iterator[model.Block]:
         self._stated.clear()
@@ -106,17 +138,29 @@ class _Outliner:
             new = [each for step in chain for each in self._newly_needed(step)]
             proviso = self._proviso(chain[-1], new)
             display = model.Display(tuple(self._lines(chain)), directives, proviso)
-            yield self._with_words(display, chain[0])
+            yield display if chain[1:] else self._with_words(display, chain[0])
 
     def _with_words(self, display: model.Display, step: Step) -> model.Display:
-        """Equations and named steps are cited by number, so they keep their displays."""
-        statement = step.statement
-        if step.kind != "assumption" or step.is_named or _is_equation(statement):
+        """With the sentence in which an assumption or a definition can run."""
+        statement, text, directives = step.statement, step.in_text, display.directives
+        if step.kind not in ("assumption", "definition") or step.is_named:
             return display
         if not isinstance(statement, Relation | Property):
             return display
-        directives = (*display.directives[:-1], self.declared.assumption(statement))
-        return replace(display, in_words=self.prose((statement,)), in_words_directives=directives)
+        formula: Term | Statement = statement
+        if text:
+            formula = statement if statement in text else step.left
+            place = text.index(formula)
+            display = replace(
+                display, frame=(self.prose(text[:place]), self.prose(text[place + 1 :]))
+            )
+        if step.kind == "assumption":
+            if _is_equation(statement) and not text:
+                return display
+            directives = (*directives[:-1], self.declared.assumption(statement))
+        elif formula is statement and (step.left == self._loss or _is_function(step.left)):
+            return display
+        return replace(display, in_words=self.prose((formula,)), in_words_directives=directives)
 
     def _newly_needed(self, step: Step) -> list[Statement]:
         known = {*self._stated, *step.in_force}
@@ -228,6 +272,7 @@ class _Outliner:
             earlier.statement: earlier
             for earlier in self._steps[: self._steps.index(step)]
             if earlier.kind == "assumption" and _is_equation(earlier.statement)
+            if earlier in self._shown
         }
         words: Prose = ()
         if given := [numbered[each] for each in needs if each in numbered]:

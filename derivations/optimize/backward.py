@@ -85,7 +85,8 @@ class BackwardPass:
             values = (self._opened(layer, a.value) for a in self._network.activations(layer))
             if any(getattr(part, "function", "") == "abs" for part in subterms(*values)):
                 need = relate(self._shown(z), "!=", 0)
-                self._page.d._assume(need, ("The activation has a derivative only off its kink.",))
+                reason = "The activation has a derivative only off its kink"
+                self._page.assume(need, f"{reason}.", f"{reason}, so assume that ")
 
     def _restored(self, term: Term) -> Term:
         def rule(part: Term) -> Term | None:
@@ -172,7 +173,7 @@ class BackwardPass:
         if not self.is_deep or isinstance(with_entry_names(error), Named):
             return error
         is_last = layer is self._network.linear[-1]
-        reason = "The error at the output." if is_last else "Pass it back through the layer."
+        reason = "The output error." if is_last else "Passed back a layer."
         return self._named([r"\delta", "r", "c", "q"], error, reason, layer)
 
     def _whole(self, layer: Layer, entry: Term, letters: Sequence[str], reason: str) -> Term:

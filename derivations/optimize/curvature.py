@@ -146,7 +146,10 @@ class Curvature:
             claim = (
                 _bound(value, nature) if is_scalar else Property(signed, "positive semidefinite")
             )
-            if self._page.attempt(claim, f"So {self._page.subject} is {_shape(nature)}."):
+            shape = f"{self._page.subject} is {_shape(nature)}"
+            if step := self._page.attempt(claim, f"So {shape}."):
+                if not step.continues:
+                    self._page.reworded(step, f"The Hessian keeps its sign, so {shape}.")
                 self._used += self.second_derivatives
                 return nature
         return "not settled"
@@ -283,7 +286,8 @@ class Curvature:
         needs = tuple(need for need in wanted if not is_evident(need, self._page.hypotheses))
         with suppress(Unproved), self._page.tentatively(), self._page.d.section():
             for need in needs:
-                self._page.d._assume(need, ("The answer depends on a sign. Suppose this.",))
+                reason = "The answer depends on a sign. Suppose "
+                self._page.assume(need, f"{reason}this.", f"{reason}that ")
             if needs and (outcome := settle()).step:
                 return outcome._replace(provided=needs)
             raise Unproved
@@ -310,7 +314,10 @@ class Curvature:
         wording = "This is ", left, " at the solution."
         if second == value or self._page.attempt(relate(second, "=", value), *wording):
             for nature in NATURES if self._found == "not settled" else [self._found]:
-                if self._page.attempt(_bound(value, nature, strict=True), "Read off its sign."):
+                bound = _bound(value, nature, strict=True)
+                if step := self._page.attempt(bound, "Read off its sign."):
+                    if not step.continues:
+                        self._page.reworded(step, "At the solution, ", left, " has this sign.")
                     self._used += [step for step in self.second_derivatives if step.left == left]
                     return self._by_the_test(nature, why if rest else ())
         return UNSETTLED

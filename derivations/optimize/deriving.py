@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -29,7 +29,7 @@ from derivations.optimize.thresholding import kink_of, write_threshold
 from derivations.optimize.unbounded import refuse_impossible
 from derivations.printing import plain
 from derivations.prover.signs import is_evident
-from derivations.record.steps import Objective, Step
+from derivations.record.steps import Objective, Step, Wording
 from derivations.terms import (
     ONE,
     SCALAR,
@@ -66,6 +66,7 @@ def derive(
     """
     problem = read(loss, listed(wrt), listed(context), listed(subject_to))
     made = Derivation(name)
+    made.is_summed_up = False
     fitting = _write(made, problem, maximize)
     made.title = title or (fitting if name == "derived" else name)
     _state_conditions_as_assumed(made)
@@ -78,6 +79,8 @@ def _write(d: Derivation, problem: LossProblem, maximize: bool) -> str:
     term, unknowns, hypotheses, constraints = problem
     given = [term, *(side for each in (*hypotheses, *constraints) for side in each.terms)]
     page = Draft(d, *given)
+    page.noun = "likelihood" if wording.is_likelihood(term) else "objective" if maximize else "loss"
+    page.subject = f"the {page.noun}"
     loss, first = _introduced(page, given, unknowns, hypotheses), unknowns[0]
     if isinstance(first, Symbol) and is_eigenproblem(loss, unknowns, constraints):
         d.objective = write_eigenproblem(page, loss, first, constraints[0], maximize)
@@ -124,7 +127,8 @@ def _by_derivatives(page: Draft, given: Named, problem: LossProblem, maximize: b
     if unconfirmed:
         page.heading("The root put back")
     for need in unconfirmed:
-        d._assume(need, ("The closed form solves its equation only if this holds.",))
+        reason = "The closed form solves its equation only if "
+        page.assume(need, f"{reason}this holds.", reason)
         d.conditions = (*d.conditions, need)
         page.caveats.append(f"The closed form is a stationary point only if {plain(need)}.")
 
@@ -158,8 +162,17 @@ def _gradient(
             layers = BackwardPass(page, loss, network)
             return layers.write(), layers
     page.heading("The gradient")
-    steps = {u: page.d.differentiate(loss, u, label=page.label("gradient", u)) for u in unknowns}
+    terse = _is_terse(unknowns)
+    steps = {
+        u: page.differentiate(loss, u, page.label("gradient", u), terse=terse) for u in unknowns
+    }
     return steps, None
+
+
+def _is_terse(unknowns: Collection[Term]) -> bool:
+    """Whether the formulas are so large that a textbook would leave the routine steps out."""
+    has_matrix = any(unknown.shape[1] != ONE for unknown in unknowns)
+    return any(map(places, unknowns)) or (has_matrix and len(unknowns) > 1)
 
 
 def _curvature(
@@ -232,18 +245,26 @@ def _introduced(
     page: Draft, given: Sequence[Term], unknowns: Sequence[Term], hypotheses: Sequence[Statement]
 ) -> Named:
     """The names, the hypotheses and the loss."""
-    page.heading("The loss")
+    page.heading(f"The {page.noun}")
     term = given[0]
     for name in to_define(page, given):
-        page.adopt(name, "The loss." if name == term else "A name, as given.")
+        page.adopt(name, f"The {page.noun}." if name == term else "As given.")
+        page.tell(
+            f"The {page.noun} is " if name == term else "Define ",
+            relate(name, "=", name.value),
+            ".",
+        )
     for hypothesis in hypotheses:
         page.d.assume(hypothesis, "As given.")
+        page.tell("Assume that ", hypothesis, ".")
     # A function of a family is one of all its members, so it shows none.
     shown = unknowns if all(isinstance(unknown, Symbol) for unknown in unknowns) else []
     is_defined = any(step.kind == "definition" and step.left == term for step in page.d.steps)
     if isinstance(term, Named) and is_defined and set(shown) <= set(term.parts):
         return term
-    return page.function(["L", "J", "F"], term, shown, "The loss.")
+    loss = page.function(["L", "J", "F"], term, shown, f"The {page.noun}.")
+    page.tell(f"The {page.noun} is ", relate(loss, "=", term), ".")
+    return loss
 
 
 def _prepared(
@@ -261,9 +282,10 @@ def _prepared(
         losses.refuse_kinks(expanded, carriers(unknowns))
     layered = network if network.is_nonlinear else None
     defined, start = [*page.hypotheses, *conditions(relate(term, "=", 0))], len(page.hypotheses)
-    where = "the loss is" if expanded == term else "this form of the loss is"
+    where = f"the {page.noun} is" if expanded == term else f"this form of the {page.noun} is"
     where = where if not isinstance(loss, Apply) else "the logarithm of each factor is"
-    page.suppose(losses.domain(expanded, unknowns), f"Work where {where} defined.")
+    frame = "Assume that ", f", so that {where} defined."
+    page.suppose(losses.domain(expanded, unknowns), f"Work where {where} defined.", *frame)
     added = [h for h in page.hypotheses[start:] if holds(h.terms[0], carriers(unknowns))]
     if expanded != term and (narrower := [h for h in added if not is_evident(h, defined)]):
         page.region = f" with {' and '.join(map(plain, narrower))}"
@@ -274,7 +296,11 @@ def _prepared(
         return expanded, layered
     is_same = isinstance(loss, Named)
     reason = "Work with this form." if is_same else "The logarithm is increasing: work with it."
-    return page.function([r"\ell", "G"], expanded, term.parts, reason), layered
+    name = page.function([r"\ell", "G"], expanded, term.parts, reason)
+    if expanded != loss:
+        why = "." if is_same else f". It has the same optimum as the {page.noun}."
+        page.tell("Call this ", name, why)
+    return name, layered
 
 
 def _solved(
@@ -289,18 +315,27 @@ def _solved(
                 loss, multipliers = _lagrangian(page, loss, slopes, constraints)
                 tied = [u for u in slopes if any(carrier(u) in c.free for c in constraints)]
                 idle = [link for u in tied for link in page.d._chain(slopes[u])]
-                slopes = slopes | {u: page.d.differentiate(loss, u) for u in (*tied, *multipliers)}
+                slopes = slopes | {
+                    u: page.differentiate(loss, u, terse=True) for u in (*tied, *multipliers)
+                }
             page.heading("The stationary point")
             gradient = {unknown: step.right for unknown, step in slopes.items()}
             equations = [relate(value, "=", 0) for value in gradient.values()]
             # For families the search for a point is slow, and each step has a witness anyway.
             if not any(map(places, slopes)):
                 refuse_impossible(page, equations, f"the loss has no stationary point{page.region}")
+            unshown: dict[Term, Wording] = {}
             for (unknown, step), equation in zip(slopes.items(), equations, strict=True):
                 page.d._stationary.add(equation)
-                words = "Set ", step.left, " to zero."
-                page.d._assume(equation, words, page.label("stationary", unknown))
-            elimination = Elimination(page, loss, gradient)
+                words = "Set ", step.left, " to zero"
+                assumed = page.d._assume(
+                    equation, (*words[:2], " to zero."), page.label("stationary", unknown)
+                )
+                if _is_terse(slopes):
+                    is_constraint = unknown in multipliers
+                    unshown[unknown] = ("Take the constraint",) if is_constraint else words
+                    idle += [assumed, *[step] * is_constraint]
+            elimination = Elimination(page, loss, gradient, unshown)
             solutions = elimination.run(multipliers)
             page.set_aside(idle)
             return solutions, elimination.unconfirmed, "There is a closed form."
@@ -322,12 +357,16 @@ def _lagrangian(
     penalties = [
         _paired(m, c.left - c.right) for m, c in zip(multipliers, constraints, strict=True)
     ]
-    reason = "The Lagrangian adds a multiple of each constraint."
+    each = [part for constraint in constraints for part in (" and ", constraint)][1:]
+    reason = "The Lagrangian adds a multiple of the constraint" + "s" * bool(constraints[1:])
+    remark = "."
     if factor > 1:
         penalties = [tidy(factor * penalty) for penalty in penalties]
-        reason += f" The {factor} will cancel the one in the gradient."
+        remark += f" The {factor} will cancel the one in the gradient."
     value, of = Add((loss, *penalties)), [*loss.parts, *multipliers] if loss.parts else []
-    return page.function([r"\mathcal{L}", r"\Lambda"], value, of, reason), multipliers
+    return page.function(
+        [r"\mathcal{L}", r"\Lambda"], value, of, f"{reason} ", *each, remark
+    ), multipliers
 
 
 def _paired(multiplier: Term, gap: Term) -> Term:

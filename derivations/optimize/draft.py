@@ -18,7 +18,7 @@ from derivations.algebra.signs import (
     without_positive_factors,
 )
 from derivations.algebra.tidying import tidy
-from derivations.authoring.derivation import Derivation
+from derivations.authoring.derivation import BY_SYMMETRY, Derivation
 from derivations.evaluator import precisely
 from derivations.printing import plain
 from derivations.prover import satisfiable
@@ -41,9 +41,12 @@ from derivations.terms import (
     TooLarge,
     conditions,
     free_indices,
+    relate,
     substitute,
     subterms,
 )
+
+_NAMING = re.compile(r"(?:Name the|Name this|The) ([a-z ]+)\.")
 
 
 class Unproved(Exception):
@@ -56,6 +59,8 @@ class Draft:
         self._taken = {letters for part in subterms(*given) for letters in _letters(part)}
         self._names: dict[Hashable, Named] = {}
         self._rows: dict[Term, Named] = {}
+        self.noun = "loss"
+        """What the page calls the function that it was given."""
         self.subject = "the loss"
         """What is differentiated. Convexity and bounds are its own, and may not be the loss's."""
         self.region = ""
@@ -75,6 +80,36 @@ class Draft:
     def set_aside(self, steps: Iterable[Step]) -> None:
         """Keep them under their labels, but off the page."""
         self.d.asides |= {step.label for step in steps}
+
+    def reworded(self, step: Step, *wording: str | Term | Statement) -> Step:
+        """The step with another reason. Its label stays."""
+        return self._swapped(step, replace(step, wording=wording))
+
+    def tell(self, *sentence: str | Term | Statement) -> None:
+        """Give the last step the sentence in which it runs on a page."""
+        self._swapped(self.d.steps[-1], replace(self.d.steps[-1], in_text=sentence))
+
+    def _swapped(self, old: Step, new: Step) -> Step:
+        self.d.steps = tuple(new if step is old else step for step in self.d.steps)
+        return new
+
+    def assume(self, statement: Statement, reason: str, before: str, after: str = ".") -> None:
+        self.d._assume(statement, (reason,))
+        self.tell(before, statement, after)
+
+    def differentiate(self, term: Term, unknown: Term, label: str = "", *, terse: bool) -> Step:
+        """In one line, if `terse` or if a symmetry clears up what the others would show."""
+        last = self.d.differentiate(term, unknown, label=label or None)
+        *before, _ = links = self.d._chain(last)
+        is_symmetric = any(link.wording == (BY_SYMMETRY,) for link in links)
+        if not before or last.failed or not (terse or is_symmetric):
+            return last
+        if not (verdict := self.d._judge(last._relation, last.in_force)):
+            return last
+        self.set_aside(before)
+        words = "Differentiate by ", unknown, ", and use the symmetry." if is_symmetric else "."
+        whole = replace(last, statement=last.conclusion, continues=False, verdict=verdict)
+        return self._swapped(last, replace(whole, wording=words))
 
     @precisely()
     def refutes(self, statement: Statement) -> bool:
@@ -118,7 +153,7 @@ class Draft:
 
         The search is far quicker without the hypotheses that are thought to be `idle`.
         """
-        self.suppose(conditions(statement), "Suppose this, for the next step.")
+        self.suppose(conditions(statement), "Suppose this, for the next step.", "Suppose that ")
         in_force = self.d._in_force(statement)
         if idle and self._many_equations and not conditions(statement):
             # What an earlier step divided by leads the search astray in one that divides nothing.
@@ -144,7 +179,7 @@ class Draft:
         """The first-order conditions, if the search for a point that meets them all is slow."""
         return self.d._stationary if len(self.d._stationary) > 2 else ()
 
-    def suppose(self, needs: Iterable[Statement], reason: str) -> None:
+    def suppose(self, needs: Iterable[Statement], reason: str, *frame: str) -> None:
         """Assume each, unless it follows from what is assumed already."""
         for written in map(plainer, needs):
             if written in self.d._grounds or is_evident(written, self.hypotheses):
@@ -155,7 +190,7 @@ class Draft:
                 many = self._many_equations
                 if satisfiable([*(h for h in self.hypotheses if h not in many), need]) is False:
                     raise DerivationsError(f"the derivation needs {plain(need)}, which never holds")
-                self.d._assume(need, (reason,))
+                self.assume(need, reason, *frame)
             if need != written:
                 self.d._grounds[written] = self.d._grounds.get(need, (need,))
 
@@ -210,7 +245,9 @@ class Draft:
             indices = tuple(free_indices(value))
             places = "".join(f"#{k + 1}" for k in range(len(indices)))
             label = self.fresh(wishes) + (f"_{{{places}}}" if indices else "")
-            self.adopt(Named(label, value, indices), *wording)
+            self.adopt(name := Named(label, value, indices), *wording)
+            if isinstance(wording[0], str) and (noun := _NAMING.fullmatch(wording[0])):
+                self.tell("Write ", relate(name, "=", value), f" for the {noun[1]}.")
         return self._names[signature(tidy(value))]
 
     def adopt(self, name: Named, *wording: str | Term | Statement) -> None:
@@ -237,12 +274,16 @@ class Draft:
         return term if named == term else tidy(named)
 
     def function(
-        self, wishes: Sequence[str], value: Term, of: Sequence[Term], reason: str
+        self,
+        wishes: Sequence[str],
+        value: Term,
+        of: Sequence[Term],
+        *wording: str | Term | Statement,
     ) -> Named:
         places = ", ".join(f"#{k + 1}" for k in range(len(of)))
         parts = tuple(of) if len(of) < 10 else ()
         name = Named(self.fresh(wishes) + (f"({places})" if parts else ""), value, parts)
-        self.adopt(name, reason)
+        self.adopt(name, *wording)
         return name
 
 

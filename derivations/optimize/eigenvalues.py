@@ -64,7 +64,12 @@ def write_eigenproblem(
     )
     level = tidy(constraint.right - put(constraint.left, {w: zero(w.shape)}))
     needs = [] if isinstance(metric, Identity) else [Property(metric, "positive definite")]
-    page.suppose([*needs, given.right > 0, level > 0], "So the constraint is an ellipsoid.")
+    page.suppose(
+        [*needs, given.right > 0, level > 0],
+        "So the constraint is an ellipsoid.",
+        "Assume that ",
+        ", so that the constraint is an ellipsoid.",
+    )
     d.conditions = d._essential(page.hypotheses)
 
     page.heading("The stationary points")
@@ -73,9 +78,11 @@ def write_eigenproblem(
         [r"\mathcal{L}", r"\Lambda"],
         loss - value * (constraint.left - constraint.right),
         [w, value],
-        "The Lagrangian takes off a multiple of the constraint.",
+        "The Lagrangian takes off a multiple of the constraint ",
+        constraint,
+        ".",
     )
-    slope = d.differentiate(lagrangian, w, label=page.label("gradient", w))
+    slope = page.differentiate(lagrangian, w, page.label("gradient", w), terse=True)
     d.set_to_zero(slope, label=page.label("stationary", w))
     eigenvector = relate(tidy(matrix * w), "=", tidy(value * metric * w))
     equation = d.claim(eigenvector, ("So ", w, " is an eigenvector."), label="eigenvalue-equation")
@@ -101,6 +108,7 @@ def write_eigenproblem(
 def _named(page: Draft, letters: Sequence[str], form: Term, w: Symbol) -> Term:
     matrix = _matrix_of(form, w, page.hypotheses)
     assert matrix is not None
+    matrix = page.with_rows(matrix)
     if length(matrix) <= MAX_UNNAMED_LENGTH:
         return matrix
     return page.name(letters, matrix, "The symmetric matrix of the form.")

@@ -24,7 +24,7 @@ from derivations.algebra.totals import with_totals
 from derivations.optimize.draft import Draft
 from derivations.optimize.means import MeanNames
 from derivations.printing import plain
-from derivations.record.steps import Step
+from derivations.record.steps import Step, Wording
 from derivations.terms import (
     SCALAR,
     Add,
@@ -46,8 +46,16 @@ class NoClosedForm(Exception):
 
 
 class Elimination:
-    def __init__(self, page: Draft, loss: Term, gradient: Mapping[Term, Term]) -> None:
+    def __init__(
+        self,
+        page: Draft,
+        loss: Term,
+        gradient: Mapping[Term, Term],
+        unshown: Mapping[Term, Wording],
+    ) -> None:
         self._page = page
+        self._unshown = dict(unshown)
+        """For each equation that the page does not display, the words that stand for it."""
         self._moments = MeanNames(page)
         self._loss: Term | None = loss
         """What the equations are the derivatives of, as long as they are."""
@@ -86,13 +94,31 @@ class Elimination:
             value = with_values(value, {u: step.right for u, step in self._solved.items()})
         if carrier(unknown) in value.free:
             raise NoClosedForm
-        for statement, wording in lines:
+        # Where the equation itself is not worth a display, nor is its rearrangement.
+        is_terse, steps = key in self._unshown, []
+        for statement, wording in lines[-1:] if is_terse and places(unknown) else lines:
             statement = statement.map(self._moments.with_counts) if places(unknown) else statement
             statement = statement.map(self._page.with_rows)
-            self._solved[unknown] = self._page.show(statement, wording, self._idle(key))
+            steps.append(self._page.show(statement, wording, self._idle(key)))
+        self._page.set_aside(steps[:-1] if is_terse else [])
+        self._solved[unknown] = self._with_origin(key, steps[-1])
         self._put_back(self._equations.pop(key), unknown, lines[-1].statement.right)
         self._loss = self._loss if key == unknown else None
         return self._solved[unknown]
+
+    def _with_origin(self, key: Term, step: Step) -> Step:
+        """The first step from an equation that is not displayed says which that is."""
+        first, *rest = step.wording
+        if key not in self._unshown or not isinstance(first, str):
+            return step
+        words = *self._unshown.pop(key), f", and {first[0].lower()}{first[1:]}", *rest
+        return self._page.reworded(step, *words)
+
+    def _supersede(self, unknown: Term, step: Step) -> None:
+        """One line for a solution and its form in the means."""
+        earlier = self._solved[unknown]
+        self._page.set_aside([earlier])
+        self._solved[unknown] = self._page.reworded(step, *earlier.wording)
 
     def _idle(self, key: Term) -> list[Relation]:
         """The other equations, where this one is still as it was assumed."""
@@ -131,8 +157,9 @@ class Elimination:
         means = self._moments.plain_means(value)
         named = in_names(value, means) if means else self._moments.mean_column(value)
         if named != value:
-            step = self._page.show(relate(unknown, "=", named), ("Use the mean.",))
-            self._solved[unknown] = step
+            self._supersede(
+                unknown, self._page.show(relate(unknown, "=", named), ("Use the mean.",))
+            )
 
     def _together(self) -> bool:
         return not any(map(places, self._all)) and (self._intercept() or self._system())
@@ -203,7 +230,8 @@ class Elimination:
             if carrier(unknown) in equation.free and not self._can_wait(key):
                 values: dict[Term, Term] = {unknown: self._solved[unknown].right}
                 self._equations[key] = equation.map(partial(with_values, values=values))
-                self._page.show(self._equations[key], ("Substitute for ", unknown, "."))
+                step = self._page.show(self._equations[key], ("Substitute for ", unknown, "."))
+                self._with_origin(key, step)
 
     def _can_wait(self, key: Term) -> bool:
         """Whether nothing else needs this equation's unknown, as nothing needs a variance."""
@@ -275,7 +303,10 @@ class Elimination:
         if length(value) <= MAX_SUBSTITUTED_LENGTH and not holds(value, carriers(self._all)):
             reason = "Put in the multiplier." if gone[0] in multipliers else "Put in the mean."
             step = self._page.attempt(relate(unknown, "=", value), reason)
-            self._solved[unknown] = step or self._solved[unknown]
+            if step and gone[0] not in multipliers:
+                self._supersede(unknown, step)
+            elif step:
+                self._solved[unknown] = step
 
 
 def _dependent(unknowns: Sequence[Term]) -> DerivationsError:

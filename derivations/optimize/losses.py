@@ -194,10 +194,10 @@ def prepared(page: Draft, loss: Named, unknowns: Sequence[Term]) -> Term:
         is_positive = all(is_evident(base > 0, known) for base in bases if type(base) is not Power)
         # A product over a sample is a likelihood: the page says that its factors are positive.
         if Product in map(type, bases) or (Power in map(type, bases) and is_positive):
-            page.subject = "the logarithm of the loss"
+            page.subject = f"the logarithm of the {page.noun}"
             return Apply("log", loss)
         if len(varying) == 1 and _is_root(*varying[0]) and varying == without_constants(parts[0]):
-            page.subject = "the square of the loss"
+            page.subject = f"the square of the {page.noun}"
             reason = "The loss is not negative, so squaring it moves no optimum."
             return page.function(["Q", "G"], (parts[0] ** 2).term(), loss.parts, reason)
     return loss

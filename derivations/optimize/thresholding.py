@@ -63,41 +63,50 @@ def kink_of(loss: Term, unknown: Term) -> Kink | None:
 
 def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objective:
     d, place, penalty = page.d, kink.place, kink.penalty
-    pull = _named(page, [r"\rho", "r", "c"], kink.pull, "The pull of the smooth part at the kink.")
-    curvature = _named(page, ["z", "s", "a"], kink.curvature, "Its second derivative.")
-    page.suppose([curvature > 0, penalty >= 0], "Then the loss is strictly convex.")
+    pull = _named(page, [r"\rho", "r", "c"], kink.pull, "The slope down at the kink.")
+    curvature = _named(page, ["z", "s", "a"], kink.curvature, "The curvature.")
+    frame = "Assume that ", ", so that the loss is strictly convex."
+    page.suppose([curvature > 0, penalty >= 0], "Then the loss is strictly convex.", *frame)
     d.conditions, u = d._essential(page.hypotheses), tidy(b - place)
 
     def shifted(move: Term) -> Term:
         return place + move if monomials(place) else move
 
-    page.heading("The derivative on each side of the kink")
+    page.heading("The soft threshold")
     for sign, side in ((1, b > place), (-1, b < place)):
         with d.section():
-            d._assume(side, ("To the right of it." if sign > 0 else "To the left of it.",))
+            where = "To the right of the kink" if sign > 0 else "To the left of the kink"
+            page.assume(side, f"{where}.", f"{where}, ")
             slope = tidy(curvature * u - pull + sign * penalty)
             page.show(relate(Derivative(loss, b), "=", slope), ("Differentiate by ", b, "."))
 
-    page.heading("The soft threshold")
     value = shifted(signum(pull) * maximum(abs(pull) - penalty, 0) / curvature)
-    reason = "Each derivative can be zero only on its own side. Otherwise take the kink."
-    best = page.name([rf"\hat{{{b.name}}}"], value, reason)
-    results = []
+    reason = (
+        *("The first is zero on its side only if ", pull > penalty),
+        *(
+            ", and the second only if ",
+            pull < -penalty,
+            ". Otherwise take the kink. In one formula.",
+        ),
+    )
+    best = page.name([rf"\hat{{{b.name}}}"], value, *reason)
+    results = [d.steps[-1]]
+    page.heading("It is the minimum")
     cases = [
         (pull > penalty, shifted(tidy(pull - penalty) / curvature), penalty * (abs(u) - u)),
         (pull < -penalty, shifted(tidy(pull + penalty) / curvature), penalty * (abs(u) + u)),
         (abs(pull) <= penalty, place, penalty * abs(u) - pull * u),
     ]
     for number, (bound, point, rest) in enumerate(cases, 1):
-        with d.section(f"Case {number}"):
-            d._assume(bound, ("In this case.",))
-            results.append(page.show(relate(best, "=", point), ("The threshold gives this.",)))
+        with d.section():
+            page.assume(bound, f"Case {number}.", f"Case {number}: ")
+            results.append(page.show(relate(best, "=", point), ("Then.",)))
             if number == len(cases):
-                page.show(rest >= 0, ("The penalty outweighs the pull.",))
+                page.show(rest >= 0, ("The penalty outweighs the linear term.",))
             square = tidy(curvature / 2) * (b - point if monomials(point) else b) ** 2
             gap = relate(loss - put(loss, {b: point}), "=", square + rest)
             page.show(gap, ("Complete the square.",))
-            page.show(gap.right >= 0, ("No other point is lower.",))
+            page.show(gap.right >= 0, ("No term is negative.",))
     d.conclude(*results)
     d.solutions = {b: value}
     d.description = "There is a closed form, by cases. It is the minimum."

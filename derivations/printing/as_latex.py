@@ -41,6 +41,10 @@ class LatexPrinter(Printer):
             return rf"\binom{{{parts[0]}}}{{{parts[1]}}}"
         return text
 
+    def grown_call(self, call: str) -> str:
+        head, _, rest = call.partition("(")
+        return rf"{head}\left({rest[:-1]}\right)"
+
     def grown(self, mean: str) -> str:
         return mean.replace("[", r"\left[", 1).removesuffix("]") + r"\right]"
 
@@ -106,6 +110,8 @@ class LatexPrinter(Printer):
         """Where `bare` allows it, a simple argument goes without brackets."""
         inner = self.piece(argument)
         simple = isinstance(argument, tree.Symbol | tree.Entry | tree.Number)
+        if isinstance(argument, tree.Call):
+            simple = "(" not in inner.text and inner.level == Level.LOWERED
         if bare and simple and not inner.text.startswith(_BRACKET):
             return Piece(f"{command} {inner.text}", Level.CALL, inner.tall, open=True)
         return Piece(command + self.bracket(inner).text, Level.CALL, inner.tall)
@@ -140,12 +146,23 @@ class LatexPrinter(Printer):
 
     def derivative(self, body: Piece, variable: Term, gradient: bool) -> Piece:
         by = self.piece(variable).text
-        short = body.level >= Level.LOWERED and not body.tall and not body.text.startswith("(")
-        if short and not gradient:
+        if _is_short(body) and not gradient:
             return Piece(rf"\frac{{\partial {body.text}}}{{\partial {by}}}", Level.FRACTION, True)
         operator = rf"\nabla_{braced(by)}" if gradient else rf"\frac{{\partial}}{{\partial {by}}}"
         operand = self.operand(body)
         return Piece(f"{operator} {operand.text}", Level.OPERATOR, body.tall or not gradient, True)
+
+    def second_derivative(self, body: Piece, first: Term, second: Term) -> Piece | None:
+        one, other = self.piece(first), self.piece(second)
+        if not _is_short(body) or min(one.level, other.level) < Level.LOWERED:
+            return None
+        if first.shape == second.shape == SCALAR:
+            below = f"{one.text}^2" if first == second else rf"{other.text} \, \partial {one.text}"
+            text = rf"\frac{{\partial^2 {body.text}}}{{\partial {below}}}"
+            return Piece(text, Level.FRACTION, tall=True)
+        if first == second:
+            return Piece(rf"\nabla^2_{braced(one.text)} {body.text}", Level.OPERATOR, open=True)
+        return None
 
     def at(self, body: Piece, values: Sequence[str]) -> Piece:
         where = r",\, ".join(values)
@@ -168,6 +185,10 @@ _FUNCTIONS: Table[Function, Callable[[LatexPrinter, Term], Piece]] = Table(
         "step": lambda p, argument: p.operator("step", argument),
     },
 )
+
+
+def _is_short(body: Piece) -> bool:
+    return body.level >= Level.LOWERED and not body.tall and not body.text.startswith("(")
 
 
 def _fenced(left: str, piece: Piece, right: str) -> Piece:

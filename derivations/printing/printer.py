@@ -150,6 +150,10 @@ class Printer(ABC):
         """E[...] with brackets as tall as what they hold."""
         return mean
 
+    def grown_call(self, call: str) -> str:
+        """L(...) with brackets as tall as what they hold."""
+        return call
+
     def _unknown(self, term: tree.Call | tree.Operator, _: bool) -> Piece:
         parts = (term.variable, *term.arguments) if type(term) is tree.Operator else term.arguments
         return self._name(self.notation.name(term.function.name, term.shape), parts)
@@ -204,7 +208,16 @@ class Printer(ABC):
 
     def _derivative(self, term: tree.Derivative, _: bool) -> Piece:
         gradient = term.body.shape == SCALAR and term.variable.shape != SCALAR
-        return self.derivative(self.piece(term.body), term.variable, gradient)
+        inner = term.body
+        if isinstance(inner, tree.Derivative) and inner.body.shape == SCALAR:
+            both = self.second_derivative(self.piece(inner.body), inner.variable, term.variable)
+            if both is not None:
+                return both
+        return self.derivative(self.piece(inner), term.variable, gradient)
+
+    def second_derivative(self, body: Piece, first: Term, second: Term) -> Piece | None:
+        """Where there is one sign for it."""
+        return None
 
     def _at(self, term: tree.At, _: bool) -> Piece:
         pairs = [f"{self.script(old).text}={self.script(new).text}" for old, new in term.values]
@@ -263,6 +276,8 @@ class Printer(ABC):
         call = (*marks, names.Mark("("))
         word = names.is_word(marks[0]) or any(name[: len(call)] == call for name in self.taken)
         text = self.name(marks, [piece.text for piece in pieces])
+        is_call = heads[2] == "(" and heads[-2] == ")" and heads.count("(") == 1
+        text = self.grown_call(text) if tall and is_call and text.endswith(")") else text
         tall = tall or text.startswith(r"\binom")
         if len(marks) > 1 and marks[-1].head.startswith("#"):
             # Such as arg min f, or A ⊗ B: what follows must not be read as part of it.

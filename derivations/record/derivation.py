@@ -22,6 +22,8 @@ class Record:
     objective: Objective | None = None
     asides: frozenset[str] = frozenset()
     """The labels of steps that the argument does not use. No page shows them."""
+    is_summed_up: bool = True
+    """Whether its page ends by restating the results. Otherwise the opening words point to them."""
 
     @property
     def shown_steps(self) -> tuple[Step, ...]:

@@ -41,6 +41,8 @@ class Step:
     """Whether it is given only to say which points are looked for, as ∇L = 0 is."""
     is_named: bool = False
     """Whether its label was chosen for it, and not made from its reason."""
+    in_text: Wording = ()
+    """A sentence around its statement or its name, which a page prefers to the reason."""
 
     @property
     def status(self) -> str:

@@ -7,7 +7,6 @@ import pytest
 from derivations import Notation, check, library, load
 from derivations.documents.exporting import render
 from derivations.documents.layout import Passage, laid_out
-from derivations.documents.model import Lead
 from derivations.documents.outline import outline
 
 # The two forms take turns, unless FUZZ is set.
@@ -29,17 +28,14 @@ def test_every_step_is_proved_again(name, form, tmp_path):
     derivation = load(name)
     report = checked(render(derivation, form), tmp_path / f"page.{form}")
     assert report.exit_status == 0, report
-    kinds = [step.kind for step in derivation.steps if step.statement is not None]
+    stated = {step.label: step.kind for step in derivation.steps if step.statement is not None}
     # Independence is displayed in words, which are skipped, and a directive states it.
     given = report.summary["given"] + report.summary["skipped"]
-    # A short assumption runs in a sentence, and a directive states that too.
-    in_words = sum(
-        len(block.unprinted)
-        for block in laid_out(outline(derivation))
-        if isinstance(block, Passage) and block.before[:1] == (Lead("Assumption."),)
-        if not block.lines
-    )
-    assert given == kinds.count("assumption") + kinds.count("cited") - in_words
+    # A short assumption or definition runs in a sentence, and a directive states that too.
+    passages = [block for block in laid_out(outline(derivation)) if isinstance(block, Passage)]
+    in_words = {label for each in passages if not each.lines for label in each.unprinted}
+    kinds = [kind for label, kind in stated.items() if label not in in_words]
+    assert given == kinds.count("assumption") + kinds.count("cited")
     results = sum(result.statement is not None for result in derivation.results)
     assert report.summary["proved"] >= kinds.count("claim") + kinds.count("definition") + results
 

@@ -53,8 +53,8 @@ def test_a_hessian_that_the_argument_does_not_use_is_off_the_page():
 
 def test_a_first_order_condition_is_not_called_an_assumption():
     printed = [line for line in derived("line").latex().split("\n") if line[:1] != "%"]
-    [assumption] = [line for line in printed if "ssum" in line]
-    assert r"$S_{xx} \ne 0$" in assumption
+    [assumption] = [line for line in printed if "ssum" in line or "Suppose" in line]
+    assert r"Suppose that $S_{xx} \ne 0$" in assumption
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,19 @@ Cue = Literal[
 ]  # fmt: skip
 
 
+@dataclass(frozen=True)
+class Mentions:
+    """What the prose has said of a name, as far as it bears on whether that is a constant."""
+
+    unread: int | None = None
+    """A line that says something of it that is not understood."""
+    for_each: int | None = None
+    """A line that speaks of it together with "each" or "every"."""
+    is_fixed: bool = False
+    is_given: bool = False
+    """It is called data or a parameter, which no other parameter changes."""
+
+
 @dataclass(eq=False)
 class DisplayContext:
     section: int = 0
@@ -30,3 +43,5 @@ class DisplayContext:
     tied: Mapping[Base, str] = field(default_factory=dict)
     """The names of which the prose says something that is not read, each with a clause that says
     where. It is filled in just before the display is judged."""
+    mentions: Mapping[str, Mentions] = field(default_factory=dict)
+    """By the key of each name. It is filled in at the same time."""

@@ -16,7 +16,7 @@ from derivations.checker.judging.established import (
     undecided,
 )
 from derivations.checker.judging.identities import as_an_identity, definitions_in
-from derivations.checker.judging.openness import is_declared
+from derivations.checker.judging.openness import is_declared, why_no_constant
 from derivations.checker.judging.refutations import Grounds, excuse, temper
 from derivations.checker.judging.stationarity import variable_key
 from derivations.checker.reading.derivatives import derivatives_in, is_derivative
@@ -324,6 +324,8 @@ class Claim:
         found = finding(step.position, verdict)
         if claim is None:
             return found
+        if why := why_no_constant(self.known, step, reading):
+            return replace(finding(step.position, undecided(verdict, why)), code="open-context")
         labels = () if self._is_general else self.known.names.definitions
         defined = [each.latex() for each in definitions_in(claim, labels)]
         guessed = map(_as_latex, reading.listed)

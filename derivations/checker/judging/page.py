@@ -15,6 +15,7 @@ from derivations.checker.reading.names import PageNames
 from derivations.checker.reading.prose import ProseReader, prescan_prose
 from derivations.checker.reading.prose_hints import hedge, note_hints
 from derivations.checker.reading.prose_in_force import InForce
+from derivations.checker.reading.prose_mentions import MentionLog
 from derivations.checker.reading.prose_relations import RelationReader
 from derivations.checker.reading.prose_remarks import drawn, remarks
 from derivations.checker.reading.prose_sentences import Outline
@@ -49,6 +50,7 @@ def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
     hedge(outline.sentences, by_number)
     in_force = InForce(scope, displays.known.assume)
     prose = ProseReader(names, said, RelationReader(in_force, said, by_number, outline.words))
+    mentions = MentionLog(scope, outline.sentences)
     waiting: list[Finding | PendingResult] = []
     for item in items:
         block = item.display if isinstance(item, ParsedDisplay) else item
@@ -59,6 +61,7 @@ def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
                 yield internal_fault(block.position(), error)
         if isinstance(block, DisplayMaths):
             block.context.tied = in_force.ties()
+            block.context.mentions = mentions.at(numbers[id(block)])
         if isinstance(item, Directive) and item.text.strip() == "reset":
             yield from _settled(waiting, displays.known, in_force)
             names.reset()

@@ -27,6 +27,8 @@ class Description:
     is_predicate: bool = False
     of: int | None = None
     """Where the other name stands in "independent of Y" or "the mean of X"."""
+    words: Sequence[str] = ()
+    """Its noun with the adjectives, known or not."""
 
 
 _Word = tuple[str, int]
@@ -62,7 +64,7 @@ def descriptions(sentence: Sentence) -> Iterator[Description]:
             found = _with_sequel(_phrase(sentence, named, before), after)
             if is_changed and found.said & {"probability", "positive"}:
                 found = Description(named, {"unread"})
-            yield found
+            yield replace(found, words=[text for text, _ in before])
             is_subject = owner not in phrases.PREPOSITIONS
             found = _predicate(sentence, subjects, after, is_subject=is_subject)
             yield replace(found, is_predicate=True)
@@ -147,7 +149,7 @@ def _predicate(
         "respectively" in sentence.text or (has_noun and not texts[end - 1].endswith("s"))
     )
     if not is_subject or is_limited or is_paired or end == 1:
-        return Description(subjects, {"unread"})
+        return Description(subjects, {"unread"}, words=found.words)
     if sequel in (*phrases.PREPOSITIONS, "that", "which", "whose", "satisfying", "having"):
         found.said.add("unread")
     return _with_sequel(found, after[end:])
@@ -171,8 +173,8 @@ def _noun(texts: Sequence[str]) -> tuple[str | None, int]:
 
 
 def _phrase(sentence: Sentence, subjects: list[int], words: Sequence[_Word]) -> Description:
-    found = Description(subjects)
     texts = [text for text, _ in words]
+    found = Description(subjects, words=texts)
     noun, count = _noun(texts)
     others = [
         text

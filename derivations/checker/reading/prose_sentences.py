@@ -60,6 +60,7 @@ class Sentence:
     kind: str = ""
     """That of the theorem, proof, example or exercise in which it stands."""
     is_new_paragraph: bool = False
+    follows_a_heading: bool = False
     frame: Frame = field(default_factory=lambda: Frame(""))
     reach: Reach = field(default_factory=Reach)
     """For how long what it supposes stands."""
@@ -209,6 +210,7 @@ class Outline:
         else:
             sentence.reach = frame.whole if sentence.kind in phrases.THEOREMS else frame.argument
         sentence.frame = frame
+        sentence.follows_a_heading = any(s.section != sentence.section for s in self.sentences[-1:])
         self.sentences.append(sentence)
         self._open = None
 

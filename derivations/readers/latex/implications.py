@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from derivations.readers.latex.names import BOLD, Base, Name, name_of
+from derivations.readers.latex.notes import Held, ReaderGuess
 from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Topic
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Trait
@@ -278,19 +279,34 @@ def _moving(body: Term, variable: object) -> set[object]:
 def _list_constants(state: ReadState, body: Term, variable: object, shown: str) -> None:
     scope = state.scope
     is_index = isinstance(variable, Index)
-    names = {
-        f"`{scope.origins[each]}`"
+    found = {
+        scope.origins[each]
         for each in body.free - {variable} - _moving(body, variable)
         if isinstance(each, Symbol | Unknown)
         and is_loose(state, each)
         and not (variable is None and each.random)
         and not (is_index and scope.plain(scope.origins[each]))
-        and not scope.says(scope.origins[each], "constant")
     }
-    if names:
-        *others, last = sorted(names)
+    found |= _counts(state, body) if variable is None else set()
+    if names := sorted((name for name in found if not scope.says(name, "constant")), key=str):
+        *others, last = (f"`{name}`" for name in names)
         subject = f"{', '.join(others)} and {last} do" if others else f"{last} does"
-        state.suppose(f"{subject} not depend on {shown}")
+        letter = _letter(state, variable)
+        held = tuple(
+            Held(
+                name, "chance" if variable is None else "index" if is_index else "variable", letter
+            )
+            for name in names
+        )
+        state.note(ReaderGuess(f"{subject} not depend on {shown}", is_listed=True, held=held))
+
+
+def _counts(state: ReadState, body: Term) -> set[Name]:
+    """The capitals that count the terms of a sum, and may be random as Wald's N is."""
+    sizes = (part.index.last for part in subterms(body) if isinstance(part, Binder))
+    names = {Name(Base(text)) for size in sizes for text, _ in size.parts if len(text) == 1}
+    loose = (n for n in names if not any(m.by_directive for m in state.scope.of_base(n.base)))
+    return {name for name in loose if name.base.is_capital}
 
 
 def _minds_signs(term: Term) -> bool:

@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from derivations.readers.latex.names import Name
 from derivations.terms import Statement
 
 Bar = Literal["nothing", "counterexample", "refutation"]
+
+
+class Held(NamedTuple):
+    """A name that is taken for a constant."""
+
+    name: Name
+    under: Literal["chance", "index", "variable"]
+    letter: str
+    """That of the index or the variable."""
 
 
 @dataclass(frozen=True)
@@ -23,3 +33,4 @@ class ReaderGuess:
     """What the notation implies, such as σ > 0: a hypothesis of the step."""
     is_of_values: bool = False
     """It has no bearing on shapes, so it does not excuse two that do not fit."""
+    held: tuple[Held, ...] = ()

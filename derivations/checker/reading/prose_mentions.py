@@ -1,0 +1,148 @@
+"""Whether the words say more of a name than was understood, so that it may be no constant.
+
+There are too many ways to say that one thing varies with another. So the tables here list the
+harmless ways to mention a name, and any other mention stops the guess that it is constant.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derivations.checker.context import Mentions
+from derivations.checker.reading import prose_phrases as phrases
+from derivations.checker.reading.prose_descriptions import Description, descriptions
+from derivations.checker.reading.prose_formulas import InlineFormula
+from derivations.checker.reading.prose_phrases import words
+from derivations.checker.reading.prose_sentences import Sentence
+from derivations.readers.latex.names import Name
+from derivations.readers.latex.scope import NameScope
+
+_NEAR = 160
+_FIXED = words(
+    r"constants?|(?<!-)fixed(?! point)|known|deterministic|nonrandom|same|common|shared|true"
+    r"|hyperparameters?"
+)
+_FREE_OF = re.compile(
+    r",? (?:which |that )?(?:(?:does|do) ?(?:not|n't) (?:depend|vary|change|involve)"
+    r"|(?:is|are) (?:independent|free) of|(?:is|are) not (?:random|a function)"
+    r"|(?:(?:is|are|stays?|remains?|as|held|kept|just|only|still|an?) )*(?:constant|fixed)\b)"
+)
+_GIVEN = words(
+    r"(?:parameter|weight|coefficient|intercept|slope|penalty|strength|multiplier|rate"
+    r"|input|label|target|feature|observation|measurement|predictor|covariate|example)s?"
+    r"|bias(?:es)?|number|count|data|design|observed|measured|given"
+)
+_WORKING = words(
+    r"(?:pull|tak|factor|mov|bring|substitut|multiply|divid|add|subtract|cancell?|isolat|eliminat"
+    r"|collect|differentiat|integrat|expand|insert|plugg?|replac|find|contain|involv)"
+    r"(?:e|es|s|ing)?(?: out| in)? $|(?:and|or|of|to|for|in|on|at|over|wrt|from|since|if|where"
+    r"|(?:multiply|divid|scal|shift)\w* (?:\w+ ){0,3}by|let|because|that|when|here|with|then) $"
+)
+_INTRODUCED = re.compile(
+    r"(?:^|[,:;(] ?|\b(?:let|consider|take|given|for|and|with|of|to|by|if|where|since|that) )"
+    r"(?:(?:an?|the|any|some|two|all|every|each) )?(?:(?!an? |the )[\w§'-]+ ){0,5}$"
+)
+_ATTRIBUTE = re.compile(
+    r"\b(?:with|has|have|having) (?:(?:[\w'-]+ ){1,4}§,? (?:and )?)*(?:[\w'-]+ ){1,4}$"
+)
+_GOES_ON = re.compile(r",? (?:which|that|whose|an?|the (?:[\w-]+ ){1,3}(?:of|at|that)|\w+ed)\b")
+_ENDS = re.compile(r" ?(?:$|[,;:()¶]|(?:and|then|we|so|gives|yields|out|outside)\b)")
+_COUNTS = re.compile(r"(?:-\w+| (?:[\w-]+ ){0,2}(?!is\b|has\b)[\w-]+s\b)")
+_REFERS_BACK = re.compile(r"(?:but |and )?(?:it|its|they|their|both)\b(?! (?:follows|is easy))")
+_EACH = words(r"each|every|own|per|differ\w*|var(?:y|ies|ying)|from (?:one )?(\w+) to \w+")
+_PARAMETER_LETTERS = {*"abcgkmnpN"}
+
+
+class MentionLog:
+    """What has been said of each name so far, and in the sentence after the display in hand."""
+
+    def __init__(self, scope: NameScope, sentences: Sequence[Sentence]) -> None:
+        self._scope = scope
+        self._waiting = list(zip(sentences, [*sentences[1:], None], strict=False))[::-1]
+        self._said: dict[str, tuple[int, Mentions]] = {}
+
+    def at(self, number: int) -> dict[str, Mentions]:
+        """By the key of each name, for the block with this number."""
+        is_after = False
+        while self._waiting and not is_after:
+            sentence, following = self._waiting[-1]
+            is_after = sentence.first > number
+            if is_after and (sentence.first > number + 1 or not _looks_back(sentence)):
+                break
+            self._waiting.pop()
+            for name, new in _mentions(sentence, following):
+                self._add(self._scope.key(name), sentence.section, new)
+        return {key: said for key, (_, said) in self._said.items()}
+
+    def _add(self, key: str, section: int, new: Mentions) -> None:
+        if new == Mentions():
+            return
+        last, old = self._said.get(key, (section, Mentions()))
+        # A name that is described again under a new heading may be another.
+        is_anew = last != section and (new.is_fixed or not old.is_fixed)
+        old = replace(old, unread=None, for_each=None) if is_anew else old
+        self._said[key] = (
+            section,
+            Mentions(
+                old.unread or new.unread,
+                old.for_each or new.for_each,
+                new.is_fixed or (old.is_fixed and last == section),
+                old.is_given or new.is_given,
+            ),
+        )
+
+
+def _looks_back(sentence: Sentence) -> bool:
+    return not sentence.displays and not sentence.follows_a_heading
+
+
+def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[Name, Mentions]]:
+    found = list(descriptions(sentence))
+    is_taken_up = following is not None and bool(_REFERS_BACK.match(following.text))
+    for phrase, predicate in zip(found[::2], found[1::2], strict=True):
+        first, last = predicate.subjects[0], predicate.subjects[-1]
+        before, after = sentence.text[max(first - _NEAR, 0) : first], sentence.text[last + 1 :]
+        called = " ".join([*phrase.words, *predicate.words])
+        is_fixed = bool(_FIXED.search(called)) and not phrases.HEDGES & {*called.split()}
+        is_fixed |= bool(_FREE_OF.match(after))
+        for at in predicate.subjects:
+            formula, line = (
+                InlineFormula(sentence.maths[at].text),
+                sentence.maths[at].position().line,
+            )
+            for name in formula.subjects:
+                is_idle = _is_idle(name, phrase, predicate, before, after)
+                is_idle &= not (is_taken_up and called and not sentence.displays)
+                is_idle |= formula.has_relation and "=" in formula.latex
+                is_each = bool(called or not is_idle) and bool(_EACH.search(before + after[:_NEAR]))
+                yield (
+                    name,
+                    Mentions(
+                        None if is_idle else line,
+                        line
+                        if is_each and not _COUNTS.match(after if not called else "")
+                        else None,
+                        is_fixed,
+                        bool(_GIVEN.search(called)),
+                    ),
+                )
+
+
+def _is_idle(
+    name: Name, phrase: Description, predicate: Description, before: str, after: str
+) -> bool:
+    """Whether the words on both sides of it are understood, or only do algebra with it."""
+    if _GOES_ON.match(after):
+        return False
+    if name.base.text in "nNmMkKpdDT" and not name.scripts and _COUNTS.match(after):
+        return True
+    if _WORKING.search(before):
+        return "unread" not in predicate.said or bool(_ENDS.match(after))
+    is_ended = bool(_ENDS.match(after)) or bool(predicate.words and "unread" not in predicate.said)
+    if _ATTRIBUTE.search(before) and (
+        name.base.text in _PARAMETER_LETTERS or name.base.text[0] == "\\"
+    ):
+        return is_ended
+    return is_ended and "unread" not in phrase.said and bool(_INTRODUCED.search(before))

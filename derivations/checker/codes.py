@@ -118,6 +118,13 @@ CODES = {
         "directive between them.",
         _page("$$g(x) = (x + 1)^2$$", "$$g(x) = x^2 + 1$$"),
     ),
+    "unchecked-result": FindingKind(
+        "defined",
+        "The words derive it, but it only gives a new name its meaning.",
+        "Show the equation that it solves, and join the two with `\\implies`. If it is a "
+        "definition, write `:=`.",
+        _page("Maximising the likelihood, we find", "$$p = k / n$$"),
+    ),
     "assumption": FindingKind(
         "given",
         "A directive or the words before it make it a hypothesis.",

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 Cue = Literal[
     "solve", "assume", "define", "example", "general", "set to zero", "conclusion", "derived",
-    "case", "goal", "rewritten", "condition", "update", "reasoned",
+    "case", "goal", "rewritten", "condition", "update", "reasoned", "worked out",
 ]  # fmt: skip
 
 
@@ -23,9 +23,26 @@ class Mentions:
     """A line that says something of it that is not understood."""
     for_each: int | None = None
     """A line that speaks of it together with "each" or "every"."""
+    made: int | None = None
+    """A line on which it "is computed from" or "is tied to" something, with any such verb."""
+    has_parts: int | None = None
+    """A line that speaks of it together with vectors, coordinates or dimensions."""
+    equations: frozenset[tuple[str, int]] = frozenset()
+    """Each letter that stands with it in an inline equation that defines nothing, and the line."""
     is_fixed: bool = False
     is_given: bool = False
     """It is called data or a parameter, which no other parameter changes."""
+
+    def then(self, later: Mentions) -> Mentions:
+        return Mentions(
+            self.unread or later.unread,
+            self.for_each or later.for_each,
+            self.made or later.made,
+            self.has_parts or later.has_parts,
+            self.equations | later.equations,
+            later.is_fixed or (self.is_fixed and not later.made),
+            self.is_given or later.is_given,
+        )
 
 
 @dataclass(eq=False)
@@ -36,7 +53,8 @@ class DisplayContext:
     """Of `assume`, `define`, `solve`, `conclusion` and `derived`, only the nearest before it.
     A `conclusion` is still to be shown. A `case` is supposed for one sentence, after an "if".
     A `goal` comes straight after "show that", and a `condition` holds only at some values.
-    What is `reasoned` is drawn from something said before it, with "so" or "because"."""
+    What is `reasoned` is drawn from something said before it, with "so" or "because".
+    What is `worked out` is the result of a calculation, whatever its form."""
     cited: tuple[str, ...] = ()
     """The labels that its sentence cites."""
     page_words: frozenset[str] = field(default=frozenset(), repr=False)

@@ -183,7 +183,7 @@ def test_a_theorem_reaches_through_its_proof_and_no_further(tmp_path, after, ver
         ("We will show that", {"conclusion", "goal"}),
         ("It can be shown that", {"derived"}),
         ("It is defined as", {"define"}),
-        ("For example, we get", {"example", "derived"}),
+        ("For example, we get", {"example", "derived", "worked out"}),
         ("Setting the gradient to zero gives", {"set to zero", "derived"}),
         ("**Theorem:** The mean is given by", {"conclusion"}),
     ],

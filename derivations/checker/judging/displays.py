@@ -194,7 +194,8 @@ class DisplayJudge:
             case roles.Defines(meaning):
                 return self._defined(step, meaning)
             case roles.Sets(statement):
-                return Finding(step.position, "defined", read_as=statement.latex(), code="value")
+                found = Finding(step.position, "defined", read_as=statement.latex(), code="value")
+                return _named(step, found)
             case roles.Supposes():
                 return self._condition(step, read)
             case roles.Assumes():
@@ -256,13 +257,15 @@ class DisplayJudge:
 
     def _defined(self, step: PageStep, meaning: Meaning) -> Finding:
         is_changed = step not in self.names.defined and self.names.has_another_meaning(step)
+        line = None if step in self.names.defined else self.names.restates(step, meaning)
         if step not in self.names.defined:
             self.names.introduce(step, meaning)
         assert isinstance(meaning.value, Named)
         read_as = Relation(meaning.value, "=", meaning.value.value).latex()
-        if not is_changed:
-            return Finding(step.position, "defined", read_as=read_as)
-        message = f"it replaces the earlier meaning of `{step.head}`, from which it differs"
+        if not is_changed and line is None:
+            return _named(step, Finding(step.position, "defined", read_as=read_as))
+        where = "" if line is None else f" on line {line}"
+        message = f"it replaces the earlier meaning of `{step.head}`{where}, from which it differs"
         return Finding(
             step.position, "defined", message, read_as, warning=True, code="redefinition"
         )
@@ -312,6 +315,16 @@ class DisplayJudge:
         in_force = [*self.known.stationarity.conditions]
         is_settled = any(read.left.free & each.free for each in in_force if _is_unknown(read.left))
         return not derivatives_in(*read.terms) and not is_settled
+
+
+def _named(step: PageStep, found: Finding) -> Finding:
+    """A result that only gives a new name its meaning must not pass unseen."""
+    cues = step.formula.context.cues
+    is_whole = len(step.chain.signs) == 1 and step.sign == "=" and step.chain.kind == "step"
+    if not is_whole or step.formula.mark or "worked out" not in cues or cues & {"define", "assume"}:
+        return found
+    message = f"the words derive it, but it is not checked: no display above defines `{step.head}`"
+    return replace(found, message=message, warning=True, code="unchecked-result")
 
 
 def _systems(chains: list[list[PageStep]]) -> list[list[list[PageStep]]]:

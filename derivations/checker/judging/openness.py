@@ -145,6 +145,11 @@ def why_no_constant(known: Established, step: PageStep, reading: Reading[Stateme
     """The guess of a constant that the words may speak against, as a message."""
     for held in (held for note in reading.notes for held in note.held):
         if line := _line_against(known, step, held):
+            if held.under == "shape":
+                return (
+                    f"it holds if `{held.name}` is a scalar, but line {line} may say that it is "
+                    "not: declare it with `let`"
+                )
             source = "chance" if held.under == "chance" else f"`{held.letter}`"
             return (
                 f"it holds if `{held.name}` does not depend on {source}, but line {line} says "
@@ -158,6 +163,8 @@ def _line_against(known: Established, step: PageStep, held: Held) -> int | None:
     plain = name.base.without(BOLD)
     wholes = [str(plain), str(plain.bold())] if scope.key(name) != str(name) else []
     said = next(filter(None, map(mentions.get, [scope.key(name), *wholes])), Mentions())
+    if held.under == "shape":
+        return None if name.scripts or str(name) in scope.prescan.sizes else said.has_parts
     if said.is_fixed or name in _arguments(step):
         return None
     if held.under == "index" or held.letter in scope.prescan.bound & set(v.INDEX_LETTERS):
@@ -170,7 +177,10 @@ def _line_against(known: Established, step: PageStep, held: Held) -> int | None:
         bool(name.scripts) or held.letter in _WEIGHTS or held.letter[:1] == "\\"
     )
     is_given = (said.is_given or is_data) and held.letter != "t"
-    return None if is_coordinate or is_given else said.unread
+    tied = min((line for letter, line in said.equations if letter == held.letter), default=None)
+    if is_coordinate:
+        return said.made
+    return said.made or tied or (None if is_given else said.unread)
 
 
 def _arguments(step: PageStep) -> list[Name]:

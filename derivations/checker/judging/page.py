@@ -22,6 +22,7 @@ from derivations.checker.reading.prose_sentences import Outline
 from derivations.checker.reading.steps import ParsedDisplay, parse_displays
 from derivations.prover.readings import judge_readings
 from derivations.readers.latex import directives
+from derivations.readers.latex.guesses import with_sizes_in_words
 from derivations.readers.latex.names import names_in
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import parse_text
@@ -31,6 +32,11 @@ from derivations.terms import DerivationsError
 
 def judge_page(parts: Sequence[PagePart]) -> Iterator[Finding]:
     """A finding for each step, in the order written."""
+    for each in _findings(parts):
+        yield replace(each, message=with_sizes_in_words(each.message))
+
+
+def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
     scope, outline = NameScope(), Outline(parts)
     numbers = {id(block): number for number, block in enumerate(outline.blocks)}
     items = parse_displays(outline.blocks, scope.prescan)

@@ -102,6 +102,17 @@ class PageNames(Surroundings):
             if (made := self.definitions.get(getattr(old.value, "label", "")))
         )
 
+    def restates(self, step: PageStep, meaning: Meaning) -> int | None:
+        """The line under another heading that gave the name another formula in these symbols."""
+        assert isinstance(meaning.value, Named)
+        for old, _ in self.scope.matching(meaning.name):
+            made = self.definitions.get(getattr(old.value, "label", ""))
+            if made and isinstance(old.value, Named) and old.value.value != meaning.value.value:
+                is_alike = made.head is not None and str(made.head) == str(step.head)
+                if is_alike and meaning.value.free and meaning.value.free <= old.value.free:
+                    return made.position.line
+        return None
+
     def leave_example(self) -> None:
         """A worked example's numbers do not bind the theory after it."""
         for name in self._numbers:

@@ -8,18 +8,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from derivations.checker.context import Mentions
 from derivations.checker.reading import prose_phrases as phrases
 from derivations.checker.reading.prose_descriptions import Description, descriptions
-from derivations.checker.reading.prose_formulas import InlineFormula
+from derivations.checker.reading.prose_formulas import InlineFormula, sides
 from derivations.checker.reading.prose_phrases import words
 from derivations.checker.reading.prose_sentences import Sentence
-from derivations.readers.latex.names import Name
+from derivations.readers.latex.definitions import head_of
+from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.scope import NameScope
 
 _NEAR = 160
+_DETERMINERS = {"a", "an", "the", "its", "their", "our"}
 _FIXED = words(
     r"constants?|(?<!-)fixed(?! point)|known|deterministic|nonrandom|same|common|shared|true"
     r"|hyperparameters?"
@@ -44,15 +45,23 @@ _INTRODUCED = re.compile(
     r"(?:^|[,:;(] ?|\b(?:let|consider|take|given|for|and|with|of|to|by|if|where|since|that) )"
     r"(?:(?:an?|the|any|some|two|all|every|each) )?(?:(?!an? |the )[\w§'-]+ ){0,5}$"
 )
-_ATTRIBUTE = re.compile(
-    r"\b(?:with|has|have|having) (?:(?:[\w'-]+ ){1,4}§,? (?:and )?)*(?:[\w'-]+ ){1,4}$"
+_ATTRIBUTE = re.compile(r"\b(?:with|has|have|having) (?:(?:[\w'-]+ ){1,5}§,? )*(?:[\w'-]+ ){1,5}$")
+_GOES_ON = re.compile(
+    r",? (?:which|that|whose|an?|\w+ed)\b| the "
+    r"|, (?:the|its|our)(?: (?!is |are )[\w§'-]+)+ ?(?:,|$)"
 )
-_GOES_ON = re.compile(r",? (?:which|that|whose|an?|the (?:[\w-]+ ){1,3}(?:of|at|that)|\w+ed)\b")
+_IS_MADE = re.compile(
+    r",? (?:which |that )?(?:is|are|was|were|gets?) (?:\w+ly |itself |then |also )?"
+    r"(?!(?:denot|call|us|distribut|defin|observ|measur|add|fix|multipli|compar|treat)ed)"
+    r"(?:\w+ed|made|chosen|built|found|set|fit|learnt) (?:from|to|by|with|using|on|after|so)\b"
+)
+_PARTS = words(r"multivariate|vectors?|coordinates|components|dimensions|[\w§]+-dimensional")
+_CALCULUS = re.compile(r"\\(?:partial|nabla|int|sum|frac\{d)")
 _ENDS = re.compile(r" ?(?:$|[,;:()¶]|(?:and|then|we|so|gives|yields|out|outside)\b)")
 _COUNTS = re.compile(r"(?:-\w+| (?:[\w-]+ ){0,2}(?!is\b|has\b)[\w-]+s\b)")
 _REFERS_BACK = re.compile(r"(?:but |and )?(?:it|its|they|their|both)\b(?! (?:follows|is easy))")
 _EACH = words(r"each|every|own|per|differ\w*|var(?:y|ies|ying)|from (?:one )?(\w+) to \w+")
-_PARAMETER_LETTERS = {*"abcgkmnpN"}
+_PARAMETER_LETTERS, _COUNT_LETTERS = {*"abcgkmnpN"}, {*"dkmnpDKMNT"}
 
 
 class MentionLog:
@@ -77,21 +86,11 @@ class MentionLog:
         return {key: said for key, (_, said) in self._said.items()}
 
     def _add(self, key: str, section: int, new: Mentions) -> None:
-        if new == Mentions():
-            return
-        last, old = self._said.get(key, (section, Mentions()))
-        # A name that is described again under a new heading may be another.
-        is_anew = last != section and (new.is_fixed or not old.is_fixed)
-        old = replace(old, unread=None, for_each=None) if is_anew else old
-        self._said[key] = (
-            section,
-            Mentions(
-                old.unread or new.unread,
-                old.for_each or new.for_each,
-                new.is_fixed or (old.is_fixed and last == section),
-                old.is_given or new.is_given,
-            ),
-        )
+        if new != Mentions():
+            last, old = self._said.get(key, (section, Mentions()))
+            # A name that is described again under a new heading may be another.
+            old = old if last == section else Mentions(is_given=old.is_given)
+            self._said[key] = section, old.then(new)
 
 
 def _looks_back(sentence: Sentence) -> bool:
@@ -99,34 +98,48 @@ def _looks_back(sentence: Sentence) -> bool:
 
 
 def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[Name, Mentions]]:
-    found = list(descriptions(sentence))
-    is_taken_up = following is not None and bool(_REFERS_BACK.match(following.text))
+    found, text = list(descriptions(sentence)), sentence.text
+    is_taken_up = bool(following and not sentence.displays and _REFERS_BACK.match(following.text))
     for phrase, predicate in zip(found[::2], found[1::2], strict=True):
         first, last = predicate.subjects[0], predicate.subjects[-1]
-        before, after = sentence.text[max(first - _NEAR, 0) : first], sentence.text[last + 1 :]
+        before, after = text[max(first - _NEAR, 0) : first], text[last + 1 : last + _NEAR]
         called = " ".join([*phrase.words, *predicate.words])
         is_fixed = bool(_FIXED.search(called)) and not phrases.HEDGES & {*called.split()}
         is_fixed |= bool(_FREE_OF.match(after))
-        for at in predicate.subjects:
-            formula, line = (
-                InlineFormula(sentence.maths[at].text),
-                sentence.maths[at].position().line,
-            )
+        for inline in (sentence.maths[at] for at in predicate.subjects):
+            formula, line = InlineFormula(inline.text), inline.position().line
+            yield from _in_an_equation(formula, line)
             for name in formula.subjects:
-                is_idle = _is_idle(name, phrase, predicate, before, after)
-                is_idle &= not (is_taken_up and called and not sentence.displays)
-                is_idle |= formula.has_relation and "=" in formula.latex
-                is_each = bool(called or not is_idle) and bool(_EACH.search(before + after[:_NEAR]))
-                yield (
-                    name,
-                    Mentions(
-                        None if is_idle else line,
-                        line
-                        if is_each and not _COUNTS.match(after if not called else "")
-                        else None,
-                        is_fixed,
-                        bool(_GIVEN.search(called)),
-                    ),
+                is_count = name.base.text in _COUNT_LETTERS and bool(_COUNTS.match(after))
+                is_count &= name.base.text in "nN" or not _DETERMINERS & {*phrase.words[:-1]}
+                is_idle = is_count or "=" in formula.latex
+                is_idle |= not (is_taken_up and called) and _is_idle(
+                    name, phrase, predicate, before, after
+                )
+                is_described = not is_count and bool(called or not is_idle)
+                said = Mentions(
+                    unread=None if is_idle else line,
+                    for_each=line if is_described and _EACH.search(before + after) else None,
+                    made=line if _IS_MADE.match(after) else None,
+                    has_parts=line if is_described and _PARTS.search(before + after) else None,
+                    is_fixed=is_fixed,
+                    is_given=bool(_GIVEN.search(called)),
+                )
+                yield name, said
+
+
+def _in_an_equation(formula: InlineFormula, line: int) -> Iterator[tuple[Name, Mentions]]:
+    """As `x^2 + y^2 = 1`, which makes each letter a function of the others."""
+    for chain in formula.chains:
+        if [sign.text for sign in chain.signs] == ["="] and not _CALCULUS.search(formula.latex):
+            left, right = sides(chain)
+            if any(node.kind == "SIGN" for node in left[1:]) or not (left[1:] and names_in(right)):
+                names = [*names_in(left), *names_in(right)] if head_of(left) is None else []
+                letters = frozenset((name.base.text, line) for name in names)
+                yield from (
+                    (part, Mentions(equations=letters))
+                    for name in names
+                    for part, _ in name.readings()
                 )
 
 
@@ -136,7 +149,7 @@ def _is_idle(
     """Whether the words on both sides of it are understood, or only do algebra with it."""
     if _GOES_ON.match(after):
         return False
-    if name.base.text in "nNmMkKpdDT" and not name.scripts and _COUNTS.match(after):
+    if predicate.of is not None:
         return True
     if _WORKING.search(before):
         return "unread" not in predicate.said or bool(_ENDS.match(after))

@@ -102,6 +102,8 @@ SETTINGS = Phrases[Cue](
         r"expanding|simplifying|simplifies to|rearranging|multiplying out|factori[sz]ing|factoring"
         r"|collecting terms|completing the square|equivalently|be (?:re)?written"
         r"|pulling|splitting|distributing|(?:re)?grouping|cancell?ing": "rewritten",
+        r"(?:solv|(?:maxim|minim|optim)i[sz])ing|turns out|works out|we (?:find|get|obtain)"
+        r"|(?:solution|maximum|minimum) (?:of §|is)": "worked out",
         r"so|hence|thus|therefore|because|since|which means": "reasoned",
         r"(?:is|are|lies?|occurs?|happens?) (?:exactly |precisely )?(?:where|when)|equating"
         r"|(?:set|locus) of (?:all )?points|equilibrium|steady[- ]state|fixed[- ]points?"
@@ -115,6 +117,11 @@ SETTINGS = Phrases[Cue](
 TOPICS = Phrases[Topic](
     {
         r"matri(?:x|xs)|determinants?|positive-(?:semi)?definite": "matrices",
+        r"rotations|reflections|(?<!of )permutations?|quaternions?|operators|commutators?|tensors"
+        r"|non-?(?:commut\w+|abelian)|(?:not|n't) commute|group elements|(?:linear|affine) maps"
+        r"|(?:elements?(?: [§,]| and)* (?:of|in)|§ in) (?:an?|the|any) (?:\w+ )?(?:group|ring)"
+        r"|(?:transition|markov) kernels|transformations": "things that do not commute",
+        r"in degrees(?! of)": "degrees",
         r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)": "complex",
         r"(?:dot|inner|scalar) products?": "dot product",
         r"(?:cross|vector) products?": "cross product",
@@ -192,6 +199,7 @@ LIMITS_NEARBY = words(
     r"takes? (?:only |on )?(?:the )?values|(?:is|are) (?:binary|one-hot|normali[sz]ed|orthonormal)"
     r"|(?:binary|boolean|indicator|rademacher) (?:label|variable|outcome|response|target)s?"
     r"|without loss of generality|wlog|to first order|neglect\w*|ignoring|dropping"
+    r"|approximat\w+|roughly|negligibl[ey]|lineari[sz]\w+|barely|tiny|small[- ]angles?"
     r"|absorb\w*|up to (?:an? |the )?(?:\w+ )?(?:sign|constants?|factors?|terms|scal\w+)"
     r"|(?:sums?|adds? up) to (?:one|zero|1|0)|unit (?:length|norm|vectors?|variance)"
 )

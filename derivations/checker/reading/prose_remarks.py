@@ -31,6 +31,13 @@ _OF_FUNCTIONS = {"function", "entrywise", "unread"}
 _NAMES = re.compile(r"\b(?:there (?:is|are)|by|via|(?<!equal )to) $")
 _CLAUSE_BREAK = re.compile(r"[,;:]| and (?!is |are |has |have )")
 _GIVEN = phrases.words(r"given|conditional\w*|conditioned")
+_FRONTED = re.compile(
+    r"(?!(?:in|for|by|as|under) (?:(?:this|that|the|our|what) )?(?:addition|particular|simplicity"
+    r"|assumptions?|definition|construction|follows|following|section|case|model|now|usual|before))"
+    r"(?:(?:with)?in|for|at|on|under|among|inside|once|after|given|conditional\w*|conditioned"
+    r"|holding|controlling|knowing) [^,]*, "
+)
+"""After "Within each class," independence is conditional."""
 _MEAN = r"(?:sample |arithmetic )?(?:mean|average)"
 _MEAN_BEFORE = re.compile(rf"\b(?:with|the|its|their) {_MEAN} $")
 _MEAN_AFTER = re.compile(rf" (?:is|be|denotes?) (?:the|its|their) {_MEAN}")
@@ -133,7 +140,7 @@ def _described(
         return
     if len(own) == 1 and _only_names_the_bar(sentence.text, at, own[0].latex):
         return
-    if _GIVEN.search(sentence.text, at) or expressions:
+    if _GIVEN.search(sentence.text, at) or _FRONTED.match(sentence.text, 0, at) or expressions:
         said = said - {"independent", "iid"} | (
             {"unread"} if said & {"independent", "iid"} else set()
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 from derivations.readers.latex import subscripts
@@ -17,6 +18,7 @@ from derivations.readers.latex.names import (
     letter,
     names_in,
 )
+from derivations.readers.latex.notes import Held, ReaderGuess
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Run, spell, split
 from derivations.readers.latex.tokens import Unread
@@ -35,6 +37,8 @@ from derivations.terms import (
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
 _MATRIX_LETTERS = ("A", "B", r"\Sigma", r"\Lambda")
+_SIZE_WORDS = {"rows": "rows", "cols": "columns", "dim": "length", "range": "range"}
+_GUESSED_SIZE = re.compile(r"\\mathrm\{(rows|cols|dim|range)\}\(((?:[^()]|\([^()]*\))*)\)")
 _RESIDUALS = ("e", "r", r"\epsilon", r"\varepsilon")
 """Pages mostly explain these in prose, as a difference of other symbols."""
 
@@ -188,7 +192,8 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
         if shape == SCALAR and scope.speaks_of("matrices") and _looks_like_a_matrix(state, name):
             raise needs_declaration(name, "fits only as a scalar, but the words speak of matrices")
         if shape != SCALAR or base.is_capital:
-            state.suppose(f"`{name}` is {_in_words(shape)}")
+            held = (Held(name, "shape"),) if shape == SCALAR else ()
+            state.note(ReaderGuess(f"`{name}` is {_in_words(shape)}", is_listed=True, held=held))
         if shape != SCALAR:
             state.leave_open(f"the shape of `{name}` is a guess: declare it with `let`")
     elif shape[0] == shape[1] != ONE and not scope.says(name, "square") and _is_inferred(shape):
@@ -219,6 +224,11 @@ def _in_words(shape: Shape) -> str:
     if ONE in shape:
         return "a column" if shape[1] == ONE else "a row"
     return "a square matrix" if shape[0] == shape[1] else "a matrix"
+
+
+def with_sizes_in_words(message: str) -> str:
+    """For the sizes that the page has no letter for."""
+    return _GUESSED_SIZE.sub(lambda size: f"({_SIZE_WORDS[size[1]]} of {size[2]})", message)
 
 
 def _is_apart_from_its_letter(state: ReadState, name: Name) -> bool:

@@ -19,7 +19,9 @@ from derivations.terms import (
     Expectation,
     Index,
     Integral,
+    Mul,
     Named,
+    Neg,
     Norm,
     Power,
     Predicate,
@@ -29,6 +31,7 @@ from derivations.terms import (
     Term,
     Transpose,
     Unknown,
+    children,
     constant_value,
     relate,
     subterms,
@@ -42,6 +45,7 @@ _BOUNDS: dict[Trait, tuple[tuple[Sign, int], ...]] = {
 }
 _OTHER_MEANINGS: dict[Topic, tuple[str, ...]] = {
     "complex": (r"\lvert", r"\lVert", r"\sqrt", r"\log", r"\ln"),
+    "degrees": (r"\sin", r"\cos", r"\tan"),
     "cross product": (r"\times",),
     "dot product": (r"\cdot",),
     "integer division": ("/", r"\frac", r"\div"),
@@ -135,6 +139,7 @@ def note(state: ReadState, statement: Relation) -> None:
     parts = list(subterms(*statement.terms))
     _require_one_meaning(state, statement)
     _require_no_bare_function(state, parts)
+    _require_commuting(state, parts)
     _require_natural_logarithms(state, statement, parts)
     for part in parts:
         if isinstance(part, Derivative):
@@ -192,6 +197,31 @@ def _require_no_bare_function(state: ReadState, parts: list[Term]) -> None:
         if isinstance(part, Symbol) and part.name in called and is_loose(state, part):
             if part.name in ("f", "g") or part in integrands:
                 raise Unread(f"`{part.name}` is a function here: write its argument each time")
+
+
+def _require_commuting(state: ReadState, parts: list[Term]) -> None:
+    """Where the words speak of rotations or operators, no two factors are guessed to commute."""
+    scope = state.scope
+    if not scope.speaks_of("things that do not commute"):
+        return
+
+    def guessed(term: Term) -> set[Name]:
+        if isinstance(term, Mul | Power | Neg):
+            return set[Name]().union(
+                *map(guessed, children(term)[: None if isinstance(term, Mul) else 1])
+            )
+        own = term.function if isinstance(term, Call) else term
+        if term.shape != SCALAR or term.random or not is_loose(state, own):
+            return set()
+        name = scope.origins[own]
+        is_said = scope.is_shape_said(name) or scope.plain(name) or str(name) in scope.prescan.sizes
+        return set() if is_said or scope.key(name) != str(name) else {name}
+
+    for part in parts:
+        if isinstance(part, Mul) and len(names := sorted(map(str, guessed(part)))) > 1:
+            raise Unread(
+                f"`{names[0]}` and `{names[1]}` may not commute here: declare them with `let`"
+            )
 
 
 def may_overlap(state: ReadState, first: object, second: object) -> bool:

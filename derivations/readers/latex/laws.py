@@ -85,6 +85,16 @@ def _law(run: Run) -> tuple[str, list[Run]]:
 def _takes_a_scale(law: str, parameters: list[Run], words: Collection[str]) -> bool:
     if law == "normal" and spell(parameters[-1]) in _NO_VARIANCES:
         raise Unread(f"`{spell(parameters[-1])}` may not be the variance: `assume` the law")
+    if law == "normal" and not {"variance", "variances", "covariance"} & {*words}:
+        is_square, is_inverse = (
+            "^{2}" in (last := spell(parameters[-1])),
+            "-1" in last or "/" in last,
+        )
+        is_precision = "precision" in words and not (
+            is_inverse or "sigma" in last.lower() or "frac" in last
+        )
+        if is_precision or ("deviation" in words and not is_square and last != "1"):
+            raise Unread(f"`{last}` may not be the variance: `assume` the law")
     if law == "uniform" and "discrete" in words:
         raise Unread("the uniform law may be the discrete one: `assume` it, if it is not")
     if law not in ("gamma", "exponential"):

@@ -12,11 +12,11 @@ Bar = Literal["nothing", "counterexample", "refutation"]
 
 
 class Held(NamedTuple):
-    """A name that is taken for a constant."""
+    """A name that is taken for a constant, or for one number."""
 
     name: Name
-    under: Literal["chance", "index", "variable"]
-    letter: str
+    under: Literal["chance", "index", "variable", "shape"]
+    letter: str = ""
     """That of the index or the variable."""
 
 

@@ -35,6 +35,8 @@ MOMENTS = {"E", "Var", "var", "Cov", "cov", "Corr", "corr", "Cor", "cor", "Std",
 Topic = Literal[
     "matrices",
     "unnamed matrices",
+    "things that do not commute",
+    "degrees",
     "complex",
     "dot product",
     "cross product",

@@ -1,0 +1,95 @@
+"""Pages with no directive, whose words change what a step means. The last step is the one tested.
+
+Each row is a page. `¶` separates its paragraphs and displays, and prose starts with `>`.
+"""
+
+import pytest
+
+from tests.support.pages import checked
+
+FALSE = r"""
+>The model outputs a probability $p$ by squashing the score. ¶ \frac{d}{dw} (p w) = p
+>She sells $q$ at the price $p$ that the market will bear. ¶ \frac{d}{dq}(p q) = p
+>The trader looks at $R$ and picks a position $w$ accordingly. ¶ E[w R] = w E[R]
+>Write $m$ for the regression of $Y$ on $X$. ¶ E[m Y] = m E[Y]
+>Every observation gets its own weight $w$. ¶ \sum_{i=1}^n w x_i = w \sum_{i=1}^n x_i
+>As the gas expands, its pressure $p$ drops. ¶ \int_a^b p \, dV = p (b - a)
+>Let $c$ be a number. It grows as we go. ¶ \int_0^1 c \, dx = c
+>The stone has a speed $v$ that rises. ¶ >## Distance ¶ \int_0^1 v \, dt = v
+\int_0^1 v \, dt = v ¶ >Here $v$ rises as the stone falls.
+>We subtract $\mu$, the mean over the batch. ¶ \frac{\partial}{\partial x} (x - \mu)^2 = 2 (x - \mu)
+>The weight $v$ is tied to the weight $w$. ¶ \frac{\partial}{\partial w} (v w) = v
+>The target $y$ is bootstrapped from the network. ¶ \frac{\partial}{\partial w} (y w) = y
+>On the circle $x^2 + y^2 = 1$, ¶ \frac{d}{dx}(x^2 + y^2) = 2x
+>The count $N$ fluctuates. ¶ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i]
+>For elements $g$ and $h$ of a group, ¶ (gh)^2 = g^2 h^2
+>A shuffle is a permutation. ¶ \tau\sigma = \sigma\tau
+>Two multivariate laws have the covariances $S$ and $T$. ¶ (S^{-1} + T^{-1})^{-1} = \frac{S T}{S + T}
+>The state $X$ has three coordinates. ¶ \operatorname{Cov}(X, Y) = \operatorname{Cov}(Y, X)
+>Within each class, $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
+>Given $Z$, the variables $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
+>The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ \operatorname{Var}(X) = \tau^2
+>Angles are in degrees. ¶ \frac{d}{dx} \sin x = \cos x
+"""
+TRUE = r"""
+>With a unit cost $c$, ¶ \frac{d}{dq}(c q) = c
+>A fixed fee $c$ just shifts things: ¶ E[R - c] = E[R] - c
+>Pulling $a$ out of the mean, ¶ E[a X] = a E[X]
+>The shop picks a price $p$, which does not depend on sales. ¶ \frac{d}{dq}(p q) = p
+>Each house has a size $x_i$ and sells for $y_i$. ¶ \frac{d}{dw} \sum_{i=1}^n (y_i - w x_i)^2 = -2 \sum_{i=1}^n x_i (y_i - w x_i)
+>Every observation has the same mean $\mu$. ¶ \sum_{i=1}^n (x_i - \mu) = \sum_{i=1}^n x_i - n \mu
+>The survey reaches $N$ people. ¶ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i]
+>A large $t$ stresses the tail. ¶ M(t) = \int_0^1 t x \, dx = t \int_0^1 x \, dx
+>The shop picks a price $p$ daily. ¶ % let p \in \mathbb{R} ¶ \frac{d}{dq}(p q) = p
+>For simplicity, $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
+"""
+NO_SLIP = r"""
+>The pendulum barely swings, and we may write ¶ \sin\theta = \theta
+>The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ E[X^2] = \mu^2 + 1/\tau^2
+"""
+UNSEEN = r"""
+v = p a + q b - c^2 ¶ >## Summary ¶ >To recap, ¶ v = p a + q b
+>Solving $2x + 3 = 7$, we find ¶ x = 5
+>Maximising the likelihood gives ¶ \hat\mu = \frac{s}{2n}
+"""
+
+
+def rows(table):
+    return table.strip().splitlines()
+
+
+def last_step(folder, row):
+    return checked(folder, row.replace("¶", "\n"))[-1]
+
+
+@pytest.mark.parametrize("row", rows(FALSE))
+def test_a_guess_that_the_words_speak_against_proves_nothing(tmp_path, row):
+    step = last_step(tmp_path, row)
+    assert step.verdict in ("undecided", "unread", "refuted") and step.code != "internal"
+
+
+@pytest.mark.parametrize("row", rows(TRUE))
+def test_a_harmless_mention_costs_no_proof(tmp_path, row):
+    assert last_step(tmp_path, row).verdict == "proved"
+
+
+@pytest.mark.parametrize("row", rows(NO_SLIP))
+def test_a_step_that_leans_on_the_words_is_not_refuted(tmp_path, row):
+    assert last_step(tmp_path, row).verdict in ("undecided", "unread", "proved")
+
+
+@pytest.mark.parametrize("row", rows(UNSEEN))
+def test_a_result_does_not_pass_as_a_definition_unseen(tmp_path, row):
+    assert last_step(tmp_path, row).fails(strict=True)
+
+
+def test_a_withheld_proof_names_the_guess_and_the_line(tmp_path):
+    step = last_step(tmp_path, r">As the gas expands, $p$ drops. ¶ \int_0^1 p \, dV = p")
+    assert step.message.startswith("it holds if `p` does not depend on `V`, but line 1 ")
+
+
+def test_a_size_with_no_letter_is_shown_in_words(tmp_path):
+    step = last_step(
+        tmp_path, r"\hat\beta = (X^\top X)^{-1} X^\top y ¶ y = (X X^\top)^{-1} X^\top y"
+    )
+    assert "(columns of X)" in step.message and r"\mathrm" not in step.message

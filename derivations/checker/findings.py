@@ -46,7 +46,7 @@ class Finding:
     conditions: tuple[str, ...] = ()
     counterexample: Counterexample | None = None
     warning: bool = False
-    """It replaced a definition, or began a run of arrows unproved. The message says which."""
+    """It passed as a definition or a premise, and may be a claim. The message says why."""
     code: str = ""
     """The kind of finding, from `codes`. Left out, it is the usual one of the verdict."""
     written: str = ""

@@ -33,7 +33,7 @@ _FREE_OF = re.compile(
 _GIVEN = words(
     r"(?:parameter|weight|coefficient|intercept|slope|penalty|strength|multiplier|rate"
     r"|input|label|target|feature|observation|measurement|predictor|covariate|example)s?"
-    r"|bias(?:es)?|number|count|data|design|observed|measured|given"
+    r"|bias(?:es)?|data|design|observed|measured|given"
 )
 _WORKING = words(
     r"(?:pull|tak|factor|mov|bring|substitut|multiply|divid|add|subtract|cancell?|isolat|eliminat"
@@ -58,7 +58,9 @@ _IS_MADE = re.compile(
 _PARTS = words(r"multivariate|vectors?|coordinates|components|dimensions|[\w§]+-dimensional")
 _CALCULUS = re.compile(r"\\(?:partial|nabla|int|sum|frac\{d)")
 _ENDS = re.compile(r" ?(?:$|[,;:()¶]|(?:and|then|we|so|gives|yields|out|outside)\b)")
-_COUNTS = re.compile(r"(?:-\w+| (?:[\w-]+ ){0,2}(?!is\b|has\b)[\w-]+s\b)")
+_PLURAL = re.compile(r"-\w| (?:[\w-]+ ){0,2}(?!is\b|has\b)(?:[\w-]+s|people)\b")
+_BEFORE_A_COUNT = words(r"(?:\w+(?:[^s]s|ing|ed)|the|of|with|for|from|over|all|are|have|and) $")
+_HOW_MANY = words(r"number of (?:[\w-]+ ){1,4}§|§ (?:is|be|denotes) the (?:\w+ )?number of")
 _REFERS_BACK = re.compile(r"(?:but |and )?(?:it|its|they|their|both)\b(?! (?:follows|is easy))")
 _EACH = words(r"each|every|own|per|differ\w*|var(?:y|ies|ying)|from (?:one )?(\w+) to \w+")
 _PARAMETER_LETTERS, _COUNT_LETTERS = {*"abcgkmnpN"}, {*"dkmnpDKMNT"}
@@ -103,6 +105,7 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
     for phrase, predicate in zip(found[::2], found[1::2], strict=True):
         first, last = predicate.subjects[0], predicate.subjects[-1]
         before, after = text[max(first - _NEAR, 0) : first], text[last + 1 : last + _NEAR]
+        near = f"{before[-50:].rpartition('§')[2]}§{after[:50].partition('§')[0]}"
         called = " ".join([*phrase.words, *predicate.words])
         is_fixed = bool(_FIXED.search(called)) and not phrases.HEDGES & {*called.split()}
         is_fixed |= bool(_FREE_OF.match(after))
@@ -110,8 +113,7 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
             formula, line = InlineFormula(inline.text), inline.position().line
             yield from _in_an_equation(formula, line)
             for name in formula.subjects:
-                is_count = name.base.text in _COUNT_LETTERS and bool(_COUNTS.match(after))
-                is_count &= name.base.text in "nN" or not _DETERMINERS & {*phrase.words[:-1]}
+                is_count = _is_a_count(name, phrase, before, after)
                 is_idle = is_count or "=" in formula.latex
                 is_idle |= not (is_taken_up and called) and _is_idle(
                     name, phrase, predicate, before, after
@@ -123,7 +125,7 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
                     made=line if _IS_MADE.match(after) else None,
                     has_parts=line if is_described and _PARTS.search(before + after) else None,
                     is_fixed=is_fixed,
-                    is_given=bool(_GIVEN.search(called)),
+                    is_given=bool(_GIVEN.search(called) or _HOW_MANY.search(near)),
                 )
                 yield name, said
 
@@ -141,6 +143,14 @@ def _in_an_equation(formula: InlineFormula, line: int) -> Iterator[tuple[Name, M
                     for name in names
                     for part, _ in name.readings()
                 )
+
+
+def _is_a_count(name: Name, phrase: Description, before: str, after: str) -> bool:
+    """The N of "from N people", and not the p of "the pressure p drops"."""
+    if name.base.text not in _COUNT_LETTERS or not _PLURAL.match(after):
+        return False
+    is_object = bool(phrase.words) and not _DETERMINERS & {*phrase.words}
+    return is_object or bool(_BEFORE_A_COUNT.search(before)) or name.base.text == "n"
 
 
 def _is_idle(

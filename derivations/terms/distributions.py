@@ -38,6 +38,17 @@ def _normal(x: Term, mean: Term, spread: Term) -> Term:
     return exp(-((x - mean).T * spread**-1 * (x - mean)) / 2) / scale
 
 
+def matrix_normal(x: Term, mean: Term, among_rows: Term, among_columns: Term) -> Term:
+    """Its density. It is no law of the kernel's."""
+    n, p = map(size_term, x.shape)
+    form = t.Trace(among_columns**-1 * (x - mean).T * among_rows**-1 * (x - mean))
+    volume = (
+        (2 * PI) ** (n * p) * t.Determinant(among_columns) ** n * t.Determinant(among_rows) ** p
+    )
+    label = r"\mathcal{MN}(#1 | #2, #3, #4)"
+    return t.Named(label, exp(-form / 2) / sqrt(volume), (x, mean, among_rows, among_columns))
+
+
 def _gamma(x: Term, shape: Term, rate: Term) -> Term:
     return rate**shape / gamma(shape) * x ** (shape - 1) * exp(-(rate * x))
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 from derivations.checker.findings import Finding
 from derivations.checker.judging.established import Established, StepContext
 from derivations.checker.judging.openness import is_unheard_of, looks_like_an_identity
+from derivations.checker.judging.second_look import reconsidered
 from derivations.checker.judging.stated import Standing, unknowns_of
 from derivations.checker.reading import roles
 from derivations.checker.reading.steps import PageStep
@@ -21,7 +22,7 @@ def with_stray_rows(
     known: Established, chain: list[PageStep], found: list[Finding], context: StepContext
 ) -> list[Finding]:
     """In `a = b = c`, b is wrong if it differs from a, and a = c is proved."""
-    found = list(found)
+    found = reconsidered(known, chain, found, context)
     for k, (first, second) in enumerate(pairwise(chain)):
         pair = found[k : k + 2]
         are_refuted = all(each.verdict == "refuted" for each in pair)
@@ -87,7 +88,7 @@ def note_chain(
     is_supposed = found[0].verdict in ("given", "defined")
     if not is_supposed and names.is_still_to_be_shown(first):
         return
-    if "conclusion" in first.formula.context.cues and codes != {"value"}:
+    if "conclusion" in first.formula.context.cues and codes != {"value"} and not first.case:
         return
     is_a_case = any(
         known.stated.rests_on_a_case(step, each.hypotheses) or roles.conditions_over(names, step)

@@ -162,6 +162,9 @@ def _common(first: Run, second: Run, ends: set[tuple[Run, Run]]) -> Run | None:
     if _is_whole(first) and first != second and _is_last(second):
         ends.add((first, second))
         return (_HOLE,)
+    if _is_whole(first) and len(first[0].text) == len(second) == 2:
+        # The subscripts of a₁₁ and a₁ₙ.
+        first = tuple(Node("NUMBER", digit) for digit in first[0].text)
     if len(first) != len(second):
         return None
     nodes = []

@@ -112,9 +112,11 @@ def whole(state: ReadState, base: Base, count: int, member: Name | None = None) 
     """The undeclared vector or matrix whose entries have that base and so many subscripts."""
     scope, prescan = state.scope, state.scope.prescan
     names = [name for name in (Name(base), Name(base.bold())) if not scope.plain(name)]
-    for name in names:
+    for name in sorted(names, key=lambda each: each not in state.parameters):
         shape = scope.shape(name)
         if shape and sum(size != ONE for size in shape) == count:
+            if isinstance(bound := state.parameters.get(name), Symbol) and bound.shape == shape:
+                return bound
             found = guesses.symbol(state, name, shape)
             is_random = member is not None and scope.is_random(member)
             return None if is_random and not found.random else found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from derivations.terms.table import Table
 from derivations.terms.tree import Function
 
 Build = Callable[[ReadState, Term], Term]
+_ROUNDINGS = {"floor": math.floor, "ceil": math.ceil}
 _ANY = Symbol("x")
 _DEFINED_LABELS: set[str] = set()
 
@@ -55,9 +57,12 @@ def _defined(spellings: str, build: Callable[[Term], Term]) -> Builtin:
 
 
 def _unknown(name: str) -> Builtin:
-    """One of which nothing is known."""
+    """One of which nothing is known, but the rounding of a number."""
 
     def build(state: ReadState, argument: Term) -> Term:
+        if name in _ROUNDINGS and (value := terms.constant_value(argument)) is not None:
+            label = rf"\mathrm{{{name}}}(#1)"
+            return Named(label, terms.as_term(_ROUNDINGS[name](value)), (argument,))
         state.leave_open(f"nothing is known of `{name}`")
         return terms.entrywise(lambda x: opaque(rf"\mathrm{{{name}}}(#1)", x), argument)
 

@@ -11,7 +11,7 @@ from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.remarks import classify
 from derivations.readers.latex.rows import Row, content, depths, is_content, outermost, rows
-from derivations.readers.latex.tokens import Token, Unread, tokenize
+from derivations.readers.latex.tokens import Token, Unread, is_one_operator, tokenize
 
 _QUALITY = re.compile(r"is\s+(symmetric|invertible|positive\s+(?:semi-?)?definite)\W*")
 _OPERATORS = ("SIGN", "TIMES")
@@ -198,10 +198,16 @@ def _separates(chain: Chain, gap: Token, rest: Row) -> bool:
     shown = content(rest)
     if not shown or not chain.signs or content(chain.sides[-1])[-1].kind in _OPERATORS:
         return False
-    first = shown[0]
+    first, side = shown[0], content(chain.sides[-1])
+    if is_one_operator(side):
+        return False
     # What stands two columns on, such as "/2", says what is done to both sides.
     if gap.text == rest[0].text == "&" and first.kind != "RELATION":
         return True
+    # So does what follows a lone bar.
+    if first.text == "|" and [token.text for token in (*side, *shown)].count("|") == 1:
+        if shown[1:] and shown[1].kind in (*_OPERATORS, "TEXT", "WORD"):
+            return True
     if first.kind in ("RELATION", "TIMES", "SCRIPT", "SIGN"):
         return first.text == "-" and _has_relation(rest)
     is_bracketed = first.text in ("(", "[") and shown[-1].text in (")", "]")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from derivations.readers.latex.tokens import Token, Unread
 
 MAX_ROW_TOKENS = 3000
-PUNCTUATION = (".", ",", ";", ":", r"\square", r"\blacksquare")
+PUNCTUATION = (".", ",", ";", ":", r"\square", r"\blacksquare", r"\checkmark")
 _OPENING, _CLOSING = ("OPEN", "BEGIN", "MATRIX"), ("CLOSE", "END", "FINISH")
 _OPERATORS = ("SIGN", "TIMES")
 

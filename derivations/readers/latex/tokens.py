@@ -131,6 +131,8 @@ class _Tokenizer:
         self.environments: list[tuple[str, bool]] = []
         """The name of each open one, and whether it is a matrix."""
         self.end = 0
+        self.delimiters: list[str] = []
+        """What stands after each `\\left` that is still open."""
         self._require_shallow()
 
     def _take(self) -> Lexeme:
@@ -386,9 +388,16 @@ class _Tokenizer:
 
     def _sized(self, name: str, at: int) -> Iterator[Token]:
         """A sized bar shows which side it is on."""
+        opened = self.delimiters.pop() if name == r"\right" and self.delimiters else ""
+        self.delimiters += [self._peek()] if name == r"\left" else []
+        is_scripted = any(each.text in ("_", "^") for each in self.raw[-2:-1])
         if self._peek() == ".":
             self._take()
             yield self._token("BLANK", name, at)
+        elif opened == "." and self._peek() in ("|", r"\vert") and not is_scripted:
+            # The bar of a condition, as tall as what stands before it.
+            self._take()
+            yield self._token("MARK", "|", at)
         elif (bar := v.SAME.get(self._peek(), self._peek())) in ("|", r"\|") and v.SIZED[name]:
             self._take()
             yield self._token(v.SIZED[name], v.SIDED[v.SIZED[name], bar], at)
@@ -397,7 +406,7 @@ class _Tokenizer:
         aside, main = self._group(), self._inner(self._group())
         said = [each.text for each in aside]
         is_sign = len(main) == 1 and main[0].kind in ("RELATION", "ARROW")
-        if _is_one_operator(main):
+        if is_one_operator(main):
             yield from (*main, self._token("SCRIPT", script, at), *self._argument(at, aside))
             return
         if is_sign and main[0].text == "=" and "?" in said:
@@ -456,7 +465,7 @@ class _Tokenizer:
             yield self._token("MATRIX", name, at)
 
 
-def _is_one_operator(tokens: list[Token]) -> bool:
+def is_one_operator(tokens: list[Token]) -> bool:
     """One that takes limits, with none but its own scripts after it."""
     depth, outer = 0, []
     for token in tokens:

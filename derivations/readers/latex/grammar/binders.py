@@ -10,7 +10,7 @@ from derivations.readers.latex import shapes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.grammar import atoms, big_operators, unknowns, variables
 from derivations.readers.latex.grammar.templates import Template
-from derivations.readers.latex.names import Name
+from derivations.readers.latex.names import Name, name_of
 from derivations.readers.latex.nodes import Node, Run, is_grouping, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import SCALAR, Symbol, Term, limit, maximum, minimum, operator
@@ -46,7 +46,7 @@ def binder(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     with variables.binding(state, dict(symbols)):
         shown = template.text(condition) if kind != "lim" else ""
         ends = [end for end in cursor.term_ends() if end > start] or [start]
-        end = ends[-1] if is_argument else big_operators.last_use(cursor.run, ends, names)
+        end = ends[-1] if is_argument else _reach(cursor, ends, names)
         body, rest = big_operators.operand(cursor, end, ends[0], list(symbols.values()), False)
     for name, symbol in symbols.items():
         symbols[name] = symbol = variables.settled(state, symbol)
@@ -69,6 +69,16 @@ def binder(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
             size=symbol.shape if is_argument and not names[1:] else SCALAR,
         )
     return body, rest
+
+
+def _reach(cursor: Cursor, ends: list[int], names: list[Name]) -> int:
+    """In F(x) = lim f(x) + g(x), the x of g is that of F."""
+    focus = cursor.state.scope.focus
+    start = focus.sides[0] if focus else ()
+    is_call = len(start) == 2 and name_of(start[0]) and is_grouping(start[1])
+    if is_call and variables.is_free_in(start[1:], names):
+        return ends[0]
+    return big_operators.last_use(cursor.run, ends, names)
 
 
 def _is_counter(name: Name, kind: str) -> bool:

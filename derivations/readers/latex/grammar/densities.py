@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations import terms
+from derivations.readers.latex import shapes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import law_of
 from derivations.readers.latex.grammar import moments, unknowns, variables
@@ -35,6 +36,7 @@ from derivations.terms import (
     opaque,
     subterms,
 )
+from derivations.terms.distributions import matrix_normal
 
 if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor
@@ -64,6 +66,8 @@ def call(cursor: Cursor, name: Name, bracket: Node) -> Term | None:
     state, (inside,) = cursor.state, bracket.arguments
     if law := law_of(name):
         return _named(cursor, name, law, bracket)
+    if name.base.text == "MN" and not name.scripts:
+        return _matrix_normal(cursor, inside)
     if [name.base.text, *("".join(n.text for n in run) for _, run in name.scripts)] in _DIVERGENCES:
         return _divergence(cursor, inside)
     if not is_density(state, name, bracket):
@@ -122,6 +126,21 @@ def _named(cursor: Cursor, name: Name, law: str, bracket: Node) -> Term | None:
     if law == "normal" or x in bound or not isinstance(term, Named):
         return term
     return replace(term, value=_only_within(term.value, x, LAWS[law].support(*parameters)))
+
+
+def _matrix_normal(cursor: Cursor, inside: Run) -> Term | None:
+    point, *rest = split(inside, ";", *_BARS)
+    if len(rest) != 1 or len(written := split(rest[0], ",")) != 3:
+        return None
+    x, mean = shapes.same_shape(cursor.state, [cursor.read(point), cursor.read(written[0])])
+    spreads = [
+        shapes.same_shape(cursor.state, [cursor.read(run), terms.Identity(size)])[0]
+        for run, size in zip(written[1:], x.shape, strict=True)
+    ]
+    if [each.shape for each in (mean, *spreads)] != [x.shape, *((n, n) for n in x.shape)]:
+        return None
+    cursor.state.suppose("the matrix normal law takes the covariance of the rows first")
+    return matrix_normal(x, mean, *spreads)
 
 
 def _only_within(value: Term, x: Term, support: Domain) -> Term:

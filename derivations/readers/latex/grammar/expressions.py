@@ -141,11 +141,18 @@ class Cursor:
         else:
             term, rest = atoms.atom(self, node), []
             if (mark := self.peek()) and mark.text == "!":
-                if term.shape != SCALAR:
-                    raise Unread("a factorial is read only of a number")
-                term = atoms.scripted(self, factorial(term), self.take().scripts, mark)
+                term = self._factorial(term)
         self.state.depth -= 1
         return [Factor(Neg(term) if minuses % 2 else term, node), *rest]
+
+    def _factorial(self, term: Term) -> Term:
+        if term.shape != SCALAR:
+            raise Unread("a factorial is read only of a number")
+        mark, second = self.take(), self.peek()
+        if mark.scripts or not second or second.text != "!":
+            return atoms.scripted(self, factorial(term), mark.scripts, mark)
+        self.state.leave_open("nothing is known of a double factorial")
+        return atoms.scripted(self, opaque("(#1)!!", term), self.take().scripts, second)
 
     def product(self, factors: list[Factor]) -> Term:
         stretches: list[tuple[str, list[Factor]]] = []

@@ -72,6 +72,7 @@ def _closed(run: Run) -> tuple[Run, Run, Run] | None:
         if not _starts_with_differential(run[k:]):
             continue
         body, variable, rest = run[:k], run[k + 1 : k + 2], run[k + 2 :]
+        body = body[:-1] if body[1:] and body[-1].text == r"\cdot" else body
         name = name_of(variable[0])
         if name and name.base.text in _MEASURES and rest and rest[0].text == "(":
             if variables.variable_name(rest[0].arguments[0]) and not rest[0].scripts:

@@ -203,9 +203,10 @@ def _given_terms(cursor: Cursor, condition: Run) -> list[Term]:
 
 
 def probability(cursor: Cursor, event: Run) -> Term | None:
-    """That of inequalities, as the mean of their indicator."""
+    """That of inequalities, or of an equation between formulas, as the mean of their indicator."""
     marks = {node.text for node in event if node.kind == "MARK"}
-    if not marks & v.ORDERS or not marks <= {*v.ORDERS, ","}:
+    is_ordered = marks & v.ORDERS and marks <= {*v.ORDERS, ","}
+    if not (is_ordered or (marks == {"="} and _equates_formulas(cursor, event))):
         return None
     if not (found := special.relations(cursor, event)):
         return None
@@ -215,6 +216,17 @@ def probability(cursor: Cursor, event: Run) -> Term | None:
     return terms.expectation(
         randomised(cursor.state, body, {*symbols} - capitals if capitals else set())
     )
+
+
+def _equates_formulas(cursor: Cursor, event: Run) -> bool:
+    """Unlike Y = y, which is a value of the density of Y."""
+    left, *others = split(event, "=")
+    name = variables.variable_name(left)
+    meaning = cursor.state.scope.plain(name) if name else None
+    if name is None or (meaning and not meaning.declared):
+        return any(each.base.is_capital for each in names_in(left))
+    named = (each for side in others for each in names_in(side))
+    return any(each.base.is_capital and cursor.state.scope.is_random(each) for each in named)
 
 
 def randomised(state: ReadState, body: Term, fixed: set[Symbol] | None = None) -> Term:

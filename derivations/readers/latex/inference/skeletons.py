@@ -41,6 +41,7 @@ _OF_ENTRIES = {
     "softmax", "sigmoid", "ReLU", "relu",
 }  # fmt: skip
 _PASSED_OVER = {r"\sum", r"\prod", r"\int", r"\iint", r"\lim", r"\max", r"\min", r"\sup", "!"}
+_OPTIMISERS = ("arg", "argmin", "argmax")
 _ORDERS = ("<", "<=", ">", ">=")
 _GROUPING = ("(", "[", r"\{", ".")
 
@@ -153,14 +154,23 @@ class _Builder:
         if any(node.kind == "MARK" for node in run):
             marks = [node.text for node in run if node.kind == "MARK"]
             return Constraint("unknown", tuple(map(self.run, split(run, *marks))))
+        run = merge_words(run, self._is_word)
+        if run and run[0].text.lstrip("\\") in _OPTIMISERS:
+            return self._optimiser(run[1:] if run[0].text.endswith("arg") else run)
         terms: list[list[Node]] = [[]]
-        for node in merge_words(run, self._is_word):
+        for node in run:
             if node.kind != "SIGN":
                 terms[-1].append(node)
             elif terms[-1] and terms[-1][-1].kind != "TIMES":
                 terms.append([])
         has_integral = any(node.text in (r"\int", r"\iint") for node in run)
         return _either("sum", [self._term(term, has_integral) for term in terms if term])
+
+    def _optimiser(self, run: Run) -> Constraint:
+        """An arg min has the shape of its variable, and not that of its objective."""
+        self.made.forms.append(self.run(run[1:]))
+        variable = split(run[0].script("_") or (), r"\in", ":")[0] if run else ()
+        return self.run(variable) if len(variable) == 1 else _UNKNOWN
 
     def _is_word(self, text: str) -> bool:
         known = (
@@ -187,6 +197,9 @@ class _Builder:
                 factors += [Constraint("dot")] if node.text == r"\cdot" and factors else []
             elif has_integral and is_differential(node) and nodes:
                 self.made.forms.append(self._factor(nodes.pop(0), []))
+            elif node.text == r"\int" and node.script("^"):
+                limits = (split(script, "=")[-1] for _, script in node.scripts)
+                self.made.forms += [Constraint("scalar", (self.run(each),)) for each in limits]
             elif node.text not in _PASSED_OVER:
                 factors.append(self._factor(node, nodes))
         return _either("product", factors)
@@ -211,7 +224,11 @@ class _Builder:
             return self._moment(name, operand)
         if name and bracket and self._is_call(name, bracket):
             form = self._name(name, is_called=True)
-            self.made.forms.append(self.run(rest.pop(0).arguments[0]))
+            self.made.forms.append(inside := self.run(rest.pop(0).arguments[0]))
+            if name.base.text == "MN" and len(inside.parts) == 4:
+                x, mean, rows, columns = inside.parts
+                spread = Constraint("product", (rows, x, columns))
+                self.made.forms.append(Constraint("sum", (x, mean, spread)))
             return self._scripted(form, bracket.scripts)
         if node.text == r"\nabla" or (node.text == r"\partial" and node.scripts):
             by = self.run(node.script("_") or ())
@@ -248,7 +265,10 @@ class _Builder:
             )
         self._is_under_moment = before
         self.made.forms += parts[1:]
-        return parts[0] if name.base.text == "E" else Constraint("variance", tuple(parts[:1]))
+        if name.base.text != "E":
+            return Constraint("variance", tuple(parts[:1]))
+        # What equals the whole mean of X is a constant, and no other name for X.
+        return parts[0] if given or name.scripts else Constraint("sum", tuple(parts[:1]))
 
     def _is_call(self, name: Name, bracket: Node) -> bool:
         used, above = self.prescan.usage, name.script("^") or ()

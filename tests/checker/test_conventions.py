@@ -1,0 +1,133 @@
+"""What notation means by custom proves a true step, is listed, and proves no false one."""
+
+import pytest
+
+from support.pages import checked
+
+RATE = r"T \sim \mathrm{Exp}(\kappa)"
+NORMAL = r"z \sim \mathcal{N}(m, \tau^2 C)"
+SAMPLE = ">Let $s_u^2$ be the sample variance, and $s_{uv}$ the sample covariance."
+CDF = ">The random variable $W$ has a cumulative distribution function."
+MASS = ">The random variable $W$ has a mass function."
+DENSITY = ">The random variables $U$ and $V$ have a joint density."
+SQUARES = r"\sum_{i=1}^m (u_i - \bar{u})^2"
+FIT = r"\sum_{i=1}^n (y_i - \mathbf{w}^\top \mathbf{x}_i)^2"
+MISFIT = r"\mathbf{y} - \mathbf{X} \mathbf{w}"
+
+# What stands before the step, the step with `#` for a gap, a true filling, and false ones.
+STEPS = [
+    (RATE, r"\lim_{t \to \infty} (3 + e^{# \kappa t}) = 3", "-", "+"),
+    (RATE, r"\sqrt{\kappa^2 c^2} = #", r"\kappa |c|", r"\kappa c"),
+    (NORMAL, r"a^\top # b = b^\top # a", "C^{-1}", "D"),
+    (r"z \sim \mathcal{N}(m, C D)", r"a^\top C b = #", r"b^\top C^\top a", r"b^\top C a"),
+    (r"z \sim \mathcal{N}(m, C^2)", r"a^\top C b = #", r"b^\top C^\top a", r"b^\top C a"),
+    (SAMPLE, SQUARES + " = # s_u^2", "(m - 1)", "m"),
+    (SAMPLE, r"\sum_{i=1}^m (u_i - \bar{u}) v_i = (m - 1) #", "s_{uv}", "s_u^2"),
+    (CDF, r"\Pr(W > a + 1) = #", "1 - F_W(a + 1)", "F_W(a + 1)", "1 - F_W(a)", "1 - F_V(a + 1)"),
+    (CDF, r"\Pr(W # a) = F_W(a)", r"\le", "<"),
+    (MASS, r"2 \Pr(W = a) = #", "2 f_W(a)", "2 f_W(2a)", "2 F_W(a)"),
+    (DENSITY, r"\int_{-\infty}^\infty u^2 f_U(u) \, du = #", "E[U^2]", "E[U]^2", "E[V^2]"),
+    (DENSITY, r"\int_{#}^\infty 2 f_U(u) \, du = 2", r"-\infty", "0"),
+    (
+        DENSITY,
+        r"\int u \int f_{U,V}(u, v) \, dv \, du = \int u \, # \, du",
+        "f_U(u)",
+        "f_V(u)",
+    ),
+    ("", r"2 h(#(a + b)) = 2 a + 2 b", "h^{-1}", "g^{-1}", "h"),
+    ("", r"a \underbrace{\int_0^1 g(t) \, dt}_{= 1} + b = a # b", "+", "-"),
+    ("", r"\underbrace{Q^\top Q}_{= I} v + v = # v", "2", "3"),
+    ("", r"\underbrace{#}_{= 0} + c = c", r"\mathbb{E}[X]", "2 a b"),
+    ("", r"2 \underbrace{\mathbb{E}[X^2]}_{= \mathbb{E}[X]^2} = 2 #", "E[X^2]", "E[X]^2"),
+    ("", FIT + r" = \lVert # \rVert^2", MISFIT, MISFIT.replace("-", "+")),
+    ("", r"\arg\min_t (t^2 - 2 a t) = \arg\min_t (t # a)^2", "-", "+"),
+    ("", r"\arg\max_t g(t) = \arg\min_t \left( # \right)", "1 - g(t)", "g(t)", "t - g(t)"),
+    ("", r"\arg\min_t # (g(t) + t) = \arg\min_t (g(t) + t)", r"\frac{1}{2 c^2}", "c", "-2", "0"),
+    ("", r"\arg\max_t e^{-t^2} g(t) = \arg\min_t (t^2 # \log g(t))", "-", "+"),
+    ("", r"\arg\min_{t \in A} (g(t) + 1) = \arg\min_{t \in #} g(t)", "A", "B"),
+    ("", r"#_t (g(t) + 1) = #_t g(t)", r"\arg\min", r"\min"),
+    (">Suppose $t > 0$.", r"\arg\min_t (|t| + 1) = \arg\min_t #", "|t|", "t"),
+    ("", r"\mathrm{Pr}(U + V = c) = \mathrm{Pr}(U + # = c + V)", "2 V", "V"),
+    ("", r"\int_0^1 2 t \cdot dt = #", "1", "2"),
+    ("", r"\frac{2 \, (2k)!!}{(2k)!#} = 2", "!", ""),
+    ("", r"\lfloor 7 / 2 \rfloor + \lceil -1 / 2 \rceil = #", "3", "2"),
+    ("", r"a_{11} + \dots + a_{1n} = \sum_{j=1}^n a_{#}", "1j", "j1"),
+    ("", r"2 p\left( \left. a \right| b \right) = 2 p(#)", r"a \mid b", r"b \mid a"),
+    ("", r"\int_0^L F \, dx = # F L", "", "2"),
+    (r"\mathbb{E}[X] = 1 / r", r"\mathbb{E}[r X^2] = r \mathbb{E}[#]", "X^2", "X"),
+    (
+        r">Let $Y$ and $M$ be $n \times p$ matrices.",
+        r"\log \mathcal{MN}(Y; Y, U, V) = -\frac{np}{2} \log(2 \pi) - \frac12 (#)",
+        r"p \log |U| + n \log |V|",
+        r"n \log |U| + p \log |V|",
+    ),
+]
+
+
+def last(folder, before, step):
+    return checked(folder, f"{before}\n{step}")[-1]
+
+
+@pytest.mark.parametrize("row", STEPS, ids=lambda row: row[1])
+def test_only_the_true_step_is_proved(tmp_path, row):
+    before, step, true, *false = row
+    found = last(tmp_path, before, step.replace("#", true))
+    assert found.verdict == "proved", found.message
+    for each in false:
+        assert last(tmp_path, before, step.replace("#", each)).verdict != "proved", each
+
+
+def test_a_convention_is_listed(tmp_path):
+    found = last(tmp_path, RATE, r"\lim_{t \to \infty} e^{-\kappa t} = 0")
+    assert r"\kappa > 0" in found.hypotheses
+
+
+def test_a_convention_refutes_nothing(tmp_path):
+    assert last(tmp_path, SAMPLE, SQUARES + " = m s_u^2").verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "",
+        SAMPLE + f" Hence $s_u^2 = \\frac1m {SQUARES}$.",
+        "% let u \\in \\mathbb{R}^m\n% let s_u \\in \\mathbb{R}\n" + SAMPLE,
+    ],
+)
+def test_a_convention_yields_to_the_page(tmp_path, before):
+    assert last(tmp_path, before, SQUARES + " = (m - 1) s_u^2").verdict != "proved"
+
+
+def test_a_law_speaks_only_for_its_section(tmp_path):
+    step = r"\sqrt{\kappa^2} = \kappa"
+    assert last(tmp_path, RATE + "\n># Eigenvalues", step).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("end", "verdicts"),
+    [(r"\log a + \log b", ["proved", "proved"]), (r"b \log a", ["unread", "unread"])],
+)
+def test_a_row_with_two_readings_means_what_fits_both_links(tmp_path, end, verdicts):
+    steps = checked(tmp_path, rf"\log(b a) = \log a \, b = {end}")
+    assert [step.verdict for step in steps] == verdicts
+
+
+def test_a_limit_leaves_out_the_argument_of_the_left_side(tmp_path):
+    steps = checked(tmp_path, r"G(t) = \lim_{t \to \infty} e^{-t} + t = t")
+    assert steps[-1].verdict == "proved"
+
+
+def test_what_follows_a_lone_bar_is_a_remark(tmp_path):
+    row = r"2 (a + b) &= 2 a + 2 b \quad | - b \\ &= 2 b + 2 a \quad \checkmark"
+    steps = checked(tmp_path, rf"\begin{{aligned}} {row} \end{{aligned}}")
+    assert [step.verdict for step in steps] == ["proved", "proved"]
+
+
+def test_the_null_hypothesis_of_a_theorem_may_be_cited(tmp_path):
+    page = r"""
+    >**Theorem:** Then the ratio has a known law under
+    \label{null} H_0: \; u = v
+    >**Proof:** We have
+    \frac{a u}{v} \overset{\eqref{null}}{=} a
+    """
+    assert checked(tmp_path, page)[-1].verdict == "proved"

@@ -30,6 +30,7 @@ from derivations.kernel.signs import KnownSigns
 Leaf = Callable[[Head], Poly | None]
 """What to put for a head, in the head's parameters."""
 
+_BLIND_TO_SIGNS = {"number", "group", "sum", "log", "exp", *CALLS}
 _LOGARITHMIC = {"product", "power", "det", *(f for f in ELEMENTARY if ELEMENTARY[f].is_logarithmic)}
 
 
@@ -67,7 +68,10 @@ class Algebra(Matrices):
         def value(head: Head) -> Poly | None:
             if (given := leaf(head)) is not None or not head.bodies:
                 return given
-            result = self.remake(head, [*map(substitute, head.bodies)])
+            bodies = (*map(substitute, head.bodies),)
+            if head.kind in _BLIND_TO_SIGNS and bodies == head.bodies:
+                return None
+            result = self.remake(head, bodies)
             return None if result == single((head, head.parameters)) else result
 
         def substitute(poly: Poly) -> Poly:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from derivations.prover import Verdict, judge
-from derivations.prover.search import prove
+from derivations.prover.search import Budget
 from derivations.terms import (
     At,
     DerivationsError,
@@ -49,7 +49,8 @@ def as_an_identity(claim: Statement, labels: Container[str]) -> Verdict | None:
 
     with suppress(DerivationsError):
         general = claim.map(unknown)
-        if numbers and not definitions_in(general, labels) and prove(general, search=False):
-            if (verdict := judge(general, search=False)) and not verdict.conditions:
+        budget = Budget()
+        if numbers and not definitions_in(general, labels) and budget.normal_form(general):
+            if (verdict := judge(general, search=False, budget=budget)) and not verdict.conditions:
                 return replace(verdict, claim=claim, theorem=None)
     return None

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import IntEnum
 from fractions import Fraction
+from functools import cached_property
 from sys import maxsize
 
 from derivations import terms as t
@@ -31,20 +32,25 @@ _OPENED_BY_SIGN = ("abs", "product", "step")
 class Effort(IntEnum):
     """By the work allowed, in products of two monomials."""
 
-    GLANCE = 10_000
+    GLANCE = 12_000
     BRIEF = 40_000
     THOROUGH = 220_000
 
 
 class ProofAttempt:
     def __init__(self, proof: Proof, per_search: int = maxsize) -> None:
-        self._per_search = per_search
         self.proof, self.algebra, self.known = proof, proof.algebra, FactBase(proof)
-        statements = proof.claim, *proof.premises
-        self._written = list(t.subterms(*(term for each in statements for term in each.terms)))
+        self.was_short = False
+        """Whether more work might have taken a stage further."""
+        self._per_search, self._stages_done, self._is_over = per_search, 0, False
+
+    @cached_property
+    def _written(self) -> list[t.Term]:
+        statements = self.proof.claim, *self.proof.premises
+        return list(t.subterms(*(term for each in statements for term in each.terms)))
 
     def run(self, effort: Effort) -> bool:
-        """Whether every goal was closed."""
+        """Whether every goal was closed. A later run goes on from the last stage of this one."""
         stages: list[Callable[[], None]] = [self._settle_signs, self._glance]
         if effort >= Effort.BRIEF:
             stages += [self._enter_functions, self._invert_blocks, self._by_jensen]
@@ -57,14 +63,23 @@ class ProofAttempt:
                 self._search_far,
                 self._use_vanishing_squares,
             ]
+        if self._is_over or not self.proof.goals:
+            return not self.proof.goals
+        self._is_over = True
         try:
-            self._gather()
-            if any(map(self._is_hopeless, self.proof.goals)):
-                return False
-            for stage in stages:
+            if not self._stages_done:
+                self._gather()
+                if any(map(self._is_hopeless, self.proof.goals)):
+                    return False
+            for stage in stages[self._stages_done :]:
+                self._stages_done += 1
                 with suppress(Refused):
                     if self.proof.goals:
                         stage()
+            self._is_over = False
+        except TooLarge:
+            self.was_short = True
+            raise
         except Contradiction as contradiction:
             for goal in self.proof.goals:
                 self.proof.close(goal, contradiction.fact)
@@ -193,11 +208,13 @@ class ProofAttempt:
     def _sparing(self, most: int | None = None, share: Fraction = Fraction(1, 3)) -> Iterator[None]:
         """A search that goes astray leaves some work for the stages after it."""
         work = self.algebra.work
-        reserve = max(int(work * share), work - (most or self._per_search))
+        kept, beyond = int(work * share), work - (most or self._per_search)
+        reserve = max(kept, beyond)
         self.algebra.work -= reserve
         try:
-            with suppress(TooLarge):
-                yield
+            yield
+        except TooLarge:
+            self.was_short |= kept > beyond
         finally:
             self.algebra.work += reserve
 
@@ -221,9 +238,10 @@ class ProofAttempt:
                 self._glance()
 
     def _search_near(self) -> None:
-        for head in heads_in(*(goal.poly for goal in self.proof.goals if goal.signs != NIL)):
-            if head.kind == "log":
-                self.order.settle(single((head, head.parameters)), 0)
+        with self._sparing(self._per_search // 4):
+            for head in heads_in(*(goal.poly for goal in self.proof.goals if goal.signs != NIL)):
+                if head.kind == "log":
+                    self.order.settle(single((head, head.parameters)), 0)
         self._search(_QUICK_ROUNDS, 1)
 
     def _invert_blocks(self) -> None:

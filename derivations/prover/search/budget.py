@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from sys import maxsize
 
@@ -11,6 +11,9 @@ from derivations import terms as t
 from derivations.kernel import Proof, Refused
 from derivations.prover.search.attempt import Effort, ProofAttempt
 from derivations.terms import Statement, TooLarge
+
+Case = dict[str, t.Size]
+_NORMAL_FORM_WORK = 300_000
 
 
 @dataclass
@@ -21,12 +24,13 @@ class Budget:
     per_attempt: int = maxsize
     per_search: int = maxsize
     """Within an attempt. A thorough attempt is held only to what is left."""
-    _failed: set[object] = field(default_factory=set)
+    _attempts: dict[object, tuple[ProofAttempt | None, int]] = field(default_factory=dict)
+    """Each with the work that it has been given."""
 
     @staticmethod
     def short() -> Budget:
         """For a step of prose, where nearly every proof that is found at all is found at once."""
-        return Budget(80_000, 14_000, 4_000)
+        return Budget(80_000, Effort.GLANCE, 4_000)
 
     @contextmanager
     def part(self, work: int = maxsize) -> Iterator[None]:
@@ -38,37 +42,66 @@ class Budget:
         finally:
             self.left += reserve
 
+    def normal_form(self, claim: Statement) -> Proof | None:
+        """The proof that needs no search, which is not charged. TooLarge if it is out of reach."""
+        key = claim, ()
+        if key not in self._attempts:
+            try:
+                proof = Proof(claim, (), {}, _NORMAL_FORM_WORK)
+            except Refused:
+                self._attempts[key] = None, maxsize
+            else:
+                self._attempts[key] = ProofAttempt(proof, self.per_search), 0
+                proof.algebra.work -= _NORMAL_FORM_WORK
+        attempt, _ = self._attempts[key]
+        return attempt.proof if attempt and not attempt.proof.goals else None
+
+    @property
+    def is_short(self) -> bool:
+        return self.per_attempt < maxsize
+
     def attempt(
         self,
         claim: Statement,
         premises: Sequence[Statement],
         effort: Effort,
         work: int | None = None,
-        split: Sequence[dict[str, t.Size]] = ({},),
+        split: Sequence[Case] = ({},),
     ) -> list[Proof] | None:
         """A finished proof of each case."""
-        key = claim, (*premises,), effort, work, *((*case.items(),) for case in split)
-        if key in self._failed:
-            return None
-        is_thorough = effort == Effort.THOROUGH
-        most = min(work or effort, self.left // 2 if is_thorough else self.per_attempt)
+        most = self.left // 2 if effort == Effort.THOROUGH else self.per_attempt
         proofs = []
         for case in split:
-            allowed = min(most, self.left)
-            self.left -= allowed
-            try:
-                proofs.append(proof := Proof(claim, premises, case, allowed))
-                if proof.goals:
-                    ProofAttempt(proof, self.per_search).run(effort)
-            except Refused:
-                self.left += allowed
-                break
-            except TooLarge:
-                break
-            self.left += max(proof.algebra.work, 0)
-            if proof.goals:
-                break
-        else:
-            return proofs
-        self._failed.add(key)
-        return None
+            proof = self._in_case(claim, premises, case, effort, min(work or effort, most))
+            if proof is None:
+                return None
+            proofs.append(proof)
+        return proofs
+
+    def _in_case(
+        self, claim: Statement, premises: Sequence[Statement], case: Case, effort: Effort, work: int
+    ) -> Proof | None:
+        """An earlier attempt is taken up where it ended, unless it was short of work."""
+        key, work = (claim, (*premises,), *case.items()), min(work, self.left)
+        attempt, had = self._attempts.get(key, (None, 0))
+        if attempt is None or attempt.was_short:
+            if work > had:
+                attempt, had = None, work
+                try:
+                    attempt = ProofAttempt(Proof(claim, premises, case, work), self.per_search)
+                    self.left -= work - attempt.algebra.work
+                except TooLarge:
+                    self.left -= work
+                except Refused:
+                    had = maxsize
+        elif work > had:
+            attempt.algebra.work += work - had
+            had = work
+        self._attempts[key] = attempt, had
+        if attempt is None:
+            return None
+        before = max(attempt.algebra.work, 0)
+        with suppress(Refused, TooLarge):
+            attempt.run(effort)
+        self.left = max(self.left - before + max(attempt.algebra.work, 0), 0)
+        return None if attempt.proof.goals else attempt.proof

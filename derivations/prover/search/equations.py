@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import combinations, islice
 
 from flint import fmpq
@@ -43,10 +43,14 @@ class EquationSearch:
     def __init__(self, known: FactBase) -> None:
         self.known, self.proof, self.algebra = known, known.proof, known.algebra
         self.inverses = Inverses(known)
+        self._heads_in = cache(lambda *facts: heads_in(*(fact.poly for fact in facts)))
+        self._quotient_law = cache(self._cancelling)
 
     def span(self, *polys: Poly) -> Span:
         facts = [*self.known.equations, *self.inverses.laws]
-        return Span(self.proof, [*facts, *self._quotient_laws([*polys, *(f.poly for f in facts)])])
+        heads = sorted({*heads_in(*polys), *self._heads_in(*facts)})
+        quotients = [self._quotient_law(h) for h in heads if h.kind == "group" and h.parameters]
+        return Span(self.known.multiples, [*facts, *(f for f in quotients if f.signs == NIL)])
 
     def prove(self, poly: Poly, rounds: int) -> Fact | None:
         above, below = self.algebra.fraction(poly)
@@ -158,13 +162,7 @@ class EquationSearch:
                 variants.append((self.algebra.multiply(poly, divisor), back))
         return variants
 
-    def _quotient_laws(self, polys: Sequence[Poly]) -> list[Fact]:
-        """f · (1/f) = 1, for the denominators that stand under a sum and so cannot be cleared."""
-        laws = []
-        for head in heads_in(*polys):
-            if head.kind == "group" and head.parameters:
-                quotient = self.algebra.multiply(
-                    head.bodies[0], single((head, head.parameters), -1)
-                )
-                laws.append(self.proof.evident(subtract(quotient, UNIT)))
-        return [law for law in laws if law.signs == NIL]
+    def _cancelling(self, group: Head) -> Fact:
+        """f · (1/f) = 1, for a denominator that stands under a sum and so cannot be cleared."""
+        quotient = self.algebra.multiply(group.bodies[0], single((group, group.parameters), -1))
+        return self.proof.evident(subtract(quotient, UNIT))

@@ -67,7 +67,7 @@ class Factoring:
         """The law, with the equation applied inside its determinants."""
         for head in heads_in(law.poly):
             if head.kind == "det" and len(head.bodies) == 1:
-                _, parts = Span(self.proof, [equation]).lightened(head.bodies[0])
+                _, parts = Span(self.known.multiples, [equation]).lightened(head.bodies[0])
                 if parts:
                     rule = self.proof.congruent(head, [self.proof.combine(parts)])
                     law = self.proof.rewrite(law, rule)
@@ -131,7 +131,7 @@ class Factoring:
         gaps = []
         for gap in algebra.chain(matrix, guess).map(subtract, algebra.identity(matrix.rows)).flat:
             above, below = algebra.fraction(gap)
-            if (found := Span(proof, laws).first_spanned([above], _ROUNDS)) is None:
+            if (found := Span(self.known.multiples, laws).first_spanned([above], _ROUNDS)) is None:
                 return
             gaps.append(self.known.multiple(proof.combine(found[1]), algebra.expand(below)))
         own, back = proof.law("inverse", matrix), algebra.inverse(matrix)

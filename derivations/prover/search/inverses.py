@@ -133,6 +133,6 @@ class Inverses:
                 multiplier = self._at(matrix, factor, index, inner, flip)
                 longer = Part(fact, multiplier, {index: inner}, [inner])
                 poly = self.proof.combine([longer]).poly
-                rest, parts = Span(self.proof, matrix.laws).lightened(poly)
+                rest, parts = Span(self.known.multiples, matrix.laws).lightened(poly)
                 if parts and sum(map(weight, rest)) <= sum(map(weight, fact.poly)):
                     yield self.proof.combine([longer, *parts])

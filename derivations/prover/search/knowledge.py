@@ -22,6 +22,7 @@ from derivations.kernel.premises import Fact
 from derivations.kernel.proof import Rewrite
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
 from derivations.prover.search.matching import heads_in, weight
+from derivations.prover.search.multiples import Multiples
 from derivations.terms import Predicate
 
 _SIGN_DEPENDENT = ("abs", "product", "power", "gamma", "digamma", "step")
@@ -44,6 +45,7 @@ class FactBase:
         """Determinants found not to be zero, which may since have been eliminated."""
         self.spent: list[Fact] = []
         """Solved equations that still say something, as of a larger sum or of an exponential."""
+        self.multiples = Multiples(proof)
         self._stale = False
         self._factorings: list[Rewrite] = []
         self._sampled: set[object] = set()
@@ -105,7 +107,7 @@ class FactBase:
         if fact.signs == NIL and len(fact.poly) == 2 and not variables(fact.poly):
             self._share_signs(fact)
         if fact.signs != NIL:
-            self._stale |= self.proof.learn(fact)
+            self._learn(fact)
             if fact.signs <= NOT_POSITIVE:
                 fact = self.multiple(fact, constant(-1))
         if all((fact.poly, fact.signs) != (other.poly, other.signs) for other in self.facts):
@@ -118,9 +120,11 @@ class FactBase:
                 other = self.proof.evident(subtract({monomial: coefficient}, equation.poly))
                 if monomial and 0 not in other.signs:
                     self.regular.update(atom[0] for atom, _ in monomial)
-                    self._stale |= self.proof.learn(
-                        self.proof.combine([Part(other), Part(equation)])
-                    )
+                    self._learn(self.proof.combine([Part(other), Part(equation)]))
+
+    def _learn(self, fact: Fact) -> None:
+        if self.proof.learn(fact):
+            self._stale, self.multiples = True, Multiples(self.proof)
 
     def simplify(self) -> None:
         while len(self._rules) < _MOST_REWRITES:

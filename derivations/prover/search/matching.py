@@ -145,10 +145,11 @@ def cuts(algebra: Algebra, term: Poly) -> Iterator[tuple[Var, Poly, Poly]]:
 
 def weight(monomial: Monomial) -> Exponent:
     """How many factors it has, with sums opened."""
-    return sum(
-        max(exponent, -exponent) * (weight(next(iter(head.bodies[0]))) if head.kind == "sum" else 1)
-        for (head, _), exponent in monomial
-    )
+    total: Exponent = 0
+    for (head, _), exponent in monomial:
+        count = abs(exponent)
+        total += count * weight(*head.bodies[0]) if head.kind == "sum" else count
+    return total
 
 
 def heads_in(*polys: Poly) -> list[Head]:

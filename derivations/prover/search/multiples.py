@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 from flint import fmpq
@@ -22,7 +23,7 @@ from derivations.kernel.polynomials import (
     variables,
 )
 from derivations.kernel.premises import Fact
-from derivations.kernel.signs import NIL
+from derivations.kernel.signs import NIL, NOT_ZERO
 from derivations.prover.search.matching import (
     Contraction,
     as_pattern,
@@ -33,13 +34,18 @@ from derivations.prover.search.matching import (
     with_conditions_dropped,
 )
 
+Row = tuple[Part, Poly]
+"""A multiple of a fact, and its value."""
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Pattern:
     fact: Fact
     network: Contraction
+    heaviest: Exponent
+    """The weight of the fact's heaviest monomial."""
     rise: Exponent
-    """How much heavier the fact's heaviest monomial is."""
+    """How much heavier that is than this."""
     needs: frozenset[Head]
     """Without these a monomial cannot hold it."""
 
@@ -54,15 +60,21 @@ def _spans_the_ones(fact: Fact) -> bool:
 
 
 class Multiples:
+    """All the searches of an attempt share what this works out, until a sign is learnt."""
+
     def __init__(self, proof: Proof) -> None:
         self.algebra = proof.algebra
         self._targets: dict[Monomial, Contraction] = {}
-        self._seen: set[object] = set()
+        self._holding: dict[tuple[Monomial, Pattern], dict[object, Part]] = {}
+        self._rows: dict[object, Row] = {}
+        self.weight, self.patterns = cache(weight), cache(self._patterns)
+        self._free = cache(lambda fact: variables(fact.poly))
 
-    def patterns(self, fact: Fact) -> list[Pattern]:
-        heaviest = max(map(weight, fact.poly), default=0)
+    def _patterns(self, fact: Fact) -> list[Pattern]:
+        self.algebra.spend(len(fact.poly))
+        heaviest = max(map(self.weight, fact.poly), default=0)
         return [
-            Pattern(fact, network, heaviest - weight(m), self._needed(network))
+            Pattern(fact, network, heaviest, heaviest - self.weight(m), self._needed(network))
             for m in fact.poly
             for network in with_conditions_dropped(as_pattern(self.algebra, m))
         ]
@@ -71,36 +83,55 @@ class Multiples:
         factors = network.linked + network.closed
         return frozenset(atom[0] for atom, _ in factors if not self.is_unit(atom))
 
-    def fitting(self, monomial: Monomial, patterns: Iterable[Pattern]) -> list[Pattern]:
+    def fitting(self, monomial: Monomial, patterns: Sequence[Pattern]) -> list[Pattern]:
         """A quick sieve of the patterns that the monomial may hold."""
+        self.algebra.spend(len(patterns) // 64)
         heads = {atom[0] for atom, _ in monomial}
         heads |= {a[0] for h in heads if h.kind == "sum" for m in h.bodies[0] for a, _ in m}
         return [pattern for pattern in patterns if pattern.needs <= heads]
 
-    def value(self, part: Part) -> Poly:
-        algebra = self.algebra
-        row = algebra.multiply(part.multiplier, algebra.rename(part.fact.poly, part.names))
-        return algebra.total(row, part.summed)
-
     def is_unit(self, atom: Atom) -> bool:
         return 0 not in self.algebra.signs.of_power(atom, quietly=True)
 
-    def holding(self, monomial: Monomial, pattern: Pattern) -> Iterator[Part]:
-        """Those that have not been given before."""
+    def holding(
+        self, monomial: Monomial, pattern: Pattern, seen: set[object], *, signed: bool = False
+    ) -> list[Row]:
+        """Those that are not among the ones `seen`, which they then join.
+
+        If they must be `signed`, only those whose multiplier is on one side of zero.
+        """
         self.algebra.spend(1)
-        for part in self._all_holding(monomial, pattern):
-            # A stand-in for the fact names the row, at the price of one monomial.
-            places = [part.names[v] for v in variables(part.fact.poly)]
-            mark = ((self.algebra.atom("symbol", places, (part.fact,)), 1),)
-            marked = {merge(m + mark): c for m, c in part.multiplier.items()}
-            name = tuple(self.algebra.total(marked, part.summed))
-            if name not in self._seen:
-                self._seen.add(name)
-                yield part
+        if (named := self._holding.get((monomial, pattern))) is None:
+            named = {}
+            for part in self._all_holding(monomial, pattern):
+                named.setdefault(self._name(part), part)
+            self._holding[monomial, pattern] = named
+        new = [
+            self._row(name, part)
+            for name, part in named.items()
+            if name not in seen and not (signed and self.algebra.sign(part.multiplier) >= NOT_ZERO)
+        ]
+        seen.update(named)
+        return new
+
+    def _row(self, name: object, part: Part) -> Row:
+        algebra = self.algebra
+        if (row := self._rows.get(name)) is None:
+            term = algebra.multiply(part.multiplier, algebra.rename(part.fact.poly, part.names))
+            row = self._rows[name] = part, algebra.total(term, part.summed)
+        algebra.spend(1 + len(row[1]) // 4)
+        return row
+
+    def _name(self, part: Part) -> object:
+        """A stand-in for the fact names the row, at the price of one monomial."""
+        places = [part.names[v] for v in self._free(part.fact)]
+        mark = ((self.algebra.atom("symbol", places, (part.fact,)), 1),)
+        marked = {merge(m + mark): c for m, c in part.multiplier.items()}
+        return tuple(self.algebra.total(marked, part.summed))
 
     def _all_holding(self, monomial: Monomial, pattern: Pattern) -> Iterator[Part]:
         fact, network = pattern.fact, pattern.network
-        free = variables(fact.poly)
+        free = self._free(fact)
         if not free:
             if (rest := divide(monomial, network.closed, self.is_unit)) is not None:
                 yield Part(fact, {rest: fmpq(1)})

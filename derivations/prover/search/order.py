@@ -29,13 +29,10 @@ from derivations.kernel.signs import NEGATIVE, NOT_NEGATIVE, NOT_POSITIVE, NOT_Z
 from derivations.prover.search.equations import EquationSearch
 from derivations.prover.search.forms import Forms
 from derivations.prover.search.knowledge import Contradiction
-from derivations.prover.search.matching import is_logarithm, weight
-from derivations.prover.search.multiples import Multiples, times
+from derivations.prover.search.matching import heads_in, is_logarithm, weight
+from derivations.prover.search.multiples import Row, times
 from derivations.prover.search.simplex import cone_weights
 from derivations.prover.search.squares import Squares
-
-Row = tuple[Part, Poly]
-"""A multiple of a fact, and its value."""
 
 _MOST_ROWS = 600
 _MOST_NESTING = 3
@@ -113,10 +110,21 @@ class Order:
         for wanted in (*sides, NOT_NEGATIVE, NOT_POSITIVE):
             if self.algebra.sign(poly) <= wanted:
                 return False
+        if self._is_unheard_of(poly):
+            return False
         for wanted in (*sides, NOT_NEGATIVE, NOT_POSITIVE):
             if fact := self.prove(poly, wanted, depth):
                 self.known.add([fact])
                 return True
+        return False
+
+    def _is_unheard_of(self, poly: Poly) -> bool:
+        """Whether it is one unknown, of which no fact says more than its own sign."""
+        match list(poly):
+            case [(((head, _), 1),) as monomial] if head.kind in ("symbol", "call"):
+                facts = (*self.known.facts, *self.known.spent)
+                said = [fact.poly for fact in facts if list(fact.poly) != [monomial]]
+                return head not in heads_in(*said)
         return False
 
     def _as_multiple(self, poly: Poly, wanted: Signs) -> Fact | None:
@@ -195,7 +203,7 @@ class Order:
 
     def _rows(self, goal: Poly, depth: int) -> list[Row]:
         facts = [*self.known.bounds, *self.squares.candidates(goal, depth)]
-        multiples = Multiples(self.proof)
+        multiples, seen = self.known.multiples, set[object]()
         rows = [(Part(fact), fact.poly) for fact in facts]
         bounds = [p for fact in self.known.bounds for p in multiples.patterns(fact)]
         patterns = bounds + [
@@ -208,11 +216,9 @@ class Order:
                 for pattern in (
                     multiples.fitting(monomial, patterns) if len(rows) < _MOST_ROWS else ()
                 ):
-                    for part in multiples.holding(monomial, pattern):
-                        signs = self.algebra.sign(part.multiplier)
-                        if signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE:
-                            part = times(part, -1) if -1 in signs else part
-                            rows.append((part, multiples.value(part)))
+                    for part, value in multiples.holding(monomial, pattern, seen, signed=True):
+                        side = -1 if -1 in self.algebra.sign(part.multiplier) else 1
+                        rows.append((times(part, side), scale(value, side)))
             frontier = [*{m: None for _, value in rows for m in value if m not in reached}]
             reached |= dict.fromkeys(frontier)
             patterns = bounds

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import count
 
 from flint import fmpq
 
-from derivations.kernel import Part, Proof
+from derivations.kernel import Part
 from derivations.kernel.polynomials import Exponent, Monomial, Poly
 from derivations.kernel.premises import Fact
-from derivations.prover.search.matching import weight
 from derivations.prover.search.multiples import Multiples, Pattern, times
 
 Steps = dict[int, fmpq]
@@ -25,18 +23,17 @@ _DOWN, _ACROSS, _UP = 1, 8, 4
 
 
 class Span:
-    def __init__(self, proof: Proof, equations: Iterable[Fact]) -> None:
-        self._multiples = Multiples(proof)
+    def __init__(self, multiples: Multiples, equations: Iterable[Fact]) -> None:
+        self._multiples = multiples
         self._patterns = [p for fact in equations for p in self._multiples.patterns(fact)]
-        self._spend = proof.algebra.spend
-        self._weight = cache(weight)
+        self._spend = multiples.algebra.spend
+        self._weight = multiples.weight
+        self._seen: set[object] = set()
         self._rows: list[tuple[Poly, Part, Steps]] = []
         self._pivots: dict[Monomial, int] = {}
         self._reached: set[Monomial] = set()
         self._queue: list[Task] = []
-        self._headroom = 2 + max(
-            (weight(m) for p in self._patterns for m in p.fact.poly), default=0
-        )
+        self._headroom = 2 + max((pattern.heaviest for pattern in self._patterns), default=0)
         self._ceiling: Exponent = 0
         self._tickets = count()
 
@@ -70,16 +67,15 @@ class Span:
             if later is not None and (pattern.rise or distance >= _ACROSS):
                 heapq.heappush(later, task)
                 continue
-            parts = list(self._multiples.holding(monomial, pattern))
-            for part in parts:
-                row = self._multiples.value(part)
+            rows = self._multiples.holding(monomial, pattern, self._seen)
+            for part, row in rows:
                 self._reach([m for m in row if self._weight(m) < size], distance + _DOWN)
                 self._reach(row, distance + _ACROSS)
                 rest, steps = self.reduce(row)
                 if rest:
                     self._pivots[max(rest, key=self._order)] = len(self._rows)
                     self._rows.append((rest, part, steps))
-            if parts:
+            if rows:
                 return True
         return False
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from itertools import product
 
 from derivations import terms as t
@@ -17,7 +17,6 @@ from derivations.prover.search.relevance import gives_a_free_value, relevant
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
 
-_NORMAL_FORM_WORK = 300_000
 _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
 _MOST_KINKS = 4
@@ -38,9 +37,11 @@ def prove(
 
     `patient` says, once the brief searches have failed, whether a long one is worth its cost.
     """
-    if (theorem := _by_normal_form(claim)) or not search:
-        return theorem
     budget = budget or Budget()
+    if proof := budget.normal_form(claim):
+        return Theorem([proof])
+    if not search:
+        return None
     premises = relevant(claim, hypotheses)
     if gives_a_free_value(claim, premises):
         return None
@@ -63,14 +64,6 @@ def prove(
     return theorem
 
 
-@lru_cache(maxsize=64)
-def _by_normal_form(claim: Statement) -> Theorem | None:
-    with suppress(Refused):
-        if not (proof := Proof(claim, (), {}, _NORMAL_FORM_WORK)).goals:
-            return Theorem([proof])
-    return None
-
-
 def prove_from_nearest(
     claim: Statement, hypotheses: Sequence[Statement], budget: Budget
 ) -> Theorem | None:
@@ -91,7 +84,9 @@ def _by_algebra(
     budget: Budget,
 ) -> Theorem | None:
     # The fewer premises a proof takes, the more its theorem says.
-    choices = [premises, [*premises, *(lemma.statement for lemma in known)]][: 2 if known else 1]
+    choices = [premises]
+    if known and not budget.is_short:
+        choices.append([*premises, *(lemma.statement for lemma in known)])
     plans: list[tuple[list[Statement], Effort]] = [*product(choices, [most])]
     if premises and most == Effort.BRIEF:
         plans.insert(0, ([], Effort.GLANCE))

@@ -142,7 +142,7 @@ class ProofAttempt:
             return
         steps = [head.bodies[0] for head in self.known.heads() if head.kind == "step"]
         for depth in (0, 2):
-            with self._sparing(self._per_search // 4, Fraction(2, 3)):
+            with self._sparing(self._per_search // 2, Fraction(2, 3)):
                 for body in inside:
                     self.order.settle(body, depth, strictly=body in steps)
             self._simplify()
@@ -195,13 +195,13 @@ class ProofAttempt:
         one = self.proof.by_squares(first, second.poly, nothing)
         return self.known.pinched(one, self.proof.by_squares(second, first.poly, nothing))
 
-    def _search(self, rounds: int, depth: int) -> None:
+    def _search(self, rounds: int, depth: int, most: int | None = None) -> None:
         def search(goal: Fact) -> Fact | None:
             if goal.signs == NIL:
                 return self.equations.prove(goal.poly, rounds)
             return self.order.prove(goal.poly, goal.signs, depth)
 
-        with self._sparing(maxsize if rounds > _QUICK_ROUNDS else None):
+        with self._sparing(most):
             self._close(search)
 
     @contextmanager
@@ -219,7 +219,9 @@ class ProofAttempt:
             self.algebra.work += reserve
 
     def _glance(self) -> None:
-        self._search(_GLANCE_ROUNDS, 0)
+        # Nearly every equation that needs a search falls to this one.
+        is_equation = all(goal.signs == NIL for goal in self.proof.goals)
+        self._search(_GLANCE_ROUNDS, 0, self._per_search * (3 if is_equation else 1))
 
     def _enter_functions(self) -> None:
         """No multiple of an equation reaches the argument of a function, so rewrite it there."""
@@ -238,7 +240,7 @@ class ProofAttempt:
                 self._glance()
 
     def _search_near(self) -> None:
-        with self._sparing(self._per_search // 4):
+        with self._sparing(self._per_search // 2):
             for head in heads_in(*(goal.poly for goal in self.proof.goals if goal.signs != NIL)):
                 if head.kind == "log":
                     self.order.settle(single((head, head.parameters)), 0)
@@ -294,7 +296,7 @@ class ProofAttempt:
 
     def _search_far(self) -> None:
         # A goal that needs the next stage must not spend all the work here.
-        self._search(_FULL_ROUNDS if not self._may_vanish() else 2 * _QUICK_ROUNDS, 2)
+        self._search(_FULL_ROUNDS if not self._may_vanish() else 2 * _QUICK_ROUNDS, 2, maxsize)
 
     def _may_vanish(self) -> bool:
         facts = self.known.equations + self.known.bounds
@@ -333,7 +335,7 @@ class ProofAttempt:
             if vector and (fact := self.equations.prove(vector, _QUICK_ROUNDS)):
                 self.known.add([fact])
         self._simplify()
-        self._search(_FULL_ROUNDS, 1)
+        self._search(_FULL_ROUNDS, 1, maxsize)
         if absurd := self.order.prove(constant(-1), NOT_NEGATIVE, 1):
             raise Contradiction(absurd)
         self._close(self._from_both_sides)

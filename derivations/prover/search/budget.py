@@ -30,7 +30,7 @@ class Budget:
     @staticmethod
     def short() -> Budget:
         """For a step of prose, where nearly every proof that is found at all is found at once."""
-        return Budget(80_000, Effort.GLANCE, 4_000)
+        return Budget(80_000, Effort.GLANCE, 1_500)
 
     @contextmanager
     def part(self, work: int = maxsize) -> Iterator[None]:

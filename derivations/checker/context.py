@@ -21,8 +21,10 @@ class Mentions:
 
     unread: int | None = None
     """A line that says something of it that is not understood."""
+    changes: int | None = None
+    """Such a line with a word of change in it, or a verb of which the name is the subject."""
     for_each: int | None = None
-    """A line that speaks of it together with "each" or "every"."""
+    """A line that speaks of it together with "each", "every" or a word of change."""
     made: int | None = None
     """A line on which it "is computed from" or "is tied to" something, with any such verb."""
     has_parts: int | None = None
@@ -36,6 +38,7 @@ class Mentions:
     def then(self, later: Mentions) -> Mentions:
         return Mentions(
             self.unread or later.unread,
+            self.changes or later.changes,
             self.for_each or later.for_each,
             self.made or later.made,
             self.has_parts or later.has_parts,

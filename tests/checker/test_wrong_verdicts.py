@@ -29,6 +29,12 @@ FALSE = r"""
 >Within each class, $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
 >Given $Z$, the variables $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
 >The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ \operatorname{Var}(X) = \tau^2
+>We decay the learning rate $\eta$. ¶ \sum_{t=1}^T \eta g_t = \eta \sum_{t=1}^T g_t
+>The weights $a_i$ come out of a softmax. ¶ \frac{d}{dq} \sum_{i=1}^n a_i q = \sum_{i=1}^n a_i
+>The parameter $\theta$ is uncertain too. ¶ E[\theta X] = \theta E[X]
+>We cannot treat $b$ as constant. ¶ E[b X] = b E[X]
+>- $a$: the activation of the neuron ¶ \frac{\partial}{\partial w}(a w) = a
+>The particle at $(u, v)$ moves along a curve. ¶ \frac{d}{ds}(s u + v) = u
 >Angles are in degrees. ¶ \frac{d}{dx} \sin x = \cos x
 """
 TRUE = r"""
@@ -41,9 +47,14 @@ TRUE = r"""
 >The survey reaches $N$ people. ¶ E[\sum_{i=1}^N X_i] = \sum_{i=1}^N E[X_i]
 >A large $t$ stresses the tail. ¶ M(t) = \int_0^1 t x \, dx = t \int_0^1 x \, dx
 >The shop picks a price $p$ daily. ¶ % let p \in \mathbb{R} ¶ \frac{d}{dq}(p q) = p
+>Here $\lambda$ trades off fit against simplicity. ¶ \frac{d}{dw} (\lambda w^2) = 2 \lambda w
+>We try to recover $\theta$. ¶ E[X - \theta] = E[X] - \theta
+>- $x$: the input ¶ \frac{\partial}{\partial w}(x w) = x
 >For simplicity, $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
 """
 NO_SLIP = r"""
+>The law of $X$ is its own mirror image. ¶ E[(1 + X)^2] = E[(1 - X)^2]
+>Spins point up or down. Flipping twice, ¶ s_i^3 s_j = s_i s_j
 >The pendulum barely swings, and we may write ¶ \sin\theta = \theta
 >The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ E[X^2] = \mu^2 + 1/\tau^2
 """

@@ -18,8 +18,10 @@ from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
+    Binder,
     Derivative,
     Dimension,
+    Index,
     Named,
     Scoped,
     Statement,
@@ -30,6 +32,7 @@ from derivations.terms import (
 )
 
 _DATA, _WEIGHTS = {*"xyXY"}, {*"abwBW"}
+_PARAMETERS = {r"\theta", r"\mu", r"\sigma", r"\alpha", r"\beta", r"\lambda", r"\Sigma"}
 
 
 def _base(unknown: Symbol | Unknown) -> Base:
@@ -162,25 +165,29 @@ def _line_against(known: Established, step: PageStep, held: Held) -> int | None:
     scope, name, mentions = known.names.scope, held.name, step.formula.context.mentions
     plain = name.base.without(BOLD)
     wholes = [str(plain), str(plain.bold())] if scope.key(name) != str(name) else []
-    said = next(filter(None, map(mentions.get, [scope.key(name), *wholes])), Mentions())
+    said = next(
+        filter(None, map(mentions.get, [scope.key(name), *wholes, str(name.squared())])), Mentions()
+    )
     if held.under == "shape":
         return None if name.scripts or str(name) in scope.prescan.sizes else said.has_parts
     if said.is_fixed or name in _arguments(step):
         return None
     if held.under == "index" or held.letter in scope.prescan.bound & set(v.INDEX_LETTERS):
-        return None if name.scripts or name.base.marks else said.for_each
+        return None if name.script("_") or name.base.marks else said.for_each
     if held.under == "chance":
-        return said.unread
+        is_usual = plain.text in _PARAMETERS and not plain.marks
+        return said.made or (said.changes if is_usual else said.unread)
     is_coordinate = name in scope.prescan.variables or name in scope.prescan.usage.integrated
     is_coordinate |= str(name) in scope.prescan.sizes
     is_data = plain.text in _DATA and (
         bool(name.scripts) or held.letter in _WEIGHTS or held.letter[:1] == "\\"
     )
-    is_given = (said.is_given or is_data) and held.letter != "t"
     tied = min((line for letter, line in said.equations if letter == held.letter), default=None)
     if is_coordinate:
         return said.made
-    return said.made or tied or (None if is_given else said.unread)
+    if held.letter == "t" or not (said.is_given or is_data):
+        return said.made or tied or said.unread
+    return said.made or tied or (None if is_data else said.changes)
 
 
 def _arguments(step: PageStep) -> list[Name]:
@@ -201,7 +208,12 @@ def _is_lone_algebra(step: PageStep, claim: Statement) -> bool:
 
 
 def has_one_unknown(claim: Statement) -> bool:
-    return [each.shape for each in claim.free if isinstance(each, Term)] == [SCALAR]
+    """One number, or the entries of one sequence with no sum over them."""
+    if [each.shape for each in claim.free if isinstance(each, Term)] == [SCALAR]:
+        return True
+    has_indices = any(isinstance(each, Index) for each in claim.free)
+    has_sums = any(isinstance(part, Binder) for part in subterms(*claim.terms))
+    return has_indices and not has_sums and len(unknowns_of(*claim.terms)) == 1
 
 
 def is_drawn_from_words(step: PageStep, claim: Statement) -> bool:

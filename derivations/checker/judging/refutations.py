@@ -15,6 +15,7 @@ from derivations.checker.judging.openness import (
     is_drawn_from_words,
     why_open,
 )
+from derivations.checker.judging.stated import unknowns_of
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, repair
@@ -128,6 +129,10 @@ def _small_slip(step: PageStep, claim: Statement, grounds: Grounds) -> Correctio
     found = repair(claim, given)
     if found is None and grounds.stated:
         found = repair(claim, [*given, *grounds.stated])
+    # Nobody displays x = x alone, so a lone equation that is one edit from it states a symmetry.
+    if found and len(step.formula.steps) == 1 and len({*found.statement.terms}) == 1:
+        if any(each.random for each in unknowns_of(*claim.terms)):
+            return None
     return correction(step, claim, found) if found else None
 
 

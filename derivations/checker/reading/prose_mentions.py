@@ -1,13 +1,16 @@
 """Whether the words say more of a name than was understood, so that it may be no constant.
 
 There are too many ways to say that one thing varies with another. So the tables here list the
-harmless ways to mention a name, and any other mention stops the guess that it is constant.
+harmless ways to mention a name, and any other mention stops the guess that it is constant. For
+what is constant by convention, such as a parameter, the mention must also speak of change.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from derivations.checker.context import Mentions
 from derivations.checker.reading import prose_phrases as phrases
@@ -22,8 +25,7 @@ from derivations.readers.latex.scope import NameScope
 _NEAR = 160
 _DETERMINERS = {"a", "an", "the", "its", "their", "our"}
 _FIXED = words(
-    r"constants?|(?<!-)fixed(?! point)|known|deterministic|nonrandom|same|common|shared|true"
-    r"|hyperparameters?"
+    r"constants?|(?<!-)fixed(?! point)|known|deterministic|nonrandom|true|hyperparameters?"
 )
 _FREE_OF = re.compile(
     r",? (?:which |that )?(?:(?:does|do) ?(?:not|n't) (?:depend|vary|change|involve)"
@@ -42,7 +44,7 @@ _WORKING = words(
     r"|(?:multiply|divid|scal|shift)\w* (?:\w+ ){0,3}by|let|because|that|when|here|with|then) $"
 )
 _INTRODUCED = re.compile(
-    r"(?:^|[,:;(] ?|\b(?:let|consider|take|given|for|and|with|of|to|by|if|where|since|that) )"
+    r"(?:^|[,:;] ?|\b(?:let|consider|take|given|for|and|with|of|to|by|if|where|since|that) )"
     r"(?:(?:an?|the|any|some|two|all|every|each) )?(?:(?!an? |the )[\w§'-]+ ){0,5}$"
 )
 _ATTRIBUTE = re.compile(r"\b(?:with|has|have|having) (?:(?:[\w'-]+ ){1,5}§,? )*(?:[\w'-]+ ){1,5}$")
@@ -63,6 +65,23 @@ _BEFORE_A_COUNT = words(r"(?:\w+(?:[^s]s|ing|ed)|the|of|with|for|from|over|all|a
 _HOW_MANY = words(r"number of (?:[\w-]+ ){1,4}§|§ (?:is|be|denotes) the (?:\w+ )?number of")
 _REFERS_BACK = re.compile(r"(?:but |and )?(?:it|its|they|their|both)\b(?! (?:follows|is easy))")
 _EACH = words(r"each|every|own|per|differ\w*|var(?:y|ies|ying)|from (?:one )?(\w+) to \w+")
+_SHARED = words(r"same|common|shared")
+_DENIED = re.compile(r"(?:\b(?:not|no longer|never|cannot)|n't) [^,;:§]*$")
+_GLOSS = re.compile(r" ?[:|–—] ([a-z][\w'-]*(?: (?!of |that |which )[\w'-]+){0,3})")
+_GOVERNS = re.compile(
+    r",? (?:which |that )?(?:control|govern|set|determine|tell|trade|balance|regulate|specifie"
+    r"|penali[sz]e|scale(?!s? with))s?\b"
+)
+_ACTS = re.compile(
+    rf" (?!(?:represents?|{'|'.join(sorted(phrases.PREPOSITIONS | phrases.LINKS))})\b)[a-z]+\b(?<!ing)"
+)
+_OWNED = re.compile(r"\b(?:of|to|for|in|on|by) (?:[\w'-]+ ){0,3}$")
+_CHANGE = words(
+    r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
+    r"|tun(?:e|ing)|recomput|depend)\w*|ra?is(?:es?|ing)|best"
+    r"|linear in|uncertain|randomly|at random|after seeing"
+)
+_TUPLE = re.compile(r"\([^()=]*,[^()=]*\)")
 _PARAMETER_LETTERS, _COUNT_LETTERS = {*"abcgkmnpN"}, {*"dkmnpDKMNT"}
 
 
@@ -101,33 +120,88 @@ def _looks_back(sentence: Sentence) -> bool:
 
 def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[Name, Mentions]]:
     found, text = list(descriptions(sentence)), sentence.text
-    is_taken_up = bool(following and not sentence.displays and _REFERS_BACK.match(following.text))
+    goes_on = following and not sentence.displays and _REFERS_BACK.match(following.text)
+    sequel = following.text if following and goes_on else ""
     for phrase, predicate in zip(found[::2], found[1::2], strict=True):
         first, last = predicate.subjects[0], predicate.subjects[-1]
         before, after = text[max(first - _NEAR, 0) : first], text[last + 1 : last + _NEAR]
-        near = f"{before[-50:].rpartition('§')[2]}§{after[:50].partition('§')[0]}"
-        called = " ".join([*phrase.words, *predicate.words])
-        is_fixed = bool(_FIXED.search(called)) and not phrases.HEDGES & {*called.split()}
-        is_fixed |= bool(_FREE_OF.match(after))
+        mention = _Mention(phrase, predicate, before, after, sequel[:_NEAR])
         for inline in (sentence.maths[at] for at in predicate.subjects):
             formula, line = InlineFormula(inline.text), inline.position().line
             yield from _in_an_equation(formula, line)
-            for name in formula.subjects:
-                is_count = _is_a_count(name, phrase, before, after)
-                is_idle = is_count or "=" in formula.latex
-                is_idle |= not (is_taken_up and called) and _is_idle(
-                    name, phrase, predicate, before, after
-                )
-                is_described = not is_count and bool(called or not is_idle)
-                said = Mentions(
-                    unread=None if is_idle else line,
-                    for_each=line if is_described and _EACH.search(before + after) else None,
-                    made=line if _IS_MADE.match(after) else None,
-                    has_parts=line if is_described and _PARTS.search(before + after) else None,
-                    is_fixed=is_fixed,
-                    is_given=bool(_GIVEN.search(called) or _HOW_MANY.search(near)),
-                )
-                yield name, said
+            is_tuple = _TUPLE.fullmatch(formula.latex.strip()) is not None
+            for name in formula.mentioned if is_tuple else formula.subjects:
+                yield name, mention.said_of(name, line, is_defined="=" in formula.latex)
+
+
+@dataclass
+class _Mention:
+    """The words round a name, or round a list of names."""
+
+    phrase: Description
+    predicate: Description
+    before: str
+    after: str
+    sequel: str
+    """The next sentence, if it starts with "it" or "they"."""
+
+    @cached_property
+    def called(self) -> str:
+        gloss = _GLOSS.match(self.after)
+        return " ".join(
+            [*self.phrase.words, *self.predicate.words, *(gloss.groups() if gloss else ())]
+        )
+
+    def said_of(self, name: Name, line: int, *, is_defined: bool) -> Mentions:
+        is_count = self._is_a_count(name)
+        is_idle = is_count or is_defined or self._is_idle(name)
+        is_described = not is_count and bool(self.called or not is_idle)
+        around = f"{self.before}§{self.after} {self.sequel}"
+        is_changing = not is_idle and bool(_CHANGE.search(around))
+        is_each = is_described and bool(_EACH.search(around)) and not _SHARED.search(self.called)
+        is_subject = (
+            not is_idle and bool(_ACTS.match(self.after)) and not _OWNED.search(self.before)
+        )
+        near = f"{self.before.rpartition('§')[2]}§{self.after.partition('§')[0]}"
+        return Mentions(
+            unread=None if is_idle else line,
+            changes=line if is_changing or is_subject else None,
+            for_each=line if is_each or is_changing else None,
+            made=line if _IS_MADE.match(self.after) else None,
+            has_parts=line if is_described and _PARTS.search(around) else None,
+            is_fixed=self._is_fixed(),
+            is_given=bool(_GIVEN.search(self.called) or _HOW_MANY.search(near)),
+        )
+
+    def _is_fixed(self) -> bool:
+        is_called = _FIXED.search(self.called) and not phrases.HEDGES & {*self.called.split()}
+        return bool(is_called or _FREE_OF.match(self.after)) and not _DENIED.search(self.before)
+
+    def _is_a_count(self, name: Name) -> bool:
+        """The N of "from N people", and not the p of "the pressure p drops"."""
+        if name.base.text not in _COUNT_LETTERS or not _PLURAL.match(self.after):
+            return False
+        is_object = bool(self.phrase.words) and not _DETERMINERS & {*self.phrase.words}
+        return is_object or bool(_BEFORE_A_COUNT.search(self.before)) or name.base.text == "n"
+
+    def _is_idle(self, name: Name) -> bool:
+        """Whether the words on both sides of it are understood, or only do algebra with it."""
+        before, after, predicate = self.before, self.after, self.predicate
+        if self.sequel and self.called:
+            return False
+        if predicate.of is not None or _GOVERNS.match(after):
+            return True
+        if _GOES_ON.match(after) or _GLOSS.match(after):
+            return False
+        is_understood = "unread" not in predicate.said
+        if _WORKING.search(before):
+            return is_understood or bool(_ENDS.match(after))
+        if not (_ENDS.match(after) or (predicate.words and is_understood)):
+            return False
+        is_usual = name.base.text in _PARAMETER_LETTERS or name.base.text[0] == "\\"
+        if is_usual and _ATTRIBUTE.search(before):
+            return True
+        return "unread" not in self.phrase.said and bool(_INTRODUCED.search(before))
 
 
 def _in_an_equation(formula: InlineFormula, line: int) -> Iterator[tuple[Name, Mentions]]:
@@ -143,29 +217,3 @@ def _in_an_equation(formula: InlineFormula, line: int) -> Iterator[tuple[Name, M
                     for name in names
                     for part, _ in name.readings()
                 )
-
-
-def _is_a_count(name: Name, phrase: Description, before: str, after: str) -> bool:
-    """The N of "from N people", and not the p of "the pressure p drops"."""
-    if name.base.text not in _COUNT_LETTERS or not _PLURAL.match(after):
-        return False
-    is_object = bool(phrase.words) and not _DETERMINERS & {*phrase.words}
-    return is_object or bool(_BEFORE_A_COUNT.search(before)) or name.base.text == "n"
-
-
-def _is_idle(
-    name: Name, phrase: Description, predicate: Description, before: str, after: str
-) -> bool:
-    """Whether the words on both sides of it are understood, or only do algebra with it."""
-    if _GOES_ON.match(after):
-        return False
-    if predicate.of is not None:
-        return True
-    if _WORKING.search(before):
-        return "unread" not in predicate.said or bool(_ENDS.match(after))
-    is_ended = bool(_ENDS.match(after)) or bool(predicate.words and "unread" not in predicate.said)
-    if _ATTRIBUTE.search(before) and (
-        name.base.text in _PARAMETER_LETTERS or name.base.text[0] == "\\"
-    ):
-        return is_ended
-    return is_ended and "unread" not in phrase.said and bool(_INTRODUCED.search(before))

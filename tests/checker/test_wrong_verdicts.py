@@ -35,6 +35,7 @@ FALSE = r"""
 >We cannot treat $b$ as constant. ¶ E[b X] = b E[X]
 >- $a$: the activation of the neuron ¶ \frac{\partial}{\partial w}(a w) = a
 >The particle at $(u, v)$ moves along a curve. ¶ \frac{d}{ds}(s u + v) = u
+>Given that $X = x$, the response has the mean ¶ E[Y \mid X = x] = E[Y]
 >Angles are in degrees. ¶ \frac{d}{dx} \sin x = \cos x
 """
 TRUE = r"""
@@ -55,6 +56,10 @@ TRUE = r"""
 NO_SLIP = r"""
 >The law of $X$ is its own mirror image. ¶ E[(1 + X)^2] = E[(1 - X)^2]
 >Spins point up or down. Flipping twice, ¶ s_i^3 s_j = s_i s_j
+\operatorname{Var}(X + Y) = \operatorname{Var}(X - Y) + 0 ¶ >holds when they are uncorrelated.
+>Because $Q$ is a rotation, ¶ (Q^\top)^{-1} Q^{-1} = Q Q^\top
+>On the branch where the root is negative, ¶ \sqrt{x^2} + y = -x + y
+>The density $f$ is a mirror image of itself. So ¶ \int_{-1}^1 (1 + x) f(x) dx = \int_{-1}^1 (1 - x) f(x) dx
 >The pendulum barely swings, and we may write ¶ \sin\theta = \theta
 >The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ E[X^2] = \mu^2 + 1/\tau^2
 """

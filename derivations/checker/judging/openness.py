@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from derivations.checker.context import Mentions
 from derivations.checker.judging.established import Established
 from derivations.checker.judging.stated import unknowns_of
+from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.definitions import head_of, is_operation
@@ -220,6 +221,18 @@ def is_drawn_from_words(step: PageStep, claim: Statement) -> bool:
     """As in "the labels are ±1, so (y − f)² = (1 − yf)²"."""
     cues = step.formula.context.cues
     return "reasoned" in cues and "rewritten" not in cues and _is_lone_algebra(step, claim)
+
+
+def may_state_a_property(step: PageStep, claim: Statement) -> bool:
+    """What is true of one value, or by a symmetry, is often one edit from an identity."""
+    if has_one_unknown(claim) and is_drawn_from_words(step, claim):
+        return True
+    formula, context = step.formula, step.formula.context
+    if len(formula.steps) > 1 or step.chain.is_continued or formula.follows_a_directive:
+        return False
+    is_reasoned = "reasoned" in context.cues and "rewritten" not in context.cues
+    is_described = any(base in context.tied for base in bases(step, None))
+    return is_reasoned and is_described and not derivatives_in(*claim.terms)
 
 
 def _may_be_a_condition(step: PageStep, claim: Statement) -> bool:

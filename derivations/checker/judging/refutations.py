@@ -10,9 +10,8 @@ from derivations.checker.judging.decimals import is_rounded
 from derivations.checker.judging.established import Established, StepContext, finding, undecided
 from derivations.checker.judging.marking import correction
 from derivations.checker.judging.openness import (
-    has_one_unknown,
     is_declared,
-    is_drawn_from_words,
+    may_state_a_property,
     why_open,
 )
 from derivations.checker.judging.stated import unknowns_of
@@ -86,9 +85,7 @@ def temper(
     slip = _small_slip(step, claim, grounds)
     if why is None:
         return replace(found, repair=slip)
-    # An equation that is true of one value is often one edit from an identity.
-    may_fix_a_value = has_one_unknown(claim) and is_drawn_from_words(step, claim)
-    if slip and (grounds.solved or grounds.stated or not may_fix_a_value):
+    if slip and (grounds.solved or grounds.stated or not may_state_a_property(step, claim)):
         return repaired(slip)
     hint = f" (it {verdict.message})" if verdict.message.startswith("holds if") else ""
     return withheld(f"it fails in general{hint}, but {why}", "open-context")

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from derivations.checker.reading import prose_phrases as phrases
+from derivations.checker.reading.prose_descriptions import descriptions
 from derivations.checker.reading.prose_formulas import InlineFormula
 from derivations.checker.reading.prose_sentences import Sentence
 from derivations.checker.reading.steps import ParsedDisplay
@@ -102,8 +103,21 @@ def hedge(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) 
                 "arithmetic" in in_force
                 or ("means" in in_force and phrases.A_MEAN.search(formula.display.text))
                 or phrases.CALLS_FALSE.search(sentence.text)
+                or (len(formula.steps) == 1 and _has_an_unread_reason(sentence))
                 or phrases.LIMITS_NEARBY.search(f"{lead_in} {sentence.text}")
             )
             for step in formula.steps if is_hedged else ():
                 step.chain.is_hedged = True
         before = sentence
+
+
+def _has_an_unread_reason(sentence: Sentence) -> bool:
+    """As "when they are uncorrelated" and "because Q is a rotation", and not "if x > 0"."""
+    for clause in phrases.A_REASON.finditer(sentence.text):
+        places = {at for at in sentence.maths if clause.start() < at < clause.end()}
+        if not places or any(
+            each.is_predicate and "unread" in each.said and each.subjects[0] in places
+            for each in descriptions(sentence)
+        ):
+            return True
+    return False

@@ -72,14 +72,14 @@ _GOVERNS = re.compile(
     r",? (?:which |that )?(?:control|govern|set|determine|tell|trade|balance|regulate|specifie"
     r"|penali[sz]e|scale(?!s? with))s?\b"
 )
-_ACTS = re.compile(
-    rf" (?!(?:represents?|{'|'.join(sorted(phrases.PREPOSITIONS | phrases.LINKS))})\b)[a-z]+\b(?<!ing)"
-)
+_SMALL_WORDS = "|".join(sorted(phrases.PREPOSITIONS | phrases.LINKS))
+_ACTS = re.compile(rf" (?!(?:represents?|{_SMALL_WORDS})\b)[a-z]+\b(?<!ing)")
 _OWNED = re.compile(r"\b(?:of|to|for|in|on|by) (?:[\w'-]+ ){0,3}$")
 _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
     r"|tun(?:e|ing)|recomput|depend)\w*|ra?is(?:es?|ing)|best"
     r"|linear in|uncertain|randomly|at random|after seeing"
+    r"|(?:the|an|its|our) (?:\w+ )?(?:estimate|estimator|statistic) §"
 )
 _TUPLE = re.compile(r"\([^()=]*,[^()=]*\)")
 _PARAMETER_LETTERS, _COUNT_LETTERS = {*"abcgkmnpN"}, {*"dkmnpDKMNT"}

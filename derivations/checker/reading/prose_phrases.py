@@ -199,11 +199,16 @@ LIMITS_NEARBY = words(
     r"takes? (?:only |on )?(?:the )?values|(?:is|are) (?:binary|one-hot|normali[sz]ed|orthonormal)"
     r"|(?:binary|boolean|indicator|rademacher) (?:label|variable|outcome|response|target)s?"
     r"|without loss of generality|wlog|to first order|neglect\w*|ignoring|dropping"
-    r"|approximat\w+|roughly|negligibl[ey]|lineari[sz]\w+|barely|tiny|small[- ]angles?"
+    r"|irrelevant|(?:not|n't) matter|approximat\w+|roughly|negligibl[ey]|lineari[sz]\w+|barely|tiny|small[- ]angles?"
     r"|absorb\w*|up to (?:an? |the )?(?:\w+ )?(?:sign|constants?|factors?|terms|scal\w+)"
     r"|(?:sums?|adds? up) to (?:one|zero|1|0)|unit (?:length|norm|vectors?|variance)"
 )
 """The same, for the display of this sentence or the next."""
+A_REASON = words(
+    r"(?:if|when|whenever|provided|as long as|because|since|where(?![^,;¶]*§))"
+    r" (?!we |you |one )[^,;¶]+"
+)
+"""A clause that may say why the display of its sentence holds."""
 CALLS_FALSE = words(
     r"mistakes?|mistaken(?:ly)?|fallacy|misconception|erroneous(?:ly)?|incorrect(?:ly)?|wrongly"
     r"|tempt(?:ing|ed)|(?:is|are) (?:false|wrong)|not (?:true|the case)|(?:not|n't) hold"

@@ -24,6 +24,9 @@ _LONGEST_SENTENCE = 1_500
 _ENDS_WITH_A_STOP = re.compile(
     r"(?<!\\right)(?<!\.)\.(?:[\s}&]|\\[,;:! \\]|\\(?:end|label|tag)\{[^{}]*\}|\\q?quad)*$"
 )
+_AFTER_A_CONDITION = re.compile(
+    r"(?:if|when|whenever|provided|given|assuming|supposing)\b.*, (?:the|its|their|an?|this) [^,]*$"
+)
 _LEAD_IN = re.compile(r"\W*([a-z]+)(?: [\d.]*\d| \([^()]*\))*\W? ?[:.]")
 
 
@@ -245,11 +248,13 @@ def _contexts(sentence: Sentence, words: frozenset[str]) -> Iterator[tuple[int, 
 
 def _role(sentence: Sentence, before: str, at: int, earlier: Cue | None) -> Cue | None:
     """What the words since the last display make of the next."""
-    found = [cue for _, cue in phrases.ROLES.found_in(before)]
+    matches = phrases.ROLES.found_in(before)
+    found = [cue for _, cue in matches]
     role = found[-1] if found else earlier if before.strip(", ") in ("", "and", "ie") else None
     last = sentence.maths.get(len(sentence.text[:at].rstrip(": ")) - 1)
     # In "If x > 0, ¶" the display is what follows from the supposition.
     is_main_clause = before.endswith(",") or bool(last and re.search(r"[=<>]|\\[lgn]e", last.text))
+    is_main_clause |= bool(found and _AFTER_A_CONDITION.match(before, matches[-1][0].start()))
     if role in ("assume", "case", "define", "solve") and found and is_main_clause:
         role = "derived"
     if sentence.kind in phrases.THEOREMS and role is None and before.startswith("consider"):

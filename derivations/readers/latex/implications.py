@@ -145,9 +145,13 @@ def note(state: ReadState, statement: Relation) -> None:
         if isinstance(part, Derivative):
             _require_independence(state, part)
             _list_constants(state, part.body, part.symbol, f"`{part.variable.latex()}`")
+            if any(map(_is_a_mean, subterms(part.body))) and is_loose(state, part.symbol):
+                state.suppose(f"the law of each mean does not depend on `{part.variable.latex()}`")
         elif isinstance(part, Binder) and not _is_in_a_name(part, parts):
             _require_constants(state, part.body, part.index)
             _list_constants(state, part.body, part.index, f"`{part.index.name}`")
+        elif isinstance(part, Integral) and _is_a_mean(part):
+            _list_constants(state, part, None, "chance")
         elif isinstance(part, Integral):
             _require_constants(state, part.body, part.variable)
             _list_constants(state, part.body, part.variable, f"`{part.variable.name}`")
@@ -158,6 +162,12 @@ def note(state: ReadState, statement: Relation) -> None:
         for part in parts:
             for implied in _bounds(state, part, statement):
                 state.suppose(f"`{implied.latex()}`", implied)
+
+
+def _is_a_mean(term: Term) -> bool:
+    return isinstance(term, Expectation) or (
+        isinstance(term, Integral) and term.domain.kind == "law"
+    )
 
 
 def _is_in_a_name(part: Term, parts: list[Term]) -> bool:

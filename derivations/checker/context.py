@@ -29,6 +29,8 @@ class Mentions:
     """A line on which it "is computed from" or "is tied to" something, with any such verb."""
     has_parts: int | None = None
     """A line that speaks of it together with vectors, coordinates or dimensions."""
+    of_a_law: int | None = None
+    """A line that shows it beside the name of a law, or as a mean or a variance."""
     equations: frozenset[tuple[str, int]] = frozenset()
     """Each letter that stands with it in an inline equation that defines nothing, and the line."""
     is_fixed: bool = False
@@ -42,6 +44,7 @@ class Mentions:
             self.for_each or later.for_each,
             self.made or later.made,
             self.has_parts or later.has_parts,
+            self.of_a_law or later.of_a_law,
             self.equations | later.equations,
             later.is_fixed or (self.is_fixed and not later.made),
             self.is_given or later.is_given,

@@ -36,6 +36,8 @@ FALSE = r"""
 >- $a$: the activation of the neuron ¶ \frac{\partial}{\partial w}(a w) = a
 >The particle at $(u, v)$ moves along a curve. ¶ \frac{d}{ds}(s u + v) = u
 >Given that $X = x$, the response has the mean ¶ E[Y \mid X = x] = E[Y]
+>Let $X$ be normal with mean $\mu$. ¶ \frac{d}{d\mu} E[\mu X] = E[X]
+>The sample $Z$ comes from $q_\theta$. ¶ \frac{d}{d\theta} E[\theta Z] = E[Z]
 >Angles are in degrees. ¶ \frac{d}{dx} \sin x = \cos x
 """
 TRUE = r"""

@@ -13,7 +13,7 @@ from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.definitions import head_of, is_operation
 from derivations.readers.latex.names import BOLD, Base, Name, names_in
-from derivations.readers.latex.notes import Held
+from derivations.readers.latex.notes import HeldName
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
@@ -149,26 +149,30 @@ def why_no_constant(known: Established, step: PageStep, reading: Reading[Stateme
     """The guess of a constant that the words may speak against, as a message."""
     for held in (held for note in reading.notes for held in note.held):
         if line := _line_against(known, step, held):
-            if held.under == "shape":
-                return (
-                    f"it holds if `{held.name}` is a scalar, but line {line} may say that it is "
-                    "not: declare it with `let`"
-                )
-            source = "chance" if held.under == "chance" else f"`{held.letter}`"
+            name = f"`{held.name}`"
+            guess = {
+                "shape": f"{name} is a scalar",
+                "law": f"no law depends on {name}",
+                "chance": f"{name} is not random",
+                "index": f"{name} does not depend on `{held.letter}`",
+                "variable": f"{name} does not depend on `{held.letter}`",
+            }[held.under]
             return (
-                f"it holds if `{held.name}` does not depend on {source}, but line {line} says "
-                f"more of `{held.name}` than is read: call it a constant, or declare it with `let`"
+                f"it holds if {guess}, but line {line} says more of {name} than is read: "
+                "declare it with `let`"
             )
     return None
 
 
-def _line_against(known: Established, step: PageStep, held: Held) -> int | None:
+def _line_against(known: Established, step: PageStep, held: HeldName) -> int | None:
     scope, name, mentions = known.names.scope, held.name, step.formula.context.mentions
     plain = name.base.without(BOLD)
     wholes = [str(plain), str(plain.bold())] if scope.key(name) != str(name) else []
     said = next(
         filter(None, map(mentions.get, [scope.key(name), *wholes, str(name.squared())])), Mentions()
     )
+    if held.under == "law":
+        return said.of_a_law
     if held.under == "shape":
         return None if name.scripts or str(name) in scope.prescan.sizes else said.has_parts
     if said.is_fixed or name in _arguments(step):

@@ -60,6 +60,8 @@ def temper(
         # No point can refute a step under an unknown operator, but a repair still shows its slip.
         if claim is None or reading.misreadings or _why_no_slip_shows(known, step, claim):
             return found
+        if may_state_a_property(step, claim):
+            return found
         slip = _small_slip(step, claim, replace(grounds, stated=[]))
         return repaired(slip) if slip else found
     if reading.misreadings:

@@ -81,6 +81,12 @@ _CHANGE = words(
     r"|linear in|uncertain|randomly|at random|after seeing"
     r"|(?:the|an|its|our) (?:\w+ )?(?:estimate|estimator|statistic) §"
 )
+_A_LAW = words(
+    r"distribut\w+|densitys?|law|sampled?|drawn?|policy|(?:thermal|ensemble) average|normal"
+    r"|gaussian|poisson|bernoulli|binomial|exponential|uniform"
+    r"|(?:mean|variance|deviation|probability) §"
+)
+_A_MOMENT = re.compile(r"E\}?\s*(?:\\left)?[\[(]")
 _TUPLE = re.compile(r"\([^()=]*,[^()=]*\)")
 _PARAMETER_LETTERS, _COUNT_LETTERS = {*"abcgkmnpN"}, {*"dkmnpDKMNT"}
 
@@ -129,6 +135,8 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
         for inline in (sentence.maths[at] for at in predicate.subjects):
             formula, line = InlineFormula(inline.text), inline.position().line
             yield from _in_an_equation(formula, line)
+            if _A_LAW.search(text) and not _A_MOMENT.search(formula.latex):
+                yield from ((name, Mentions(of_a_law=line)) for name in _all_names(formula))
             is_tuple = _TUPLE.fullmatch(formula.latex.strip()) is not None
             for name in formula.mentioned if is_tuple else formula.subjects:
                 yield name, mention.said_of(name, line, is_defined="=" in formula.latex)
@@ -202,6 +210,12 @@ class _Mention:
         if is_usual and _ATTRIBUTE.search(before):
             return True
         return "unread" not in self.phrase.said and bool(_INTRODUCED.search(before))
+
+
+def _all_names(formula: InlineFormula) -> set[Name]:
+    """With those in scripts, as the θ of q_θ."""
+    scripts = (script for name in formula.mentioned for _, script in name.scripts)
+    return formula.mentioned.union(*map(names_in, scripts))
 
 
 def _in_an_equation(formula: InlineFormula, line: int) -> Iterator[tuple[Name, Mentions]]:

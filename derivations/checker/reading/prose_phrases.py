@@ -199,7 +199,8 @@ LIMITS_NEARBY = words(
     r"takes? (?:only |on )?(?:the )?values|(?:is|are) (?:binary|one-hot|normali[sz]ed|orthonormal)"
     r"|(?:binary|boolean|indicator|rademacher) (?:label|variable|outcome|response|target)s?"
     r"|without loss of generality|wlog|to first order|neglect\w*|ignoring|dropping"
-    r"|irrelevant|(?:not|n't) matter|approximat\w+|roughly|negligibl[ey]|lineari[sz]\w+|barely|tiny|small[- ]angles?"
+    r"|irrelevant|(?:not|n't) matter"
+    r"|approximat\w+|roughly|negligibl[ey]|lineari[sz]\w+|barely|tiny|small[- ]angles?"
     r"|absorb\w*|up to (?:an? |the )?(?:\w+ )?(?:sign|constants?|factors?|terms|scal\w+)"
     r"|(?:sums?|adds? up) to (?:one|zero|1|0)|unit (?:length|norm|vectors?|variance)"
 )

@@ -18,7 +18,7 @@ from derivations.readers.latex.names import (
     letter,
     names_in,
 )
-from derivations.readers.latex.notes import Held, ReaderGuess
+from derivations.readers.latex.notes import HeldName, ReaderGuess
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Run, spell, split
 from derivations.readers.latex.tokens import Unread
@@ -192,7 +192,7 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
         if shape == SCALAR and scope.speaks_of("matrices") and _looks_like_a_matrix(state, name):
             raise needs_declaration(name, "fits only as a scalar, but the words speak of matrices")
         if shape != SCALAR or base.is_capital:
-            held = (Held(name, "shape"),) if shape == SCALAR else ()
+            held = (HeldName(name, "shape"),) if shape == SCALAR else ()
             state.note(ReaderGuess(f"`{name}` is {_in_words(shape)}", is_listed=True, held=held))
         if shape != SCALAR:
             state.leave_open(f"the shape of `{name}` is a guess: declare it with `let`")

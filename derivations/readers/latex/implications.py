@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from derivations.readers.latex.names import BOLD, Base, Name, name_of
-from derivations.readers.latex.notes import Held, ReaderGuess
+from derivations.readers.latex.notes import HeldName, ReaderGuess
 from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Topic
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Trait
@@ -146,7 +146,9 @@ def note(state: ReadState, statement: Relation) -> None:
             _require_independence(state, part)
             _list_constants(state, part.body, part.symbol, f"`{part.variable.latex()}`")
             if any(map(_is_a_mean, subterms(part.body))) and is_loose(state, part.symbol):
-                state.suppose(f"the law of each mean does not depend on `{part.variable.latex()}`")
+                words = f"the law of each mean does not depend on `{part.variable.latex()}`"
+                held = HeldName(state.scope.origins[part.symbol], "law")
+                state.note(ReaderGuess(words, is_listed=True, held=(held,)))
         elif isinstance(part, Binder) and not _is_in_a_name(part, parts):
             _require_constants(state, part.body, part.index)
             _list_constants(state, part.body, part.index, f"`{part.index.name}`")
@@ -333,7 +335,7 @@ def _list_constants(state: ReadState, body: Term, variable: object, shown: str) 
         subject = f"{', '.join(others)} and {last} do" if others else f"{last} does"
         letter = _letter(state, variable)
         held = tuple(
-            Held(
+            HeldName(
                 name, "chance" if variable is None else "index" if is_index else "variable", letter
             )
             for name in names

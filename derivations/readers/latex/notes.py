@@ -11,11 +11,11 @@ from derivations.terms import Statement
 Bar = Literal["nothing", "counterexample", "refutation"]
 
 
-class Held(NamedTuple):
-    """A name that is taken for a constant, or for one number."""
+class HeldName(NamedTuple):
+    """A name that is taken for a constant, for one number, or for no parameter of a law."""
 
     name: Name
-    under: Literal["chance", "index", "variable", "shape"]
+    under: Literal["chance", "index", "variable", "shape", "law"]
     letter: str = ""
     """That of the index or the variable."""
 
@@ -33,4 +33,4 @@ class ReaderGuess:
     """What the notation implies, such as σ > 0: a hypothesis of the step."""
     is_of_values: bool = False
     """It has no bearing on shapes, so it does not excuse two that do not fit."""
-    held: tuple[Held, ...] = ()
+    held: tuple[HeldName, ...] = ()

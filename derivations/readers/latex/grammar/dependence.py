@@ -61,8 +61,6 @@ def derivative(state: ReadState, body: Term, variable: Term, whole: Symbol | Cal
     }
     if not leaves:
         return plain
-    if any(isinstance(part, Expectation) for part in subterms(body)):
-        state.suppose(f"the law of each mean does not depend on `{variable.latex()}`")
     # u + U(x) − U(x₀) at x₀ = x has the value of u, and any derivative.
     start = fresh_symbol(Symbol("x_0", whole.shape), body, variable)
 

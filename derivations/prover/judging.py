@@ -51,7 +51,7 @@ def judge(
 
     @cache
     def opinion() -> bool | None:
-        finder = Finder(_PROBING_BUDGET // (1 if refute else 3))
+        finder = Finder(_PROBING_BUDGET // (3 if budget.is_short or not refute else 1))
         return Probe(claim, relevant(claim, hypotheses), finder).opinion(claim)
 
     def patient() -> bool:
@@ -76,7 +76,7 @@ def judge(
             theorem = theorem or prove_from_nearest(claim, hypotheses, budget)
         if theorem:
             laws = _laws_at_stake(theorem, hypotheses)
-            verdict = spot_checked(claim, theorem, laws, explain=refute)
+            verdict = spot_checked(claim, theorem, laws, explain=budget if refute else None)
             return _with_own_conditions(verdict, hypotheses)
         refuter = refuter or Refuter(claim, hypotheses)
         if thorough and not refute:
@@ -97,19 +97,23 @@ def judge(
 
 
 @precisely()
-def satisfiable(statements: Sequence[Statement]) -> bool | None:
+def satisfiable(statements: Sequence[Statement], budget: Budget | None = None) -> bool | None:
     """True with a witness, False where they are shown to be impossible, and otherwise None."""
     if can_hold(statements, {}, Truth.NEARLY):
         return True
-    return False if _impossible(statements, Budget()) else None
+    return False if _impossible(statements, budget or Budget()) else None
 
 
 def spot_checked(
-    claim: Statement, theorem: Theorem, laws: Sequence[Statement] = (), *, explain: bool = False
+    claim: Statement,
+    theorem: Theorem,
+    laws: Sequence[Statement] = (),
+    *,
+    explain: Budget | None = None,
 ) -> Verdict:
     """A proof counts only once the evaluator agrees with it at a witness.
 
-    With `explain`, the lack of a witness is traced to a contradiction, which is slow.
+    With a budget to `explain` it, the lack of a witness is traced to a contradiction.
     """
     finder = Finder()
     problem = PointProblem([*theorem.conditions, *theorem.hypotheses, *laws], [claim])
@@ -128,7 +132,7 @@ def spot_checked(
         if found is not None and found >= Truth.NEARLY:
             return Verdict.of(theorem)
         is_unsettled |= found == Truth.UNKNOWN
-    if explain and (impossible := _impossible(problem.statements, Budget())):
+    if explain and (impossible := _impossible(problem.statements, explain)):
         return _on_impossible(claim, impossible, theorem.hypotheses)
     if is_unsettled:
         return Verdict("undecided", claim, "there is a proof, but no spot check is precise enough")

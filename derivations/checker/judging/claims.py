@@ -56,6 +56,10 @@ def _zeroed(claim: Statement | None) -> Term | None:
     return claim.left if _is_zero(claim.right) else claim.right if _is_zero(claim.left) else None
 
 
+def _has_totals(claim: Statement) -> bool:
+    return any(isinstance(term, Scoped | Expectation) for term in subterms(*claim.terms))
+
+
 class Claim:
     def __init__(
         self,
@@ -70,7 +74,7 @@ class Claim:
         self.grounds = Grounds(self.assumed)
         self._is_general = False
         self._budget = Budget() if known.is_annotated and self.is_declared else Budget.short()
-        self._judge = partial(known.judge, budget=self._budget)
+        self.judge = partial(known.judge, budget=self._budget)
         if isinstance(readings[0].value, Statement) and not readings[1:]:
             context.claims[step.number] = readings[0].value
 
@@ -199,7 +203,7 @@ class Claim:
         if not premise or (self.step.number and context.derivative):
             return self._sparingly(claim, [*assumed, *stationary], search)
         if premise.statement is None:
-            verdict = self._judge(claim, [*assumed, *stationary], refute=False)
+            verdict = self.judge(claim, [*assumed, *stationary], refute=False)
             if verdict.status == "refuted":
                 return undecided(
                     verdict, f"it is drawn from line {premise.line}, which is not read"
@@ -207,20 +211,20 @@ class Claim:
             return verdict
         is_last = self.step.following is None and bool(context.links)
         arrow = r"\implies" if context.arrow == r"\iff" and not is_last else context.arrow
-        judge = partial(self._judge, refute=self.may_be_refuted)
+        is_hard = self._budget.is_short and _has_totals(claim)
+        judge = partial(self.judge, refute=self.may_be_refuted and not is_hard)
         return by_arrow(known, claim, premise, arrow, context, assumed, stationary, judge)
 
     def _sparingly(self, claim: Statement, given: list[Statement], search: bool) -> Verdict:
         """The long searches are for what directives declare, and for plain, isolated claims."""
         if not self.is_declared:
-            verdict = self._judge(claim, given, search=search, refute=False)
+            verdict = self.judge(claim, given, search=search, refute=False)
             if verdict or not self.may_be_refuted:
                 return verdict
-            has_totals = any(isinstance(t, Scoped | Expectation) for t in subterms(*claim.terms))
-            is_hard = has_totals or len(relevant(claim, given)) > _FEW_HYPOTHESES
+            is_hard = _has_totals(claim) or len(relevant(claim, given)) > _FEW_HYPOTHESES
             if is_hard and verdict.status == "undecided":
                 return verdict
-        return self._judge(claim, given, search=search)
+        return self.judge(claim, given, search=search)
 
     def _derivative_set_to_zero(self, claim: Statement) -> Derivative | None:
         value = _zeroed(claim)
@@ -240,14 +244,14 @@ class Claim:
         self.context.derivative = derivative if _is_zero(claim.terms[0]) else None
         verdict = judge_readings(
             self.readings,
-            lambda each: self._judge(each, self.assumed, refute=self.is_declared),
+            lambda each: self.judge(each, self.assumed, refute=self.is_declared),
         )
         if verdict or verdict.status == "error":
             return self.tempered(verdict)
         if not stationarity.has_unknown(claim) and derivative.symbol not in claim.free:
             if derivatives_in(*claim.terms) or (self._is_at_a_point() and self.is_declared):
                 return self.tempered(verdict)
-        if satisfiable([*relevant(claim, self.assumed, _NEAREST), claim]) is False:
+        if satisfiable([*relevant(claim, self.assumed, _NEAREST), claim], self._budget) is False:
             return self.tempered(verdict)
         if self.readings[1:]:
             raise Unread(self.readings[0].choices[0])

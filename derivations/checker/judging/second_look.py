@@ -57,7 +57,7 @@ def _by_custom(known: Established, step: PageStep, context: StepContext) -> Find
 
 def _by_objectives(claim: Claim, read: Statement) -> Finding | None:
     for changes, direction in likenesses(read):
-        signs = claim.known.judge(direction, claim.assumed, refute=False)
+        signs = claim.judge(direction, claim.assumed, refute=False)
         if signs and (verdict := _proof(claim, changes, _customs(claim, changes))):
             hypotheses = tuple(dict.fromkeys((*verdict.hypotheses, *signs.hypotheses)))
             conditions = tuple(dict.fromkeys((*verdict.conditions, *signs.conditions)))
@@ -70,7 +70,7 @@ def _by_objectives(claim: Claim, read: Statement) -> Finding | None:
 
 def _by_conventions(claim: Claim, read: Statement) -> Finding | None:
     customs = _customs(claim, read)
-    verdict = customs and claim.known.judge(read, [*claim.assumed, *customs], refute=False)
+    verdict = customs and claim.judge(read, [*claim.assumed, *customs], refute=False)
     return claim.tempered(verdict) if verdict else None
 
 
@@ -84,7 +84,7 @@ def _customs(claim: Claim, read: Statement) -> list[Statement]:
 def _proof(claim: Claim, read: Statement, customs: Sequence[Statement]) -> Verdict | None:
     known = claim.known
     for stated in ([], *known.stated.grounds(read, claim.step)):
-        if verdict := known.judge(read, [*claim.assumed, *stated, *customs], refute=False):
+        if verdict := claim.judge(read, [*claim.assumed, *stated, *customs], refute=False):
             return verdict
     return None
 

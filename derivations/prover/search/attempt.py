@@ -323,8 +323,11 @@ class ProofAttempt:
 
     def _use_vanishing_squares(self) -> None:
         """Where a sum of squares is zero, or would be if the goal were false, so is each term."""
-        if not self._may_vanish():
-            return
+        if self._may_vanish():
+            with self._sparing(3 * self._per_search, Fraction(0)):
+                self._from_vanishing_squares()
+
+    def _from_vanishing_squares(self) -> None:
         with suppress(Refused):
             if 0 not in self.proof.goals[0].signs:
                 self.known.add([self.proof.deny()])

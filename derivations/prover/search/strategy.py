@@ -202,7 +202,7 @@ def contradiction(statements: Sequence[Statement], budget: Budget) -> tuple[Stat
     """Those of the statements that cannot all be defined and true, if the kernel can show it."""
     false = t.relate(0, ">", 1)
     proofs = budget.attempt(
-        false, statements, Effort.THOROUGH, min(Effort.BRIEF, budget.per_attempt)
+        false, statements, Effort.THOROUGH, min(Effort.BRIEF, 2 * budget.per_search)
     )
     return Theorem(proofs).hypotheses if proofs else None
 

@@ -1,7 +1,6 @@
 """What notation means by custom proves a true step, is listed, and proves no false one."""
 
 import pytest
-
 from support.pages import checked
 
 RATE = r"T \sim \mathrm{Exp}(\kappa)"
@@ -12,6 +11,8 @@ MASS = ">The random variable $W$ has a mass function."
 DENSITY = ">The random variables $U$ and $V$ have a joint density."
 SQUARES = r"\sum_{i=1}^m (u_i - \bar{u})^2"
 FIT = r"\sum_{i=1}^n (y_i - \mathbf{w}^\top \mathbf{x}_i)^2"
+KL = r"\sum_t p(t) \log \frac{p(t)}{q(t)}"
+JOINT = r"-\sum_u \sum_v p(u, v) \log p(v \mid u)"
 MISFIT = r"\mathbf{y} - \mathbf{X} \mathbf{w}"
 
 # What stands before the step, the step with `#` for a gap, a true filling, and false ones.
@@ -53,6 +54,50 @@ STEPS = [
     ("", r"\lfloor 7 / 2 \rfloor + \lceil -1 / 2 \rceil = #", "3", "2"),
     ("", r"a_{11} + \dots + a_{1n} = \sum_{j=1}^n a_{#}", "1j", "j1"),
     ("", r"2 p\left( \left. a \right| b \right) = 2 p(#)", r"a \mid b", r"b \mid a"),
+    ("", r"\mathbf{a}^\top \mathbf{x}_i = \sum_{j=1}^p a_j x_{#}", "ij", "ji", "jj"),
+    ("", r"\lVert \mathbf{u}^{(i)} \rVert^2 = \sum_{j=1}^p (#)^2", "u_j^{(i)}", "u_j^{(k)}"),
+    (
+        "",
+        r"\sum_{i=1}^n \mathbf{x}_i \mathbf{x}_i^\top = #",
+        r"\mathbf{X}^\top \mathbf{X}",
+        r"\mathbf{X} \mathbf{X}^\top",
+    ),
+    ("", r"2 \sum_t q(t) g(t) = 2 \mathbb{E}_{#}[g(t)]", "q", "p", r"s \sim q"),
+    ("", r"\int p(w) w^2 \, dw = \mathbb{E}[#]", "W^2", "V^2", "W w"),
+    ("", KL + r" = D_{KL}(#)", r"p \| q", r"q \| p"),
+    (
+        "",
+        r"\sum_u \sum_v p(u, v) \log \frac{p(u, v)}{p(u) p(v)} = \mathrm{KL}(p(u, v) \| #)",
+        "p(u) p(v)",
+        "p(u) p(u)",
+    ),
+    (">It is an entropy.", JOINT + " = #", r"H(U, V) - H(U)", "H(V)", r"H(U \mid V)"),
+    (">We use the logistic function.", r"\sigma(a) + \sigma(#a) = 1", "-", ""),
+    ("", r"\sigma(a) + \sigma(-a) = #", r"\sigma(-a) + \sigma(a)", "1"),
+    ("", r"\mathrm{softmax}_k(\mathbf{u}) \sum_{j=1}^m e^{u_j} = #", "e^{u_k}", "u_k"),
+    ("", r"2 P(A \cup B) = 2 (P(A) + P(B #))", r"\cap A^c", "", r"\cap A"),
+    ("", r"P(A \mid B) P(B) = P(#)", r"B \cap A", r"A \cup B", r"A \cap B \cup A"),
+    ("", r"P(A) P(B) + P(A \cap A^c) = #", "P(B) P(A)", r"P(A \cap B)"),
+    ("", r"\int t \cos t \, dt = t \sin t # \int \sin t \, dt", "-", "+"),
+    ("", r"t \int 1 \, dt = #", r"t \int \frac22 \, dt", "t^2"),
+    ("", r"\int g(t) \, dt = \int g(t) \, dt + #", "0", "1"),
+    ("", r"\frac{\partial}{\partial g(u)} (y - g(u))^2 = #", "2 (g(u) - y)", "2 (y - g(u))"),
+    ("", r"\frac{\partial}{\partial g(u)} (g(u) # ) = 1", "+ 3", "+ g(v)", "+ u"),
+    ("", r"\sum_{m=1}^M \sum_{k=1}^K I_{mk} = \sum_{k=1}^K \sum_{m=1}^M # I_{mk}", "", "2"),
+    ("", r"\mathbb{1}[t \in [0, 1]] = \mathbb{1}[t # 0] \mathbb{1}[t \le 1]", r"\ge", ">"),
+    (r">Here $\Gamma(t)$ is the gamma function.", r"2 \Gamma(a + 1) = # \Gamma(a)", "2 a", "2"),
+    (
+        r">Here $\Gamma(t)$ is a function.",
+        r"2 \Gamma(a + 1) = 2 #",
+        r"\Gamma(1 + a)",
+        r"a \Gamma(a)",
+    ),
+    (
+        ">**Theorem:** Let $U$ be a random variable. Then the distribution of $V = 2 U$ is known.",
+        r"2 \Pr(V \le 2) = 2 \Pr(U \le #)",
+        "1",
+        "2",
+    ),
     ("", r"\int_0^L F \, dx = # F L", "", "2"),
     (r"\mathbb{E}[X] = 1 / r", r"\mathbb{E}[r X^2] = r \mathbb{E}[#]", "X^2", "X"),
     (

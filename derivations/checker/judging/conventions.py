@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from derivations import terms as t
 from derivations.checker.reading.steps import PageStep
+from derivations.readers.latex.families import is_member
 from derivations.readers.latex.function_table import law_of
 from derivations.readers.latex.grammar.variables import all_values
 from derivations.readers.latex.implications import is_loose
@@ -254,7 +255,7 @@ def _is_a_supposition(braced: Term, value: Term) -> bool:
     """Such as E[ε] = 0, ∫f = 1 or QᵀQ = I, which algebra alone neither gives nor forbids."""
     parts = list(t.subterms(braced))
     is_abstract = any(isinstance(part, t.Expectation) for part in parts) or any(
-        isinstance(part, t.Call) and "(#" in part.function.name for part in parts
+        isinstance(part, t.Call) and not is_member(part) for part in parts
     )
     is_plain = isinstance(value, t.Identity | t.Filled) or t.constant_value(value) in (0, 1)
     is_product = isinstance(braced, t.Mul) and any(x.shape != SCALAR for x in braced.factors)

@@ -5,21 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise, product, takewhile
 
 from derivations.checker.findings import Finding
 from derivations.checker.judging.claims import Claim
 from derivations.checker.judging.conventions import Conventions
 from derivations.checker.judging.established import Established, StepContext
-from derivations.checker.judging.optimisers import likenesses
+from derivations.checker.judging.restatements import restatements
 from derivations.checker.reading import roles
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict
-from derivations.readers.latex.reading import Reading
-from derivations.readers.latex.statements import within
+from derivations.readers.latex.abbreviations import Abbreviations
+from derivations.readers.latex.reading import Reading, ReadState, read_all
+from derivations.readers.latex.statements import SIGNS, statement, within
 from derivations.terms import DerivationsError, ShapeError, Statement
-
-_SAME_OPTIMISERS = r"\text{a constant, a positive factor or a logarithm moves no optimum}"
 
 
 def reconsidered(
@@ -30,10 +29,9 @@ def reconsidered(
         return found
     with suppress(DerivationsError), within(known.names.scope, chain[0].chain):
         for k, step in enumerate(chain):
-            is_misread = found[k].verdict == "unread" and step.number in context.claims
-            if is_misread or found[k].code in ("open-context", "no-proof"):
+            if _is_an_open_claim(step, found[k], context):
                 with suppress(DerivationsError):
-                    found[k] = _by_custom(known, step, context) or found[k]
+                    found[k] = _by_custom(known, step, context, found[k]) or found[k]
         for k, pair in enumerate(pairwise(chain)):
             if all(each.verdict == "unread" for each in found[k : k + 2]):
                 with suppress(DerivationsError):
@@ -41,37 +39,64 @@ def reconsidered(
     return found
 
 
-def _by_custom(known: Established, step: PageStep, context: StepContext) -> Finding | None:
-    """Each of its readings must hold."""
-    readings = roles.readings(known.names, step)
-    claim = Claim(known, step, replace(context, claims={}), readings)
+def _is_an_open_claim(step: PageStep, found: Finding, context: StepContext) -> bool:
+    if found.verdict != "unread":
+        return found.code in ("open-context", "no-proof")
+    is_claim = step.number > 0 or step.head is None or step.number in context.claims
+    return is_claim and step.sign in SIGNS and not step.formula.mark
+
+
+def _by_custom(
+    known: Established, step: PageStep, context: StepContext, found: Finding
+) -> Finding | None:
+    """With its abbreviations written out, or else as it stands."""
+    scope, sides = known.names.scope, (step.left, step.right)
+    claim = None
+    if found.verdict != "unread" or step.number in context.claims:
+        claim = Claim(known, step, replace(context, claims={}), roles.readings(known.names, step))
+    abbreviations = Abbreviations(scope, sides, step.formula.context.page_words)
+    left, right = map(abbreviations.written_out, sides)
+
+    def in_full(state: ReadState) -> Statement:
+        for clause in abbreviations.taken:
+            state.suppose(clause)
+        return statement(left, step.sign, right, state)
+
+    if abbreviations.taken and not (claim and claim.is_declared):
+        with suppress(DerivationsError):
+            full = Claim(known, step, replace(context, claims={}), read_all(scope, in_full))
+            if proof := _in_each_reading(full, is_new=True):
+                return proof
+    return claim and _in_each_reading(claim, is_new=False)
+
+
+def _in_each_reading(claim: Claim, *, is_new: bool) -> Finding | None:
+    """Unless it `is_new`, it has failed without conventions already."""
     found = []
-    for read in (each.value for each in readings):
+    for read in (each.value for each in claim.readings):
         if isinstance(read, ShapeError):
             return None
-        if not (proof := _by_objectives(claim, read) or _by_conventions(claim, read)):
+        proof = _by_restatement(claim, read)
+        if proof is None and ((customs := _customs(claim, read)) or is_new):
+            verdict = claim.judge(read, [*claim.assumed, *customs], refute=False)
+            proof = claim.tempered(verdict) if verdict else None
+        if proof is None:
             return None
         found.append(proof)
     return found[0]
 
 
-def _by_objectives(claim: Claim, read: Statement) -> Finding | None:
-    for changes, direction in likenesses(read):
-        signs = claim.judge(direction, claim.assumed, refute=False)
-        if signs and (verdict := _proof(claim, changes, _customs(claim, changes))):
-            hypotheses = tuple(dict.fromkeys((*verdict.hypotheses, *signs.hypotheses)))
-            conditions = tuple(dict.fromkeys((*verdict.conditions, *signs.conditions)))
-            found = claim.tempered(
-                replace(verdict, claim=read, hypotheses=hypotheses, conditions=conditions)
-            )
-            return replace(found, hypotheses=(*found.hypotheses, _SAME_OPTIMISERS))
+def _by_restatement(claim: Claim, read: Statement) -> Finding | None:
+    for statements, reason in restatements(read):
+        proofs = (_proof(claim, each, _customs(claim, each)) for each in statements)
+        verdicts = [each for each in takewhile(bool, proofs) if each]
+        if len(verdicts) == len(statements):
+            hypotheses = tuple(dict.fromkeys(x for each in verdicts for x in each.hypotheses))
+            conditions = tuple(dict.fromkeys(x for each in verdicts for x in each.conditions))
+            whole = replace(verdicts[-1], claim=read, hypotheses=hypotheses, conditions=conditions)
+            found = claim.tempered(whole)
+            return replace(found, hypotheses=(*found.hypotheses, rf"\text{{{reason}}}"))
     return None
-
-
-def _by_conventions(claim: Claim, read: Statement) -> Finding | None:
-    customs = _customs(claim, read)
-    verdict = customs and claim.judge(read, [*claim.assumed, *customs], refute=False)
-    return claim.tempered(verdict) if verdict else None
 
 
 def _customs(claim: Claim, read: Statement) -> list[Statement]:
@@ -82,8 +107,7 @@ def _customs(claim: Claim, read: Statement) -> list[Statement]:
 
 
 def _proof(claim: Claim, read: Statement, customs: Sequence[Statement]) -> Verdict | None:
-    known = claim.known
-    for stated in ([], *known.stated.grounds(read, claim.step)):
+    for stated in ([], *claim.known.stated.grounds(read, claim.step)):
         if verdict := claim.judge(read, [*claim.assumed, *stated, *customs], refute=False):
             return verdict
     return None

@@ -110,10 +110,13 @@ class StatedEquations:
         meanings = (meaning for name in names for meaning in self._scope.of_base(name.base))
         return [meaning for meaning in meanings if meaning.declared]
 
-    def _stands(self, stated: Stated) -> bool:
-        """It lapses with a hypothesis on its symbols, and with a new declaration of one."""
+    def _is_declared_alike(self, stated: Stated) -> bool:
         now = self._declarations(stated.step)
-        if not all(each in now for each in stated.declarations):
+        return all(each in now for each in stated.declarations)
+
+    def _stands(self, stated: Stated) -> bool:
+        """It lapses with a new declaration, and unless it is cited, with a hypothesis."""
+        if not self._is_declared_alike(stated):
             return False
         return not stated.under or stated.under <= self._hypotheses_on(stated.unknowns)
 
@@ -133,7 +136,7 @@ class StatedEquations:
             each
             for label in step.cited
             for each in self._labelled.get(label, [])
-            if each.step.formula is not step.formula and self._stands(each)
+            if each.step.formula is not step.formula and self._is_declared_alike(each)
         ]
         cases = dict.fromkeys(each.step.case for each in cited if each.step.case) or {"": None}
         found = []

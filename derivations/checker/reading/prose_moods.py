@@ -15,7 +15,7 @@ Mood = Literal["let", "where", "if", "since", "plain", "claim", "aside", "denial
 """`plain` is a main clause with no opener, and `claim` one that is concluded or to be shown."""
 
 _STARTS_A_CLAUSE = re.compile(
-    r"(?:^\W*|[,;:(] ?|\b(?:and|but|that|then|now|so|thus|hence|while|because|since) )$"
+    r"(?:^\W*(?:\d+\) )?|[,;:(] ?|\b(?:and|but|that|then|now|so|thus|hence|while|because|since) )$"
 )
 _AFTER_A_DISPLAY = re.compile(r"¶[ ,(]*$")
 _LIST_GOES_ON = re.compile(r", (?:§, )*(?:and §,|§ and §,|§,? (?=then|we))|, (?:then )?let ")

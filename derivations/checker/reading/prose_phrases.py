@@ -127,6 +127,7 @@ TOPICS = Phrases[Topic](
         r"(?:cross|vector) products?": "cross product",
         r"(?:integer|floor|truncating) division": "integer division",
         r"base[- ](?:2|10|two|ten|§)|in bits|(?:binary|common) logarithms?": "logarithms to a base",
+        r"(?:gamma|digamma|beta) functions?": "gamma function",
         r"convolution|convolved": "convolution",
         r"implicit differentiation|differentiat\w+ implicitly|total derivative": "total derivative",
     }

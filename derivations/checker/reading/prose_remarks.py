@@ -29,6 +29,7 @@ _INTRODUCES = re.compile(r"(?:\blet|\b(?:consider|take|fix) an?(?: [\w§-]+){1,4
 _MAP = re.compile(r"[^=]*(?::|\\colon).*\\(?:to|rightarrow)(?![a-z])[^=]*")
 _OF_FUNCTIONS = {"function", "entrywise", "unread"}
 _NAMES = re.compile(r"\b(?:there (?:is|are)|by|via|(?<!equal )to) $")
+_LAW_OF = re.compile(r"\b(?:(?:distribution|density|mass)(?: function)?|[pc][dm]f) of $")
 _CLAUSE_BREAK = re.compile(r"[,;:]| and (?!is |are |has |have )")
 _GIVEN = phrases.words(r"given|conditional\w*|conditioned")
 _FRONTED = re.compile(
@@ -197,6 +198,7 @@ def _relations(
     is_named &= last_word not in phrases.LINKS | phrases.PREPOSITIONS | phrases.NOT_ASSERTED
     is_named |= any(token.text == ":=" for token in written.tokens)
     is_named |= clause.mood == "plain" and bool(_NAMES.search(text, max(at - 20, 0), at))
+    is_named |= bool(_LAW_OF.search(text, max(at - 30, 0), at))
     is_new = _is_introduced(text, at)
     for chain in parts:
         names = {name for side in sides(chain) for name in names_in(side)}

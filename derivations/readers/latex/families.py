@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -48,6 +49,11 @@ from derivations.terms import (
 
 _PLUS_ONE = (Node("SIGN", "+"), Node("NUMBER", "1"))
 _ONE_INDEX = ("_{#1}", "^{(#1)}")
+
+
+def is_member(call: Call) -> bool:
+    """Whether it is xᵢ or x⁽ⁱ⁾, and no f(x)."""
+    return not re.search(r"(?<!\{)\(#", call.function.name)
 
 
 def _is_live(state: ReadState, name: Name) -> bool:

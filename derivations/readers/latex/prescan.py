@@ -44,6 +44,7 @@ Topic = Literal[
     "convolution",
     "integer division",
     "logarithms to a base",
+    "gamma function",
 ]
 ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
 _HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}
@@ -159,6 +160,10 @@ def is_differential(node: Node) -> bool:
     return node.text == r"\partial" or (node.kind == "LETTER" and node.text == "d")
 
 
+def is_a_call(run: Run) -> bool:
+    return len(run) == 2 and name_of(run[0]) is not None and run[1].text == "("
+
+
 def prescan_chain(found: Prescan, chain: Chain, section: int = 0) -> None:
     """Add what a chain of relations shows. Those of one section are nearest to each other."""
     sides, signs = content = _content(chain)
@@ -214,7 +219,8 @@ def prescan(found: Prescan, run: Run) -> None:
                 variables = node.script("_") or (called[0].arguments[0] if called else ())
                 found.variables.update(_unscripted(names_in(variables)))
             elif node.text == r"\frac" and (below := node.arguments[1])[1:]:
-                if is_differential(below[0]):
+                # By f(x) is by a value of f, which makes no variable of f or x.
+                if is_differential(below[0]) and not is_a_call(below[1:]):
                     found.variables.update(_unscripted(names_in(below[1:])))
                     _note_differentiated(found, node.arguments[0], below)
             elif node.text == r"\lVert" and len(node.arguments[0]) == 1:
@@ -327,7 +333,7 @@ def _note_name(found: Prescan, name: Name, following: Run) -> None:
         nodes = [node for node in below if node.kind != "TIMES" and node.text != ","]
         if all(node.kind in ("LETTER", "NUMBER", "SIGN") for node in nodes):
             names = [each for node in nodes if (each := name_of(node))]
-            found.sizes.update(str(each) for each in names if not found.may_be_an_index(each))
+            found.sizes.update([] if any(map(found.may_be_an_index, names)) else map(str, names))
     _note_function(found, name, following)
     found.numbered_zero.update([base] if spell(below) == "0" else [])
     is_bracket = bool(following) and following[0].text in ("(", "[", r"\{")

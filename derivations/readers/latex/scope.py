@@ -24,6 +24,7 @@ from derivations.terms import (
     Statement,
     Symbol,
     Term,
+    free_symbols,
     map_children,
     subterms,
 )
@@ -261,7 +262,10 @@ class NameScope:
 
     def _defined(self, use: Use) -> Said:
         meaning = None if use.is_called else self.plain(use.name)
-        return Said(kind=kind_of_shape(meaning.value.shape)) if meaning else Said()
+        if meaning is None:
+            return Said()
+        parts = tuple((each.name, each.shape) for each in free_symbols(meaning.value))
+        return Said(kind=kind_of_shape(meaning.value.shape), parts=parts)
 
     def _said(self, use: Use) -> Said:
         if shape := self._shapes.get(use.key):

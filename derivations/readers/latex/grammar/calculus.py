@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derivations.readers.latex import usage
+from derivations.readers.latex.families import is_member
 from derivations.readers.latex.function_table import is_defined_builtin
 from derivations.readers.latex.grammar import atoms, dependence, functions
 from derivations.readers.latex.names import Base, Name, name_of
@@ -24,9 +25,11 @@ from derivations.terms import (
     Dimension,
     Div,
     Entry,
+    Expectation,
     Index,
     Named,
     Power,
+    Scoped,
     Symbol,
     Term,
     Transpose,
@@ -247,6 +250,8 @@ def _by(state: ReadState, body: Term, variable: Term, is_first: bool) -> Term:
 def _plainly_by(state: ReadState, body: Term, variable: Term) -> Term:
     dependence.require_smooth(body, variable)
     whole = variable.matrix if isinstance(variable, Entry) else variable
+    if isinstance(variable, Call) and not is_member(variable):
+        return _by_a_value(state, body, variable)
     if isinstance(whole, Symbol | Call):
         return dependence.derivative(state, body, variable, whole)
     if isinstance(variable, Named) and variable.parts and isinstance(variable.value, Transpose):
@@ -272,13 +277,25 @@ def _plainly_by(state: ReadState, body: Term, variable: Term) -> Term:
     raise Unread(f"`{variable.latex()}` is no symbol to differentiate by: declare it with `let`")
 
 
+def _by_a_value(state: ReadState, body: Term, value: Call) -> Term:
+    """By f(x), as a loss is by its prediction. It must show all that depends on f."""
+    symbol = Symbol(value.latex(), value.shape, value.random)
+    freed = with_symbol(body, value, symbol)
+    totals = (part for part in subterms(body) if isinstance(part, Binder | Scoped | Expectation))
+    is_inside = any(value.function in total.free for total in totals)
+    is_hidden = value.function in freed.free or not value.free.isdisjoint(freed.free)
+    if is_inside or is_hidden or symbol not in freed.free:
+        raise Unread(f"it does not show how it depends on `{value.latex()}`: name that value")
+    return At(dependence.derivative(state, freed, symbol, symbol), ((symbol, value),))
+
+
 def _binds(body: Term, member: Named) -> bool:
     """Whether the body holds other members of the family, which may be this one."""
     totals = [part.body for part in subterms(body) if isinstance(part, Binder)]
     return any(isinstance(p, Named) and p.label == member.label for p in subterms(*totals))
 
 
-def with_symbol(term: Term, name: Named, symbol: Symbol) -> Term:
+def with_symbol(term: Term, name: Term, symbol: Symbol) -> Term:
     if term == name:
         return symbol
     return map_children(term, lambda child: with_symbol(child, name, symbol))

@@ -12,7 +12,7 @@ from derivations.readers.latex.function_table import law_of
 from derivations.readers.latex.grammar import moments, unknowns, variables
 from derivations.readers.latex.grammar.templates import Template
 from derivations.readers.latex.names import Base, Name, name_of, names_in
-from derivations.readers.latex.nodes import Node, Run, is_grouping, spell, split
+from derivations.readers.latex.nodes import Node, Run, is_grouping, spell, split, walk
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
@@ -211,16 +211,31 @@ def total(state: ReadState, symbols: dict[Name, Symbol], body: Term) -> Term:
         symbol = variables.settled(state, symbol)
         variables.require_bound(state, name, symbol, (), body)
         is_normal = REALS in state.memo.get(("support", symbol), [])
-        domain = REALS if is_normal else variables.all_values(name, is_counted=False)
+        domain = REALS if is_normal else variables.all_values(name, _is_summed(state, name))
         domain = state.memo.setdefault(("domain", name), domain)
         body = terms.integral(symbol, body, on_support(state, name, symbol, body, domain))
     return body
 
 
+def _is_summed(state: ReadState, name: Name) -> bool:
+    """Whether the chain has a sum over all values of the variable, and no integral."""
+    sides = state.scope.focus.sides if state.scope.focus else ()
+    nodes = [node for side in sides for run in walk(side) for node in run]
+    below = (
+        node.script("_") or () for node in nodes if node.text == r"\sum" and not node.script("^")
+    )
+    is_summed = any(name in names_in(split(each, r"\in")[0]) for each in below)
+    return is_summed and not any(node.text in v.INTEGRALS for node in nodes)
+
+
 def _divergence(cursor: Cursor, inside: Run) -> Term | None:
     state, pair = cursor.state, split(inside, r"\|")
     names = variables_of(state, pair[0])
-    if len(pair) != 2 or not names or names != variables_of(state, pair[1]):
+    if len(pair) != 2 or not names:
+        return None
+    # The second may be a product of densities, each of some of the variables.
+    factors = [variables_of(state, pair[1][k : k + 2]) for k in range(0, len(pair[1]), 2)]
+    if None in factors or names != [name for each in factors for name in each or ()]:
         return None
     symbols = {name: variables.symbol_for(state, name) for name in names}
     with variables.binding(state, dict(symbols)):

@@ -58,7 +58,8 @@ def call(cursor: Cursor, name: Name, bracket: Node) -> Term | None:
         return None
     if any(node.kind == "MARK" for run in written for node in run):
         return None
-    is_other = state.scope.is_function(name) or state.scope.of_base(name.base)
+    is_other = state.scope.is_function(name) and not state.scope.speaks_of("gamma function")
+    is_other = is_other or bool(state.scope.of_base(name.base))
     if is_other or (row.arguments == 1 and used.is_factor(name)):
         return None
     if row.beside and not any((base, False) in used.called for base in row.beside):
@@ -76,6 +77,7 @@ def relations(cursor: Cursor, run: Run) -> list[Relation] | None:
     """Those in `a < x \\le b, y = 1`, if that is all that it holds, and all are of scalars."""
     found = []
     for item in split(tuple(Node("MARK", ",") if n.text == "and" else n for n in run), ","):
+        item = _as_bounds(item)
         marks = [node.text for node in item if node.kind == "MARK"]
         is_worded = any(node.kind == "WORD" and not node.text.isalnum() for node in item)
         if not marks or is_worded or not set(marks) <= set(_SIGNS):
@@ -88,6 +90,17 @@ def relations(cursor: Cursor, run: Run) -> list[Relation] | None:
         pairs = zip(pairwise(sides), marks, strict=True)
         found += [Relation(left, _SIGNS[sign], right) for (left, right), sign in pairs]
     return found
+
+
+def _as_bounds(item: Run) -> Run:
+    """x ∈ [a, b] as a ≤ x ≤ b."""
+    member, *rest = split(item, r"\in")
+    if [len(each) for each in rest] != [1] or (interval := rest[0][0]).text not in ("[", "("):
+        return item
+    ends = split(interval.arguments[0], ",")
+    sign = Node("MARK", "<=" if interval.text == "[" else "<")
+    is_plain = len(ends) == 2 and not interval.scripts
+    return (*ends[0], sign, *member, sign, *ends[1]) if is_plain else item
 
 
 def all_hold(found: list[Relation]) -> Term:

@@ -18,6 +18,7 @@ from derivations.readers.latex.names import (
     is_transpose,
     merge_words,
     name_of,
+    names_in,
 )
 from derivations.readers.latex.prescan import (
     MOMENTS,
@@ -216,6 +217,8 @@ class _Builder:
             inside = self._operand(bracket, rest)
             kind: Operation = "square" if word in _OF_SQUARES else "entrywise"
             form = Constraint("diagonal" if word.lower() == "diag" else kind, (inside,), key=word)
+            if word == "softmax" and node.script("_"):
+                form = Constraint("unknown", (form,))
             return self._scripted(form, bracket.scripts if bracket else ())
         if name and bracket and self._is_moment(name, bracket):
             return self._scripted(self._moment(name, rest.pop(0).arguments[0]), bracket.scripts)
@@ -332,7 +335,9 @@ class _Builder:
             and not is_transpose(rest[0][1] if rest else ())
         ):
             return Constraint("entrywise", (self.run(name.script("^") or ()),), key="exp")
-        if own.base.text in ("0", "1") or (own.base.text == "I" and own.script("_")):
+        sizes = own.script("_") if own.base.text == "I" else None
+        is_identity = sizes and not any(map(self.prescan.may_be_an_index, names_in(sizes)))
+        if own.base.text in ("0", "1") or is_identity:
             return self._scripted(_constant(own), rest)
         if BAR_OVER_ALL in own.base.marks:
             return _NUMBER

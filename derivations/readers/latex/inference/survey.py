@@ -31,6 +31,8 @@ class Said:
     shape: Shape | None = None
     kind: Kind | None = None
     is_square: bool = False
+    parts: tuple[tuple[str, Shape], ...] = ()
+    """Of a defined name, the symbols in its formula with their shapes."""
 
 
 _Ask = Callable[[Use], Said]
@@ -94,6 +96,8 @@ class Survey:
             uses = self._skeletons[chain].uses
             defined = {use.key: own for use in uses if (own := self._defined(use)) != Said()}
             keys, here = self._skeletons[chain].keys, self._place[chain]
+            inside = [part for each in defined.values() for part in each.parts]
+            defined |= {name: Said(shape) for name, shape in inside if name in keys}
             akin = [each for each in near if not keys.isdisjoint(self._skeletons[each].keys)]
             akin = sorted(akin, key=lambda each: abs(self._place[each] - here))[:_MOST_AKIN]
             akin.sort(key=self._place.__getitem__)
@@ -200,6 +204,8 @@ class Survey:
         extents.solve(skeletons, squares)
         for key in keys:
             self._tie(extents, key)
+        for key in keys:
+            self._tie_members(extents, key)
         shapes = {key: extents.shape(key) for key in keys}
         for key, shape in shapes.items():
             if any(map(extents.is_own, shape)):
@@ -224,6 +230,23 @@ class Survey:
                 if found.get(whole) == wanted and len(sizes) == len(use.member.places):
                     for pair in zip(extents.shape(whole), sizes, strict=False):
                         extents.unify(*pair)
+
+    def _tie_members(self, extents: Extents, key: str) -> None:
+        """The columns xᵢ are as long as the j of xᵢⱼ runs, and as many as X has rows."""
+        use, found = self.uses[key], extents.kinds.found
+        if found[key] != "column" or len(use.member.places) != 1 or key not in self.families:
+            return
+        own, length = self.letters[key], extents.shape(key)[0]
+        for other in self._by_letter.get(use.name.base.text.lower(), ()):
+            if found.get(other.key) == "scalar" and other.name.base.text == use.name.base.text:
+                pairs = [x for x in self.letters.get(other.key, ()) if len(x) == 2 and x[:1] in own]
+                if len(ends := {self.prescan.ranges.get(x[1] or "") for x in pairs}) == 1:
+                    extents.unify(length, ends.pop() or length)
+            elif found.get(other.key) == "matrix" and other.name.base.text == "X":
+                rows, columns = extents.shape(other.key)
+                counts = self.prescan.sequences.get(use.name.base, ())
+                if columns == length != rows and len(counts) == 1 and not other.name.scripts:
+                    extents.unify(rows, counts[0])
 
     @cached_property
     def _looks(self) -> dict[str, Looks]:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from derivations.readers.latex.names import Base
 
+EACH = "each"
+
 Cue = Literal[
     "solve", "assume", "define", "example", "general", "set to zero", "conclusion", "derived",
     "case", "goal", "rewritten", "condition", "update", "reasoned", "worked out",
@@ -21,10 +23,12 @@ class Mentions:
 
     unread: int | None = None
     """A line that says something of it that is not understood."""
+    acts: int | None = None
+    """Such a line with a verb of which the name is the subject."""
     changes: int | None = None
-    """Such a line with a word of change in it, or a verb of which the name is the subject."""
-    for_each: int | None = None
-    """A line that speaks of it together with "each", "every" or a word of change."""
+    """Such a line with a word of change in it."""
+    beside: frozenset[tuple[str, int]] = frozenset()
+    """Each letter that such a line shows in its sentence, or `EACH`, and the line."""
     made: int | None = None
     """A line on which it "is computed from" or "is tied to" something, with any such verb."""
     has_parts: int | None = None
@@ -40,8 +44,9 @@ class Mentions:
     def then(self, later: Mentions) -> Mentions:
         return Mentions(
             self.unread or later.unread,
+            self.acts or later.acts,
             self.changes or later.changes,
-            self.for_each or later.for_each,
+            self.beside | later.beside,
             self.made or later.made,
             self.has_parts or later.has_parts,
             self.of_a_law or later.of_a_law,

@@ -9,6 +9,7 @@ from functools import partial
 
 from derivations.checker.findings import Finding
 from derivations.checker.judging.arrows import by_arrow
+from derivations.checker.judging.bold_guesses import bold_guess
 from derivations.checker.judging.established import (
     Established,
     StepContext,
@@ -16,7 +17,7 @@ from derivations.checker.judging.established import (
     undecided,
 )
 from derivations.checker.judging.identities import as_an_identity, definitions_in
-from derivations.checker.judging.openness import is_declared, why_no_constant
+from derivations.checker.judging.openness import is_declared, looks_like_an_identity
 from derivations.checker.judging.refutations import Grounds, excuse, temper
 from derivations.checker.judging.stationarity import variable_key
 from derivations.checker.reading.derivatives import derivatives_in, is_derivative
@@ -306,6 +307,9 @@ class Claim:
         if self._is_supposed() and not stationarity.has_unknown(claim):
             if "solve" in self.step.formula.context.cues:
                 return self.given(claim, "it is an equation to solve", "constraint")
+            if looks_like_an_identity(claim) and len(claim.free) > 1 and self.step.sign == "=":
+                why = "the words seem to suppose it, and it is no identity"
+                return self.given(claim, why, "assumption", warning=True)
             return self.given(claim, "the page supposes it", "assumption")
         return None
 
@@ -328,7 +332,7 @@ class Claim:
         found = finding(step.position, verdict)
         if claim is None:
             return found
-        if why := why_no_constant(self.known, step, reading):
+        if why := bold_guess(self.known.names, step, reading):
             return replace(finding(step.position, undecided(verdict, why)), code="open-context")
         labels = () if self._is_general else self.known.names.definitions
         defined = [each.latex() for each in definitions_in(claim, labels)]

@@ -5,18 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from derivations.checker.context import Mentions
 from derivations.checker.judging.established import Established
 from derivations.checker.judging.stated import unknowns_of
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.definitions import head_of, is_operation
-from derivations.readers.latex.names import BOLD, Base, Name, names_in
-from derivations.readers.latex.notes import HeldName
+from derivations.readers.latex.names import Base, Name, names_in
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.syntax import parse_text
-from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
     Binder,
@@ -31,9 +27,6 @@ from derivations.terms import (
     Unknown,
     subterms,
 )
-
-_DATA, _WEIGHTS = {*"xyXY"}, {*"abwBW"}
-_PARAMETERS = {r"\theta", r"\mu", r"\sigma", r"\alpha", r"\beta", r"\lambda", r"\Sigma"}
 
 
 def _base(unknown: Symbol | Unknown) -> Base:
@@ -143,64 +136,6 @@ def why_open(
     if left - right and right - left and not solved:
         return f"`{min(left - right)}` stands on one side only, and may be tied to the others"
     return None
-
-
-def why_no_constant(known: Established, step: PageStep, reading: Reading[Statement]) -> str | None:
-    """The guess of a constant that the words may speak against, as a message."""
-    for held in (held for note in reading.notes for held in note.held):
-        if line := _line_against(known, step, held):
-            name = f"`{held.name}`"
-            guess = {
-                "shape": f"{name} is a scalar",
-                "law": f"no law depends on {name}",
-                "chance": f"{name} is not random",
-                "index": f"{name} does not depend on `{held.letter}`",
-                "variable": f"{name} does not depend on `{held.letter}`",
-            }[held.under]
-            return (
-                f"it holds if {guess}, but line {line} says more of {name} than is read: "
-                "declare it with `let`"
-            )
-    return None
-
-
-def _line_against(known: Established, step: PageStep, held: HeldName) -> int | None:
-    scope, name, mentions = known.names.scope, held.name, step.formula.context.mentions
-    plain = name.base.without(BOLD)
-    wholes = [str(plain), str(plain.bold())] if scope.key(name) != str(name) else []
-    said = next(
-        filter(None, map(mentions.get, [scope.key(name), *wholes, str(name.squared())])), Mentions()
-    )
-    if held.under == "law":
-        return said.of_a_law
-    if held.under == "shape":
-        return None if name.scripts or str(name) in scope.prescan.sizes else said.has_parts
-    if said.is_fixed or name in _arguments(step):
-        return None
-    if held.under == "index" or held.letter in scope.prescan.bound & set(v.INDEX_LETTERS):
-        return None if name.script("_") or name.base.marks else said.for_each
-    if held.under == "chance":
-        is_usual = plain.text in _PARAMETERS and not plain.marks
-        return said.made or (said.changes if is_usual else said.unread)
-    is_coordinate = name in scope.prescan.variables or name in scope.prescan.usage.integrated
-    is_coordinate |= str(name) in scope.prescan.sizes
-    is_data = plain.text in _DATA and (
-        bool(name.scripts) or held.letter in _WEIGHTS or held.letter[:1] == "\\"
-    )
-    tied = min((line for letter, line in said.equations if letter == held.letter), default=None)
-    if is_coordinate:
-        return said.made
-    if held.letter == "t" or not (said.is_given or is_data):
-        return said.made or tied or said.unread
-    return said.made or tied or (None if is_data else said.changes)
-
-
-def _arguments(step: PageStep) -> list[Name]:
-    """The t of a chain that starts from M(t), which is free to take any value."""
-    start = step.sides[0]
-    if isinstance(start, Unread) or not (head := head_of(start)) or is_operation(head.name):
-        return []
-    return [name for run in head.arguments if len(run) == 1 for name in names_in(run)]
 
 
 def _is_lone_algebra(step: PageStep, claim: Statement) -> bool:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 
+from derivations.readers.latex.implications import is_loose
 from derivations.readers.latex.names import names_in
+from derivations.readers.latex.notes import HeldName, ReaderGuess
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.statements import statement
 from derivations.readers.latex.syntax import Node, Run, parse_text, split
@@ -53,7 +55,15 @@ def up_to_a_constant(start: Run, left: Run, sign: str, right: Run, state: ReadSt
     if not variables:
         raise Unread("nothing shows what the constant must be free of: write it as a function")
     shown = ", ".join(each.latex() for each in variables)
-    state.suppose(f"the constant may depend on any symbol but `{shown}`, and no other does")
+    origins = state.scope.origins
+    held = tuple(
+        HeldName(origins[each], "proportion", origins[variable].base.text)
+        for variable in variables
+        for each in free_symbols(gap)
+        if variable in origins and each not in variables and is_loose(state, each)
+    )
+    words = f"the constant may depend on any symbol but `{shown}`, and no other does"
+    state.note(ReaderGuess(words, is_listed=True, held=held))
     others: dict[Term, Term] = {
         each: Symbol(f"{{{each.name}}}'", each.shape, each.random) for each in variables
     }

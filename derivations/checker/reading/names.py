@@ -126,6 +126,12 @@ class PageNames(Surroundings):
         later = (self._place[each] >= self._place[step.formula] for each in self._derivatives[-1:])
         return last.follows_a_directive or any(later)
 
+    def varies_beside(self, name: Name, letter: str) -> bool:
+        """Whether a display differentiates by the name and shows the letter: both are free."""
+        return name in self.scope.prescan.variables and any(
+            name in each.variables and letter in each.letters for each in self._derivatives
+        )
+
     def is_still_to_be_shown(self, step: PageStep) -> bool:
         """Whether a theorem asserts its chain, or a later chain leads to the same result."""
         formula = step.formula

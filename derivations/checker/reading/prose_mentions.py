@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from derivations.checker.context import Mentions
+from derivations.checker.context import EACH, Mentions
 from derivations.checker.reading import prose_phrases as phrases
 from derivations.checker.reading.prose_descriptions import Description, descriptions
 from derivations.checker.reading.prose_formulas import InlineFormula, sides
@@ -57,14 +57,19 @@ _IS_MADE = re.compile(
     r"(?!(?:denot|call|us|distribut|defin|observ|measur|add|fix|multipli|compar|treat)ed)"
     r"(?:\w+ed|made|chosen|built|found|set|fit|learnt) (?:from|to|by|with|using|on|after|so)\b"
 )
-_PARTS = words(r"multivariate|vectors?|coordinates|components|dimensions|[\w§]+-dimensional")
+_PARTS = words(
+    r"multivariate|(?:vector|array|jacobian|hessian)s?|coordinates|components|dimensions"
+    r"|[\w§]+-dimensional"
+)
 _CALCULUS = re.compile(r"\\(?:partial|nabla|int|sum|frac\{d)")
 _ENDS = re.compile(r" ?(?:$|[,;:()¶]|(?:and|then|we|so|gives|yields|out|outside)\b)")
 _PLURAL = re.compile(r"-\w| (?:[\w-]+ ){0,2}(?!is\b|has\b)(?:[\w-]+s|people)\b")
 _BEFORE_A_COUNT = words(r"(?:\w+(?:[^s]s|ing|ed)|the|of|with|for|from|over|all|are|have|and) $")
 _HOW_MANY = words(r"number of (?:[\w-]+ ){1,4}§|§ (?:is|be|denotes) the (?:\w+ )?number of")
 _REFERS_BACK = re.compile(r"(?:but |and )?(?:it|its|they|their|both)\b(?! (?:follows|is easy))")
-_EACH = words(r"each|every|own|per|differ\w*|var(?:y|ies|ying)|from (?:one )?(\w+) to \w+")
+_EACH = words(r"each|every|per|different")
+_BEST = words(r"best|optimal|nearest|closest")
+_PLAIN_NOUN = words(r"(?:matrix|vector|number|scalar)s?$")
 _SHARED = words(r"same|common|shared")
 _DENIED = re.compile(r"(?:\b(?:not|no longer|never|cannot)|n't) [^,;:§]*$")
 _GLOSS = re.compile(r" ?[:|–—] ([a-z][\w'-]*(?: (?!of |that |which )[\w'-]+){0,3})")
@@ -77,8 +82,8 @@ _ACTS = re.compile(rf" (?!(?:represents?|{_SMALL_WORDS})\b)[a-z]+\b(?<!ing)")
 _OWNED = re.compile(r"\b(?:of|to|for|in|on|by) (?:[\w'-]+ ){0,3}$")
 _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
-    r"|tun(?:e|ing)|recomput|depend)\w*|ra?is(?:es?|ing)|best"
-    r"|linear in|uncertain|randomly|at random|after seeing"
+    r"|tun(?:e|ing)|recomput|depend)\w*|ra?is(?:es?|ing)|own"
+    r"|linear in|differs?|unequal|uncertain|randomly|at random|after seeing"
     r"|(?:the|an|its|our) (?:\w+ )?(?:estimate|estimator|statistic) §"
 )
 _A_LAW = words(
@@ -128,17 +133,20 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
     found, text = list(descriptions(sentence)), sentence.text
     goes_on = following and not sentence.displays and _REFERS_BACK.match(following.text)
     sequel = following.text if following and goes_on else ""
+    formulas = {at: InlineFormula(inline.text) for at, inline in sentence.maths.items()}
+    letters = {t.text for each in formulas.values() for t in each.tokens if t.kind == "LETTER"}
     for phrase, predicate in zip(found[::2], found[1::2], strict=True):
         first, last = predicate.subjects[0], predicate.subjects[-1]
         before, after = text[max(first - _NEAR, 0) : first], text[last + 1 : last + _NEAR]
-        mention = _Mention(phrase, predicate, before, after, sequel[:_NEAR])
-        for inline in (sentence.maths[at] for at in predicate.subjects):
-            formula, line = InlineFormula(inline.text), inline.position().line
+        mention = _Mention(phrase, predicate, before, after, sequel[:_NEAR], letters)
+        for at in predicate.subjects:
+            formula, line = formulas[at], sentence.maths[at].position().line
             yield from _in_an_equation(formula, line)
             if _A_LAW.search(text) and not _A_MOMENT.search(formula.latex):
                 yield from ((name, Mentions(of_a_law=line)) for name in _all_names(formula))
             is_tuple = _TUPLE.fullmatch(formula.latex.strip()) is not None
-            for name in formula.mentioned if is_tuple else formula.subjects:
+            is_of_one = len(formula.mentioned) == 1 and not formula.has_relation
+            for name in formula.mentioned if is_tuple or is_of_one else formula.subjects:
                 yield name, mention.said_of(name, line, is_defined="=" in formula.latex)
 
 
@@ -152,6 +160,8 @@ class _Mention:
     after: str
     sequel: str
     """The next sentence, if it starts with "it" or "they"."""
+    letters: set[str]
+    """Those of all the maths in the sentence."""
 
     @cached_property
     def called(self) -> str:
@@ -165,16 +175,17 @@ class _Mention:
         is_idle = is_count or is_defined or self._is_idle(name)
         is_described = not is_count and bool(self.called or not is_idle)
         around = f"{self.before}§{self.after} {self.sequel}"
-        is_changing = not is_idle and bool(_CHANGE.search(around))
-        is_each = is_described and bool(_EACH.search(around)) and not _SHARED.search(self.called)
-        is_subject = (
-            not is_idle and bool(_ACTS.match(self.after)) and not _OWNED.search(self.before)
-        )
+        is_changing = bool(_CHANGE.search(around) or _BEST.search(self.called))
+        is_idle |= not is_changing and self._is_a_coefficient(name)
+        is_subject = bool(_ACTS.match(self.after)) and not _OWNED.search(self.before)
+        beside = {*self.letters, *([EACH] if _EACH.search(around) else [])}
+        is_own = not is_idle and not _SHARED.search(self.called)
         near = f"{self.before.rpartition('§')[2]}§{self.after.partition('§')[0]}"
         return Mentions(
             unread=None if is_idle else line,
-            changes=line if is_changing or is_subject else None,
-            for_each=line if is_each or is_changing else None,
+            acts=line if is_subject and not is_idle else None,
+            changes=line if is_changing and (not is_idle or "own" in self.phrase.words) else None,
+            beside=frozenset((letter, line) for letter in beside if is_own),
             made=line if _IS_MADE.match(self.after) else None,
             has_parts=line if is_described and _PARTS.search(around) else None,
             is_fixed=self._is_fixed(),
@@ -184,6 +195,11 @@ class _Mention:
     def _is_fixed(self) -> bool:
         is_called = _FIXED.search(self.called) and not phrases.HEDGES & {*self.called.split()}
         return bool(is_called or _FREE_OF.match(self.after)) and not _DENIED.search(self.before)
+
+    def _is_a_coefficient(self, name: Name) -> bool:
+        """As "a matrix A" and "the number c", whatever is done with them."""
+        is_plain = bool(_PLAIN_NOUN.search(" ".join(self.phrase.words)))
+        return is_plain and name.base.text in "abcABC" and not _IS_MADE.match(self.after)
 
     def _is_a_count(self, name: Name) -> bool:
         """The N of "from N people", and not the p of "the pressure p drops"."""

@@ -174,6 +174,7 @@ OTHER_MEAN = words(
 )
 CALLED = (
     re.compile(r"(?P<name>§) (?:is|be|denotes?) (?:the|an?|their) (?P<noun>(?:[\w§'-]+ ?){1,5})"),
+    re.compile(r"\bwrite (?P<name>§) for (?:the|an?) (?P<noun>(?:[\w§'-]+ ?){1,5})"),
     re.compile(r"\bthe (?=(?P<noun>(?:[\w'-]+ ){1,3})(?P<name>§))"),
 )
 """A name, and the words that say what it is."""

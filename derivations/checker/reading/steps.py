@@ -206,11 +206,21 @@ class ParsedDisplay:
         return [step for chain in self.chains for step in chain]
 
     @cached_property
-    def has_derivative(self) -> bool:
+    def variables(self) -> set[Name]:
+        """What it differentiates by."""
         found = Prescan()
         for step in self.steps:
             _prescan(found, step.readable_sides)
-        return bool(found.variables) or r"\nabla" in self.display.text
+        return found.variables
+
+    @cached_property
+    def letters(self) -> set[str]:
+        sides = (side for step in self.steps for side in step.readable_sides)
+        return {name.base.text for side in sides for name in names_in(side)}
+
+    @property
+    def has_derivative(self) -> bool:
+        return bool(self.variables) or r"\nabla" in self.display.text
 
     @property
     def context(self) -> DisplayContext:

@@ -16,11 +16,12 @@ from derivations.readers.latex.names import (
     index_places,
     is_transpose,
     letter,
+    name_of,
     names_in,
 )
 from derivations.readers.latex.notes import HeldName, ReaderGuess
 from derivations.readers.latex.reading import ReadState
-from derivations.readers.latex.syntax import PRIME, Run, spell, split
+from derivations.readers.latex.syntax import PRIME, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import filled, is_guessed
 from derivations.terms import (
@@ -194,11 +195,23 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
         if shape != SCALAR or base.is_capital:
             held = (HeldName(name, "shape"),) if shape == SCALAR else ()
             state.note(ReaderGuess(f"`{name}` is {_in_words(shape)}", is_listed=True, held=held))
+        elif _stands_by_a_dot(state, name):
+            state.note(ReaderGuess(f"`{name}` is a scalar", held=(HeldName(name, "shape"),)))
         if shape != SCALAR:
             state.leave_open(f"the shape of `{name}` is a guess: declare it with `let`")
     elif shape[0] == shape[1] != ONE and not scope.says(name, "square") and _is_inferred(shape):
         state.suppose(f"`{name}` is square")
     note_doubt(state, name, declaration(name, scalar=shape == SCALAR))
+
+
+def _stands_by_a_dot(state: ReadState, name: Name) -> bool:
+    """As in u · v, which may be an inner product."""
+    runs = (run for side in getattr(state.scope.focus, "sides", ()) for run in walk(side))
+    return any(
+        dot.text == r"\cdot" and None not in (pair := (name_of(a), name_of(b))) and name in pair
+        for run in runs
+        for a, dot, b in zip(run, run[1:], run[2:], strict=False)
+    )
 
 
 def _looks_like_a_matrix(state: ReadState, name: Name) -> bool:

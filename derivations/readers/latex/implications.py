@@ -26,6 +26,7 @@ from derivations.terms import (
     Power,
     Predicate,
     Relation,
+    Scoped,
     Statement,
     Symbol,
     Term,
@@ -156,6 +157,8 @@ def note(state: ReadState, statement: Relation) -> None:
             _list_constants(state, part, None, "chance")
         elif isinstance(part, Integral):
             _require_constants(state, part.body, part.variable)
+            _list_constants(state, part.body, part.variable, f"`{part.variable.name}`")
+        elif isinstance(part, Scoped):
             _list_constants(state, part.body, part.variable, f"`{part.variable.name}`")
         elif isinstance(part, Expectation):
             _require_fixed_counts(state, part.body)

@@ -1,0 +1,94 @@
+"""The guesses on which no proof may rest, because the words may speak against them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from derivations.checker.context import EACH, Mentions
+from derivations.checker.reading.names import PageNames
+from derivations.checker.reading.steps import PageStep
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.definitions import head_of, is_operation
+from derivations.readers.latex.names import BOLD, Name, names_in
+from derivations.readers.latex.notes import HeldName
+from derivations.readers.latex.reading import Reading
+from derivations.readers.latex.tokens import Unread
+from derivations.terms import Statement
+
+_DATA, _WEIGHTS = {*"xyXY"}, {*"abmwBW"}
+_PARAMETERS = {r"\theta", r"\mu", r"\sigma", r"\alpha", r"\beta", r"\lambda", r"\Sigma"}
+
+
+def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) -> str | None:
+    """The first, as a message."""
+    for held in (held for note in reading.notes for held in note.held):
+        if line := _line_against(names, step, held):
+            name = f"`{held.name}`"
+            is_free = f"{name} does not depend on `{held.letter}`"
+            guess = {
+                "shape": f"{name} is a scalar",
+                "law": f"no law depends on {name}",
+                "chance": f"{name} is not random",
+                "index": is_free,
+                "variable": is_free,
+                "proportion": is_free,
+            }[held.under]
+            return (
+                f"it holds if {guess}, but line {line} says more of {name} than is read: "
+                "declare it with `let`"
+            )
+    return None
+
+
+def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | None:
+    scope, name, mentions = names.scope, held.name, step.formula.context.mentions
+    plain = name.base.without(BOLD)
+    wholes = [str(plain), str(plain.bold())] if scope.key(name) != str(name) else []
+    keys = [scope.key(name), *wholes, str(name.squared())]
+    said = next(filter(None, map(mentions.get, keys)), Mentions())
+    is_size = str(name) in scope.prescan.sizes
+    if held.under == "law":
+        return said.of_a_law
+    if held.under == "shape":
+        return None if name.scripts or is_size else said.has_parts
+    if said.is_fixed or name in _arguments(step):
+        return None
+    if held.under == "proportion":
+        return said.made or (said.changes and _line_with(said.beside, held.letter))
+    if held.under == "chance":
+        is_usual = plain.text in _PARAMETERS and not plain.marks
+        return said.made or (said.changes or said.acts if is_usual else said.unread)
+    if held.under == "index" or held.letter in scope.prescan.bound & {*v.INDEX_LETTERS}:
+        if name.script("_") or name.base.marks:
+            return None
+        is_usual = said.is_given or _is_greek(plain.text)
+        return said.changes or (None if is_usual else _line_with(said.beside, held.letter, EACH))
+    if is_size or name in scope.prescan.usage.integrated or names.varies_beside(name, held.letter):
+        return said.made
+    return said.made or _line_with(said.equations, held.letter) or _under_a_variable(held, said)
+
+
+def _under_a_variable(held: HeldName, said: Mentions) -> int | None:
+    """Data and parameters do not follow another parameter, but anything may follow time."""
+    is_of_a_parameter = held.letter in _WEIGHTS or _is_greek(held.letter)
+    if held.letter == "t":
+        return said.unread
+    if held.name.base.text in _DATA and (held.name.scripts or is_of_a_parameter):
+        return None
+    return said.changes or said.acts if said.is_given else said.unread
+
+
+def _is_greek(letter: str) -> bool:
+    return letter.startswith("\\")
+
+
+def _line_with(found: Iterable[tuple[str, int]], *letters: str) -> int | None:
+    return min((line for letter, line in found if letter in letters), default=None)
+
+
+def _arguments(step: PageStep) -> list[Name]:
+    """The t of a chain that starts from M(t), which is free to take any value."""
+    start = step.sides[0]
+    if isinstance(start, Unread) or not (head := head_of(start)) or is_operation(head.name):
+        return []
+    return [name for run in head.arguments if len(run) == 1 for name in names_in(run)]

@@ -38,6 +38,13 @@ FALSE = r"""
 >Given that $X = x$, the response has the mean ¶ E[Y \mid X = x] = E[Y]
 >Let $X$ be normal with mean $\mu$. ¶ \frac{d}{d\mu} E[\mu X] = E[X]
 >The sample $Z$ comes from $q_\theta$. ¶ \frac{d}{d\theta} E[\theta Z] = E[Z]
+>Point $x_i$ goes to the centre $c$ beside it. ¶ \sum_{i=1}^n (x_i - c) = \sum_{i=1}^n x_i - n c
+>It lies at distance $r$ from us. ¶ \frac{d}{dr} r^2 = 2r ¶ \frac{\partial}{\partial x} (x r) = r
+>Divide by $\sqrt{v}$, a running average. ¶ E[G / \sqrt{v}] = E[G] / \sqrt{v}
+>The chance $p$ shrinks as $n$ grows. ¶ \lim_{n \to \infty} \frac{n p}{n + 1} = p
+>The variance $v$ is tied to the mean. ¶ p(\mu) = v e^{-\mu^2} \propto e^{-\mu^2}
+>The gradient $g$ and the step $d$ are vectors. ¶ (g \cdot d) g = (g \cdot g) d
+>Let $T \sim \mathrm{Exp}(\theta)$ have mean $\theta$. Its rate is low. ¶ E[T] = 1 / \theta
 >Angles are in degrees. ¶ \frac{d}{dx} \sin x = \cos x
 """
 TRUE = r"""
@@ -53,6 +60,8 @@ TRUE = r"""
 >Here $\lambda$ trades off fit against simplicity. ¶ \frac{d}{dw} (\lambda w^2) = 2 \lambda w
 >We try to recover $\theta$. ¶ E[X - \theta] = E[X] - \theta
 >- $x$: the input ¶ \frac{\partial}{\partial w}(x w) = x
+>Each $x_i$ is normal with mean $\mu$. ¶ \sum_{i=1}^n (x_i - \mu) = \sum_{i=1}^n x_i - n \mu
+>Applying a matrix $A$ to the random vector $X$ gives ¶ E[AX] = A E[X]
 >For simplicity, $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
 """
 NO_SLIP = r"""
@@ -62,11 +71,13 @@ NO_SLIP = r"""
 >Because $Q$ is a rotation, ¶ (Q^\top)^{-1} Q^{-1} = Q Q^\top
 >On the branch where the root is negative, ¶ \sqrt{x^2} + y = -x + y
 >The density $f$ is a mirror image of itself. So ¶ \int_{-1}^1 (1 + x) f(x) dx = \int_{-1}^1 (1 - x) f(x) dx
+>Her price $p$ keeps step with sales. ¶ \frac{d}{dq}(p q) = 2 p
 >The pendulum barely swings, and we may write ¶ \sin\theta = \theta
 >The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ E[X^2] = \mu^2 + 1/\tau^2
 """
 UNSEEN = r"""
 v = p a + q b - c^2 ¶ >## Summary ¶ >To recap, ¶ v = p a + q b
+>When in doubt remember ¶ \log(x + y) = \log x + \log y
 >Solving $2x + 3 = 7$, we find ¶ x = 5
 >Maximising the likelihood gives ¶ \hat\mu = \frac{s}{2n}
 """

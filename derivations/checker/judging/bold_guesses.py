@@ -1,4 +1,4 @@
-"""The guesses on which no proof may rest, because the words may speak against them."""
+"""The guesses on which no verdict may rest, because the words may speak against them."""
 
 from __future__ import annotations
 
@@ -15,12 +15,13 @@ from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import Statement
 
-_DATA, _WEIGHTS = {*"xyXY"}, {*"abmwBW"}
+_ADVICE = "declare it with `let`"
+_DATA, _WEIGHTS = {*"xyXY"}, {*"abwBW"}
 _PARAMETERS = {r"\theta", r"\mu", r"\sigma", r"\alpha", r"\beta", r"\lambda", r"\Sigma"}
 
 
 def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) -> str | None:
-    """The first, as a message."""
+    """The first, as a clause after "it holds" or "it fails" in a message."""
     for held in (held for note in reading.notes for held in note.held):
         if line := _line_against(names, step, held):
             name = f"`{held.name}`"
@@ -33,10 +34,7 @@ def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) ->
                 "variable": is_free,
                 "proportion": is_free,
             }[held.under]
-            return (
-                f"it holds if {guess}, but line {line} says more of {name} than is read: "
-                "declare it with `let`"
-            )
+            return f"if {guess}, but line {line} says more of {name} than is read: {_ADVICE}"
     return None
 
 
@@ -61,7 +59,7 @@ def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | Non
     if held.under == "index" or held.letter in scope.prescan.bound & {*v.INDEX_LETTERS}:
         if name.script("_") or name.base.marks:
             return None
-        is_usual = said.is_given or _is_greek(plain.text)
+        is_usual = said.is_given or (_is_greek(plain.text) and "epsilon" not in plain.text)
         return said.changes or (None if is_usual else _line_with(said.beside, held.letter, EACH))
     if is_size or name in scope.prescan.usage.integrated or names.varies_beside(name, held.letter):
         return said.made

@@ -328,12 +328,17 @@ class Claim:
         if not verdict:
             is_on_derivative = claim is not None and self._about_a_derivative(claim)
             self.grounds.solved = [] if claim is None else self._solved(claim)
-            return temper(verdict, self.known, step, reading, self.grounds, is_on_derivative)
+            found = temper(verdict, self.known, step, reading, self.grounds, is_on_derivative)
+            if found.verdict == "refuted" and (why := bold_guess(self.known.names, step, reading)):
+                return finding(step.position, undecided(verdict, f"it fails {why}"))
+            return found
         found = finding(step.position, verdict)
         if claim is None:
             return found
         if why := bold_guess(self.known.names, step, reading):
-            return replace(finding(step.position, undecided(verdict, why)), code="open-context")
+            return replace(
+                finding(step.position, undecided(verdict, f"it holds {why}")), code="open-context"
+            )
         labels = () if self._is_general else self.known.names.definitions
         defined = [each.latex() for each in definitions_in(claim, labels)]
         guessed = map(_as_latex, reading.listed)

@@ -17,7 +17,7 @@ from derivations.readers.latex.names import Base, Name
 from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Prescan
 
 _FURTHEST_SUBJECT = 70
-_SOURCES = {"random": {CHANCE}, "data": {DATA, CHANCE}, "everything": {ANY_VARIABLE}}
+_SOURCES = {"random": {CHANCE}, "everything": {ANY_VARIABLE}}
 _PAIR_OR_SQUARE = re.compile(r"\([^()]*,[^()]*\)|\w\^2")
 
 
@@ -79,7 +79,7 @@ def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:
             sources = {ANY_VARIABLE}
         elif phrases.THE_DATA.match(text, end + 1):
             sources.add(DATA)
-        for at in places if kind in ("time", "random") else places[-1:]:
+        for at in places if kind == "random" else places[-1:]:
             formula = InlineFormula(inline := sentence.maths[at].text)
             is_whole = kind in _SOURCES and _PAIR_OR_SQUARE.fullmatch(inline)
             for name in formula.mentioned if is_whole else formula.subjects:

@@ -23,7 +23,7 @@ from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.scope import NameScope
 
 _NEAR = 160
-_DETERMINERS = {"a", "an", "the", "its", "their", "our"}
+_DETERMINERS = {"a", "an", "the", "its", "their", "our", "my", "your", "his", "her", "this", "each"}
 _FIXED = words(
     r"constants?|(?<!-)fixed(?! point)|known|deterministic|nonrandom|true|hyperparameters?"
 )
@@ -53,7 +53,7 @@ _GOES_ON = re.compile(
     r"|, (?:the|its|our)(?: (?!is |are )[\w§'-]+)+ ?(?:,|$)"
 )
 _IS_MADE = re.compile(
-    r",? (?:which |that )?(?:is|are|was|were|gets?) (?:\w+ly |itself |then |also )?"
+    r",? (?:which |that )?(?:is|are|was|were|being|gets?) (?:\w+ly |itself |then |also )?"
     r"(?!(?:denot|call|us|distribut|defin|observ|measur|add|fix|multipli|compar|treat)ed)"
     r"(?:\w+ed|made|chosen|built|found|set|fit|learnt) (?:from|to|by|with|using|on|after|so)\b"
 )
@@ -68,7 +68,7 @@ _BEFORE_A_COUNT = words(r"(?:\w+(?:[^s]s|ing|ed)|the|of|with|for|from|over|all|a
 _HOW_MANY = words(r"number of (?:[\w-]+ ){1,4}§|§ (?:is|be|denotes) the (?:\w+ )?number of")
 _REFERS_BACK = re.compile(r"(?:but |and )?(?:it|its|they|their|both)\b(?! (?:follows|is easy))")
 _EACH = words(r"each|every|per|different")
-_BEST = words(r"best|optimal|nearest|closest")
+_BEST = words(r"best|optimal|nearest|closest|(?:the|an|its|our) (?:\w+ )?(?:estimate|statistic)")
 _PLAIN_NOUN = words(r"(?:matrix|vector|number|scalar)s?$")
 _SHARED = words(r"same|common|shared")
 _DENIED = re.compile(r"(?:\b(?:not|no longer|never|cannot)|n't) [^,;:§]*$")
@@ -84,7 +84,6 @@ _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
     r"|tun(?:e|ing)|recomput|depend)\w*|ra?is(?:es?|ing)|own"
     r"|linear in|differs?|unequal|uncertain|randomly|at random|after seeing"
-    r"|(?:the|an|its|our) (?:\w+ )?(?:estimate|estimator|statistic) §"
 )
 _A_LAW = words(
     r"distribut\w+|densitys?|law|sampled?|drawn?|policy|(?:thermal|ensemble) average|normal"
@@ -205,7 +204,8 @@ class _Mention:
         """The N of "from N people", and not the p of "the pressure p drops"."""
         if name.base.text not in _COUNT_LETTERS or not _PLURAL.match(self.after):
             return False
-        is_object = bool(self.phrase.words) and not _DETERMINERS & {*self.phrase.words}
+        is_object = bool(self.phrase.words) and name.base.text != "p"
+        is_object &= not _DETERMINERS & {*self.phrase.words}
         return is_object or bool(_BEFORE_A_COUNT.search(self.before)) or name.base.text == "n"
 
     def _is_idle(self, name: Name) -> bool:

@@ -121,6 +121,7 @@ TOPICS = Phrases[Topic](
         r"|non-?(?:commut\w+|abelian)|(?:not|n't) commute|group elements|(?:linear|affine) maps"
         r"|(?:elements?(?: [§,]| and)* (?:of|in)|§ in) (?:an?|the|any) (?:\w+ )?(?:group|ring)"
         r"|(?:transition|markov) kernels|transformations": "things that do not commute",
+        r"brownian|wiener|it[oô]": "Brownian motion",
         r"in degrees(?! of)": "degrees",
         r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)": "complex",
         r"(?:dot|inner|scalar) products?": "dot product",
@@ -134,25 +135,19 @@ TOPICS = Phrases[Topic](
 )
 """In a section that speaks of one of these, some notation may not have its usual meaning."""
 
-Dependence = Literal["function", "time", "statistic", "random", "data", "everything"]
-_STATISTIC = r"(?:sample|batch|mini-?batch|empirical) (?:mean|average|variance|standard deviation)"
+Dependence = Literal["function", "statistic", "random", "everything"]
 _NORMALISER = r"(?:normali[sz](?:er|ing constant|ation constant)|partition function|residual)"
 DEPENDENCES = Phrases[Dependence](
     {
         r"(?<!as a )(?<!as )functions? of|depend(?:s|ing|ent)? (?:\w+ly |only )?(?:up)?on"
         r"|(?:var(?:y|ies|ying)|chang(?:es|ing)|grows) (?:with|when(?:ever)?)"
         r"|(?:computed|calculated) from"
-        r"|(?:obtained|produced|determined|derived|estimated|learned|fitted) (?:by|from|using)"
-        r"|(?<=§ )(?:uses|involves|comes from|results from)"
         r"|(?:density|pdf|pmf) of(?= §)": "function",
-        r"(?:at|over) time": "time",
-        rf"§ (?:is|be|denotes?) the {_STATISTIC}(?! of)|{_STATISTIC} §": "data",
         rf"§ (?:is|be|denotes?) the (?:\w+ )?{_NORMALISER}|{_NORMALISER} (?:is )?§": "everything",
         r"(?:mean|average|sum|total|variance|deviation|norm|maximum|minimum) of": "statistic",
         r"§ (?:is|be) (?:itself |an? )?(?:poisson|binomial|geometric|random)"
         r"|(?:§ and (?:the \w+ )?)?§ (?:is|are) (?:drawn|sampled|\w+ (?:at random|randomly)"
         r"|randomly|(?:an? )?bernoulli|gaussian|\w+ly distributed)"
-        r"|§ (?:is|are) \w+ by (?:an? )?(?:fair )?(?:coin|die|lottery|chance)"
         r"|§ from (?:the|an?|some) (?:\w+ )?(?:distribution|population)"
         r"|§ (?:is|be|denotes?) (?:the|an?) (?:response|outcome|noise)(?! variance| level)"
         r"|(?:the|an?) (?:response|outcome|noise) §"

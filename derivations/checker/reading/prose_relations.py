@@ -86,7 +86,10 @@ class RelationReader:
         if not self.in_force.holds(remark, reach) or (mood == "plain" and not remark.is_named):
             return False
         if signs == [r"\sim"]:
-            law = laws.stated_law(self.scope, chain, self._words)
+            # Beside "with mean θ", the word "rate" elsewhere on the page settles nothing.
+            own = {*remark.sentence.text.split()}
+            words = self._words - {"rate"} if "mean" in own and "rate" not in own else self._words
+            law = laws.stated_law(self.scope, chain, words)
             return self.in_force.suppose(remark, reach, law)
         is_supposed = mood in ("let", "if")
         # Where a display is still to give the name its value, this may be the result.

@@ -46,6 +46,7 @@ _BOUNDS: dict[Trait, tuple[tuple[Sign, int], ...]] = {
 }
 _OTHER_MEANINGS: dict[Topic, tuple[str, ...]] = {
     "complex": (r"\lvert", r"\lVert", r"\sqrt", r"\log", r"\ln"),
+    "Brownian motion": (r"\int",),
     "degrees": (r"\sin", r"\cos", r"\tan"),
     "cross product": (r"\times",),
     "dot product": (r"\cdot",),
@@ -159,7 +160,7 @@ def note(state: ReadState, statement: Relation) -> None:
             _require_constants(state, part.body, part.variable)
             _list_constants(state, part.body, part.variable, f"`{part.variable.name}`")
         elif isinstance(part, Scoped):
-            _list_constants(state, part.body, part.variable, f"`{part.variable.name}`")
+            _list_constants(state, part, part.variable, f"`{part.variable.name}`")
         elif isinstance(part, Expectation):
             _require_fixed_counts(state, part.body)
             _list_constants(state, part.body, None, "chance")

@@ -37,6 +37,7 @@ Topic = Literal[
     "unnamed matrices",
     "things that do not commute",
     "degrees",
+    "Brownian motion",
     "complex",
     "dot product",
     "cross product",

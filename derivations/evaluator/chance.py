@@ -39,8 +39,13 @@ T = TypeVar("T")
 class SamplePoint:
     """Each draw with its result: a number from an infinite law, or else the place of an atom."""
 
-    def __init__(self, draws: Mapping[Hashable, Real], infinite: frozenset[Hashable]) -> None:
-        self.draws, self.infinite = draws, infinite
+    def __init__(
+        self,
+        draws: Mapping[Hashable, Real],
+        infinite: frozenset[Hashable],
+        before: SamplePoint | None = None,
+    ) -> None:
+        self.draws, self.infinite, self.before = draws, infinite, before
 
 
 class Undrawn(Exception):
@@ -52,20 +57,25 @@ _NOTHING_DRAWN = SamplePoint({}, frozenset())
 
 
 def outcome_in(indices: Indices) -> SamplePoint:
-    return next((value for key, value in indices if key is OUTCOME), _NOTHING_DRAWN)
+    for key, value in indices:
+        if key is OUTCOME:
+            return value  # type: ignore[no-any-return]
+    return _NOTHING_DRAWN
 
 
 def _at(indices: Indices, outcome: SamplePoint) -> Indices:
-    return (*(pair for pair in indices if pair[0] is not OUTCOME), (OUTCOME, outcome))
+    return (*[pair for pair in indices if pair[0] is not OUTCOME], (OUTCOME, outcome))
 
 
 def _extended(point: Valuation, outcome: SamplePoint, draw: Undrawn, result: Real) -> SamplePoint:
     point.spend(10)
-    key = (outcome, draw.name, result if type(result) in (int, fmpq) else object())
-    if key not in point.outcomes:
+    # The hash of a rational is far slower than its text.
+    key = (outcome, draw.name, str(result) if type(result) in (int, fmpq) else object())
+    if (found := point.outcomes.get(key)) is None:
         infinite = outcome.infinite | ({draw.name} if type(draw.law) is InfiniteLaw else set())
-        point.outcomes[key] = SamplePoint({**outcome.draws, draw.name: result}, infinite)
-    return point.outcomes[key]  # type: ignore[no-any-return]
+        draws = {**outcome.draws, draw.name: result}
+        found = point.outcomes[key] = SamplePoint(draws, infinite, outcome)
+    return found
 
 
 def _attempt(point: Valuation, function: Callable[[Indices], T], indices: Indices) -> T | Undrawn:
@@ -89,10 +99,11 @@ def _drawn(point: Valuation, indices: Indices, name: Hashable, law: Law) -> Real
 def _number(point: Valuation, source: RandomSource, member: Hashable, indices: Indices) -> int:
     if source.sum_of:
         return sum(_number(point, x, member, indices) for x in source.sum_of) % len(source.weights)
-    # One draw has one law, or a mean would depend on which term asks for the draw first.
-    name = (source.name, source.weights, None if source.members == "joint" else member)
+    if len(source.weights) == 1:
+        return 0
+    name = (source.key, None if source.members == "joint" else member)
     before = _number(point, source.after, member, indices) if source.after else 0
-    own = _drawn(point, indices, name, [(weight, k) for k, weight in enumerate(source.weights)])
+    own = _drawn(point, indices, name, source.law)
     return before * len(source.weights) + int(own)
 
 
@@ -103,18 +114,24 @@ def owner_in_model(term: Term) -> Any:
 
 def symbol(point: Valuation, term: Symbol, indices: Indices) -> Matrix:
     """One that the point does not list: it is random, or is defined by a hypothesis."""
-    rows, _ = point.extent(term.shape)
+    return rows_of(point, term, range(point.extent(term.shape)[0]), indices)
+
+
+def rows_of(point: Valuation, term: Symbol, rows: range, indices: Indices) -> Matrix:
+    """They need fewer draws than the whole, where each row has its own."""
     recipe = point.model.recipes.get(term)
     if recipe and isinstance(recipe.pattern, terms.Entry):
-        found = [_by_recipe(point, term, [[[fmpq(i + 1)]]], indices) for i in range(rows)]
+        found = [_by_recipe(point, term, [[[fmpq(i + 1)]]], indices) for i in rows]
         return [part[0] for part in found if part]
+    if recipe and len(rows) < point.extent(term.shape)[0]:
+        return point.value(term, indices)[rows.start : rows.stop]
     if value := _by_recipe(point, term, [], indices):
         return value
     if (source := point.model.sources.get(term)) is None:
         raise Undefined
-    cells = (Cell(term, None, _number(point, source, i, indices)) for i in range(rows))
+    cells = [(i, Cell(term, None, _number(point, source, i, indices))) for i in rows]
     is_same = source.members == "iid"
-    return [point.cell(cell, term.shape)[0 if is_same else i] for i, cell in enumerate(cells)]
+    return [point.cell(cell, term.shape)[0 if is_same else i] for i, cell in cells]
 
 
 def call(point: Valuation, term: terms.Call, indices: Indices) -> Matrix:

@@ -37,14 +37,20 @@ def is_rational(matrix: Matrix) -> bool:
 
 
 def each(function: Callable[[Real], Real], matrix: Matrix) -> Matrix:
-    return [[function(x) for x in row] for row in matrix]
+    if len(matrix) == 1:
+        return [[*map(function, matrix[0])]]
+    return [[*map(function, row)] for row in matrix]
 
 
 def pairwise(function: Callable[[Real, Real], Real], left: Matrix, right: Matrix) -> Matrix:
-    return [list(map(function, a, b)) for a, b in zip(left, right, strict=True)]
+    if len(left) == 1 == len(right):
+        return [[*map(function, left[0], right[0])]]
+    return [[*map(function, a, b)] for a, b in zip(left, right, strict=True)]
 
 
 def scale(factor: Real, matrix: Matrix) -> Matrix:
+    if len(matrix) == 1 == len(matrix[0]):
+        return [[factor * matrix[0][0]]]
     return [[factor * x for x in row] for row in matrix]
 
 
@@ -66,6 +72,8 @@ def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
 
 def is_bulk(*matrices: Matrix) -> bool:
     """Whether flint can take them whole, which for large ones is many times quicker."""
+    if len(matrices[0]) < _BULK:
+        return False
     return all(min(len(m), len(m[0])) >= _BULK and is_rational(m) for m in matrices)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from flint import fmpq
@@ -30,7 +31,8 @@ class Cell(NamedTuple):
     """Which outcome, or which point of the domain."""
 
 
-class RandomSource(NamedTuple):
+@dataclass(frozen=True)
+class RandomSource:
     """A draw by chance. Those of different names, and of different members, are independent."""
 
     name: Hashable
@@ -40,6 +42,15 @@ class RandomSource(NamedTuple):
     """If there are any, it is no draw of its own but their sum, modulo its number of outcomes."""
     after: RandomSource | None = None
     """Another draw, whose outcomes this one splits."""
+
+    @cached_property
+    def key(self) -> Hashable:
+        """One draw has one law, or a mean would depend on which term asks for the draw first."""
+        return self.name, *map(str, self.weights)
+
+    @cached_property
+    def law(self) -> list[tuple[fmpq, int]]:
+        return [(weight, k) for k, weight in enumerate(self.weights)]
 
 
 class Recipe(NamedTuple):

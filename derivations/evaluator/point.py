@@ -11,6 +11,7 @@ from flint import arb, fmpq
 
 from derivations import terms
 from derivations.evaluator import chance, matrices, operators, reals, totals
+from derivations.evaluator.chance import SamplePoint, outcome_in
 from derivations.evaluator.matrices import Matrix, each, entries, pairwise, speed, square
 from derivations.evaluator.model import Measure
 from derivations.evaluator.reals import UNIT, ZERO, Dual, Real, Undefined, bounded, split
@@ -40,23 +41,45 @@ _NODE_COST = 8
 
 class Point(Valuation):
     def value(self, term: Term, indices: Indices = ()) -> Matrix:
-        if self._outer and self._changed.isdisjoint(term.free):
+        while type(term) is terms.Named:
+            term = term.value
+        kind, free = type(term), term.free
+        if kind is terms.Number:
+            return _number(self, term, indices)
+        if self._outer and self._changed.isdisjoint(free):
             return self._outer.value(term, indices)
-        if type(term) is Symbol and (given := self.values.get(term)):
+        if kind is Symbol and (given := self.values.get(term)):
             return given
+        if term.random:
+            return self._by_outcome(term, indices)
         if indices:
-            indices = tuple(
-                [p for p in indices if p[0] in term.free or (p[0] is OUTCOME and term.random)]
-            )
-        key = (term, indices)
+            indices = tuple([pair for pair in indices if pair[0] in free])
+        key = (term, indices) if indices else term
         known = self._known.get(key)
         if known is None:
-            rows, columns = self.extent(term.shape)
-            self.spend(_NODE_COST + rows * columns)
-            known = self._known[key] = _RULES[type(term)](self, term, indices)
-            if self.level:
-                self._weight = max(self._weight, reals.breadth(known[-1][-1]) // 2)
+            known = self._known[key] = self._worked_out(term, indices)
         return known
+
+    def _by_outcome(self, term: Term, indices: Indices) -> Matrix:
+        """What needed only the first few draws stays the same after more are made."""
+        free, outcome = term.free, outcome_in(indices)
+        indices = tuple([pair for pair in indices if pair[0] in free])
+        values = self._known_by_outcome.setdefault((term, indices), {})
+        earlier: SamplePoint | None = outcome
+        while earlier:
+            if known := values.get(earlier):
+                return known
+            earlier = earlier.before
+        known = values[outcome] = self._worked_out(term, (*indices, (OUTCOME, outcome)))
+        return known
+
+    def _worked_out(self, term: Term, indices: Indices) -> Matrix:
+        rows, columns = self.extent(term.shape)
+        self.work.spend((_NODE_COST + rows * columns) * self._weight)
+        found = _RULES[type(term)](self, term, indices)
+        if self.level:
+            self._weight = max(self._weight, reals.breadth(found[-1][-1]) // 2)
+        return found
 
     def assignments(self, statement: Statement) -> Iterator[Indices]:
         """Every way to give values to the free indices and variables, and every outcome.
@@ -86,6 +109,10 @@ class Point(Valuation):
                     yield from self.choices(free[1:], (*start, (first, Held(x))))
 
 
+def _number(point: Point, term: Any, indices: Indices) -> Matrix:
+    return [[fmpq(*term.value.as_integer_ratio())]]
+
+
 def _variable(point: Point, term: Variable, indices: Indices) -> Matrix:
     found = point.values.get(term) or next((x.value for key, x in indices if key == term), None)
     if found is None:
@@ -113,7 +140,10 @@ def _total(point: Point, shape: Shape, parts: list[Matrix]) -> Matrix:
 
 
 def _multiplied(factors: Iterable[Real]) -> Real:
-    return reduce(lambda a, b: bounded(a * b), factors, UNIT)
+    found = UNIT
+    for factor in factors:
+        found = bounded(factor if found is UNIT else found * factor)
+    return found
 
 
 def _mul(point: Point, term: terms.Mul, indices: Indices) -> Matrix:
@@ -190,7 +220,11 @@ def _selected(point: Point, term: Term, indices: Indices) -> tuple[range, range]
 
 def _entry(point: Point, term: terms.Entry, indices: Indices) -> Matrix:
     rows, columns = _selected(point, term, indices)
-    value = point.value(term.matrix, indices)
+    whole = term.matrix
+    if whole.random and type(whole) is Symbol and whole not in point.values:
+        found = chance.rows_of(point, whole, rows, indices)
+        return [row[columns.start : columns.stop] for row in found]
+    value = point.value(whole, indices)
     return [value[i][columns.start : columns.stop] for i in rows]
 
 
@@ -234,7 +268,7 @@ def _at(point: Point, term: terms.At, indices: Indices) -> Matrix:
 _RULES: Table[type[Term], Callable[[Point, Any, Indices], Matrix]] = Table(
     "the evaluator",
     {
-        terms.Number: lambda p, t, at: [[fmpq(t.value.numerator, t.value.denominator)]],
+        terms.Number: _number,
         terms.Constant: lambda p, t, at: [[_CONSTANTS[t.name]()]],
         terms.Dimension: lambda p, t, at: [[fmpq(p.sizes[t.name])]],
         terms.Index: lambda p, t, at: [[fmpq(at[0][1])]],

@@ -85,6 +85,8 @@ class Valuation(ABC):
         self._outer: Self | None = None
         self._changed: frozenset[Owner] = frozenset()
         self._known: dict[Hashable, Matrix] = {}
+        self._known_by_outcome: dict[Hashable, dict[Hashable, Matrix]] = {}
+        self._extents: dict[Shape, tuple[int, int]] = {SCALAR: (1, 1)}
         self.outcomes: dict[Hashable, Any] = {}
         """Each outcome is made once, so that what is known of it is shared."""
 
@@ -104,12 +106,12 @@ class Valuation(ABC):
         self.work.spend(operations * self._weight)
 
     def extent(self, shape: Shape) -> tuple[int, int]:
-        if shape == SCALAR:
-            return 1, 1
-        rows, columns = shape[0].value(self.sizes), shape[1].value(self.sizes)
-        if rows < 1 or columns < 1:
-            raise Undefined
-        return rows, columns
+        if (found := self._extents.get(shape)) is None:
+            found = shape[0].value(self.sizes), shape[1].value(self.sizes)
+            if min(found) < 1:
+                raise Undefined
+            self._extents[shape] = found
+        return found
 
     def span(self, index: Index) -> range:
         span = range(index.first.value(self.sizes), index.last.value(self.sizes) + 1)
@@ -127,7 +129,9 @@ class Valuation(ABC):
 
     def afresh(self, values: Mapping[Any, Matrix], measure: Measure | None = None) -> Self:
         """Another point of the same model, at which nothing has been evaluated."""
-        return type(self)(self.sizes, values, self.work, self.model, measure or self.measure)
+        other = type(self)(self.sizes, values, self.work, self.model, measure or self.measure)
+        other._extents = self._extents
+        return other
 
     def moved(self, values: Mapping[Any, Matrix], also: Iterable[Owner] = ()) -> Self:
         """With other values for some symbols. What does not depend on them is shared."""

@@ -52,6 +52,8 @@ class Refuter:
 
     def glance(self) -> Point | None:
         """For a caller that can do without one: the first of a few points, not simplified."""
+        if self.problem.is_overdetermined:
+            return None
         self.finder.work.left = _GLANCE_BUDGET
         failing = filter(self._refutes, self._likely_points())
         # One enclosure is worth its cost where nothing is drawn, and each point tells the same.

@@ -18,7 +18,7 @@ from derivations.printing import plain
 from derivations.prover.edits import Kind, edits, summands
 from derivations.prover.points import Finder
 from derivations.prover.probing import ENOUGH_POINTS, Probe
-from derivations.prover.search import gives_a_free_value, prove, relevant
+from derivations.prover.search import Budget, gives_a_free_value, prove, relevant
 from derivations.terms import SCALAR, DerivationsError, Property, Relation, Statement, Term
 
 if TYPE_CHECKING:
@@ -48,12 +48,14 @@ class Guess(NamedTuple):
 def diagnose(claim: Statement, hypotheses: Sequence[Statement], lemmas: Sequence[Theorem]) -> str:
     with suppress(DerivationsError):
         hypotheses = relevant(claim, hypotheses)
-        guesser = _Guesser(claim, hypotheses)
+        guesser, budget = _Guesser(claim, hypotheses), Budget.short()
         for guess in islice(guesser.guesses(), _MAX_PROOFS):
             # A search that fails is slow, so it is kept for guesses that are hardly chance.
             is_likely = bool(guess.assuming) or len(guesser.probe.found) == ENOUGH_POINTS
             given = [*hypotheses, *guess.assuming]
-            if prove(guess.statement, given, lemmas, search=is_likely, patient=False):
+            if prove(
+                guess.statement, given, lemmas, search=is_likely, patient=False, budget=budget
+            ):
                 return guess.wording()
     if isinstance(claim, Property):
         return f"the matrix need not be {claim.quality}"

@@ -7,7 +7,9 @@ from functools import partial
 from itertools import islice
 
 from derivations.evaluator import Point, Truth, truth
+from derivations.evaluator.model import Measure
 from derivations.prover.points import Finder, PointProblem
+from derivations.prover.points.pointwise import at_one_outcome
 from derivations.prover.witnesses import typical_points
 from derivations.terms import Statement
 
@@ -17,10 +19,17 @@ ENOUGH_POINTS = 3
 class Probe:
     """Points are found only when they are needed, since most guesses fail at the first."""
 
-    def __init__(self, claim: Statement, hypotheses: Sequence[Statement], finder: Finder) -> None:
-        self.finder, self.problem = finder, PointProblem(hypotheses, [claim])
+    def __init__(
+        self,
+        claim: Statement,
+        hypotheses: Sequence[Statement],
+        finder: Finder,
+        measure: Measure | None = None,
+    ) -> None:
+        self.finder = finder
+        self.problem = PointProblem(at_one_outcome(claim, hypotheses), [claim], is_rough=True)
         self.found: list[Point] = []
-        self._more = typical_points(finder, self.problem, ENOUGH_POINTS)
+        self._more = typical_points(finder, self.problem, measure)
 
     def points(self, count: int = ENOUGH_POINTS) -> Iterator[Point]:
         for number in range(count):

@@ -6,20 +6,22 @@ evidence of a slip. An edit that a common unstated property would explain is no 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from functools import cache, partial
+from itertools import count, islice
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
 from derivations.evaluator import precisely
+from derivations.evaluator.model import Measure
 from derivations.prover.edits import Edit, Kind, Side, edits
 from derivations.prover.judging import spot_checked
 from derivations.prover.points import Finder
 from derivations.prover.probing import Probe
-from derivations.prover.search import gives_a_free_value, identities, prove, relevant
+from derivations.prover.search import Budget, gives_a_free_value, identities, prove, relevant
 from derivations.prover.sites import sites
 from derivations.terms import DerivationsError, Relation, Statement
 
@@ -32,6 +34,7 @@ _KINDS: tuple[Kind, ...] = (
 _FINDING_BUDGET, _BUDGET = 8_000, 60_000
 _FEW = 3
 _MOST_EDITS = 300
+_MOST_UNSCREENED = 60
 _MOST_PROOFS = 3
 _SHORT = 4
 
@@ -56,16 +59,21 @@ def repair(
     untied: Collection[t.Free] = (),
 ) -> Repair | None:
     """Of an equation. What is `untied` is known to have no property but those in the hypotheses."""
-    if not isinstance(claim, Relation) or claim.sign != "=" or _states_a_property(claim):
-        return None
-    if t.unseen_dependence(claim, hypotheses):
+    if (
+        not isinstance(claim, Relation)
+        or claim.sign != "="
+        or t.unseen_dependence(claim, hypotheses)
+    ):
         return None
     given = relevant(claim, hypotheses)
-    if gives_a_free_value(claim, given):
+    if gives_a_free_value(claim, given) or _has_a_lone_name(claim, given):
         return None
+    budget = Budget.short()
     with suppress(DerivationsError):
         for edit in islice(_likely(claim, given, untied), _MOST_PROOFS):
-            theorem = prove(edit.statement, given, lemmas, patient=False)
+            if _states_a_property(claim):
+                return None
+            theorem = prove(edit.statement, given, lemmas, patient=False, budget=budget)
             if theorem and _is_telling(claim, edit, theorem):
                 return Repair(
                     edit.statement, edit.words(), edit.kind, edit.side, theorem.hypotheses
@@ -77,25 +85,66 @@ def _likely(
     claim: Relation, given: Sequence[Statement], untied: Collection[t.Free]
 ) -> Iterator[Edit]:
     """Those that the numbers bear out. Where they say nothing, the normal form decides."""
-    probe = _probe(claim, given)
-    if probe.opinion(claim):
+    probes = _probes(claim, given)
+    if any(probe.opinion(claim) for probe in probes):
         return
-    is_identity = identities(claim)
+    is_identity, unscreened = cache(partial(identities, claim)), count()
     for edit in islice(filter(partial(_is_small, untied), edits(claim, _KINDS)), _MOST_EDITS):
-        opinion = probe.opinion(edit.statement)
-        if opinion or (opinion is None and is_identity(edit.statement)):
+        opinions = (probe.opinion(edit.statement) for probe in probes)
+        first = next(opinions, None)
+        if first or any(opinions):
             yield edit
+        elif first is None and next(unscreened) < _MOST_UNSCREENED:
+            if is_identity()(edit.statement):
+                yield edit
 
 
-def _probe(claim: Relation, given: Sequence[Statement]) -> Probe:
+def _probes(claim: Relation, given: Sequence[Statement]) -> list[Probe]:
+    """A fixed rule shows cheaply what holds under the sign, and only true totals show the rest."""
+    rough = _probe(claim, given, Measure.FIXED_RULE)
+    written = rough.problem.written
+    is_nested = any(type(x) is t.Integral and x.variable.shape != t.SCALAR for x in written)
+    if is_nested or not rough.problem.has_endless_totals or rough.problem.under_improper:
+        return [rough]
+    return [rough, _probe(claim, given, Measure.APPROXIMATE)]
+
+
+def _probe(claim: Relation, given: Sequence[Statement], measure: Measure) -> Probe:
     """With as many of the hypotheses as can be met at little cost."""
     near = relevant(claim, [h for h in given if not isinstance(h, t.Predicate)], _FEW)
     for hypotheses in dict.fromkeys([(*given,), (*near,), ()]):
-        probe = Probe(claim, hypotheses, Finder(_FINDING_BUDGET * (1 if hypotheses else 2)))
+        finder = Finder(_FINDING_BUDGET * (1 if hypotheses else 2))
+        probe = Probe(claim, hypotheses, finder, measure)
         if any(probe.points(1)):
             break
     probe.finder.work.left = _BUDGET if probe.found else 0
     return probe
+
+
+def _has_a_lone_name(claim: Relation, given: Sequence[Statement]) -> bool:
+    """No edit adds or removes a name, so one that is written once has nothing to cancel it."""
+    counts: Counter[t.Free] = Counter()
+    pending = list(claim.terms)
+    while pending:
+        match term := pending.pop():
+            case t.Number(0) | t.Filled(0):
+                return False
+            case t.Symbol():
+                counts[term] += 1
+            case t.Named():
+                pending.append(term.value)
+                continue
+            case t.Call():
+                counts[term.function] += 1
+            case t.Derivative() | t.At() | t.Expectation() | t.Operator() | t.Entry(t.Block()):
+                counts.update(term.free)
+            case t.Integral():
+                counts.update(x for x in term.free if isinstance(x, t.Symbol))
+        pending += t.children(term)
+    equations = (h for h in given if not isinstance(h, Relation) or h.sign == "=")
+    tied = frozenset().union(*(h.free for h in equations))
+    names = (x for x in claim.free - tied if isinstance(x, t.Symbol | t.Unknown))
+    return any(counts[x] == 1 for x in names)
 
 
 def _states_a_property(claim: Relation) -> bool:
@@ -121,7 +170,7 @@ def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:
         return False  # x = −1 after x = 1 is another case, and no slip.
     is_arithmetic = None not in map(t.constant_value, claim.terms)
     if not is_arithmetic and prove(
-        t.relate(getattr(edit.statement, edit.side), "=", 0), search=False
+        t.relate(getattr(edit.statement, edit.side), "=", 0), search=False, budget=Budget.short()
     ):
         return False  # The other side is more likely misread, as when Var(p) is the variance at p.
     if not spot_checked(edit.statement, theorem):

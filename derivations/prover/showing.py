@@ -60,7 +60,7 @@ def _model(point: Point, claim: Statement, indices: Indices) -> Lines:
     yield from _laws(point, [x for x in tables if isinstance(x, Symbol | Unknown) and x.random])
     if any(side.random for side in claim.terms):
         for x in terms.free_symbols(*claim.terms):
-            if x.random and (value := _if_drawn(point, x, indices)):
+            if x.random and x not in point.values and (value := _if_drawn(point, x, indices)):
                 yield rf"\text{{the outcome of }}{x.name}", _value(value, x.shape)
 
 

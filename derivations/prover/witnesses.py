@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import cycle, islice
 
 from derivations.evaluator import Point, Truth
 from derivations.evaluator.model import Measure
 from derivations.prover.points import Finder, PointProblem, Style, Sweep, connected
+from derivations.prover.points.pointwise import has_means
 from derivations.prover.points.problem import size_names_in, symbols_in
-from derivations.prover.points.sizes import Sizes, smallest_first, typical_first
+from derivations.prover.points.sizes import CHEAP_PATTERNS, Sizes, smallest_first, typical_first
 from derivations.terms import SCALAR, Integral, Scoped, Statement, Variable
 
 BUDGET = 3_000_000
 
 _FIRST_BUDGET = 100_000
+_TYPICAL_SIZES = 4
+_MOST_OVERRUNS = 3
 _PLAIN = (Style.POSITIVE, Style.FRACTIONS)
 _FIXED_PASSES = (
     Sweep(2, (Style.TYPICAL, *_PLAIN), measure=Measure.FIXED_RULE),
@@ -35,32 +38,60 @@ def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[P
     """The more typical ones first, unless they prove too costly. Sets the finder's budget."""
     repeats = 4 if set(problem.size_names) <= set(fixed) else 1
     is_costly = problem.has_endless_totals
-    is_integrated = is_costly and any(type(x) is Integral for x in problem.written)
-    finder.work.left = _FIRST_BUDGET * (3 if is_integrated else 1)
+    finder.work.left, later_budget = _budgets(problem)
     is_nested = any(type(x) is Integral and x.variable.shape != SCALAR for x in problem.written)
     sizes = (smallest_first if is_costly and is_nested else typical_first)(
         problem, fixed, finder.work
     )
     first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
     yield from finder.points(problem, sizes, first)
-    # With laws and integrals, a point that is not found soon is seldom found at all.
-    is_plain = problem.symbols == problem.owners and not is_costly
-    finder.work.left = BUDGET // (4 if is_integrated else 1 if is_plain else 12)
+    finder.work.left = later_budget
     for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *_PASSES):
         is_costly |= finder.ran_out
         sizes = (smallest_first if is_costly else typical_first)(problem, fixed, finder.work)
-        yield from finder.points(problem, sizes, effort._replace(styles=effort.styles * repeats))
+        points = finder.points(problem, sizes, effort._replace(styles=effort.styles * repeats))
+        # What a fixed rule does not bear out at two points, it does not at more.
+        yield from islice(points, 2 if effort in _FIXED_PASSES else None)
 
 
-def typical_points(finder: Finder, problem: PointProblem, rounds: int) -> Iterator[Point]:
-    """Those at which little holds by chance. Positive numbers are tried where others fail."""
-    for _ in range(rounds if problem.owners else 1):
-        for styles in ((Style.TYPICAL,), _PLAIN):
-            effort = Sweep(4, styles, use_newton=True, measure=_likeliest(problem))
-            points = finder.points(problem, typical_first(problem, {}, finder.work), effort)
-            if first := next(points, None):
-                yield from chain([first], points)
+def _budgets(problem: PointProblem) -> tuple[int, int]:
+    """With laws and integrals, a point that is not found soon is seldom found at all."""
+    if not problem.has_endless_totals:
+        return _FIRST_BUDGET, BUDGET // (1 if problem.symbols == problem.owners else 6)
+    if any(type(x) is Integral for x in problem.written):
+        return 3 * _FIRST_BUDGET, BUDGET // 4
+    if has_means(problem.written):
+        return _FIRST_BUDGET, 2 * _FIRST_BUDGET
+    return _FIRST_BUDGET // 5, _FIRST_BUDGET // 5
+
+
+def typical_points(
+    finder: Finder, problem: PointProblem, measure: Measure | None = None
+) -> Iterator[Point]:
+    """Those at which little holds by chance. The way that has found one is tried first again."""
+    every = typical_first(problem, {}, finder.work, CHEAP_PATTERNS)
+    choices = finder.guarded(lambda: list(islice(every, _TYPICAL_SIZES)))
+    if not choices or not problem.can_be_met:
+        return
+    styles = (Style.TYPICAL, *_PLAIN)
+    if problem.is_signed:
+        styles = (Style.POSITIVE, Style.TYPICAL, Style.FRACTIONS)
+    measure = measure or _likeliest(problem)
+    plain, by_newton = (Sweep(1, styles, use_newton, measure) for use_newton in (False, True))
+    ways = [(style, plain) for style in styles]
+    ways += [(style, by_newton) for style in styles[:2] if problem.relations]
+    misses, most_overruns = 0, finder.overruns + _MOST_OVERRUNS
+    for sizes in cycle(choices) if problem.owners else choices:
+        for way in ways:
+            before = finder.overruns
+            point = finder.attempt(problem, sizes, *way)
+            if point or (finder.overruns > before and sizes):
                 break
+        if point:
+            ways = [way, *(other for other in ways if other != way)]
+            yield point
+        elif (misses := misses + 1) == _TYPICAL_SIZES or finder.overruns >= most_overruns:
+            return
 
 
 def _likeliest(problem: PointProblem) -> Measure:

@@ -33,7 +33,8 @@ class Affinity:
         if all(not isinstance(x, terms.Unknown) and x not in self.recipes for x in term.free):
             return term
         if isinstance(term, terms.Derivative):
-            return _product(term, [self._flat(term.body)], [])
+            body = terms.Entry(self._flat(term.body), _FIRST, _FIRST)
+            return _product(term, [terms.Derivative(body, _marker(term.symbol))], [])
         if not isinstance(term, Symbol | terms.Call | terms.Operator):
             return terms.map_children(term, self._flat)
         owner = term if isinstance(term, Symbol) else term.function

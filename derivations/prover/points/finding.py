@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from math import inf, prod
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -14,16 +15,17 @@ from derivations.evaluator.model import Measure
 from derivations.evaluator.truth import compare, narrowness
 from derivations.prover.points.drawing import draw
 from derivations.prover.points.linear import solve_linear
-from derivations.prover.points.nonlinear import solve_nonlinear
+from derivations.prover.points.nonlinear import solve_by_naming, solve_nonlinear
 from derivations.prover.points.problem import PointProblem, Style
 from derivations.prover.points.sizes import Sizes
 from derivations.prover.points.system import System, all_gaps
-from derivations.terms import Predicate, Relation, TooLarge
+from derivations.terms import Relation, TooLarge
 
 T = TypeVar("T")
 
 _FEW = 4
 """More equations than this are first tried all at once."""
+_LEAST_WORK = 200
 _MARGINS = (fmpq(1), fmpq(1), fmpq(1, 2), fmpq(1, 10), fmpq(1, 1000))
 
 
@@ -42,7 +44,11 @@ class Finder:
     def __init__(self, budget: int = 0) -> None:
         self.work = Work(budget)
         self.random = Random(0)
-        self.ran_out = False
+        self.overruns = 0
+
+    @property
+    def ran_out(self) -> bool:
+        return self.overruns > 0
 
     def guarded(self, attempt: Callable[[], T]) -> T | None:
         """None where undefined, random or too costly. No attempt uses up the whole budget."""
@@ -53,7 +59,7 @@ class Finder:
         except Undefined:
             return None
         except TooLarge:
-            self.ran_out = True
+            self.overruns += 1
             return None
         finally:
             self.work.left += reserve
@@ -62,12 +68,19 @@ class Finder:
         self, problem: PointProblem, sizes: Iterator[Sizes], effort: Sweep
     ) -> Iterator[Point]:
         """Points at which the problem's statements hold, at least nearly."""
-        if any(isinstance(statement, Predicate) for statement in problem.unmet):
+        if not problem.can_be_met:
             return
+        too_large = inf
         for choice in self.guarded(lambda: list(islice(sizes, effort.sizes))) or ():
+            bulk = prod(choice.values())
             for style in effort.styles if problem.owners else effort.styles[:1]:
+                if bulk >= too_large or self.work.left < _LEAST_WORK:
+                    break
+                before = self.overruns
                 if point := self.attempt(problem, choice, style, effort):
                     yield point
+                if self.overruns > before and bulk > 1:
+                    too_large = bulk
 
     def attempt(
         self, problem: PointProblem, sizes: Sizes, style: Style, effort: Sweep
@@ -88,6 +101,7 @@ class Finder:
             self.random.shuffle(relations)
         equations = [relation for relation in relations if relation.sign == "="]
         tight: dict[Relation, Sequence[int]] = {}
+        named: set[Relation] = set()
         at_once = len(equations) > _FEW
         for _ in range(2 * len(relations) + 2):
             faults = {relation: _faults(point, relation) for relation in relations}
@@ -104,6 +118,9 @@ class Finder:
                     if moved := solve_linear(problem, point, system, broken, self.random):
                         break
                     at_once = False
+            if moved is None and not use_newton and broken not in named:
+                named.add(broken)
+                moved = solve_by_naming(problem, point, broken)
             if moved is None and use_newton:
                 system = System({**dict.fromkeys(equations), **tight}, margin)
                 moved = solve_nonlinear(problem, point, system, self.random)

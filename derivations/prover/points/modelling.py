@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from random import Random
 
 from flint import fmpq
@@ -16,6 +17,7 @@ from derivations.terms import Predicate, Symbol, Unknown
 
 _UNEVEN = (1, 1, 2, 3)
 _FAIR = (fmpq(1, 2), fmpq(1, 2))
+_CERTAIN = RandomSource(0, (fmpq(1),))
 
 
 def forms(
@@ -41,8 +43,8 @@ def sources(
 ) -> Mapping[Owner, RandomSource]:
     """Whatever need not be independent shares a draw."""
     owners = [x for x in problem.owners if isinstance(x, Symbol | Unknown) and x.random]
-    if not owners:
-        return {}
+    if not owners or problem.is_pointwise:
+        return dict.fromkeys(owners, _CERTAIN)
     members, rivals, is_pairwise = _independence(problem)
     given = [
         x
@@ -77,7 +79,7 @@ def sources(
         for x in group:
             # What is given must leave something open.
             rest = RandomSource((draw.name, x if x in known else None), weights)
-            found[x] = draw if not known or x == known[0] else rest._replace(after=draw)
+            found[x] = draw if not known or x == known[0] else replace(rest, after=draw)
     return found
 
 

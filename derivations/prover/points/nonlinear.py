@@ -13,12 +13,28 @@ from derivations.evaluator.reals import nearest_fraction, sign
 from derivations.prover.points.linear import affine_symbols
 from derivations.prover.points.problem import PointProblem, all_hold, stand_in
 from derivations.prover.points.system import System, Unknown, read, unknowns_of, written
+from derivations.terms import Relation, Scoped, Symbol, subterms
 
 _MAX_STEPS = 40
 _SETTLED = 2.0**-170
 _RADIUS = 2.0**-130
 _NEGLIGIBLE = 2.0**-50
 _MAX_DAMPING = 1e4
+
+
+def solve_by_naming(problem: PointProblem, point: Point, broken: Relation) -> Point | None:
+    """A symbol that stands alone on one side takes the value of the other, if need be as a ball."""
+    for name, value in (broken.terms, broken.terms[::-1]) if broken.sign == "=" else ():
+        is_one_value = all(isinstance(x, Symbol) and x in point.values for x in value.free)
+        is_one_value &= not any(isinstance(x, Scoped) for x in subterms(value))
+        if name in point.values and name not in value.free and is_one_value:
+            found = point.afresh({**point.values, name: point.value(value)})
+            if not point.reliance.is_rigorous:
+                return None
+            kept = (other for other in point.solved if name not in problem.inputs(other))
+            found.solved = frozenset([broken, *kept])
+            return found
+    return None
 
 
 def solve_nonlinear(

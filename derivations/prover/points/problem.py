@@ -12,6 +12,7 @@ from derivations.evaluator import Point, Truth, truth
 from derivations.evaluator.model import Owner, bare
 from derivations.evaluator.totals import is_finite
 from derivations.prover.points.affine import Affinity
+from derivations.prover.points.pointwise import has_means, is_of_chance
 from derivations.prover.points.recipes import behind, recipes_for, with_moments
 from derivations.terms import Predicate, Property, Relation, Size, Statement, Symbol, Term, Unknown
 from derivations.terms.degree import is_affine
@@ -32,12 +33,20 @@ class PointProblem:
     """The statements, and the conditions under which they and the subjects are defined.
 
     A subject is a statement that needs values for its symbols, but need not hold.
+    A rough problem serves only for hints: it leaves out what evaluating the terms will show.
     """
 
-    def __init__(self, statements: Sequence[Statement], subjects: Sequence[Statement] = ()):
+    def __init__(
+        self,
+        statements: Sequence[Statement],
+        subjects: Sequence[Statement] = (),
+        *,
+        is_rough: bool = False,
+    ) -> None:
         self.given, self.subjects = tuple(statements), tuple(subjects)
         required = dict.fromkeys([*terms.conditions(*subjects, *statements), *statements])
         self.statements = [s for s in required if getattr(s, "name", None) not in _ALWAYS_MET]
+        self.is_rough = is_rough
         everything = [*subjects, *self.statements]
         self.written = list(terms.subterms(*(x for s in everything for x in s.terms)))
         self.owners = list(dict.fromkeys(x for s in everything for x in symbols_in(s)))
@@ -46,10 +55,12 @@ class PointProblem:
         varied = (s.terms[0] for s in required if getattr(s, "name", None) == "smooth")
         self.smooth = frozenset([*_functions_of(varied), *self._over_infinitely_many()])
         """The functions for which a table of values will not do."""
-        self.recipes = recipes_for(self.given, self.smooth)
+        self.recipes = recipes_for(self.given, self.smooth, self._definable() if is_rough else ())
         self.with_moments = with_moments(self.given, self.recipes, self.smooth)
         self.is_affine = Affinity(self.recipes).holds
-        symbols = [x for x in self.owners if isinstance(x, Symbol) and not x.random]
+        self.is_pointwise = not has_means(self.written) and not any(map(is_of_chance, self.given))
+        """Whether one outcome tells all, so that what is random may as well be constant."""
+        symbols = [x for x in self.owners if type(x) is Symbol and x.random <= self.is_pointwise]
         self.symbols = [x for x in symbols if x not in self.recipes]
         """Those that a point lists. All else that has values is drawn when it is needed."""
         self.symmetric: set[Symbol] = set()
@@ -57,16 +68,31 @@ class PointProblem:
         """The equations and inequalities that moving a point can repair."""
         self.own: dict[Symbol, list[Statement]] = defaultdict(list)
         """What concerns one symbol alone, and is best met by how its value is drawn."""
+        self.is_signed = False
+        """Whether an inequality ties several values, which positive ones most likely meet."""
         self._inputs: dict[Statement, list[Owner]] = {}
         met = [recipe.meets for recipe in self.recipes.values()]
         self.unmet = [s for s in self.given if s not in met and _needs_a_recipe(s)]
         """Laws, which cannot hold here, and what can hold here only at a sample."""
+        self.can_be_met = not any(isinstance(s, Predicate) for s in self.unmet)
         for statement in [*self.statements, *self._implied()]:
             if symbols_in(statement) and statement not in met:
                 self._sort(statement)
+        if is_rough:
+            self.statements = [s for s in self.statements if s in self.given or _can_steer(s)]
+            self.relations = [s for s in self.relations if s in self.given or _can_steer(s)]
+
+    def _definable(self) -> set[Owner]:
+        """What must be definite or whole is better drawn so, and then kept."""
+        special = (s.terms[0] for s in self.statements if not isinstance(s, Relation))
+        return set(self.owners).difference(special)
 
     def _implied(self) -> Iterable[Statement]:
-        """A variance is not negative."""
+        """A variance is not negative, and cV is most simply made definite by V."""
+        for statement in self.statements:
+            if isinstance(statement, Property) and statement.quality != "invertible":
+                if (alone := _unscaled(statement.matrix)) and alone != statement.matrix:
+                    yield Property(alone, statement.quality)
         for recipe in self.with_moments.values():
             if recipe.law == "moments" and isinstance(spread := recipe.parts[1], Symbol):
                 is_number = spread.shape == terms.SCALAR
@@ -85,7 +111,9 @@ class PointProblem:
             return
         elif self.inputs(statement):
             self.relations.append(statement)
-        if (alone := _alone(statement)) is not None:
+        if (alone := _alone(statement)) is None:
+            self.is_signed |= isinstance(statement, Relation) and statement.sign != "="
+        else:
             (symbol,) = terms.free_symbols(*alone.terms)
             if isinstance(alone, Property) and alone.matrix == symbol:
                 self.symmetric.add(symbol)
@@ -126,6 +154,16 @@ class PointProblem:
                     yield term.function
 
     @cached_property
+    def is_overdetermined(self) -> bool:
+        """Whether an equation must hold at each outcome of a law, with nothing random to adjust."""
+        equations = (s for s in self.relations if s.sign == "=" and s in self.given)
+        for equation in (s for s in equations if any(side.random for side in s.terms)):
+            drawn = [x for x in behind(equation.free, self.recipes) if x.random]
+            if all(x in self.recipes for x in drawn) and any(self.recipes[x].law for x in drawn):
+                return True
+        return False
+
+    @cached_property
     def under_improper(self) -> frozenset[Unknown]:
         """The functions that must die away if the integrals and series are to converge."""
         return frozenset(
@@ -159,11 +197,30 @@ class PointProblem:
         A sample is enough for a mere condition, which rigorous values meet wherever it matters.
         """
         found = Truth.TRUE
+        for subject in self.subjects if self.is_rough else ():
+            truth(point, subject)
         for statement in self.statements:
             sample = Truth.NEARLY if statement in self.given else Truth.TRUE
             if (found := min(found, truth(point, statement, sample=sample))) < Truth.NEARLY:
                 break
         return found if point.reliance.is_rigorous else min(found, Truth.NEARLY)
+
+
+def _unscaled(matrix: Term) -> Symbol | None:
+    match matrix:
+        case terms.Named(_, inner) | terms.Div(inner, _) | terms.Power(inner, _):
+            return _unscaled(inner)
+        case terms.Mul(factors) if (
+            len(rest := [x for x in factors if x.shape != terms.SCALAR]) == 1
+        ):
+            return _unscaled(rest[0])
+    return matrix if isinstance(matrix, Symbol) else None
+
+
+def _can_steer(condition: Statement) -> bool:
+    if isinstance(condition, Predicate):
+        return condition.name == "whole"
+    return getattr(condition, "sign", None) != "!=" and not _needs_a_recipe(condition)
 
 
 def _needs_a_recipe(statement: Statement) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from derivations import terms
 from derivations.evaluator.model import Owner, Recipe
@@ -32,7 +32,11 @@ def behind(free: frozenset[terms.Free], recipes: Recipes) -> set[terms.Free]:
     return found
 
 
-def recipes_for(statements: Sequence[Statement], smooth: frozenset[Unknown]) -> Recipes:
+def recipes_for(
+    statements: Sequence[Statement],
+    smooth: frozenset[Unknown],
+    definable: Container[Owner | None] = (),
+) -> Recipes:
     """Those that meet a hypothesis by construction. Laws come first, as nothing else meets them."""
     found: dict[Owner, Recipe] = {}
     for statement in statements:
@@ -43,7 +47,10 @@ def recipes_for(statements: Sequence[Statement], smooth: frozenset[Unknown]) -> 
         if isinstance(statement, Relation) and statement.sign == "=":
             for pattern, value in (statement.terms, statement.terms[::-1]):
                 recipe = Recipe(pattern, None, (value,), statement)
-                if _is_worth_defining(pattern, value) and _add(found, recipe, smooth):
+                is_chosen = owner_of_pattern(pattern) in definable
+                if (is_chosen or _is_worth_defining(pattern, value)) and _add(
+                    found, recipe, smooth
+                ):
                     break
     return found
 

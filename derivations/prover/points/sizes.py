@@ -12,7 +12,10 @@ from derivations.evaluator import Point, Truth, Undefined, Work
 from derivations.prover.points.problem import PointProblem, all_hold
 
 Sizes = Mapping[str, int]
+Patterns = tuple[tuple[int, ...], ...]
 
+_PATTERNS = ((3, 2, 2), (2, 3, 3), (5, 2, 3), (2, 2, 2))
+CHEAP_PATTERNS = ((3, 2, 2), (2, 2, 2), (2, 3, 3), (4, 2, 3))
 _USUAL = (1, 2, 3, 4, 5, 6, 7)
 _MAX_CHOICES = 700
 
@@ -26,10 +29,12 @@ def smallest_first(problem: PointProblem, fixed: Sizes, work: Work) -> Iterator[
             yield sizes
 
 
-def typical_first(problem: PointProblem, fixed: Sizes, work: Work) -> Iterator[Sizes]:
+def typical_first(
+    problem: PointProblem, fixed: Sizes, work: Work, patterns: Patterns = _PATTERNS
+) -> Iterator[Sizes]:
     """First unequal sizes above 1, at which few false statements happen to hold."""
     names = [name for name in problem.size_names if name not in fixed]
-    for pattern in ((3, 2, 2), (2, 3, 3), (5, 2, 3), (2, 2, 2)) if names else ():
+    for pattern in patterns if names else ():
         sizes = {**fixed, **dict(zip(names, itertools.cycle(pattern)))}
         if _allowed(problem, sizes, work):
             yield sizes

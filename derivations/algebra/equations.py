@@ -289,6 +289,8 @@ def _divided(left: Term, unknown: Symbol, after: Term, right: Term) -> list[Prop
     parts = monomials(left)
     if not parts or left.shape[0] != left.shape[1] or after.shape[0] != after.shape[1]:
         return []
+    if all(part.number < 0 for part in monomials(after, everything)):
+        after, right = tidy(-after), tidy(-right)
     expanded = monomials(left, everything)
     if all(part.number < 0 for part in expanded):
         left, right = tidy(-left), tidy(-right)

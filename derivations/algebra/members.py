@@ -35,7 +35,8 @@ def carriers(unknowns: Iterable[Term]) -> set[Symbol | Unknown]:
 
 def family_name(family: Symbol | Unknown) -> str:
     r"""Without its indices: \mu for \mu_{#1}."""
-    return re.sub(r"[_^](#\d|\{\(?(#\d,? ?)+\)?\})", "", family.name)
+    bare = re.sub(r"[_^](#\d|\{\(?(#\d,? ?)+\)?\})", "", family.name)
+    return re.sub(r"#\d", "", bare)
 
 
 def places(member: Term) -> tuple[Term, ...]:

@@ -13,6 +13,7 @@ from derivations.algebra.monomials import Monomial, assembled, positive_first, s
 from derivations.algebra.tidying import Opens, monomials, nothing, tidy
 from derivations.printing.as_sympy import SYMPY_FUNCTIONS
 from derivations.terms import (
+    SCALAR,
     Add,
     Apply,
     Constant,
@@ -137,6 +138,12 @@ def partials(part: Monomial, varies: Opens) -> list[tuple[Term, Term]]:
         for symbol, atom in list(atoms.terms.items())
         if varies(atom)
     ]
+
+
+def folded_constants(term: Term) -> Term:
+    """With what SymPy cancels on sight, such as exp(1)·exp(−1)."""
+    atoms = Atoms()
+    return atoms.term(atoms.expression(term)) if term.shape == SCALAR else term
 
 
 def by_cramer(rows: Sequence[Sequence[Term]], right: Sequence[Term]) -> list[Term] | None:

@@ -6,9 +6,6 @@ import warnings
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from derivations.documents.as_latex import latex_section
-from derivations.documents.as_markdown import markdown_section
-from derivations.documents.outline import outline
 from derivations.printing import Notation
 from derivations.record.derivation import Record
 
@@ -17,9 +14,12 @@ if TYPE_CHECKING:
 
 
 class Outputs(Record):
-    """`codegen` is imported late, since proving and printing do without NumPy."""
+    """`codegen` and `documents` are imported late, since proving does without them."""
 
     def latex(self, notation: Notation | None = None) -> str:
+        from derivations.documents.as_latex import latex_section
+        from derivations.documents.outline import outline
+
         self._require_proved("typeset")
         return latex_section(outline(self, notation))
 
@@ -44,4 +44,7 @@ class Outputs(Record):
         return cross_check(self)
 
     def _repr_markdown_(self) -> str:
+        from derivations.documents.as_markdown import markdown_section
+        from derivations.documents.outline import outline
+
         return markdown_section(outline(self))

@@ -292,7 +292,7 @@ class BackwardPass:
         rest = derivative(derivative(self._network.head, a), b)
         return self._second_order(left * (right if a.shape == SCALAR else right.T), rest)
 
-    def curvature(self, directions: Mapping[Symbol, Term]) -> Term:
+    def curvature(self, directions: Mapping[Term, Term]) -> Term:
         """The second derivative along a straight line."""
         rest = differential(differential(self._network.head, directions), directions)
         return self._second_order(differential(self._predictor, directions) ** 2, rest)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 from derivations.algebra.calculus import derivative, differential
 from derivations.algebra.equations import cleared
-from derivations.algebra.monomials import Monomial, assembled, inverted, signature, zero
+from derivations.algebra.members import carriers, places, with_values
+from derivations.algebra.monomials import Monomial, assembled, signature, zero
 from derivations.algebra.names import exposed, holds, length, put, rewritten
 from derivations.algebra.signs import is_evident
 from derivations.algebra.simplifying import as_squares, simplified, symmetrised
 from derivations.algebra.tidying import monomials, tidy
 from derivations.optimize.backward import BackwardPass
+from derivations.optimize.directions import direction_of, is_convex_domain, weights
 from derivations.optimize.draft import Draft, Unproved
 from derivations.optimize.logistic import in_probabilities
 from derivations.optimize.unbounded import (
@@ -31,20 +33,17 @@ from derivations.terms import (
     At,
     DerivationsError,
     Derivative,
-    Mul,
+    Entry,
     Named,
     Property,
-    Quality,
     Relation,
     Statement,
     Sum,
     Symbol,
     Term,
-    Trace,
     as_term,
     relate,
 )
-from derivations.terms.degree import is_affine
 
 MAX_GROWTH = 15
 NATURES: tuple[Nature, Nature] = ("minimum", "maximum")
@@ -66,24 +65,26 @@ class Curvature:
         self,
         page: Draft,
         loss: Named,
-        gradient: Mapping[Symbol, Term],
+        gradient: Mapping[Term, Term],
         constraints: Sequence[Relation],
         layers: BackwardPass | None,
     ) -> None:
         self._layers = layers
         self._page = page
         self._loss = loss
+        self._members = [unknown for unknown in gradient if places(unknown)]
+        # The entries of a vector move as that vector does.
+        gradient = {u.matrix if isinstance(u, Entry) else u: g for u, g in gradient.items()}
         self._gradient = gradient
         self._constraints = constraints
         self._unknowns = list(gradient)
         self._directions = {
-            unknown: page.symbol(_direction_names(unknown, len(gradient)), unknown.shape)
-            for unknown in gradient
+            unknown: direction_of(page, unknown, len(gradient)) for unknown in gradient
         }
-        self._is_convex_domain = _is_convex(page.hypotheses, self._unknowns)
+        self._is_convex_domain = is_convex_domain(page.hypotheses, self._unknowns)
         self._curvature = self._curvature_along(self._unknowns)
-        self.is_quadratic = not holds(self._curvature, self._unknowns)
-        self._waiting: Symbol | None = None
+        self.is_quadratic = not holds(self._curvature, carriers(self._unknowns))
+        self._waiting: Term | None = None
         """A scalar, such as a variance, whose curvature is known only at its solution."""
         self._found: Nature = "not settled"
         self.second_derivatives: list[Step] = []
@@ -96,7 +97,7 @@ class Curvature:
     def _short(self, term: Term) -> Term:
         return simplified(symmetrised(term, self._page.hypotheses))
 
-    def _curvature_along(self, unknowns: Sequence[Symbol]) -> Term:
+    def _curvature_along(self, unknowns: Sequence[Term]) -> Term:
         """The second derivative along a straight line."""
         directions = {unknown: self._directions[unknown] for unknown in unknowns}
         if self._layers:
@@ -109,11 +110,11 @@ class Curvature:
     def _shortest(self, differentiate: Callable[[Term], Term], short: Term, raw: Term) -> Term:
         """A slope over one denominator is good to solve, but may be bad to differentiate."""
         best = self._short(differentiate(short))
-        if short == raw or not holds(best, self._unknowns):
+        if short == raw or not holds(best, carriers(self._unknowns)):
             return best
         return min(best, self._short(differentiate(raw)), key=length)
 
-    def _second(self, first: Symbol, second: Symbol) -> Term:
+    def _second(self, first: Term, second: Term) -> Term:
         if self._layers:
             return self._layers.second(first, second)
         raw = derivative(self._loss, first)
@@ -121,6 +122,8 @@ class Curvature:
 
     def write_hessian(self) -> None:
         """By blocks. Where an unknown is a matrix, only a sign along a line is ever needed."""
+        if self._members:
+            return
         refuse_odd_degrees(self._page, self._loss, self._directions, self._constraints)
         if any(unknown.shape[1] != ONE for unknown in self._unknowns):
             return
@@ -159,11 +162,16 @@ class Curvature:
         if self.is_quadratic:
             if not (
                 self._constraints
+                or self._members
                 or any(self._page.proves(_bound(self._curvature, n)) for n in NATURES)
             ):
                 refuse_saddle(self._page, self._loss, self._directions, self._curvature)
             return
-        can_wait = None if self._constraints else next(filter(self._can_wait, self._unknowns), None)
+        can_wait = (
+            None
+            if self._constraints or self._members
+            else next(filter(self._can_wait, self._unknowns), None)
+        )
         if self._found == "not settled":
             self._found = self._sign_along(self._unknowns, patient=can_wait is None)
         if self._found == "not settled":
@@ -173,16 +181,24 @@ class Curvature:
                 self._found = self._sign_along(rest)
                 self._waiting = None if self._found == "not settled" else self._waiting
 
-    def _can_wait(self, unknown: Symbol) -> bool:
+    def _can_wait(self, unknown: Term) -> bool:
         others = (value for other, value in self._gradient.items() if other != unknown)
         sides = (
             cleared(tidy(exposed(value, [unknown])), self._page.hypotheses) for value in others
         )
         return unknown.shape == SCALAR and not any(unknown in side.free for side in sides)
 
-    def _along(self, unknowns: Sequence[Symbol]) -> Step | None:
+    def _moved(self, moves: Mapping[Term, Term]) -> Term:
+        entries = {
+            m: tidy(Entry(moves[m.matrix], m.row, m.column))
+            for m in self._members
+            if isinstance(m, Entry)
+        }
+        return with_values(self._loss, {u: u + move for u, move in (entries or moves).items()})
+
+    def _along(self, unknowns: Sequence[Term]) -> Step | None:
         t = self._time
-        moved = put(self._loss, {u: u + t * self._directions[u] for u in unknowns})
+        moved = self._moved({u: t * self._directions[u] for u in unknowns})
         along = At(Derivative(Derivative(moved, t), t), ((t, as_term(0)),))
         statement = relate(along, "=", self._curvature_along(unknowns))
         written = (step for step in self._page.d.steps if step.statement == statement)
@@ -192,7 +208,7 @@ class Curvature:
     def _time(self) -> Symbol:
         return self._page.symbol(["t", "s", r"\tau"], SCALAR)
 
-    def _sign_along(self, unknowns: Sequence[Symbol], *, patient: bool = True) -> Nature:
+    def _sign_along(self, unknowns: Sequence[Term], *, patient: bool = True) -> Nature:
         curvature = self._curvature_along(unknowns)
         for nature in NATURES:
             is_signed = self._page.proves(_bound(curvature, nature), patient=patient)
@@ -241,7 +257,7 @@ class Curvature:
 
     def _by_comparison(self) -> Classification:
         """A quadratic is its own Taylor polynomial, so nothing need be cited."""
-        moved = put(self._loss, {u: u + direction for u, direction in self._directions.items()})
+        moved = self._moved(self._directions)
         gap = assembled([part * Monomial(Fraction(1, 2)) for part in monomials(self._curvature)])
 
         move = relate(moved - self._loss, "=", gap)
@@ -281,7 +297,7 @@ class Curvature:
     def _provided(self, settle: Callable[[], Classification]) -> Classification:
         """What can be said if no weight in the loss is negative."""
         wanted = dict.fromkeys(
-            _weights(self._curvature, {*self._directions.values(), *self._unknowns})
+            weights(self._curvature, carriers([*self._directions.values(), *self._unknowns]))
         )
         needs = tuple(need for need in wanted if not is_evident(need, self._page.hypotheses))
         with suppress(Unproved), self._page.tentatively(), self._page.d.section():
@@ -304,7 +320,7 @@ class Curvature:
         filled = self._short(tidy(filled, _is_sum))
         return filled if length(filled) <= length(term) + MAX_GROWTH else term
 
-    def _in_turn(self, unknown: Symbol, solutions: Mapping[Term, Step]) -> Classification:
+    def _in_turn(self, unknown: Term, solutions: Mapping[Term, Step]) -> Classification:
         """The other unknowns are best whatever this one is, so it can be tested by itself."""
         second = self._second(unknown, unknown)
         value = self._at_solution(second, {unknown: solutions[unknown]})
@@ -348,47 +364,8 @@ class Curvature:
         return Classification(nature, self._page.d.cite((*why, words), label=nature), is_local=True)
 
 
-def _is_convex(domain: Sequence[Statement], unknowns: Sequence[Symbol]) -> bool:
-    """Whether half-spaces and definite matrices make it up. A hole, as at a ≠ 0, splits it."""
-
-    def is_convex(limit: Statement) -> bool:
-        if not isinstance(limit, Relation | Property):
-            return False
-        has_hole = (
-            limit.sign == "!=" if isinstance(limit, Relation) else limit.quality == "invertible"
-        )
-        return not has_hole and all(is_affine(side, unknowns) for side in limit.terms)
-
-    convex = [limit for limit in domain if limit.free.isdisjoint(unknowns) or is_convex(limit)]
-    return all(is_evident(limit, convex) for limit in domain)
-
-
-def _weights(curvature: Term, moving: Collection[Term]) -> Iterator[Statement]:
-    """That each factor of the data which a square is multiplied by is not negative."""
-    for part in monomials(curvature):
-        for base in (base for base, exponent in part.powers if exponent % 2):
-            product = base.argument if isinstance(base, Trace) else base
-            if isinstance(base, Sum):
-                yield from _weights(base.body, moving)
-            elif base.free and not holds(base, moving):
-                yield base >= 0
-            elif isinstance(product, Mul) and len(links := product.factors) % 2:
-                middle = links[len(links) // 2]
-                if holds(middle, moving) or middle.shape[0] != middle.shape[1]:
-                    continue
-                inverse = inverted(middle)
-                quality: Quality = "positive definite" if inverse else "positive semidefinite"
-                yield Property(inverse or middle, quality)
-
-
-def _listed(unknowns: Sequence[Symbol]) -> Wording:
+def _listed(unknowns: Sequence[Term]) -> Wording:
     return tuple(part for unknown in unknowns for part in (" and ", unknown))[1:]
-
-
-def _direction_names(unknown: Symbol, count: int) -> list[str]:
-    if count == 1:
-        return list("vuhd" if unknown.shape[1] == ONE else "VUHD")
-    return [f"h_{{{unknown.name}}}", f"v_{{{unknown.name}}}"]
 
 
 def _is_sum(term: Term) -> bool:

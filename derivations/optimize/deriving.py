@@ -2,38 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from derivations.algebra import signs
-from derivations.algebra.calculus import derivative, inner
-from derivations.algebra.members import carrier, carriers, places
+from derivations.algebra.calculus import derivative
+from derivations.algebra.members import carriers, places
 from derivations.algebra.names import holds
 from derivations.algebra.scalars import NoTerm
 from derivations.algebra.simplifying import simplified, symmetric_matrices
-from derivations.algebra.tidying import content, monomials, tidy
+from derivations.algebra.tidying import tidy
 from derivations.authoring.context import listed
 from derivations.authoring.derivation import Derivation
 from derivations.optimize import losses, wording
 from derivations.optimize.backward import BackwardPass
 from derivations.optimize.curvature import UNSETTLED, Curvature
 from derivations.optimize.draft import Draft, Unproved
-from derivations.optimize.eigenvalues import is_eigenproblem, write_eigenproblem
-from derivations.optimize.elimination import Elimination, NoClosedForm
+from derivations.optimize.eigenvalues import (
+    is_eigenproblem,
+    quotient_of,
+    write_eigenproblem,
+    write_quotient,
+)
 from derivations.optimize.given_names import to_define
 from derivations.optimize.layers import LayeredLoss
 from derivations.optimize.logistic import in_probabilities
+from derivations.optimize.piecewise import pieces_of, write_pieces
 from derivations.optimize.problem import LossProblem, read
+from derivations.optimize.stationary import is_terse, solved
 from derivations.optimize.thresholding import kink_of, write_threshold
 from derivations.optimize.unbounded import refuse_impossible
 from derivations.printing import plain
 from derivations.prover.signs import is_evident
-from derivations.record.steps import Objective, Step, Wording
+from derivations.record.steps import Objective, Step
 from derivations.terms import (
     ONE,
     SCALAR,
-    Add,
     Apply,
     DerivationsError,
     Named,
@@ -46,7 +51,7 @@ from derivations.terms import (
     subterms,
 )
 
-_ITERATES = "The solver iterates on the proved derivatives."
+_NO_FORMULA = f"No closed form was found. {wording.ITERATES}"
 
 
 def derive(
@@ -76,15 +81,29 @@ def derive(
 
 def _write(d: Derivation, problem: LossProblem, maximize: bool) -> str:
     """Returns a title that fits."""
-    term, unknowns, hypotheses, constraints = problem
+    term, unknowns, hypotheses, constraints, has_members = problem
     given = [term, *(side for each in (*hypotheses, *constraints) for side in each.terms)]
     page = Draft(d, *given)
     page.noun = "likelihood" if wording.is_likelihood(term) else "objective" if maximize else "loss"
     page.subject = f"the {page.noun}"
-    loss, first = _introduced(page, given, unknowns, hypotheses), unknowns[0]
+    # A function of a family is one of all its members, so it shows none.
+    loss, first = _introduced(page, given, [] if has_members else unknowns, hypotheses), unknowns[0]
+    aim = "Maximising" if maximize else "Minimising"
     if isinstance(first, Symbol) and is_eigenproblem(loss, unknowns, constraints):
         d.objective = write_eigenproblem(page, loss, first, constraints[0], maximize)
-        return f"{'Maximising' if maximize else 'Minimising'} a quadratic form in {plain(first)}"
+        return f"{aim} a quadratic form in {plain(first)}"
+    if isinstance(first, Symbol) and not (unknowns[1:] or constraints or page.limits(unknowns)):
+        with suppress(Unproved), page.tentatively():
+            if forms := quotient_of(loss, first):
+                d.objective = write_quotient(page, loss, first, forms, maximize)
+                return f"{aim} a quotient of quadratic forms in {plain(first)}"
+    if not constraints and (pieces := pieces_of(loss, unknowns)):
+        try:
+            d.objective = write_pieces(page, loss, unknowns, pieces, maximize)
+        except Unproved as error:
+            raise DerivationsError(f"the loss has a joint, and {error} was not proved") from None
+        d.description = f"{_NO_FORMULA} {wording.verdict(UNSETTLED, False, maximize)}"
+        return wording.title(loss, d.objective, is_closed=False)
     if isinstance(first, Symbol) and not (unknowns[1:] or constraints or maximize):
         with suppress(Unproved), page.tentatively():
             if kink := kink_of(loss, first):
@@ -107,9 +126,7 @@ def _by_derivatives(page: Draft, given: Named, problem: LossProblem, maximize: b
     page.heading("The second derivatives")
     curvature = _curvature(page, loss, gradient, constraints, layers)
     solutions, unconfirmed, closed_form = (
-        ({}, [], f"No closed form was found. {_ITERATES}")
-        if layers
-        else _solved(page, loss, slopes, constraints)
+        ({}, [], _NO_FORMULA) if layers else solved(page, loss, slopes, constraints)
     )
 
     page.heading("Minimum or maximum")
@@ -162,17 +179,11 @@ def _gradient(
             layers = BackwardPass(page, loss, network)
             return layers.write(), layers
     page.heading("The gradient")
-    terse = _is_terse(unknowns)
+    terse = is_terse(unknowns)
     steps = {
         u: page.differentiate(loss, u, page.label("gradient", u), terse=terse) for u in unknowns
     }
     return steps, None
-
-
-def _is_terse(unknowns: Collection[Term]) -> bool:
-    """Whether the formulas are so large that a textbook would leave the routine steps out."""
-    has_matrix = any(unknown.shape[1] != ONE for unknown in unknowns)
-    return any(map(places, unknowns)) or (has_matrix and len(unknowns) > 1)
 
 
 def _curvature(
@@ -183,8 +194,8 @@ def _curvature(
     layers: BackwardPass | None,
 ) -> Curvature | None:
     """None where second derivatives would fill pages and settle nothing, or cannot be written."""
-    slopes = {u: value for u, value in gradient.items() if isinstance(u, Symbol)}
-    if len(slopes) < len(gradient):
+    slopes, first = dict(gradient), next(iter(gradient))
+    if any(map(places, slopes)) and (layers or len(slopes) > 1 or first.shape[1] != ONE):
         return None
     if layers and not layers.has_hessian:
         if layers.is_deep or any(unknown.shape[1] != ONE for unknown in slopes):
@@ -242,7 +253,7 @@ def _with_names(page: Draft, slope: Step) -> Step:
 
 
 def _introduced(
-    page: Draft, given: Sequence[Term], unknowns: Sequence[Term], hypotheses: Sequence[Statement]
+    page: Draft, given: Sequence[Term], shown: Sequence[Term], hypotheses: Sequence[Statement]
 ) -> Named:
     """The names, the hypotheses and the loss."""
     page.heading(f"The {page.noun}")
@@ -257,8 +268,6 @@ def _introduced(
     for hypothesis in hypotheses:
         page.d.assume(hypothesis, "As given.")
         page.tell("Assume that ", hypothesis, ".")
-    # A function of a family is one of all its members, so it shows none.
-    shown = unknowns if all(isinstance(unknown, Symbol) for unknown in unknowns) else []
     is_defined = any(step.kind == "definition" and step.left == term for step in page.d.steps)
     if isinstance(term, Named) and is_defined and set(shown) <= set(term.parts):
         return term
@@ -301,73 +310,3 @@ def _prepared(
         why = "." if is_same else f". It has the same optimum as the {page.noun}."
         page.tell("Call this ", name, why)
     return name, layered
-
-
-def _solved(
-    page: Draft, loss: Named, slopes: dict[Term, Step], constraints: Sequence[Relation]
-) -> tuple[dict[Term, Step], list[Relation], str]:
-    """The closed forms, and a sentence on them. A search that fails leaves no steps behind."""
-    try:
-        with page.tentatively():
-            multipliers: list[Symbol] = []
-            idle: list[Step] = []
-            if constraints:
-                loss, multipliers = _lagrangian(page, loss, slopes, constraints)
-                tied = [u for u in slopes if any(carrier(u) in c.free for c in constraints)]
-                idle = [link for u in tied for link in page.d._chain(slopes[u])]
-                slopes = slopes | {
-                    u: page.differentiate(loss, u, terse=True) for u in (*tied, *multipliers)
-                }
-            page.heading("The stationary point")
-            gradient = {unknown: step.right for unknown, step in slopes.items()}
-            equations = [relate(value, "=", 0) for value in gradient.values()]
-            # For families the search for a point is slow, and each step has a witness anyway.
-            if not any(map(places, slopes)):
-                refuse_impossible(page, equations, f"the loss has no stationary point{page.region}")
-            unshown: dict[Term, Wording] = {}
-            for (unknown, step), equation in zip(slopes.items(), equations, strict=True):
-                page.d._stationary.add(equation)
-                words = "Set ", step.left, " to zero"
-                assumed = page.d._assume(
-                    equation, (*words[:2], " to zero."), page.label("stationary", unknown)
-                )
-                if _is_terse(slopes):
-                    is_constraint = unknown in multipliers
-                    unshown[unknown] = ("Take the constraint",) if is_constraint else words
-                    idle += [assumed, *[step] * is_constraint]
-            elimination = Elimination(page, loss, gradient, unshown)
-            solutions = elimination.run(multipliers)
-            page.set_aside(idle)
-            return solutions, elimination.unconfirmed, "There is a closed form."
-    except (NoClosedForm, NoTerm):
-        outcome = "No closed form was found"
-    except Unproved as error:
-        outcome = f"No closed form was proved, since the step {error} was not"
-    return {}, [], f"{outcome}. {_ITERATES}"
-
-
-def _lagrangian(
-    page: Draft, loss: Named, slopes: dict[Term, Step], constraints: Sequence[Relation]
-) -> tuple[Named, list[Symbol]]:
-    page.heading("Lagrange multipliers")
-    letters = [r"\lambda", r"\nu", r"\mu", r"\kappa"]
-    multipliers = [page.symbol(letters, constraint.left.shape) for constraint in constraints]
-    parts = [part for step in slopes.values() for part in monomials(step.right)]
-    factor = content(parts).numerator
-    penalties = [
-        _paired(m, c.left - c.right) for m, c in zip(multipliers, constraints, strict=True)
-    ]
-    each = [part for constraint in constraints for part in (" and ", constraint)][1:]
-    reason = "The Lagrangian adds a multiple of the constraint" + "s" * bool(constraints[1:])
-    remark = "."
-    if factor > 1:
-        penalties = [tidy(factor * penalty) for penalty in penalties]
-        remark += f" The {factor} will cancel the one in the gradient."
-    value, of = Add((loss, *penalties)), [*loss.parts, *multipliers] if loss.parts else []
-    return page.function(
-        [r"\mathcal{L}", r"\Lambda"], value, of, f"{reason} ", *each, remark
-    ), multipliers
-
-
-def _paired(multiplier: Term, gap: Term) -> Term:
-    return multiplier * gap if gap.shape == SCALAR else inner(multiplier, gap)

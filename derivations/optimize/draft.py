@@ -26,7 +26,7 @@ from derivations.prover.counterexamples import Refuter
 from derivations.prover.search import prove
 from derivations.record.steps import Step, Wording
 from derivations.terms import (
-    SCALAR,
+    ONE,
     Call,
     DerivationsError,
     Entry,
@@ -149,22 +149,25 @@ class Draft:
     def show(
         self, statement: Statement, wording: Wording, idle: Collection[Statement] = ()
     ) -> Step:
-        """A step that others rest on, after assuming what it takes for granted.
-
-        The search is far quicker without the hypotheses that are thought to be `idle`.
-        """
+        """A step that others rest on, after assuming what it takes for granted."""
         self.suppose(conditions(statement), "Suppose this, for the next step.", "Suppose that ")
-        in_force = self.d._in_force(statement)
-        if idle and self._many_equations and not conditions(statement):
-            # What an earlier step divided by leads the search astray in one that divides nothing.
-            idle = [*idle, *(h for h in in_force if is_compared_with_zero(h, "!="))]
-        needed = [h for h in in_force if h not in idle]
-        if idle and (verdict := self.d._judge(statement, needed)):
-            self.d._proved[statement, *in_force] = verdict
+        self.try_without(statement, idle)
         step = self.d._judged(statement, wording)
         if step.failed:
             raise Unproved(plain(statement))
-        return self._record(step, idle)
+        return self._record(step, self._idle(statement, idle))
+
+    def try_without(self, statement: Statement, idle: Collection[Statement]) -> None:
+        """The search is far quicker without hypotheses that are idle. What it proves is kept."""
+        in_force, idle = self.d._in_force(statement), self._idle(statement, idle)
+        if idle and (verdict := self.d._judge(statement, [h for h in in_force if h not in idle])):
+            self.d._proved[statement, *in_force] = verdict
+
+    def _idle(self, statement: Statement, idle: Collection[Statement]) -> Collection[Statement]:
+        if idle and self._many_equations and not conditions(statement):
+            # What an earlier step divided by leads the search astray in one that divides nothing.
+            return [*idle, *(h for h in self.hypotheses if is_compared_with_zero(h, "!="))]
+        return idle
 
     def _record(self, step: Step, doubtful: Collection[Statement] = ()) -> Step:
         """Of many equations, keep those that it uses: with all, its page is slow to check."""
@@ -177,7 +180,8 @@ class Draft:
     @property
     def _many_equations(self) -> Collection[Statement]:
         """The first-order conditions, if the search for a point that meets them all is slow."""
-        return self.d._stationary if len(self.d._stationary) > 2 else ()
+        has_matrix = any(ONE not in each.terms[0].shape for each in self.d._stationary)
+        return self.d._stationary if len(self.d._stationary) + has_matrix > 2 else ()
 
     def suppose(self, needs: Iterable[Statement], reason: str, *frame: str) -> None:
         """Assume each, unless it follows from what is assumed already."""
@@ -262,8 +266,10 @@ class Draft:
 
         def rule(part: Term) -> Term | None:
             if isinstance(part, Entry) and (name := self._rows.get(part.matrix)):
-                row = substitute(name, {name.parts[0]: part.row}).T if part.row else None
-                return part if part.shape == SCALAR else row
+                if part.row is None:
+                    return None
+                column = substitute(name, {name.parts[0]: part.row})
+                return column.T if part.column is None else Entry(column, part.column, None)
             if isinstance(part, Symbol) and (name := self._rows.get(part)):
                 [index] = free_indices(name)
                 letters = [part.name.upper() if part.name.isalpha() else "X", "A"]
@@ -271,7 +277,8 @@ class Draft:
             return None
 
         named = rewritten(term, rule) if self._rows else term
-        return term if named == term else tidy(named)
+        # Tidying writes an entry of a column as one of the matrix again.
+        return term if named == term else rewritten(tidy(named), rule)
 
     def function(
         self,

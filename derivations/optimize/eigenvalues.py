@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from derivations.algebra.calculus import derivative
 from derivations.algebra.equations import linear_form
 from derivations.algebra.members import degree_in
-from derivations.algebra.monomials import zero
-from derivations.algebra.names import length, put
+from derivations.algebra.monomials import Monomial, zero
+from derivations.algebra.names import length, meaning, put
 from derivations.algebra.simplifying import in_matrix_notation, symmetrised
 from derivations.algebra.tidying import monomials, tidy
 from derivations.optimize.draft import Draft
@@ -52,6 +52,32 @@ def is_eigenproblem(loss: Term, unknowns: Sequence[Term], constraints: Sequence[
             is_column = rows != ONE == columns and w not in right.free
             return is_column and all(_matrix_of(form, w, ()) is not None for form in forms)
     return False
+
+
+def quotient_of(loss: Term, w: Symbol) -> tuple[Term, Term] | None:
+    """The two quadratic forms in a column, where the loss is one over the other."""
+    parts = monomials(meaning(loss))
+    if len(parts) != 1 or w.shape[1] != ONE or w.shape == SCALAR:
+        return None
+    below = Monomial(powers=tuple((b, -k) for b, k in parts[0].powers if k < 0 and w in b.free))
+    forms = (parts[0] * below).term(), below.term()
+    is_homogeneous = all(
+        _matrix_of(form, w, ()) is not None and not monomials(put(form, {w: zero(w.shape)}))
+        for form in forms
+    )
+    return forms if is_homogeneous else None
+
+
+def write_quotient(
+    page: Draft, loss: Named, w: Symbol, forms: tuple[Term, Term], maximize: bool
+) -> Objective:
+    top, bottom = forms
+    t = page.symbol(["t", "s", "c"], SCALAR)
+    scaled = relate(put(loss, {w: t * w}), "=", loss)
+    page.require(scaled, "It does not depend on the length of ", w, ".")
+    words = "So fix the denominator by ", relate(bottom, "=", 1), ", and work with the numerator."
+    numerator = page.function(["Q", "N", "G"], top, [w], *words)
+    return write_eigenproblem(page, numerator, w, relate(bottom, "=", 1), maximize)
 
 
 def write_eigenproblem(

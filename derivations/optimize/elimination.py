@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from derivations.algebra.calculus import derivative
@@ -17,7 +17,7 @@ from derivations.algebra.members import carrier, carriers, degree_in, places, wi
 from derivations.algebra.moments import in_names
 from derivations.algebra.monomials import assembled
 from derivations.algebra.names import exposed, holds, length, put, rewritten
-from derivations.algebra.scalars import by_cramer
+from derivations.algebra.scalars import by_cramer, folded_constants
 from derivations.algebra.simplifying import simplified, symmetrised
 from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.algebra.totals import with_totals
@@ -62,6 +62,10 @@ class Elimination:
         self._equations = {unknown: relate(value, "=", 0) for unknown, value in gradient.items()}
         """Each under the unknown whose derivative it came from."""
         self._assumed = dict(self._equations)
+        self._origins = {key: {key} for key in gradient}
+        """The assumed equations that each has come from."""
+        self._roots: dict[Term, set[Term]] = {}
+        """The same for each solution."""
         self._all = list(gradient)
         self._solved: dict[Term, Step] = {}
         self.unconfirmed: list[Relation] = []
@@ -102,6 +106,7 @@ class Elimination:
             steps.append(self._page.show(statement, wording, self._idle(key)))
         self._page.set_aside(steps[:-1] if is_terse else [])
         self._solved[unknown] = self._with_origin(key, steps[-1])
+        self._roots[unknown] = self._origins[key]
         self._put_back(self._equations.pop(key), unknown, lines[-1].statement.right)
         self._loss = self._loss if key == unknown else None
         return self._solved[unknown]
@@ -121,9 +126,11 @@ class Elimination:
         self._solved[unknown] = self._page.reworded(step, *earlier.wording)
 
     def _idle(self, key: Term) -> list[Relation]:
-        """The other equations, where this one is still as it was assumed."""
-        is_first = self._equations[key] == self._assumed[key]
-        return [each for other, each in self._assumed.items() if other != key and is_first]
+        """The assumed equations that this one has not come from."""
+        return self._other_than(self._origins[key])
+
+    def _other_than(self, keys: Collection[Term]) -> list[Relation]:
+        return [equation for key, equation in self._assumed.items() if key not in keys]
 
     def _put_back(self, equation: Relation, unknown: Term, root: Term) -> None:
         """The steps show that nothing else is a root. Squaring, say, may have brought this in."""
@@ -216,6 +223,7 @@ class Elimination:
             if (form := linear_form(slope, unknowns)) is None:
                 continue
             wording = ("Put ", intercept, " into the equation for ", key, ", and centre.")
+            self._origins[key] = set(self._assumed)
             self._page.show(relate(slope, "=", 0), wording)
             centred = LinearForm(
                 {u: self._moments.centred(c) for u, c in form.coefficients.items()},
@@ -230,7 +238,9 @@ class Elimination:
             if carrier(unknown) in equation.free and not self._can_wait(key):
                 values: dict[Term, Term] = {unknown: self._solved[unknown].right}
                 self._equations[key] = equation.map(partial(with_values, values=values))
-                step = self._page.show(self._equations[key], ("Substitute for ", unknown, "."))
+                self._origins[key] = self._origins[key] | self._roots[unknown]
+                words = "Substitute for ", unknown, "."
+                step = self._page.show(self._equations[key], words, self._idle(key))
                 self._with_origin(key, step)
 
     def _can_wait(self, key: Term) -> bool:
@@ -276,6 +286,7 @@ class Elimination:
                 [(square**-1 * column)[k + 1] for k in range(len(keys))],
                 "Read off one entry.",
             )
+        self._origins |= {key: set(self._assumed) for key in keys}
         for key, unknown, value in zip(keys, unknowns, values, strict=True):
             self._write(key, unknown, [ProposedStep(relate(unknown, "=", value), (wording,))])
         return True
@@ -300,8 +311,11 @@ class Elimination:
             return
         value = tidy(with_values(value, {u: self._solved[u].right for u in gone}))
         value = simplified(symmetrised(with_totals(value, hypotheses), hypotheses))
+        value = min(value, folded_constants(value), key=length)
         if length(value) <= MAX_SUBSTITUTED_LENGTH and not holds(value, carriers(self._all)):
             reason = "Put in the multiplier." if gone[0] in multipliers else "Put in the mean."
+            used = {key for each in (unknown, *gone) for key in self._roots[each]}
+            self._page.try_without(relate(unknown, "=", value), self._other_than(used))
             step = self._page.attempt(relate(unknown, "=", value), reason)
             if step and gone[0] not in multipliers:
                 self._supersede(unknown, step)

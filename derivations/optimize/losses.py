@@ -15,6 +15,7 @@ from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.optimize.draft import Draft
 from derivations.optimize.eigenvalues import is_eigenproblem
 from derivations.optimize.layers import LayeredLoss
+from derivations.optimize.piecewise import pieces_of
 from derivations.printing import plain
 from derivations.prover.signs import is_evident
 from derivations.terms import (
@@ -69,7 +70,9 @@ def check(
         if carrier(unknown) not in tidy(loss).free | tied:
             raise DerivationsError(f"the unknown {plain(unknown)} does not occur in the loss")
     symbols = carriers(unknowns)
-    for part in subterms(loss, *(side for each in constraints for side in each.terms)):
+    pieces = None if constraints else pieces_of(loss, unknowns)
+    smooth = pieces.tangent if pieces else loss
+    for part in subterms(smooth, *(side for each in constraints for side in each.terms)):
         if holds(part, symbols) and (cause := _OBSTACLES[type(part)](part)):
             raise DerivationsError(f"cannot differentiate {plain(part)}: {cause}")
     for given in hypotheses:

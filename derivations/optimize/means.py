@@ -101,10 +101,12 @@ class MeanNames:
 
     def with_counts(self, term: Term) -> Term:
         """With a name, such as Nₖ, for the total of the data that belong to one member."""
+        divisors = [base for p in monomials(term) for base, k in p.powers if k < 0]
 
         def rule(part: Term) -> Term | None:
-            is_total = isinstance(part, Sum) and part.shape == SCALAR and _is_plain(part.body)
-            if is_total and free_indices(part):
+            if not (isinstance(part, Sum) and part.shape == SCALAR and free_indices(part)):
+                return None
+            if _is_plain(part.body) or part in divisors:
                 return self._page.name(["N", "T", "M"], part, "Name this total.")
             return None
 

@@ -3,15 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
-from derivations.algebra.members import is_kin, is_member, rows_of, throughout
+from derivations.algebra.members import (
+    carrier,
+    family_name,
+    is_kin,
+    is_member,
+    places,
+    rows_of,
+    throughout,
+)
 from derivations.algebra.tidying import tidy
 from derivations.authoring.context import Context
 from derivations.optimize import losses
 from derivations.printing import plain
+from derivations.printing.names import braced
 from derivations.terms import (
     SCALAR,
     Apply,
@@ -26,6 +36,7 @@ from derivations.terms import (
     Term,
     children,
     constant_value,
+    free_indices,
     map_children,
     opaque,
     subterms,
@@ -37,6 +48,8 @@ class LossProblem(NamedTuple):
     unknowns: list[Term]
     hypotheses: list[Statement]
     constraints: list[Relation]
+    has_members: bool
+    """Whether an unknown is a family, or one member of a family."""
 
 
 def read(
@@ -61,6 +74,11 @@ def read(
             f"the unknown {plain(unknown)} must range over the reals, but its SymPy symbol does not"
         )
 
+    if fixed := set(free_indices(term)) & set(free_indices(*unknowns)):
+        one = partial(throughout, rule=partial(_one_member, fixed=fixed))
+        term, unknowns = one(term), list(map(one, unknowns))
+        hypotheses, constraints = ([s.map(one) for s in each] for each in (hypotheses, constraints))
+
     roots = [root for unknown in unknowns if (root := _root_of(unknown))]
 
     written = [term, *(side for constraint in constraints for side in constraint.terms)]
@@ -79,7 +97,9 @@ def read(
     hypotheses, constraints = ([s.map(squared) for s in each] for each in (hypotheses, constraints))
     losses.check(term, unknowns, hypotheses, constraints)
     equations = [constraint for constraint in constraints if isinstance(constraint, Relation)]
-    return LossProblem(term, unknowns, hypotheses, equations)
+    return LossProblem(
+        term, unknowns, hypotheses, equations, bool(fixed) or any(map(places, unknowns))
+    )
 
 
 def _indexed_calls(loss: Term) -> list[str]:
@@ -127,23 +147,48 @@ def _whole_if_needed(unknown: Term, written: Sequence[Term]) -> Term:
     return whole if any(map(is_bare, written)) else unknown
 
 
-def _root_of(unknown: Term) -> Symbol | None:
-    """σ, where the unknown is σ²."""
+def _one_member(part: Term, fixed: Collection[Term]) -> Term | None:
+    """A loss in βⱼ with no sum over j is about one j, which is then only a part of each name."""
+    if isinstance(part, Named) and (rows := rows_of(part)):
+        name, indices = rows.name, part.parts
+    elif is_member(part):
+        name, indices = family_name(carrier(part)), places(part)
+    else:
+        return None
+    rest = [index for index in indices if index not in fixed]
+    if len(rest) == len(indices):
+        return None
+    slots = (f"#{rest.index(i) + 1}" if i in rest else i.latex() for i in indices)
+    label = f"{name}_{braced(''.join(slots))}"
+    return opaque(label, *rest, size=part.shape) if rest else Symbol(label, part.shape)
+
+
+def _root_of(unknown: Term) -> Term | None:
+    """σ, where the unknown is σ², and likewise σₖ."""
     if not isinstance(unknown, Power) or unknown.shape != SCALAR:
         return None
     is_square = constant_value(unknown.exponent) == 2
-    return unknown.base if is_square and isinstance(unknown.base, Symbol) else None
+    is_whole = isinstance(unknown.base, Symbol) or is_member(unknown.base)
+    return unknown.base if is_square and is_whole else None
 
 
-def _squares_as_symbols(term: Term, roots: Sequence[Symbol]) -> Term:
+def _squares_as_symbols(term: Term, roots: Sequence[Term]) -> Term:
     """The term with σ² as a symbol of its own, for each σ."""
 
+    def square_of(part: Term) -> Term | None:
+        if isinstance(part, Symbol):
+            return Symbol(part.name + "^2") if part in roots else None
+        if not any(is_kin(part, root) for root in roots):
+            return None
+        slots = "".join(f"#{k + 1}" for k in range(len(places(part))))
+        return opaque(f"{family_name(carrier(part))}_{{{slots}}}^2", *places(part))
+
     def visit(part: Term) -> Term:
-        if isinstance(part, Power) and isinstance(part.base, Symbol) and part.base in roots:
-            square, half = Symbol(part.base.name + "^2"), tidy(part.exponent / 2)
+        if isinstance(part, Power) and (square := square_of(part.base)):
+            half = tidy(part.exponent / 2)
             return square if constant_value(half) == 1 else square**half
-        if isinstance(part, Symbol) and part in roots:
-            return Apply("sqrt", Symbol(part.name + "^2"))
+        if square := square_of(part):
+            return Apply("sqrt", square)
         return map_children(part, visit)
 
     return visit(term)

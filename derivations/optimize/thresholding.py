@@ -63,13 +63,14 @@ def kink_of(loss: Term, unknown: Term) -> Kink | None:
 
 def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objective:
     d, place, penalty = page.d, kink.place, kink.penalty
-    pull = _named(page, [r"\rho", "r", "c"], kink.pull, "The slope down at the kink.")
+    pull = _named(page, [r"\rho", "r", "c"], kink.pull, "Minus the slope at the kink.")
     curvature = _named(page, ["z", "s", "a"], kink.curvature, "The curvature.")
     frame = "Assume that ", ", so that the loss is strictly convex."
     page.suppose([curvature > 0, penalty >= 0], "Then the loss is strictly convex.", *frame)
     d.conditions, u = d._essential(page.hypotheses), tidy(b - place)
 
-    def shifted(move: Term) -> Term:
+    def scaled(move: Term) -> Term:
+        move = move if constant_value(curvature) == 1 else move / curvature
         return place + move if monomials(place) else move
 
     page.heading("The soft threshold")
@@ -80,7 +81,7 @@ def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objectiv
             slope = tidy(curvature * u - pull + sign * penalty)
             page.show(relate(Derivative(loss, b), "=", slope), ("Differentiate by ", b, "."))
 
-    value = shifted(signum(pull) * maximum(abs(pull) - penalty, 0) / curvature)
+    value = scaled(signum(pull) * maximum(abs(pull) - penalty, 0))
     reason = (
         *("The first is zero on its side only if ", pull > penalty),
         *(
@@ -93,20 +94,19 @@ def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objectiv
     results = [d.steps[-1]]
     page.heading("It is the minimum")
     cases = [
-        (pull > penalty, shifted(tidy(pull - penalty) / curvature), penalty * (abs(u) - u)),
-        (pull < -penalty, shifted(tidy(pull + penalty) / curvature), penalty * (abs(u) + u)),
+        (pull > penalty, scaled(tidy(pull - penalty)), penalty * (abs(u) - u)),
+        (pull < -penalty, scaled(tidy(pull + penalty)), penalty * (abs(u) + u)),
         (abs(pull) <= penalty, place, penalty * abs(u) - pull * u),
     ]
     for number, (bound, point, rest) in enumerate(cases, 1):
         with d.section():
             page.assume(bound, f"Case {number}.", f"Case {number}: ")
             results.append(page.show(relate(best, "=", point), ("Then.",)))
-            if number == len(cases):
-                page.show(rest >= 0, ("The penalty outweighs the linear term.",))
             square = tidy(curvature / 2) * (b - point if monomials(point) else b) ** 2
             gap = relate(loss - put(loss, {b: point}), "=", square + rest)
             page.show(gap, ("Complete the square.",))
-            page.show(gap.right >= 0, ("No term is negative.",))
+            page.show(gap.right >= square, ("The last term is not negative.",))
+            page.show(square >= 0, ())
     d.conclude(*results)
     d.solutions = {b: value}
     d.description = "There is a closed form, by cases. It is the minimum."

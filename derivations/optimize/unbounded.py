@@ -7,6 +7,7 @@ from itertools import combinations
 from math import inf
 
 from derivations.algebra.calculus import differential
+from derivations.algebra.members import degree_in
 from derivations.algebra.tidying import monomials
 from derivations.optimize.draft import Draft
 from derivations.printing import plain
@@ -14,23 +15,21 @@ from derivations.prover import satisfiable
 from derivations.terms import (
     DerivationsError,
     Relation,
-    Symbol,
     Term,
     conditions,
     relate,
 )
-from derivations.terms.degree import degree, is_affine
 
 MAX_DEGREE = 7
 
-Directions = Mapping[Symbol, Term]
+Directions = Mapping[Term, Term]
 
 
 def refuse_odd_degrees(
     page: Draft, loss: Term, directions: Directions, constraints: Sequence[Relation]
 ) -> None:
     if constraints:
-        if is_affine(loss, directions):
+        if degree_in(loss, directions) <= 1:
             raise DerivationsError(
                 f"{page.subject} is linear, so under linear constraints it is constant or "
                 + ("has no optimum inside its domain" if page.limits(directions) else "unbounded")
@@ -38,7 +37,7 @@ def refuse_odd_degrees(
         return
     limits = (*page.hypotheses, *conditions(relate(loss, "=", 0)))
     for unknown, direction in directions.items():
-        if any(unknown in limit.free for limit in limits) or degree(loss, [unknown]) == inf:
+        if any(unknown in limit.free for limit in limits) or degree_in(loss, [unknown]) == inf:
             continue
         term, order = loss, 0
         while unknown in term.free and order < MAX_DEGREE:

@@ -11,6 +11,8 @@ from derivations.printing import plain
 from derivations.record.steps import Objective
 from derivations.terms import Add, Apply, Named, Norm, Power, Product, Sum, Term, subterms
 
+ITERATES = "The solver iterates on the proved derivatives."
+
 
 def verdict(outcome: Classification, is_paraboloid: bool, maximize: bool) -> str:
     if outcome.nature == "not settled":

@@ -112,6 +112,7 @@ class LatexPrinter(Printer):
         simple = isinstance(argument, tree.Symbol | tree.Entry | tree.Number)
         if isinstance(argument, tree.Call):
             simple = "(" not in inner.text and inner.level == Level.LOWERED
+        simple = simple or (isinstance(argument, tree.Named) and inner.text.startswith(r"\binom"))
         if bare and simple and not inner.text.startswith(_BRACKET):
             return Piece(f"{command} {inner.text}", Level.CALL, inner.tall, open=True)
         return Piece(command + self.bracket(inner).text, Level.CALL, inner.tall)
@@ -154,13 +155,16 @@ class LatexPrinter(Printer):
 
     def second_derivative(self, body: Piece, first: Term, second: Term) -> Piece | None:
         one, other = self.piece(first), self.piece(second)
-        if not _is_short(body) or min(one.level, other.level) < Level.LOWERED:
+        if min(one.level, other.level) < Level.LOWERED:
             return None
         if first.shape == second.shape == SCALAR:
             below = f"{one.text}^2" if first == second else rf"{other.text} \, \partial {one.text}"
+            if not _is_short(body):
+                text = rf"\frac{{\partial^2}}{{\partial {below}}} {self.operand(body).text}"
+                return Piece(text, Level.OPERATOR, tall=True, open=True)
             text = rf"\frac{{\partial^2 {body.text}}}{{\partial {below}}}"
             return Piece(text, Level.FRACTION, tall=True)
-        if first == second:
+        if first == second and _is_short(body):
             return Piece(rf"\nabla^2_{braced(one.text)} {body.text}", Level.OPERATOR, open=True)
         return None
 

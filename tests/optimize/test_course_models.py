@@ -119,6 +119,22 @@ def test_the_relu_page_compiles_and_states_its_condition_once_named(tmp_path):
     assert [repr(need) for need in page("relu").results[0].conditions] == ["(Z₁)ᵢₖ ≠ 0"]
 
 
+@pytest.mark.parametrize("name", ["mixture", "lasso"])
+def test_the_longest_pages_fill_two_sheets(name, tmp_path):
+    (path := tmp_path / "page.tex").write_text(render(page(name), "tex"), encoding="utf-8")
+    pdflatex_complaints(path)
+    assert pdflatex_complaints(path) == []
+    assert "(2 pages" in path.with_suffix(".log").read_text("latin-1")
+
+
+def test_a_page_points_to_its_results_and_says_nothing_twice():
+    text = render(page("binomial"), "md")
+    assert "The result is (3)." in text
+    assert text.count("concave function") == text.count(r"p = \frac") == 1
+    assert r"\frac{\partial^2 \ell(p)}{\partial p^2}" in text
+    assert r"Write $\bar{x} = " in render(page("gaussian"), "md")
+
+
 def test_softmax_regression_is_that_of_scikit_learn():
     labels = (X @ [[1, 0, -1], [0, 1, 0]] + 2 * rng.gumbel(size=(60, 3))).argmax(axis=1)
     found = solve("softmax", X=X, Y=np.eye(3)[labels])

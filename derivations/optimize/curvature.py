@@ -320,6 +320,13 @@ class Curvature:
         filled = self._short(tidy(filled, _is_sum))
         return filled if length(filled) <= length(term) + MAX_GROWTH else term
 
+    def _is_at_solution(self, second: Term, general: Term, value: Term) -> bool:
+        wording = "This is ", second, " at the solution."
+        # Papers cite the step by this label, however a second derivative is printed.
+        stem = "this-is-frac-partial-partial"
+        equation = relate(general, "=", value)
+        return general == value or bool(self._page.attempt(equation, *wording, stem=stem))
+
     def _in_turn(self, unknown: Term, solutions: Mapping[Term, Step]) -> Classification:
         """The other unknowns are best whatever this one is, so it can be tested by itself."""
         second = self._second(unknown, unknown)
@@ -327,8 +334,7 @@ class Curvature:
         left = Derivative(Derivative(self._loss, unknown), unknown)
         rest = [other for other in self._unknowns if other != unknown]
         why = ("The solution for ", *_listed(rest), " does not depend on ", unknown, ". ")
-        wording = "This is ", left, " at the solution."
-        if second == value or self._page.attempt(relate(second, "=", value), *wording):
+        if self._is_at_solution(left, second, value):
             for nature in NATURES if self._found == "not settled" else [self._found]:
                 bound = _bound(value, nature, strict=True)
                 if step := self._page.attempt(bound, "Read off its sign."):
@@ -346,9 +352,8 @@ class Curvature:
         first, cross, last = values = [self._at_solution(h, solutions) for h in written]
         with suppress(Unproved), self._page.tentatively():
             for step, before, value in zip(self.second_derivatives, written, values, strict=True):
-                wording = "This is ", step.left, " at the solution."
-                if before != value:
-                    self._page.require(relate(before, "=", value), *wording)
+                if not self._is_at_solution(step.left, before, value):
+                    raise Unproved
             self._page.require(
                 first * last - cross**2 > 0, "The Hessian's determinant is positive."
             )

@@ -137,9 +137,14 @@ class Draft:
             self.d._judge(guess, self.hypotheses)
         )
 
-    def attempt(self, guess: Statement, *wording: str | Term | Statement) -> Step | None:
+    def attempt(
+        self, guess: Statement, *wording: str | Term | Statement, stem: str = ""
+    ) -> Step | None:
+        """Its label is made from the stem, or else from the wording."""
         step = self.d._judged(guess, wording) if self.is_likely(guess) else None
-        return None if step is None or step.failed else self._record(step)
+        if step is None or step.failed:
+            return None
+        return self._record(replace(step, label=self.label(stem)) if stem else step)
 
     def require(self, statement: Statement, *wording: str | Term | Statement) -> Step:
         if (step := self.attempt(statement, *wording)) is None:

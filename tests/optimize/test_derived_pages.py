@@ -81,6 +81,11 @@ def test_a_concave_quadratic_is_said_to_be_unbounded():
     assert "unbounded below" in derived("concave").description
 
 
+def test_a_label_does_not_follow_how_a_second_derivative_prints():
+    page = derive(r"\sum_{i=1}^n (\lambda - x_i \log\lambda)", r"\lambda")
+    assert page["this-is-frac-partial-partial"].status == "proved"
+
+
 def test_the_loss_may_come_with_its_name():
     page = derive(r"J(a) = \sum_{i=1}^n (x_i - a)^2", "a")
     assert plain(page.objective.loss) == "J(a)"

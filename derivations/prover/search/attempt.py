@@ -201,7 +201,9 @@ class ProofAttempt:
                 return self.equations.prove(goal.poly, rounds)
             return self.order.prove(goal.poly, goal.signs, depth)
 
-        with self._sparing(most):
+        # A search for an equation ends by itself more often than one for a sign.
+        is_equation = all(goal.signs == NIL for goal in self.proof.goals)
+        with self._sparing(most or self._per_search * (3 if is_equation else 1)):
             self._close(search)
 
     @contextmanager
@@ -219,9 +221,7 @@ class ProofAttempt:
             self.algebra.work += reserve
 
     def _glance(self) -> None:
-        # Nearly every equation that needs a search falls to this one.
-        is_equation = all(goal.signs == NIL for goal in self.proof.goals)
-        self._search(_GLANCE_ROUNDS, 0, self._per_search * (3 if is_equation else 1))
+        self._search(_GLANCE_ROUNDS, 0)
 
     def _enter_functions(self) -> None:
         """No multiple of an equation reaches the argument of a function, so rewrite it there."""

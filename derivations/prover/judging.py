@@ -13,6 +13,7 @@ from derivations.evaluator import Point, Truth, precisely, truth
 from derivations.printing import plain
 from derivations.prover.counterexamples import Refuter
 from derivations.prover.hints import diagnose
+from derivations.prover.lawless import without_laws
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.probing import Probe
@@ -77,6 +78,9 @@ def judge(
         if theorem:
             laws = _laws_at_stake(theorem, hypotheses)
             verdict = spot_checked(claim, theorem, laws, explain=budget if refute else None)
+            if verdict.status == "undecided" and not refute:
+                if again := without_laws(theorem, laws):
+                    verdict = spot_checked(claim, *again)
             return _with_own_conditions(verdict, hypotheses)
         refuter = refuter or Refuter(claim, hypotheses)
         if thorough and not refute:

@@ -76,8 +76,10 @@ class Claim:
         self._is_general = False
         self._budget = Budget() if known.is_annotated and self.is_declared else Budget.short()
         self.judge = partial(known.judge, budget=self._budget)
-        if isinstance(readings[0].value, Statement) and not readings[1:]:
-            context.claims[step.number] = readings[0].value
+        if isinstance(readings[0].value, Statement):
+            context.readings.setdefault(step.number, readings)
+            if not readings[1:]:
+                context.claims[step.number] = readings[0].value
 
     @property
     def is_declared(self) -> bool:

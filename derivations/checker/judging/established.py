@@ -14,6 +14,7 @@ from derivations.checker.judging.stationarity import Stationarity
 from derivations.checker.reading.names import PageNames
 from derivations.prover import Verdict, judge, satisfiable
 from derivations.prover.search import Budget
+from derivations.readers.latex.reading import Reading
 from derivations.terms import Derivative, Statement
 
 if TYPE_CHECKING:
@@ -57,6 +58,8 @@ class StepContext:
     """All that its own chain says, after an arrow."""
     claims: dict[int, Statement] = field(default_factory=dict)
     """The links of its chain that are judged so far, by their numbers."""
+    readings: dict[int, Sequence[Reading[Statement]]] = field(default_factory=dict)
+    """Of those links, and of those that can be read in several ways."""
     derivative: Derivative | None = None
     """The one that the chain works out, until it is set to zero."""
     slips: list[Equation] = field(default_factory=list)

@@ -53,7 +53,8 @@ def _by_custom(
     scope, sides = known.names.scope, (step.left, step.right)
     claim = None
     if found.verdict != "unread" or step.number in context.claims:
-        claim = Claim(known, step, replace(context, claims={}), roles.readings(known.names, step))
+        readings = context.readings.get(step.number) or roles.readings(known.names, step)
+        claim = Claim(known, step, replace(context, claims={}), readings)
     abbreviations = Abbreviations(scope, sides, step.formula.context.page_words)
     left, right = map(abbreviations.written_out, sides)
 

@@ -74,6 +74,8 @@ class Stationarity:
 
     def conditions_for(self, claim: Statement) -> list[Statement]:
         """Setting a derivative to zero often turns β into β̂ without a word."""
+        if not self.conditions:
+            return []
         if (
             len({_stem(term.latex()) for term in claim.terms}) == 1
             and claim.terms[0].latex()[-1] != ")"

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 from derivations.readers.latex import subscripts
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.indexing import member, own_part
+from derivations.readers.latex.indexing import own_part
 from derivations.readers.latex.names import (
     BOLD,
     Base,
@@ -20,6 +21,7 @@ from derivations.readers.latex.names import (
     names_in,
 )
 from derivations.readers.latex.notes import HeldName, ReaderGuess
+from derivations.readers.latex.prescan import Scanned
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
@@ -195,7 +197,7 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
         if shape != SCALAR or base.is_capital:
             held = (HeldName(name, "shape"),) if shape == SCALAR else ()
             state.note(ReaderGuess(f"`{name}` is {_in_words(shape)}", is_listed=True, held=held))
-        elif _stands_by_a_dot(state, name):
+        elif scope.focus and name in _beside_a_dot(scope.focus):
             state.note(ReaderGuess(f"`{name}` is a scalar", held=(HeldName(name, "shape"),)))
         if shape != SCALAR:
             state.leave_open(f"the shape of `{name}` is a guess: declare it with `let`")
@@ -204,14 +206,17 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
     note_doubt(state, name, declaration(name, scalar=shape == SCALAR))
 
 
-def _stands_by_a_dot(state: ReadState, name: Name) -> bool:
+@lru_cache(maxsize=4)
+def _beside_a_dot(chain: Scanned) -> set[Name | None]:
     """As in u · v, which may be an inner product."""
-    runs = (run for side in getattr(state.scope.focus, "sides", ()) for run in walk(side))
-    return any(
-        dot.text == r"\cdot" and None not in (pair := (name_of(a), name_of(b))) and name in pair
-        for run in runs
+    pairs = (
+        (name_of(a), name_of(b))
+        for side in chain.sides
+        for run in walk(side)
         for a, dot, b in zip(run, run[1:], run[2:], strict=False)
+        if dot.text == r"\cdot"
     )
+    return {name for pair in pairs if None not in pair for name in pair}
 
 
 def _looks_like_a_matrix(state: ReadState, name: Name) -> bool:
@@ -253,7 +258,7 @@ def _is_apart_from_its_letter(state: ReadState, name: Name) -> bool:
 def note_doubt(state: ReadState, name: Name, declared: str) -> None:
     """A name that looks derived from others may be tied to them by the prose."""
     scope, base = state.scope, name.base
-    own = member(scope.prescan, name, scope.prescan.may_be_an_index)
+    own = scope.member(name)
     is_member = own.is_indexed and own.is_plain
     below = None if is_member else name.script("_")
     relatives = [Base(base.text.upper()), Base(base.text.upper()).bold(), base.bold()]

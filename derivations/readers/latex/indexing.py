@@ -68,6 +68,12 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
 
 def member(prescan: Prescan, name: Name, is_live: Callable[[Name], bool]) -> Member:
     """`is_live` tells the indices and bound variables, on which the name then depends."""
+    if not name.scripts:
+        return Member(str(name), (), is_indexed=False, is_plain=False)
+    return _scripted_member(prescan, name, is_live)
+
+
+def _scripted_member(prescan: Prescan, name: Name, is_live: Callable[[Name], bool]) -> Member:
     places: list[Run] = []
     is_plain = True
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from derivations.readers.latex.indexing import member
+from derivations.readers.latex.indexing import Member, member
 from derivations.readers.latex.inference.kinds import Kind, kind_of_shape
 from derivations.readers.latex.inference.skeletons import Use, key_of
 from derivations.readers.latex.inference.survey import Said, Survey
@@ -139,6 +139,7 @@ class NameScope:
         """How many chains are being read, one for the sake of another."""
         self.origins: dict[object, Name] = {}
         """How each symbol and family was written."""
+        self._members: dict[tuple[Name, int, int], Member] = {}
         self._traits: dict[str, set[Trait]] = {}
         self._shapes: dict[str, Shape] = {}
         self.says_what_is_random = False
@@ -185,7 +186,15 @@ class NameScope:
 
     def key(self, name: Name, is_called: bool = False) -> str:
         """The same for xᵢ and xⱼ."""
-        return key_of(name, member(self.prescan, name, self.prescan.may_be_an_index), is_called)
+        return key_of(name, self.member(name), is_called)
+
+    def member(self, name: Name) -> Member:
+        """With each letter that may be an index taken for one."""
+        # The page's sizes and bound letters are all that it depends on, and they only grow.
+        key = name, len(self.prescan.sizes), len(self.prescan.bound)
+        if (found := self._members.get(key)) is None:
+            found = self._members[key] = member(self.prescan, name, self.prescan.may_be_an_index)
+        return found
 
     def says(self, name: Name, trait: Trait) -> bool:
         return bool(self._traits) and trait in self._traits.get(self.key(name), ())
@@ -194,7 +203,7 @@ class NameScope:
         """Of the name, of the whole that it is an entry of, or of the entries of it."""
         if not self._traits:
             return False
-        own = member(self.prescan, name, self.prescan.may_be_an_index)
+        own = self.member(name)
         bases = [name.base.without(BOLD), name.base.bold()]
         keys = [self.key(name), own.label]
         if own.is_plain and (own.is_indexed or trait == "random"):
@@ -258,7 +267,8 @@ class NameScope:
         return self._shapes.get(key) or self.survey.shape(key, self.focus, self._version)
 
     def is_shape_said(self, name: Name) -> bool:
-        return self.key(name) in self._shapes or any(self.says(name, each) for each in _KINDS)
+        key = self.key(name)
+        return key in self._shapes or not _KINDS.keys().isdisjoint(self._traits.get(key, ()))
 
     def _defined(self, use: Use) -> Said:
         meaning = None if use.is_called else self.plain(use.name)

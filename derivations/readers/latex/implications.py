@@ -182,8 +182,9 @@ def _is_in_a_name(part: Term, parts: list[Term]) -> bool:
 
 def _require_one_meaning(state: ReadState, statement: Statement) -> None:
     seen: dict[str, Symbol | Unknown] = {}
-    for each in statement.free:
-        if isinstance(each, Symbol | Unknown) and each in state.scope.origins:
+    unknowns = (each for each in statement.free if isinstance(each, Symbol | Unknown))
+    for each in sorted(unknowns, key=lambda each: each.name):
+        if each in state.scope.origins:
             if seen.setdefault(each.name, each).size != each.size:
                 name = state.scope.origins[each]
                 raise Unread(f"`{name}` has another shape in a definition above: declare it")

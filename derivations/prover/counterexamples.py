@@ -15,7 +15,7 @@ from derivations.prover.points import Finder, PointProblem, Style, Sweep, connec
 from derivations.prover.points.problem import symbols_in
 from derivations.prover.points.sizes import smallest_first, typical_first
 from derivations.prover.points.system import Unknown, read, unknowns_of, written
-from derivations.prover.search import prove
+from derivations.prover.search import Budget, prove
 from derivations.prover.showing import counterexample_at
 from derivations.prover.verdict import Counterexample
 from derivations.prover.witnesses import can_hold
@@ -45,7 +45,7 @@ class Refuter:
         )
         self.unrelated = [statement for statement in unrelated if symbols_in(statement)]
         self.saw_hypotheses_hold = False
-        self._came_near = False
+        self._came_near = self._is_patient = False
         self._blind_sweeps = 0
         self._enclosures_left = _MAX_ENCLOSURES
         self.finder = Finder()
@@ -55,7 +55,7 @@ class Refuter:
         if self.problem.is_overdetermined:
             return None
         self.finder.work.left = _GLANCE_BUDGET
-        failing = filter(self._refutes, self._likely_points())
+        failing = filter(self._refutes, self._likely_points(is_brief=True))
         # One enclosure is worth its cost where nothing is drawn, and each point tells the same.
         is_drawn = any(x.random or isinstance(x, terms.Call) for x in self.problem.written)
         self._enclosures_left = 0 if is_drawn else 1
@@ -69,6 +69,7 @@ class Refuter:
         return self._smallest(self._likely_points())
 
     def thorough(self) -> Point | None:
+        self._is_patient = True
         # What is drawn for an unknown function or a law is seldom better for being drawn again.
         is_plain = self.problem.symbols == self.problem.owners
         self.finder.work.left = _THOROUGH_BUDGET // (1 if is_plain else 3)
@@ -85,7 +86,7 @@ class Refuter:
             if isinstance(hypothesis, Relation) and hypothesis.sign == "=":
                 others = [other for other in given if other != hypothesis]
                 with suppress(TooLarge):
-                    if theorem := prove(hypothesis, others):
+                    if theorem := prove(hypothesis, others, budget=Budget.short()):
                         given = [*others, *theorem.conditions]
         is_changed = tuple(given) != self.problem.given
         self.problem = PointProblem(given, [self.claim])
@@ -105,7 +106,7 @@ class Refuter:
             return found == Truth.TRUE or is_likely
 
         return bool(self.finder.guarded(check)) and can_hold(
-            self.unrelated, point.sizes, Truth.TRUE
+            self.unrelated, point.sizes, Truth.TRUE, self._is_patient
         )
 
     def _is_certain(self, point: Point) -> bool:
@@ -135,17 +136,21 @@ class Refuter:
             effort = effort._replace(sizes=min(effort.sizes, 2))
         return self.finder.points(problem, order(problem, {}, self.finder.work), effort)
 
-    def _likely_points(self) -> Iterator[Point]:
-        yield from self._points(self.problem, Sweep(4, (Style.TYPICAL,)))
-        typical = list(self._points(self.problem, Sweep(3, (Style.TYPICAL,)), typical=True))
-        if not typical:
-            plain = Sweep(2, (Style.POSITIVE, Style.FRACTIONS))
-            typical = list(self._points(self.problem, plain, typical=True))
-        yield from typical
+    def _likely_points(self, is_brief: bool = False) -> Iterator[Point]:
+        sizes = 3 if is_brief else 4
+        yield from self._points(self.problem, Sweep(sizes, (Style.TYPICAL,)))
+        is_found = False
+        for effort in (
+            Sweep(3, (Style.TYPICAL,)),
+            Sweep(2, (Style.POSITIVE, Style.FRACTIONS)),
+        ):
+            for point in () if is_found else self._points(self.problem, effort, typical=True):
+                is_found = True
+                yield point
         # An equation that survives typical points is most likely true, and best left to the prover.
-        if not (typical and isinstance(self.claim, Relation) and self.claim.sign == "="):
-            repeats = 1 if typical and self.problem.size_names else 6
-            yield from self._points(self.problem, Sweep(4, (Style.TINY, Style.ODD) * repeats))
+        if not (is_found and isinstance(self.claim, Relation) and self.claim.sign == "="):
+            repeats = (1 if self.problem.size_names else 6) if is_found else 2 if is_brief else 6
+            yield from self._points(self.problem, Sweep(sizes, (Style.TINY, Style.ODD) * repeats))
 
     def _steered(self) -> list[PointProblem]:
         """The problem, then the same with the claim's denial to aim at."""

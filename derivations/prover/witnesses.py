@@ -17,6 +17,7 @@ from derivations.terms import SCALAR, Integral, Scoped, Statement, Variable
 BUDGET = 3_000_000
 
 _FIRST_BUDGET = 100_000
+_HASTY_BUDGET = 200_000
 _TYPICAL_SIZES = 4
 _MOST_OVERRUNS = 3
 _PLAIN = (Style.POSITIVE, Style.FRACTIONS)
@@ -34,7 +35,9 @@ _PASSES = (
 )
 
 
-def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[Point]:
+def witnesses(
+    finder: Finder, problem: PointProblem, fixed: Sizes, is_patient: bool = True
+) -> Iterator[Point]:
     """The more typical ones first, unless they prove too costly. Sets the finder's budget."""
     repeats = 4 if set(problem.size_names) <= set(fixed) else 1
     is_costly = problem.has_endless_totals
@@ -45,7 +48,7 @@ def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[P
     )
     first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
     yield from finder.points(problem, sizes, first)
-    finder.work.left = later_budget
+    finder.work.left = later_budget if is_patient else min(later_budget, _HASTY_BUDGET)
     for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *_PASSES):
         is_costly |= finder.ran_out
         sizes = (smallest_first if is_costly else typical_first)(problem, fixed, finder.work)
@@ -57,7 +60,7 @@ def witnesses(finder: Finder, problem: PointProblem, fixed: Sizes) -> Iterator[P
 def _budgets(problem: PointProblem) -> tuple[int, int]:
     """With laws and integrals, a point that is not found soon is seldom found at all."""
     if not problem.has_endless_totals:
-        return _FIRST_BUDGET, BUDGET // (1 if problem.symbols == problem.owners else 6)
+        return _FIRST_BUDGET, BUDGET // (3 if problem.symbols == problem.owners else 6)
     if any(type(x) is Integral for x in problem.written):
         return 3 * _FIRST_BUDGET, BUDGET // 4
     if has_means(problem.written):
@@ -98,7 +101,9 @@ def _likeliest(problem: PointProblem) -> Measure:
     return Measure.FIXED_RULE if problem.under_improper else Measure.APPROXIMATE
 
 
-def can_hold(statements: Sequence[Statement], fixed: Sizes, wanted: Truth) -> bool:
+def can_hold(
+    statements: Sequence[Statement], fixed: Sizes, wanted: Truth, is_patient: bool = True
+) -> bool:
     """Whether a witness is found, with some sizes fixed. Unrelated statements are taken apart."""
 
     def links(statement: Statement) -> list[object]:
@@ -106,14 +111,19 @@ def can_hold(statements: Sequence[Statement], fixed: Sizes, wanted: Truth) -> bo
 
     for group in connected(statements, links):
         names = {name for statement in group for name in size_names_in(statement)}
-        if not _has_witness(group, tuple(x for x in fixed.items() if x[0] in names), wanted):
+        if not _has_witness(
+            group, tuple(x for x in fixed.items() if x[0] in names), wanted, is_patient
+        ):
             return False
     return True
 
 
 @lru_cache(maxsize=1024)
 def _has_witness(
-    statements: tuple[Statement, ...], fixed: tuple[tuple[str, int], ...], wanted: Truth
+    statements: tuple[Statement, ...],
+    fixed: tuple[tuple[str, int], ...],
+    wanted: Truth,
+    is_patient: bool,
 ) -> bool:
     finder, problem = Finder(), PointProblem(statements)
     # A sample or an estimate is all that can be had of what ranges over infinitely many.
@@ -123,4 +133,4 @@ def _has_witness(
     def is_good(point: Point) -> bool:
         return bool(finder.guarded(lambda: problem.truth(point) >= least))
 
-    return any(map(is_good, witnesses(finder, problem, dict(fixed))))
+    return any(map(is_good, witnesses(finder, problem, dict(fixed), is_patient)))

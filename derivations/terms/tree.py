@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, dataclass_transform
 
 from derivations.terms.errors import DerivationsError, ShapeError, TooLarge
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 MAX_DEPTH = 100
 MAX_NODES = 100_000
 MAX_CONSTANT_BITS = 20_000
+_SERIAL = count()
 
 Function = Literal[
     "exp", "log", "sqrt", "abs", "gamma", "digamma", "sin", "cos", "erf", "step", "arctan"
@@ -42,6 +44,8 @@ class Term(Shown):
     _depth: int
     _nodes: int
     _hash: int
+    _twin: int
+    """The serial number of the oldest term found to be equal, so that trees are compared once."""
 
     # `operators.py` supplies these.
     __add__: ClassVar[Callable[[Term, object], Term]]
@@ -77,25 +81,28 @@ class Term(Shown):
         return sympy_printer().held(self)
 
     def __post_init__(self) -> None:
-        fields = tuple(vars(self).values())
-        children = tuple(_terms_in(fields))
-        depth = 1 + max((child._depth for child in children), default=0)
-        nodes = 1 + sum(child._nodes for child in children)
+        state = vars(self)
+        fields = tuple(state.values())
+        children = _terms_in(fields)
+        depth = nodes = 1
+        for child in children:
+            nodes += child._nodes
+            if child._depth >= depth:
+                depth = child._depth + 1
         if depth > MAX_DEPTH or nodes > MAX_NODES:
             raise TooLarge(
                 f"with its definitions written out, the expression is nested more than "
                 f"{MAX_DEPTH} deep or has more than {MAX_NODES:,} parts"
             )
-        state = vars(self)
         state.update(_fields=fields, _children=children, _depth=depth, _nodes=nodes)
-        state.update(_hash=hash((type(self).__name__, fields)))
+        state.update(_hash=hash((type(self).__name__, fields)), _twin=next(_SERIAL))
         state.update(shape=self._shape(), free=self._free(), random=self._random())
 
     def _shape(self) -> Shape:
         return SCALAR
 
     def _free(self) -> frozenset[Free]:
-        return frozenset().union(*(child.free for child in self._children))
+        return frozenset().union(*[child.free for child in self._children])
 
     def _random(self) -> bool:
         return any(child.random for child in self._children)
@@ -104,12 +111,14 @@ class Term(Shown):
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term)
-            and type(other) is type(self)
-            and self._hash == other._hash
-            and self._fields == other._fields
-        )
+        if not isinstance(other, Term) or self._hash != other._hash:
+            return False
+        if self._twin == other._twin:
+            return True
+        if type(other) is not type(self) or self._fields != other._fields:
+            return False
+        vars(self)["_twin"] = vars(other)["_twin"] = min(self._twin, other._twin)
+        return True
 
     def __reduce__(self) -> tuple[type[Term], tuple[Any, ...]]:
         """Built anew, since the hash that a term keeps holds only in one process."""
@@ -140,7 +149,7 @@ class Domain(NamedTuple):
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return tuple(_terms_in(self))
+        return _terms_in(self)
 
     @property
     def has_limits(self) -> bool:
@@ -151,12 +160,14 @@ class Domain(NamedTuple):
         return Domain(self.kind, lower, upper, self.label, tuple(map(change, self.parts)))
 
 
-def _terms_in(value: object) -> Iterator[Term]:
-    if isinstance(value, Term):
-        yield value
-    elif type(value) is tuple or type(value) is Domain:
-        for item in value:
-            yield from _terms_in(item)
+def _terms_in(values: tuple[Any, ...]) -> tuple[Term, ...]:
+    found: list[Term] = []
+    for value in values:
+        if isinstance(value, Term):
+            found.append(value)
+        elif type(value) is tuple or type(value) is Domain:
+            found += _terms_in(value)
+    return tuple(found)
 
 
 def children(term: Term) -> tuple[Term, ...]:

@@ -19,7 +19,7 @@ from derivations.prover.points.nonlinear import solve_by_naming, solve_nonlinear
 from derivations.prover.points.problem import PointProblem, Style
 from derivations.prover.points.sizes import Sizes
 from derivations.prover.points.system import System, all_gaps
-from derivations.terms import Relation, TooLarge
+from derivations.terms import Relation, Symbol, TooLarge
 
 T = TypeVar("T")
 
@@ -99,6 +99,8 @@ class Finder:
         relations = list(problem.relations)
         if self.random.random() < 0.5:
             self.random.shuffle(relations)
+        # What follows from the values of names may be hard to solve for, and then need not be.
+        relations.sort(key=lambda relation: not _gives_a_value(relation))
         equations = [relation for relation in relations if relation.sign == "="]
         tight: dict[Relation, Sequence[int]] = {}
         named: set[Relation] = set()
@@ -118,9 +120,11 @@ class Finder:
                     if moved := solve_linear(problem, point, system, broken, self.random):
                         break
                     at_once = False
-            if moved is None and not use_newton and broken not in named:
-                named.add(broken)
-                moved = solve_by_naming(problem, point, broken)
+            for other in equations if moved is None and not use_newton else ():
+                if faults[other] and other not in named:
+                    if moved := solve_by_naming(problem, point, other):
+                        named.add(other)
+                        break
             if moved is None and use_newton:
                 system = System({**dict.fromkeys(equations), **tight}, margin)
                 moved = solve_nonlinear(problem, point, system, self.random)
@@ -128,6 +132,11 @@ class Finder:
                 break
             point = moved
         return None
+
+
+def _gives_a_value(relation: Relation) -> bool:
+    sides = relation.terms, relation.terms[::-1]
+    return relation.sign == "=" and any(type(a) is Symbol and a not in b.free for a, b in sides)
 
 
 def _faults(point: Point, relation: Relation) -> list[int] | None:

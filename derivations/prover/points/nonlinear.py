@@ -20,11 +20,14 @@ _SETTLED = 2.0**-170
 _RADIUS = 2.0**-130
 _NEGLIGIBLE = 2.0**-50
 _MAX_DAMPING = 1e4
+_PROMISING = 1e-4
+_PATIENCE = 8
+"""The steps within which the error must halve."""
 
 
 def solve_by_naming(problem: PointProblem, point: Point, broken: Relation) -> Point | None:
     """A symbol that stands alone on one side takes the value of the other, if need be as a ball."""
-    for name, value in (broken.terms, broken.terms[::-1]) if broken.sign == "=" else ():
+    for name, value in (broken.terms, broken.terms[::-1]):
         is_one_value = all(isinstance(x, Symbol) and x in point.values for x in value.free)
         is_one_value &= not any(isinstance(x, Scoped) for x in subterms(value))
         if name in point.values and name not in value.free and is_one_value:
@@ -56,6 +59,8 @@ def solve_nonlinear(
 def _solve(point: Point, system: System, unknowns: list[Unknown]) -> Point | None:
     """All unknowns move to a solution. Most are then rounded, and the rest solved for again."""
     near, _ = _descend(point, system, unknowns, _NEGLIGIBLE)
+    if not _size(system.residuals(near)) < _PROMISING:
+        return None
     if exact := _rounded(near, system, unknowns):
         return exact
     _, columns = _pivots(system.linearised(near, unknowns)[1])
@@ -82,8 +87,11 @@ def _descend(
     """Levenberg–Marquardt, which copes with too few equations and with redundant ones."""
     damping = 0.001
     residuals, jacobian = system.linearised(point, unknowns)
+    errors: list[arb] = []
     for _ in range(_MAX_STEPS):
-        error = _size(residuals)
+        errors.append(error := _size(residuals))
+        if len(errors) > _PATIENCE and error > errors[-_PATIENCE] / 2:
+            break
         if error < tolerance**2 or damping > _MAX_DAMPING or not unknowns:
             break
         slope = arb_mat(jacobian).mid()

@@ -15,7 +15,7 @@ Sizes = Mapping[str, int]
 Patterns = tuple[tuple[int, ...], ...]
 
 _PATTERNS = ((3, 2, 2), (2, 3, 3), (5, 2, 3), (2, 2, 2))
-CHEAP_PATTERNS = ((3, 2, 2), (2, 2, 2), (2, 3, 3), (4, 2, 3))
+CHEAP_PATTERNS = ((3, 2, 2), (2, 2, 2), (4, 2, 2), (2, 3, 3))
 _USUAL = (1, 2, 3, 4, 5, 6, 7)
 _MAX_CHOICES = 700
 
@@ -34,6 +34,11 @@ def typical_first(
 ) -> Iterator[Sizes]:
     """First unequal sizes above 1, at which few false statements happen to hold."""
     names = [name for name in problem.size_names if name not in fixed]
+    # Most often a matrix needs more rows than columns, as a design does.
+    shapes = [x.shape for x in problem.owners if isinstance(x, terms.Symbol)]
+    tall = {name for m, n in shapes if n not in (m, terms.ONE) for name in m.names}
+    wide = {name for m, n in shapes if n != m for name in n.names}
+    names.sort(key=lambda name: (name in wide) - (name in tall))
     for pattern in patterns if names else ():
         sizes = {**fixed, **dict(zip(names, itertools.cycle(pattern)))}
         if _allowed(problem, sizes, work):

@@ -44,11 +44,7 @@ class Finder:
     def __init__(self, budget: int = 0) -> None:
         self.work = Work(budget)
         self.random = Random(0)
-        self.overruns = 0
-
-    @property
-    def ran_out(self) -> bool:
-        return self.overruns > 0
+        self.ran_out, self.overruns = False, 0
 
     def guarded(self, attempt: Callable[[], T]) -> T | None:
         """None where undefined, random or too costly. No attempt uses up the whole budget."""
@@ -59,7 +55,7 @@ class Finder:
         except Undefined:
             return None
         except TooLarge:
-            self.overruns += 1
+            self.ran_out, self.overruns = True, self.overruns + 1
             return None
         finally:
             self.work.left += reserve

@@ -208,7 +208,9 @@ class PointProblem:
 
 def _unscaled(matrix: Term) -> Symbol | None:
     match matrix:
-        case terms.Named(_, inner) | terms.Div(inner, _) | terms.Power(inner, _):
+        case terms.Named(_, inner) | terms.Div(inner, _):
+            return _unscaled(inner)
+        case terms.Power(inner, exponent) if terms.constant_value(exponent) == -1:
             return _unscaled(inner)
         case terms.Mul(factors) if (
             len(rest := [x for x in factors if x.shape != terms.SCALAR]) == 1

@@ -13,7 +13,7 @@ EACH = "each"
 
 Cue = Literal[
     "solve", "assume", "define", "example", "general", "set to zero", "conclusion", "derived",
-    "case", "goal", "rewritten", "condition", "update", "reasoned", "worked out",
+    "case", "goal", "rewritten", "condition", "update", "reasoned", "worked out", "situated",
 ]  # fmt: skip
 
 
@@ -65,7 +65,8 @@ class DisplayContext:
     A `conclusion` is still to be shown. A `case` is supposed for one sentence, after an "if".
     A `goal` comes straight after "show that", and a `condition` holds only at some values.
     What is `reasoned` is drawn from something said before it, with "so" or "because".
-    What is `worked out` is the result of a calculation, whatever its form."""
+    What is `worked out` is the result of a calculation, whatever its form. What is `situated`
+    follows words that tell where or why it holds, such as "on the left of the kink"."""
     cited: tuple[str, ...] = ()
     """The labels that its sentence cites."""
     page_words: frozenset[str] = field(default=frozenset(), repr=False)

@@ -72,12 +72,16 @@ NO_SLIP = r"""
 >On the branch where the root is negative, ¶ \sqrt{x^2} + y = -x + y
 >The density $f$ is a mirror image of itself. So ¶ \int_{-1}^1 (1 + x) f(x) dx = \int_{-1}^1 (1 - x) f(x) dx
 >Her price $p$ keeps step with sales. ¶ \frac{d}{dq}(p q) = 2 p
+>On the wrong side of the margin the loss is linear: ¶ \max(0, 1 - z) + c = 1 - z + c
+>The groups are equally large, so that ¶ m a + n b + 0 = m a + n b = n a + m b
 >The pendulum barely swings, and we may write ¶ \sin\theta = \theta
 >The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ E[X^2] = \mu^2 + 1/\tau^2
 """
 UNSEEN = r"""
 v = p a + q b - c^2 ¶ >## Summary ¶ >To recap, ¶ v = p a + q b
 >When in doubt remember ¶ \log(x + y) = \log x + \log y
+>The posterior is Beta, and hence its mean is ¶ m = \frac{a + k}{a + b + k}
+>The entropy is ¶ H = -\log\frac12 ¶ >Simplifying, ¶ H = -\log 2
 >Solving $2x + 3 = 7$, we find ¶ x = 5
 >Maximising the likelihood gives ¶ \hat\mu = \frac{s}{2n}
 """

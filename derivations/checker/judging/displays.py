@@ -321,9 +321,11 @@ def _named(step: PageStep, found: Finding) -> Finding:
     """A result that only gives a new name its meaning must not pass unseen."""
     cues = step.formula.context.cues
     is_whole = len(step.chain.signs) == 1 and step.sign == "=" and step.chain.kind == "step"
-    if not is_whole or step.formula.mark or "worked out" not in cues or cues & {"define", "assume"}:
+    is_result = "worked out" in cues or ("derived" in cues and cues & {"reasoned", "set to zero"})
+    is_result = is_result or (found.code == "value" and "rewritten" in cues)
+    if not is_whole or step.formula.mark or not is_result or cues & {"define", "assume"}:
         return found
-    message = f"the words derive it, but it is not checked: no display above defines `{step.head}`"
+    message = f"the words derive it, but it is not checked: it only gives `{step.head}` a meaning"
     return replace(found, message=message, warning=True, code="unchecked-result")
 
 

@@ -125,7 +125,8 @@ def why_open(
     is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))
     if is_identity and not step.formula.context.page_words:
         return None
-    if not solved and is_drawn_from_words(step, claim):
+    is_situated = "situated" in step.formula.context.cues and not derivatives_in(*claim.terms)
+    if not solved and (is_situated or is_drawn_from_words(step, claim)):
         return "the words give a reason for it that is not read"
     if not solved and _may_be_a_condition(step, claim):
         return "no word says that it holds for all values"

@@ -42,8 +42,8 @@ from derivations.terms import (
     Power,
     Symbol,
     Term,
-    constant_value,
     free_indices,
+    subterms,
 )
 
 _DEEPEST_LOOK_AHEAD = 6
@@ -350,7 +350,8 @@ def _may_be_a_definition(chain: Chain) -> bool:
 
 def _is_number_or_symbol(name: Term) -> bool:
     is_alias = isinstance(name, Named) and isinstance(name.value, Symbol)
-    return is_alias or constant_value(name) is not None
+    has_sizes = any(isinstance(part, Dimension) for part in subterms(name))
+    return is_alias or (name.shape == SCALAR and not name.free and not has_sizes)
 
 
 def _require_unconditional(step: PageStep) -> None:

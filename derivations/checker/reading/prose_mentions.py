@@ -54,6 +54,7 @@ _GOES_ON = re.compile(
 )
 _IS_MADE = re.compile(
     r",? (?:which |that )?(?:is|are|was|were|being|gets?) (?:\w+ly |itself |then |also )?"
+    r"(?!estimated by)"
     r"(?!(?:denot|call|us|distribut|defin|observ|measur|add|fix|multipli|compar|treat)ed)"
     r"(?:\w+ed|made|chosen|built|found|set|fit|learnt) (?:from|to|by|with|using|on|after|so)\b"
 )
@@ -79,6 +80,10 @@ _GOVERNS = re.compile(
 )
 _SMALL_WORDS = "|".join(sorted(phrases.PREPOSITIONS | phrases.LINKS))
 _ACTS = re.compile(rf" (?!(?:represents?|{_SMALL_WORDS})\b)[a-z]+\b(?<!ing)")
+_IS_SO = re.compile(
+    r" (?:is|are) (?!(?:an?|the|its|our|unknown|small|large|\w+ed)\b)[a-z]+"
+    r" (?:in|on|at|for|when|during)\b"
+)
 _OWNED = re.compile(r"\b(?:of|to|for|in|on|by) (?:[\w'-]+ ){0,3}$")
 _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
@@ -177,6 +182,7 @@ class _Mention:
         is_changing = bool(_CHANGE.search(around) or _BEST.search(self.called))
         is_idle |= not is_changing and self._is_a_coefficient(name)
         is_subject = bool(_ACTS.match(self.after)) and not _OWNED.search(self.before)
+        is_subject |= bool(_IS_SO.match(self.after))
         beside = {*self.letters, *([EACH] if _EACH.search(around) else [])}
         is_own = not is_idle and not _SHARED.search(self.called)
         near = f"{self.before.rpartition('§')[2]}§{self.after.partition('§')[0]}"

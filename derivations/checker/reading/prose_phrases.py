@@ -103,7 +103,7 @@ SETTINGS = Phrases[Cue](
         r"|collecting terms|completing the square|equivalently|be (?:re)?written"
         r"|pulling|splitting|distributing|(?:re)?grouping|cancell?ing": "rewritten",
         r"(?:solv|(?:maxim|minim|optim)i[sz])ing|turns out|works out|we (?:find|get|obtain)"
-        r"|(?:solution|maximum|minimum) (?:of §|is)": "worked out",
+        r"|(?:solution|maximum|minimum) (?:of §|is)|(?:gives|yields)(?=:? *$)": "worked out",
         r"so|hence|thus|therefore|because|since|which means": "reasoned",
         r"(?:is|are|lies?|occurs?|happens?) (?:exactly |precisely )?(?:where|when)|equating"
         r"|(?:set|locus) of (?:all )?points|equilibrium|steady[- ]state|fixed[- ]points?"
@@ -202,6 +202,13 @@ LIMITS_NEARBY = words(
     r"|(?:sums?|adds? up) to (?:one|zero|1|0)|unit (?:length|norm|vectors?|variance)"
 )
 """The same, for the display of this sentence or the next."""
+A_SITUATION = re.compile(
+    r"(?:on|at|with|under|in|inside|outside|near|for) (?!other words|general|particular|example"
+    r"|this|instance|short|fact|respect|terms|any|all|every|a bit|a little|some)[^§¶,:]+[,:]"
+    r"|after (?!some|a |simpl|rearr|expand)"
+    r"|[^¶]*\b(?:is|are) [^§¶]+, (?:and )?(?:so|hence|therefore)\b"
+)
+"""At the start of a sentence: a place or a reason, in words alone."""
 A_REASON = words(
     r"(?:if|when|whenever|provided|as long as|because|since|where(?![^,;¶]*§))"
     r" (?!we |you |one )[^,;¶]+"

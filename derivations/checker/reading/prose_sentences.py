@@ -241,6 +241,8 @@ def _contexts(sentence: Sentence, words: frozenset[str]) -> Iterator[tuple[int, 
         cues = {cue for _, cue in phrases.SETTINGS.found_in(sentence.text[:at])}
         if sentence.frame.kind == "example" and "general" not in cues:
             cues.add("example")
+        if phrases.A_SITUATION.match(sentence.text, 0, at) and "rewritten" not in cues:
+            cues.add("situated")
         cues |= {role} if role else set()
         yield number, DisplayContext(sentence.section, frozenset(cues), (*sentence.cited,), words)
         start = at + 1

@@ -184,7 +184,7 @@ def test_a_theorem_reaches_through_its_proof_and_no_further(tmp_path, after, ver
         ("It can be shown that", {"derived"}),
         ("It is defined as", {"define"}),
         ("For example, we get", {"example", "derived", "worked out"}),
-        ("Setting the gradient to zero gives", {"set to zero", "derived"}),
+        ("Setting the gradient to zero gives", {"set to zero", "derived", "worked out"}),
         ("**Theorem:** The mean is given by", {"conclusion"}),
     ],
 )

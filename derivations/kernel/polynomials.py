@@ -122,8 +122,7 @@ def apply(head: Head, indices: tuple[Var, ...]) -> Atom:
 
 
 def relabel(monomial: Monomial, names: Mapping[Var, Var]) -> Monomial:
-    new = names.get
-    return merge([(apply(a[0], (*map(new, a[1], a[1]),)) if a[1] else a, k) for a, k in monomial])
+    return merge([(apply(head, (*map(names.get, vs, vs),)), k) for (head, vs), k in monomial])
 
 
 def variables(*polys: Iterable[Monomial]) -> list[Var]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache, reduce
+from functools import cache, reduce
 
 from derivations.kernel.polynomials import Atom, Exponent, Head, Poly
 
@@ -35,11 +35,6 @@ def magnitudes(signs: Signs) -> Signs:
 
 def sum_of(parts: Iterable[Signs]) -> Signs:
     return reduce(plus, parts, NIL)
-
-
-@lru_cache(maxsize=4096)
-def _patterns(indices: tuple[int, ...]) -> set[tuple[int, ...]]:
-    return {tuple(range(len(indices))), tuple(map(indices.index, indices))}
 
 
 class KnownSigns:
@@ -76,7 +71,7 @@ class KnownSigns:
         """The prover asks quietly: what it only wonders about is no hypothesis of the proof."""
         head, indices = atom
         signs = self._evident(head)
-        for pattern in _patterns(indices):
+        for pattern in ((*range(len(indices)),), (*map(indices.index, indices),)):
             if learnt := self._learnt.get((head, pattern)):
                 signs &= learnt[0]
                 self._consulted.update(() if quietly else learnt[1])

@@ -97,7 +97,7 @@ class Sums(Interner, ABC):
                 rest = _without(monomial, k)
                 if exponent != 1 or dropped in variables(rest):
                     return self._times(single(atom), self.rename(rest, {dropped: kept}))
-            elif (simpler := self.reduced(atom, exponent)) is not None:
+            elif atom[0].kind in _UNTIDY and (simpler := self.reduced(atom, exponent)) is not None:
                 return self._times(simpler, _without(monomial, k))
         return {monomial: fmpq(1)}
 
@@ -143,8 +143,8 @@ class Sums(Interner, ABC):
         return poly
 
     def _total(self, monomial: Monomial, variable: Var) -> Poly:
-        inside = tuple(factor for factor in monomial if variable in factor[0][1])
-        outside = {tuple(factor for factor in monomial if variable not in factor[0][1]): fmpq(1)}
+        inside = tuple([factor for factor in monomial if variable in factor[0][1]])
+        outside = {tuple([factor for factor in monomial if variable not in factor[0][1]]): fmpq(1)}
         if not inside:
             return self._times(outside, self.size(self.length(variable)))
         match inside:

@@ -77,10 +77,10 @@ def judge(
             theorem = theorem or prove_from_nearest(claim, hypotheses, budget)
         if theorem:
             laws = _laws_at_stake(theorem, hypotheses)
-            verdict = spot_checked(claim, theorem, laws, explain=budget if refute else None)
+            verdict = spot_checked(claim, theorem, laws, budget, explain=refute)
             if verdict.status == "undecided" and not refute:
                 if again := without_laws(theorem, laws):
-                    verdict = spot_checked(claim, *again)
+                    verdict = spot_checked(claim, *again, budget)
             return _with_own_conditions(verdict, hypotheses)
         refuter = refuter or Refuter(claim, hypotheses)
         if thorough and not refute:
@@ -93,7 +93,7 @@ def judge(
     if search and refuter:
         can_be_met = refuter.saw_hypotheses_hold or opinion() is not None
         doubtful = [] if can_be_met else [*conditions(claim), *hypotheses]
-        if not doubtful and not can_hold(refuter.unrelated, {}, Truth.NEARLY):
+        if not doubtful and not can_hold(refuter.unrelated, {}, Truth.NEARLY, not budget.is_short):
             doubtful = list(hypotheses)
         if impossible := _impossible(doubtful, budget):
             return _on_impossible(claim, impossible, hypotheses)
@@ -103,30 +103,32 @@ def judge(
 @precisely()
 def satisfiable(statements: Sequence[Statement], budget: Budget | None = None) -> bool | None:
     """True with a witness, False where they are shown to be impossible, and otherwise None."""
-    if can_hold(statements, {}, Truth.NEARLY):
+    budget = budget or Budget()
+    if can_hold(statements, {}, Truth.NEARLY, is_patient=not budget.is_short):
         return True
-    return False if _impossible(statements, budget or Budget()) else None
+    return False if _impossible(statements, budget) else None
 
 
 def spot_checked(
     claim: Statement,
     theorem: Theorem,
     laws: Sequence[Statement] = (),
+    budget: Budget | None = None,
     *,
-    explain: Budget | None = None,
+    explain: bool = False,
 ) -> Verdict:
     """A proof counts only once the evaluator agrees with it at a witness.
 
-    With a budget to `explain` it, the lack of a witness is traced to a contradiction.
+    With `explain`, the lack of a witness is traced to a contradiction, which is slow.
     """
-    finder = Finder()
+    finder, budget = Finder(), budget or Budget()
     problem = PointProblem([*theorem.conditions, *theorem.hypotheses, *laws], [claim])
 
     def opinion(point: Point) -> Truth | None:
         return truth(point, claim) if any(True for _ in point.assignments(claim)) else None
 
     is_unsettled = False
-    for point in witnesses(finder, problem, {}):
+    for point in witnesses(finder, problem, {}, is_patient=not budget.is_short):
         found = finder.guarded(partial(opinion, point))
         if found == Truth.FALSE and finder.guarded(partial(problem.truth, point)) == Truth.TRUE:
             finder.work.left = BUDGET
@@ -136,7 +138,7 @@ def spot_checked(
         if found is not None and found >= Truth.NEARLY:
             return Verdict.of(theorem)
         is_unsettled |= found == Truth.UNKNOWN
-    if explain and (impossible := _impossible(problem.statements, explain)):
+    if explain and (impossible := _impossible(problem.statements, budget)):
         return _on_impossible(claim, impossible, theorem.hypotheses)
     if is_unsettled:
         return Verdict("undecided", claim, "there is a proof, but no spot check is precise enough")

@@ -176,16 +176,17 @@ def children(term: Term) -> tuple[Term, ...]:
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
     """The same node over changed children. It knows nothing of binding."""
-
-    def visit(value: Any) -> Any:
-        if isinstance(value, Term):
-            return change(value)
-        if isinstance(value, Domain):
-            return value.map(change)
-        return tuple(map(visit, value)) if type(value) is tuple else value
-
-    fields = visit(term._fields)
+    fields = _changed(term._fields, change)
     return term if fields == term._fields else type(term)(*fields)
+
+
+def _changed(value: Any, change: Callable[[Term], Term]) -> Any:
+    """It is no closure, since one that calls itself is a cycle for the collector to find."""
+    if isinstance(value, Term):
+        return change(value)
+    if isinstance(value, Domain):
+        return value.map(change)
+    return tuple([_changed(each, change) for each in value]) if type(value) is tuple else value
 
 
 def _same_shape(what: str, terms: Sequence[Term]) -> Shape:

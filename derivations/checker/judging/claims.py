@@ -291,7 +291,8 @@ class Claim:
         is_whole = self.step.number == 0 or is_zero
         if isinstance(claim, Relation) and claim.sign == "=" and is_whole and not context.premise:
             if stationarity.has_unknown(claim) and not context.slips:
-                if (key := stationarity.restated(claim, self.assumed, is_zero)) is not None:
+                budget = self.known.new_budget()
+                if (key := stationarity.restated(claim, self.assumed, is_zero, budget)) is not None:
                     self.known.impose(key, claim)
                     why = "it says that a derivative above is zero"
                     return self.given(claim, why, "stationary-point")

@@ -75,7 +75,7 @@ class Established:
     solving_under: int | None = None
     """The heading under which a derivative was last worked out."""
     is_annotated: bool = False
-    """Whether a directive stands above the display in hand."""
+    """Whether a directive stands above the place in hand."""
     _lemmas: list[Theorem] = field(default_factory=list)
 
     @cached_property
@@ -91,6 +91,9 @@ class Established:
     def everything(self, claim: Statement) -> list[Statement]:
         return [*self.assumed, *self.stationarity.conditions_for(claim)]
 
+    def new_budget(self) -> Budget:
+        return Budget() if self.is_annotated else Budget.short()
+
     def judge(
         self,
         claim: Statement,
@@ -100,7 +103,7 @@ class Established:
         refute: bool = True,
         budget: Budget | None = None,
     ) -> Verdict:
-        budget = budget or (Budget() if self.is_annotated else Budget.short())
+        budget = budget or self.new_budget()
         usable = [each for each in self._lemmas if set(each.hypotheses) <= set(hypotheses)]
         return judge(claim, hypotheses, usable, search=search, refute=refute, budget=budget)
 
@@ -115,7 +118,7 @@ class Established:
     def assume(self, statements: Sequence[Statement]) -> bool:
         """Add the hypotheses, unless they are shown to be impossible."""
         new = [each for each in statements if each not in self.names.scope.hypotheses]
-        if new and satisfiable([*_nearest(self.assumed, new), *new]) is False:
+        if new and satisfiable([*_nearest(self.assumed, new), *new], self.new_budget()) is False:
             return False
         self.names.scope.hypotheses += new
         return True

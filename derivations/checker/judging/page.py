@@ -118,6 +118,7 @@ def _follow(text: str, known: Established) -> None:
             "a directive is `given`, `skip` or `reset`, or starts with `let`, `define`, `assume`, "
             "`random` or `density`"
         )
+    known.is_annotated = True
     if not known.assume(directives.follow(known.names.scope, *found)):
         raise DerivationsError("it contradicts the hypotheses before it, or can never hold")
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.prover import judge
+from derivations.prover.search import Budget
 from derivations.readers.latex.vocabulary import ESTIMATE_MARKS
 from derivations.terms import (
     Apply,
@@ -123,7 +124,7 @@ class Stationarity:
         }
 
     def restated(
-        self, claim: Relation, assumed: Sequence[Statement], is_zero: bool
+        self, claim: Relation, assumed: Sequence[Statement], is_zero: bool, budget: Budget
     ) -> object | None:
         """The variable whose derivative is zero just where the claim holds, if there is one."""
         for key, values in reversed(self._values.items()):
@@ -132,14 +133,16 @@ class Stationarity:
             for value in reversed(values):
                 with suppress(DerivationsError):
                     zero = with_hats(relate(value, "=", 0), claim)
-                    if _equivalent(zero, claim, assumed):
+                    if _equivalent(zero, claim, assumed, budget):
                         return key
         return None
 
 
-def _equivalent(first: Statement, second: Statement, assumed: Sequence[Statement]) -> bool:
+def _equivalent(
+    first: Statement, second: Statement, assumed: Sequence[Statement], budget: Budget
+) -> bool:
     given = [*assumed, *conditions(first, second)]
     return bool(
-        judge(second, [*given, first], refute=False)
-        and judge(first, [*given, second], refute=False)
+        judge(second, [*given, first], refute=False, budget=budget)
+        and judge(first, [*given, second], refute=False, budget=budget)
     )

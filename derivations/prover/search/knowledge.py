@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 
 from derivations.kernel import Part, Proof, Refused
 from derivations.kernel.polynomials import (
@@ -45,10 +46,16 @@ class FactBase:
         """Determinants found not to be zero, which may since have been eliminated."""
         self.spent: list[Fact] = []
         """Solved equations that still say something, as of a larger sum or of an exponential."""
-        self.multiples = Multiples(proof)
+        # Until the next sign is learnt, these facts need no second look.
+        self._noted: set[Fact] = set()
+        self._lowest: set[Fact] = set()
         self._stale = False
         self._factorings: list[Rewrite] = []
         self._sampled: set[object] = set()
+
+    @cached_property
+    def multiples(self) -> Multiples:
+        return Multiples(self.proof)
 
     @property
     def equations(self) -> list[Fact]:
@@ -100,17 +107,19 @@ class FactBase:
         return self.proof.both(self.proof.evident(poly), fact)
 
     def _keep(self, fact: Fact) -> None:
-        if not fact.signs & self.algebra.signs.of(fact.poly):
-            raise Contradiction(fact)
-        if not fact.poly or list(fact.poly) == [()]:
-            return
-        if fact.signs == NIL and len(fact.poly) == 2 and not variables(fact.poly):
-            self._share_signs(fact)
-        if fact.signs != NIL:
-            self._learn(fact)
-            if fact.signs <= NOT_POSITIVE:
-                fact = self.multiple(fact, constant(-1))
-        if all((fact.poly, fact.signs) != (other.poly, other.signs) for other in self.facts):
+        if fact not in self._noted:
+            if not fact.signs & self.algebra.signs.of(fact.poly):
+                raise Contradiction(fact)
+            if not fact.poly or list(fact.poly) == [()]:
+                return
+            self._noted.add(fact)
+            if fact.signs == NIL and len(fact.poly) == 2 and not variables(fact.poly):
+                self._share_signs(fact)
+            if fact.signs != NIL:
+                self._learn(fact)
+        if fact.signs != NIL and fact.signs <= NOT_POSITIVE:
+            fact = self.multiple(fact, constant(-1))
+        if not any(fact.signs == other.signs and fact.poly == other.poly for other in self.facts):
             self.facts.append(fact)
 
     def _share_signs(self, equation: Fact) -> None:
@@ -124,7 +133,13 @@ class FactBase:
 
     def _learn(self, fact: Fact) -> None:
         if self.proof.learn(fact):
-            self._stale, self.multiples = True, Multiples(self.proof)
+            self._stale = True
+            self._signs_changed()
+
+    def _signs_changed(self) -> None:
+        self._noted.clear()
+        self._lowest.clear()
+        vars(self).pop("multiples", None)
 
     def simplify(self) -> None:
         while len(self._rules) < _MOST_REWRITES:
@@ -137,7 +152,10 @@ class FactBase:
                     self.apply(self.proof.refresh())
             facts, self.facts = self.facts, []
             for fact in facts:
-                self._keep(self._square_free(self._cancelled(fact)) if fact.signs == NIL else fact)
+                if fact.signs == NIL and fact not in self._lowest:
+                    fact = self._square_free(self._cancelled(fact))
+                    self._lowest.add(fact)
+                self._keep(fact)
             if not self._eliminate():
                 return
 
@@ -242,7 +260,14 @@ class FactBase:
         # Inner conditions come first, so a contradiction shows before it is divided by.
         for fact in facts:
             self._keep(self.proof.rewrite(fact, rule))
+        before = self._divisors()
         self.proof.rewrite_goals(rule)
+        if self._divisors() - before:
+            self._signs_changed()
+
+    def _divisors(self) -> set[Atom]:
+        """The kernel learns that those of the goals are not zero."""
+        return {atom for goal in self.proof.goals for m in goal.poly for atom, k in m if k < 0}
 
 
 def _asymmetric(poly: Poly) -> Head | None:

@@ -70,7 +70,10 @@ def prove_from_nearest(
     """From a few of many hypotheses, and then from more. Its cost does not grow with the page."""
     taken = relevant(claim, hypotheses, _FEW_PREMISES)
     every = relevant(claim, hypotheses, _MANY_PREMISES)
-    for premises in ([], taken, every) if taken != every else ():
+    # Under a short budget, `prove` makes the same attempt from all, unless a point refutes it.
+    is_next = budget.is_short and every == relevant(claim, hypotheses)
+    choices = [[], taken] if is_next else [[], taken, every]
+    for premises in choices if taken != every else ():
         if proofs := budget.attempt(claim, premises, Effort.GLANCE):
             return Theorem(proofs)
     return None

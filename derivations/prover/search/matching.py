@@ -147,7 +147,7 @@ def weight(monomial: Monomial) -> Exponent:
     """How many factors it has, with sums opened."""
     total: Exponent = 0
     for (head, _), exponent in monomial:
-        count = abs(exponent)
+        count = exponent if exponent > 0 else -exponent
         total += count * weight(*head.bodies[0]) if head.kind == "sum" else count
     return total
 

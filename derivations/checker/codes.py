@@ -67,6 +67,13 @@ CODES = {
         "that you cite `given`.",
         _page(r"$$\sum_{k=1}^\infty \frac{1}{k^4} + 1 = \frac{\pi^4}{90} + 1$$"),
     ),
+    "doubtful-guess": FindingKind(
+        "undecided",
+        "Its verdict would rest on a guess that the words may speak against.",
+        "If the name is a constant, call it one or declare it with `let`. If it varies, write its "
+        "argument, or `define` it.",
+        _page("As the gas expands, its pressure $p$ drops.", r"$$\int_0^1 p \, dV = p$$"),
+    ),
     "open-context": FindingKind(
         "undecided",
         "It fails in general, but the page may know more of its symbols.",

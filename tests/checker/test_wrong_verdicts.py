@@ -62,6 +62,7 @@ TRUE = r"""
 >- $x$: the input ¶ \frac{\partial}{\partial w}(x w) = x
 >Each $x_i$ is normal with mean $\mu$. ¶ \sum_{i=1}^n (x_i - \mu) = \sum_{i=1}^n x_i - n \mu
 >Applying a matrix $A$ to the random vector $X$ gives ¶ E[AX] = A E[X]
+>Let $T$ be exponential with rate $r > 0$. ¶ \int_0^\infty e^{-r t} \, dt = 1 / r
 >For simplicity, $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
 """
 NO_SLIP = r"""
@@ -74,6 +75,7 @@ NO_SLIP = r"""
 >Her price $p$ keeps step with sales. ¶ \frac{d}{dq}(p q) = 2 p
 >On the wrong side of the margin the loss is linear: ¶ \max(0, 1 - z) + c = 1 - z + c
 >The groups are equally large, so that ¶ m a + n b + 0 = m a + n b = n a + m b
+>Its pressure $p$ drops. ¶ \int_0^1 (p + p) \, dV = \int_0^1 2 p \, dV = 2 \int_0^1 p \, dV
 >The pendulum barely swings, and we may write ¶ \sin\theta = \theta
 >The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ E[X^2] = \mu^2 + 1/\tau^2
 """

@@ -67,13 +67,13 @@ def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | Non
 
 
 def _under_a_variable(held: HeldName, said: Mentions) -> int | None:
-    """Data and parameters do not follow another parameter, but anything may follow time."""
+    """Data and parameters do not follow another parameter."""
     is_of_a_parameter = held.letter in _WEIGHTS or _is_greek(held.letter)
-    if held.letter == "t":
-        return said.unread
-    if held.name.base.text in _DATA and (held.name.scripts or is_of_a_parameter):
+    letter = held.name.base.text
+    if letter in _DATA and held.letter != "t" and (held.name.scripts or is_of_a_parameter):
         return None
-    return said.changes or said.acts if said.is_given else said.unread
+    is_given = said.is_given or (letter == "b" and held.letter in ("w", "W"))
+    return said.changes or said.acts if is_given else said.unread
 
 
 def _is_greek(letter: str) -> bool:

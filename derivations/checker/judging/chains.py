@@ -80,7 +80,8 @@ def note_chain(
     codes = {each.code for each in found}
     if codes & {"update", "stationary-point", "carried-slip", "loose-notation", "rounded"}:
         return
-    if first.formula.mark == "given" or any(each.verdict in ("refuted", "error") for each in found):
+    is_doubtful = "doubtful-guess" in codes or any(f.verdict in ("refuted", "error") for f in found)
+    if first.formula.mark == "given" or is_doubtful:
         return
     is_news = any(each.verdict not in ("proved", "defined") or each.hypotheses for each in found)
     if not (is_news or "value" in codes or first.labels):

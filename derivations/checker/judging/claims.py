@@ -325,6 +325,9 @@ class Claim:
             return True
         return bool(cues & {"assume", "case"}) and not self.is_declared
 
+    def _withheld(self, verdict: Verdict, why: str) -> Finding:
+        return replace(finding(self.step.position, undecided(verdict, why)), code="doubtful-guess")
+
     def tempered(self, verdict: Verdict) -> Finding:
         """The finding, which lists all that a proof rests on, and refutes only a sure slip."""
         step, claim, reading = self.step, verdict.claim, self.readings[0]
@@ -333,15 +336,13 @@ class Claim:
             self.grounds.solved = [] if claim is None else self._solved(claim)
             found = temper(verdict, self.known, step, reading, self.grounds, is_on_derivative)
             if found.verdict == "refuted" and (why := bold_guess(self.known.names, step, reading)):
-                return finding(step.position, undecided(verdict, f"it fails {why}"))
+                return self._withheld(verdict, f"it fails {why}")
             return found
         found = finding(step.position, verdict)
         if claim is None:
             return found
         if why := bold_guess(self.known.names, step, reading):
-            return replace(
-                finding(step.position, undecided(verdict, f"it holds {why}")), code="open-context"
-            )
+            return self._withheld(verdict, f"it holds {why}")
         labels = () if self._is_general else self.known.names.definitions
         defined = [each.latex() for each in definitions_in(claim, labels)]
         guessed = map(_as_latex, reading.listed)

@@ -84,7 +84,7 @@ _IS_SO = re.compile(
     r" (?:is|are) (?!(?:an?|the|its|our|unknown|small|large|\w+ed)\b)[a-z]+"
     r" (?:in|on|at|for|when|during)\b"
 )
-_OWNED = re.compile(r"\b(?:of|to|for|in|on|by) (?:[\w'-]+ ){0,3}$")
+_OWNED = re.compile(r"\b(?:of|to|for|in|on|by|is|are) (?:[\w'-]+ ){0,3}$")
 _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
     r"|tun(?:e|ing)|recomput|depend)\w*|ra?is(?:es?|ing)|own"
@@ -96,6 +96,7 @@ _A_LAW = words(
     r"|(?:mean|variance|deviation|probability) §"
 )
 _A_MOMENT = re.compile(r"E\}?\s*(?:\\left)?[\[(]")
+_RANGE = re.compile(r"[<>]|\\[lg]eq?(?![a-z])|\\in *(?:\\left)?[(\[]")
 _TUPLE = re.compile(r"\([^()=]*,[^()=]*\)")
 _PARAMETER_LETTERS, _COUNT_LETTERS = {*"abcgkmnpN"}, {*"dkmnpDKMNT"}
 
@@ -151,7 +152,7 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
             is_tuple = _TUPLE.fullmatch(formula.latex.strip()) is not None
             is_of_one = len(formula.mentioned) == 1 and not formula.has_relation
             for name in formula.mentioned if is_tuple or is_of_one else formula.subjects:
-                yield name, mention.said_of(name, line, is_defined="=" in formula.latex)
+                yield name, mention.said_of(name, line, formula.latex)
 
 
 @dataclass
@@ -174,9 +175,9 @@ class _Mention:
             [*self.phrase.words, *self.predicate.words, *(gloss.groups() if gloss else ())]
         )
 
-    def said_of(self, name: Name, line: int, *, is_defined: bool) -> Mentions:
+    def said_of(self, name: Name, line: int, latex: str) -> Mentions:
         is_count = self._is_a_count(name)
-        is_idle = is_count or is_defined or self._is_idle(name)
+        is_idle = is_count or "=" in latex or self._is_idle(name)
         is_described = not is_count and bool(self.called or not is_idle)
         around = f"{self.before}§{self.after} {self.sequel}"
         is_changing = bool(_CHANGE.search(around) or _BEST.search(self.called))
@@ -186,6 +187,8 @@ class _Mention:
         beside = {*self.letters, *([EACH] if _EACH.search(around) else [])}
         is_own = not is_idle and not _SHARED.search(self.called)
         near = f"{self.before.rpartition('§')[2]}§{self.after.partition('§')[0]}"
+        # A range is given for a parameter, as in "r > 0".
+        is_given = _GIVEN.search(self.called) or _HOW_MANY.search(near) or _RANGE.search(latex)
         return Mentions(
             unread=None if is_idle else line,
             acts=line if is_subject and not is_idle else None,
@@ -194,7 +197,7 @@ class _Mention:
             made=line if _IS_MADE.match(self.after) else None,
             has_parts=line if is_described and _PARTS.search(around) else None,
             is_fixed=self._is_fixed(),
-            is_given=bool(_GIVEN.search(self.called) or _HOW_MANY.search(near)),
+            is_given=bool(is_given),
         )
 
     def _is_fixed(self) -> bool:

@@ -79,7 +79,17 @@ def factorial(number: object) -> Term:
 def binomial(total: object, chosen: object) -> Term:
     n, k = as_term(total), as_term(chosen)
     value = gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1))
+    if _passes_by_one(k, n):
+        # The same value, which is also defined where k is n + 1, and is 0 there.
+        value = gamma(n + 1) * (n - k + 1) / (gamma(k + 1) * gamma(n - k + 2))
     return Named(r"\operatorname{binom}(#1, #2)", value, (n, k))
+
+
+def _passes_by_one(place: Term, end: Term) -> bool:
+    (index, shift), size = t.position(place) or (None, ONE), t.size_of(end)
+    if not isinstance(index, t.Index) or size is None:
+        return False
+    return index.last.plus(shift) == size.plus(ONE)
 
 
 def beta_function(first: object, second: object) -> Term:

@@ -11,6 +11,7 @@ MASS = ">The random variable $W$ has a mass function."
 DENSITY = ">The random variables $U$ and $V$ have a joint density."
 SQUARES = r"\sum_{i=1}^m (u_i - \bar{u})^2"
 FIT = r"\sum_{i=1}^n (y_i - \mathbf{w}^\top \mathbf{x}_i)^2"
+MOMENTS = ">Let $W$ be a random variable with mean $m$ and variance $v$"
 KL = r"\sum_t p(t) \log \frac{p(t)}{q(t)}"
 JOINT = r"-\sum_u \sum_v p(u, v) \log p(v \mid u)"
 MISFIT = r"\mathbf{y} - \mathbf{X} \mathbf{w}"
@@ -97,6 +98,21 @@ STEPS = [
         r"2 \Pr(V \le 2) = 2 \Pr(U \le #)",
         "1",
         "2",
+    ),
+    (MOMENTS + ".", r"2 \mathbb{E}[W^2] = 2 (v # m^2)", "+", "-"),
+    (MOMENTS + ", given $U$.", r"2 \mathbb{E}[W] = 2 #", "E[W]", "m"),
+    (MOMENTS + " on odd days.", r"2 \mathbb{E}[W] = 2 #", "E[W]", "m"),
+    (
+        r">Let $W_1, \dots, W_n$ be iid with mean $m$ and variance $v$.",
+        r"2 \mathrm{Var}\left( \sum_{i=1}^n W_i \right) = 2 # v",
+        "n",
+        "n^2",
+    ),
+    (
+        "% let n \\in \\mathbb{N}\n% let j \\in \\{1, \\dots, n\\}",
+        r"\binom{n}{j} = \binom{n-1}{j-1} # \binom{n-1}{j}",
+        "+",
+        "-",
     ),
     ("", r"\int_0^L F \, dx = # F L", "", "2"),
     (r"\mathbb{E}[X] = 1 / r", r"\mathbb{E}[r X^2] = r \mathbb{E}[#]", "X^2", "X"),

@@ -99,7 +99,8 @@ def note_chain(
         failed = (step for step, each in zip(chain, found, strict=True) if each.counterexample)
         if any(_is_suspect(known, step, context.claims.get(step.number)) for step in failed):
             return
-        for statement in _from_end_to_end(known, chain, context):
+        is_proved = all(each.verdict == "proved" for each in found)
+        for statement in _from_end_to_end(known, chain, context, is_proved):
             if statement.terms[0] != statement.terms[-1] or len(statement.terms) == 1:
                 standing = _standing(first, found[0], statement, context)
                 known.stated.add(statement, first, "rival" if is_a_case else standing)
@@ -119,12 +120,12 @@ def _is_suspect(known: Established, step: PageStep, link: Statement | None) -> b
 
 
 def _from_end_to_end(
-    known: Established, chain: list[PageStep], context: StepContext
+    known: Established, chain: list[PageStep], context: StepContext, is_proved: bool
 ) -> list[Statement]:
     equations = [step for step in chain if step.sign in ("=", ":=", "=:")]
     if not equations or equations != chain[: len(equations)]:
         return roles.whole_chain(known.names, chain)
-    if chain[0].chain.is_limited or chain[0].chain.is_hedged:
+    if chain[0].chain.is_limited or (chain[0].chain.is_hedged and not is_proved):
         return []
     if len(chain) == 1 and context.claims:
         return [context.claims[0]]

@@ -177,9 +177,17 @@ class StatedEquations:
 
 
 def _linked(claim: Statement, cited: Sequence[Stated]) -> list[Stated]:
-    """Of a cited display, the equations that share a symbol with the claim come first."""
+    """Of a cited display, the equations that share a symbol with the claim come first.
+
+    A definition comes last, since its name holds its value anyway.
+    """
     own = unknowns_of(*claim.terms)
-    return sorted(cited, key=lambda each: not each.unknowns & own)[:_MOST_USED]
+
+    def rank(each: Stated) -> tuple[bool, bool]:
+        name, value = each.statement.terms[0], each.statement.terms[-1]
+        return isinstance(name, Named) and name.value == value, not each.unknowns & own
+
+    return sorted(cited, key=rank)[:_MOST_USED]
 
 
 def _pattern(term: Term) -> object:

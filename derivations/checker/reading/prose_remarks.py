@@ -30,6 +30,14 @@ _MAP = re.compile(r"[^=]*(?::|\\colon).*\\(?:to|rightarrow)(?![a-z])[^=]*")
 _OF_FUNCTIONS = {"function", "entrywise", "unread"}
 _NAMES = re.compile(r"\b(?:there (?:is|are)|by|via|(?<!equal )to) $")
 _LAW_OF = re.compile(r"\b(?:(?:distribution|density|mass)(?: function)?|[pc][dm]f) of $")
+_WITH_MOMENTS = re.compile(
+    r"(?:^|let |that |where |suppose |assume )(?P<name>§) (?:be|is|are) (?:an? )?"
+    r"(?:(?:independent|real|real-valued|discrete|continuous) )*"
+    r"(?:(?P<iid>iid)|(?:iid )?random (?:variable|vector)s?),? (?:each )?with (?:common )?"
+    r"(?:mean|expectation|expected value) (?P<mean>§)"
+    r"(?: and (?:common |finite )?(?:variance|covariance matrix) (?P<spread>§))?(?= ?(?:[,.¶]|$))"
+)
+_OTHER_MOMENTS = phrases.words(r"samples?|about|given|conditional\w*|respectively|or")
 _CLAUSE_BREAK = re.compile(r"[,;:]| and (?!is |are |has |have )")
 _GIVEN = phrases.words(r"given|conditional\w*|conditioned")
 _FRONTED = re.compile(
@@ -83,6 +91,7 @@ def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
         formulas = {at: InlineFormula(inline.text) for at, inline in sentence.maths.items()}
         for found in descriptions(sentence):
             yield from _described(sentence, found, formulas, moods)
+        yield from _moments(sentence, formulas, moods)
         for at, formula in formulas.items():
             if _MAP.fullmatch(formula.latex):
                 line, latex = _line(sentence.maths[at]), formula.latex.rstrip(".,; ")
@@ -113,6 +122,31 @@ def drawn(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) 
                     yield Remark(
                         sentence, step.position.line, clause, names, step.chain, spell(step.right)
                     )
+
+
+def _moments(
+    sentence: Sentence, formulas: dict[int, InlineFormula], moods: dict[int, Clause]
+) -> Iterator[Remark]:
+    """Those in "let X be a random variable with mean μ and variance σ²"."""
+    if _OTHER_MOMENTS.search(sentence.text):
+        return
+    for found in _WITH_MOMENTS.finditer(sentence.text):
+        at = found.start("name")
+        subjects, line, clause = formulas[at].subjects, _line(sentence.maths[at]), moods[at]
+        if clause.mood not in ("let", "where"):
+            continue
+        if found["iid"] and subjects:
+            yield Remark(
+                sentence, line, clause, {*subjects}, subjects=subjects, said={"random", "iid"}
+            )
+        for moment, group in ((r"\mathbb{E}", "mean"), (r"\mathrm{Var}", "spread")):
+            value = formulas.get(found.start(group))
+            if value is None or value.has_relation:
+                continue
+            for name in subjects:
+                latex = f"{moment}[{name}] = {value.latex.rstrip('.,; ')}"
+                for chain in InlineFormula(latex).chains:
+                    yield Remark(sentence, line, clause, {name, *value.mentioned}, chain, latex)
 
 
 def _line(inline: Inline) -> int:

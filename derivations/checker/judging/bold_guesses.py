@@ -54,7 +54,7 @@ def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | Non
     if held.under == "proportion":
         return said.made or (said.changes and _line_with(said.beside, held.letter))
     if held.under == "chance":
-        is_usual = plain.text in _PARAMETERS and not plain.marks
+        is_usual = plain.text in (*_PARAMETERS, "n") and not plain.marks
         return said.made or (said.changes or said.acts if is_usual else said.unread)
     if held.under == "index" or held.letter in scope.prescan.bound & {*v.INDEX_LETTERS}:
         if name.script("_") or name.base.marks:

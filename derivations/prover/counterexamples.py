@@ -21,6 +21,9 @@ from derivations.prover.verdict import Counterexample
 from derivations.prover.witnesses import can_hold
 from derivations.terms import Property, Relation, Sign, Statement, TooLarge
 
+AT_A_GLANCE = "it can fail"
+"""The message of a verdict whose counterexample has been neither simplified nor explained."""
+
 _GLANCE_BUDGET = 18_000
 _QUICK_BUDGET = 300_000
 _THOROUGH_BUDGET = 2_000_000
@@ -55,14 +58,24 @@ class Refuter:
         if self.problem.is_overdetermined:
             return None
         self.finder.work.left = _GLANCE_BUDGET
+        least, self.finder.least_work = self.finder.least_work, _GLANCE_BUDGET // 4
         failing = filter(self._refutes, self._likely_points(is_brief=True))
         # One enclosure is worth its cost where nothing is drawn, and each point tells the same.
         is_drawn = any(x.random or isinstance(x, terms.Call) for x in self.problem.written)
         self._enclosures_left = 0 if is_drawn else 1
         found = next(filter(self._is_certain, failing), None)
-        self._enclosures_left = _MAX_ENCLOSURES
+        self._enclosures_left, self.finder.least_work = _MAX_ENCLOSURES, least
         self.finder.work.left = _THOROUGH_BUDGET
         return found
+
+    def simplest_at_a_glance(self) -> Point | None:
+        found = self.glance()
+        if found is None or not found.reliance.is_rigorous:
+            return found
+        self.finder.work.left = _GLANCE_BUDGET // 2
+        simpler = self._simplified(found)
+        self.finder.work.left = _THOROUGH_BUDGET
+        return simpler if simpler.reliance.is_rigorous else found
 
     def quick(self) -> Point | None:
         self.finder.work.left = _QUICK_BUDGET
@@ -73,6 +86,9 @@ class Refuter:
         # What is drawn for an unknown function or a law is seldom better for being drawn again.
         is_plain = self.problem.symbols == self.problem.owners
         self.finder.work.left = _THOROUGH_BUDGET // (1 if is_plain else 3)
+        if getattr(self.claim, "sign", None) == "=" and self.saw_hypotheses_hold:
+            # An equation that has survived typical points seldom fails at others.
+            self.finder.work.left //= 6
         found = self._smallest(self._unlikely_points())
         if found is None and self._came_near and self._drop_consequences():
             self.finder.work.left = _THOROUGH_BUDGET
@@ -180,14 +196,15 @@ class Refuter:
         return smaller if self._is_certain(smaller) else found
 
     def _shrunk(self, found: Point) -> Point:
-        self.finder.work.left = _SHRINKING_BUDGET
+        budget = _SHRINKING_BUDGET // (1 if found.reliance.estimates else 4)
+        self.finder.work.left = budget
         found = self._at_smaller_sizes(found, self.problem, Sweep(12, (Style.TINY, Style.TYPICAL)))
         for problem in self._steered() if max(found.sizes.values(), default=0) > 2 else ():
-            self.finder.work.left = _SHRINKING_BUDGET
+            self.finder.work.left = budget
             effort = Sweep(4, (Style.TYPICAL, Style.TINY) * 2, use_newton=True)
             smaller = self._at_smaller_sizes(found, problem, effort)
             found = smaller if all(map(matrices.is_rational, smaller.values.values())) else found
-        self.finder.work.left = _SHRINKING_BUDGET
+        self.finder.work.left = budget
         found = self._simplified(found)
         if any(map(_is_awkward, _numbers(found))) or _unevenness(found):
             is_exact = all(map(matrices.is_rational, found.values.values()))
@@ -244,7 +261,7 @@ def plain_counterexample(
     claim: Statement, hypotheses: Sequence[Statement]
 ) -> Counterexample | None:
     """One that is fit to show, if it is quickly found."""
-    point = Refuter(claim, hypotheses).quick()
+    point = Refuter(claim, hypotheses).simplest_at_a_glance()
     return point and counterexample_at(point, claim)
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import islice
 
 from derivations.evaluator import Point, Truth, truth
@@ -38,8 +38,19 @@ class Probe:
 
     def opinion(self, statement: Statement) -> bool | None:
         """False if it fails at a point, and None if it has no clear value at any."""
+        return self._opinion(statement, self.points())
+
+    def opinion_by_true_totals(self, statement: Statement) -> bool | None:
+        """At the first point alone, since these are dear."""
+        return self._opinion(statement, self._with_true_totals)
+
+    @cached_property
+    def _with_true_totals(self) -> list[Point]:
+        return [point.afresh(point.values, Measure.APPROXIMATE) for point in self.points(1)]
+
+    def _opinion(self, statement: Statement, points: Iterable[Point]) -> bool | None:
         opinion = None
-        for point in self.points():
+        for point in points:
             found = self.finder.guarded(partial(truth, point, statement))
             if found == Truth.FALSE:
                 return False

@@ -19,7 +19,7 @@ from derivations.evaluator import precisely
 from derivations.evaluator.model import Measure
 from derivations.prover.edits import Edit, Kind, Side, edits
 from derivations.prover.judging import spot_checked
-from derivations.prover.points import Finder
+from derivations.prover.points import Finder, PointProblem
 from derivations.prover.probing import Probe
 from derivations.prover.search import Budget, gives_a_free_value, identities, prove, relevant
 from derivations.prover.sites import sites
@@ -31,10 +31,10 @@ if TYPE_CHECKING:
 _KINDS: tuple[Kind, ...] = (
     "sign", "factor", "exponent", "ratio", "inverse", "order", "transpose", "index",
 )  # fmt: skip
-_FINDING_BUDGET, _BUDGET = 8_000, 60_000
+_FINDING_BUDGET, _BUDGET = 8_000, 40_000
 _FEW = 3
 _MOST_EDITS = 300
-_MOST_UNSCREENED = 60
+_MOST_UNSCREENED = 30
 _MOST_PROOFS = 3
 _SHORT = 4
 
@@ -85,36 +85,41 @@ def _likely(
     claim: Relation, given: Sequence[Statement], untied: Collection[t.Free]
 ) -> Iterator[Edit]:
     """Those that the numbers bear out. Where they say nothing, the normal form decides."""
-    probes = _probes(claim, given)
-    if any(probe.opinion(claim) for probe in probes):
+    probe = _probe(claim, given)
+    if probe.opinion(claim):
         return
+    # A fixed rule shows cheaply what holds under the sign, and only true totals show the rest.
+    truly = probe.opinion_by_true_totals(claim) if _has_true_totals(probe.problem) else None
+    if truly:
+        return
+    probe.finder.work.left = _BUDGET if probe.found else 0
+    probe.finder.ran_out = not probe.found
     is_identity, unscreened = cache(partial(identities, claim)), count()
     for edit in islice(filter(partial(_is_small, untied), edits(claim, _KINDS)), _MOST_EDITS):
-        opinions = (probe.opinion(edit.statement) for probe in probes)
-        first = next(opinions, None)
-        if first or any(opinions):
+        opinion, is_outside = probe.opinion(edit.statement), not edit.site.is_integrated
+        if opinion or (
+            truly is False and is_outside and probe.opinion_by_true_totals(edit.statement)
+        ):
             yield edit
-        elif first is None and next(unscreened) < _MOST_UNSCREENED:
+        elif opinion is None and next(unscreened) < _MOST_UNSCREENED:
             if is_identity()(edit.statement):
                 yield edit
+        elif opinion is None and probe.finder.ran_out:
+            return
 
 
-def _probes(claim: Relation, given: Sequence[Statement]) -> list[Probe]:
-    """A fixed rule shows cheaply what holds under the sign, and only true totals show the rest."""
-    rough = _probe(claim, given, Measure.FIXED_RULE)
-    written = rough.problem.written
-    is_nested = any(type(x) is t.Integral and x.variable.shape != t.SCALAR for x in written)
-    if is_nested or not rough.problem.has_endless_totals or rough.problem.under_improper:
-        return [rough]
-    return [rough, _probe(claim, given, Measure.APPROXIMATE)]
+def _has_true_totals(problem: PointProblem) -> bool:
+    """Whether they differ from those of a fixed rule, and are within reach."""
+    is_nested = any(type(x) is t.Integral and x.variable.shape != t.SCALAR for x in problem.written)
+    return problem.has_endless_totals and not is_nested and not problem.under_improper
 
 
-def _probe(claim: Relation, given: Sequence[Statement], measure: Measure) -> Probe:
+def _probe(claim: Relation, given: Sequence[Statement]) -> Probe:
     """With as many of the hypotheses as can be met at little cost."""
     near = relevant(claim, [h for h in given if not isinstance(h, t.Predicate)], _FEW)
     for hypotheses in dict.fromkeys([(*given,), (*near,), ()]):
         finder = Finder(_FINDING_BUDGET * (1 if hypotheses else 2))
-        probe = Probe(claim, hypotheses, finder, measure)
+        probe = Probe(claim, hypotheses, finder, Measure.FIXED_RULE)
         if any(probe.points(1)):
             break
     probe.finder.work.left = _BUDGET if probe.found else 0
@@ -175,5 +180,5 @@ def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:
         return False  # The other side is more likely misread, as when Var(p) is the variance at p.
     if not spot_checked(edit.statement, theorem):
         return False
-    both = Probe(claim, [*theorem.hypotheses, *theorem.conditions], Finder(_BUDGET))
+    both = Probe(claim, [*theorem.hypotheses, *theorem.conditions], Finder(3 * _BUDGET))
     return not both.opinion(claim)

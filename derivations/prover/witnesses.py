@@ -19,7 +19,7 @@ BUDGET = 3_000_000
 _FIRST_BUDGET = 100_000
 _HASTY_BUDGET = 200_000
 _TYPICAL_SIZES = 4
-_MOST_OVERRUNS = 3
+_MOST_OVERRUNS = _NEWTON_MISSES = 2
 _PLAIN = (Style.POSITIVE, Style.FRACTIONS)
 _FIXED_PASSES = (
     Sweep(2, (Style.TYPICAL, *_PLAIN), measure=Measure.FIXED_RULE),
@@ -88,13 +88,16 @@ def typical_points(
         for way in ways:
             before = finder.overruns
             point = finder.attempt(problem, sizes, *way)
-            if point or (finder.overruns > before and sizes):
+            if point or finder.overruns > before:
                 break
+        others = [other for other in ways if other != way]
+        ways = [way, *others] if point else ways if sizes else [*others, way]
         if point:
-            ways = [way, *(other for other in ways if other != way)]
             yield point
         elif (misses := misses + 1) == _TYPICAL_SIZES or finder.overruns >= most_overruns:
             return
+        elif misses == _NEWTON_MISSES:
+            ways = [way for way in ways if not way[1].use_newton]
 
 
 def _likeliest(problem: PointProblem) -> Measure:

@@ -18,7 +18,7 @@ from derivations.checker.judging.stated import unknowns_of
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, repair
-from derivations.prover.counterexamples import plain_counterexample
+from derivations.prover.counterexamples import AT_A_GLANCE, plain_counterexample
 from derivations.prover.verdict import Counterexample
 from derivations.readers.latex.names import names_in
 from derivations.readers.latex.reading import Reading
@@ -95,8 +95,8 @@ def temper(
 
 def _fit_to_show(verdict: Verdict, grounds: Grounds) -> Counterexample | None:
     """One that was found at a glance is made simple only once it is to be reported."""
-    if verdict.claim is None or verdict.counterexample is None:
-        return None
+    if verdict.claim is None or verdict.message != AT_A_GLANCE:
+        return verdict.counterexample
     given = [*grounds.assumed, *grounds.solved, *(grounds.stated if grounds.is_respected else ())]
     return plain_counterexample(verdict.claim, given) or verdict.counterexample
 

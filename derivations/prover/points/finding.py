@@ -16,7 +16,7 @@ from derivations.evaluator.truth import compare, narrowness
 from derivations.prover.points.drawing import draw
 from derivations.prover.points.linear import solve_linear
 from derivations.prover.points.nonlinear import solve_by_naming, solve_nonlinear
-from derivations.prover.points.problem import PointProblem, Style
+from derivations.prover.points.problem import PointProblem, Style, all_hold
 from derivations.prover.points.sizes import Sizes
 from derivations.prover.points.system import System, all_gaps
 from derivations.terms import Relation, Symbol, TooLarge
@@ -45,6 +45,8 @@ class Finder:
         self.work = Work(budget)
         self.random = Random(0)
         self.ran_out, self.overruns = False, 0
+        self.least_work = _LEAST_WORK
+        """With less than this left, a sweep makes no more attempts."""
 
     def guarded(self, attempt: Callable[[], T]) -> T | None:
         """None where undefined, random or too costly. No attempt uses up the whole budget."""
@@ -70,7 +72,7 @@ class Finder:
         for choice in self.guarded(lambda: list(islice(sizes, effort.sizes))) or ():
             bulk = prod(choice.values())
             for style in effort.styles if problem.owners else effort.styles[:1]:
-                if bulk >= too_large or self.work.left < _LEAST_WORK:
+                if bulk >= too_large or self.work.left < self.least_work:
                     break
                 before = self.overruns
                 if point := self.attempt(problem, choice, style, effort):
@@ -83,6 +85,8 @@ class Finder:
     ) -> Point | None:
         def run() -> Point | None:
             start = draw(problem, sizes, style, self.random, self.work, effort.measure)
+            if all_hold(start, problem.samples) < Truth.NEARLY:
+                return None
             return self.repaired(problem, start, effort.use_newton)
 
         return self.guarded(run)

@@ -18,6 +18,7 @@ from derivations.terms import Predicate, Property, Relation, Size, Statement, Sy
 from derivations.terms.degree import is_affine
 
 _ALWAYS_MET = ("smooth", "exchange")
+_OF_SAMPLES = ("iid", "independent members")
 
 
 class Style(Enum):
@@ -74,6 +75,10 @@ class PointProblem:
         met = [recipe.meets for recipe in self.recipes.values()]
         self.unmet = [s for s in self.given if s not in met and _needs_a_recipe(s)]
         """Laws, which cannot hold here, and what can hold here only at a sample."""
+        vectors = [x.pattern for x in self.recipes.values() if isinstance(x.pattern, Symbol)]
+        samples = (s for s in self.given if getattr(s, "name", None) in _OF_SAMPLES)
+        self.samples = [s for s in samples if s.terms[0] not in vectors]
+        """What is said of the members of a sample, where no repair can change its truth."""
         self.can_be_met = not any(isinstance(s, Predicate) for s in self.unmet)
         for statement in [*self.statements, *self._implied()]:
             if symbols_in(statement) and statement not in met:

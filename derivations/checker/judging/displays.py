@@ -257,7 +257,8 @@ class DisplayJudge:
 
     def _defined(self, step: PageStep, meaning: Meaning) -> Finding:
         is_changed = step not in self.names.defined and self.names.has_another_meaning(step)
-        line = None if step in self.names.defined else self.names.restates(step, meaning)
+        is_meant = step in self.names.defined or step.formula.follows_a_directive
+        line = None if is_meant else self.names.restates(step, meaning)
         if step not in self.names.defined:
             self.names.introduce(step, meaning)
         assert isinstance(meaning.value, Named)
@@ -323,7 +324,8 @@ def _named(step: PageStep, found: Finding) -> Finding:
     is_whole = len(step.chain.signs) == 1 and step.sign == "=" and step.chain.kind == "step"
     is_result = "worked out" in cues or ("derived" in cues and cues & {"reasoned", "set to zero"})
     is_result = is_result or (found.code == "value" and "rewritten" in cues)
-    if not is_whole or step.formula.mark or not is_result or cues & {"define", "assume"}:
+    is_meant = step.formula.mark or step.formula.follows_a_directive or cues & {"define", "assume"}
+    if not is_whole or not is_result or is_meant:
         return found
     message = f"the words derive it, but it is not checked: it only gives `{step.head}` a meaning"
     return replace(found, message=message, warning=True, code="unchecked-result")

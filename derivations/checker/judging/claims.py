@@ -132,7 +132,7 @@ class Claim:
         if general:
             return general
         choices = known.stated.grounds(claim, self.step)
-        # A search that fails is slow, and the one with more hypotheses covers the one with fewer.
+        # The search from more hypotheses comes first, since it mostly covers the one from fewer.
         is_brief = bool(choices) and bool(self.readings[0].doubts)
         with self._budget.part() if choices else nullcontext():
             if verdict := self._from(claim, [], search=not is_brief):
@@ -140,13 +140,7 @@ class Claim:
         for stated in choices if verdict.status != "error" else ():
             if more := self._from(claim, stated):
                 return more
-            is_spoilt = more.status == "error" or not more.message.startswith("found neither")
-            if (
-                is_brief
-                and verdict.status == "undecided"
-                and more.status != "refuted"
-                and is_spoilt
-            ):
+            if is_brief and verdict.status == "undecided" and more.status != "refuted":
                 is_brief = False
                 if verdict := self._from(claim, []):
                     return verdict

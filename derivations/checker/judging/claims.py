@@ -25,7 +25,7 @@ from derivations.checker.reading.roles import conditions_over
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.readings import judge_readings
-from derivations.prover.search import Budget, relevant
+from derivations.prover.search import relevant
 from derivations.readers.latex import sign_notes
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
@@ -74,7 +74,7 @@ class Claim:
         self.assumed = [*known.assumed, *context.local, *over, *readings[0].implied]
         self.grounds = Grounds(self.assumed)
         self._is_general = False
-        self._budget = Budget() if known.is_annotated and self.is_declared else Budget.short()
+        self._budget = known.new_budget()
         self.judge = partial(known.judge, budget=self._budget)
         if isinstance(readings[0].value, Statement):
             context.readings.setdefault(step.number, readings)

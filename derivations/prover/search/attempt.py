@@ -300,7 +300,10 @@ class ProofAttempt:
 
     def _may_vanish(self) -> bool:
         facts = self.known.equations + self.known.bounds
-        closed = [fact for fact in facts if fact.uses and not variables(fact.poly)]
+        if self._per_search < maxsize:
+            # What goes without saying, such as n ≥ 1, seldom makes anything vanish.
+            facts = [fact for fact in facts if fact.uses]
+        closed = [fact for fact in facts if not variables(fact.poly)]
         strict = any(0 not in goal.signs for goal in self.proof.goals)
         ordered = (f for f in closed if f.signs == NIL and self._speaks_of_order(f.poly))
         return (

@@ -29,7 +29,7 @@ class Budget:
 
     @staticmethod
     def short() -> Budget:
-        """For a step of prose, where nearly every proof that is found at all is found at once."""
+        """For a page with no directives, where nearly each proof is found at once or never."""
         return Budget(80_000, Effort.GLANCE, 1_500)
 
     @contextmanager

@@ -7,11 +7,13 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import count
 
+from derivations.algebra.entries import pick
 from derivations.algebra.monomials import Monomial
 from derivations.algebra.simplifying import simplified
 from derivations.algebra.tidying import monomials, tidy
 from derivations.prover import signs
 from derivations.terms import (
+    ONE,
     SCALAR,
     Constant,
     Determinant,
@@ -77,8 +79,11 @@ def is_evident(need: Statement, known: Collection[Statement]) -> bool:
         return need.quality == "invertible" and any(cause in known for cause in causes)
     if not isinstance(need, Relation):
         return False
-    if need.left.shape != SCALAR or not is_compared_with_zero(need, ">", ">=", "<", "<=", "!="):
+    if not is_compared_with_zero(need, ">", ">=", "<", "<=", "!="):
         return False
+    if need.left.shape != SCALAR:
+        axes = (None if n == ONE else Index(f"#entry{k}", n) for k, n in enumerate(need.left.shape))
+        return need.sign != "!=" and is_evident(relate(pick(need.left, *axes), need.sign, 0), known)
     # Only bounds on its own parts: what follows from others is worth a step, or a mention.
     parts = set(subterms(need.left, tidy(need.left), simplified(need.left)))
     bounds = [

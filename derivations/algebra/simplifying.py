@@ -33,6 +33,7 @@ from derivations.terms import (
     Norm,
     Power,
     Property,
+    Relation,
     Statement,
     Sum,
     Term,
@@ -48,7 +49,10 @@ MAX_FACTORED_LENGTH = 400
 
 
 def symmetric_matrices(hypotheses: Sequence[Statement]) -> list[Term]:
-    return [h.matrix for h in hypotheses if isinstance(h, Property) and h.quality != "invertible"]
+    """By a quality, or by an equation S = Sᵀ."""
+    said = [h.matrix for h in hypotheses if isinstance(h, Property) and h.quality != "invertible"]
+    equations = [h.terms for h in hypotheses if isinstance(h, Relation) and h.sign == "="]
+    return said + [a for sides in equations for a, b in (sides, sides[::-1]) if b == Transpose(a)]
 
 
 def symmetrised(term: Term, hypotheses: Sequence[Statement]) -> Term:

@@ -133,7 +133,7 @@ def _passage(passage: Passage, name: str) -> Iterator[str]:
     if words := _prose(passage.before, name) + "%\n".join(anchors):
         yield words
     star = "" if any(line.number for line in lines) else "*"
-    if len(lines) == 1:
+    if len(lines) == 1 and not passage.unprinted:
         body = " \\\\\n".join(lines[0].rows)
         yield rf"\begin{{equation{star}}}{_label(lines[0], name)}"
         yield f"\\begin{{split}}\n{body}\n\\end{{split}}" if is_aligned(body) else body

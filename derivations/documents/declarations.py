@@ -32,10 +32,12 @@ from derivations.terms import (
 )
 
 MOMENTS_EXIST = "the moments involved exist"
-_LONE_LETTER = re.compile(r"(?<!\S)([A-Za-z])(?=[.,;:]?(?:\s|$)|-th\b)")
+# The words a and A are names only where no noun can follow, and I never is.
+_LONE_LETTER = re.compile(
+    r"(?<!\S)([b-zB-HJ-Z](?=[.,;:]?(?:\s|$)|-th\b)|[aA](?=[.,;:](?:\s|$)|$| and | at ))"
+)
 _CALL = re.compile(r"([^#]+)\(#1(?:, ?#\d+)*\)")
 _INDEPENDENCE = {"independent": "independent", "independent members": "independent", "iid": "iid"}
-_ENGLISH_WORDS = ("a", "A", "I")
 
 
 def listed(items: Sequence[Prose]) -> Prose:
@@ -62,9 +64,7 @@ class Declarations:
             if isinstance(term, Symbol | Named | Dimension)
         }
         self._letters = {
-            name: shape
-            for name, shape in written_names(mathematics)
-            if len(name) == 1 and name not in _ENGLISH_WORDS
+            name: shape for name, shape in written_names(mathematics) if len(name) == 1
         }
         self._wholes = {
             name.label: whole for whole in shown_terms(mathematics) if (name := entry_name(whole))
@@ -87,8 +87,9 @@ class Declarations:
     def words(self, text: str) -> Prose:
         """Plain text, in which a lone letter that names something here is set as that name."""
         words: list[str | Maths] = []
-        for part in _LONE_LETTER.split(self.notation.text(re.sub(r"\s+", " ", text))):
-            if part in self._letters:
+        parts = _LONE_LETTER.split(self.notation.text(re.sub(r"\s+", " ", text)))
+        for place, part in enumerate(parts):
+            if place % 2 and part in self._letters:
                 words.append(Maths(names.to_latex(self.notation.name(part, self._letters[part]))))
             elif words and isinstance(words[-1], str):
                 words[-1] += part

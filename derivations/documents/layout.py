@@ -17,7 +17,8 @@ from derivations.printing.measuring import cells_of, width
 _LETTER, _COMMA, _GAP, _NUMBER = 0.48, 0.4, 1.8, 3.0
 _PHRASE = re.compile(r"[A-Za-z][A-Za-z ,-]*\.?")
 _COMMON_WORD = re.compile(r"[A-Z][a-z]*(?=[ ,.:]|$)")
-_TALL = re.compile(r"\\(begin|left)\b")
+_TALL = re.compile(r"\\(begin|left)\b|\}\{\\sum")
+_SIGN = re.compile(r"&(?:\\quad )?((?:\\[lg]e|[<>]) 0[.,]?)")
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
@@ -100,6 +101,11 @@ def _sentence(frame: tuple[Prose, Prose], displays: Sequence[Display]) -> Passag
     return Passage(words, (), (), directives, labels)
 
 
+def _lead_in(display: Display) -> Prose:
+    """The start of its own sentence, if the formula ends that."""
+    return display.frame[0] if display.frame[1] == (".",) else ()
+
+
 def _are_definitions(lines: Sequence[DisplayLine]) -> bool:
     return all(line.status == "defined" for line in lines)
 
@@ -111,7 +117,9 @@ def _shared(first: model.Block, second: model.Block, limit: float) -> Display | 
     lines = first.lines + second.lines
     room = limit - _GAP - _COMMA - max(width(line.left) for line in lines)
     if _are_definitions(lines) and all(_phrase(line, room - width(line.right)) for line in lines):
-        return Display(lines, first.directives + second.directives)
+        if _lead_in(first) != _lead_in(second):
+            return None
+        return Display(lines, first.directives + second.directives, frame=first.frame)
     if first.proviso or second.proviso or not _one_reason(lines):
         return None
     # One display is checked under one set of directives.
@@ -128,8 +136,8 @@ def _one_reason(lines: Sequence[DisplayLine]) -> Prose:
     match lines[0].status, lines[0].reason:
         case "given" | "proved", (str(),) if all(len(line.reason) == 1 for line in lines):
             return lines[0].reason
-        case "given" | "proved", (str(start), model.Maths() | model.Reference(), str(end)):
-            return (start, *listed([line.reason[1:2] for line in lines]), end)
+        case "given" | "proved", (str(start), model.Maths() | model.Reference(), str(), *_):
+            return (start, *listed([line.reason[1:2] for line in lines]), *lines[0].reason[2:])
     return ()
 
 
@@ -153,17 +161,18 @@ def _passage(display: Display, numbered: dict[str, int], document: Document) -> 
         _phrase(line, room - width(_sides(own[-1])[1]))
         for line, own in zip(lines, rows, strict=True)
     ]
-    before: Prose = ("Define",)
+    before = _lead_in(display) or ("Define",)
     after = (*display.proviso, ".") if display.proviso else ()
     if is_chain:
         beside[0] = ""
         if lines[1:] and _is_inference(lines[-1].reason):
             after = (*after, " ", *lines[-1].reason) if after else lines[-1].reason
             lines, beside[-1] = (*lines[:-1], replace(lines[-1], reason=())), ""
-        lead_in = display.frame[0] if display.frame[1] == (".",) else ()
-        before = lead_in or _leading_on(_reasons(lines, beside))
+        before = _lead_in(display) or _leading_on(_reasons(lines, beside))
     elif common := _one_reason(lines):
         before, beside = _leading_on(common), [""] * len(lines)
+    elif _lead_in(display) and len(set(beside)) == 1:
+        beside = [""] * len(lines)
     if _LETTER * max(map(len, beside)) > room - max(width(cell[1]) for cell in cells):
         # There is no room for a column of reasons, so each follows its own row.
         for own, reason in zip(rows, beside, strict=True):
@@ -173,7 +182,26 @@ def _passage(display: Display, numbered: dict[str, int], document: Document) -> 
         SetLine(own, label, numbered.get(label), reason)
         for own, label, reason in zip(rows, labels, beside, strict=True)
     ]
-    return Passage(before, set_lines, after, display.directives, is_chain=is_chain)
+    passage = Passage(before, set_lines, after, display.directives, is_chain=is_chain)
+    return _with_sign_run_on(passage, document.line)
+
+
+def _with_sign_run_on(passage: Passage, limit: float) -> Passage:
+    """A closing ≥ 0 that has no reason needs no row of its own."""
+    if not (passage.is_chain and passage.lines[1:]):
+        return passage
+    *earlier, before, last = passage.lines
+    sign = _SIGN.fullmatch(last.rows[0])
+    if not sign or (before.number and last.number):
+        return passage
+    row = f"{before.rows[-1]} {sign[1]}"
+    if r"\text" in row or any(line.beside for line in passage.lines):
+        return passage
+    if width(_sides(passage.lines[0].rows[0])[0]) + width(_sides(row)[1]) > limit:
+        return passage
+    kept, dropped = (before, last) if before.number else (last, before)
+    line = replace(kept, rows=[*before.rows[:-1], row])
+    return replace(passage, lines=[*earlier, line], unprinted=[*filter(None, [dropped.label])])
 
 
 def _is_inference(reason: Prose) -> bool:
@@ -196,7 +224,7 @@ def _phrase(line: DisplayLine, room: float) -> str:
     """Its reason, if that is plain and short enough to stand beside it."""
     match _in_mid_sentence(_reason(line)):
         case (str(text),) if _PHRASE.fullmatch(text) and _LETTER * len(text) <= room:
-            return text.removesuffix(".")
+            return text.removeprefix("name " * (line.status == "defined")).removesuffix(".")
     return ""
 
 

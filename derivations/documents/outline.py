@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from derivations.algebra.signs import essential, is_evident
+from derivations.algebra.tidying import tidy
 from derivations.documents import model
 from derivations.documents.declarations import MOMENTS_EXIST, Declarations, is_finite_moment, listed
 from derivations.documents.model import DisplayLine, Document, Maths, Paragraph, Prose
@@ -20,6 +21,7 @@ from derivations.terms import (
     Property,
     Relation,
     Statement,
+    Symbol,
     Term,
     Transpose,
     free_indices,
@@ -37,10 +39,9 @@ _LEADS = {
 
 def outline(record: Record, notation: Notation | None = None) -> Document:
     outliner = _Outliner(record, notation)
+    opening = record.openings.get(record.description, record.description)
     blocks: list[model.Block] = [
-        Paragraph(outliner.prose((text,)))
-        for text in re.split(r"\n\s*\n", record.description)
-        if text.strip()
+        Paragraph(outliner.prose((text,))) for text in re.split(r"\n\s*\n", opening) if text.strip()
     ]
     if not record.is_summed_up and (pointer := outliner.pointer(record.results)):
         last = blocks.pop() if blocks else None
@@ -48,9 +49,12 @@ def outline(record: Record, notation: Notation | None = None) -> Document:
             Paragraph((*last.words, " ", *pointer) if type(last) is Paragraph else pointer)
         )
     for section, group in groupby(record.shown_steps, lambda step: step.section):
-        if section:
+        steps = list(group)
+        # One cited sentence needs no heading that no author chose.
+        is_remark = not record.is_summed_up and [step.statement for step in steps] == [None]
+        if section and not is_remark:
             blocks.append(model.Heading(outliner.declared.notation.text(section)))
-        blocks += outliner.section(list(group))
+        blocks += outliner.section(steps)
     if record.is_summed_up and record.results and record.proved:
         blocks.append(model.Heading("Results" if len(record.results) > 1 else "Result"))
         # A fact that was cited in words just above is not said twice.
@@ -94,6 +98,11 @@ def _is_equation(statement: Statement | None) -> bool:
     return isinstance(statement, Relation) and statement.sign == "="
 
 
+def _gap(relation: Relation) -> Term:
+    left, right = relation.terms
+    return tidy(left - right) if left.shape == right.shape else left
+
+
 def _is_function(name: Term) -> bool:
     return isinstance(name, Named) and not all(isinstance(part, Index) for part in name.parts)
 
@@ -115,14 +124,21 @@ class _Outliner:
         self._steps = record.steps
         self._shown = set(record.shown_steps)
         self._loss = record.objective.loss if record.objective else None
+        self._unknowns = record.objective.unknowns if record.objective else ()
         self._stated: set[Statement] = set()
         """The conditions that this section has stated, and the qualities that it has proved."""
 
     def pointer(self, results: Sequence[Result]) -> Prose:
         steps = {result.step for result in results if result.statement is not None}
+        steps -= set(filter(self._gives_a_multiplier, steps))
         found = [(self.references[step.label],) for step in self._steps if step in steps]
         start = "The results are " if found[1:] else "The result is "
         return (start, *listed(found), ".") if found else ()
+
+    def _gives_a_multiplier(self, step: Step) -> bool:
+        """That is only a means to the unknowns."""
+        left = step.left if self._unknowns and _is_equation(step.conclusion) else None
+        return isinstance(left, Symbol) and left not in self._unknowns
 
     def section(self, steps: Sequence[Step]) -> Iterator[model.Block]:
         self._stated.clear()
@@ -175,7 +191,8 @@ class _Outliner:
     def _follows(self, need: Statement, known: set[Statement], step: Step) -> bool:
         """Whether it is evident from these, or from what they have already proved."""
         if isinstance(need, Relation) and need.sign == "!=":
-            if Relation(need.left, "<", need.right) in known:
+            gap = _gap(need)
+            if any(isinstance(h, Relation) and h.sign == "<" and _gap(h) == gap for h in known):
                 return True
         if isinstance(need, Property) and isinstance(need.matrix, Transpose):
             if is_evident(Property(need.matrix.argument, need.quality), known):
@@ -249,7 +266,8 @@ class _Outliner:
             elif isinstance(part, Property):
                 words += [Maths(self.declared.latex(part.matrix)), f" is {part.quality}"]
             else:
-                words.append(Maths(self.declared.latex(part)))
+                # A formula that ends in words keeps no space after them.
+                words.append(Maths(re.sub(r" \}$", "}", self.declared.latex(part))))
         return tuple(words)
 
     def conditions(self, statements: Iterable[Statement]) -> Prose:

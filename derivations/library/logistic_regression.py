@@ -51,7 +51,7 @@ def logistic_regression(d: Derivation) -> list[Step]:
         gradient = d.rewrite(
             summed,
             X.T * (mu - y),
-            "As in least squares, it is the features times the errors.",
+            "Collect the samples.",
             label="gradient",
         )
 

@@ -10,6 +10,7 @@ from derivations.algebra.calculus import by_entry, derivative, differential, inn
 from derivations.algebra.entries import in_entries, pick
 from derivations.algebra.folding import NAME, by_sides, folded
 from derivations.algebra.members import (
+    carrier,
     carriers,
     degree_in,
     is_kin,
@@ -18,6 +19,7 @@ from derivations.algebra.members import (
     throughout,
     with_values,
 )
+from derivations.algebra.moments import shown
 from derivations.algebra.monomials import assembled, positive_first
 from derivations.algebra.names import holds, length, put, rewritten
 from derivations.algebra.simplifying import in_matrix_notation, simplified
@@ -26,6 +28,7 @@ from derivations.algebra.totals import with_totals
 from derivations.algebra.wholes import as_entry, from_entries, with_entry_names
 from derivations.optimize.draft import Draft, Unproved
 from derivations.optimize.layers import Layer, LayeredLoss
+from derivations.optimize.logarithms import with_logs_expanded
 from derivations.record.steps import Step
 from derivations.terms import (
     ONE,
@@ -42,16 +45,20 @@ from derivations.terms import (
     Named,
     Stack,
     Sum,
-    Symbol,
     Term,
     Unknown,
     free_indices,
     fresh_index,
     relate,
+    substitute,
     subterms,
 )
 
 _CAPITALS = {r"\delta": r"\Delta", r"\hat{y}": r"\hat{Y}", r"\hat{p}": "P", r"\lambda": r"\Lambda"}
+_BACKWARDS = (
+    "The error of a layer is the derivative of the loss by its pre-activation. "
+    "Working back from the output, the chain rule gives "
+)
 
 
 class BackwardPass:
@@ -71,13 +78,31 @@ class BackwardPass:
         self._page.heading("The backward pass" if self.is_deep else "The gradient")
         self._avoid_kinks()
         # Each error is held fixed, so the sum's derivatives are those of the chain rule.
-        total = self._network.head
+        total, start = self._network.head, len(self._page.d.steps)
         for layer in reversed(self._network.linear):
             family = Unknown(layer.stand_in.function.name + "'", layer.value.shape)
             error = Call(family, layer.stand_in.arguments)
             self._values[error] = self._error(layer, total)
             total = _summed(places(error), inner(error, layer.value)) + total
+        if self.is_deep:
+            for step in self._page.d.steps[start:]:
+                self._page.tell(_BACKWARDS, relate(step.left, "=", step.right), ".", step=step)
+        else:
+            self._split_logarithms()
         return {u: self._gradient(u, derivative(total, u), error) for u in self._network.unknowns}
+
+    def _split_logarithms(self) -> None:
+        """The loss in its only layer, where a logarithm of a quotient hides a simple derivative."""
+        [layer] = self._network.linear
+        values: dict[Term, Term] = {a.stand_in: a.value for a in self._network.activations(layer)}
+        head = _in_entries_of(layer, with_values(self._network.head, values))
+        if (split := with_logs_expanded(head)) == head:
+            return
+        split = tidy(split, everything)
+        short = with_totals(split, self._page.hypotheses)
+        reason = "Expand the logarithm" + ", and use the assumed total" * (short != split) + "."
+        form = self._page.with_rows(self._shown(short))
+        self._page.attempt(relate(self._loss, "=", form), reason)
 
     def _avoid_kinks(self) -> None:
         for layer in self._network.linear:
@@ -117,7 +142,10 @@ class BackwardPass:
         if layer.name is not None:
             name = as_entry(layer.name)
         elif source is None:
-            reason = "The input of a layer." if self.is_deep else "The linear predictor."
+            reason = (
+                "The output layer." if layer is self._network.linear[-1] else "A pre-activation."
+            )
+            reason = reason if self.is_deep else "The linear predictor."
             name = self._named(["z", "a", "u", "v", "t"], value, reason, layer)
         elif self._network.is_hidden(layer):
             name = self._named(["h", "g", "f"], value, "Its activation.", source)
@@ -211,17 +239,32 @@ class BackwardPass:
     def _gradient(self, unknown: Term, value: Term, error: Call) -> Step:
         left: Term = Derivative(self._loss, unknown)
         layer, value = self._network.linear[0], self._short(value)
-        if not self.is_deep and error.shape == SCALAR and isinstance(unknown, Symbol):
-            if unknown in layer.value.free:
-                held = _summed(places(error), error * Derivative(layer.stand_in, unknown))
-                rest = derivative(self._network.head, unknown)
-                right = with_entry_names(tidy(self._restored(held + rest)))
-                step = self._page.attempt(relate(left, "=", right), "Apply the chain rule.")
-                left = step.right if step else left
-        reason = "Apply the chain rule." if isinstance(left, Derivative) else "Collect the samples."
+        if not self.is_deep and carrier(unknown) in layer.value.free:
+            held = relate(left, "=", self._through_layer(unknown, error))
+            step = self._page.attempt(held, "Apply the chain rule.")
+            left = step.right if step else left
+        is_summed = any(isinstance(part, Sum) for part in shown(value))
+        reason = "Take the inner derivative." if is_summed else "Collect the samples."
+        reason = "Apply the chain rule." if isinstance(left, Derivative) else reason
         reason = "Multiply the error by the layer's input." if self.is_deep else reason
         self._page.require(relate(left, "=", value), reason)
         return self._page.d._labelled(self._page.label("gradient", unknown))
+
+    def _through_layer(self, unknown: Term, error: Call) -> Term:
+        """The sum over the entries of the only layer, with their derivatives left standing."""
+        [layer] = self._network.linear
+        own = [*places(error), *filter(None, self._axes(layer))]
+        # The index of a family of unknowns stays free, so the sums need another letter.
+        others: dict[Term, Term] = {
+            i: fresh_index(i, *own) for i in own if isinstance(i, Index) and i in places(unknown)
+        }
+        slope, entry = (
+            substitute(self._shown(self._at_entry(layer, self._restored(each))), others)
+            for each in (error, layer.stand_in)
+        )
+        held = _summed([others.get(i, i) for i in own], slope * Derivative(entry, unknown))
+        rest = self._restored(derivative(self._network.head, unknown))
+        return with_entry_names(self._page.with_rows(tidy(held + rest)))
 
     def _short(self, term: Term) -> Term:
         """In matrices, where no sum over the samples is then left."""

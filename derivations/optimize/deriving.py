@@ -27,6 +27,7 @@ from derivations.optimize.eigenvalues import (
 )
 from derivations.optimize.given_names import to_define
 from derivations.optimize.layers import LayeredLoss
+from derivations.optimize.logarithms import with_logs_expanded
 from derivations.optimize.logistic import in_probabilities
 from derivations.optimize.piecewise import pieces_of, write_pieces
 from derivations.optimize.problem import LossProblem, read
@@ -103,6 +104,7 @@ def _write(d: Derivation, problem: LossProblem, maximize: bool) -> str:
         except Unproved as error:
             raise DerivationsError(f"the loss has a joint, and {error} was not proved") from None
         d.description = f"{_NO_FORMULA} {wording.verdict(UNSETTLED, False, maximize)}"
+        d.openings[d.description] = wording.opening(page.noun, d.objective, False, [])
         return wording.title(loss, d.objective, is_closed=False)
     if isinstance(first, Symbol) and not (unknowns[1:] or constraints or maximize):
         with suppress(Unproved), page.tentatively():
@@ -123,7 +125,8 @@ def _by_derivatives(page: Draft, given: Named, problem: LossProblem, maximize: b
         return f"The gradient by {wording.listed(unknowns)}"
     shown = [step if layers else _with_names(page, step) for step in slopes.values()]
 
-    page.heading("The second derivatives")
+    is_one_number = [unknown.shape for unknown in unknowns] == [SCALAR]
+    page.heading("The second derivative" if is_one_number else "The Hessian")
     curvature = _curvature(page, loss, gradient, constraints, layers)
     solutions, unconfirmed, closed_form = (
         ({}, [], _NO_FORMULA) if layers else solved(page, loss, slopes, constraints)
@@ -166,6 +169,8 @@ def _by_derivatives(page: Draft, given: Named, problem: LossProblem, maximize: b
         outcome.is_local,
         maximize,
     )
+    findings = [*wording.findings(outcome, verdict, bool(solutions), maximize), *page.caveats]
+    d.openings[d.description] = wording.opening(page.noun, d.objective, bool(solutions), findings)
     if layers and layers.is_deep:
         return f"Backpropagation for {wording.listed(unknowns)}"
     return wording.title(given, d.objective, bool(solutions))
@@ -178,7 +183,8 @@ def _gradient(
         with suppress(Unproved), page.tentatively():
             layers = BackwardPass(page, loss, network)
             return layers.write(), layers
-    page.heading("The gradient")
+    is_one_number = [unknown.shape for unknown in unknowns] == [SCALAR]
+    page.heading("The derivative" if is_one_number else "The gradient")
     terse = is_terse(unknowns)
     steps = {
         u: page.differentiate(loss, u, page.label("gradient", u), terse=terse) for u in unknowns
@@ -281,7 +287,7 @@ def _prepared(
 ) -> tuple[Named, LayeredLoss | None]:
     """What is to be differentiated, and its layers if it has any."""
     loss = losses.prepared(page, term, unknowns)
-    expanded = losses.with_logs_expanded(loss)
+    expanded = with_logs_expanded(loss)
     # The author's names, such as that of a softmax, are worth more than shorter logarithms.
     is_kept = loss == term and not losses.has_powers(loss)
     network = LayeredLoss(loss if is_kept else expanded, unknowns)

@@ -85,9 +85,10 @@ class Draft:
         """The step with another reason. Its label stays."""
         return self._swapped(step, replace(step, wording=wording))
 
-    def tell(self, *sentence: str | Term | Statement) -> None:
-        """Give the last step the sentence in which it runs on a page."""
-        self._swapped(self.d.steps[-1], replace(self.d.steps[-1], in_text=sentence))
+    def tell(self, *sentence: str | Term | Statement, step: Step | None = None) -> None:
+        """Give a step, by default the last, the sentence in which it runs on a page."""
+        step = step or self.d.steps[-1]
+        self._swapped(step, replace(step, in_text=sentence))
 
     def _swapped(self, old: Step, new: Step) -> Step:
         self.d.steps = tuple(new if step is old else step for step in self.d.steps)

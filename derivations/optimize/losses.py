@@ -9,7 +9,7 @@ from typing import Any
 from derivations import terms as t
 from derivations.algebra.members import carrier, carriers, degree_in, is_member, with_values
 from derivations.algebra.monomials import is_mirrored, signature
-from derivations.algebra.names import holds, length, meaning, rewritten, unfolded
+from derivations.algebra.names import holds, length, meaning, unfolded
 from derivations.algebra.signs import is_compared_with_zero, plainer, without_constants
 from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.optimize.draft import Draft
@@ -96,6 +96,7 @@ def check(
             )
 
 
+_UNDEFINED = r"define the function first, as in --define '\sigma(z) = 1/(1 + e^{-z})'"
 _OBSTACLES: Table[type[Term], Callable[[Any], str]] = Table(
     "checking a loss",
     {
@@ -104,9 +105,7 @@ _OBSTACLES: Table[type[Term], Callable[[Any], str]] = Table(
         (t.Transpose, t.Trace, t.Determinant, t.Norm, t.Diag, t.Entry, t.Block): lambda part: "",
         (t.Sum, t.Product, t.Stack, t.Derivative, t.At): lambda part: "",
         t.Apply: lambda part: "it jumps" * (part.function == "step"),
-        t.Call: lambda part: (
-            "" if all(map(t.position, part.arguments)) else "define the function first"
-        ),
+        t.Call: lambda part: "" if all(map(t.position, part.arguments)) else _UNDEFINED,
         (t.Variable, t.Integral, t.Expectation): lambda part: "write it as a sum from 1 to a size",
         t.Operator: lambda part: "work out the inner optimum or limit first",
     },
@@ -208,52 +207,6 @@ def prepared(page: Draft, loss: Named, unknowns: Sequence[Term]) -> Term:
 
 def _is_root(base: Term, exponent: Fraction) -> bool:
     return exponent == (1 if isinstance(base, Norm) else Fraction(1, 2))
-
-
-def with_logs_expanded(term: Term) -> Term:
-    """Logarithms of products, powers and exponentials, as sums."""
-
-    def rule(part: Term) -> Term | None:
-        if isinstance(part, Named) and (value := with_logs_expanded(part.value)) != part.value:
-            return value
-        is_log = isinstance(part, Apply) and part.function == "log" and part.shape == SCALAR
-        return _log(children(part)[0]) if is_log and _gains(children(part)[0]) else None
-
-    expanded = rewritten(term, rule)
-    return term if expanded == term else tidy(expanded, _splits)
-
-
-def _splits(term: Term) -> bool:
-    """A sum is split where some of its terms are the same for every index."""
-    return isinstance(term, Sum) and any(
-        term.index not in p.term().free for p in monomials(term.body)
-    )
-
-
-def _gains(argument: Term) -> bool:
-    parts = monomials(meaning(argument))
-    bases = [meaning(base) for base, _ in parts[0].powers] if len(parts) == 1 else []
-    return any(isinstance(b, Product | Power) or getattr(b, "function", "") == "exp" for b in bases)
-
-
-def _log(argument: Term) -> Term:
-    argument = meaning(argument) if _gains(argument) else argument
-    parts = monomials(argument)
-    if len(parts) != 1 or parts[0].number < 0 or not _gains(argument):
-        return Apply("log", argument)
-    logs = [as_term(exponent) * _log_of_factor(base) for base, exponent in parts[0].powers]
-    return Add((Apply("log", as_term(parts[0].number)), *logs))
-
-
-def _log_of_factor(base: Term) -> Term:
-    match base:
-        case Product(index, body):
-            return Sum(index, _log(body))
-        case Power(inner, exponent):
-            return exponent * _log(inner)
-        case Apply("exp", inner):
-            return inner
-    return _log(base)
 
 
 def domain(loss: Term, unknowns: Sequence[Term]) -> list[Statement]:

@@ -12,6 +12,7 @@ from derivations.algebra.signs import is_evident
 from derivations.algebra.simplifying import simplified
 from derivations.algebra.tidying import monomials, tidy
 from derivations.optimize.draft import Draft
+from derivations.printing import plain
 from derivations.record.steps import Objective
 from derivations.terms import (
     SCALAR,
@@ -21,6 +22,7 @@ from derivations.terms import (
     Symbol,
     Term,
     as_term,
+    children,
     constant_value,
     free_indices,
     maximum,
@@ -63,7 +65,7 @@ def kink_of(loss: Term, unknown: Term) -> Kink | None:
 
 def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objective:
     d, place, penalty = page.d, kink.place, kink.penalty
-    pull = _named(page, [r"\rho", "r", "c"], kink.pull, "Minus the slope at the kink.")
+    pull = _named(page, [r"\rho", "r", "c"], kink.pull, "Minus the smooth slope at the kink.")
     curvature = _named(page, ["z", "s", "a"], kink.curvature, "The curvature.")
     frame = "Assume that ", ", so that the loss is strictly convex."
     page.suppose([curvature > 0, penalty >= 0], "Then the loss is strictly convex.", *frame)
@@ -74,6 +76,14 @@ def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objectiv
         return place + move if monomials(place) else move
 
     page.heading("The soft threshold")
+    t = page.symbol(["t", "u", "v"], SCALAR)
+    v = tidy(t - place)
+    varying = tidy(curvature / 2) * v**2 - pull * v + penalty * abs(v)
+    f = page.function(["f", "g", "h"], varying, [t], "The part that varies.")
+    page.tell("Up to a constant, the loss is ", relate(f, "=", varying), ".")
+    constant = tidy(rewritten(put(exposed(loss, [b]), {b: place}), _without_zero_size))
+    whole = put(f, {t: b}) + constant if monomials(constant) else put(f, {t: b})
+    page.show(relate(loss, "=", whole), ("To see this, expand the square.",))
     for sign, side in ((1, b > place), (-1, b < place)):
         with d.section():
             where = "To the right of the kink" if sign > 0 else "To the left of the kink"
@@ -90,7 +100,8 @@ def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objectiv
             ". Otherwise take the kink. In one formula.",
         ),
     )
-    best = page.name([rf"\hat{{{b.name}}}"], value, *reason)
+    letter, *script = b.name.partition("_")
+    best = page.name([rf"\hat{{{letter}}}{''.join(script)}"], value, *reason)
     results = [d.steps[-1]]
     page.heading("It is the minimum")
     cases = [
@@ -103,14 +114,26 @@ def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objectiv
             page.assume(bound, f"Case {number}.", f"Case {number}: ")
             results.append(page.show(relate(best, "=", point), ("Then.",)))
             square = tidy(curvature / 2) * (b - point if monomials(point) else b) ** 2
-            gap = relate(loss - put(loss, {b: point}), "=", square + rest)
+            gap = relate(put(f, {t: b}) - put(f, {t: point}), "=", square + rest)
             page.show(gap, ("Complete the square.",))
-            page.show(gap.right >= square, ("The last term is not negative.",))
+            lower = gap.right
+            if point is place:
+                lower = square + (penalty - abs(pull)) * abs(u)
+                page.show(gap.right >= lower, ("Bound the product.",))
+            page.show(lower >= square, ("The last term is not negative.",))
             page.show(square >= 0, ())
     d.conclude(*results)
     d.solutions = {b: value}
     d.description = "There is a closed form, by cases. It is the minimum."
+    d.openings[d.description] = (
+        f"We minimise the {page.noun} over {plain(b)}. It has a kink, so there are three cases."
+    )
     return Objective(loss, (b,), nature="minimum")
+
+
+def _without_zero_size(part: Term) -> Term | None:
+    is_size = isinstance(part, Apply) and part.function == "abs"
+    return as_term(0) if is_size and not monomials(children(part)[0]) else None
 
 
 def _named(page: Draft, letters: list[str], value: Term, reason: str) -> Term:

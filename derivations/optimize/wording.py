@@ -27,6 +27,32 @@ def verdict(outcome: Classification, is_paraboloid: bool, maximize: bool) -> str
     return f"{found}, not a minimum{why if is_paraboloid else ''}."
 
 
+def opening(noun: str, objective: Objective, is_closed: bool, findings: Sequence[str]) -> str:
+    """What the page sets out to do, and how far it gets."""
+    unknowns, nature = listed(objective.unknowns), objective.nature
+    given = [c for c in objective.constraints if c.right != c.left.T]
+    where = f", subject to the constraint{'s' * (len(given) > 1)}" if given else ""
+    if not is_closed:
+        what = "gradient and the Hessian" if objective.hessian else "gradient"
+        aim = (
+            f"We derive the {what} of the {noun} with respect to {unknowns}, for an iterative fit."
+        )
+    elif nature == "not settled" or objective.is_local:
+        aim = f"We solve for the {unknowns} at which the {noun} is stationary{where}."
+    else:
+        aim = f"We {nature[:-2]}ise the {noun} over {unknowns}{where}."
+    return " ".join([aim, *findings])
+
+
+def findings(outcome: Classification, verdict: str, is_closed: bool, maximize: bool) -> list[str]:
+    """What an opening must add on the nature of a stationary point."""
+    if outcome.nature == "not settled":
+        wanted = "maximum" if maximize else "minimum"
+        return [f"We do not show that this point is a {wanted}."] * is_closed
+    is_plain = not (outcome.provided or outcome.is_local) and "not a minimum" not in verdict
+    return [] if is_plain and is_closed else [verdict]
+
+
 def listed(unknowns: Sequence[Term]) -> str:
     *others, last = map(plain, unknowns)
     return f"{', '.join(others)} and {last}" if others else last

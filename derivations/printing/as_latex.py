@@ -77,7 +77,8 @@ class LatexPrinter(Printer):
             or (left.word and not left.text.endswith(")") and right.text.startswith(_BRACKET))
         ):
             return r" \cdot "
-        if left.word or right.word:
+        are_fractions = left.level == Level.FRACTION and right.text.startswith(r"\frac{\partial")
+        if left.word or right.word or are_fractions:
             return r" \, "
         return "" if self.in_script and after_number else " "
 
@@ -110,9 +111,10 @@ class LatexPrinter(Printer):
         """Where `bare` allows it, a simple argument goes without brackets."""
         inner = self.piece(argument)
         simple = isinstance(argument, tree.Symbol | tree.Entry | tree.Number)
-        if isinstance(argument, tree.Call):
+        if isinstance(argument, tree.Call | tree.Named):
             simple = "(" not in inner.text and inner.level == Level.LOWERED
         simple = simple or (isinstance(argument, tree.Named) and inner.text.startswith(r"\binom"))
+        simple = simple or (isinstance(argument, tree.Determinant) and inner.open)
         if bare and simple and not inner.text.startswith(_BRACKET):
             return Piece(f"{command} {inner.text}", Level.CALL, inner.tall, open=True)
         return Piece(command + self.bracket(inner).text, Level.CALL, inner.tall)

@@ -348,7 +348,8 @@ class Printer(ABC):
         busy = {*self.taken, *self._enclosing}
         letter = self.notation.name(index.name)
         if letter in busy:
-            spare = map(names.parse, clarity.spare_letters())
+            # Beside a later letter, i would be taken for the index of the samples.
+            spare = (names.parse(each) for each in clarity.spare_letters() if each != "i")
             letter = next(name for name in spare if name not in busy | self._index_letters)
         self._bound = outer | {index: letter}
         self._enclosing.append(letter)

@@ -22,6 +22,8 @@ class Record:
     objective: Objective | None = None
     asides: frozenset[str] = frozenset()
     """The labels of steps that the argument does not use. No page shows them."""
+    openings: dict[str, str] = field(default_factory=dict)
+    """For a description that reports on a search, the words that a page has in its place."""
     is_summed_up: bool = True
     """Whether its page ends by restating the results. Otherwise the opening words point to them."""
 

@@ -224,3 +224,58 @@ def test_the_title_fits_and_can_be_set():
 def test_what_has_no_maximum_or_no_rule_is_refused(loss, cause):
     with pytest.raises(DerivationsError, match=cause):
         derive(loss, "a", maximize=True)
+
+
+def conclusions(derived):
+    return [repr(step.statement) for step in derived.shown_steps]
+
+
+@pytest.mark.parametrize(
+    ("score", "unknown", "shapes", "slope"),
+    [
+        ("(X W)_{i#}", "W", let(X="np", W="pK"), "∇_W Zᵢₖ"),
+        (r"w_#^\top x_i", "w_k", let(x_i="p", w_k="p"), "(Pᵢⱼ − Yᵢⱼ)"),
+    ],
+)
+def test_the_softmax_gradient_is_reached_in_steps(score, unknown, shapes, slope):
+    own, other = (rf"\exp({score.replace('#', index)})" for index in "kj")
+    loss = rf"-{SAMPLES}{CLASSES} Y_{{ik}} \log \frac{{{own}}}{{\sum_{{j=1}}^K {other}}}"
+    derived = derive(loss, unknown, [*shapes, CLASSES + "Y_{ik} = 1"])
+    expanded, chained, _ = derived.shown_steps[-3:]
+    assert derived.proved
+    assert "log(Σⱼ exp(Zᵢⱼ))" in repr(expanded.statement)
+    assert slope in repr(chained.statement)
+
+
+def test_a_matrix_equal_to_its_transpose_is_not_symmetrised():
+    context = [*let(S="pp", w="p"), r"S = S^\top"]
+    derived = derive(r"w^\top S w", "w", context, r"w^\top w = 1", maximize=True)
+    assert "Sw = λw" in conclusions(derived)
+
+
+def test_one_coordinate_of_the_lasso_is_compared_through_a_function(tmp_path):
+    loss = r"\frac{1}{2n}" + SAMPLES + r"(r_i - x_{ij} \beta_j)^2 + \lambda |\beta_j|"
+    text = render(derive(loss, r"\beta_j", r"\lambda > 0"), "tex")
+    assert r"f(\beta_j) - f(0)" in text
+    (tmp_path / "page.tex").write_text(text, encoding="utf-8")
+    assert check(tmp_path / "page.tex", strict=True).exit_status == 0
+
+
+def test_a_page_opens_with_its_aim_and_claims_no_unproved_optimum():
+    assert "We maximise the likelihood over $p$." in render(page("binomial"), "md")
+    assert "We do not show that this point is a maximum." in render(page("mixture"), "md")
+    assert "solver" not in render(page("softmax"), "md")
+    assert "the derivative of the loss by its pre-activation" in render(page("tanh"), "md")
+
+
+def test_a_page_opens_with_the_users_description():
+    mean = derive(SAMPLES + "(x_i - a)^2", "a")
+    assert "We minimise the loss over $a$." in render(mean, "md")
+    mean.description = "The mean is closest to all."
+    assert "The mean is closest to all. The results are" in render(mean, "md")
+
+
+def test_a_closing_sign_shares_its_line():
+    assert any(
+        r"\partial^2" in row and r"\le 0" in row for row in page("binomial").latex().split("\n")
+    )

@@ -47,8 +47,8 @@ def test_the_multiplier_takes_up_the_factor_in_the_gradient():
 def test_a_hessian_that_the_argument_does_not_use_is_off_the_page():
     page = derived("line")
     assert page["hessian-a-a"].status == "proved"
-    assert "second derivatives" not in page.latex()
-    assert "second derivatives" in derived("logistic").latex()
+    assert "The Hessian" not in page.latex()
+    assert "The Hessian" in derived("logistic").latex()
 
 
 def test_a_first_order_condition_is_not_called_an_assumption():

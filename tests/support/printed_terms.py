@@ -100,7 +100,7 @@ GALLERY = [
     ((X.T @ X + a * Identity(P)) ** -1, r"(X^\top X + a I)^{-1}", "(XᵀX + aI)⁻¹"),
     (Trace(Identity(P.plus(ONE))), r"\operatorname{tr}(I_{p+1})", "tr(Iₚ₊₁)"),
     (Filled(1, (N, ONE)).T @ x, r"\mathbf{1}_n^\top x", "𝟏ₙᵀx"),
-    (Apply("log", Determinant(A)), r"\log(\det A)", "log(det(A))"),
+    (Apply("log", Determinant(A)), r"\log \det A", "log(det(A))"),
     (Diag(x) @ Hadamard(x, y), r"\operatorname{diag}(x) (x \odot y)", "diag(x)·(x ⊙ y)"),
     (Norm(x) + Norm(X) ** 2, r"\lVert x \rVert + \lVert X \rVert_F^2", "‖x‖ + ‖X‖_F²"),
     (Block(((a, b), (b, c))), r"\begin{bmatrix} a & b \\ b & c \end{bmatrix}", "[a, b; b, c]"),

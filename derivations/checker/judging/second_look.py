@@ -68,7 +68,7 @@ def _by_custom(
             full = Claim(known, step, replace(context, claims={}), read_all(scope, in_full))
             if proof := _in_each_reading(full, is_new=True):
                 return proof
-    return claim and _in_each_reading(claim, is_new=False)
+    return _in_each_reading(claim, is_new=False) if claim else None
 
 
 def _in_each_reading(claim: Claim, *, is_new: bool) -> Finding | None:

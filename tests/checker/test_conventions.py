@@ -114,6 +114,16 @@ STEPS = [
         "+",
         "-",
     ),
+    ("", r"\arg\min_w (w^2 + #) = \arg\min_w w^2", "c", "L", r"\mathrm{RSS}", r"\hat{y}_i", "r_i"),
+    ("", r"\arg\min_\theta (g(\theta) + #) = \arg\min_\theta g(\theta)", "h(a)", "E[X]"),
+    ("", r"\arg\min_q (G(q) + #) = \arg\min_q G(q)", "h(a)", r"\sum_z q(z) \log q(z)"),
+    (
+        ">Here $z$ depends on $w$.",
+        r"\arg\min_w (w^2 + #) = \arg\min_w w^2",
+        "c",
+        "z",
+    ),
+    ("", r"\int 2 t \, dt = t^2 + #", "C", "y'"),
     ("", r"\int_0^L F \, dx = # F L", "", "2"),
     (r"\mathbb{E}[X] = 1 / r", r"\mathbb{E}[r X^2] = r \mathbb{E}[#]", "X^2", "X"),
     (

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from derivations import terms as t
 from derivations.readers.latex.grammar.variables import all_values
+from derivations.readers.latex.implications import is_loose, is_said_to_vary, is_used_as_a_function
+from derivations.readers.latex.reading import ReadState
+from derivations.readers.latex.scope import NameScope
 from derivations.terms import Relation, Statement, Symbol, Term
 
 _LABEL = re.compile(r"\\arg\\(min|max)(_\{[^;]*)")
@@ -21,13 +24,13 @@ class Restatement(NamedTuple):
     reason: str
 
 
-def restatements(claim: Statement) -> Iterator[Restatement]:
+def restatements(scope: NameScope, claim: Statement) -> Iterator[Restatement]:
     if isinstance(claim, Relation) and claim.sign == "=":
-        yield from _of_optimisers(*claim.terms)
-        yield from _of_antiderivatives(claim.left - claim.right)
+        yield from _of_optimisers(scope, *claim.terms)
+        yield from _of_antiderivatives(scope, claim.left - claim.right)
 
 
-def _of_antiderivatives(gap: Term) -> Iterator[Restatement]:
+def _of_antiderivatives(scope: NameScope, gap: Term) -> Iterator[Restatement]:
     """Where the x of ∫ f dx also stands outside it, the sides have the same derivative."""
     totals = [part for part in t.subterms(gap) if isinstance(part, t.Integral)]
     if not totals or gap.shape != t.SCALAR or gap.random:
@@ -39,7 +42,8 @@ def _of_antiderivatives(gap: Term) -> Iterator[Restatement]:
     is_inside = any(isinstance(part, _HIDING) for part in t.subterms(gap))
     if not is_indefinite or is_inside or x not in gap.free or x.shape != t.SCALAR:
         return
-    point = _a_value(x, "A")
+    point, gap = _a_value(x, "A"), _with_hidden_dependence(scope, gap, x)
+    totals = [part for part in t.subterms(gap) if isinstance(part, t.Integral)]
 
     def near_the_point(term: Term) -> Term:
         """Each antiderivative has any value there, and its integrand as its slope."""
@@ -53,12 +57,36 @@ def _of_antiderivatives(gap: Term) -> Iterator[Restatement]:
     yield Restatement((t.relate(slope, "=", 0),), reason)
 
 
+def _with_hidden_dependence(scope: NameScope, term: Term, x: Symbol) -> Term:
+    """With each part that may vary with x unseen as an unknown function of it."""
+    if isinstance(term, t.Expectation) and x.name.startswith("\\"):
+        if x not in term.free:  # A Greek letter may be a parameter of the law.
+            return t.opaque("#1", term, x, size=term.shape)
+    inner = t.map_children(term, lambda child: _with_hidden_dependence(scope, child, x))
+    own = term.function if isinstance(term, t.Call) else term
+    if isinstance(own, Symbol | t.Unknown) and own != x and _may_vary(scope, own, x):
+        return t.opaque("#1", inner, x, size=term.shape)
+    return inner
+
+
+def _may_vary(scope: NameScope, own: Symbol | t.Unknown, x: Symbol) -> bool:
+    """As a loss L, a fit ŷ or a residual does."""
+    state, name = ReadState(scope), scope.origins.get(own)
+    if name is None or not is_loose(state, own):
+        return False
+    is_number = own.size == t.SCALAR and str(name) != "C" and not scope.says(name, "constant")
+    looks_derived = name.base.is_word or (name.base.is_capital and not name.scripts)
+    is_fitted = r"\hat" in name.base.marks or not scope.suspects.isdisjoint((own.name, str(name)))
+    is_said = is_said_to_vary(state, own, x) or is_used_as_a_function(state, own, x)
+    return (is_number and looks_derived and not own.random) or is_fitted or is_said
+
+
 def _a_value(x: Symbol, label: str) -> Symbol:
     """One of which no hypothesis on the page's own x speaks."""
     return Symbol(f"{{{x.name}}}_{{\\mathrm{{{label}}}}}", x.shape)
 
 
-def _of_optimisers(left: Term, right: Term) -> Iterator[Restatement]:
+def _of_optimisers(scope: NameScope, left: Term, right: Term) -> Iterator[Restatement]:
     """The objectives, or one and the logarithm of the other, change alike between two values."""
     if not (isinstance(left, t.Operator) and isinstance(right, t.Operator)):
         return
@@ -67,7 +95,10 @@ def _of_optimisers(left: Term, right: Term) -> Iterator[Restatement]:
         return
     if left.arguments[1:] != right.arguments[1:] or left.domain != right.domain:
         return
-    x, f, g = left.variable, left.arguments[0], right.arguments[0]
+    x = left.variable
+    if any(_is_a_call_of(part, x) for part in t.subterms(*left.arguments, *right.arguments)):
+        return
+    f, g = (_with_hidden_dependence(scope, side.arguments[0], x) for side in (left, right))
     if f.shape != t.SCALAR or g.shape != t.SCALAR:
         return
     pairs = [(f, g)]
@@ -83,6 +114,12 @@ def _of_optimisers(left: Term, right: Term) -> Iterator[Restatement]:
                 (t.Mul((a, b)) * direction > 0, Relation(gaps[0], "=", gaps[1])),
                 "a constant, a positive factor or a logarithm moves no optimum",
             )
+
+
+def _is_a_call_of(term: Term, x: Symbol) -> bool:
+    """As q(z) is, in an arg min over q. It varies with q, and does not show it."""
+    label = term.function.name if isinstance(term, t.Call) else getattr(term, "label", "")
+    return re.split(r"[_^(]", label)[0] == x.name and label != x.name
 
 
 def _has_logarithm(term: Term, x: Symbol) -> bool:

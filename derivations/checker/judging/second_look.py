@@ -88,7 +88,7 @@ def _in_each_reading(claim: Claim, *, is_new: bool) -> Finding | None:
 
 
 def _by_restatement(claim: Claim, read: Statement) -> Finding | None:
-    for statements, reason in restatements(read):
+    for statements, reason in restatements(claim.known.names.scope, read):
         proofs = (_proof(claim, each, _customs(claim, each)) for each in statements)
         verdicts = [each for each in takewhile(bool, proofs) if each]
         if len(verdicts) == len(statements):

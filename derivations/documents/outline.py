@@ -130,7 +130,7 @@ class _Outliner:
 
     def pointer(self, results: Sequence[Result]) -> Prose:
         steps = {result.step for result in results if result.statement is not None}
-        steps -= set(filter(self._gives_a_multiplier, steps))
+        steps = {step for step in steps if not self._gives_a_multiplier(step)}
         found = [(self.references[step.label],) for step in self._steps if step in steps]
         start = "The results are " if found[1:] else "The result is "
         return (start, *listed(found), ".") if found else ()

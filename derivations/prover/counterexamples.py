@@ -262,7 +262,7 @@ def plain_counterexample(
 ) -> Counterexample | None:
     """One that is fit to show, if it is quickly found."""
     point = Refuter(claim, hypotheses).simplest_at_a_glance()
-    return point and counterexample_at(point, claim)
+    return counterexample_at(point, claim) if point else None
 
 
 def _denial(claim: Statement) -> Statement | None:

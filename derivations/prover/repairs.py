@@ -19,6 +19,7 @@ from derivations.evaluator import precisely
 from derivations.evaluator.model import Measure
 from derivations.prover.edits import Edit, Kind, Side, edits
 from derivations.prover.judging import spot_checked
+from derivations.prover.lawless import without_laws
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.probing import Probe
 from derivations.prover.search import Budget, gives_a_free_value, identities, prove, relevant
@@ -178,7 +179,9 @@ def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:
         t.relate(getattr(edit.statement, edit.side), "=", 0), search=False, budget=Budget.short()
     ):
         return False  # The other side is more likely misread, as when Var(p) is the variance at p.
-    if not spot_checked(edit.statement, theorem):
-        return False
+    if not spot_checked(edit.statement, theorem, (), Budget.short()):
+        again = without_laws(theorem, ())
+        if not again or not spot_checked(edit.statement, *again, Budget.short()):
+            return False
     both = Probe(claim, [*theorem.hypotheses, *theorem.conditions], Finder(3 * _BUDGET))
     return not both.opinion(claim)

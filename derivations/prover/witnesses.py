@@ -48,7 +48,7 @@ def witnesses(
     )
     first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
     yield from finder.points(problem, sizes, first)
-    finder.work.left = later_budget if is_patient else min(later_budget, _HASTY_BUDGET)
+    finder.work.left += later_budget if is_patient else min(later_budget, _HASTY_BUDGET)
     for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *_PASSES):
         is_costly |= finder.ran_out
         sizes = (smallest_first if is_costly else typical_first)(problem, fixed, finder.work)

@@ -163,8 +163,10 @@ class PointProblem:
         """Whether an equation must hold at each outcome of a law, with nothing random to adjust."""
         equations = (s for s in self.relations if s.sign == "=" and s in self.given)
         for equation in (s for s in equations if any(side.random for side in s.terms)):
-            drawn = [x for x in behind(equation.free, self.recipes) if x.random]
-            if all(x in self.recipes for x in drawn) and any(self.recipes[x].law for x in drawn):
+            reached = behind(equation.free, self.recipes)
+            recipes = [recipe for x, recipe in self.recipes.items() if x in reached]
+            is_made = all(x in self.recipes for x in reached if x.random)
+            if is_made and any(recipe.law for recipe in recipes):
                 return True
         return False
 

@@ -6,15 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from derivations.prover.search.strategy import prove_at_a_glance
-from derivations.terms import Sign, Statement, Term, relate
-
-_STRONGEST_FIRST: tuple[Sign, ...] = ("=", ">", "<", ">=", "<=", "!=")
-
-
-def sign_of(term: Term, hypotheses: Iterable[Statement] = ()) -> Sign | None:
-    """The strongest comparison with zero that is evident, if any is."""
-    given = tuple(hypotheses)
-    return next((s for s in _STRONGEST_FIRST if is_evident(relate(term, s, 0), given)), None)
+from derivations.terms import Statement
 
 
 def is_evident(claim: Statement, hypotheses: Iterable[Statement] = ()) -> bool:

@@ -1,1 +1,1 @@
-"""From LaTeX and SymPy to terms. A reader judges nothing."""
+"""From LaTeX, SymPy and Python to terms. A reader judges nothing."""

@@ -63,10 +63,6 @@ def slope(function: Map, argument: Term, order: int = 1, label: str | None = Non
     return entrywise(lambda entry: _derivative_at(function, entry, order), argument, label)
 
 
-def gradient_at(function: Map, argument: Term, label: str | None = None) -> Term:
-    return _labelled(label, _derivative_at(function, argument, 1), argument)
-
-
 def _derivative_at(function: Map, argument: Term, order: int) -> Term:
     symbol = fresh_symbol(Symbol("u", argument.shape), function(Symbol(_ARGUMENT, argument.shape)))
     value = function(symbol)

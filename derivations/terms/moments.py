@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from derivations.terms import tree as t
-from derivations.terms.binding import integral, law, opaque, operator
+from derivations.terms.binding import integral, law, opaque
 from derivations.terms.building import as_term
 from derivations.terms.definitions import exp, indicator, log, sqrt
 from derivations.terms.errors import DerivationsError, ShapeError
 from derivations.terms.rewriting import at_outcome, fresh_symbol, substitute
-from derivations.terms.sizes import ONE, SCALAR, Shape, describe
+from derivations.terms.sizes import ONE, SCALAR, describe
 from derivations.terms.statements import Predicate, Relation
 from derivations.terms.tree import Domain, Expectation, Named, Symbol, Term
 
@@ -65,14 +65,6 @@ def expectation_under(
     }
     inner = at_outcome(substitute(body, plain), outcome, over)
     return integral(outcome, inner, law(label, *parts))
-
-
-def functional(label: str, *arguments: Term, size: Shape = SCALAR) -> Term:
-    """An unknown constant that depends on whole random variables, as an entropy does."""
-    outcome = fresh_symbol(_OUTCOME, *arguments)
-    inner = [at_outcome(argument, outcome, None) for argument in arguments]
-    value = operator(label, outcome, *inner, domain=law(r"\Omega"), size=size)
-    return Named(label, value, arguments)
 
 
 def independent(*terms: Term) -> Predicate:
@@ -139,7 +131,3 @@ def density(
 def divergence(variable: Symbol, p: Term, q: Term, domain: Domain) -> Term:
     """Kullback and Leibler's, of the density p from q."""
     return integral(variable, p * log(p / q), domain)
-
-
-def entropy(variable: Symbol, p: Term, domain: Domain) -> Term:
-    return -integral(variable, p * log(p), domain)

@@ -14,6 +14,7 @@ from derivations.terms import Sum, Symbol, integral, interval, opaque, summation
 from derivations.terms import expectation as E
 from derivations.terms import variance as Var
 from derivations.terms.definitions import exp, gamma, log
+from derivations.terms.rewriting import at_outcome
 
 n, p, K = (t.Size.named(name) for name in "npK")
 N = t.Dimension("n")
@@ -33,6 +34,12 @@ def f(u):
 
 def g(u):
     return opaque("g(#1)", u)
+
+
+def entropy(variable):
+    """An unknown constant that depends on a whole random variable."""
+    outcome = Symbol(r"\omega")
+    return t.operator("H(#1)", outcome, at_outcome(variable, outcome, None), domain=t.law("P"))
 
 
 def mu(index):
@@ -83,7 +90,7 @@ TRUE = {
     "matrix insides": eq(opaque("h(#1)", (W * v).T), opaque("h(#1)", v.T * W.T)),
     "chain rule": eq(D(f(g(x)), x), t.slope(f, g(x)) * t.slope(g, x)),
     "second order": eq(D(D(f(a * x), x), x), a**2 * t.slope(f, a * x, 2)),
-    "gradient": eq(D(f(v + s * w), s), w.T * t.gradient_at(f, v + s * w)),
+    "gradient": eq(D(f(v + s * w), s), w.T * t.At(D(f(v), v), ((v, v + s * w),))),
     "symmetric Hessian": t.Property(D(D(f(v), v), v), "symmetric"),
     "backpropagation": eq(D(t.Norm(layer) ** 2 / 2, W), t.Hadamard(layer, t.slope(f, W * v)) * v.T),
     "member": eq(D(Q, mu(k)), 2 * mu(k)),
@@ -183,10 +190,8 @@ FALSE = {
     "two densities": eq(t.density("p", JOINT, {x: a}), t.density("p", JOINT, {z: a})),
     "likelihood": eq(over(z, pdf(x, given=[z])), 1),
     "naive Bayes": eq(pdf(x, y, given=[z]), pdf(x, given=[z]) * pdf(y, given=[z])),
-    "entropy": eq(t.functional("H(#1)", X), t.functional("H(#1)", Y)),
-    "entropy of another": eq(
-        t.substitute(t.functional("H(#1)", X), {X: Y}), t.functional("H(#1)", X)
-    ),
+    "entropy": eq(entropy(X), entropy(Y)),
+    "entropy of another": eq(t.substitute(entropy(X), {X: Y}), entropy(X)),
     "Gamma": eq(gamma(N), t.factorial(N)),
     "step at zero": eq(t.indicator(a > 0) + t.indicator(a < 0), 1),
     "addition": eq(cos(a + b), cos(a) * cos(b) + sin(a) * sin(b)),

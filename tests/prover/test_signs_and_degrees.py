@@ -4,8 +4,8 @@ from math import inf
 
 import pytest
 
-from derivations.prover.signs import is_evident, sign_of
-from derivations.terms import ONE, Apply, Determinant, Norm, Property, Size, Symbol
+from derivations.prover.signs import is_evident
+from derivations.terms import ONE, Apply, Determinant, Norm, Property, Size, Symbol, relate
 from derivations.terms.degree import degree
 
 n = Size.named("n")
@@ -24,7 +24,8 @@ a, b, x, A = Symbol("a"), Symbol("b"), Symbol("x", (n, ONE)), Symbol("A", (n, n)
     ],
 )
 def test_signs(term, hypotheses, sign):
-    assert sign_of(term, hypotheses) == sign
+    evident = (s for s in ("=", ">", "<", ">=", "<=") if is_evident(relate(term, s, 0), hypotheses))
+    assert next(evident, None) == sign
 
 
 def test_only_a_definite_matrix_is_evidently_invertible():

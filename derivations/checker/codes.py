@@ -168,7 +168,8 @@ CODES = {
     "stationary-point": FindingKind(
         "given",
         "It sets a derivative to zero.",
-        "None is needed. The steps that solve it are checked against it.",
+        "The steps that solve it are checked against it. It has a warning if the page never speaks "
+        "of an optimum or of solving: if it is meant as a condition, mark it `given`.",
         _page(r"$$\frac{d}{da} (a - b)^2 = 0$$"),
     ),
     "premise": FindingKind(

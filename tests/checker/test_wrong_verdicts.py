@@ -46,6 +46,15 @@ FALSE = r"""
 >The gradient $g$ and the step $d$ are vectors. ¶ (g \cdot d) g = (g \cdot g) d
 >Let $T \sim \mathrm{Exp}(\theta)$ have mean $\theta$. Its rate is low. ¶ E[T] = 1 / \theta
 >Angles are in degrees. ¶ \frac{d}{dx} \sin x = \cos x
+>Let $h = 2a$. ¶ h - a = a ¶ >From now on the step $h$ is three times $a$. ¶ h + a = 3a
+>Let $h = 2a$. Later we redefine $h$ as the whole width. ¶ h + a = 3a
+>The loss is ¶ L = (y - w)^2 ¶ >. We now add a penalty to the loss. Then ¶ \frac{dL}{dw} = -2(y - w)
+>Let $A$ be symmetric. ¶ A^\top = A ¶ >Now $A$ is replaced by the Jacobian. ¶ A + A^\top = 2A
+h = z^2 ¶ >Swap the square for a cube, and ¶ \frac{dh}{dz} = 2z
+>Here $\|\cdot\|$ is the taxicab norm, and $x \in \mathbb{R}^n$. ¶ \|x\|^2 = x^\top x
+>We use a weighted inner product. ¶ \langle x, y \rangle = x^\top y
+>Below, Var is the unbiased estimate. ¶ \operatorname{Var}(X) = E[X^2] - E[X]^2
+>The embeddings $u$ and $v$ are row vectors. ¶ u^\top v = v^\top u
 """
 TRUE = r"""
 >With a unit cost $c$, ¶ \frac{d}{dq}(c q) = c
@@ -64,6 +73,10 @@ TRUE = r"""
 >Applying a matrix $A$ to the random vector $X$ gives ¶ E[AX] = A E[X]
 >Let $T$ be exponential with rate $r > 0$. ¶ \int_0^\infty e^{-r t} \, dt = 1 / r
 >For simplicity, $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
+>The loss is ¶ L = w^2 ¶ >. We add a penalty to the loss: ¶ J = L + c w^2 ¶ \frac{dJ}{dw} = 2w + 2cw
+>Let $h = 2a$. From now on we use $h$ for short. ¶ h + a = 3a
+>Here $\|\cdot\|$ is the taxicab norm, and $x \in \mathbb{R}^n$. ¶ \|x\|_2^2 = x^\top x
+>We redefine $h$. Let $h = 2a$. ¶ h + a = 3a
 """
 NO_SLIP = r"""
 >The law of $X$ is its own mirror image. ¶ E[(1 + X)^2] = E[(1 - X)^2]
@@ -78,6 +91,13 @@ NO_SLIP = r"""
 >Its pressure $p$ drops. ¶ \int_0^1 (p + p) \, dV = \int_0^1 2 p \, dV = 2 \int_0^1 p \, dV
 >The pendulum barely swings, and we may write ¶ \sin\theta = \theta
 >The second argument is the precision. Let $X \sim N(\mu, \tau^2)$. ¶ E[X^2] = \mu^2 + 1/\tau^2
+>The loss is ¶ L = w^2 ¶ >. From now on we put a factor of a half in front of the loss. ¶ \frac{dL}{dw} = w
+r = y - w x ¶ >Some books define $r$ the other way round. ¶ \frac{\partial r}{\partial w} = x
+>The labels are $\pm 1$. Take one point. Then ¶ (y - f)^2 = (1 - y f)^2 = y^2 - 2 y f + f^2
+>Our classes are coded $+1$ and $-1$. ¶ b + \frac{f}{y} = \frac{f}{y} + b = y f + b
+>We omit the factor of 2. ¶ \frac{d}{dw} (w - y)^2 = w - y
+>With a stop-gradient on the second factor, ¶ \frac{d}{dw} (w \cdot w^2) = w^2
+>The two classes share one variance. ¶ \frac{a}{v_1} - \frac{b}{v_2} = \frac{a}{v_1} - \frac{b}{v_1} = \frac{a - b}{v_1}
 """
 UNSEEN = r"""
 v = p a + q b - c^2 ¶ >## Summary ¶ >To recap, ¶ v = p a + q b
@@ -86,6 +106,7 @@ v = p a + q b - c^2 ¶ >## Summary ¶ >To recap, ¶ v = p a + q b
 >The entropy is ¶ H = -\log\frac12 ¶ >Simplifying, ¶ H = -\log 2
 >Solving $2x + 3 = 7$, we find ¶ x = 5
 >Maximising the likelihood gives ¶ \hat\mu = \frac{s}{2n}
+>One checks that ¶ \frac{d}{dx} (x^3 - 3x) = 0
 """
 
 
@@ -116,6 +137,17 @@ def test_a_step_that_leans_on_the_words_is_not_refuted(tmp_path, row):
 @pytest.mark.parametrize("row", rows(UNSEEN))
 def test_a_result_does_not_pass_as_a_definition_unseen(tmp_path, row):
     assert last_step(tmp_path, row).fails(strict=True)
+
+
+def test_a_derivative_is_set_to_zero_with_no_warning_where_a_minimum_is_sought(tmp_path):
+    step = last_step(tmp_path, r">At the minimum, ¶ \frac{d}{dx} (x^3 - 3x) = 0")
+    assert step.code == "stationary-point" and not step.fails(strict=True)
+
+
+def test_a_result_is_no_ground_for_the_steps_that_lead_to_it(tmp_path):
+    page = r">The line meets the point: ¶ 2y = 2(w x + b) ¶ >and therefore ¶ b = y + w x"
+    first, last = checked(tmp_path, page.replace("¶", "\n"))
+    assert first.verdict == "undecided" and last.fails(strict=True)
 
 
 def test_a_withheld_proof_names_the_guess_and_the_line(tmp_path):

@@ -17,7 +17,11 @@ from derivations.checker.judging.established import (
     undecided,
 )
 from derivations.checker.judging.identities import as_an_identity, definitions_in
-from derivations.checker.judging.openness import is_declared, looks_like_an_identity
+from derivations.checker.judging.openness import (
+    is_declared,
+    looks_like_an_identity,
+    may_seek_an_optimum,
+)
 from derivations.checker.judging.refutations import Grounds, excuse, temper
 from derivations.checker.judging.stationarity import variable_key
 from derivations.checker.reading.derivatives import derivatives_in, is_derivative
@@ -258,7 +262,10 @@ class Claim:
             # What it says of the variable is unknown, as the function is.
             self.known.names.unread.condition = self.step.position
         self.known.impose(variable_key(derivative), claim)
-        return self.given(claim, "a derivative is set to zero", "stationary-point")
+        if self.context.starts_run or may_seek_an_optimum(self.step):
+            return self.given(claim, "a derivative is set to zero", "stationary-point")
+        why = "it is not proved, and no word sets the derivative to zero: if so, mark it `given`"
+        return self.given(claim, why, "stationary-point", warning=True)
 
     def _is_at_a_point(self) -> bool:
         return self.context.derivative is None and self.step.number > 0

@@ -28,6 +28,11 @@ from derivations.terms import (
     subterms,
 )
 
+_OF_AN_OPTIMUM = re.compile(
+    r"zero|vanish|minim|maxim|optim|extrem|stationar|critical|sol[uv]|set(?:ting)?$|equat[ei]"
+    r"|mode$|peak|best|least|estimat|mle$|ols$|condition|lagrang|equilibri|turning|flat|requir"
+)
+
 
 def _base(unknown: Symbol | Unknown) -> Base:
     names = names_in(parse_text(re.sub(r"#\d", "i", unknown.name)))
@@ -74,6 +79,14 @@ def is_unheard_of(known: Established, step: PageStep, unknown: Symbol | Unknown)
     is_related = any(unknown in each.free for each in statements)
     is_tied = step.is_explained or _tie(known, step, _base(unknown))
     return isinstance(unknown, Symbol) and not is_related and not is_tied
+
+
+def may_seek_an_optimum(step: PageStep) -> bool:
+    """Whether anything suggests that a derivative is set to zero, and not claimed to be so."""
+    formula = step.formula
+    if formula.follows_a_directive or step.note or not formula.context.page_words:
+        return True
+    return any(map(_OF_AN_OPTIMUM.match, formula.context.page_words))
 
 
 def why_open(

@@ -18,6 +18,7 @@ from derivations.checker.reading.prose_in_force import InForce
 from derivations.checker.reading.prose_mentions import MentionLog
 from derivations.checker.reading.prose_relations import RelationReader
 from derivations.checker.reading.prose_remarks import drawn, remarks
+from derivations.checker.reading.prose_revisions import with_revisions
 from derivations.checker.reading.prose_sentences import Outline
 from derivations.checker.reading.steps import ParsedDisplay, parse_displays
 from derivations.prover.readings import judge_readings
@@ -52,6 +53,7 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
     }
     displays = DisplayJudge(Established(names))
     by_number = {numbers[id(formula.display)]: formula for formula in formulas}
+    said = with_revisions(said, outline.sentences, by_number)
     said += drawn(outline.sentences, by_number)
     hedge(outline.sentences, by_number)
     in_force = InForce(scope, displays.known.assume)

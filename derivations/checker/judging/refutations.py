@@ -104,7 +104,7 @@ def _fit_to_show(verdict: Verdict, grounds: Grounds) -> Counterexample | None:
 def _why_no_slip_shows(known: Established, step: PageStep, claim: Statement) -> str | None:
     """Where the page plainly says more than was read, not even a repair shows a slip."""
     if step.chain.is_limited or step.chain.is_hedged:
-        return "it fails in general, and the remark beside it is not read"
+        return "it fails in general, but words before or beside it may limit it, and are not read"
     is_alone = len(step.chain.signs) == 1 and not step.formula.follows_a_directive
     if is_alone and "condition" in step.formula.context.cues and not derivatives_in(*claim.terms):
         return "it fails in general, but the words may make it a condition: mark it `given`"

@@ -303,6 +303,9 @@ class PageNames(Surroundings):
             return True
         if step.head.bracket and step.head.name.base.text in v.DENSITIES:
             return False
+        # What is drawn from the steps above is no ground for them.
+        if "derived" in there.context.cues and there.context.cues & {"reasoned", "worked out"}:
+            return False
         return not {"case", "example"} & there.context.cues and not any(
             step.head.name.base == name.base
             for formula in self._derivatives

@@ -60,6 +60,9 @@ class ProseReader:
         batch: list[Remark] = []
         while self._waiting and self._waiting[-1].clause.first <= number:
             remark = self._waiting.pop()
+            if "revised" in remark.said:
+                self._revise(remark, batch)
+                continue
             self._make_room(remark, batch[-_NEAREST_RIVALS:])
             batch.append(remark)
             if remark.chain and remark.clause.mood != "denial":
@@ -105,6 +108,20 @@ class ProseReader:
         for name in _subjects(new) if _is_a_new_declaration(new) else ():
             if not is_by_directive(self.scope, name) and not self.in_force.mentions(name):
                 self._start_afresh(name, new)
+
+    def _revise(self, remark: Remark, just_before: Sequence[Remark]) -> None:
+        names = {name for name in remark.names if not is_by_directive(self.scope, name)}
+        why = f"gets a new meaning by line {remark.line}, in words that are not read"
+        for name in names:
+            for own in (name, name.squared()):
+                if any(not each.declared for each, _ in self.scope.matching(own)):
+                    self.scope.forget(own)
+                    self.names.unread.add_meaning(name, why)
+        self.in_force.end(lambda each: bool(names & each.remark.names))
+        self.in_force.tied.update(dict.fromkeys((name.base for name in names), why))
+        for old in just_before:
+            if names & old.names and old.clause.mood != "denial":
+                old.clause = replace(old.clause, mood="aside")
 
     def _start_afresh(self, name: Name, remark: Remark) -> None:
         old = self.scope.plain(name)

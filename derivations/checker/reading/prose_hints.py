@@ -17,6 +17,8 @@ from derivations.readers.latex.names import Base, Name
 from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Prescan
 
 _FURTHEST_SUBJECT = 70
+_LEAD_IN = 3
+"""How many sentences before that of a display may lead to it."""
 _SOURCES = {"random": {CHANCE}, "everything": {ANY_VARIABLE}}
 _PAIR_OR_SQUARE = re.compile(r"\([^()]*,[^()]*\)|\w\^2")
 
@@ -89,14 +91,14 @@ def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:
 def hedge(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) -> None:
     """Mark the displays that the words call false, or limit to values that they do not name."""
     in_force: set[str] = set()
-    before: Sentence | None = None
+    near: list[Sentence] = []
     for sentence in sentences:
-        if before and before.section != sentence.section:
-            in_force, before = set(), None
+        if near and near[-1].section != sentence.section:
+            in_force, near = set(), []
+        near = [sentence] if near and near[-1].displays else [*near[-_LEAD_IN:], sentence]
         in_force.update(kind for _, kind in phrases.LIMITS.found_in(sentence.text))
         if any(phrases.A_FINITE_RING.search(each.text) for each in sentence.maths.values()):
             in_force.add("arithmetic")
-        lead_in = before.text if before and not before.displays else ""
         for number in filter(formulas.__contains__, sentence.displays.values()):
             formula = formulas[number]
             is_hedged = (
@@ -104,11 +106,22 @@ def hedge(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) 
                 or ("means" in in_force and phrases.A_MEAN.search(formula.display.text))
                 or phrases.CALLS_FALSE.search(sentence.text)
                 or (len(formula.steps) == 1 and _has_an_unread_reason(sentence))
-                or phrases.LIMITS_NEARBY.search(f"{lead_in} {sentence.text}")
+                or any(phrases.LIMITS_NEARBY.search(each.text) for each in near[-2:])
+                or any(map(_allows_two_values, near))
             )
+            if any(phrases.A_PREMISE.search(each.text) for each in near if not each.maths):
+                formula.context.cues |= {"situated"}
             for step in formula.steps if is_hedged else ():
                 step.chain.is_hedged = True
-        before = sentence
+
+
+def _allows_two_values(sentence: Sentence) -> bool:
+    """As "the labels are ±1" does, which any symbol of the display may stand for."""
+    spelt = "".join(
+        sentence.maths[at].text if at in sentence.maths else each
+        for at, each in enumerate(sentence.text)
+    )
+    return bool(phrases.TWO_VALUES.search(spelt))
 
 
 def _has_an_unread_reason(sentence: Sentence) -> bool:

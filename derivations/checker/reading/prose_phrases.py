@@ -123,12 +123,21 @@ TOPICS = Phrases[Topic](
         r"|(?:transition|markov) kernels|transformations": "things that do not commute",
         r"brownian|wiener|it[oô]": "Brownian motion",
         r"in degrees(?! of)": "degrees",
-        r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)": "complex",
+        r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)"
+        r"|imaginary unit": "complex",
+        r"weighted (?:inner|scalar) product"
+        r"|(?:inner|scalar) product is weighted": "another inner product",
         r"(?:dot|inner|scalar) products?": "dot product",
         r"(?:cross|vector) products?": "cross product",
         r"(?:integer|floor|truncating) division": "integer division",
         r"base[- ](?:2|10|two|ten|§)|in bits|(?:binary|common) logarithms?": "logarithms to a base",
         r"(?:gamma|digamma|beta) functions?": "gamma function",
+        r"(?:§|norm) (?:is|be|denotes?|means|stands for) (?:the|an?) (?:(?:manhattan|taxicab|l1|max"
+        r"|maximum|sup|supremum|infinity|mahalanobis|weighted|energy|nuclear)[- ]norm"
+        r"|sum of (?:the )?absolute values)": "another norm",
+        r"(?:var|cov) (?:is|denotes|means) the (?:sample|unbiased)": "sample moments",
+        r"(?:(?<=§ )(?:is an?|are|be(?: an?)?)|use) row[- ]vectors?"
+        r"|vectors are rows": "row vectors",
         r"convolution|convolved": "convolution",
         r"implicit differentiation|differentiat\w+ implicitly|total derivative": "total derivative",
     }
@@ -200,8 +209,19 @@ LIMITS_NEARBY = words(
     r"|approximat\w+|roughly|negligibl[ey]|lineari[sz]\w+|barely|tiny|small[- ]angles?"
     r"|absorb\w*|up to (?:an? |the )?(?:\w+ )?(?:sign|constants?|factors?|terms|scal\w+)"
     r"|(?:sums?|adds? up) to (?:one|zero|1|0)|unit (?:length|norm|vectors?|variance)"
+    r"|(?:omit|discard|drop)\w* (?:\w+ ){0,2}(?:factor|constant)s?|be discarded|folded into"
+    r"|(?:leading|(?:leading|higher|first)[- ]order) terms?"
+    r"|pretend\w*|stop[- ]grad\w*|detach\w*|straight-through|semi-gradient"
+    r"|(?:length|norm) (?:one|1)|convex (?:weights|combination)"
 )
 """The same, for the display of this sentence or the next."""
+_ONE = r"(?:[-+−] ?)?(?:[01]|one|zero)"
+TWO_VALUES = re.compile(
+    r"\b(?:is|are|be|in|as|values?|either|coded|labell?ed|labels) (?:either |just |all |only )?"
+    rf"(?:(?:\\pm|±|\+/-|plus or minus) ?(?:1|one)|{_ONE} ?(?:or|and|/) ?{_ONE}"
+    rf"|\\\{{ ?{_ONE}, ?{_ONE} ?\\\}})(?![\w/]|\.\d)"
+)
+"""In a sentence with its maths spelt out."""
 A_SITUATION = re.compile(
     r"(?:on|at|with|under|in|inside|outside|near|for) (?!other words|general|particular|example"
     r"|this|instance|short|fact|respect|terms|any|all|every|a bit|a little|some)[^§¶,:]+[,:]"
@@ -209,6 +229,8 @@ A_SITUATION = re.compile(
     r"|[^¶]*\b(?:is|are) [^§¶]+, (?:and )?(?:so|hence|therefore)\b"
 )
 """At the start of a sentence: a place or a reason, in words alone."""
+A_PREMISE = words(r"assum\w+|suppos\w+|shares?|(?:the same|equal|identical)(?! (?:way|as|to))")
+"""In a sentence with no maths, it may tie any of the symbols of the next display."""
 A_REASON = words(
     r"(?:if|when|whenever|provided|as long as|because|since|where(?![^,;¶]*§))"
     r" (?!we |you |one )[^,;¶]+"

@@ -10,6 +10,7 @@ from derivations.readers.latex.scope import Trait
 from derivations.readers.latex.syntax import Node, Run, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
+    ONE,
     SCALAR,
     Apply,
     Binder,
@@ -52,6 +53,11 @@ _OTHER_MEANINGS: dict[Topic, tuple[str, ...]] = {
     "dot product": (r"\cdot",),
     "integer division": ("/", r"\frac", r"\div"),
     "convolution": ("*", r"\ast"),
+}
+_OTHER_OPERATORS: dict[Topic, tuple[str, ...]] = {
+    "another norm": (r"\lVert",),
+    "another inner product": (r"\langle",),
+    "sample moments": ("Var", "Cov"),
 }
 
 
@@ -142,6 +148,8 @@ def note(state: ReadState, statement: Relation) -> None:
     _require_one_meaning(state, statement)
     _require_no_bare_function(state, parts)
     _require_commuting(state, parts)
+    _require_usual_operators(state, statement)
+    _require_a_row(state, statement)
     _require_natural_logarithms(state, statement, parts)
     for part in parts:
         if isinstance(part, Derivative):
@@ -202,6 +210,28 @@ def _require_natural_logarithms(state: ReadState, statement: Statement, parts: l
     if shows_the_base and "log" in functions:
         if any(node.text == r"\log" and not node.script("_") for node in nodes):
             raise Unread(r"the words give logarithms a base: write `\log_2` or `\ln`")
+
+
+def _require_usual_operators(state: ReadState, statement: Statement) -> None:
+    """With no subscript to say which it is, an operator is the one that the words describe."""
+    scope = state.scope
+    for topic, signs in _OTHER_OPERATORS.items():
+        if (
+            scope.focus
+            and scope.speaks_of(topic)
+            and any(is_loose(state, x) for x in statement.free)
+        ):
+            for node in (node for side in scope.focus.sides for run in walk(side) for node in run):
+                if node.text in signs and not node.script("_"):
+                    raise Unread(f"the words speak of {topic}: write out what `{node.text}` means")
+
+
+def _require_a_row(state: ReadState, statement: Statement) -> None:
+    """Where the words make vectors rows, they are not all guessed to be columns."""
+    if state.scope.speaks_of("row vectors"):
+        shapes = {each.shape for each in state.guesses if each.free <= statement.free} - {SCALAR}
+        if shapes and all(columns == ONE for _, columns in shapes):
+            raise Unread("the words speak of row vectors: declare the shapes with `let`")
 
 
 def _require_no_bare_function(state: ReadState, parts: list[Term]) -> None:

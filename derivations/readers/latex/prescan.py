@@ -46,6 +46,10 @@ Topic = Literal[
     "integer division",
     "logarithms to a base",
     "gamma function",
+    "another norm",
+    "another inner product",
+    "sample moments",
+    "row vectors",
 ]
 ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
 _HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}

@@ -41,6 +41,7 @@ class Conventions:
     def __init__(self, scope: NameScope, step: PageStep, claim: Statement) -> None:
         self._scope, self._step, self._claim = scope, step, claim
         self._words = step.formula.context.page_words
+        self._departures = scope.prescan.departures
         self._parts = list(t.subterms(*claim.terms))
         loose = partial(is_loose, ReadState(scope))
         self._symbols = {x.name: x for x in t.free_symbols(*claim.terms) if loose(x)}
@@ -87,6 +88,7 @@ class Conventions:
         is_named = "sample" in self._words and not self._words.isdisjoint(
             ("variance", "variances", "covariance", "covariances")
         )
+        is_named &= ("divisor", "s") not in self._departures
         if not is_named or not any(isinstance(part, t.Sum) for part in self._parts):
             return
         for name, symbol in self._symbols.items():
@@ -108,6 +110,8 @@ class Conventions:
 
     def _rows_of_the_design(self) -> Iterator[Statement]:
         """The xᵢ are the rows of X."""
+        if {("rows", "x"), ("rows", "X")} <= self._departures:
+            return
         for design in filter(None, map(self._symbols.get, _DESIGN)):
             rows, columns = design.shape
             index = t.Index("i", rows)
@@ -160,6 +164,7 @@ class Conventions:
             if (
                 inner
                 and not inside[1].scripts
+                and ("inverse", outer.base.text) not in self._departures
                 and (_inverts(inner, outer) or _inverts(outer, inner))
             ):
                 equation = self._equation((node, bracket.bare), inside[1].arguments[0])

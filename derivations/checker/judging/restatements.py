@@ -4,16 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from derivations import terms as t
 from derivations.readers.latex.grammar.variables import all_values
-from derivations.readers.latex.implications import is_loose, is_said_to_vary, is_used_as_a_function
+from derivations.readers.latex.implications import (
+    is_loose,
+    is_said_to_vary,
+    is_used_as_a_function,
+    may_overlap,
+)
+from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import NameScope
+from derivations.readers.latex.syntax import spell, split
 from derivations.terms import Relation, Statement, Symbol, Term
+from derivations.terms.variation import JUMPING
 
 _LABEL = re.compile(r"\\arg\\(min|max)(_\{[^;]*)")
+_PROBABILITY = re.compile(r"(?:P|\\Pr|\\mathbb\{P\})\(")
 _HIDING = t.Binder | t.Derivative | t.At | t.Operator | t.Expectation
 
 
@@ -42,6 +52,8 @@ def _of_antiderivatives(scope: NameScope, gap: Term) -> Iterator[Restatement]:
     is_inside = any(isinstance(part, _HIDING) for part in t.subterms(gap))
     if not is_indefinite or is_inside or x not in gap.free or x.shape != t.SCALAR:
         return
+    if _jumps(gap, x):
+        return
     point, gap = _a_value(x, "A"), _with_hidden_dependence(scope, gap, x)
     totals = [part for part in t.subterms(gap) if isinstance(part, t.Integral)]
 
@@ -57,11 +69,32 @@ def _of_antiderivatives(scope: NameScope, gap: Term) -> Iterator[Restatement]:
     yield Restatement((t.relate(slope, "=", 0),), reason)
 
 
+def _jumps(term: Term, x: Symbol) -> bool:
+    """Outside the integrals. A jump has no slope to show it, and no antiderivative has one."""
+    if isinstance(term, t.Integral) or x not in term.free:
+        return False
+    is_step = isinstance(term, t.Apply) and term.function == "step"
+    is_known = isinstance(term, t.Call) and bool(JUMPING.match(term.function.name))
+    return is_step or is_known or any(_jumps(child, x) for child in t.children(term))
+
+
+def _may_move_a_law(scope: NameScope, x: Symbol) -> bool:
+    """It stands in a law, or is a Greek letter, which may do so unseen."""
+    pairs = (zip(each.signs, each.sides[1:], strict=True) for each in scope.prescan.chains)
+    laws = (side for pair in pairs for sign, side in pair if sign == r"\sim")
+    is_written = any(str(name) == x.name for law in laws for name in names_in(law))
+    is_assumed = any(
+        isinstance(h, t.Predicate) and h.name in t.LAWS and x in h.free for h in scope.hypotheses
+    )
+    return x.name.startswith("\\") or is_written or is_assumed
+
+
 def _with_hidden_dependence(scope: NameScope, term: Term, x: Symbol) -> Term:
     """With each part that may vary with x unseen as an unknown function of it."""
-    if isinstance(term, t.Expectation) and x.name.startswith("\\"):
-        if x not in term.free:  # A Greek letter may be a parameter of the law.
-            return t.opaque("#1", term, x, size=term.shape)
+    label = term.function.name if isinstance(term, t.Call) else getattr(term, "label", "")
+    is_of_chance = isinstance(term, t.Expectation) or (_PROBABILITY.match(label) and "=" in label)
+    if is_of_chance and x not in term.free and _may_move_a_law(scope, x):
+        return t.opaque("#1", term, x, size=term.shape)
     inner = t.map_children(term, lambda child: _with_hidden_dependence(scope, child, x))
     own = term.function if isinstance(term, t.Call) else term
     if isinstance(own, Symbol | t.Unknown) and own != x and _may_vary(scope, own, x):
@@ -78,7 +111,19 @@ def _may_vary(scope: NameScope, own: Symbol | t.Unknown, x: Symbol) -> bool:
     looks_derived = name.base.is_word or (name.base.is_capital and not name.scripts)
     is_fitted = r"\hat" in name.base.marks or not scope.suspects.isdisjoint((own.name, str(name)))
     is_said = is_said_to_vary(state, own, x) or is_used_as_a_function(state, own, x)
-    return (is_number and looks_derived and not own.random) or is_fitted or is_said
+    is_a_part = may_overlap(state, x, own) or _is_listed_in(scope, name, x)
+    return (is_number and looks_derived and not own.random) or is_fitted or is_said or is_a_part
+
+
+def _is_listed_in(scope: NameScope, name: Name, x: Symbol) -> bool:
+    """As σ is by θ = (μ, σ)."""
+    for chain in scope.prescan.chains:
+        for whole, parts in pairwise(chain.sides):
+            if spell(whole) == x.name and len(parts) == 1 and len(parts[0].arguments) == 1:
+                listed = split(parts[0].arguments[0], ",")
+                if listed[1:] and name.base in {y.base for run in listed for y in names_in(run)}:
+                    return True
+    return False
 
 
 def _a_value(x: Symbol, label: str) -> Symbol:
@@ -101,19 +146,26 @@ def _of_optimisers(scope: NameScope, left: Term, right: Term) -> Iterator[Restat
     f, g = (_with_hidden_dependence(scope, side.arguments[0], x) for side in (left, right))
     if f.shape != t.SCALAR or g.shape != t.SCALAR:
         return
-    pairs = [(f, g)]
-    pairs += [(t.Apply("log", f), g)] if _has_logarithm(g, x) > _has_logarithm(f, x) else []
-    pairs += [(f, t.Apply("log", g))] if _has_logarithm(f, x) > _has_logarithm(g, x) else []
+    pairs: list[tuple[Term, Term, tuple[Statement, ...]]] = [(f, g, ())]
+    if _has_logarithm(g, x) > _has_logarithm(f, x):
+        pairs.append((t.Apply("log", f), g, (_is_positive(f, g, x),)))
+    if _has_logarithm(f, x) > _has_logarithm(g, x):
+        pairs.append((f, t.Apply("log", g), (_is_positive(g, f, x),)))
     direction = 1 if first[1] == second[1] else -1
-    for f, g in pairs:
+    for f, g, needs in pairs:
         scales = [(t.as_term(1), t.as_term(direction)), (_leading(f, x), _leading(g, x))]
         is_the_same = t.constant_value(scales[1][1] / scales[1][0]) == direction
         for a, b in scales[: 1 if is_the_same else 2]:
             gaps = [t.substitute(b * f - a * g, {x: _a_value(x, label)}) for label in "AB"]
             yield Restatement(
-                (t.Mul((a, b)) * direction > 0, Relation(gaps[0], "=", gaps[1])),
+                (t.Mul((a, b)) * direction > 0, *needs, Relation(gaps[0], "=", gaps[1])),
                 "a constant, a positive factor or a logarithm moves no optimum",
             )
+
+
+def _is_positive(objective: Term, other: Term, x: Symbol) -> Statement:
+    """Wherever the other is defined. A logarithm that we bring in must not narrow the search."""
+    return t.substitute(objective + 0 * other, {x: _a_value(x, "A")}) > 0
 
 
 def _is_a_call_of(term: Term, x: Symbol) -> bool:

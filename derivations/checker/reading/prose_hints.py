@@ -14,13 +14,20 @@ from derivations.checker.reading.prose_formulas import InlineFormula
 from derivations.checker.reading.prose_sentences import Sentence
 from derivations.checker.reading.steps import ParsedDisplay
 from derivations.readers.latex.names import Base, Name
-from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Prescan
+from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Custom, Prescan
 
 _FURTHEST_SUBJECT = 70
 _LEAD_IN = 3
 """How many sentences before that of a display may lead to it."""
 _SOURCES = {"random": {CHANCE}, "everything": {ANY_VARIABLE}}
 _PAIR_OR_SQUARE = re.compile(r"\([^()]*,[^()]*\)|\w\^2")
+_AGAINST: dict[Custom, re.Pattern[str]] = {
+    "sigmoid": phrases.words(r"tanh|hyperbolic|relus?|gelu|rectifi\w+|softplus|softmax|probit"),
+    "divisor": phrases.words(r"biased|uncorrected|(?:mean|average) squared?|maximum likelihood"),
+    "rows": phrases.words(r"columns (?:of|are)|(?:as|its|the|with|has) columns|\w+ column of"),
+    "inverse": phrases.words(r"discrete|(?:generali[sz]ed |pseudo-?|left |right )inverse|preimage"),
+}
+_DIVISOR = re.compile(r"(?:divisor|denominator|(?:divid|normali[sz])\w+ by) (?:is |of )?§")
 
 
 def note_hints(found: Prescan, sentences: Sequence[Sentence]) -> None:
@@ -30,6 +37,7 @@ def note_hints(found: Prescan, sentences: Sequence[Sentence]) -> None:
         if sentence.displays and not sentence.maths and "matrixs" in sentence.text:
             topics.add("unnamed matrices")
         found.renamed.update(_renamed(sentence))
+        found.departures.update(_departures(sentence))
         for name, sources in _dependences(sentence) if sentence.maths else ():
             found.said_to_vary.setdefault(name.base, set()).update(sources)
 
@@ -51,6 +59,19 @@ def _renamed(sentence: Sentence) -> Iterator[Base]:
                 is_renamed = usual is not None and not usual.search(noun) and not name.script("^")
             if is_renamed and (not name.scripts or base.text not in ("I", "e", r"\pi")):
                 yield base
+
+
+def _departures(sentence: Sentence) -> Iterator[tuple[Custom, str]]:
+    """As in "σ is the ReLU", "s² has the divisor n" and "X is drawn from q"."""
+    text, maths = sentence.text, sentence.maths
+    customs = [custom for custom, against in _AGAINST.items() if against.search(text)]
+    if any("-" not in maths[said.end() - 1].text for said in _DIVISOR.finditer(text)):
+        customs.append("divisor")
+    if any(re.search(r"(?<![a-z\\])[qQ]", each.text) for each in maths.values()):
+        customs.append("law")
+    for inline in maths.values() if customs else ():
+        for name in InlineFormula(inline.text).mentioned:
+            yield from ((custom, name.base.text) for custom in customs)
 
 
 def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:

@@ -72,7 +72,8 @@ class Abbreviations:
             whole = bracketed((node.bare, inner(bracket.bare)))
             return (replace(whole, scripts=(*node.scripts, *bracket.scripts)),)
         if name == Name(Base(r"\sigma")) and {"sigmoid", "logistic"} & {*self._words}:
-            is_sigmoid = self._is_unknown(node, bracket)
+            is_sigmoid = ("sigmoid", text) not in self._scope.prescan.departures
+            is_sigmoid = is_sigmoid and self._is_unknown(node, bracket)
             return (Node("WORD", "sigmoid"), inner(bracket)) if is_sigmoid else None
         if name in (Name(Base("H")), Name(Base("h"))) and "entropy" in self._words:
             return self._entropy(node, bracket)
@@ -123,6 +124,7 @@ class Abbreviations:
                 x.base.text in capitals and (x.script("_") or x.base.marks)
                 for x in names_in(inside)
             )
+            is_taken |= self._has_another_law(capitals)
             if weight is None or is_taken or split(weight[1].arguments[0], *_BARS)[1:]:
                 return None
             inside = _in_small_letters(inside, capitals)
@@ -130,6 +132,9 @@ class Abbreviations:
             return None
         body = replace(bracket, arguments=(self.written_out(inside),))
         return replace(node, scripts=(("_", weight),)), body
+
+    def _has_another_law(self, capitals: Collection[str]) -> bool:
+        return any(("law", each) in self._scope.prescan.departures for each in capitals)
 
     def _divergence(self, node: Node, bracket: Node) -> Run | None:
         """KL(P ‖ Q) is that of p(x) from q(x)."""
@@ -149,6 +154,8 @@ class Abbreviations:
         if not self._densities or len(logarithms) != 1 or not self._is_unknown(node, bracket):
             return None
         if not all(len(each) == 1 and each.isupper() for each in letters):
+            return None
+        if self._has_another_law(letters):
             return None
         joint, own = ", ".join(letters).lower(), spell(_in_small_letters(inside, letters))
         mean = parse_text(rf"-\mathbb{{E}}_{{p({joint})}}[{logarithms.pop()} (p({own}))]")

@@ -51,6 +51,7 @@ Topic = Literal[
     "sample moments",
     "row vectors",
 ]
+Custom = Literal["sigmoid", "divisor", "rows", "inverse", "law"]
 ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
 _HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}
 _NOISE = {r"\epsilon", r"\varepsilon"}
@@ -110,6 +111,8 @@ class Prescan:
     """The letters on which words make each depend, or `ANY_VARIABLE`, `DATA` or `CHANCE`."""
     renamed: set[Base] = field(default_factory=set)
     """What words take from its usual meaning: an I that is no identity, an x̄ that is a median."""
+    departures: set[tuple[Custom, str]] = field(default_factory=set)
+    """Each convention that a sentence speaks against, with each letter of that sentence."""
     formulas: dict[tuple[int, Name], set[str]] = field(default_factory=dict)
     """By section and name, the letters of the formulas that it is equated to."""
     shown_to_vary: dict[Name, set[str]] = field(default_factory=dict)

@@ -30,6 +30,19 @@ PAGES = [
     ("Let $F$ be the cdf of a # variable.", "2 F(F^{-1}(u)) = 2 u", "continuous", "discrete"),
     ("Let $X$ be drawn from $#$.", r"2 \mathbb{E}[g(X)] = 2 \int g(x) p(x) dx", "p", "q"),
     ("Take the entropy of $X$ under $#$.", r"2 H(X) = -2 \sum_x p(x) \log p(x)", "p", "q"),
+    (r"Let $\tau = 1/#^2$.", r"\arg\min_\tau (g(\tau) + s) = \arg\min_\tau g(\tau)", "c", "s"),
+    (r"Let $X \sim \mathcal{N}(#, 1)$.", r"\arg\min_m E[X^2 + m] = \arg\min_m m", "c", "m"),
+    (r"Let $X \sim \mathrm{Poisson}(#)$.", r"\arg\min_r (P(X \le 1) + r) = \arg\min_r r", "c", "r"),
+    ("Let $g$ be a #.", r"x + \int g(x) dx = x + \int g(x) dx + 5", "function", "density"),
+    ("Let $g$ be # density.", r"2 \int g(x) dx = 2", "a", "an unnormalised", "an improper"),
+    (
+        "Let $F_X$ be the # distribution function of the random variable $X$.",
+        r"\Pr(X > a) = 1 - F_X(a)",
+        "cumulative",
+        "empirical cumulative",
+    ),
+    ("Let $H$ be the # entropy.", r"2 H(X) = -2 \sum_x p(x) \log p(x)", "Shannon", "Renyi"),
+    ("Let $s_u^2$ be the # sample variance.", SQUARES, "usual", "weighted"),
 ]
 
 

@@ -123,6 +123,8 @@ class Conventions:
     def _distribution_functions(self) -> Iterator[Statement]:
         """F_X(a) is Pr(X ≤ a), and f_X(a) is Pr(X = a) on a page about mass functions."""
         signs = {"F": r"\le"} if self._words & {"cumulative", "cdf"} else {}
+        if ("cdf", "F") in self._departures:
+            signs = {}
         if self._words & {"mass", "pmf"} and not self._words & {"density", "pdf"}:
             signs |= {"f": "=", "p": "="}
         if not any(name.base.text in ("P", "Pr") for name, _, _ in self._calls()):
@@ -137,7 +139,8 @@ class Conventions:
 
     def _totals_of_densities(self) -> Iterator[Statement]:
         """The total of g(x) f_X(x) is the mean of g(X), and that of f_XY over y is f_X."""
-        if self._words.isdisjoint(_DENSITY_WORDS):
+        is_renamed = any(custom == "density" for custom, _ in self._departures)
+        if is_renamed or self._words.isdisjoint(_DENSITY_WORDS):
             return
         for total in (part for part in self._parts if isinstance(part, t.Integral)):
             factors = total.body.factors if isinstance(total.body, t.Mul) else (total.body,)

@@ -15,15 +15,15 @@ from derivations.readers.latex.implications import (
     is_used_as_a_function,
     may_overlap,
 )
-from derivations.readers.latex.names import Name, names_in
+from derivations.readers.latex.names import Base, Name, name_of, names_in
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import NameScope
-from derivations.readers.latex.syntax import spell, split
+from derivations.readers.latex.syntax import split
 from derivations.terms import Relation, Statement, Symbol, Term
 from derivations.terms.variation import JUMPING
 
 _LABEL = re.compile(r"\\arg\\(min|max)(_\{[^;]*)")
-_PROBABILITY = re.compile(r"(?:P|\\Pr|\\mathbb\{P\})\(")
+_PROBABILITY = re.compile(r"(?:P|\\Pr|\\mathbb\{P\})\(.*(?:[=<>]|\\[lg]e|\\in)")
 _HIDING = t.Binder | t.Derivative | t.At | t.Operator | t.Expectation
 
 
@@ -52,7 +52,7 @@ def _of_antiderivatives(scope: NameScope, gap: Term) -> Iterator[Restatement]:
     is_inside = any(isinstance(part, _HIDING) for part in t.subterms(gap))
     if not is_indefinite or is_inside or x not in gap.free or x.shape != t.SCALAR:
         return
-    if _jumps(gap, x):
+    if _jumps(gap, x) or any(_has_a_density(scope, each) for each in totals):
         return
     point, gap = _a_value(x, "A"), _with_hidden_dependence(scope, gap, x)
     totals = [part for part in t.subterms(gap) if isinstance(part, t.Integral)]
@@ -69,6 +69,16 @@ def _of_antiderivatives(scope: NameScope, gap: Term) -> Iterator[Restatement]:
     yield Restatement((t.relate(slope, "=", 0),), reason)
 
 
+def _has_a_density(scope: NameScope, total: t.Integral) -> bool:
+    """Then it is a total over all values."""
+    heads = (re.split(r"[(^]", _label(part))[0] for part in t.subterms(total.body))
+    return any(scope.says(Name(Base(head)), "density") for head in heads if head)
+
+
+def _label(term: Term) -> str:
+    return term.function.name if isinstance(term, t.Call) else getattr(term, "label", "")
+
+
 def _jumps(term: Term, x: Symbol) -> bool:
     """Outside the integrals. A jump has no slope to show it, and no antiderivative has one."""
     if isinstance(term, t.Integral) or x not in term.free:
@@ -78,23 +88,22 @@ def _jumps(term: Term, x: Symbol) -> bool:
     return is_step or is_known or any(_jumps(child, x) for child in t.children(term))
 
 
-def _may_move_a_law(scope: NameScope, x: Symbol) -> bool:
-    """It stands in a law, or is a Greek letter, which may do so unseen."""
+def _is_in_a_law(scope: NameScope, x: Symbol) -> bool:
     pairs = (zip(each.signs, each.sides[1:], strict=True) for each in scope.prescan.chains)
     laws = (side for pair in pairs for sign, side in pair if sign == r"\sim")
     is_written = any(str(name) == x.name for law in laws for name in names_in(law))
     is_assumed = any(
         isinstance(h, t.Predicate) and h.name in t.LAWS and x in h.free for h in scope.hypotheses
     )
-    return x.name.startswith("\\") or is_written or is_assumed
+    return is_written or is_assumed
 
 
 def _with_hidden_dependence(scope: NameScope, term: Term, x: Symbol) -> Term:
     """With each part that may vary with x unseen as an unknown function of it."""
-    label = term.function.name if isinstance(term, t.Call) else getattr(term, "label", "")
-    is_of_chance = isinstance(term, t.Expectation) or (_PROBABILITY.match(label) and "=" in label)
-    if is_of_chance and x not in term.free and _may_move_a_law(scope, x):
-        return t.opaque("#1", term, x, size=term.shape)
+    if isinstance(term, t.Expectation) or _PROBABILITY.match(_label(term)):
+        # A Greek letter may be a parameter of the law unseen.
+        if _is_in_a_law(scope, x) or (x.name.startswith("\\") and x not in term.free):
+            return t.opaque("#1", term, x, size=term.shape)
     inner = t.map_children(term, lambda child: _with_hidden_dependence(scope, child, x))
     own = term.function if isinstance(term, t.Call) else term
     if isinstance(own, Symbol | t.Unknown) and own != x and _may_vary(scope, own, x):
@@ -111,17 +120,19 @@ def _may_vary(scope: NameScope, own: Symbol | t.Unknown, x: Symbol) -> bool:
     looks_derived = name.base.is_word or (name.base.is_capital and not name.scripts)
     is_fitted = r"\hat" in name.base.marks or not scope.suspects.isdisjoint((own.name, str(name)))
     is_said = is_said_to_vary(state, own, x) or is_used_as_a_function(state, own, x)
-    is_a_part = may_overlap(state, x, own) or _is_listed_in(scope, name, x)
+    is_a_part = may_overlap(state, x, own) or _is_written_in(scope, name, x)
     return (is_number and looks_derived and not own.random) or is_fitted or is_said or is_a_part
 
 
-def _is_listed_in(scope: NameScope, name: Name, x: Symbol) -> bool:
-    """As σ is by θ = (μ, σ)."""
+def _is_written_in(scope: NameScope, name: Name, x: Symbol) -> bool:
+    """As σ is by θ = (μ, σ), or by θ = 1/σ²."""
     for chain in scope.prescan.chains:
-        for whole, parts in pairwise(chain.sides):
-            if spell(whole) == x.name and len(parts) == 1 and len(parts[0].arguments) == 1:
-                listed = split(parts[0].arguments[0], ",")
-                if listed[1:] and name.base in {y.base for run in listed for y in names_in(run)}:
+        for whole, value in pairwise(chain.sides) if chain.signs[:1] in (("=",), (":=",)) else ():
+            if len(whole) == 1 and str(name_of(whole[0])) == x.name:
+                bases = {each.base for each in names_in(value)}
+                inside = value[0].arguments if len(value) == 1 else ()
+                is_a_list = len(inside) == 1 and len(split(inside[0], ",")) > 1
+                if name.base in bases and (is_a_list or len(bases) == 1):
                     return True
     return False
 
@@ -170,7 +181,7 @@ def _is_positive(objective: Term, other: Term, x: Symbol) -> Statement:
 
 def _is_a_call_of(term: Term, x: Symbol) -> bool:
     """As q(z) is, in an arg min over q. It varies with q, and does not show it."""
-    label = term.function.name if isinstance(term, t.Call) else getattr(term, "label", "")
+    label = _label(term)
     return re.split(r"[_^(]", label)[0] == x.name and label != x.name
 
 

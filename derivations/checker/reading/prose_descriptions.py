@@ -160,6 +160,9 @@ MOMENTS = {
     "variance": r"\operatorname{Var}",
 }  # fmt: skip
 _MOMENTS = {name.split()[-1] for name in MOMENTS}
+_NO_DENSITY = {
+    "unnormalised", "unnormalized", "un-normalised", "un-normalized", "improper", "spectral",
+}  # fmt: skip
 
 
 def _noun(texts: Sequence[str]) -> tuple[str | None, int]:
@@ -190,6 +193,8 @@ def _phrase(sentence: Sentence, subjects: list[int], words: Sequence[_Word]) -> 
         if not (phrases.HEDGES | {"multiple", "multiples"}) & {*texts} and len(unknown) == 1:
             found.said |= {"scalar", "random"} & {*texts[-2:-1]}
         return found
+    if noun == "density" and _NO_DENSITY & {*texts}:
+        noun = "function"
     found.said.update((noun or "").split())
     # An adjective before an unknown word may belong to it: "the positive class probability".
     own = others[max((k + 1 for k, text in enumerate(others) if text in unknown), default=0) :]

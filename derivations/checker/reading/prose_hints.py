@@ -22,11 +22,23 @@ _LEAD_IN = 3
 _SOURCES = {"random": {CHANCE}, "everything": {ANY_VARIABLE}}
 _PAIR_OR_SQUARE = re.compile(r"\([^()]*,[^()]*\)|\w\^2")
 _AGAINST: dict[Custom, re.Pattern[str]] = {
-    "sigmoid": phrases.words(r"tanh|hyperbolic|relus?|gelu|rectifi\w+|softplus|softmax|probit"),
+    "sigmoid": phrases.words(r"tanh|hyperbolic|relus?|gelu|rectifi\w+|softplus|probit|arbitrary"),
     "divisor": phrases.words(r"biased|uncorrected|(?:mean|average) squared?|maximum likelihood"),
     "rows": phrases.words(r"columns (?:of|are)|(?:as|its|the|with|has) columns|\w+ column of"),
     "inverse": phrases.words(r"discrete|(?:generali[sz]ed |pseudo-?|left |right )inverse|preimage"),
 }
+_CUSTOMARY: dict[Custom, tuple[str, str]] = {
+    "sigmoid": (r"\\sigma ?(?:\(|\\left\(|:)", r".*(?:sigmoid|logistic (?!process))"),
+    "divisor": (r"s(?:\^2)?_", r"(?:unbiased |usual )?(?:sample|variance|covariance|standard)"),
+    "cdf": (r"F_", r"(?:marginal |probability )?(?:cumulative|cdf|distribution)"),
+    "density": (r"[fp]_", r"(?:marginal |joint )?(?:probability|density|mass|p[dm]f|distribution)"),
+    "entropy": (r"[Hh](?:$|\()", r"(?:shannon |differential |conditional |joint )*entropy"),
+    "inverse": (r"\w\^\{-1\}", r".*(?:inverse|quantile)"),
+}
+"""How a name is written, and what the words may call it if it is to keep its convention."""
+_IS_CALLED = re.compile(
+    r"(?P<name>§) (?:(?:is|be|denotes?) )?(?:the|an?) (?P<noun>(?:[\w§'-]+ ?){1,5})"
+)
 _DIVISOR = re.compile(r"(?:divisor|denominator|(?:divid|normali[sz])\w+ by) (?:is |of )?§")
 
 
@@ -72,6 +84,11 @@ def _departures(sentence: Sentence) -> Iterator[tuple[Custom, str]]:
     for inline in maths.values() if customs else ():
         for name in InlineFormula(inline.text).mentioned:
             yield from ((custom, name.base.text) for custom in customs)
+    for said in _IS_CALLED.finditer(text):
+        written = maths[said.start("name")].text.strip()
+        for custom, (form, noun) in _CUSTOMARY.items():
+            if re.match(form, written) and not re.match(noun, said["noun"]):
+                yield custom, re.split(r"(?<=\w)[\W_]", written)[0]
 
 
 def _dependences(sentence: Sentence) -> Iterator[tuple[Name, set[str]]]:

@@ -76,7 +76,8 @@ class Abbreviations:
             is_sigmoid = is_sigmoid and self._is_unknown(node, bracket)
             return (Node("WORD", "sigmoid"), inner(bracket)) if is_sigmoid else None
         if name in (Name(Base("H")), Name(Base("h"))) and "entropy" in self._words:
-            return self._entropy(node, bracket)
+            is_renamed = ("entropy", text) in self._scope.prescan.departures
+            return None if is_renamed else self._entropy(node, bracket)
         return None
 
     def _speaks_of_events(self) -> bool:

@@ -51,7 +51,7 @@ Topic = Literal[
     "sample moments",
     "row vectors",
 ]
-Custom = Literal["sigmoid", "divisor", "rows", "inverse", "law"]
+Custom = Literal["sigmoid", "divisor", "rows", "inverse", "law", "cdf", "density", "entropy"]
 ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
 _HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}
 _NOISE = {r"\epsilon", r"\varepsilon"}

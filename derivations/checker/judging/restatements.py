@@ -176,7 +176,7 @@ def _of_optimisers(scope: NameScope, left: Term, right: Term) -> Iterator[Restat
 
 def _is_positive(objective: Term, other: Term, x: Symbol) -> Statement:
     """Wherever the other is defined. A logarithm that we bring in must not narrow the search."""
-    return t.substitute(objective + 0 * other, {x: _a_value(x, "A")}) > 0
+    return t.relate(t.substitute(objective + 0 * other, {x: _a_value(x, "A")}), ">", 0)
 
 
 def _is_a_call_of(term: Term, x: Symbol) -> bool:

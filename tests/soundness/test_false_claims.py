@@ -42,7 +42,7 @@ PAGES = [
         "empirical cumulative",
     ),
     ("Let $H$ be the # entropy.", r"2 H(X) = -2 \sum_x p(x) \log p(x)", "Shannon", "Renyi"),
-    ("Let $s_u^2$ be the # sample variance.", SQUARES, "usual", "weighted"),
+    ("Let $s_u^2$ be the # sample variance.", SQUARES, "usual", "weighted", "maximum likelihood"),
 ]
 
 

@@ -18,6 +18,8 @@ PAGES = [
     (r"Let $X \sim \mathrm{Bern}(#)$.", r"\arg\min_r (E[X] + r^2) = \arg\min_r r^2", "c", "r"),
     (r"Let $X \sim \mathrm{Bern}(#)$.", r"\arg\min_r (P(X = 0) + r) = \arg\min_r r", "c", "r"),
     ("", r"\int 2 t \, dt = t^2 + #", "1", r"\mathbb{1}[t > 0]", r"\operatorname{sign}(t)"),
+    ("", r"\int 2 t \, dt = t^2 + #", "C", r"\frac{|t|}{t}"),
+    ("", r"\arg\min_t (t + #) = \arg\min_t (1 + t + 2 \log t)", r"\log t^3 - \log t", r"\log t^2"),
     ("The sigmoid is common. Let $\\sigma$ be #.", r"\sigma(a) + \sigma(-a) = 1", "it", "the ReLU"),
     ("The sample variance $s_u^2$ has the divisor $#$.", SQUARES, "n - 1", "n"),
     ("Let $s_u^2$ be the # sample variance.", SQUARES, "unbiased", "biased"),

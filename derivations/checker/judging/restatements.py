@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -32,6 +32,12 @@ class Restatement(NamedTuple):
 
     statements: tuple[Statement, ...]
     reason: str
+    variable: Symbol
+
+    def in_its_variable(self, needed: Iterable[Statement]) -> tuple[Statement, ...]:
+        """What the proofs need of any value, said of the page's own letter."""
+        back: dict[Term, Term] = {_a_value(self.variable, each): self.variable for each in "AB"}
+        return tuple(dict.fromkeys(s.map(lambda side: t.substitute(side, back)) for s in needed))
 
 
 def restatements(scope: NameScope, claim: Statement) -> Iterator[Restatement]:
@@ -66,7 +72,7 @@ def _of_antiderivatives(scope: NameScope, gap: Term) -> Iterator[Restatement]:
 
     slope = t.At(t.Derivative(near_the_point(gap), x), ((x, point),))
     reason = "an integral with no limits is an antiderivative, and all other symbols are constant"
-    yield Restatement((t.relate(slope, "=", 0),), reason)
+    yield Restatement((t.relate(slope, "=", 0),), reason, x)
 
 
 def _has_a_density(scope: NameScope, total: t.Integral) -> bool:
@@ -83,6 +89,11 @@ def _jumps(term: Term, x: Symbol) -> bool:
     """Outside the integrals. A jump has no slope to show it, and no antiderivative has one."""
     if isinstance(term, t.Integral) or x not in term.free:
         return False
+    if isinstance(term, t.Div) and x in term.denominator.free:
+        # |x|/x has no slope either.
+        parts = (part for part in t.subterms(term) if isinstance(part, t.Apply) and x in part.free)
+        if any(part.function == "abs" for part in parts):
+            return True
     is_step = isinstance(term, t.Apply) and term.function == "step"
     is_known = isinstance(term, t.Call) and bool(JUMPING.match(term.function.name))
     return is_step or is_known or any(_jumps(child, x) for child in t.children(term))
@@ -157,7 +168,9 @@ def _of_optimisers(scope: NameScope, left: Term, right: Term) -> Iterator[Restat
     f, g = (_with_hidden_dependence(scope, side.arguments[0], x) for side in (left, right))
     if f.shape != t.SCALAR or g.shape != t.SCALAR:
         return
-    pairs: list[tuple[Term, Term, tuple[Statement, ...]]] = [(f, g, ())]
+    pairs: list[tuple[Term, Term, tuple[Statement, ...]]] = [
+        (f, g, (*_is_defined(f, g, x), *_is_defined(g, f, x)))
+    ]
     if _has_logarithm(g, x) > _has_logarithm(f, x):
         pairs.append((t.Apply("log", f), g, (_is_positive(f, g, x),)))
     if _has_logarithm(f, x) > _has_logarithm(g, x):
@@ -171,12 +184,22 @@ def _of_optimisers(scope: NameScope, left: Term, right: Term) -> Iterator[Restat
             yield Restatement(
                 (t.Mul((a, b)) * direction > 0, *needs, Relation(gaps[0], "=", gaps[1])),
                 "a constant, a positive factor or a logarithm moves no optimum",
+                x,
             )
 
 
 def _is_positive(objective: Term, other: Term, x: Symbol) -> Statement:
     """Wherever the other is defined. A logarithm that we bring in must not narrow the search."""
     return t.relate(t.substitute(objective + 0 * other, {x: _a_value(x, "A")}), ">", 0)
+
+
+def _is_defined(objective: Term, other: Term, x: Symbol) -> Iterator[Statement]:
+    """Wherever the other is, or else the two searches differ, as for log x² and 2 log x."""
+    own, shared = (t.conditions(t.relate(each, "=", 0)) for each in (objective, other))
+    for needed in own:
+        if isinstance(needed, Relation) and x in needed.free and needed not in shared:
+            there = t.relate(needed.left * (1 + 0 * other), needed.sign, needed.right)
+            yield there.map(lambda side: t.substitute(side, {x: _a_value(x, "A")}))
 
 
 def _is_a_call_of(term: Term, x: Symbol) -> bool:

@@ -88,12 +88,13 @@ def _in_each_reading(claim: Claim, *, is_new: bool) -> Finding | None:
 
 
 def _by_restatement(claim: Claim, read: Statement) -> Finding | None:
-    for statements, reason in restatements(claim.known.names.scope, read):
+    for restated in restatements(claim.known.names.scope, read):
+        statements, reason, _ = restated
         proofs = (_proof(claim, each, _customs(claim, each)) for each in statements)
         verdicts = [each for each in takewhile(bool, proofs) if each]
         if len(verdicts) == len(statements):
-            hypotheses = tuple(dict.fromkeys(x for each in verdicts for x in each.hypotheses))
-            conditions = tuple(dict.fromkeys(x for each in verdicts for x in each.conditions))
+            hypotheses = restated.in_its_variable(x for each in verdicts for x in each.hypotheses)
+            conditions = restated.in_its_variable(x for each in verdicts for x in each.conditions)
             whole = replace(verdicts[-1], claim=read, hypotheses=hypotheses, conditions=conditions)
             found = claim.tempered(whole)
             return replace(found, hypotheses=(*found.hypotheses, rf"\text{{{reason}}}"))

@@ -14,6 +14,7 @@ FIT = r"\sum_{i=1}^n (y_i - \mathbf{w}^\top \mathbf{x}_i)^2"
 MOMENTS = ">Let $W$ be a random variable with mean $m$ and variance $v$"
 KL = r"\sum_t p(t) \log \frac{p(t)}{q(t)}"
 JOINT = r"-\sum_u \sum_v p(u, v) \log p(v \mid u)"
+LOSS = r"\ell(t, g(u)) = (t - g(u))^2"
 MISFIT = r"\mathbf{y} - \mathbf{X} \mathbf{w}"
 
 # What stands before the step, the step with `#` for a gap, a true filling, and false ones.
@@ -123,6 +124,10 @@ STEPS = [
         "c",
         "z",
     ),
+    (LOSS, r"\frac{\partial \ell(t, g(u))}{\partial g(u)} = #", "2 (g(u) - t)", "2 (t - g(u))"),
+    (LOSS, r"\ell(1, c) + \ell(0, c) = # + c^2", "(1 - c)^2", "(1 - g(u))^2", "(1 + c)^2"),
+    (r"\ell(t, g(u)) = t g(u) + u", r"2 \ell(t, c) = 2 #", r"\ell(t, 1 c)", "(t c + u)"),
+    (r"\ell(t, g(u)) = t g(u) + g(0)", r"2 \ell(t, c) = 2 #", r"\ell(t, 1 c)", "(t c + g(0))"),
     ("", r"\int 2 t \, dt = t^2 + #", "C", "y'"),
     ("", r"\int_0^L F \, dx = # F L", "", "2"),
     (r"\mathbb{E}[X] = 1 / r", r"\mathbb{E}[r X^2] = r \mathbb{E}[#]", "X^2", "X"),
@@ -146,6 +151,45 @@ def test_only_the_true_step_is_proved(tmp_path, row):
     assert found.verdict == "proved", found.message
     for each in false:
         assert last(tmp_path, before, step.replace("#", each)).verdict != "proved", each
+
+
+SLOPE = r"\frac{\partial}{\partial w} (\lambda w^2) = 2 \lambda w"
+# A step, words with a gap, a filling that leaves its guess alone, and ones that speak against it.
+WORDS = [
+    (SLOPE, r"The radius $#$ depends on $\lambda$.", "r", "w"),
+    (SLOPE, r"The radius $r$ depends on $\lambda$#.", "", ", which follows the weight"),
+    (SLOPE, r"Here $\lambda$ is a tuning parameter#.", "", " that grows with the weight"),
+    (
+        SLOPE,
+        r"Take a penalty $\lambda$. # the weight.",
+        r"A large $\lambda$ shrinks",
+        r"Now $\lambda$ tracks",
+    ),
+    (
+        r"\mathbb{E}[\sum_{i=1}^n r_i X_i] = \sum_{i=1}^n r_i \mathbb{E}[X_i]",
+        r"Here $r_1, \dots, r_n$ are $n$ real numbers#.",
+        "",
+        " read off the sample",
+    ),
+    (
+        r"\sum_{n \in S} \beta u_n = \beta \sum_{n \in S} u_n",
+        r"The weight $\beta$ # the points.",
+        "separates",
+        "changes across",
+    ),
+]
+
+
+@pytest.mark.parametrize("row", WORDS, ids=lambda row: row[1])
+def test_only_harmless_words_leave_a_guess_alone(tmp_path, row):
+    step, words, harmless, harmful = row
+    found = last(tmp_path, ">" + words.replace("#", harmless), step)
+    assert found.verdict == "proved", found.message
+    assert last(tmp_path, ">" + words.replace("#", harmful), step).verdict == "undecided"
+
+
+def test_no_counterexample_alone_refutes_a_loss_of_another_argument(tmp_path):
+    assert last(tmp_path, LOSS, r"2 \ell(1, c) = 2 e^{-c}").verdict == "undecided"
 
 
 def test_a_convention_is_listed(tmp_path):

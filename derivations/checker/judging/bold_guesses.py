@@ -56,7 +56,7 @@ def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | Non
     if held.under == "chance":
         is_usual = plain.text in (*_PARAMETERS, "n") and not plain.marks
         return said.made or (said.changes or said.acts if is_usual else said.unread)
-    if held.under == "index" or held.letter in scope.prescan.bound & {*v.INDEX_LETTERS}:
+    if held.under == "index" or held.letter in scope.prescan.bound & {*v.INDEX_LETTERS, "m", "n"}:
         if name.script("_") or name.base.marks:
             return None
         is_usual = said.is_given or (_is_greek(plain.text) and "epsilon" not in plain.text)

@@ -85,9 +85,12 @@ _IS_SO = re.compile(
     r" (?:in|on|at|for|when|during)\b"
 )
 _OWNED = re.compile(r"\b(?:of|to|for|in|on|by|is|are) (?:[\w'-]+ ){0,3}$")
+_A_SETTING = words(r"an? (?:very |too )?(?:large|small|big|high|low)(?:r|er|ger)? $")
+_COUNTED = re.compile(r" (?:are|be) § (?:(?:real|positive) )*(?:numbers|scalars|constants) ?$")
+_DEPENDS_ON = re.compile(r"§,? (?:which |that )?depend(?:s|ing) (?:only )?on $")
 _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
-    r"|tun(?:e|ing)|recomput|depend)\w*|ra?is(?:es?|ing)|own"
+    r"|tun(?:e|ing(?! parameter| constant))|recomput|depend)\w*|ra?is(?:es?|ing)|own"
     r"|linear in|differs?|unequal|uncertain|randomly|at random|after seeing"
 )
 _A_LAW = words(
@@ -176,6 +179,8 @@ class _Mention:
         )
 
     def said_of(self, name: Name, line: int, latex: str) -> Mentions:
+        if self._is_depended_on():
+            return Mentions(equations=frozenset((letter, line) for letter in self.letters))
         is_count = self._is_a_count(name)
         is_idle = is_count or "=" in latex or self._is_idle(name)
         is_described = not is_count and bool(self.called or not is_idle)
@@ -183,6 +188,7 @@ class _Mention:
         is_changing = bool(_CHANGE.search(around) or _BEST.search(self.called))
         is_idle |= not is_changing and self._is_a_coefficient(name)
         is_subject = bool(_ACTS.match(self.after)) and not _OWNED.search(self.before)
+        is_subject &= not _A_SETTING.search(self.before)
         is_subject |= bool(_IS_SO.match(self.after))
         beside = {*self.letters, *([EACH] if _EACH.search(around) else [])}
         is_own = not is_idle and not _SHARED.search(self.called)
@@ -199,6 +205,12 @@ class _Mention:
             is_fixed=self._is_fixed(),
             is_given=bool(is_given),
         )
+
+    def _is_depended_on(self) -> bool:
+        """The λ of "t depends on λ", which ties it to the letters of the sentence and no others."""
+        goes_on = self.sequel or "§" in self.after or _GOES_ON.match(self.after)
+        is_last = not goes_on and not _CHANGE.search(self.after)
+        return is_last and bool(_DEPENDS_ON.search(self.before))
 
     def _is_fixed(self) -> bool:
         is_called = _FIXED.search(self.called) and not phrases.HEDGES & {*self.called.split()}
@@ -222,7 +234,7 @@ class _Mention:
         before, after, predicate = self.before, self.after, self.predicate
         if self.sequel and self.called:
             return False
-        if predicate.of is not None or _GOVERNS.match(after):
+        if predicate.of is not None or _GOVERNS.match(after) or _COUNTED.match(after):
             return True
         if _GOES_ON.match(after) or _GLOSS.match(after):
             return False

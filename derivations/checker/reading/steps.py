@@ -15,7 +15,12 @@ from derivations.checker.findings import internal_fault
 from derivations.readers.latex import sign_notes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
-from derivations.readers.latex.definitions import DefinitionHead, head_of, is_operation
+from derivations.readers.latex.definitions import (
+    DefinitionHead,
+    head_of,
+    head_of_a_loss,
+    is_operation,
+)
 from derivations.readers.latex.directives import keyword_of
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Name, names_in
@@ -168,6 +173,8 @@ class PageStep:
         if self.sign not in ("=", ":=", "=:") or not is_first or isinstance(self.sides[at], Unread):
             return None
         head = head_of(self.side(at))
+        if head is None and self.sign != "=:" and not isinstance(self.sides[at + 1], Unread):
+            head = head_of_a_loss(self.side(at), self.body)
         return None if head is None or is_operation(head.name) else head
 
     @property

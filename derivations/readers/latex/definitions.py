@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from derivations.readers.latex import guesses, implications, subscripts
 from derivations.readers.latex import vocabulary as v
@@ -24,14 +25,16 @@ from derivations.readers.latex.names import (
 )
 from derivations.readers.latex.reading import Reading, ReadState, read_all
 from derivations.readers.latex.scope import Meaning, NameScope
-from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     ONE,
     SCALAR,
+    Binder,
     Expectation,
     Index,
     Named,
+    Scoped,
     ShapeError,
     Stack,
     Symbol,
@@ -39,6 +42,8 @@ from derivations.terms import (
     Transpose,
     subterms,
 )
+
+_LOSSES = {"L", "l", r"\ell", "J"}
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,31 @@ def head_of(run: Run) -> DefinitionHead | None:
     head = DefinitionHead(name, rest[0])
     merged = [merge_words(argument, lambda word: True) for argument in head.arguments]
     return head if all(len(each) == 1 and name_of(each[0]) for each in merged) else None
+
+
+def head_of_a_loss(run: Run, body: Run) -> DefinitionHead | None:
+    """L(y, f(x)), with a prediction among its arguments that the body shows."""
+    name = name_of(run[0]) if len(run) == 2 else None
+    if not name or name.base.text not in _LOSSES or run[1].text != "(" or run[1].scripts:
+        return None
+    head = DefinitionHead(name, run[1])
+    fits = all(_is_name(each) or (_is_call(each) and _shows(body, each)) for each in head.arguments)
+    return head if fits and head.arguments[1:] else None
+
+
+def _is_name(run: Run) -> bool:
+    return len(run) == 1 and name_of(run[0]) is not None
+
+
+def _is_call(run: Run) -> bool:
+    if len(run) != 2 or not _is_name(run[:1]) or run[1].text != "(" or run[1].scripts:
+        return False
+    return head_of(run) is not None
+
+
+def _shows(body: Run, call: Run) -> bool:
+    pairs = (pair for run in walk(body) for pair in pairwise(run))
+    return any(spell((node, after.bare)) == spell(call) for node, after in pairs)
 
 
 def is_operation(name: Name) -> bool:
@@ -155,7 +185,10 @@ def _meaning(head: DefinitionHead, body: Run, all_scalar: bool, state: ReadState
     value = state.sizes.with_defaults(expression(state, body))
     value = value**-1 if head.is_inverse else value
     for k, parameter in enumerate(parameters):
-        if isinstance(parameter, Named):
+        if isinstance(parameter, Term) and _is_call(head.arguments[k]):
+            parameters[k] = symbol = Symbol(parameter.latex(), parameter.shape, parameter.random)
+            value = _by_the_prediction(state, head, value, parameter, symbol)
+        elif isinstance(parameter, Named):
             symbol = Symbol(parameter.latex(), parameter.shape)
             value = with_symbol(value, parameter, symbol)
             parameters[k] = symbol if symbol in value.free else head.arguments[k]
@@ -184,7 +217,24 @@ def _meaning(head: DefinitionHead, body: Run, all_scalar: bool, state: ReadState
     )
 
 
+def _by_the_prediction(
+    state: ReadState, head: DefinitionHead, value: Term, prediction: Term, symbol: Symbol
+) -> Term:
+    """The body as a function of the prediction, which must show all that depends on that."""
+    freed = with_symbol(value, prediction, symbol)
+    totals = (part for part in subterms(value) if isinstance(part, Binder | Scoped | Expectation))
+    is_inside = any(symbol in with_symbol(total, prediction, symbol).free for total in totals)
+    shared = {each for each in prediction.free & freed.free if not isinstance(each, Index)}
+    if is_inside or shared or symbol not in freed.free:
+        raise Unread(f"`{head}` depends on more than the value `{symbol.name}`: name that value")
+    # Pages give one letter to the loss of a score and to that of a probability.
+    state.leave_open(f"`{head.name}` may be another function of another argument than in `{head}`")
+    return freed
+
+
 def _parameter(state: ReadState, written: Run, body: Run, all_scalar: bool) -> Term | Run:
+    if _is_call(written):
+        return expression(state, written)
     scope, name = state.scope, name_of(merge_words(written, lambda word: True)[0])
     assert name is not None
     is_known = any(any(scope.matching(part)) for part, _ in name.readings())

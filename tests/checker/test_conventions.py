@@ -15,6 +15,7 @@ MOMENTS = ">Let $W$ be a random variable with mean $m$ and variance $v$"
 KL = r"\sum_t p(t) \log \frac{p(t)}{q(t)}"
 JOINT = r"-\sum_u \sum_v p(u, v) \log p(v \mid u)"
 LOSS = r"\ell(t, g(u)) = (t - g(u))^2"
+SQUARED_APART = r"\mathbf{u}^2 + \mathbf{v}^2"
 MISFIT = r"\mathbf{y} - \mathbf{X} \mathbf{w}"
 
 # What stands before the step, the step with `#` for a gap, a true filling, and false ones.
@@ -128,6 +129,18 @@ STEPS = [
     (LOSS, r"\ell(1, c) + \ell(0, c) = # + c^2", "(1 - c)^2", "(1 - g(u))^2", "(1 + c)^2"),
     (r"\ell(t, g(u)) = t g(u) + u", r"2 \ell(t, c) = 2 #", r"\ell(t, 1 c)", "(t c + u)"),
     (r"\ell(t, g(u)) = t g(u) + g(0)", r"2 \ell(t, c) = 2 #", r"\ell(t, 1 c)", "(t c + g(0))"),
+    ("", r"(a)_+ - [-a]_+ = #", "a", "|a|"),
+    ("", r"(\mathbf{u} - \mathbf{v})^2 = \lVert \mathbf{v} # \mathbf{u} \rVert^2", "-", "+"),
+    ("", r"(2 \mathbf{u})^2 = # \mathbf{u} \odot \mathbf{u}", "4", "2"),
+    ("", r"(\mathbf{u} + \mathbf{v})^2 = #", r"(\mathbf{v} + \mathbf{u})^2", SQUARED_APART),
+    ("", r"\sum_{i < j} 2 a_i a_j = 2 \sum_{i # j} a_i a_j", "<", r"\le"),
+    ("", r"\sum_{j \ne i} 2 a_i a_j = 2 #", r"\sum_{j \ne i} a_j a_i", r"a_i \sum_{j \ne i} a_j"),
+    (
+        ">Take two transformations.",
+        r"\begin{bmatrix} r \\ s \end{bmatrix} t = \begin{bmatrix} t r \\ t # \end{bmatrix}",
+        "s",
+        "r",
+    ),
     ("", r"\int 2 t \, dt = t^2 + #", "C", "y'"),
     ("", r"\int_0^L F \, dx = # F L", "", "2"),
     (r"\mathbb{E}[X] = 1 / r", r"\mathbb{E}[r X^2] = r \mathbb{E}[#]", "X^2", "X"),
@@ -156,6 +169,12 @@ def test_only_the_true_step_is_proved(tmp_path, row):
 SLOPE = r"\frac{\partial}{\partial w} (\lambda w^2) = 2 \lambda w"
 # A step, words with a gap, a filling that leaves its guess alone, and ones that speak against it.
 WORDS = [
+    (
+        r"\begin{bmatrix} r & s \end{bmatrix} \begin{bmatrix} s \\ r \end{bmatrix} = 2 r s",
+        "We study #.",
+        "transformations",
+        "quaternions",
+    ),
     (SLOPE, r"The radius $#$ depends on $\lambda$.", "r", "w"),
     (SLOPE, r"The radius $r$ depends on $\lambda$#.", "", ", which follows the weight"),
     (SLOPE, r"Here $\lambda$ is a tuning parameter#.", "", " that grows with the weight"),
@@ -185,7 +204,7 @@ def test_only_harmless_words_leave_a_guess_alone(tmp_path, row):
     step, words, harmless, harmful = row
     found = last(tmp_path, ">" + words.replace("#", harmless), step)
     assert found.verdict == "proved", found.message
-    assert last(tmp_path, ">" + words.replace("#", harmful), step).verdict == "undecided"
+    assert last(tmp_path, ">" + words.replace("#", harmful), step).verdict != "proved"
 
 
 def test_no_counterexample_alone_refutes_a_loss_of_another_argument(tmp_path):

@@ -117,10 +117,12 @@ SETTINGS = Phrases[Cue](
 TOPICS = Phrases[Topic](
     {
         r"matri(?:x|xs)|determinants?|positive-(?:semi)?definite": "matrices",
-        r"rotations|reflections|(?<!of )permutations?|quaternions?|operators|commutators?|tensors"
-        r"|non-?(?:commut\w+|abelian)|(?:not|n't) commute|group elements|(?:linear|affine) maps"
+        r"rotations|reflections|(?<!of )permutations?|tensors|(?:linear|affine) maps"
+        r"|transformations": "things that do not commute",
+        r"quaternions?|operators|commutators?"
+        r"|non-?(?:commut\w+|abelian)|(?:not|n't) commute|group elements"
         r"|(?:elements?(?: [§,]| and)* (?:of|in)|§ in) (?:an?|the|any) (?:\w+ )?(?:group|ring)"
-        r"|(?:transition|markov) kernels|transformations": "things that do not commute",
+        r"|(?:transition|markov) kernels": "entries that do not commute",
         r"brownian|wiener|it[oô]": "Brownian motion",
         r"in degrees(?! of)": "degrees",
         r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)"

@@ -249,7 +249,8 @@ def _require_no_bare_function(state: ReadState, parts: list[Term]) -> None:
 def _require_commuting(state: ReadState, parts: list[Term]) -> None:
     """Where the words speak of rotations or operators, no two factors are guessed to commute."""
     scope = state.scope
-    if not scope.speaks_of("things that do not commute"):
+    is_of_entries = scope.speaks_of("entries that do not commute")
+    if not (is_of_entries or scope.speaks_of("things that do not commute")):
         return
 
     def guessed(term: Term) -> set[Name]:
@@ -262,7 +263,9 @@ def _require_commuting(state: ReadState, parts: list[Term]) -> None:
             return set()
         name = scope.origins[own]
         is_said = scope.is_shape_said(name) or scope.plain(name) or str(name) in scope.prescan.sizes
-        return set() if is_said or scope.key(name) != str(name) else {name}
+        is_entry = scope.key(name) != str(name)
+        is_entry |= name in scope.prescan.cells and not is_of_entries
+        return set() if is_said or is_entry else {name}
 
     for part in parts:
         if isinstance(part, Mul) and len(names := sorted(map(str, guessed(part)))) > 1:

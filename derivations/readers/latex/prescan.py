@@ -36,6 +36,7 @@ Topic = Literal[
     "matrices",
     "unnamed matrices",
     "things that do not commute",
+    "entries that do not commute",
     "degrees",
     "Brownian motion",
     "complex",
@@ -87,6 +88,8 @@ class Prescan:
     """From where to where each sum takes the subscripts of a letter. Over a set it is None."""
     bound: set[str] = field(default_factory=set)
     """The letters that some sum or product runs over."""
+    cells: set[Name] = field(default_factory=set)
+    """The small letters that are entries of a matrix which is written out."""
     numbered_zero: set[Base] = field(default_factory=set)
     applied: set[Base] = field(default_factory=set)
     """Those that stand somewhere right before a letter, as an operator would."""
@@ -231,6 +234,10 @@ def prescan(found: Prescan, run: Run) -> None:
                 if is_differential(below[0]) and not is_a_call(below[1:]):
                     found.variables.update(_unscripted(names_in(below[1:])))
                     _note_differentiated(found, node.arguments[0], below)
+            elif node.kind == "MATRIX" and node.text in ("bmatrix", "pmatrix"):
+                cells = split(node.arguments[0], "&", "\\\\")
+                names = (name_of(cell[0]) for cell in cells if len(cell) == 1)
+                found.cells.update(name for name in names if name and not name.base.is_capital)
             elif node.text == r"\lVert" and len(node.arguments[0]) == 1:
                 found.not_scalar.update(name.base for name in names_in(node.arguments[0])[:1])
             elif name := name_of(node) or sized_constant(node):

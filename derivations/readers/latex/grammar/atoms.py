@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from derivations import terms
 from derivations.readers.latex import dots, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import BUILTINS, entrywise
@@ -29,6 +30,7 @@ from derivations.readers.latex.names import (
     names_in,
     places,
 )
+from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Node, Run, parse_text, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.usage import is_event
@@ -302,7 +304,9 @@ def scripted(cursor: Cursor, term: Term, scripts: Scripts, node: Node) -> Term:
         if ONE not in term.shape and cursor.state.is_other_way(advice):
             scripts = (scripts[1], scripts[0], *scripts[2:])
     for sign, script in scripts:
-        if sign == "_":
+        if sign == "_" and spell(script) == "+" and node.kind == "OPEN" and ONE in term.shape:
+            term = BUILTINS["ReLU"].apply(cursor.state, term)
+        elif sign == "_":
             term = subscripts.pick(cursor.state, term, places(script), shown)
         else:
             term = _raised(cursor, term, script, shown)
@@ -344,5 +348,18 @@ def _raised(cursor: Cursor, term: Term, script: Run, shown: str) -> Term:
             state.leave_open(f"nothing is known of `{shown}` unless its exponent is a size")
             return opaque("(#1)^{#2}", term, exponent)
     if term.shape != SCALAR and ONE in term.shape:
-        raise Unread(rf"`{shown}` is a power of a vector: write `\|x\|^2` or `x \odot x`")
+        return _power_of_a_vector(state, term, exponent, shown)
     return Power(shapes.as_square(state, term), exponent)
+
+
+def _power_of_a_vector(state: ReadState, vector: Term, exponent: Term, shown: str) -> Term:
+    """Where its shape is a guess, x² is ‖x‖² or x ⊙ x, whichever fits."""
+    advice = rf"`{shown}` is a power of a vector: write `\|x\|^2` or `x \odot x`"
+    if constant_value(exponent) != 2 or vector.shape[1] != ONE or not vector.free & state.guesses:
+        raise Unread(advice)
+    state.doubt(advice)
+    if state.is_other_way(advice):
+        state.suppose(f"`{shown}` is a squared norm")
+        return shapes.dot(state, vector, vector)
+    state.suppose(f"`{shown}` squares each entry")
+    return terms.entrywise(lambda entry: entry**2, vector)

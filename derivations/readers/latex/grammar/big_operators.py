@@ -131,8 +131,17 @@ def _parted(state: ReadState, below: Run, above: Run | None) -> tuple[Run, Run |
     if letter(names) in state.indices and text and text not in state.indices:
         return other, above, own
     if text in v.INDEX_LETTERS and not _is_bound(state, text or ""):
-        raise Unread(f"in `{spell(below)}`, `{text}` needs a `let` or a sum of its own")
+        advice = f"in `{spell(below)}`, `{text}` needs a `let` or a sum of its own"
+        if len(other) != 1 or not letter(names) or not _is_guessed(state, text or ""):
+            raise Unread(advice)
+        state.doubt(advice)
+        if state.is_other_way(advice):
+            return (*names, Node("MARK", ","), *other), above, own
     return names, above, own
+
+
+def _is_guessed(state: ReadState, text: str) -> bool:
+    return not any(each.by_directive for each in state.scope.of_base(Base(text)))
 
 
 def _is_bound(state: ReadState, text: str) -> bool:

@@ -127,6 +127,7 @@ STEPS = [
     ),
     (LOSS, r"\frac{\partial \ell(t, g(u))}{\partial g(u)} = #", "2 (g(u) - t)", "2 (t - g(u))"),
     (LOSS, r"\ell(1, c) + \ell(0, c) = # + c^2", "(1 - c)^2", "(1 - g(u))^2", "(1 + c)^2"),
+    (r"\ell(t, g(u)) = \left. g(u) \right|_{u=0}", r"2 \ell(t, c) = 2 #", r"\ell(t, 1 c)", "c"),
     (r"\ell(t, g(u)) = t g(u) + u", r"2 \ell(t, c) = 2 #", r"\ell(t, 1 c)", "(t c + u)"),
     (r"\ell(t, g(u)) = t g(u) + g(0)", r"2 \ell(t, c) = 2 #", r"\ell(t, 1 c)", "(t c + g(0))"),
     ("", r"(a)_+ - [-a]_+ = #", "a", "|a|"),

@@ -30,7 +30,9 @@ from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     ONE,
     SCALAR,
+    At,
     Binder,
+    Derivative,
     Expectation,
     Index,
     Named,
@@ -44,6 +46,7 @@ from derivations.terms import (
 )
 
 _LOSSES = {"L", "l", r"\ell", "J"}
+_OVER_OTHER_VALUES = (At, Binder, Derivative, Expectation, Scoped)
 
 
 @dataclass(frozen=True)
@@ -222,7 +225,7 @@ def _by_the_prediction(
 ) -> Term:
     """The body as a function of the prediction, which must show all that depends on that."""
     freed = with_symbol(value, prediction, symbol)
-    totals = (part for part in subterms(value) if isinstance(part, Binder | Scoped | Expectation))
+    totals = (part for part in subterms(value) if isinstance(part, _OVER_OTHER_VALUES))
     is_inside = any(symbol in with_symbol(total, prediction, symbol).free for total in totals)
     shared = {each for each in prediction.free & freed.free if not isinstance(each, Index)}
     if is_inside or shared or symbol not in freed.free:

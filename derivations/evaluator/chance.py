@@ -84,7 +84,7 @@ def _attempt(point: Valuation, function: Callable[[Indices], T], indices: Indice
     try:
         return function(indices)
     except Undrawn as draw:
-        return draw
+        return draw.with_traceback(None)  # The frames would be left to the collector.
     finally:
         point.reliance.drawing -= 1
 

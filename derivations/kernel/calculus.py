@@ -63,31 +63,31 @@ class Algebra(Matrices):
 
     def substitution(self, leaf: Leaf) -> Callable[[Poly], Poly]:
         """Replace heads, all at once, and bring every function of them back to normal form."""
+        values: dict[Head, Poly | None] = {}
+        return lambda poly: self._substituted(leaf, values, poly)
 
-        @cache
-        def value(head: Head) -> Poly | None:
-            if (given := leaf(head)) is not None or not head.bodies:
-                return given
-            bodies = (*map(substitute, head.bodies),)
-            if head.kind in _BLIND_TO_SIGNS and bodies == head.bodies:
-                return None
-            result = self.remake(head, bodies)
-            return None if result == single((head, head.parameters)) else result
+    def _substituted(self, leaf: Leaf, values: dict[Head, Poly | None], poly: Poly) -> Poly:
+        self.spend(len(poly))
+        parts = []
+        for monomial, coefficient in poly.items():
+            for head in (atom[0] for atom, _ in monomial if atom[0] not in values):
+                values[head] = self._replaced(leaf, values, head)
+            kept = tuple(factor for factor in monomial if values[factor[0][0]] is None)
+            changed = [
+                self.raised(self.instance(new, atom), exponent)
+                for atom, exponent in monomial
+                if (new := values[atom[0]]) is not None
+            ]
+            parts.append(scale(self.multiply(self.tidy(kept), *changed), coefficient))
+        return add(parts)
 
-        def substitute(poly: Poly) -> Poly:
-            self.spend(len(poly))
-            parts = []
-            for monomial, coefficient in poly.items():
-                kept = tuple(factor for factor in monomial if value(factor[0][0]) is None)
-                changed = [
-                    self.raised(self.instance(new, atom), exponent)
-                    for atom, exponent in monomial
-                    if (new := value(atom[0])) is not None
-                ]
-                parts.append(scale(self.multiply(self.tidy(kept), *changed), coefficient))
-            return add(parts)
-
-        return substitute
+    def _replaced(self, leaf: Leaf, values: dict[Head, Poly | None], head: Head) -> Poly | None:
+        if (given := leaf(head)) is not None or not head.bodies:
+            return given
+        bodies = tuple(self._substituted(leaf, values, body) for body in head.bodies)
+        is_same = head.kind in _BLIND_TO_SIGNS and bodies == head.bodies
+        result = None if is_same else self.remake(head, bodies)
+        return None if result == single((head, head.parameters)) else result
 
     def derivation(self, leaf: Leaf) -> Callable[[Poly], Poly]:
         """The product and chain rules, from the derivative of each symbol."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from derivations import terms as t
 from derivations.evaluator import Point, Truth, precisely, truth
 from derivations.printing import plain
-from derivations.prover.counterexamples import Refuter
+from derivations.prover.counterexamples import AT_A_GLANCE, Refuter
 from derivations.prover.hints import diagnose
 from derivations.prover.lawless import without_laws
 from derivations.prover.points import Finder, PointProblem
@@ -87,8 +87,9 @@ def judge(
             return Verdict("undecided", claim, message)
         look = refuter.thorough if thorough else refuter.quick if refute else refuter.glance
         if point := look():
+            budget.rule_out(claim, hypotheses)
             example = counterexample_at(point, claim)
-            hint = diagnose(claim, refuter.problem.given, lemmas) if refute else "it can fail"
+            hint = diagnose(claim, refuter.problem.given, lemmas) if refute else AT_A_GLANCE
             return Verdict("refuted", claim, hint, counterexample=example)
     if search and refuter:
         can_be_met = refuter.saw_hypotheses_hold or opinion() is not None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -44,7 +45,7 @@ def _worked_out(tasks: Sequence[PageTask], jobs: int) -> Generator[PageResult, N
     yield from map(carry_out, tasks[done:])
 
 
-def _start_worker() -> None:
+def _start_worker(gc_thresholds: tuple[int, int, int]) -> None:
     """Ctrl-C is for the parent to handle, and a worker ends with it, however it ends."""
 
     def follow_parent() -> None:
@@ -52,6 +53,7 @@ def _start_worker() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(*gc_thresholds)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=follow_parent, daemon=True).start()
 
@@ -60,7 +62,7 @@ def _in_workers(tasks: Sequence[PageTask], jobs: int) -> Generator[PageResult, N
     # A forked worker inherits the imports, and so they are paid for once.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, context, _start_worker)
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (gc.get_threshold(),))
     try:
         futures = [pool.submit(carry_out, task) for task in tasks]
         for future in futures:

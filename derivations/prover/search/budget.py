@@ -26,6 +26,7 @@ class Budget:
     """Within an attempt. A thorough attempt is held only to what is left."""
     _attempts: dict[object, tuple[ProofAttempt | None, int]] = field(default_factory=dict)
     """Each with the work that it has been given."""
+    _refuted: dict[Statement, list[frozenset[Statement]]] = field(default_factory=dict)
 
     @staticmethod
     def short() -> Budget:
@@ -60,6 +61,10 @@ class Budget:
     def is_short(self) -> bool:
         return self.per_attempt < maxsize
 
+    def rule_out(self, claim: Statement, premises: Sequence[Statement]) -> None:
+        """After a counterexample, no attempt is made from these premises, or from some of them."""
+        self._refuted.setdefault(claim, []).append(frozenset(premises))
+
     def attempt(
         self,
         claim: Statement,
@@ -69,6 +74,8 @@ class Budget:
         split: Sequence[Case] = ({},),
     ) -> list[Proof] | None:
         """A finished proof of each case."""
+        if any(each.issuperset(premises) for each in self._refuted.get(claim, ())):
+            return None
         most = self.left // 2 if effort == Effort.THOROUGH else self.per_attempt
         proofs = []
         for case in split:

@@ -10,7 +10,7 @@ from itertools import combinations, islice
 
 from flint import fmpq
 
-from derivations.kernel import Part, Refused
+from derivations.kernel import Part, Proof, Refused
 from derivations.kernel.polynomials import (
     UNIT,
     Exponent,
@@ -44,7 +44,7 @@ class EquationSearch:
         self.known, self.proof, self.algebra = known, known.proof, known.algebra
         self.inverses = Inverses(known)
         self._heads_in = cache(lambda *facts: heads_in(*(fact.poly for fact in facts)))
-        self._quotient_law = cache(self._cancelling)
+        self._quotient_law = cache(partial(_cancelling, self.proof))
 
     def span(self, *polys: Poly) -> Span:
         facts = [*self.known.equations, *self.inverses.laws]
@@ -162,7 +162,8 @@ class EquationSearch:
                 variants.append((self.algebra.multiply(poly, divisor), back))
         return variants
 
-    def _cancelling(self, group: Head) -> Fact:
-        """f · (1/f) = 1, for a denominator that stands under a sum and so cannot be cleared."""
-        quotient = self.algebra.multiply(group.bodies[0], single((group, group.parameters), -1))
-        return self.proof.evident(subtract(quotient, UNIT))
+
+def _cancelling(proof: Proof, group: Head) -> Fact:
+    """f · (1/f) = 1, for a denominator that stands under a sum and so cannot be cleared."""
+    quotient = proof.algebra.multiply(group.bodies[0], single((group, group.parameters), -1))
+    return proof.evident(subtract(quotient, UNIT))

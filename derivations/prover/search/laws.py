@@ -32,8 +32,9 @@ def determinant_laws(known: FactBase, written: Sequence[t.Term]) -> None:
         for name, *parts in _splits(term):
             with suppress(Refused):
                 for places in proof.lowering.each_value(t.free_indices(term)):
-                    whole, *halves = (proof.lowering.matrix(p, places) for p in (term, *parts))
+                    whole = proof.lowering.matrix(term, places)
                     if not determinants.isdisjoint(heads_in(algebra.determinant(whole))):
+                        halves = (proof.lowering.matrix(part, places) for part in parts)
                         known.add(proof.law(name, *halves))
 
 

@@ -67,10 +67,16 @@ class Multiples:
         self._targets: dict[Monomial, Contraction] = {}
         self._holding: dict[tuple[Monomial, Pattern], dict[object, Part]] = {}
         self._rows: dict[object, Row] = {}
-        self.weight, self.patterns = cache(weight), cache(self._patterns)
+        self._patterns: dict[Fact, list[Pattern]] = {}
+        self.weight = cache(weight)
         self._free = cache(lambda fact: variables(fact.poly))
 
-    def _patterns(self, fact: Fact) -> list[Pattern]:
+    def patterns(self, fact: Fact) -> list[Pattern]:
+        if fact not in self._patterns:
+            self._patterns[fact] = self._patterns_of(fact)
+        return self._patterns[fact]
+
+    def _patterns_of(self, fact: Fact) -> list[Pattern]:
         self.algebra.spend(len(fact.poly))
         heaviest = max(map(self.weight, fact.poly), default=0)
         return [

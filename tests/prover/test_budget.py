@@ -1,8 +1,12 @@
 """One budget for all the searches of a step."""
 
+import gc
+import weakref
+
 from support.pages import checked
 from support.vocabulary import X, a, b, c, equal, u, y
 
+from derivations.prover import judge
 from derivations.prover.search import Budget, prove
 from derivations.prover.search.attempt import Effort
 
@@ -48,3 +52,22 @@ def test_any_directive_above_a_step_gives_it_the_long_searches(tmp_path, monkeyp
     step = r"\| A x \|^2 + 1 \ge 2 \| A x \|"
     assert [each.verdict for each in checked(tmp_path, step)] == ["undecided"]
     assert [each.verdict for each in checked(tmp_path, f"% assume c > 0\n{step}")] == ["proved"]
+
+
+def test_a_refuted_claim_is_tried_only_from_other_premises():
+    claim, weak, budget = equal(a * b, b * c), [a > 0, b > 0], Budget.short()
+    assert judge(claim, weak, refute=False, budget=budget).status == "refuted"
+    left = budget.left
+    assert not budget.attempt(claim, weak[:1], Effort.BRIEF)
+    assert budget.left == left
+    assert judge(claim, [*weak, equal(a, c)], refute=False, budget=budget).status == "proved"
+
+
+def test_a_finished_search_is_freed_without_the_collector():
+    claim, given = equal(X.T * X * u * a, X.T * y * b), [equal(X.T * X * u, X.T * y), equal(a, b)]
+    gc.disable()
+    try:
+        algebra = weakref.ref(Budget().attempt(claim, given, Effort.BRIEF)[0].algebra)
+        assert algebra() is None
+    finally:
+        gc.enable()

@@ -3,8 +3,8 @@
 import pytest
 
 from derivations import check
-from derivations.checker.reading.prose_relations import RelationReader
-from derivations.checker.reading.prose_sentences import Outline
+from derivations.checker.reading.prose.relations import RelationReader
+from derivations.checker.reading.prose.sentences import Outline
 from derivations.checker.sources import read_file
 from derivations.checker.sources.project import Project
 

@@ -13,8 +13,9 @@ from derivations.checker.judging.chains import note_chain, with_stray_rows, with
 from derivations.checker.judging.claims import Claim
 from derivations.checker.judging.established import Equation, Established, StepContext, finding
 from derivations.checker.judging.stationarity import with_hats
-from derivations.checker.reading import prose, roles
+from derivations.checker.reading import roles
 from derivations.checker.reading.derivatives import derivatives_in
+from derivations.checker.reading.prose.reader import read_declaration
 from derivations.checker.reading.steps import PageStep, ParsedDisplay
 from derivations.prover.search import prove
 from derivations.readers.latex import vocabulary as v
@@ -82,7 +83,7 @@ class DisplayJudge:
         if all(step.chain.kind == "declaration" for step in formula.steps):
             yield Finding(formula.display.position(), "skipped", "it only declares")
         for chain in formula.chains:
-            prose.read_declaration(self.names, chain[0].chain)
+            read_declaration(self.names, chain[0].chain)
         slips: list[Equation] = []
         systems = _systems([chain for chain in formula.chains if chain[0].chain.kind == "step"])
         premise, arrow = self._last, ""

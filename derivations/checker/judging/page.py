@@ -12,14 +12,14 @@ from derivations.checker.findings import Finding, internal_fault
 from derivations.checker.judging.displays import DisplayJudge, PendingResult
 from derivations.checker.judging.established import Established
 from derivations.checker.reading.names import PageNames
-from derivations.checker.reading.prose import ProseReader, prescan_prose
-from derivations.checker.reading.prose_hints import hedge, note_hints
-from derivations.checker.reading.prose_in_force import InForce
-from derivations.checker.reading.prose_mentions import MentionLog
-from derivations.checker.reading.prose_relations import RelationReader
-from derivations.checker.reading.prose_remarks import drawn, remarks
-from derivations.checker.reading.prose_revisions import with_revisions
-from derivations.checker.reading.prose_sentences import Outline
+from derivations.checker.reading.prose.hints import hedge, note_hints
+from derivations.checker.reading.prose.in_force import InForce
+from derivations.checker.reading.prose.mentions import MentionLog
+from derivations.checker.reading.prose.reader import ProseReader, prescan_prose
+from derivations.checker.reading.prose.relations import RelationReader
+from derivations.checker.reading.prose.remarks import drawn, remarks
+from derivations.checker.reading.prose.revisions import with_revisions
+from derivations.checker.reading.prose.sentences import Outline
 from derivations.checker.reading.steps import ParsedDisplay, parse_displays
 from derivations.prover.readings import judge_readings
 from derivations.readers.latex import directives

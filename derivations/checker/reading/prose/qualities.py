@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from derivations.checker.reading.prose_descriptions import MOMENTS
-from derivations.checker.reading.prose_remarks import Remark
+from derivations.checker.reading.prose.descriptions import MOMENTS
+from derivations.checker.reading.prose.remarks import Remark
 from derivations.readers.latex import directives, laws
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import parse_text

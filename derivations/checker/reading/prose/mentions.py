@@ -13,11 +13,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from derivations.checker.context import EACH, Mentions
-from derivations.checker.reading import prose_phrases as phrases
-from derivations.checker.reading.prose_descriptions import Description, descriptions
-from derivations.checker.reading.prose_formulas import InlineFormula, sides
-from derivations.checker.reading.prose_phrases import words
-from derivations.checker.reading.prose_sentences import Sentence
+from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose.descriptions import Description, descriptions
+from derivations.checker.reading.prose.formulas import InlineFormula, sides
+from derivations.checker.reading.prose.phrases import words
+from derivations.checker.reading.prose.sentences import Sentence
 from derivations.readers.latex.definitions import head_of
 from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.scope import NameScope

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from derivations.checker.reading.prose_formulas import sides
-from derivations.checker.reading.prose_in_force import InForce, Supposition
-from derivations.checker.reading.prose_remarks import Remark
-from derivations.checker.reading.prose_sentences import Reach
+from derivations.checker.reading.prose.formulas import sides
+from derivations.checker.reading.prose.in_force import InForce, Supposition
+from derivations.checker.reading.prose.remarks import Remark
+from derivations.checker.reading.prose.sentences import Reach
 from derivations.checker.reading.steps import ParsedDisplay
 from derivations.readers.latex import laws
 from derivations.readers.latex import vocabulary as v

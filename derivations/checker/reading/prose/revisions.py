@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from derivations.checker.reading import prose_phrases as phrases
-from derivations.checker.reading.prose_formulas import InlineFormula
-from derivations.checker.reading.prose_moods import Clause
-from derivations.checker.reading.prose_remarks import Remark
-from derivations.checker.reading.prose_sentences import Sentence
+from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose.formulas import InlineFormula
+from derivations.checker.reading.prose.moods import Clause
+from derivations.checker.reading.prose.remarks import Remark
+from derivations.checker.reading.prose.sentences import Sentence
 from derivations.checker.reading.steps import ParsedDisplay
 from derivations.readers.latex.names import Name
 from derivations.readers.latex.nodes import PRIME

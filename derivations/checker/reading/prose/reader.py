@@ -11,16 +11,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import get_args
 
-from derivations.checker.reading import prose_qualities as qualities
 from derivations.checker.reading.names import PageNames
-from derivations.checker.reading.prose_formulas import listed_names, sides
-from derivations.checker.reading.prose_in_force import Supposition
-from derivations.checker.reading.prose_relations import (
+from derivations.checker.reading.prose import qualities
+from derivations.checker.reading.prose.formulas import listed_names, sides
+from derivations.checker.reading.prose.in_force import Supposition
+from derivations.checker.reading.prose.relations import (
     RelationReader,
     definitions_first,
     is_by_directive,
 )
-from derivations.checker.reading.prose_remarks import Remark
+from derivations.checker.reading.prose.remarks import Remark
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.declarations import declare, declare_function
 from derivations.readers.latex.definitions import is_operation

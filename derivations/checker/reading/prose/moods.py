@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from derivations.checker.reading import prose_phrases as phrases
-from derivations.checker.reading.prose_sentences import Frame, Reach, Sentence
+from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose.sentences import Frame, Reach, Sentence
 
 Mood = Literal["let", "where", "if", "since", "plain", "claim", "aside", "denial"]
 """`plain` is a main clause with no opener, and `claim` one that is concluded or to be shown."""

@@ -18,7 +18,7 @@ from derivations.checker.blocks import (
     Prose,
 )
 from derivations.checker.context import Cue, DisplayContext
-from derivations.checker.reading import prose_phrases as phrases
+from derivations.checker.reading.prose import phrases
 
 _LONGEST_SENTENCE = 1_500
 _ENDS_WITH_A_STOP = re.compile(

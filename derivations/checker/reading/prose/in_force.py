@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from derivations.checker.reading.prose_remarks import Remark
-from derivations.checker.reading.prose_sentences import Reach
+from derivations.checker.reading.prose.remarks import Remark
+from derivations.checker.reading.prose.sentences import Reach
 from derivations.readers.latex.names import Base, Name
 from derivations.readers.latex.scope import Meaning, NameScope, Trait
 from derivations.terms import Statement

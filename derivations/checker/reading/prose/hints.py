@@ -8,10 +8,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from derivations.checker.reading import prose_phrases as phrases
-from derivations.checker.reading.prose_descriptions import descriptions
-from derivations.checker.reading.prose_formulas import InlineFormula
-from derivations.checker.reading.prose_sentences import Sentence
+from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose.descriptions import descriptions
+from derivations.checker.reading.prose.formulas import InlineFormula
+from derivations.checker.reading.prose.sentences import Sentence
 from derivations.checker.reading.steps import ParsedDisplay
 from derivations.readers.latex.names import Base, Name
 from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Custom, Prescan

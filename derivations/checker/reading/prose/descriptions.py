@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from derivations.checker.reading import prose_phrases as phrases
-from derivations.checker.reading.prose_sentences import Sentence
+from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose.sentences import Sentence
 
 _WORD = re.compile(r"§(?:-\w+)?|[\w'-]+|\S")
 _IS = {"is", "are", "be", "denote", "denotes", "represents", "being"}

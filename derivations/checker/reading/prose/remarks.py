@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from derivations.checker.blocks import Inline
-from derivations.checker.reading import prose_phrases as phrases
-from derivations.checker.reading.prose_descriptions import Description, descriptions
-from derivations.checker.reading.prose_formulas import InlineFormula, sides
-from derivations.checker.reading.prose_moods import Clause, clauses
-from derivations.checker.reading.prose_sentences import Sentence
+from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose.descriptions import Description, descriptions
+from derivations.checker.reading.prose.formulas import InlineFormula, sides
+from derivations.checker.reading.prose.moods import Clause, clauses
+from derivations.checker.reading.prose.sentences import Sentence
 from derivations.checker.reading.steps import ParsedDisplay
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.names import Name, names_in

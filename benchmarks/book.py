@@ -58,7 +58,7 @@ def step_seconds():
         return outcome
 
     DisplayJudge._guarded = timed_judge
-    gc.set_threshold(50_000)  # As the command does.
+    gc.set_threshold(300_000)  # As the command does.
     derivations.check(".")
     return taken
 

@@ -1,7 +1,7 @@
 """Keeping the scope in step with the prose, as the blocks of a page go by.
 
-`prose_sentences` cuts the page into sentences, `prose_moods` tells what each clause does with its
-maths, and `prose_remarks` lists what is said. Here each remark takes effect, and later lapses.
+`sentences` cuts the page into sentences, `moods` tells what each clause does with its
+maths, and `remarks` lists what is said. Here each remark takes effect, and later lapses.
 """
 
 from __future__ import annotations

@@ -7,6 +7,7 @@ It works on a copy of FOLDER, with a cache of its own, and needs Linux.
 
 import argparse
 import gc
+import json
 import os
 import resource
 import shutil
@@ -73,6 +74,9 @@ def measures():
     yield "Reports that differ between one core and two", int(same != report), "", "most", 0
     yield f"Two cores against one ({one:.1f} s)", one / two, "×", "least", 1.6
     yield f"A cold run, against `import sympy` ({sympy:.2f} s)", two / sympy, "×", "most", 100
+    lines = timed("-m", "derivations", "check", ".")[1].count("\n")
+    failing = sum(json.loads(report)["summary"][each] for each in ("refuted", "error"))
+    yield f"Lines printed, with {failing} failing steps", lines, "", "most", 60 + 10 * failing
     edit = statistics.median(after_edits())
     yield "A run after one page is edited, against the same", edit / sympy, "×", "most", 4
     steps = step_seconds()

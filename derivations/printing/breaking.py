@@ -76,7 +76,7 @@ def _lines(boxes: list[Box], starts: list[int]) -> list[str]:
     for place, box in enumerate(boxes):
         if box.head.startswith(r"\left") and _OPENS.fullmatch(box.head):
             opened.append(place)
-        elif box.head.startswith(r"\right") and _CLOSES.fullmatch(box.head):
+        elif opened and box.head.startswith(r"\right") and _CLOSES.fullmatch(box.head):
             first = opened.pop()
             if any(first < start <= place for start in starts):
                 texts[first] = texts[first].replace(r"\left.", "").replace(r"\left", r"\biggl")

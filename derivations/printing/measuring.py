@@ -56,6 +56,7 @@ def _box(head: str, tokens: Iterator[str]) -> Box:
             if token == "}" or token.startswith(r"\end"):
                 return Box(head, head + body + token, (body,))
             body += _box(token, tokens).text
+        return Box(head, head + body, (body,))  # An unread step may never close it.
     arguments = [_box(next(tokens, ""), tokens) for _ in range(_ARGUMENTS.get(head, 0))]
     inner = tuple(box.inner[0] if box.head == "{" else box.text for box in arguments)
     return Box(head, head + "".join(box.text for box in arguments), inner)

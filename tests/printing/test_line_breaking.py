@@ -37,3 +37,9 @@ def test_a_long_sum_fills_lines_that_fit():
 
 def test_pieces_start_at_each_outer_sign():
     assert pieces("a (b + c) - d = e", 12) == ["a (b + c)", "- d", "= e"]
+
+
+@pytest.mark.parametrize("stray", [r"\right)", r"\begin{bmatrix}", "{"])
+def test_what_does_not_match_loses_no_text(stray):
+    formula = f"a + b + c + d = e + f {stray} + g"
+    assert " ".join(pieces(formula, 12)) == formula

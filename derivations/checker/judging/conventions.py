@@ -154,7 +154,8 @@ class Conventions:
     def _as_a_mean(
         self, total: t.Integral, name: str, factors: Sequence[Term], weight: Term
     ) -> Iterator[Statement]:
-        rest = t.Mul((t.as_term(1), *(each for each in factors if each is not weight)))
+        place = factors.index(weight)
+        rest = t.Mul((t.as_term(1), *factors[:place], *factors[place + 1 :]))
         if total.free <= self._claim.free and not total.random:
             drawn = Symbol(name, total.variable.shape, random=True)
             yield Relation(total, "=", t.expectation(t.substitute(rest, {total.variable: drawn})))

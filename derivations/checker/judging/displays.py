@@ -19,6 +19,7 @@ from derivations.checker.reading.prose.reader import read_declaration
 from derivations.checker.reading.steps import PageStep, ParsedDisplay
 from derivations.prover.search import prove
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.names import Name
 from derivations.readers.latex.reading import Reading, only
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.statements import is_plainly_stated, stated, within
@@ -225,7 +226,7 @@ class DisplayJudge:
         head = step.head
         if head is None or head.bracket or r"\hat" not in head.name.base.marks:
             return None
-        plain = str(replace(head.name, base=head.name.base.without(r"\hat")))
+        plain = str(Name(head.name.base.without(r"\hat"), head.name.scripts))
         for last in self.known.stated.in_reach(step)[:1]:
             is_zero = last.step.has_zero_side and "set to zero" in last.step.formula.context.cues
             if is_zero and any(each.name == plain for each in last.unknowns):

@@ -87,6 +87,7 @@ from derivations.terms.statements import (
     Sign,
     Statement,
 )
+from derivations.terms.term import map_children
 from derivations.terms.tree import (
     Add,
     Apply,
@@ -128,7 +129,6 @@ from derivations.terms.tree import (
     Variable,
     children,
     constant_value,
-    map_children,
     position,
     size_of,
 )

@@ -14,6 +14,7 @@ from derivations.terms.tree import Add, Dimension, Div, Entry, Filled, Mul, Neg,
 
 # A longer float is more likely a rounded quotient than a decimal that someone typed.
 _TYPED_DIGITS = 10
+_SMALL_NUMBERS = [Number(Fraction(k)) for k in range(10)]
 
 FOREIGN_READERS: dict[str, Callable[[object], Term]] = {}
 """By package, what reads its objects. The readers are floors above, so `authoring` enters them."""
@@ -27,6 +28,8 @@ def package_of(value: object) -> str:
 def as_term(value: object) -> Term:
     if isinstance(value, Term):
         return value
+    if type(value) is int and 0 <= value < len(_SMALL_NUMBERS):
+        return _SMALL_NUMBERS[value]
     if isinstance(value, bool):
         raise DerivationsError(
             f"got {value} where a term belongs: `==` compares two terms, and states no equation"

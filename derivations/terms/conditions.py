@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from derivations.terms import tree as t
@@ -18,10 +19,12 @@ from derivations.terms.rewriting import (
     opened,
     substitute,
 )
+from derivations.terms.sharing import kept
 from derivations.terms.sizes import NONE, ONE, SCALAR, SMALL, Size
 from derivations.terms.statements import Predicate, Property, Sign, Statement
 from derivations.terms.table import Table
-from derivations.terms.tree import Symbol, Term, children, constant_value, map_children, position
+from derivations.terms.term import map_children
+from derivations.terms.tree import Symbol, Term, children, constant_value, position
 
 Moving = frozenset[Symbol | t.Unknown]
 """The symbols that an enclosing derivative varies."""
@@ -29,12 +32,15 @@ Moving = frozenset[Symbol | t.Unknown]
 
 def conditions(*statements: Statement) -> tuple[Statement, ...]:
     """Inner ones first. An index that was bound is left free, and so means "for each"."""
-    found: list[Statement] = []
-    for statement in statements:
-        found += [each for term in statement.terms for each in _within(term, frozenset())]
-        if isinstance(statement, Predicate) and statement.name in LAWS:
-            found += filter(_is_telling, LAWS[statement.name].ranges(*statement.terms[1:]))
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys(chain.from_iterable(map(_of_statement, statements))))
+
+
+@kept
+def _of_statement(statement: Statement) -> tuple[Statement, ...]:
+    found = [each for term in statement.terms for each in _within(term, frozenset())]
+    if isinstance(statement, Predicate) and statement.name in LAWS:
+        found += filter(_is_telling, LAWS[statement.name].ranges(*statement.terms[1:]))
+    return tuple(found)
 
 
 def squared_size(term: t.Power) -> tuple[Term, int] | None:
@@ -99,7 +105,7 @@ def _apart(term: Term, others: tuple[Term, ...]) -> Term:
         index = fresh_index(term.index, term, *others)
         term = type(term)(index, substitute(term.body, {term.index: index}))
     if isinstance(term, t.Scoped) and (taken := free_variables(*others)):
-        symbol = fresh_symbol(term.variable, *taken, *(x for x in t.children(term)[1:]))
+        symbol = fresh_symbol(term.variable, *taken, *children(term)[1:])
         bodies = [substitute(body, {term.variable: symbol}) for body in term.bodies]
         term = term.over(symbol, term.domain, bodies)
     return map_children(term, lambda child: _apart(child, others))
@@ -194,12 +200,11 @@ def _in_range(subscript: Term, size: Size) -> Iterator[Statement]:
 _FUNCTIONS: Table[str, Callable[[Term, bool], Iterable[Statement]]] = Table(
     "the list of conditions",
     {
-        ("exp", "sin", "cos", "erf"): lambda argument, varies: (),
+        ("exp", "sin", "cos", "erf", "arctan"): lambda argument, varies: (),
         "log": lambda argument, varies: _each(argument, ">"),
         ("gamma", "digamma"): lambda argument, varies: filter(_is_telling, [argument > 0]),
         "sqrt": lambda argument, varies: _each(argument, ">" if varies else ">="),
         ("abs", "step"): lambda argument, varies: _each(argument, "!=") if varies else (),
-        "arctan": lambda argument, varies: (),
     },
 )
 _ALWAYS_DEFINED = (

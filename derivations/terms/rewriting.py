@@ -7,7 +7,9 @@ from itertools import chain, count
 
 from derivations.terms.digest import structure
 from derivations.terms.errors import DerivationsError, ShapeError
+from derivations.terms.sharing import kept
 from derivations.terms.sizes import describe
+from derivations.terms.term import children, map_children
 from derivations.terms.tree import (
     At,
     Binder,
@@ -21,38 +23,50 @@ from derivations.terms.tree import (
     Term,
     Unknown,
     Variable,
-    children,
-    map_children,
 )
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
     """Each distinct subterm once, parents first, in the order written. Names are looked into."""
-    seen: set[Term] = set()
-    pending = list(reversed(terms))
+    if len(terms) == 1:
+        return iter(_parts(terms[0]))
+    found: dict[Term, None] = {}
+    for term in terms:
+        found |= _parts(term)
+    return iter(found)
+
+
+@kept
+def _parts(term: Term) -> dict[Term, None]:
+    found: dict[Term, None] = {}
+    pending = [term]
     while pending:
-        term = pending.pop()
-        if term not in seen:
-            seen.add(term)
-            yield term
-            pending += [term.value] if isinstance(term, Named) else reversed(children(term))
+        if (term := pending.pop()) not in found:
+            found[term] = None
+            pending += [term.value] if type(term) is Named else children(term)[::-1]
+    return found
 
 
 def free_symbols(*terms: Term) -> list[Symbol]:
     """In the order written."""
     free = frozenset().union(*(term.free for term in terms))
-    return [term for term in subterms(*terms) if isinstance(term, Symbol) and term in free]
+    return [term for term in subterms(*terms) if type(term) is Symbol and term in free]
 
 
 def free_indices(*terms: Term) -> list[Index]:
-    found = {index for term in terms for index in term.free if isinstance(index, Index)}
+    found = {index for term in terms for index in term.free if type(index) is Index}
     return sorted(found, key=lambda index: (index.name, index.last, index.first))
 
 
 def free_variables(*terms: Term) -> list[Variable]:
     """Each after those that its domain depends on."""
-    found = {x for term in terms for x in term.free if isinstance(x, Variable)}
-    return sorted(found, key=lambda variable: (len(variable.free), structure(variable)))
+    found = {x for term in terms for x in term.free if type(x) is Variable}
+    return sorted(found, key=_rank)
+
+
+@kept
+def _rank(variable: Variable) -> tuple[int, str]:
+    return len(variable.free), structure(variable)
 
 
 def unknowns(*terms: Term) -> list[Unknown]:
@@ -66,11 +80,12 @@ def fresh_symbol(like: Term, *avoiding: Term) -> Symbol:
     return Symbol(next(name for name in names if name not in taken), like.shape)
 
 
-def opened(term: Scoped) -> tuple[Variable, list[Term]]:
+@kept
+def opened(term: Scoped) -> tuple[Variable, tuple[Term, ...]]:
     """The bodies, at a variable that stands for each point of the domain."""
     name = fresh_symbol(term.variable, *free_variables(term)).name
     point = Variable(name, term.domain, term.variable.shape)
-    return point, [substitute(body, {term.variable: point}) for body in term.bodies]
+    return point, tuple(substitute(body, {term.variable: point}) for body in term.bodies)
 
 
 def fresh_index(like: Index, *avoiding: Term) -> Index:
@@ -80,6 +95,7 @@ def fresh_index(like: Index, *avoiding: Term) -> Index:
     return Index(next(name for name in names if name not in taken), like.last, like.first)
 
 
+@kept
 def expand_names(term: Term) -> Term:
     return expand_names(term.value) if isinstance(term, Named) else map_children(term, expand_names)
 
@@ -106,7 +122,7 @@ def _of_outcome(symbol: Symbol) -> Unknown:
 
 
 def _under_a_law(values: Mapping[Term, Term]) -> dict[Unknown, Term]:
-    return {_of_outcome(x): x for x in values if isinstance(x, Symbol) and x.random}
+    return {_of_outcome(x): x for x in values if x.random and isinstance(x, Symbol)}
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
@@ -121,10 +137,11 @@ def _substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     shown = (
         term.free.union(*(part.free for part in term.parts)) if type(term) is Named else term.free
     )
-    twins = {twin: old for twin, old in _under_a_law(values).items() if twin in shown}
-    values = {old: new for old, new in values.items() if old in shown or old in twins.values()}
-    if not values:
+    twins = _under_a_law(values)
+    if shown.isdisjoint(values) and shown.isdisjoint(twins):
         return term
+    twins = {twin: old for twin, old in twins.items() if twin in shown}
+    values = {old: new for old, new in values.items() if old in shown or old in twins.values()}
     if term in values:
         return values[term]
     if isinstance(term, Call) and term.function in twins:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from derivations.terms.errors import DerivationsError, ShapeError
-from derivations.terms.shown import Shown
+from derivations.terms.sharing import Shared, node
 from derivations.terms.sizes import describe
 from derivations.terms.tree import Free, Term, require_square
 
@@ -15,14 +14,20 @@ Sign = Literal["=", "!=", "<", "<=", ">", ">="]
 Quality = Literal["symmetric", "invertible", "positive definite", "positive semidefinite"]
 
 
-class _Stated(Shown):
+class _Stated(Shared):
+    terms: tuple[Term, ...]
+    free: frozenset[Free]
+
+    def _complete(self, state: dict[str, Any]) -> None:
+        state["free"] = frozenset().union(*[term.free for term in self.terms])
+
     def __bool__(self) -> bool:
         raise DerivationsError(
             "a relation has no truth value in Python: write `a < b < c` as two relations"
         )
 
 
-@dataclass(frozen=True, repr=False)
+@node
 class Relation(_Stated):
     """Between matrices an order holds for each entry, and `!=` for some entry."""
 
@@ -30,46 +35,34 @@ class Relation(_Stated):
     sign: Sign
     right: Term
 
-    def __post_init__(self) -> None:
+    def _complete(self, state: dict[str, Any]) -> None:
         if self.left.shape != self.right.shape:
             left, right = describe(self.left.shape), describe(self.right.shape)
             raise ShapeError(f"the left side is {left} and the right side is {right}")
-
-    @property
-    def terms(self) -> tuple[Term, ...]:
-        return self.left, self.right
-
-    @property
-    def free(self) -> frozenset[Free]:
-        return self.left.free | self.right.free
+        state["terms"] = self.left, self.right
+        super()._complete(state)
 
     def map(self, change: Callable[[Term], Term]) -> Relation:
         return Relation(change(self.left), self.sign, change(self.right))
 
 
-@dataclass(frozen=True, repr=False)
+@node
 class Property(_Stated):
     """A quality of a square matrix. Definite and semidefinite include symmetric."""
 
     matrix: Term
     quality: Quality
 
-    def __post_init__(self) -> None:
+    def _complete(self, state: dict[str, Any]) -> None:
         require_square(f"being {self.quality}", self.matrix)
-
-    @property
-    def terms(self) -> tuple[Term, ...]:
-        return (self.matrix,)
-
-    @property
-    def free(self) -> frozenset[Free]:
-        return self.matrix.free
+        state["terms"] = (self.matrix,)
+        super()._complete(state)
 
     def map(self, change: Callable[[Term], Term]) -> Property:
         return Property(change(self.matrix), self.quality)
 
 
-@dataclass(frozen=True, repr=False)
+@node
 class Predicate(_Stated):
     """What can be assumed or listed as a condition, but is never proved.
 
@@ -79,10 +72,6 @@ class Predicate(_Stated):
 
     name: str
     terms: tuple[Term, ...]
-
-    @property
-    def free(self) -> frozenset[Free]:
-        return frozenset().union(*(term.free for term in self.terms))
 
     def map(self, change: Callable[[Term], Term]) -> Predicate:
         return Predicate(self.name, tuple(map(change, self.terms)))

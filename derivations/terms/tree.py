@@ -1,192 +1,25 @@
-"""An immutable, shape-checked tree of what the author wrote. Nothing is ever simplified here."""
+"""The kinds of node, each of which checks its shape. Nothing is ever simplified here."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, dataclass_transform
+from typing import Any, Literal, Self
 
-from derivations.terms.errors import DerivationsError, ShapeError, TooLarge
-from derivations.terms.shown import Shown, sympy_printer
+from derivations.terms.errors import DerivationsError, ShapeError
+from derivations.terms.sharing import kept, node, stop_sharing
 from derivations.terms.sizes import NONE, ONE, SCALAR, Shape, Size, describe
+from derivations.terms.term import Domain as Domain
+from derivations.terms.term import Term as Term
+from derivations.terms.term import Unknown as Unknown
+from derivations.terms.term import children as children
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-MAX_DEPTH = 100
-MAX_NODES = 100_000
 MAX_CONSTANT_BITS = 20_000
-_SERIAL = count()
 
 Function = Literal[
     "exp", "log", "sqrt", "abs", "gamma", "digamma", "sin", "cos", "erf", "step", "arctan"
 ]
 """Γ and ψ are taken only of positive numbers. The step is 1 above zero, and otherwise 0."""
-
-
-@dataclass_transform(frozen_default=True, eq_default=False)
-def node(cls: Any) -> Any:
-    return dataclass(frozen=True, eq=False, repr=False)(cls)
-
-
-class Term(Shown):
-    """A scalar, vector or matrix expression. `==` compares trees; it states no equation."""
-
-    shape: Shape
-    free: frozenset[Free]
-    """The symbols, indices, variables and unknown functions that the value depends on."""
-    random: bool
-    """Whether the value may depend on the outcome of the one probability space."""
-    _fields: tuple[Any, ...]
-    _children: tuple[Term, ...]
-    _depth: int
-    _nodes: int
-    _hash: int
-    _twin: int
-    """The serial number of the oldest term found to be equal, so that trees are compared once."""
-
-    # `operators.py` supplies these.
-    __add__: ClassVar[Callable[[Term, object], Term]]
-    __radd__: ClassVar[Callable[[Term, object], Term]]
-    __sub__: ClassVar[Callable[[Term, object], Term]]
-    __rsub__: ClassVar[Callable[[Term, object], Term]]
-    __mul__: ClassVar[Callable[[Term, object], Term]]
-    __rmul__: ClassVar[Callable[[Term, object], Term]]
-    __matmul__: ClassVar[Callable[[Term, object], Term]]
-    __rmatmul__: ClassVar[Callable[[Term, object], Term]]
-    __truediv__: ClassVar[Callable[[Term, object], Term]]
-    __rtruediv__: ClassVar[Callable[[Term, object], Term]]
-    __pow__: ClassVar[Callable[[Term, object], Term]]
-    __rpow__: ClassVar[Callable[[Term, object], Term]]
-    __getitem__: ClassVar[Callable[[Term, object], Term]]
-    __lt__: ClassVar[Callable[[Term, object], Any]]
-    __le__: ClassVar[Callable[[Term, object], Any]]
-    __gt__: ClassVar[Callable[[Term, object], Any]]
-    __ge__: ClassVar[Callable[[Term, object], Any]]
-    __neg__: ClassVar[Callable[[Term], Term]]
-    __abs__: ClassVar[Callable[[Term], Term]]
-    T: ClassVar[Term]
-    # NumPy and SymPy then leave `their_object * term` to us.
-    __array_ufunc__ = None
-    _op_priority = 100
-    # Without this, Python would iterate for ever through __getitem__.
-    __iter__ = None
-
-    def to_sympy(self) -> Any:
-        return sympy_printer().to_sympy(self)
-
-    def _sympy_(self) -> Any:
-        return sympy_printer().held(self)
-
-    def __post_init__(self) -> None:
-        state = vars(self)
-        fields = tuple(state.values())
-        children = _terms_in(fields)
-        depth = nodes = 1
-        for child in children:
-            nodes += child._nodes
-            if child._depth >= depth:
-                depth = child._depth + 1
-        if depth > MAX_DEPTH or nodes > MAX_NODES:
-            raise TooLarge(
-                f"with its definitions written out, the expression is nested more than "
-                f"{MAX_DEPTH} deep or has more than {MAX_NODES:,} parts"
-            )
-        state.update(_fields=fields, _children=children, _depth=depth, _nodes=nodes)
-        state.update(_hash=hash((type(self).__name__, fields)), _twin=next(_SERIAL))
-        state.update(shape=self._shape(), free=self._free(), random=self._random())
-
-    def _shape(self) -> Shape:
-        return SCALAR
-
-    def _free(self) -> frozenset[Free]:
-        return frozenset().union(*[child.free for child in self._children])
-
-    def _random(self) -> bool:
-        return any(child.random for child in self._children)
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Term) or self._hash != other._hash:
-            return False
-        if self._twin == other._twin:
-            return True
-        if type(other) is not type(self) or self._fields != other._fields:
-            return False
-        vars(self)["_twin"] = vars(other)["_twin"] = min(self._twin, other._twin)
-        return True
-
-    def __reduce__(self) -> tuple[type[Term], tuple[Any, ...]]:
-        """Built anew, since the hash that a term keeps holds only in one process."""
-        return type(self), self._fields
-
-
-class Unknown(NamedTuple):
-    """An unknown function. The name is LaTeX in which #1, #2, ... stand for its arguments."""
-
-    name: str
-    size: Shape = SCALAR
-    random: bool = False
-
-
-class Domain(NamedTuple):
-    """What a bound variable runs over. It is never empty.
-
-    An "interval" is open and oriented, and "integers" include their limits; a limit of None is
-    infinite. The others are known only by their label: a "set" is counted, a "region" has some
-    positive measure, and a "law" is a region of mass 1.
-    """
-
-    kind: Literal["interval", "integers", "set", "region", "law"]
-    lower: Term | None = None
-    upper: Term | None = None
-    label: str = ""
-    parts: tuple[Term, ...] = ()
-
-    @property
-    def terms(self) -> tuple[Term, ...]:
-        return _terms_in(self)
-
-    @property
-    def has_limits(self) -> bool:
-        return self.kind in ("interval", "integers")
-
-    def map(self, change: Callable[[Term], Term]) -> Domain:
-        lower, upper = (None if x is None else change(x) for x in (self.lower, self.upper))
-        return Domain(self.kind, lower, upper, self.label, tuple(map(change, self.parts)))
-
-
-def _terms_in(values: tuple[Any, ...]) -> tuple[Term, ...]:
-    found: list[Term] = []
-    for value in values:
-        if isinstance(value, Term):
-            found.append(value)
-        elif type(value) is tuple or type(value) is Domain:
-            found += _terms_in(value)
-    return tuple(found)
-
-
-def children(term: Term) -> tuple[Term, ...]:
-    return term._children
-
-
-def map_children(term: Term, change: Callable[[Term], Term]) -> Term:
-    """The same node over changed children. It knows nothing of binding."""
-    fields = _changed(term._fields, change)
-    return term if fields == term._fields else type(term)(*fields)
-
-
-def _changed(value: Any, change: Callable[[Term], Term]) -> Any:
-    """It is no closure, since one that calls itself is a cycle for the collector to find."""
-    if isinstance(value, Term):
-        return change(value)
-    if isinstance(value, Domain):
-        return value.map(change)
-    return tuple([_changed(each, change) for each in value]) if type(value) is tuple else value
 
 
 def _same_shape(what: str, terms: Sequence[Term]) -> Shape:
@@ -220,15 +53,22 @@ class Constant(Term):
     name: Literal["e", "pi"]
 
 
+class _Letter(Term):
+    def __new__(cls, name: str, *rest: Any, **named: Any) -> Self:
+        if type(name) is not str:
+            stop_sharing()  # It remembers where it came from, as that of a SymPy symbol does.
+        return Term.__new__(cls, name, *rest, **named)
+
+
 @node
-class Dimension(Term):
+class Dimension(_Letter):
     """A named size, used as a number."""
 
     name: str
 
 
 @node
-class Symbol(Term):
+class Symbol(_Letter):
     """A real unknown with independent entries. The name is LaTeX."""
 
     name: str
@@ -380,6 +220,8 @@ class Mul(Term):
         return closed + opened
 
     def _shape(self) -> Shape:
+        if self.factors and all(factor.shape == SCALAR for factor in self.factors):
+            return SCALAR
         last = self.chains()[-1]
         return last[0].shape[0], last[-1].shape[1]
 
@@ -676,7 +518,7 @@ class At(Term):
 
 def _without(bound: set[Free], body: Term) -> frozenset[Free]:
     """What stays free. A variable's domain lies outside, and so may not depend on what is bound."""
-    if any(isinstance(x, Variable) and not x.free.isdisjoint(bound) for x in body.free):
+    if any(type(x) is Variable and not x.free.isdisjoint(bound) for x in body.free):
         raise DerivationsError("the range of a variable depends on what is bound around it")
     return body.free - bound
 
@@ -702,8 +544,14 @@ def constant_value(term: Term) -> Fraction | None:
         return term.value
     if isinstance(term, Named):
         return constant_value(term.value)
-    if not isinstance(term, Neg | Add | Mul | Div | Power):
-        return None
+    return _worked_out(term) if type(term) in _ARITHMETIC and not term.free else None
+
+
+_ARITHMETIC = (Neg, Add, Mul, Div, Power)
+
+
+@kept
+def _worked_out(term: Term) -> Fraction | None:
     values = []
     for child in term._children:
         if (value := constant_value(child)) is None:
@@ -726,6 +574,7 @@ def constant_value(term: Term) -> Fraction | None:
     return first
 
 
+@kept
 def position(term: Term) -> tuple[Index | None, Size] | None:
     """A whole-number term as at most one index plus a size, if it is one."""
     if (value := constant_value(term)) is not None:

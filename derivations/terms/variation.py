@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from derivations.terms import tree as t
 from derivations.terms.conditions import conditions, squared_size
 from derivations.terms.distributions import LAWS
 from derivations.terms.rewriting import subterms
+from derivations.terms.sharing import kept
 from derivations.terms.statements import Predicate, Relation, Statement
 from derivations.terms.tree import Free, Term
 
@@ -31,23 +32,27 @@ def unseen_dependence(claim: Statement, hypotheses: Sequence[Statement]) -> str 
 
 def _moves_a_law(claim: Statement, hypotheses: Sequence[Statement]) -> bool:
     laws = [h for h in hypotheses if isinstance(h, Predicate) and h.name in LAWS]
-    for statement in (claim, *hypotheses):
+    for number, statement in enumerate((claim, *hypotheses)):
         for name, term in _around_means(statement):
-            is_claimed = statement is claim and isinstance(term, t.Derivative)
+            is_claimed = number == 0 and isinstance(term, t.Derivative)
             # That a derivative is zero says where the symbol is, and nothing of the law.
-            ties = [h for h in hypotheses if not any(_around_means(h))] if is_claimed else laws
+            ties = [h for h in hypotheses if not _around_means(h)] if is_claimed else laws
             if name in _tied(ties, hypotheses):
                 return True
     return False
 
 
-def _around_means(statement: Statement) -> Iterator[tuple[str, Term]]:
+@kept
+def _around_means(statement: Statement) -> tuple[tuple[str, Term], ...]:
     """The name of each symbol that is varied around a mean, with the term that varies it."""
+    found: list[tuple[str, Term]] = []
     for term in subterms(*statement.terms):
         if isinstance(term, t.Derivative | t.Scoped):
             bodies = term.bodies if isinstance(term, t.Scoped) else [term.body]
             if any(isinstance(part, t.Expectation) for part in subterms(*bodies)):
-                yield (term.variable if isinstance(term, t.Scoped) else term.symbol).name, term
+                varied = term.variable if isinstance(term, t.Scoped) else term.symbol
+                found.append((varied.name, term))
+    return tuple(found)
 
 
 def _tied(ties: Sequence[Statement], hypotheses: Sequence[Statement]) -> set[str]:

@@ -13,14 +13,13 @@ import tempfile
 from pathlib import Path
 
 import derivations
-
-PAGES = {".md", ".qmd", ".rmd", ".tex", ".rst", ".txt", ".ipynb"}
+from derivations.checker.sources import SUFFIXES
 
 
 def verdicts(folder: Path) -> str:
     """One line for each step. Pages are checked one by one, so that a crash costs one page."""
     lines = []
-    for page in sorted(path for path in folder.rglob("*") if path.suffix.lower() in PAGES):
+    for page in sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES):
         preamble = page.with_suffix(".preamble")
         try:
             report = derivations.check(page, preamble=preamble if preamble.exists() else None)

@@ -103,7 +103,7 @@ class _Pass:
 
     def __init__(self, table: RowBlock) -> None:
         self.table, p = table, table.width
-        self.origin, repeats = _survey(table)
+        self.origin, repeats = _origin_and_repeats(table)
         self.run = min(len(table), SHORT_RUN if repeats else LONG_RUN if p < WIDE else WIDE_RUN)
         runs = min(len(table) // self.run, max(1, BATCH_ELEMENTS // (p + 2) ** 2))
         self.products = np.empty((runs, p + 2, p + 2))
@@ -170,7 +170,7 @@ def _multiply(rows: Floats, columns: Floats, out: Floats) -> None:
     np.matmul(rows, columns, out=out)
 
 
-def _survey(table: RowBlock) -> tuple[Floats, bool]:
+def _origin_and_repeats(table: RowBlock) -> tuple[Floats, bool]:
     """From rows spread over the table: a point near the mean, and whether values repeat."""
     sample = table[:: max(1, len(table) // SAMPLE_ROWS) | 1]
     values = np.column_stack([sample.features(), sample.y.astype(np.float64)])

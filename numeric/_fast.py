@@ -40,7 +40,7 @@ def solve_fast(problem: Regression, moments: Comoments, rows: Rows | None) -> Es
     With the `rows` to read again, a second pass may supply the digits that the moments lack.
     """
     try:
-        system = _System(problem, moments)
+        system = _NormalEquations(problem, moments)
     except np.linalg.LinAlgError:
         return None
     if not system.is_well_conditioned():
@@ -56,7 +56,7 @@ def solve_fast(problem: Regression, moments: Comoments, rows: Rows | None) -> Es
 
 
 @dataclass(frozen=True)
-class _Estimate:
+class _Candidate:
     """[intercept, *coef] and the sum of squared residuals, each with its estimated error."""
 
     values: Floats
@@ -68,7 +68,7 @@ class _Estimate:
         return bool(self.squares_error < STATISTICS_TOLERANCE * self.squares)
 
 
-class _System:
+class _NormalEquations:
     """The normal equations about the means, or about zero when there is no intercept."""
 
     def __init__(self, problem: Regression, moments: Comoments) -> None:
@@ -121,13 +121,13 @@ class _System:
             and shares.sum(axis=0).max() < 0.5
         )
 
-    def has_digits(self, estimate: _Estimate) -> bool:
+    def has_digits(self, found: _Candidate) -> bool:
         floor = FLOOR * self.norms[-1] / self.norms[:-1]
-        return bool((estimate.error < TOLERANCE * np.maximum(abs(estimate.values), floor)).all())
+        return bool((found.error < TOLERANCE * np.maximum(abs(found.values), floor)).all())
 
-    def estimate(self) -> _Estimate:
+    def estimate(self) -> _Candidate:
         squares = _formulas.squared_error(self.theta, self.XtX, self.Xty, self.C[-1:, -1:]).item()
-        return _Estimate(
+        return _Candidate(
             np.append(self.intercept, self.theta),
             self._error_from_moments(self.relation),
             squares,
@@ -147,7 +147,7 @@ class _System:
         drift: Floats = UNIT * (DRIFT * self.moments.offset_size[:, 0] + noise)
         return drift * self.problem.fit_intercept
 
-    def with_summed_squares(self, first: _Estimate, rows: Rows) -> _Estimate:
+    def with_summed_squares(self, first: _Candidate, rows: Rows) -> _Candidate:
         """In a close fit the moments cancel, so the residuals are squared one by one."""
         squares = rows.reduce(partial(residual_squares, **self._model()), add)
         # Each residual is rounded in proportion to its terms, and an error in θ adds its square.
@@ -155,9 +155,9 @@ class _System:
         shift = self.entry_error[:-1] ** 2 @ self.relation**2
         error = 2 * blur * np.sqrt(squares) + shift @ self.variances[1:]
         error += 2 * self.problem.ridge * abs(self.theta[:, 0]) @ first.error[1:]
-        return _Estimate(first.values, first.error, squares, error)
+        return _Candidate(first.values, first.error, squares, error)
 
-    def refined(self, rows: Rows) -> _Estimate:
+    def refined(self, rows: Rows) -> _Candidate:
         """One step of iterative refinement: the same formula fits the residuals."""
         problem, weight = self.problem, self.moments.weight
         found = rows.reduce(partial(residuals_of, **self._model()), Residuals.merged)
@@ -184,20 +184,20 @@ class _System:
         squares_error = 2 * np.sqrt(found.blur * found.squares) + found.blur
         squares_error += 2 * abs(step[:, 0]) @ side_error + 2 * abs(penalty[:, 0]) @ error[1:]
         squares_error += STATISTICS_TOLERANCE * abs(found.squares - squares)
-        return _Estimate(values, error, squares, squares_error)
+        return _Candidate(values, error, squares, squares_error)
 
     def _model(self) -> dict[str, Any]:
         return {"origin": self.origin[:, 0], "level": self.level, "relation": self.relation}
 
-    def solution(self, estimate: _Estimate, method: Literal["fast", "refined"]) -> Estimate:
+    def solution(self, found: _Candidate, method: Literal["fast", "refined"]) -> Estimate:
         freedom = self.problem.degrees_of_freedom
-        variance = _formulas.noise_variance(estimate.squares, freedom) if freedom > 0 else np.nan
+        variance = _formulas.noise_variance(found.squares, freedom) if freedom > 0 else np.nan
         stderr = np.sqrt(self._variances(variance))
-        r_squared = float(1 - estimate.squares / self.C[-1, -1])
+        r_squared = float(1 - found.squares / self.C[-1, -1])
         roots = np.sqrt(self.variances)
         correlation = correlation_of(self.variances[0], self.response[0], self.inverse, roots)
         residual_sd = float(np.sqrt(variance))
-        return Estimate(estimate.values, stderr, correlation, residual_sd, r_squared, method)
+        return Estimate(found.values, stderr, correlation, residual_sd, r_squared, method)
 
 
 def _fractions(values: Floats) -> Array:

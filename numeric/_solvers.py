@@ -50,15 +50,15 @@ def polynomial_regression(x: Any, y: Any, degree: int, *, weights: Any = None) -
 
     degree = _inputs.whole_number(degree, "degree", 1)
     rows = rows_of(_one_column(x), y, weights, "x")
-    survey = rows.reduce(partial(_Survey.of, enough=degree + 1), _Survey.merged)
-    require_rows(survey.observations, degree + 1, weights is not None)
-    name, distinct = survey.columns.names[0], len(survey.values)
+    census = rows.reduce(partial(_Census.of, enough=degree + 1), _Census.merged)
+    require_rows(census.observations, degree + 1, weights is not None)
+    name, distinct = census.columns.names[0], len(census.values)
     if distinct <= degree:
         cause = "is constant" if distinct == 1 else f"has only {distinct} distinct values"
         raise ValueError(f"{name} {cause}: degree {degree} needs {degree + 1} distinct values")
     names = (name, *(f"{name}^{power}" for power in range(2, degree + 1)))
-    columns = Columns(names, survey.columns.named_by_user, (0.0,) * degree)
-    problem = Regression(columns, survey.observations, True, 0.0, weights is not None)
+    columns = Columns(names, census.columns.named_by_user, (0.0,) * degree)
+    problem = Regression(columns, census.observations, True, 0.0, weights is not None)
     gram = rows.reduce(partial(gram_of, degree=degree), Gram.merged)
     fit = PolynomialFit.of(problem, solve_exact(problem, gram, refuse_rounding=False))
     centre, centred = gram.about_mean()
@@ -69,7 +69,7 @@ def polynomial_regression(x: Any, y: Any, degree: int, *, weights: Any = None) -
     return replace(fit, _centred=(centre, about_centre))
 
 
-class _Survey(NamedTuple):
+class _Census(NamedTuple):
     """What must be known of x before its powers are formed."""
 
     columns: Columns
@@ -77,12 +77,12 @@ class _Survey(NamedTuple):
     values: set[float]
 
     @classmethod
-    def of(cls, table: RowBlock, enough: int) -> "_Survey":
+    def of(cls, table: RowBlock, enough: int) -> "_Census":
         table.require_finite()
         return cls(table.columns, table.observations, table.distinct_values(enough))
 
-    def merged(self, other: "_Survey") -> "_Survey":
-        return _Survey(
+    def merged(self, other: "_Census") -> "_Census":
+        return _Census(
             self.columns, self.observations + other.observations, self.values | other.values
         )
 
@@ -103,11 +103,8 @@ def fit_rows(
     rows: Rows, fit_intercept: bool, ridge: float, exact: bool, first: Moments | None = None
 ) -> Fit:
     """`first` is the floating-point moments, if the caller has them already."""
-    fit = (
-        None
-        if exact
-        else (first or moments_of(rows, False))._fit(fit_intercept, ridge, False, rows)
-    )
-    return fit or moments_of(rows, True).solve(
-        fit_intercept=fit_intercept, ridge=ridge, exact=exact
-    )
+    if not exact:
+        moments = first or moments_of(rows, exact=False)
+        if fit := moments._fit(fit_intercept, ridge, False, rows):
+            return fit
+    return moments_of(rows, exact=True).solve(fit_intercept=fit_intercept, ridge=ridge, exact=exact)

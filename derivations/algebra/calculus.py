@@ -94,7 +94,7 @@ def derivative(term: Term, variable: Term, *, hold: Opens = nothing) -> Term:
         is_jacobian = bracket.shape[1] == variable.shape[1] == ONE
         return Derivative(bracket, variable) * probe if is_jacobian else None
 
-    change = _Change(_moving(variable, step), held).of(term)
+    change = _Differential(_moving(variable, step), held).of(term)
     if variable.shape == SCALAR:
         return change
     return tidy(
@@ -136,7 +136,7 @@ def by_chain_rule(term: Term, variable: Term) -> Term | None:
 
 def differential(term: Term, directions: Mapping[Any, Term]) -> Term:
     """The rate at which the term changes as each symbol or family moves along its direction."""
-    return _Change(directions, lambda _: None).of(term)
+    return _Differential(directions, lambda _: None).of(term)
 
 
 def inner(left: Term, right: Term) -> Term:
@@ -157,7 +157,7 @@ def _placed(entry: Entry, value: Term) -> Term:
 
 
 @dataclass(frozen=True)
-class _Change:
+class _Differential:
     directions: Mapping[Term, Term]
     held: Callable[[Term], Term | None]
 
@@ -202,7 +202,7 @@ class _Change:
         return (self.held(term) if is_bracket else None) or self.of(term)
 
     def _of_atom(self, atom: Term) -> Term:
-        return _CHANGES[type(atom)](self, atom)
+        return _DIFFERENTIALS[type(atom)](self, atom)
 
     def _of_binder(self, atom: Sum | Stack) -> Term:
         apart = _apart(atom.index, *self.directions.values(), within=atom)
@@ -231,27 +231,27 @@ def _no_rule(atom: Term, *_: object) -> NoReturn:
 
 _ABSTRACT = Variable, Integral, Operator, Expectation
 _CONSTANTS = Number, Constant, Dimension, Index, Identity, Filled
-_CHANGES: Table[type[Term], Callable[[_Change, Any], Term]] = Table(
+_DIFFERENTIALS: Table[type[Term], Callable[[_Differential, Any], Term]] = Table(
     "differentiation",
     {
         _CONSTANTS: lambda d, t: zero(t.shape),
         Symbol: lambda d, t: d.directions[t],
-        (Add, Named): _Change._of_inner,
-        (Neg, Div): _Change.of,
+        (Add, Named): _Differential._of_inner,
+        (Neg, Div): _Differential.of,
         Mul: lambda d, t: _plus(d._of_product(Monomial(chain=t.factors)), SCALAR),
         Hadamard: lambda d, t: Hadamard(d.of(t.left), t.right) + Hadamard(t.left, d.of(t.right)),
-        Power: _Change._of_inverse,
-        Apply: _Change._of_entrywise,
+        Power: _Differential._of_inverse,
+        Apply: _Differential._of_entrywise,
         Transpose: lambda d, t: d._of_inner(t.argument).T,
         (Trace, Diag, Block): lambda d, t: map_children(t, d.of),
         Determinant: lambda d, t: t * Trace(t.argument**-1 * d.of(t.argument)),
         Norm: lambda d, t: inner(t.argument, d._of_inner(t.argument)) / t,
         Entry: lambda d, t: Entry(d.of(t.matrix), t.row, t.column),
-        (Sum, Stack): _Change._of_binder,
+        (Sum, Stack): _Differential._of_binder,
         Product: lambda d, t: t * d.of(Sum(t.index, Apply("log", t.body))),
         Derivative: lambda d, t: d.of(derivative(t.body, t.variable)),
-        At: _Change._of_value_at,
-        Call: _Change._of_member,
+        At: _Differential._of_value_at,
+        Call: _Differential._of_member,
         _ABSTRACT: lambda d, t: _no_rule(t),
     },
 )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from derivations.algebra.calculus import derivative
+from derivations.algebra.conditions import is_compared_with_zero
 from derivations.algebra.matrices import left_divided
 from derivations.algebra.members import as_symbol, carrier, with_symbol
 from derivations.algebra.monomials import (
@@ -21,7 +22,6 @@ from derivations.algebra.monomials import (
 )
 from derivations.algebra.names import exposed, holds, put, rewritten
 from derivations.algebra.scalars import Atoms, NoTerm
-from derivations.algebra.signs import is_compared_with_zero
 from derivations.algebra.simplifying import in_matrix_notation, symmetrised
 from derivations.algebra.tidying import (
     Opens,

@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 
 from derivations.algebra.monomials import Monomial
-from derivations.algebra.names import exposed
+from derivations.algebra.names import exposed, meaning
 from derivations.algebra.tidying import monomials, tidy
 from derivations.terms import ONE, Add, Mul, Named, Norm, Sum, Symbol, Term, Transpose, as_term
 
@@ -68,9 +68,7 @@ class _MatrixCalculus:
         return self._variable in term.free
 
     def derivative(self, term: Term) -> Term:
-        while isinstance(term, Named):
-            term = term.value
-        found = [self._of_product(p) for p in monomials(term) if self._varies(p.term())]
+        found = [self._of_product(p) for p in monomials(meaning(term)) if self._varies(p.term())]
         if not found:
             raise _Unreliable
         return tidy(Add(tuple(found)))

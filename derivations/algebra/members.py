@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
-from derivations.algebra.names import exposed, put, rewritten
+from derivations.algebra.names import exposed, put, rewritten, throughout
 from derivations.terms import (
     Binder,
     Call,
@@ -16,7 +16,6 @@ from derivations.terms import (
     Term,
     Transpose,
     Unknown,
-    map_children,
     substitute,
 )
 from derivations.terms.degree import degree
@@ -70,12 +69,6 @@ def is_kin(term: Term, member: Term) -> bool:
 def moved_to(other: Term, member: Term, value: Term) -> Term:
     """What is the value at one member, at another of its family."""
     return substitute(value, dict(zip(places(member), places(other), strict=True)))
-
-
-def throughout(term: Term, rule: Callable[[Term], Term | None]) -> Term:
-    """`rewritten`, but inside names too. They keep their labels."""
-    found = rule(term)
-    return map_children(term, lambda part: throughout(part, rule)) if found is None else found
 
 
 def with_values(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -8,10 +8,10 @@ from typing import Any
 import sympy
 
 from derivations.algebra.monomials import Monomial, signature
-from derivations.algebra.names import length, names_in, rewritten, unfolded
+from derivations.algebra.names import length, names_in, rewritten, shown, unfolded
 from derivations.algebra.scalars import Atoms
 from derivations.algebra.tidying import everything, monomials, tidy
-from derivations.terms import SCALAR, Add, Mul, Named, Sum, Term, children
+from derivations.terms import SCALAR, Add, Mul, Named, Sum, Term
 
 
 def written_in(term: Term, names: Sequence[Named]) -> Term:
@@ -26,11 +26,6 @@ def unused(term: Term, names: Sequence[Named]) -> list[Named]:
     """The names that the term lacks, unless others of them have taken up all its sums."""
     missing = [name for name in names if name not in shown(term)]
     return missing if _sums(term) or len(missing) == len(names) else []
-
-
-def shown(term: Term) -> set[Term]:
-    """The parts that a reader sees: names stay closed."""
-    return {term}.union(*(() if isinstance(term, Named) else map(shown, children(term))))
 
 
 def _sums(term: Term) -> int:

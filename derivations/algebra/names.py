@@ -1,4 +1,4 @@
-"""Replacing parts of a term. A defined name whose value changes is written out."""
+"""Walking and rewriting terms that hold defined names."""
 
 from __future__ import annotations
 
@@ -12,6 +12,12 @@ def rewritten(term: Term, rule: Callable[[Term], Term | None]) -> Term:
     if (found := rule(term)) is not None:
         return found
     return term if isinstance(term, Named) else map_children(term, lambda t: rewritten(t, rule))
+
+
+def throughout(term: Term, rule: Callable[[Term], Term | None]) -> Term:
+    """`rewritten`, but inside names too. They keep their labels."""
+    found = rule(term)
+    return map_children(term, lambda part: throughout(part, rule)) if found is None else found
 
 
 def unfolded(term: Term, wanted: Callable[[Named], bool]) -> Term:
@@ -49,6 +55,11 @@ def names_in(*terms: Term) -> list[Named]:
     """Each before the names that are defined through it."""
     found = [part for part in subterms(*terms) if isinstance(part, Named)]
     return sorted(found, key=lambda name: len(names_in(name.value)))
+
+
+def shown(term: Term) -> set[Term]:
+    """The parts that a reader sees: names stay closed."""
+    return {term}.union(*(() if isinstance(term, Named) else map(shown, children(term))))
 
 
 def length(term: Term) -> int:

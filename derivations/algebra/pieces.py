@@ -69,7 +69,7 @@ def is_smooth(term: Term, u: Symbol) -> bool:
 
     def meets(root: sympy.Expr) -> bool:
         left, middle, right = (value.subs(x, root + side * _NEAR) for side in (-1, 0, 1))
-        bend = sympy.N(abs(left - 2 * middle + right) / _NEAR, 30)
-        return bool(bend.is_finite and bend < _SAME and abs(left - right) < _SAME)
+        kink = sympy.N(abs(left - 2 * middle + right) / _NEAR, 30)
+        return bool(kink.is_finite and kink < _SAME and abs(left - right) < _SAME)
 
     return bool(roots) and all(map(meets, roots))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -18,6 +18,7 @@ from derivations.algebra.monomials import (
     inverted,
     is_symmetric,
     merged,
+    signature,
 )
 from derivations.algebra.names import length, put
 from derivations.terms import (
@@ -60,6 +61,7 @@ from derivations.terms import (
     constant_value,
     map_children,
     size_term,
+    substitute,
     subterms,
 )
 from derivations.terms.table import Table
@@ -383,3 +385,10 @@ def factored(parts: Sequence[Monomial]) -> Monomial:
     return (
         replace(common, chain=chain[:start]) * bracket * Monomial(chain=chain[len(chain) - end :])
     )
+
+
+def pattern(term: Term, indices: Iterable[Term]) -> Hashable:
+    """The same for terms that differ only in the letters of these indices."""
+    own = (index for index in indices if isinstance(index, Index))
+    neutral: dict[Term, Term] = {i: Index(f"#{k}", i.last, i.first) for k, i in enumerate(own)}
+    return term.shape, signature(tidy(substitute(term, neutral)))

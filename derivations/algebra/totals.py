@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derivations.algebra.entries import in_entries
-from derivations.algebra.monomials import signature
 from derivations.algebra.names import meaning, rewritten
-from derivations.algebra.tidying import everything, tidy
+from derivations.algebra.tidying import everything, pattern, tidy
 from derivations.terms import (
     SCALAR,
     Filled,
@@ -19,7 +18,6 @@ from derivations.terms import (
     Term,
     constant_value,
     free_indices,
-    substitute,
 )
 
 
@@ -59,7 +57,4 @@ def _in_entries(equation: Relation) -> list[tuple[Term, Term]]:
 
 
 def _key(total: Term) -> object:
-    neutral: dict[Term, Term] = {
-        i: Index(f"#{k}", i.last, i.first) for k, i in enumerate(free_indices(total))
-    }
-    return signature(tidy(substitute(total, neutral)))
+    return pattern(total, free_indices(total))

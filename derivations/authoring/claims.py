@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from derivations.authoring.context import Context, listed
+from derivations.authoring.context import Context, as_list
 from derivations.prover import Verdict
 from derivations.prover.readings import judge_readings, require_no_doubt
 from derivations.terms import ShapeError
@@ -18,7 +18,7 @@ def verify(claim: object, context: Iterable[object] = ()) -> Verdict:
     LaTeX that cannot be read for certain raises `DerivationsError`, which says what to add.
     """
     known = Context()
-    hypotheses = known.take(listed(context), about=[claim])
+    hypotheses = known.take(as_list(context), about=[claim])
     if isinstance(claim, str):
         readings = known.readings(claim)
         implied = {reading.value: reading.implied for reading in readings}

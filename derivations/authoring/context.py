@@ -34,7 +34,7 @@ MAX_EXAMPLES = 8
 _ON_LAWS = re.compile(r"\\sim\b|\sare (?:mutually )?(?:independent|iid|i\.i\.d)")
 
 
-def listed(items: object) -> list[object]:
+def as_list(items: object) -> list[object]:
     """One item may stand for a list of it."""
     if isinstance(items, Iterable) and not isinstance(items, str) and not _is_sympy(items):
         return list(items)

@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, count
 
+from derivations.algebra.conditions import essential, plainer
 from derivations.algebra.members import carriers
 from derivations.algebra.monomials import zero
-from derivations.algebra.signs import essential, plainer
 from derivations.authoring.context import Context
 from derivations.authoring.outputs import Outputs
 from derivations.printing import plain

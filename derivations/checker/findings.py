@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from derivations.checker import codes
 from derivations.checker.blocks import Position
-from derivations.printing import plain_name
 from derivations.prover.verdict import Counterexample
 
 Outcome = Literal[
@@ -132,20 +131,12 @@ def details_of(finding: Finding, *, verbose: bool = False) -> list[tuple[str, st
         ("read as", finding.read_as if shows_reading else ""),
         ("assuming", ";  ".join(finding.hypotheses) if shows_reading else ""),
         ("provided", ";  ".join(finding.conditions) if shows_reading else ""),
-        ("counterexample", counterexample_text(finding.counterexample)),
+        ("counterexample", str(finding.counterexample or "")),
     ]
     if repair := finding.repair:
         details.append(("repair", repair.words if repair.words != finding.message else ""))
         details.append(("repaired", repair.latex))
     return [(key, printable(text)) for key, text in details if text]
-
-
-def counterexample_text(example: Counterexample | None) -> str:
-    """With β₀ for `\\beta_0`. Empty where there is none."""
-    if example is None:
-        return ""
-    values = {plain_name(name): value for name, value in example.values.items()}
-    return str(replace(example, values=values) if len(values) == len(example.values) else example)
 
 
 def _excerpt(finding: Finding, paint: Paint) -> list[str]:

@@ -13,7 +13,6 @@ from derivations.checker.findings import (
     Finding,
     Outcome,
     Paint,
-    counterexample_text,
     describe,
     printable,
     unpainted,
@@ -159,7 +158,7 @@ def report_html(report: Report) -> str:
         cell(str(step.position))
         + cell(step.verdict)
         + cell(f"$\\displaystyle {step.read_as}$" if step.read_as else step.position.source_line)
-        + cell(step.message, counterexample_text(step.counterexample))
+        + cell(step.message, str(step.counterexample or ""))
         for step in report.steps
         if step.needs_attention
     ]

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from derivations.algebra.signs import essential, is_evident
-from derivations.checker.findings import counterexample_text, printable
+from derivations.algebra.conditions import essential, goes_without_saying
+from derivations.checker.findings import printable
 from derivations.cli.terminal import paint, wrap
 from derivations.documents.declarations import MOMENTS_EXIST, is_finite_moment
 from derivations.printing import Notation, plain
@@ -49,11 +49,13 @@ def step_lines(step: Step, notation: Notation | None = None) -> Iterator[str]:
     if step.verdict is None:
         return
     needs = [
-        each for each in essential(step.verdict.conditions) if not is_evident(each, step.in_force)
+        each
+        for each in essential(step.verdict.conditions)
+        if not goes_without_saying(each, step.in_force)
     ]
     yield from (paint(line, "faint") for line in wrap(_if(needs, notation), _STEP_MARGIN + 2))
     if step.failed:
-        example = counterexample_text(step.verdict.counterexample)
+        example = str(step.verdict.counterexample or "")
         for detail in (step.verdict.message, example and f"counterexample: {example}"):
             yield from (paint(line, step.status) for line in wrap(detail, _STEP_MARGIN + 2))
 

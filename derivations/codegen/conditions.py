@@ -22,8 +22,7 @@ def delicate(statements: Iterable[Testable], solutions: Mapping[Term, Term]) -> 
     sides = [
         side
         for statement in statements
-        if not isinstance(statement, terms.Predicate)
-        if isinstance(statement, Property) or "=" not in statement.sign.replace("!=", "")
+        if isinstance(statement, Property) or statement.sign in ("<", ">", "!=")
         for side in ([statement.matrix] if isinstance(statement, Property) else [gap_of(statement)])
     ]
     sides += [value for unknown, value in solutions.items() if unknown in sides]
@@ -32,8 +31,6 @@ def delicate(statements: Iterable[Testable], solutions: Mapping[Term, Term]) -> 
 
 def truth_code(statement: Testable, vectoriser: Vectoriser) -> str:
     """An expression for truth values, all of which are true where the statement holds."""
-    if isinstance(statement, terms.Predicate):
-        raise terms.DerivationsError(f"code cannot test whether {statement.latex()}")
     if isinstance(statement, Property):
         matrix = statement.matrix
         # A diagonal matrix has a quality if each entry has it, and is never formed.

@@ -12,7 +12,7 @@ import sympy
 from sympy.printing.printer import Printer
 
 from derivations import terms
-from derivations.codegen.vectorising import diagonal, inverted
+from derivations.codegen.vectorising import diagonal, inverted_matrix
 from derivations.terms import ONE, SCALAR, Term, constant_value
 from derivations.terms.table import Table
 
@@ -126,7 +126,7 @@ class Formula:
     def _chain(self, run: Sequence[Term]) -> Any:
         if len(run) == 1:
             return self._written(run[0])
-        if (matrix := inverted(run[0])) is not None:
+        if (matrix := inverted_matrix(run[0])) is not None:
             return _times(sympy.Inverse(self._written(matrix)), self._chain(run[1:]))
         for end in range(len(run), 1, -1):
             if (first := self._named(terms.Mul(tuple(run[:end])))) is not None:
@@ -171,9 +171,9 @@ def is_arithmetic(term: Term) -> bool:
         runs = term.chains()
         has_outer_product = any(factor.shape[1] == ONE for run in runs for factor in run[:-1])
         # What follows an inverse is a term of its own, and is looked at then.
-        direct = (run[:1] if inverted(run[0]) is not None else run for run in runs)
+        direct = (run[:1] if inverted_matrix(run[0]) is not None else run for run in runs)
         has_diagonal = any(diagonal(factor) is not None for run in direct for factor in run)
-        return not (has_outer_product or has_diagonal or inverted(runs[-1][-1]) is not None)
+        return not (has_outer_product or has_diagonal or inverted_matrix(runs[-1][-1]) is not None)
     if isinstance(term, terms.Power):
         is_plain = term.shape == SCALAR and not isinstance(term.base, terms.Norm)
         return is_plain and constant_value(term.exponent) is not None

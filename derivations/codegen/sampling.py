@@ -25,7 +25,7 @@ Sample = tuple[dict[str, int], dict[Datum, Any]]
 ROWS = 24
 
 
-def evaluator(
+def compiled(
     symbols: Sequence[Datum], sizes: Sequence[str], code: Callable[[Vectoriser], str]
 ) -> Callable[[Sample], Any]:
     """A function that runs the code on a sample."""
@@ -81,7 +81,7 @@ def _test(
     symbol: Datum, sizes: Sequence[str], conditions: Sequence[Statement]
 ) -> Callable[[Sample], bool]:
     own = [each for each in testable(conditions) if arrays_in(*each.terms) == [symbol]]
-    run = evaluator([symbol], sizes, lambda v: f"[{', '.join(truth_code(c, v) for c in own)}]")
+    run = compiled([symbol], sizes, lambda v: f"[{', '.join(truth_code(c, v) for c in own)}]")
 
     def holds(sample: Sample) -> bool:
         try:

@@ -9,6 +9,7 @@ from typing import Any
 
 from derivations import terms
 from derivations.algebra.members import places
+from derivations.algebra.monomials import inverted
 from derivations.algebra.names import meaning, put
 from derivations.codegen.arrays import Array, Axes, contracted, entrywise, product, summed
 from derivations.codegen.overflow import at_risk, complement
@@ -36,10 +37,8 @@ def labels(*axes: Index | None) -> Axes:
     return tuple(axis for axis in axes if axis is not None)
 
 
-def inverted(term: Term) -> Term | None:
-    """M, for M⁻¹."""
-    is_inverse = isinstance(term, terms.Power) and constant_value(term.exponent) == -1
-    return terms.children(term)[0] if is_inverse and term.shape != SCALAR else None
+def inverted_matrix(term: Term) -> Term | None:
+    return None if term.shape == SCALAR else inverted(term)
 
 
 def diagonal(term: Term) -> Term | None:
@@ -252,7 +251,7 @@ class Vectoriser:
         elif (scales := diagonal(run[-1])) is not None:
             yield from self._chain(run[:-1], place, over)
             yield self._array(scales, (column, None))
-        elif (matrix := inverted(first)) is not None and not terms.free_indices(*run):
+        elif (matrix := inverted_matrix(first)) is not None and not terms.free_indices(*run):
             right = terms.Mul(tuple(rest)) if len(rest) > 1 else rest[0]
             sides = (self._stacked(side, place_of(side)).code for side in (matrix, right))
             yield Array(f"solve_linear({', '.join(sides)})", labels(*place))

@@ -21,7 +21,7 @@ from derivations.codegen.inputs import Datum, array_of, arrays_in
 from derivations.codegen.module import docstring, module_text, reserved
 from derivations.codegen.overflow import at_risk
 from derivations.codegen.scope import FunctionBody, wish
-from derivations.codegen.vectorising import Vectoriser, inverted
+from derivations.codegen.vectorising import Vectoriser
 from derivations.printing import plain
 from derivations.record.derivation import Record
 from derivations.terms import (
@@ -203,8 +203,7 @@ def _explained(condition: Statement) -> str:
 
 def _is_plain_matrix(term: Term) -> bool:
     term = term.argument if isinstance(term, terms.Transpose) else term
-    is_plain = isinstance(term, Symbol | terms.Named | terms.Diag) and inverted(term) is None
-    return is_plain and term.shape != SCALAR
+    return isinstance(term, Symbol | terms.Named | terms.Diag) and term.shape != SCALAR
 
 
 def _kind(symbol: Datum) -> str:

@@ -27,7 +27,7 @@ def write_files(files: Mapping[Path, str | bytes], force: bool = False) -> None:
     with ExitStack() as cleanup:
         drafts = {}
         for path in changed:
-            with _naming(path, "write"):
+            with _with_path_in_errors(path, "write"):
                 # Through a link, the file that it points to is the one to replace.
                 target = path.resolve()
                 target.parent.mkdir(parents=True, exist_ok=True)
@@ -38,7 +38,7 @@ def write_files(files: Mapping[Path, str | bytes], force: bool = False) -> None:
                 if target.exists():
                     shutil.copymode(target, draft)
         for target, draft in drafts.items():
-            with _naming(target, "write"):
+            with _with_path_in_errors(target, "write"):
                 draft.replace(target)
 
 
@@ -59,7 +59,7 @@ def _encoded(contents: str | bytes) -> bytes:
 
 
 def _contents(path: Path) -> bytes | None:
-    with _naming(path, "read"):
+    with _with_path_in_errors(path, "read"):
         return path.read_bytes() if path.exists() else None
 
 
@@ -70,7 +70,7 @@ def _is_ours(contents: bytes | None, text: bool) -> bool:
 
 
 @contextmanager
-def _naming(path: Path, action: str) -> Iterator[None]:
+def _with_path_in_errors(path: Path, action: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:

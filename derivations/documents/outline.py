@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from derivations.algebra.signs import essential, is_evident
+from derivations.algebra.conditions import essential, goes_without_saying
 from derivations.algebra.tidying import tidy
 from derivations.documents import model
 from derivations.documents.declarations import MOMENTS_EXIST, Declarations, is_finite_moment, listed
@@ -195,7 +195,7 @@ class _Outliner:
             if any(isinstance(h, Relation) and h.sign == "<" and _gap(h) == gap for h in known):
                 return True
         if isinstance(need, Property) and isinstance(need.matrix, Transpose):
-            if is_evident(Property(need.matrix.argument, need.quality), known):
+            if goes_without_saying(Property(need.matrix.argument, need.quality), known):
                 return True
         proved = [
             earlier.statement
@@ -206,9 +206,9 @@ class _Outliner:
             # A quality is proved on the page. A bound too slight to print is proved off it.
             and (earlier in self._shown) == isinstance(need, Property)
             and not _is_equation(earlier.statement)
-            and all(is_evident(each, known) for each in _needs(earlier))
+            and all(goes_without_saying(each, known) for each in _needs(earlier))
         ]
-        return is_evident(need, [*known, *proved])
+        return goes_without_saying(need, [*known, *proved])
 
     def _lines(self, chain: Sequence[Step]) -> Iterator[DisplayLine]:
         for step in chain:

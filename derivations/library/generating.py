@@ -26,7 +26,7 @@ from typing import Any'''
 
 
 @dataclass(frozen=True)
-class Function:
+class StepFunction:
     """The right side of a step, as a function."""
 
     name: str
@@ -41,34 +41,36 @@ _MEANS = {**_WEIGHTS, "mean_a": "μₐ", "mean_b": "μ_b"}
 
 FUNCTIONS = {
     "simple-regression": [
-        Function("line_slope", "slope", {"cov_xy": "cov(x, y)", "var_x": "var(x)"}),
-        Function("line_intercept", "intercept", {"x_bar": "x̄", "y_bar": "ȳ", "beta_1": "β₁"}),
+        StepFunction("line_slope", "slope", {"cov_xy": "cov(x, y)", "var_x": "var(x)"}),
+        StepFunction("line_intercept", "intercept", {"x_bar": "x̄", "y_bar": "ȳ", "beta_1": "β₁"}),
     ],
     "normal-equations": [
-        Function("normal_equations", "solution", _GRAM),
-        Function("squared_error", "expansion", {"theta": "θ", **_GRAM, "yty": "yᵀy"}),
+        StepFunction("normal_equations", "solution", _GRAM),
+        StepFunction("squared_error", "expansion", {"theta": "θ", **_GRAM, "yty": "yᵀy"}),
     ],
     "weighted-least-squares": [
-        Function("weighted_least_squares", "solution", {"XtWX": "XᵀWX", "XtWy": "XᵀWy"}),
+        StepFunction("weighted_least_squares", "solution", {"XtWX": "XᵀWX", "XtWy": "XᵀWy"}),
     ],
     "ridge": [
-        Function("ridge", "solution", {**_GRAM, "lambda_": "λ", "identity": "Iₚ"}),
-        Function("centred_intercept", "intercept", {"x_bar": "x̄", "y_bar": "ȳ", "theta": "θ"}),
+        StepFunction("ridge", "solution", {**_GRAM, "lambda_": "λ", "identity": "Iₚ"}),
+        StepFunction("centred_intercept", "intercept", {"x_bar": "x̄", "y_bar": "ȳ", "theta": "θ"}),
     ],
     "moment-merge": [
-        Function("merged_weight", "weight", _WEIGHTS),
-        Function("merged_mean", "mean", _MEANS),
-        Function("merged_comoment", "comoment", {**_MEANS, "C_a": "Cₐ", "C_b": "C_b"}),
+        StepFunction("merged_weight", "weight", _WEIGHTS),
+        StepFunction("merged_mean", "mean", _MEANS),
+        StepFunction("merged_comoment", "comoment", {**_MEANS, "C_a": "Cₐ", "C_b": "C_b"}),
     ],
     "gradient-descent": [
-        Function("descent_step", "update", {"theta": "θₖ", **_GRAM, "eta": "η", "m": "m"}),
-        Function("descent_hessian", "hessian", {"XtX": "XᵀX", "m": "m"}),
-        Function("rate_bound", "rate-is-bounded", {"lambda_": "λ"}),
+        StepFunction("descent_step", "update", {"theta": "θₖ", **_GRAM, "eta": "η", "m": "m"}),
+        StepFunction("descent_hessian", "hessian", {"XtX": "XᵀX", "m": "m"}),
+        StepFunction("rate_bound", "rate-is-bounded", {"lambda_": "λ"}),
     ],
     "estimator-moments": [
-        Function("noise_variance", "noise-variance", {"RSS": "E[RSS]", "freedom": "n − p"}),
-        Function("slope_covariance", "weighted-covariance", {"variance": "σ²", "inverse": "C⁻¹"}),
-        Function(
+        StepFunction("noise_variance", "noise-variance", {"RSS": "E[RSS]", "freedom": "n − p"}),
+        StepFunction(
+            "slope_covariance", "weighted-covariance", {"variance": "σ²", "inverse": "C⁻¹"}
+        ),
+        StepFunction(
             "intercept_variance",
             "intercept-variance",
             {"variance": "σ²", "w": "w", "leverage": "mᵀC⁻¹m"},
@@ -77,7 +79,7 @@ FUNCTIONS = {
 }
 
 
-def function_source(derivation: Derivation, function: Function) -> str:
+def function_source(derivation: Derivation, function: StepFunction) -> str:
     step = derivation[function.label]
     if step.status != "proved":
         raise DerivationsError(f"{derivation.name}, step {step.label}, is {step.status}")

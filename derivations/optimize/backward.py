@@ -16,12 +16,10 @@ from derivations.algebra.members import (
     is_kin,
     moved_to,
     places,
-    throughout,
     with_values,
 )
-from derivations.algebra.moments import shown
 from derivations.algebra.monomials import assembled, positive_first
-from derivations.algebra.names import holds, length, put, rewritten
+from derivations.algebra.names import holds, length, put, rewritten, shown, throughout
 from derivations.algebra.simplifying import in_matrix_notation, simplified
 from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.algebra.totals import with_totals
@@ -108,7 +106,7 @@ class BackwardPass:
         for layer in self._network.linear:
             z = self._at_entry(layer, layer.stand_in)
             values = (self._opened(layer, a.value) for a in self._network.activations(layer))
-            if any(getattr(part, "function", "") == "abs" for part in subterms(*values)):
+            if any(isinstance(t, Apply) and t.function == "abs" for t in subterms(*values)):
                 need = relate(self._shown(z), "!=", 0)
                 reason = "The activation has a derivative only off its kink"
                 self._page.assume(need, f"{reason}.", f"{reason}, so assume that ")

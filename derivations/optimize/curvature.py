@@ -10,16 +10,16 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from derivations.algebra.calculus import derivative, differential
+from derivations.algebra.conditions import goes_without_saying
 from derivations.algebra.equations import cleared
 from derivations.algebra.members import carriers, places, with_values
 from derivations.algebra.monomials import Monomial, assembled, signature, zero
 from derivations.algebra.names import exposed, holds, length, put, rewritten
-from derivations.algebra.signs import is_evident
 from derivations.algebra.simplifying import as_squares, simplified, symmetrised
 from derivations.algebra.tidying import monomials, tidy
 from derivations.optimize.backward import BackwardPass
 from derivations.optimize.directions import direction_of, is_convex_domain, weights
-from derivations.optimize.draft import Draft, Unproved
+from derivations.optimize.draft import Draft, Unproved, joined
 from derivations.optimize.logistic import in_probabilities
 from derivations.optimize.unbounded import (
     refuse_odd_degrees,
@@ -213,7 +213,7 @@ class Curvature:
         for nature in NATURES:
             is_signed = self._page.proves(_bound(curvature, nature), patient=patient)
             if is_signed and (along := self._along(unknowns)):
-                words = f"So {self._page.subject} is {_shape(nature)} in ", *_listed(unknowns), "."
+                words = f"So {self._page.subject} is {_shape(nature)} in ", *joined(unknowns), "."
                 self._signs.append(along)
                 if sign := self._page.attempt(_bound(curvature, nature), *words):
                     self._signs.append(sign)
@@ -299,7 +299,9 @@ class Curvature:
         wanted = dict.fromkeys(
             weights(self._curvature, carriers([*self._directions.values(), *self._unknowns]))
         )
-        needs = tuple(need for need in wanted if not is_evident(need, self._page.hypotheses))
+        needs = tuple(
+            need for need in wanted if not goes_without_saying(need, self._page.hypotheses)
+        )
         with suppress(Unproved), self._page.tentatively(), self._page.d.section():
             for need in needs:
                 reason = "The answer depends on a sign. Suppose "
@@ -333,7 +335,7 @@ class Curvature:
         value = self._at_solution(second, {unknown: solutions[unknown]})
         left = Derivative(Derivative(self._loss, unknown), unknown)
         rest = [other for other in self._unknowns if other != unknown]
-        why = ("The solution for ", *_listed(rest), " does not depend on ", unknown, ". ")
+        why = ("The solution for ", *joined(rest), " does not depend on ", unknown, ". ")
         if self._is_at_solution(left, second, value):
             for nature in NATURES if self._found == "not settled" else [self._found]:
                 bound = _bound(value, nature, strict=True)
@@ -367,10 +369,6 @@ class Curvature:
     def _by_the_test(self, nature: Nature, why: Wording) -> Classification:
         words = f"By the second-derivative test, the stationary point is a local {nature}."
         return Classification(nature, self._page.d.cite((*why, words), label=nature), is_local=True)
-
-
-def _listed(unknowns: Sequence[Term]) -> Wording:
-    return tuple(part for unknown in unknowns for part in (" and ", unknown))[1:]
 
 
 def _is_sum(term: Term) -> bool:

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from derivations.algebra import signs
 from derivations.algebra.calculus import derivative
+from derivations.algebra.conditions import goes_without_saying
 from derivations.algebra.members import carriers, places
 from derivations.algebra.names import holds
 from derivations.algebra.scalars import NoTerm
 from derivations.algebra.simplifying import simplified, symmetric_matrices
 from derivations.algebra.tidying import tidy
-from derivations.authoring.context import listed
+from derivations.authoring.context import as_list
 from derivations.authoring.derivation import Derivation
 from derivations.optimize import losses, wording
 from derivations.optimize.backward import BackwardPass
@@ -70,11 +70,11 @@ def derive(
     Everything may be LaTeX, terms or SymPy. The context holds directives and relations, and
     `subject_to` linear equations, or one quadratic equation for a quadratic form.
     """
-    problem = read(loss, listed(wrt), listed(context), listed(subject_to))
+    problem = read(loss, as_list(wrt), as_list(context), as_list(subject_to))
     made = Derivation(name)
     made.is_summed_up = False
-    fitting = _write(made, problem, maximize)
-    made.title = title or (fitting if name == "derived" else name)
+    own_title = _write(made, problem, maximize)
+    made.title = title or (own_title if name == "derived" else name)
     _state_conditions_as_assumed(made)
     _set_idle_names_aside(made)
     return made
@@ -228,7 +228,7 @@ def _state_conditions_as_assumed(d: Derivation) -> None:
     """A result needs Zᵢₖ ≠ 0, if the page assumed that, and not the same with Z written out."""
 
     def is_same(first: Statement, second: Statement) -> bool:
-        return signs.is_evident(first, [second]) and signs.is_evident(second, [first])
+        return goes_without_saying(first, [second]) and goes_without_saying(second, [first])
 
     def as_assumed(need: Statement, in_force: Sequence[Statement]) -> Statement:
         return next((h for h in in_force if is_same(h, need)), need)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
+from derivations.algebra.conditions import goes_without_saying
 from derivations.algebra.members import carrier, carriers, degree_in
 from derivations.algebra.monomials import inverted
 from derivations.algebra.names import holds
-from derivations.algebra.signs import is_evident
 from derivations.algebra.tidying import monomials
 from derivations.optimize.draft import Draft
 from derivations.terms import (
@@ -50,7 +50,7 @@ def is_convex_domain(domain: Sequence[Statement], unknowns: Sequence[Term]) -> b
     convex = [
         limit for limit in domain if limit.free.isdisjoint(carriers(unknowns)) or is_convex(limit)
     ]
-    return all(is_evident(limit, convex) for limit in domain)
+    return all(goes_without_saying(limit, convex) for limit in domain)
 
 
 def weights(curvature: Term, moving: Collection[Symbol | Unknown]) -> Iterator[Statement]:

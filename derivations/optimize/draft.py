@@ -8,15 +8,15 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, count
 
-from derivations.algebra.members import carriers, rows_of
-from derivations.algebra.monomials import signature
-from derivations.algebra.names import rewritten
-from derivations.algebra.signs import (
+from derivations.algebra.conditions import (
+    goes_without_saying,
     is_compared_with_zero,
-    is_evident,
     plainer,
     without_positive_factors,
 )
+from derivations.algebra.members import carriers, rows_of
+from derivations.algebra.monomials import signature
+from derivations.algebra.names import rewritten
 from derivations.algebra.tidying import tidy
 from derivations.authoring.derivation import BY_SYMMETRY, Derivation
 from derivations.evaluator import precisely
@@ -121,7 +121,7 @@ class Draft:
         """Whether it is worth judging. The long search for a proof is the last thing to try."""
         if (guess, *self.d._in_force(guess)) in self.d._proved:
             return True
-        if is_evident(guess, self.hypotheses):
+        if goes_without_saying(guess, self.hypotheses):
             return True
         refuter = Refuter(guess, self.hypotheses)
         if refuter.quick():
@@ -192,10 +192,10 @@ class Draft:
     def suppose(self, needs: Iterable[Statement], reason: str, *frame: str) -> None:
         """Assume each, unless it follows from what is assumed already."""
         for written in map(plainer, needs):
-            if written in self.d._grounds or is_evident(written, self.hypotheses):
+            if written in self.d._grounds or goes_without_saying(written, self.hypotheses):
                 continue
             need = without_positive_factors(written, self.hypotheses)
-            if not (is_evident(need, self.hypotheses) or self._established(need)):
+            if not (goes_without_saying(need, self.hypotheses) or self._established(need)):
                 # Each step that uses an equation needs a point that meets it anyway.
                 many = self._many_equations
                 if satisfiable([*(h for h in self.hypotheses if h not in many), need]) is False:
@@ -298,6 +298,11 @@ class Draft:
         name = Named(self.fresh(wishes) + (f"({places})" if parts else ""), value, parts)
         self.adopt(name, *wording)
         return name
+
+
+def joined(parts: Sequence[Term | Statement]) -> Wording:
+    """a and b and c"""
+    return tuple(word for part in parts for word in (" and ", part))[1:]
 
 
 def _letters(term: Term) -> Iterator[str]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from derivations.algebra.members import throughout
-from derivations.algebra.names import names_in
+from derivations.algebra.names import names_in, throughout
 from derivations.algebra.wholes import entry_name
 from derivations.authoring.context import Context
 from derivations.optimize.draft import Draft

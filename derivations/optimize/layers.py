@@ -2,21 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from derivations.algebra.members import (
-    carriers,
-    degree_in,
-    is_kin,
-    moved_to,
-    places,
-    throughout,
-)
-from derivations.algebra.monomials import signature
-from derivations.algebra.names import holds, meaning
-from derivations.algebra.tidying import tidy
+from derivations.algebra.members import carriers, degree_in, is_kin, moved_to, places
+from derivations.algebra.names import holds, meaning, throughout
+from derivations.algebra.tidying import pattern
 from derivations.terms import (
     SCALAR,
     Add,
@@ -36,7 +28,6 @@ from derivations.terms import (
     Unknown,
     free_indices,
     map_children,
-    substitute,
     subterms,
 )
 
@@ -181,7 +172,7 @@ class LayeredLoss:
             return None
         for layer in self.linear:
             for order in permutations(indices):
-                if _key(value, order) == _key(layer.value, places(layer.stand_in)):
+                if pattern(value, order) == pattern(layer.value, places(layer.stand_in)):
                     return Call(layer.stand_in.function, order)
         return self._added(value, indices).stand_in
 
@@ -189,12 +180,3 @@ class LayeredLoss:
         family = Unknown(f"z^{{[{len(self.layers)}]}}", value.shape)
         self.layers.append(Layer(Call(family, tuple(indices)), value, source))
         return self.layers[-1]
-
-
-def _key(value: Term, indices: Sequence[Term]) -> Hashable:
-    """The same for values that differ only in the letters of these indices."""
-    own = (index for index in indices if isinstance(index, Index))
-    neutral: dict[Term, Term] = {
-        index: Index(f"#{k}", index.last, index.first) for k, index in enumerate(own)
-    }
-    return value.shape, signature(tidy(substitute(value, neutral)))

@@ -39,7 +39,8 @@ def _splits(term: Term) -> bool:
 def _gains(argument: Term) -> bool:
     parts = monomials(meaning(argument))
     bases = [meaning(base) for base, _ in parts[0].powers] if len(parts) == 1 else []
-    return any(isinstance(b, Product | Power) or getattr(b, "function", "") == "exp" for b in bases)
+    has_exp = any(isinstance(base, Apply) and base.function == "exp" for base in bases)
+    return has_exp or any(isinstance(base, Product | Power) for base in bases)
 
 
 def _log(argument: Term) -> Term:

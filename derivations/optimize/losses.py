@@ -7,10 +7,10 @@ from fractions import Fraction
 from typing import Any
 
 from derivations import terms as t
+from derivations.algebra.conditions import is_compared_with_zero, plainer, without_constants
 from derivations.algebra.members import carrier, carriers, degree_in, is_member, with_values
 from derivations.algebra.monomials import is_mirrored, signature
 from derivations.algebra.names import holds, length, meaning, unfolded
-from derivations.algebra.signs import is_compared_with_zero, plainer, without_constants
 from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.optimize.draft import Draft
 from derivations.optimize.eigenvalues import is_eigenproblem

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from derivations.algebra.calculus import derivative
-from derivations.algebra.members import carriers, degree_in, is_kin, moved_to, throughout
-from derivations.algebra.names import holds, length, meaning, put, rewritten
+from derivations.algebra.members import carriers, degree_in, is_kin, moved_to
+from derivations.algebra.names import holds, length, meaning, put, rewritten, throughout
 from derivations.algebra.pieces import is_smooth, joints, rising, slope_by_pieces
 from derivations.algebra.simplifying import in_matrix_notation
 from derivations.algebra.tidying import tidy

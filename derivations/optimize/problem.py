@@ -8,15 +8,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
-from derivations.algebra.members import (
-    carrier,
-    family_name,
-    is_kin,
-    is_member,
-    places,
-    rows_of,
-    throughout,
-)
+from derivations.algebra.members import carrier, family_name, is_kin, is_member, places, rows_of
+from derivations.algebra.names import throughout
 from derivations.algebra.tidying import tidy
 from derivations.authoring.context import Context
 from derivations.optimize import losses

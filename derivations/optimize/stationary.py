@@ -9,7 +9,7 @@ from derivations.algebra.members import carrier, places
 from derivations.algebra.scalars import NoTerm
 from derivations.algebra.tidying import content, monomials, tidy
 from derivations.optimize import wording
-from derivations.optimize.draft import Draft, Unproved
+from derivations.optimize.draft import Draft, Unproved, joined
 from derivations.optimize.elimination import Elimination, NoClosedForm
 from derivations.optimize.unbounded import refuse_impossible
 from derivations.record.steps import Step, Wording
@@ -34,7 +34,10 @@ def is_terse(unknowns: Collection[Term]) -> bool:
 def solved(
     page: Draft, loss: Named, slopes: dict[Term, Step], constraints: Sequence[Relation]
 ) -> tuple[dict[Term, Step], list[Relation], str]:
-    """The closed forms, and a sentence on them. A search that fails leaves no steps behind."""
+    """The closed forms, the equations that they are not shown to solve, and a sentence on them.
+
+    A search that fails leaves no steps behind.
+    """
     try:
         with page.tentatively():
             multipliers: list[Symbol] = []
@@ -85,16 +88,14 @@ def _lagrangian(
     penalties = [
         _paired(m, c.left - c.right) for m, c in zip(multipliers, constraints, strict=True)
     ]
-    each = [part for constraint in constraints for part in (" and ", constraint)][1:]
     reason = "The Lagrangian adds a multiple of the constraint" + "s" * bool(constraints[1:])
     remark = "."
     if factor > 1:
         penalties = [tidy(factor * penalty) for penalty in penalties]
         remark += f" The {factor} will cancel the one in the gradient."
     value, of = Add((loss, *penalties)), [*loss.parts, *multipliers] if loss.parts else []
-    return page.function(
-        [r"\mathcal{L}", r"\Lambda"], value, of, f"{reason} ", *each, remark
-    ), multipliers
+    words = f"{reason} ", *joined(constraints), remark
+    return page.function([r"\mathcal{L}", r"\Lambda"], value, of, *words), multipliers
 
 
 def _paired(multiplier: Term, gap: Term) -> Term:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from derivations.algebra.calculus import derivative
+from derivations.algebra.conditions import goes_without_saying
 from derivations.algebra.members import degree_in
-from derivations.algebra.moments import shown
-from derivations.algebra.names import exposed, length, put, rewritten
-from derivations.algebra.signs import is_evident
+from derivations.algebra.names import exposed, length, put, rewritten, shown
 from derivations.algebra.simplifying import simplified
 from derivations.algebra.tidying import monomials, tidy
 from derivations.optimize.draft import Draft
@@ -46,8 +45,9 @@ def kink_of(loss: Term, unknown: Term) -> Kink | None:
     if not isinstance(unknown, Symbol) or unknown.shape != SCALAR:
         return None
     opened = exposed(loss, [unknown])
-    sizes = [t for t in shown(opened) if getattr(t, "function", "") == "abs" and unknown in t.free]
-    if len(sizes) != 1 or not isinstance(size := sizes[0], Apply) or free_indices(size):
+    calls = (part for part in shown(opened) if isinstance(part, Apply))
+    sizes = [call for call in calls if call.function == "abs" and unknown in call.free]
+    if len(sizes) != 1 or free_indices(size := sizes[0]):
         return None
     smooth = rewritten(opened, lambda part: _SIZE if part == size else None)
     if size.shape != SCALAR or degree_in(size.argument, [unknown]) != 1:
@@ -58,7 +58,9 @@ def kink_of(loss: Term, unknown: Term) -> Kink | None:
     place = tidy(-put(size.argument, {unknown: as_term(0)}) / slope)
     penalty, first = tidy(derivative(smooth, _SIZE) * abs(slope)), derivative(smooth, unknown)
     curvature = derivative(first, unknown)
-    if unknown in penalty.free or any(is_evident(each <= 0, ()) for each in (curvature, penalty)):
+    if unknown in penalty.free or any(
+        goes_without_saying(each <= 0, ()) for each in (curvature, penalty)
+    ):
         return None
     return Kink(place, curvature, simplified(tidy(-put(first, {unknown: place}))), penalty)
 
@@ -93,12 +95,11 @@ def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objectiv
 
     value = scaled(signum(pull) * maximum(abs(pull) - penalty, 0))
     reason = (
-        *("The first is zero on its side only if ", pull > penalty),
-        *(
-            ", and the second only if ",
-            pull < -penalty,
-            ". Otherwise take the kink. In one formula.",
-        ),
+        "The first is zero on its side only if ",
+        pull > penalty,
+        ", and the second only if ",
+        pull < -penalty,
+        ". Otherwise take the kink. In one formula.",
     )
     letter, *script = b.name.partition("_")
     best = page.name([rf"\hat{{{letter}}}{''.join(script)}"], value, *reason)
@@ -117,7 +118,7 @@ def write_threshold(page: Draft, loss: Named, b: Symbol, kink: Kink) -> Objectiv
             gap = relate(put(f, {t: b}) - put(f, {t: point}), "=", square + rest)
             page.show(gap, ("Complete the square.",))
             lower = gap.right
-            if point is place:
+            if point == place:
                 lower = square + (penalty - abs(pull)) * abs(u)
                 page.show(gap.right >= lower, ("Bound the product.",))
             page.show(lower >= square, ("The last term is not negative.",))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from derivations.algebra.members import degree_in
-from derivations.algebra.moments import shown
+from derivations.algebra.names import shown
 from derivations.optimize.curvature import Classification
 from derivations.printing import plain
 from derivations.record.steps import Objective

@@ -14,7 +14,7 @@ import numpy as np
 from derivations.authoring.derivation import Derivation
 from derivations.authoring.functions.specification import Specification
 from derivations.authoring.functions.verifying import judge_function
-from derivations.library.generating import FUNCTIONS, Function
+from derivations.library.generating import FUNCTIONS, StepFunction
 from derivations.printing import plain
 from derivations.prover import Verdict
 from derivations.readers.python.tensors import Tensor, of_term
@@ -32,7 +32,9 @@ def _parts(term: Term) -> Iterator[Term]:
                 yield Mul(factors[start:end])
 
 
-def verdict_on(derivation: Derivation, function: Function, code: Callable[..., object]) -> Verdict:
+def verdict_on(
+    derivation: Derivation, function: StepFunction, code: Callable[..., object]
+) -> Verdict:
     """Whether the code, given the moments, computes the step's right side. No generator is used."""
 
     def array(term: Term) -> Tensor:

@@ -11,7 +11,7 @@ from support.random_terms import EVERYTHING, POLYNOMIAL, RATIONAL, SHAPES, rando
 
 from derivations import terms
 from derivations.codegen.inputs import extent
-from derivations.codegen.sampling import evaluator
+from derivations.codegen.sampling import compiled
 from derivations.codegen.solver import loaded
 from derivations.codegen.writing import closed_form
 from derivations.evaluator import Point, Undefined, Work, precisely
@@ -87,7 +87,7 @@ def assert_same(found, wanted, term):
 def test_code_has_the_value_of_its_term(kinds, seed):
     count = 0
     for term, sizes, arrays, wanted in cases(kinds, seed):
-        run = evaluator(list(arrays), list(sizes), lambda v, term=term: v.code(term))
+        run = compiled(list(arrays), list(sizes), lambda v, term=term: v.code(term))
         with np.errstate(all="ignore"):
             assert_same(run((sizes, arrays)), wanted, term)
         count += 1

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from derivations import DerivationsError, load
-from derivations.library.generating import Function, function_source, module_source
+from derivations.library.generating import StepFunction, function_source, module_source
 from numeric import _formulas
 
 
@@ -19,9 +19,9 @@ def test_the_generated_module_is_up_to_date():
 @pytest.mark.parametrize(
     ("function", "message"),
     [
-        (Function("bound", "rate-bound", {"lambda_": "λ"}), "rate-bound, is given"),
-        (Function("bound", "rate-is-bounded", {}), "has no name"),
-        (Function("bound", "rate-is-bounded", {"lambda_": "λ", "m": "m"}), "does not use m"),
+        (StepFunction("bound", "rate-bound", {"lambda_": "λ"}), "rate-bound, is given"),
+        (StepFunction("bound", "rate-is-bounded", {}), "has no name"),
+        (StepFunction("bound", "rate-is-bounded", {"lambda_": "λ", "m": "m"}), "does not use m"),
     ],
 )
 def test_a_function_needs_a_proved_step_and_exactly_its_moments(function, message):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from derivations import terms
-from derivations.authoring.context import Context, listed
+from derivations.authoring.context import Context, as_list
 from derivations.codegen.inputs import extent, size_names
 from derivations.codegen.scope import identifier
 from derivations.printing import plain
@@ -42,7 +42,7 @@ class ReadFormulas:
 
     def __init__(self, formulas: Sequence[object], context: Iterable[object]) -> None:
         self._context = Context()
-        items = listed(context)
+        items = as_list(context)
         self._declared = [item for item in items if isinstance(item, Term)]
         said = [item for item in items if not isinstance(item, Term)]
         given = self._context.take(said, about=[*self._declared, *formulas])

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice
 
 from derivations import terms
-from derivations.authoring.context import listed
+from derivations.authoring.context import as_list
 from derivations.authoring.functions import reporting
 from derivations.authoring.functions.repairs import repaired
 from derivations.authoring.functions.specification import (
@@ -47,12 +47,12 @@ def verify_code(
     """
     if (formula is None) == (derivative_of is None) or (wrt is None) != (derivative_of is None):
         raise DerivationsError("give either a formula, or both derivative_of and wrt")
-    formulas = ReadFormulas([] if formula is None else listed(formula), context)
+    formulas = ReadFormulas([] if formula is None else as_list(formula), context)
     arguments = formulas.arguments(function)
     if derivative_of is None:
         results = [*map(as_array, formulas.values)]
         return judge_function(function, Specification(results, arguments, formulas.hypotheses))
-    return _judge_derivative(function, derivative_of, [*map(str, listed(wrt))], formulas)
+    return _judge_derivative(function, derivative_of, [*map(str, as_list(wrt))], formulas)
 
 
 def _judge_derivative(

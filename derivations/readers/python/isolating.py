@@ -28,27 +28,11 @@ from derivations.readers.python.tape import TRACED, Tape, Untraceable
 
 _REAL_TYPES = ("float", "double", "float32", "float64")
 _IDLE_CONTEXTS = ("errstate", "no_grad")
-_HARMLESS_BUILTINS = [
-    "range",
-    "zip",
-    "enumerate",
-    "reversed",
-    "list",
-    "tuple",
-    "dict",
-    "map",
-    "all",
-    "any",
-    "bool",
-    "slice",
-    "Ellipsis",
-    "Exception",
-    "ValueError",
-    "TypeError",
-    "AssertionError",
-    "RuntimeError",
+_HARMLESS_BUILTINS = (
+    "range", "zip", "enumerate", "reversed", "list", "tuple", "dict", "map", "all", "any", "bool",
+    "slice", "Ellipsis", "Exception", "ValueError", "TypeError", "AssertionError", "RuntimeError",
     "NotImplementedError",
-]
+)  # fmt: skip
 _LARGEST_CONSTANT = 64
 _REDUCTIONS = {"add": "sum", "multiply": "prod", "logaddexp": "logsumexp"}
 

@@ -83,7 +83,7 @@ class Translator:
 
     def learn(self, expression: Any) -> None:
         """Note which symbols are sizes, and how far each subscript runs."""
-        self._survey(expression, {})
+        self._prescan(expression, {})
 
     def term(self, expression: Any) -> Term:
         self.learn(expression)
@@ -113,10 +113,10 @@ class Translator:
         self._term(expression)
         raise DerivationsError(f"{expression} is an expression; state a relation, such as Eq(a, b)")
 
-    def _survey(self, part: Any, ranges: dict[Any, tuple[Any, Any]]) -> None:
+    def _prescan(self, part: Any, ranges: dict[Any, tuple[Any, Any]]) -> None:
         if isinstance(part, sympy.MatrixBase):
             for entry in part:
-                self._survey(entry, ranges)
+                self._prescan(entry, ranges)
             return
         extents = list(getattr(part, "shape", None) or ()) if _has_shape(part) else []
         if isinstance(part, sympy.Sum | sympy.Product):
@@ -134,7 +134,7 @@ class Translator:
             self._loose.update({s for at in part.args[1:] for s in at.free_symbols} - ranges.keys())
         self._sizes.update(s.name for end in extents for s in sympy.sympify(end).free_symbols)
         for argument in getattr(part, "args", ()):
-            self._survey(argument, ranges)
+            self._prescan(argument, ranges)
 
     def _widen(self, axis: tuple[str, int], subscript: Any, ranges: dict[Any, Any]) -> None:
         if isinstance(subscript, sympy.Idx) and subscript.upper is not None:

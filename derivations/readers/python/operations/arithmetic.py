@@ -8,9 +8,7 @@ from typing import Any
 
 from derivations import terms
 from derivations.readers.python import tensors
-from derivations.readers.python.operations import (
-    shaping,
-)
+from derivations.readers.python.operations import shaping
 from derivations.readers.python.operations.shaping import tensor
 from derivations.readers.python.subscripts import axes_in, picked, selected
 from derivations.readers.python.tape import Tape, Untraceable

@@ -7,9 +7,7 @@ from typing import Any
 
 from derivations import terms
 from derivations.readers.python import tensors
-from derivations.readers.python.operations import (
-    shaping,
-)
+from derivations.readers.python.operations import shaping
 from derivations.readers.python.operations.arithmetic import multiply
 from derivations.readers.python.operations.shaping import tensor
 from derivations.readers.python.subscripts import axes_in, size_in
@@ -31,7 +29,7 @@ def _require_real(**options: object) -> None:
 
 def filled(entry: Any, tape: Tape, *shape: object, **options: object) -> Tensor:
     _require_real(**options)
-    axes = tuple(map(size_in, shaping.listed(shape)))
+    axes = tuple(map(size_in, shaping.unpacked(shape)))
     tape.need(*(relate(size_term(n), ">=", 0) for n in axes if not n.at_least(terms.NONE)))
     if 0 < len(axes) <= 2 and all(size.at_least(ONE) for size in axes):
         return of_term(terms.Filled(entry, (axes[0], (*axes, ONE)[1])), axes)

@@ -5,10 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from derivations.readers.python.operations import (
-    reductions,
-    shaping,
-)
+from derivations.readers.python.operations import reductions, shaping
 from derivations.readers.python.operations.arithmetic import (
     Operation,
     add,

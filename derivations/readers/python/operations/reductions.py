@@ -7,9 +7,7 @@ from typing import Any
 
 from derivations import terms
 from derivations.readers.python import tensors
-from derivations.readers.python.operations import (
-    shaping,
-)
+from derivations.readers.python.operations import shaping
 from derivations.readers.python.operations.arithmetic import (
     applied,
     divide,

@@ -26,14 +26,14 @@ def as_vector(value: object) -> Tensor:
     return tensors.reshaped(tensor(value), lengths(tensor(value), [-1]))
 
 
-def listed(values: Sequence[object]) -> Sequence[object]:
+def unpacked(values: Sequence[object]) -> Sequence[object]:
     """`(n, p)` and `n, p` alike."""
     return values[0] if len(values) == 1 and isinstance(values[0], list | tuple) else values
 
 
 def lengths(a: Tensor, given: Sequence[object]) -> Axes:
     """A new shape, in which −1 stands for the axis that is left over."""
-    sizes = [size_in(each) for each in listed(given)]
+    sizes = [size_in(each) for each in unpacked(given)]
     left = [size for size in a.axes if size != ONE]
     for size in sizes:
         if size in left:
@@ -57,7 +57,7 @@ def expand_dims(tape: Tape | None, value: object, axis: object) -> Tensor:
 
 def permute(tape: Tape, value: object, *order: object) -> Tensor:
     a, rank = tensor(value), len(tensor(value).axes)
-    return tensors.permuted(a, axes_in(listed(order), rank) if order else range(rank)[::-1])
+    return tensors.permuted(a, axes_in(unpacked(order), rank) if order else range(rank)[::-1])
 
 
 def swapaxes(tape: Tape, value: object, first: int, second: int) -> Tensor:

@@ -64,11 +64,11 @@ def without_positive_factors(need: Statement, known: Collection[Statement]) -> S
         return need
     if len(parts := monomials(need.left)) != 1 or parts[0].chain:
         return need
-    positive, rest = parts[0].split(lambda base: is_evident(base > 0, known))
+    positive, rest = parts[0].split(lambda base: goes_without_saying(base > 0, known))
     return plainer(relate(rest.term(), need.sign, 0)) if positive.powers else need
 
 
-def is_evident(need: Statement, known: Collection[Statement]) -> bool:
+def goes_without_saying(need: Statement, known: Collection[Statement]) -> bool:
     """Whether it is defined and holds, as the prover sees at a glance: 1 + exp(z) > 0."""
     need = _spelled_out(need)
     known = [_spelled_out(fact) for fact in known]
@@ -83,7 +83,9 @@ def is_evident(need: Statement, known: Collection[Statement]) -> bool:
         return False
     if need.left.shape != SCALAR:
         axes = (None if n == ONE else Index(f"#entry{k}", n) for k, n in enumerate(need.left.shape))
-        return need.sign != "!=" and is_evident(relate(pick(need.left, *axes), need.sign, 0), known)
+        return need.sign != "!=" and goes_without_saying(
+            relate(pick(need.left, *axes), need.sign, 0), known
+        )
     # Only bounds on its own parts: what follows from others is worth a step, or a mention.
     parts = set(subterms(need.left, tidy(need.left), simplified(need.left)))
     bounds = [
@@ -92,14 +94,16 @@ def is_evident(need: Statement, known: Collection[Statement]) -> bool:
         if (is_compared_with_zero(fact, ">", ">=", "!=") and fact.terms[0] in parts)
         or (isinstance(fact, Property) and Determinant(fact.matrix) in parts)
     ]
-    return signs.is_evident(need, bounds) and all(is_evident(c, known) for c in conditions(need))
+    return signs.is_evident(need, bounds) and all(
+        goes_without_saying(c, known) for c in conditions(need)
+    )
 
 
 def essential(needs: Iterable[Statement]) -> tuple[Statement, ...]:
     """Without those that are evident from the ones before."""
     kept: list[Statement] = []
     for need in needs:
-        if not is_evident(need, kept):
+        if not goes_without_saying(need, kept):
             kept.append(need)
     return tuple(kept)
 

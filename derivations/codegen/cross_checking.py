@@ -107,12 +107,12 @@ def cross_check(record: Record, *, loss: Term | None = None, seed: int = 0) -> C
             except ValueError as error:
                 why, land = why or f"found no data that it accepts ({error})", None
                 continue
-            except _OverBudgetError:
+            except _OverBudget:
                 why = "the search used up its budget of work"
                 break
             if (searches := searches + 1) == SEARCHES:
                 break
-        with suppress(_OverBudgetError):
+        with suppress(_OverBudget):
             meter.spent = 0
             if iterates and land is not None and (check := _by_differences(land, seed)):
                 return check
@@ -154,7 +154,7 @@ def _slope(value: Callable[[Any], float], point: Any, axes: Any, step: float) ->
     return np.array(rises) / step
 
 
-class _OverBudgetError(Exception):
+class _OverBudget(Exception):
     pass
 
 
@@ -169,7 +169,7 @@ class _Meter:
             def split(self, point: Any) -> list[Any]:
                 meter.spent += cost
                 if meter.spent > BUDGET:
-                    raise _OverBudgetError
+                    raise _OverBudget
                 return super().split(point)
 
         self.landscape = MeteredLandscape

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from derivations.checker.findings import Finding
-from derivations.checker.obstacles import obstacles
-from derivations.checker.report import Report, counted, coverage, notes_on, worth_showing
+from derivations.checker.obstacles import Obstacle, obstacles
+from derivations.checker.report import Report, advice_on, counted, coverage, notes_on, worth_showing
 from derivations.documents import model
 from derivations.documents.as_html import html_file
 from derivations.documents.model import Badge, Bullets, Maths, Paragraph
@@ -18,7 +18,6 @@ from derivations.prover.verdict import Counterexample, Value
 from derivations.terms import Symbol
 
 _ATTENTION = ("refuted", "error", "undecided", "unread")
-_MOST_OBSTACLES = 5
 _MOST_OPEN_PAGES = 3
 
 
@@ -33,8 +32,8 @@ def check_html(report: Report) -> str:
     for path, steps in groupby(slips, lambda step: step.position.path):
         blocks.append(Paragraph((path,), "path"))
         blocks += (_card(step, anchors[id(step)]) for step in steps)
-    if reasons := obstacles(report.steps)[:_MOST_OBSTACLES]:
-        items = [_words(f"{counted(each.steps, 'claim')}: {each.reason}") for each in reasons]
+    if reasons := obstacles(report.steps):
+        items = [_obstacle(each, anchors[id(each.first)]) for each in reasons]
         blocks += [model.Heading("Why claims were not checked"), Bullets(items, "obstacles")]
     pages: dict[str, list[Finding]] = defaultdict(list)
     for step in report.steps:
@@ -45,6 +44,13 @@ def check_html(report: Report) -> str:
         cards = [(_pointer if id(s) in above else _card)(s, anchors[id(s)]) for s in found]
         blocks.append(_page(path, found, cards, is_open=len(pages) <= _MOST_OPEN_PAGES))
     return html_file(model.Document("findings", "Checked steps", blocks))
+
+
+def _obstacle(obstacle: Obstacle, anchor: str) -> model.Prose:
+    before, after = advice_on(obstacle)
+    reason = _words(f"{counted(obstacle.steps, 'claim')}: {obstacle.reason} [{obstacle.code}]")
+    place = model.Hyperlink(anchor, str(obstacle.first.position))
+    return (*reason, *_words(f"; {before}"), place, after)
 
 
 def _page(
@@ -82,7 +88,7 @@ def _claim(step: Finding) -> Iterator[model.Block]:
     if not formula or step.verdict in _ATTENTION:
         yield model.Listing(step.position.source_line.strip())
     if step.message:
-        words = _words(step.message)
+        words = _words(step.message + f" [{step.code}]" * step.needs_attention)
         yield Paragraph((model.Lead("Warning:"), " ", *words) if step.warning else words)
     if step.repair:
         yield Paragraph((model.Lead("Repaired:"), " ", Maths(step.repair.latex)))

@@ -38,6 +38,11 @@ class Baseline:
 
     @classmethod
     def read(cls, file: Path) -> Baseline:
+        if not os.path.lexists(file):
+            raise DerivationsError(
+                f"cannot read the baseline {file}: there is none yet. "
+                f"`derivations check --write-baseline {file}` writes it"
+            )
         try:
             stored = json.loads(load(file).text)
             if not isinstance(stored, dict) or stored.get("kind") != _KIND:

@@ -77,8 +77,8 @@ CODES = {
     "open-context": FindingKind(
         "undecided",
         "It fails in general, but the page may know more of its symbols.",
-        "Say what the message asks for with `let`, `define` or `assume`. Once directives "
-        "declare all its symbols, a step that still fails is refuted.",
+        "State what is known of its symbols with `let`, `define` or `assume`. Once directives "
+        "declare them all, a step that still fails is refuted.",
         _page("Here $a$, $b$ and $c$ are tuned to each other.", "$$a c = b c$$"),
     ),
     "carried-slip": FindingKind(

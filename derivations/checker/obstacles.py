@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from derivations.checker.findings import Finding
 
+_MOST_SHOWN = 5
 _DECLARATION = re.compile(r"`((?:let|define|assume|random|density) [^`]+)`")
 _PARTICULAR = re.compile(r"(`[^`]*`|\S+×\S+\b|\b\d+\b)")
 _GUESSED_SHAPE = re.compile(r"the shape of `([^`]+)` is a guess")
@@ -26,7 +27,7 @@ class Obstacle(NamedTuple):
 
 
 def obstacles(steps: Iterable[Finding]) -> list[Obstacle]:
-    """The commonest first."""
+    """The few commonest, in that order."""
     groups: dict[tuple[str, ...], list[Finding]] = defaultdict(list)
     named = None
     for step in steps:
@@ -35,7 +36,7 @@ def obstacles(steps: Iterable[Finding]) -> list[Obstacle]:
                 named = step
             groups[named.code, *_pieces(named)[::2]].append(named)
     found = map(_obstacle, groups.values())
-    return sorted(found, key=lambda each: -each.steps)
+    return sorted(found, key=lambda each: -each.steps)[:_MOST_SHOWN]
 
 
 def _pieces(step: Finding) -> list[str]:

@@ -17,9 +17,7 @@ from derivations.checker.findings import (
     printable,
     unpainted,
 )
-from derivations.checker.obstacles import obstacles
-
-_MOST_OBSTACLES = 5
+from derivations.checker.obstacles import Obstacle, obstacles
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,10 +59,12 @@ class Report:
         }
 
     def __repr__(self) -> str:
-        return "\n".join([*self.unreadable, describe_report(self)])
+        shown = map(describe, worth_showing(self.steps, strict=self.strict))
+        text = "\n\n".join([*shown, *obstacles_text(self), conclusion(self)])
+        return "\n".join([*self.unreadable, text])
 
     def _repr_html_(self) -> str:
-        return report_html(self)
+        return _notebook_table(self)
 
 
 def tally(counts: Mapping[str, int], paint: Paint = unpainted) -> str:
@@ -97,23 +97,23 @@ def worth_showing(
         is_slip_shown = is_shown and step.verdict == "refuted"
 
 
-def describe_report(report: Report) -> str:
-    shown = worth_showing(report.steps, strict=report.strict)
-    return "\n\n".join([*map(describe, shown), *obstacles_text(report), conclusion(report)])
+def advice_on(obstacle: Obstacle) -> tuple[str, str]:
+    """The words before and after the place of its first step."""
+    if not obstacle.declaration:
+        return "first at ", ""
+    wanted = counted(obstacle.wanted_by, "step")
+    return f"add `{obstacle.declaration}` before ", f" (wanted by {wanted})"
 
 
 def obstacles_text(report: Report, paint: Paint = unpainted) -> list[str]:
     """One paragraph, or none if every claim is checked."""
     lines = []
-    for each in obstacles(report.steps)[:_MOST_OBSTACLES]:
+    for each in obstacles(report.steps):
         lines.append(
             f"{each.steps:>6}  {printable(each.reason)} {paint(f'[{each.code}]', 'faint')}"
         )
-        advice = f"first at {each.first.position}"
-        if each.declaration:
-            wanted = f"wanted by {counted(each.wanted_by, 'step')}"
-            advice = f"add `{each.declaration}` before {each.first.position} ({wanted})"
-        lines.append(" " * 8 + paint(printable(advice), "faint"))
+        before, after = advice_on(each)
+        lines.append(" " * 8 + paint(printable(f"{before}{each.first.position}{after}"), "faint"))
     heading = "The commonest reasons why claims were not checked (--show-unchecked lists them all):"
     return ["\n".join([heading, *lines])] if lines else []
 
@@ -137,7 +137,8 @@ def notes_on(report: Report) -> Iterator[str]:
 def conclusion(report: Report, paint: Paint = unpainted) -> str:
     lines = [*notes_on(report), tally(report.summary, paint)]
     if not report.steps and not report.unreadable:
-        lines.append("No display maths was found, so nothing was proved.")
+        cause = "No display maths was found" if report.files else "No page was checked"
+        lines.append(f"{cause}, so nothing was proved.")
     elif report.exit_status == 1 and not any(step.fails() for step in report.steps):
         lines.append(
             "Under --strict, a step that is undecided or unread, or has a warning, fails the check."
@@ -147,7 +148,7 @@ def conclusion(report: Report, paint: Paint = unpainted) -> str:
     return "\n".join(lines)
 
 
-def report_html(report: Report) -> str:
+def _notebook_table(report: Report) -> str:
     """For Jupyter, which typesets what stands between dollar signs."""
 
     def cell(*lines: str) -> str:

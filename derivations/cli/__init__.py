@@ -49,7 +49,7 @@ def _complain_of(error: Exception) -> int:
     if isinstance(error, DerivationsError):
         complain(str(error))
     elif isinstance(error, OSError):
-        complain(f"{error.filename or 'the output'}: {str(error.strerror).lower()}")
+        complain(f"{error.filename or 'the output'}: {str(error.strerror or error).lower()}")
     else:
         complain(f"internal error: {error!r}\nSet DERIVATIONS_TRACEBACK=1 to see where.")
     return 1 if isinstance(error, StepError) else 2

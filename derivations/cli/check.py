@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 @click.command(short_help="Prove or refute every step of your pages.")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @click.option("--preamble", metavar="FILE", help="Directives and macros for every page.")
-@click.option("--strict", is_flag=True, help="Also fail on what is undecided or unread.")
+@click.option(
+    "--strict", is_flag=True, help="Also fail on what is undecided or unread, and on warnings."
+)
 @click.option("--allow-empty", is_flag=True, help="Do not fail merely because nothing is proved.")
 @click.option(
     "--format",
@@ -57,8 +59,8 @@ def check(
 ) -> None:
     """Prove or refute every step of the display maths in your pages.
 
-    A PATH is a .md, .qmd, .rmd, .rst, .tex, .txt or .ipynb file, or a folder of them. With none,
-    the paths under [tool.derivations] in pyproject.toml are checked.
+    A PATH is a page of Markdown, LaTeX or reStructuredText, a notebook, or a folder of them. With
+    none, the paths under [tool.derivations] in pyproject.toml are checked.
 
     The exit status is 0 if a step is proved and none is refuted or an error, 2 for a wrong call or
     a file that cannot be read, and otherwise 1.
@@ -98,7 +100,8 @@ def check(
     report = replace(report, allow_empty=allow_empty)
     if to_write:
         count = to_write.write([s for s in report.steps if s.fails(strict=strict)], report.files)
-        click.echo(f"Recorded {counted(count, 'failure')} in {write_baseline}.", err=form != "text")
+        recorded = f"Recorded {counted(count, 'failure')} in {write_baseline}.\n"
+        click.echo(recorded, err=form != "text")
         known = [replace(step, in_baseline=step.fails(strict=strict)) for step in report.steps]
         report = replace(report, steps=tuple(known), allow_empty=True)
 

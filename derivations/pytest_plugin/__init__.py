@@ -28,7 +28,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--derivations-strict",
         action="store_true",
-        help="fail, rather than skip, a step of a page that is undecided or unread",
+        help="fail, rather than skip, a step of a page that is undecided, unread or has a warning",
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from derivations.authoring.functions.specification import Function
 from derivations.authoring.functions.trials import Array, Returned, TensorOptions, Trial
+from derivations.checker.report import counted
 from derivations.prover.verdict import Counterexample, Value
 from derivations.readers.python.tape import SourceLine
 
@@ -53,9 +54,11 @@ def name_of(function: Function) -> str:
 
 def fault(outcome: Returned, trial: Trial, place: int) -> str:
     if outcome.error:
-        return f"it raises {outcome.error}{where(outcome.line)}"
+        return (
+            f"it {'raises' if outcome.raised else 'returns'} {outcome.error}{where(outcome.line)}"
+        )
     if len(outcome.results) != len(trial.expected):
-        return f"it returns {len(outcome.results)} results, not {len(trial.expected)}"
+        return f"it returns {counted(len(outcome.results), 'result')}, not {len(trial.expected)}"
     subject = f"result {place + 1}" if trial.expected[1:] else "its result"
     got, wanted = outcome.results[place].shape, trial.expected[place].shape
     if got != wanted:
@@ -90,7 +93,7 @@ def agreement(trials: Sequence[Trial]) -> str:
     if not trials:
         return "no input was found on which to compare it with the formula"
     choices = dict.fromkeys(tuple(trial.point.sizes.values()) for trial in trials)
-    words = f"it agrees with the formula on {len(trials)} input{'s' * (len(trials) > 1)}"
+    words = f"it agrees with the formula on {counted(len(trials), 'input')}"
     if not (names := trials[0].point.sizes):
         return words
     listed = [", ".join(map(str, sizes)) for sizes in choices]

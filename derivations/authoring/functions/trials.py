@@ -73,6 +73,12 @@ class Returned:
     left_the_range: bool = False
     options: TensorOptions | None = None
     """Of the tensors that it was given. None for NumPy's arrays."""
+    raised: bool = True
+    """If not, the error describes what it returned."""
+
+
+class _NoArray(Exception):
+    pass
 
 
 def floats(point: Point, tensor: Tensor) -> Array:
@@ -229,6 +235,8 @@ def _run(
         try:
             returned = by_name(function, function, given)
             results = [*map(_as_array, returned if isinstance(returned, tuple) else [returned])]
+        except _NoArray as error:
+            return Returned([], [], str(error), raised=False)
         except Exception as error:
             text = f"{type(error).__name__}: {error}".splitlines()[0].strip()
             return Returned([], [], text, _line(function, error), isinstance(error, OverflowError))
@@ -253,7 +261,7 @@ def _copy(value: Array, options: TensorOptions | None) -> object:
 def _as_array(value: Any) -> Array:
     array = np.asarray(value.detach() if hasattr(value, "detach") else value)
     if array.dtype.kind not in "biuf":
-        raise TypeError(f"it returns {value!r}, which is no array of real numbers")
+        raise _NoArray(f"{' '.join(repr(value).split()):.60}, which is no array of real numbers")
     return array
 
 

@@ -47,12 +47,14 @@ def verify_code(
     """
     if (formula is None) == (derivative_of is None) or (wrt is None) != (derivative_of is None):
         raise DerivationsError("give either a formula, or both derivative_of and wrt")
-    formulas = ReadFormulas([] if formula is None else as_list(formula), context)
+    if not (targets := as_list(wrt if formula is None else formula)):
+        raise DerivationsError("the list of formulas, or of parameters in wrt, is empty")
+    formulas = ReadFormulas([] if formula is None else targets, context)
     arguments = formulas.arguments(function)
     if derivative_of is None:
         results = [*map(as_array, formulas.values)]
         return judge_function(function, Specification(results, arguments, formulas.hypotheses))
-    return _judge_derivative(function, derivative_of, [*map(str, as_list(wrt))], formulas)
+    return _judge_derivative(function, derivative_of, [*map(str, targets)], formulas)
 
 
 def _judge_derivative(

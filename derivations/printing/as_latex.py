@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 
 from derivations.printing import names
 from derivations.printing.names import Name, braced
-from derivations.printing.printer import Level, Piece, Printer
+from derivations.printing.pieces import Level, Piece
+from derivations.printing.printer import Printer
 from derivations.terms import tree
 from derivations.terms.sizes import SCALAR
 from derivations.terms.statements import Sign

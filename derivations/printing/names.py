@@ -30,6 +30,7 @@ _TAKES_ARGUMENT = {"_", "^", *glyphs.ACCENTS, *glyphs.FONTS}
 _STANDS_ALONE = {*glyphs.GLYPHS, *glyphs.OPERATORS, *glyphs.SPACES, r"\_"}
 _SYNONYMS = {r"\bm": r"\boldsymbol", r"\pmb": r"\boldsymbol", r"\textbf": r"\mathbf"}
 _IDENTIFIER = re.compile(r"([A-Za-z]+|\\[A-Za-z]+|[^\W\d_])_([A-Za-z0-9]{2,})")
+_ENDS_IN_A_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _MAX_LENGTH = 200
 
 
@@ -64,6 +65,8 @@ def _keep_text_spaces(source: str) -> str:
 
 def _without_unicode(name: str) -> str:
     """β̂₁ as `\\hat{\\beta}_{1}`."""
+    if name.isascii():
+        return name
     name = unicodedata.normalize("NFD", name)
     for command, accent in glyphs.ACCENTS.items():
         name = re.sub(f"(.){accent}", rf"\{command}{{\1}}", name)
@@ -157,7 +160,7 @@ def join(texts: Sequence[str]) -> str:
     """LaTeX side by side, with a space only where a command would run into a letter."""
     result = ""
     for text in texts:
-        apart = text[:1].isalpha() and re.search(r"\\[A-Za-z]+$", result)
+        apart = text[:1].isalpha() and _ENDS_IN_A_COMMAND.search(result)
         result += " " + text if apart else text
     return result
 

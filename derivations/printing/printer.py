@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
-from enum import IntEnum
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -14,10 +11,11 @@ from typing import Any
 from derivations.printing import clarity, names
 from derivations.printing.names import Name
 from derivations.printing.notation import Notation, shown_terms, written_names
+from derivations.printing.pieces import Level, Piece, Typesetter, joined
 from derivations.terms import LAWS, PREDICATES, Predicate, Symbol, free_variables, tree
 from derivations.terms.building import size_term
 from derivations.terms.sizes import ONE, SCALAR, Size
-from derivations.terms.statements import Property, Relation, Sign, Statement
+from derivations.terms.statements import Property, Relation, Statement
 from derivations.terms.table import Table
 from derivations.terms.tree import Index, Term
 
@@ -25,34 +23,7 @@ _FENCES = {*"()[],;|=", r"\mid", r"\Vert", r"\le", r"\ge", r"\lt", r"\gt", r"\ne
 _DELTA = names.parse(r"\delta")
 
 
-class Level(IntEnum):
-    """How tightly a piece holds together. It is bracketed where a higher level is needed."""
-
-    SUM = 0
-    NEGATION = 1
-    HADAMARD = 2
-    PRODUCT = 3
-    FRACTION = 4
-    OPERATOR = 5
-    CALL = 6
-    RAISED = 7
-    LOWERED = 8
-    ATOM = 9
-
-
-@dataclass(frozen=True)
-class Piece:
-    text: str
-    level: Level = Level.ATOM
-    tall: bool = False
-    """Whether brackets around it must grow."""
-    open: bool = False
-    """Whether it ends in an operator, such as Σ or log, that would take in a next factor."""
-    word: bool = False
-    """Whether it is a name that must stand apart from other factors, as MSE must."""
-
-
-class Printer(ABC):
+class Printer(Typesetter):
     """Prints the given items, and any of their parts, with one choice of letters.
 
     `elsewhere` holds the names that mean something on the rest of the page.
@@ -66,10 +37,9 @@ class Printer(ABC):
     ) -> None:
         self.notation = notation or Notation()
         self.notation.check(items)
-        self.taken = {self.notation.name(name) for name, _ in written_names(items)}
-        self.taken.update(elsewhere)
-        indices = (term for term in shown_terms(items) if isinstance(term, Index))
-        self._index_letters = {self.notation.name(index.name) for index in indices}
+        self.taken = {*(self.notation.name(name) for name, _ in written_names(items)), *elsewhere}
+        self._items = items
+        self._lone_names: dict[Name, Piece] = {}
         self._bound: dict[Index, Name] = {}
         self._enclosing: list[Name] = []
         self.in_script = False
@@ -83,8 +53,7 @@ class Printer(ABC):
             text = self.quality(self.piece(item.matrix), item.quality)
         else:
             text = " ".join(self.relation(item))
-        shown = set(shown_terms([item]))
-        ranges = [self._range(x) for x in free_variables(*item.terms) if x in shown]
+        ranges = [self._range(x) for x in free_variables(*item.terms) if x in shown_terms([item])]
         return text + self.words("for each") + ", ".join(ranges) if ranges else text
 
     def _predicate(self, item: Predicate) -> str:
@@ -145,14 +114,6 @@ class Printer(ABC):
         label = r"\mathbb{E}[#1 | #2]" if given else r"\mathbb{E}[#1]"
         text = self._filled_in(label, body.text, given)
         return Piece(self.grown(text) if body.tall else text, Level.LOWERED, body.tall)
-
-    def grown(self, mean: str) -> str:
-        """E[...] with brackets as tall as what they hold."""
-        return mean
-
-    def grown_call(self, call: str) -> str:
-        """L(...) with brackets as tall as what they hold."""
-        return call
 
     def _unknown(self, term: tree.Call | tree.Operator, _: bool) -> Piece:
         parts = (term.variable, *term.arguments) if type(term) is tree.Operator else term.arguments
@@ -215,10 +176,6 @@ class Printer(ABC):
                 return both
         return self.derivative(self.piece(inner), term.variable, gradient)
 
-    def second_derivative(self, body: Piece, first: Term, second: Term) -> Piece | None:
-        """Where there is one sign for it."""
-        return None
-
     def _at(self, term: tree.At, _: bool) -> Piece:
         pairs = [f"{self.script(old).text}={self.script(new).text}" for old, new in term.values]
         return self.at(self.closed(Level.FRACTION, self.piece(term.body)), pairs)
@@ -237,16 +194,6 @@ class Printer(ABC):
         least = Level.SUM if len(sizes) == 1 else Level.PRODUCT
         return self.times.join(self.at_least(least, self.size(size)).text for size in sizes)
 
-    def at_least(self, level: Level, piece: Piece) -> Piece:
-        return piece if piece.level >= level else self.bracket(piece)
-
-    def closed(self, level: Level, piece: Piece) -> Piece:
-        return self.bracket(piece) if piece.open else self.at_least(level, piece)
-
-    def operand(self, piece: Piece) -> Piece:
-        """What ∂ or ∇ acts on. Bare, a product might be read to end at its first factor."""
-        return self.at_least(Level.OPERATOR, piece)
-
     def _base(self, piece: Piece) -> Piece:
         return self.closed(Level.LOWERED, piece)
 
@@ -259,6 +206,13 @@ class Printer(ABC):
         return Piece(f"{text[:-places]}.{text[-places:]}".rstrip("0") if places else text)
 
     def _name(self, marks: Name, parts: Sequence[Term] = ()) -> Piece:
+        if parts:
+            return self._new_name(marks, parts)
+        if marks not in self._lone_names:
+            self._lone_names[marks] = self._new_name(marks, ())
+        return self._lone_names[marks]
+
+    def _new_name(self, marks: Name, parts: Sequence[Term]) -> Piece:
         heads = ["", *(mark.head for mark in marks), ""]
 
         def shown(slot: str, part: Term) -> Piece:
@@ -302,7 +256,7 @@ class Printer(ABC):
         for number, term in enumerate(terms[1:], 1):
             sign, rest = (self.minus, term.argument) if type(term) is tree.Neg else ("+", term)
             piece = self.at_least(Level.HADAMARD, shown(rest, number))
-            pieces.append(replace(piece, text=f"{space}{sign}{space}{piece.text}"))
+            pieces.append(piece._replace(text=f"{space}{sign}{space}{piece.text}"))
         return joined(pieces, "", Level.SUM)
 
     def _product(self, term: tree.Mul, shape_known: bool) -> Piece:
@@ -315,7 +269,7 @@ class Printer(ABC):
                 piece = self.bracket(piece)
             pieces.append(self.factor(piece))
         text = pieces[0].text + "".join(self.between(a, b) + b.text for a, b in pairwise(pieces))
-        return replace(joined(pieces, "", Level.PRODUCT), text=text)
+        return joined(pieces, "", Level.PRODUCT)._replace(text=text)
 
     def _entry(self, term: tree.Entry, _: bool) -> Piece:
         matrix = term.matrix
@@ -339,9 +293,6 @@ class Printer(ABC):
         base = self.bracket(base) if hidden else self.closed(Level.ATOM, base)
         return self.entry(base, subscript)
 
-    def entry(self, base: Piece, subscript: str) -> Piece:
-        return self.subscript(base, subscript)
-
     def _binding(self, term: tree.Binder) -> tuple[Piece, str, str, str]:
         """The body, the letter that the index takes, and its limits."""
         index, outer = term.index, self._bound
@@ -350,7 +301,9 @@ class Printer(ABC):
         if letter in busy:
             # Beside a later letter, i would be taken for the index of the samples.
             spare = (names.parse(each) for each in clarity.spare_letters() if each != "i")
-            letter = next(name for name in spare if name not in busy | self._index_letters)
+            shown = shown_terms(self._items)
+            busy |= {self.notation.name(each.name) for each in shown if isinstance(each, Index)}
+            letter = next(name for name in spare if name not in busy)
         self._bound = outer | {index: letter}
         self._enclosing.append(letter)
         body = self.piece(term.body)
@@ -365,57 +318,6 @@ class Printer(ABC):
         )
         body = self.bracket(body) if is_unclear else self.at_least(Level.PRODUCT, body)
         return self.big_operator(sign, body, *limits)
-
-    minus: str
-    times: str
-    hadamard: str
-    sum_sign: str
-    product_sign: str
-
-    @abstractmethod
-    def sign(self, sign: Sign) -> str: ...
-    @abstractmethod
-    def words(self, text: str) -> str: ...
-    @abstractmethod
-    def quality(self, matrix: Piece, quality: str) -> str: ...
-    @abstractmethod
-    def name(self, marks: Name, parts: Sequence[str]) -> str: ...
-    @abstractmethod
-    def constant(self, name: str) -> Piece: ...
-    @abstractmethod
-    def identity(self) -> str: ...
-    @abstractmethod
-    def filled(self, entry: int) -> str: ...
-    @abstractmethod
-    def bracket(self, piece: Piece) -> Piece: ...
-    @abstractmethod
-    def factor(self, piece: Piece) -> Piece: ...
-    @abstractmethod
-    def between(self, left: Piece, right: Piece) -> str: ...
-    @abstractmethod
-    def fraction(self, top: Piece, bottom: Piece) -> Piece: ...
-    @abstractmethod
-    def power(self, base: Piece, exponent: Piece) -> Piece: ...
-    @abstractmethod
-    def transpose(self, base: Piece) -> Piece: ...
-    @abstractmethod
-    def subscript(self, base: Piece, subscript: str) -> Piece: ...
-    @abstractmethod
-    def function(self, name: tree.Function, argument: Term) -> Piece: ...
-    @abstractmethod
-    def operator(self, name: str, argument: Term) -> Piece: ...
-    @abstractmethod
-    def norm(self, argument: Piece, frobenius: bool) -> Piece: ...
-    @abstractmethod
-    def block(self, rows: Sequence[Sequence[Piece]]) -> Piece: ...
-    @abstractmethod
-    def stack(self, body: Piece, index: str, first: str, last: str) -> Piece: ...
-    @abstractmethod
-    def big_operator(self, sign: str, body: Piece, index: str, first: str, last: str) -> Piece: ...
-    @abstractmethod
-    def derivative(self, body: Piece, variable: Term, gradient: bool) -> Piece: ...
-    @abstractmethod
-    def at(self, body: Piece, values: Sequence[str]) -> Piece: ...
 
 
 # A row takes the printer, the term, and whether a neighbour shows the term's shape.
@@ -456,11 +358,6 @@ _NODES: Table[type[Term], Callable[[Printer, Any, bool], Piece]] = Table(
         tree.At: Printer._at,
     },
 )
-
-
-def joined(pieces: Sequence[Piece], separator: str, level: Level) -> Piece:
-    text = separator.join(piece.text for piece in pieces)
-    return Piece(text, level, any(piece.tall for piece in pieces), pieces[-1].open)
 
 
 def _digits(number: int) -> str:

@@ -24,10 +24,10 @@ from derivations.readers.latex.definitions import (
 from derivations.readers.latex.directives import keyword_of
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Name, names_in
-from derivations.readers.latex.prescan import Prescan, prescan, prescan_chain
+from derivations.readers.latex.prescan import Prescan, is_differential, prescan, prescan_chain
 from derivations.readers.latex.rows import content
 from derivations.readers.latex.statements import QUALITIES
-from derivations.readers.latex.syntax import Run, spell
+from derivations.readers.latex.syntax import Run, spell, walk
 from derivations.readers.latex.tokens import Unread
 
 _OPENS_GROUP = re.compile(r"(?:\\left\s*|\\(?:math|text|bold|operator)[a-z]*\*?\s*\{?\s*)$")
@@ -216,8 +216,9 @@ class ParsedDisplay:
     def variables(self) -> set[Name]:
         """What it differentiates by."""
         found = Prescan()
-        for step in self.steps:
-            _prescan(found, step.readable_sides)
+        for side in (side for chain in self.chains for side in chain[0].sides):
+            if not isinstance(side, Unread) and _may_differentiate(side):
+                prescan(found, side)
         return found.variables
 
     @cached_property
@@ -298,10 +299,13 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
     return items
 
 
-def _prescan(found: Prescan, sides: Sequence[Run | Unread]) -> None:
-    for side in sides:
-        if not isinstance(side, Unread):
-            prescan(found, side)
+def _may_differentiate(side: Run) -> bool:
+    return any(
+        node.text == r"\nabla"
+        or (node.text == r"\frac" and any(map(is_differential, node.arguments[1])))
+        for run in walk(side)
+        for node in run
+    )
 
 
 def _formula(

@@ -9,18 +9,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
-from typing import NamedTuple
-
-from markdown_it import MarkdownIt
-from mdit_py_plugins.admon import admon_plugin
-from mdit_py_plugins.deflist import deflist_plugin
 
 from derivations.checker.blocks import LabelReference, Source
+from derivations.checker.sources.markdown_blocks import Stretch, stretches
+from derivations.checker.sources.markdown_escapes import unescaped
 from derivations.checker.sources.page import (
-    CODE_DIRECTIVE,
     DISPLAY_ENVIRONMENT,
     INNER_ENVIRONMENT,
     REFERENCE,
@@ -35,17 +28,10 @@ from derivations.checker.sources.site import learn, read_metadata
 from derivations.readers.latex.macros import DEFINERS
 from derivations.terms.lexer import GAP, Lexeme, Stream, lex
 
-_MAX_FENCE_DEPTH = 8
-_MATH_FENCE = re.compile(r"math\b|\{\.?math\}")
-_DIRECTIVE_FENCE = re.compile(r"\{(?:=(?=(?:la)?tex))?([A-Za-z][\w:-]*)[\s,}]")
-_PROSE_CHUNKS = ("block", "block2", "asis", "tex", "latex")
 _FRONT_MATTER = re.compile(
     r"---[ \t]*\n(?=[\w#])(?:[ \t]*(?:#[^\n]*)?\n)*+"
     r"(?P<data>\w[^\n:$]*:\s.*?)^(?:---|\.\.\.)[ \t]*$",
     re.DOTALL | re.MULTILINE,
-)
-_LETTERED_ITEM = re.compile(
-    r"(?m)^( *)(?:\(?(?:[a-z#]|[ivx]{2,4}|@\w*)[.)]|\(?[A-Z]\)|\(\d+\))(?= )"
 )
 _NEW_PARAGRAPH = re.compile(r"(?m)\n[ \t\0]*(?=\n)|^[ \t\0]*(?:[-*+]|\d+[.)]) ")
 _UNINDENTED = re.compile(r"\n[*_]*[A-Z]")
@@ -82,63 +68,11 @@ _CLOSERS = {"$$": "$$", r"\[": r"\]", r"\\[": r"\\]", "$": "$", r"\(": r"\)", r"
 _PROSE_AFTER_BLANK = re.compile(
     r"\n[ \t\0]*\n[ \t\0]*(?:\#+\ |```|[*_]*[A-Za-z]{2,}[,:.*]*(?:\ +[A-Za-z$]|\ *\n))"
 )
-_ESCAPE = re.compile(
-    r"(?P<kept>\\(?:text\w*|mathrm|operatorname)\{[^{}]*\}|\\\\)|\\(?P<mark>[_*])"
-    r"|&(?P<entity>lt|gt|amp|nbsp);"
-)
-_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "nbsp": " "}
 _COMMENT = re.compile(r"<!---*((?:(?!<!--).)*?)-->", re.DOTALL)
 
 
 def read(page: SourcePage, source: Source) -> None:
     _MarkdownScanner(page, source).read()
-
-
-@cache
-def _parser(*, indented_code: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": 100}).use(admon_plugin).use(deflist_plugin)
-    return parser.disable(
-        ["inline", "html_block", "reference", *([] if indented_code else ["code"])]
-    )
-
-
-class _Stretch(NamedTuple):
-    """Lines of one kind: code, math, quote, heading, rst, include, or a directive's boundary."""
-
-    kind: str
-    first: int
-    past: int
-    detail: str = ""
-
-
-def _layout(
-    parser: MarkdownIt, text: str, has_chunks: bool, first: int = 0, depth: int = 0
-) -> Iterator[_Stretch]:
-    """With `has_chunks`, a fence such as `{name}` is code in a language, not a directive."""
-    for token, following in pairwise([*(tokens := parser.parse(text)), *tokens[:1]]):
-        start, end = (first + line for line in token.map or (0, 0))
-        info = token.info.strip() if token.type == "fence" else ""
-        name = directive[1].lower() if (directive := _DIRECTIVE_FENCE.match(info)) else ""
-        body_end = start + 1 + token.content.count("\n")
-        is_prose = not has_chunks or is_statement(name) or name in _PROSE_CHUNKS
-        if token.type == "blockquote_open":
-            yield _Stretch("quote", start, end)
-        elif token.type == "heading_open":
-            if token.markup[0] == "#" or not re.search(r"[\n$\\]", following.content):
-                yield _Stretch("heading", start, end, token.tag[1])
-        elif _MATH_FENCE.match(info):
-            yield _Stretch("math", start, end)
-        elif name == "include":
-            yield _Stretch("include", start, end, info.partition("}")[2].strip())
-        elif name and is_prose and not CODE_DIRECTIVE.fullmatch(name):
-            yield _Stretch("opens", start, start + 1, name)
-            if name == "eval-rst":
-                yield _Stretch("rst", start + 1, body_end)
-            elif depth < _MAX_FENCE_DEPTH:
-                yield from _layout(parser, token.content, has_chunks, start + 1, depth + 1)
-            yield _Stretch("closes", body_end, end, name)
-        elif token.type in ("fence", "code_block"):
-            yield _Stretch("code", start, end)
 
 
 class _MarkdownScanner:
@@ -152,16 +86,12 @@ class _MarkdownScanner:
         self.is_kramdown = bool(
             self.front_matter and re.search("(?m)^layout:", self.front_matter[0])
         )
-        # The commonest block that only looks like code is a MkDocs tab or a footnote's body.
-        outline = re.sub(r"(?m)^( *)(?:===(?= +\")|\[\^[^]\s]+\]:)", r"\1!!! note", text)
-        outline = _LETTERED_ITEM.sub(r"\g<1>1.", outline)
-        parser = _parser(indented_code=not source.path.lower().endswith(".txt"))
         lines, starts = text.split("\n"), source.line_starts
-        self.blocks: list[tuple[int, int, _Stretch]] = []
+        self.blocks: list[tuple[int, int, Stretch]] = []
         self.divisions: list[str] = []
         self.quote_marks: dict[int, list[int]] = defaultdict(list)
         """By line, the offsets of the signs that Markdown takes for quoting."""
-        for stretch in _layout(parser, outline, source.path.lower().endswith((".rmd", ".qmd"))):
+        for stretch in stretches(text, source.path):
             kind, first, last, _ = stretch
             if kind == "quote":
                 for number in range(first, min(last, len(lines))):
@@ -211,7 +141,7 @@ class _MarkdownScanner:
                     self.page.list_break("after")
                 at = gap.end()
 
-    def _stretch(self, stretch: _Stretch, start: int, end: int) -> int:
+    def _stretch(self, stretch: Stretch, start: int, end: int) -> int:
         match stretch.kind:
             case "math":
                 self._math_fence(start, end)
@@ -351,9 +281,8 @@ class _MarkdownScanner:
         text = self._unquoted(start, end)
         for comment in _COMMENT.finditer(text):
             self.page.comment(self.source, comment[1].rstrip("-"), start + comment.start(1))
-        text = _COMMENT.sub(gaps, text)
-        text = _undoubled(text, opener.startswith("\\\\"))
-        self._maths(_ESCAPE.sub(_unescape, text), start, display=display, label=label)
+        text = unescaped(_COMMENT.sub(gaps, text), is_doubled=opener.startswith("\\\\"))
+        self._maths(text, start, display=display, label=label)
 
     def _unquoted(self, start: int, end: int) -> str:
         """Within a formula, a `>` beyond those of its first line means greater than."""
@@ -367,8 +296,11 @@ class _MarkdownScanner:
     def _maths(self, text: str, start: int, *, display: bool, label: str = "") -> None:
         lexemes: list[Lexeme] = []
         for each in lex(text, start, whole=_BOOKDOWN_LABEL):
-            spelt = lex(rf"\label{{{each.text[3:-1]}}}") if each.text[:3] == r"(\#" else [each]
-            lexemes += [each._replace(text=part.text) for part in spelt]
+            if each.text.startswith(r"(\#"):
+                spelt = lex(rf"\label{{{each.text[3:-1]}}}")
+                lexemes += [each._replace(text=part.text) for part in spelt]
+            else:
+                lexemes.append(each)
         self.page.maths(self.source, lexemes, display=display, label=label)
 
     def _closer(self, opener: str, closer: str, start: int, limit: int) -> int:
@@ -397,24 +329,3 @@ def _is_price(between: str, following: str) -> bool:
     if between[0].isdigit():
         return between[-1].isspace() or following.isdigit() or following == "$"
     return "\\" not in between and (between[0].isspace() != between[-1].isspace())
-
-
-def _undoubled(text: str, is_doubled: bool) -> str:
-    """Undo the doubling of backslashes for a Markdown that eats one of each two."""
-    singles = re.sub(r"\\\\", "  ", text)
-    if re.search(r"\\\\(frac|sum|begin|left|math|hat|cdot|partial)", text):
-        if not re.search(r"\\[A-Za-z]", singles):
-            return text.replace("\\\\", GAP + "\\")
-    has_braces = r"\\{" in text and r"\\}" in text
-    has_bars = r"\begin" not in text and text.count(r"\\|") > 1
-    is_evident = has_braces or has_bars or re.search(r"\\\\[,;!]|(\\left|\\right|\\\\)\\\\", text)
-    if is_doubled or (is_evident and not re.search(r"\\[{}|,;!]", singles)):
-        return re.sub(
-            r"\\\\(\\\\|(?=[{}|,;!]))", lambda m: GAP * 2 + m[1] if m[1] else GAP + "\\", text
-        )
-    return text
-
-
-def _unescape(match: re.Match[str]) -> str:
-    meant = match["kept"] or match["mark"] or _ENTITIES[match["entity"]]
-    return meant.ljust(len(match[0]), GAP)

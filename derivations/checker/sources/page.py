@@ -262,8 +262,9 @@ class SourcePage:
         filled = [index for index, token in enumerate(expanded) if not token.text.isspace()]
         if filled:
             pieces = [*spelt(expanded[filled[0] : filled[-1] + 1])]
-            starts, ends = zip(*((t.at, t.end) for text, t in pieces for _ in text), strict=True)
-            text = "".join(text for text, _ in pieces)
+            owners = [token for text, token in pieces for _ in text]
+            starts, ends = tuple([t.at for t in owners]), tuple([t.end for t in owners])
+            text = "".join([text for text, _ in pieces])
             block = kind(text, source, starts, ends)
             if isinstance(block, Inline):
                 cited = re.fullmatch(REFERENCE, text)

@@ -39,7 +39,7 @@ def read_metadata(page: SourcePage, source: Source, text: str) -> None:
 
 def learn(page: SourcePage, text: str) -> None:
     """The definitions and packages in a text, whatever stands around them."""
-    for lexeme in (stream := Stream(lex(plain(text)))):
+    for lexeme in (stream := Stream(lex(plain(text)) if "\\" in text else ())):
         if lexeme.text in DEFINERS:
             page.macros.define(lexeme.text, stream)
         elif lexeme.text in (r"\usepackage", r"\require"):

@@ -2,7 +2,7 @@
 
 Text goes one way, through these files:
 
-1. Tokens: `macros`, `tokens`. A new spelling of a known sign is an entry in `vocabulary`.
+1. Tokens: `macros`, `lexemes`, `tokens`. A new spelling of a known sign goes in `vocabulary`.
 2. Chains of relations: `rows`, `layout`, `remarks`, which give a `chain`.
 3. Syntax: `syntax`, `names`; and a `prescan` of all of it for sizes and sequences.
 4. Terms: `grammar/`. A new function is a row in `function_table`, a new operator a branch of

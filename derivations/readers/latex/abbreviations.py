@@ -141,7 +141,7 @@ class Abbreviations:
         """KL(P ‖ Q) is that of p(x) from q(x)."""
         pair = split(bracket.arguments[0], r"\|")
         names = [name_of(run[0]) if len(run) == 1 else None for run in pair]
-        small = [x and replace(x, base=replace(x.base, text=x.base.text.lower())) for x in names]
+        small = [x and Name(Base(x.base.text.lower(), x.base.marks), x.scripts) for x in names]
         found = [self._density(x) or self._density(y) for x, y in zip(names, small, strict=True)]
         if len(pair) != 2 or not (found[0] and found[1]) or not self._is_unknown(node, bracket):
             return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-from derivations.readers.latex.rows import Row, content, is_content
+from derivations.readers.latex.rows import Row, is_content
 from derivations.readers.latex.syntax import Run, parse
 from derivations.readers.latex.tokens import Token
 
@@ -56,7 +56,7 @@ class Chain:
 
     @property
     def is_empty(self) -> bool:
-        return not self.signs and not content(self.sides[0])
+        return not self.signs and not any(map(is_content, self.sides[0]))
 
     @property
     def is_bound(self) -> bool:

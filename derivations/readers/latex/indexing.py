@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
 
 from derivations.readers.latex.names import (
     BOLD,
+    Base,
     Name,
     Scripts,
     index_places,
@@ -23,8 +26,7 @@ _LABEL_SIGNS = ("+", "-", r"\dagger", r"\odot", r"\perp")
 _MOST_SLOTS = 9
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(NamedTuple):
     """A name as a member of a family: y_{i1} is `y_{#1,#2}` at i and 1."""
 
     label: str
@@ -37,6 +39,8 @@ class Member:
 
 def own_part(prescan: Prescan, name: Name) -> tuple[Name, Scripts]:
     """The name, and the scripts that act on it."""
+    if name.script("^") is None and not name.scripts[1:]:
+        return name, ()
     own, rest = next(each for each in name.readings() if _is_name(prescan, each[0]))
     while rest and rest[0][0] == "^" and own.script("^") and _is_label(prescan, own, rest[0][1]):
         # Two superscripts are one label, as in x″.
@@ -70,10 +74,23 @@ def member(prescan: Prescan, name: Name, is_live: Callable[[Name], bool]) -> Mem
     """`is_live` tells the indices and bound variables, on which the name then depends."""
     if not name.scripts:
         return Member(str(name), (), is_indexed=False, is_plain=False)
-    return _scripted_member(prescan, name, is_live)
+    varying, letters = set(), set()
+    for node in (node for _, script in name.scripts for run in walk(script) for node in run):
+        names = [name_of(node), name_of(node.bare)] if node.scripts else [name_of(node)]
+        if node.kind == "WORD":
+            names += [Name(Base(text)) for text in node.text if text.isalpha()]
+            letters.update(node.text)
+        elif text := letter((node,)):
+            letters.add(text)
+        varying.update([each for each in names if each and is_live(each)])
+    sizes, summed = frozenset(letters & prescan.sizes), frozenset(letters & prescan.bound)
+    return _scripted_member(name, frozenset(varying), sizes, summed)
 
 
-def _scripted_member(prescan: Prescan, name: Name, is_live: Callable[[Name], bool]) -> Member:
+@lru_cache(maxsize=4096)
+def _scripted_member(
+    name: Name, varying: frozenset[Name], sizes: frozenset[str], summed: frozenset[str]
+) -> Member:
     places: list[Run] = []
     is_plain = True
 
@@ -84,15 +101,14 @@ def _scripted_member(prescan: Prescan, name: Name, is_live: Callable[[Name], boo
         return Node("LETTER", f"#{len(places)}")
 
     def live(node: Node) -> bool:
-        own = name_of(node)
-        return own is not None and is_live(own)
+        return name_of(node) in varying
 
     def is_place(run: Run) -> bool:
         """Whole-number arithmetic on indices and sizes."""
         return any(node.kind != "SIGN" for node in run) and all(
             node.kind == "SIGN"
             or (node.kind == "NUMBER" and not node.scripts and node.text.isdigit())
-            or (letter((node,)) in prescan.sizes and not holds_live(_below(node)))
+            or (letter((node,)) in sizes and not holds_live(_below(node)))
             or live(node)
             for node in run
         )
@@ -110,7 +126,7 @@ def _scripted_member(prescan: Prescan, name: Name, is_live: Callable[[Name], boo
             scripts = tuple((sign, slotted(script)) for sign, script in node.scripts)
             if live(node.bare):
                 found.append(replace(slot((node.bare,)), scripts=scripts))
-            elif node.kind == "WORD" and _spells_indices(prescan, node.text):
+            elif node.kind == "WORD" and _spells_indices(summed, node.text):
                 found += slotted(tuple(Node("LETTER", text) for text in node.text))
             else:
                 arguments = tuple(map(slotted, node.arguments))
@@ -138,6 +154,6 @@ def _below(node: Node) -> Run:
     return node.script("_") or ()
 
 
-def _spells_indices(prescan: Prescan, word: str) -> bool:
+def _spells_indices(summed: frozenset[str], word: str) -> bool:
     """Letters in a row were taken for a word, but sums on the page run over them."""
-    return len(word) <= 4 and sum(text in prescan.bound for text in word) >= len(word) - 1
+    return len(word) <= 4 and sum(text in summed for text in word) >= len(word) - 1

@@ -10,11 +10,18 @@ from derivations.readers.latex import sign_notes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.remarks import classify
-from derivations.readers.latex.rows import Row, content, depths, is_content, outermost, rows
+from derivations.readers.latex.rows import (
+    OPERATORS,
+    Row,
+    content,
+    depths,
+    is_content,
+    outermost,
+    rows,
+)
 from derivations.readers.latex.tokens import Token, Unread, is_one_operator, tokenize
 
 _QUALITY = re.compile(r"is\s+(symmetric|invertible|positive\s+(?:semi-?)?definite)\W*")
-_OPERATORS = ("SIGN", "TIMES")
 
 
 def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
@@ -50,7 +57,7 @@ def _with_subject_to(tokens: Row) -> Row:
     found: Row = []
     for token in tokens:
         found.append(token)
-        if [each.text for each in found[-4:]] == ["s", ".", "t", "."]:
+        if token.text == "." and [each.text for each in found[-4:]] == ["s", ".", "t", "."]:
             found[-4:] = [Token("TEXT", "s.t.", found[-4].at, token.end)]
     return found
 
@@ -84,7 +91,7 @@ class _Layout:
             brackets = ("OPEN", "CLOSE")
             levels = depths([t._replace(kind="OTHER") if t.kind in brackets else t for t in row])
         for k, (token, depth) in enumerate(zip(row, levels, strict=True)):
-            if depth:
+            if depth or token.kind in ("LETTER", "NUMBER", "SCRIPT", "END"):
                 chain.sides[-1].append(token)
             else:
                 chain = self._outermost(chain, token, row[k + 1 :])
@@ -150,7 +157,7 @@ class _Layout:
             return chain
         following = next(filter(is_content, rest), Token("", "", 0))
         starts_a_side = following.kind in ("RELATION", "TIMES") or following.text == "+"
-        is_operand = side[-1].kind in _OPERATORS if side else bool(chain.signs) or starts_a_side
+        is_operand = side[-1].kind in OPERATORS if side else bool(chain.signs) or starts_a_side
         if is_operand and text.split()[0] not in v.PROSE and not token.text.endswith(":"):
             chain.sides[-1].append(token._replace(kind="WORD"))
             return chain
@@ -196,7 +203,7 @@ def _is_list_item(side: Row, comma: Token, rest: Row) -> bool:
 def _separates(chain: Chain, gap: Token, rest: Row) -> bool:
     """Whether a wide space or a new column ends the relation."""
     shown = content(rest)
-    if not shown or not chain.signs or content(chain.sides[-1])[-1].kind in _OPERATORS:
+    if not shown or not chain.signs or content(chain.sides[-1])[-1].kind in OPERATORS:
         return False
     first, side = shown[0], content(chain.sides[-1])
     if is_one_operator(side):
@@ -206,7 +213,7 @@ def _separates(chain: Chain, gap: Token, rest: Row) -> bool:
         return True
     # So does what follows a lone bar.
     if first.text == "|" and [token.text for token in (*side, *shown)].count("|") == 1:
-        if shown[1:] and shown[1].kind in (*_OPERATORS, "TEXT", "WORD"):
+        if shown[1:] and shown[1].kind in (*OPERATORS, "TEXT", "WORD"):
             return True
     if first.kind in ("RELATION", "TIMES", "SCRIPT", "SIGN"):
         return first.text == "-" and _has_relation(rest)

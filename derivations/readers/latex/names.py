@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from string import ascii_lowercase
+from typing import NamedTuple
 
 from derivations.printing import glyphs
 from derivations.printing.spelling import spelled
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
+from derivations.readers.latex.nodes import PRIME, Node, Run, spell, split, walk
 
 BOLD = r"\mathbf"
 BAR_OVER_ALL = r"\overline"
@@ -18,8 +19,7 @@ WHOLE_AXIS = (":", r"\cdot", "*", r"\bullet", ".")
 Scripts = tuple[tuple[str, Run], ...]
 
 
-@dataclass(frozen=True)
-class Base:
+class Base(NamedTuple):
     """A name without its scripts. `\\hat{\\bm y}` and `\\mathbf{\\hat y}` have the same one."""
 
     text: str
@@ -40,6 +40,8 @@ class Base:
         return not self.is_word and self.text.lstrip("\\")[0].isupper()
 
     def without(self, mark: str) -> Base:
+        if mark not in self.marks:
+            return self
         return Base(self.text, tuple(own for own in self.marks if own != mark))
 
     def bold(self) -> Base:
@@ -53,22 +55,24 @@ class Base:
         return latex
 
 
-@dataclass(frozen=True)
-class Name:
+class Name(NamedTuple):
     base: Base
     scripts: Scripts = ()
     """A subscript comes first."""
 
     def script(self, sign: str) -> Run | None:
-        return next((run for own, run in self.scripts if own == sign), None)
+        for own, run in self.scripts:
+            if own == sign:
+                return run
+        return None
 
     def readings(self) -> list[tuple[Name, Scripts]]:
         """Each part that may be a name, longest first, with the scripts that are left."""
         if not self.scripts:
             return [(self, ())]
-        first = (
-            self.scripts[:2] if self.scripts[:1] and self.scripts[0][0] == "_" else self.scripts[:1]
-        )
+        if len(self.scripts) == 1:
+            return [(self, ()), (Name(self.base), self.scripts)]
+        first = self.scripts[: 2 if self.scripts[0][0] == "_" else 1]
         choices = dict.fromkeys([first, first[:1], first[1:], ()])
         return [(Name(self.base, taken), _less(self.scripts, taken)) for taken in choices]
 
@@ -92,14 +96,15 @@ def _less(scripts: Scripts, taken: Scripts) -> Scripts:
     return tuple(rest)
 
 
-@lru_cache(maxsize=4096)
-def _plain_name(text: str) -> Name:
-    return Name(Base(text))
-
-
 def name_of(node: Node) -> Name | None:
+    if node.named is ...:
+        node.named = _name_of(node) if node.kind in ("LETTER", "WORD", "ACCENT") else None
+    return node.named  # type: ignore[no-any-return]
+
+
+def _name_of(node: Node) -> Name | None:
     if node.kind == "LETTER" and not node.scripts:
-        return _plain_name(node.text)
+        return Name(Base(node.text))
     marks: list[str] = []
     scripts = node.scripts
     while node.kind == "ACCENT" and node.text in v.DECORATIONS:
@@ -152,6 +157,8 @@ def _parts(sign: str, script: Run) -> list[Run]:
 
 def merge_words(run: Run, is_word: Callable[[str], bool]) -> Run:
     """Join letters that are typed in a row and spell a word, the longest first."""
+    if not _may_hold_a_word(run):
+        return run
     merged: list[Node] = []
     start = 0
     while start < len(run):
@@ -172,6 +179,15 @@ def merge_words(run: Run, is_word: Callable[[str], bool]) -> Run:
     return tuple(merged)
 
 
+def _may_hold_a_word(run: Run) -> bool:
+    next_to_a_letter = -1
+    for node in run:
+        if node.at == next_to_a_letter and node.kind in ("LETTER", "NUMBER"):
+            return True
+        next_to_a_letter = node.at + 1 if node.kind == "LETTER" else -1
+    return False
+
+
 def with_digits(run: Run) -> str:
     """As in v2, which is one name. In n2^n and a2b the number is a factor."""
     if len(run) < 2 or run[0].kind != "LETTER" or run[0].scripts or len(run[0].text) > 1:
@@ -183,8 +199,8 @@ def with_digits(run: Run) -> str:
 
 
 def _touch(first: Node, second: Node) -> bool:
-    letters = all(node.kind == "LETTER" and len(node.text) == 1 for node in (first, second))
-    return letters and not first.scripts and second.at == first.at + 1
+    is_next = second.at == first.at + 1 and not first.scripts
+    return is_next and first.kind == second.kind == "LETTER" and len(first.text + second.text) == 2
 
 
 def places(script: Run) -> list[Run]:

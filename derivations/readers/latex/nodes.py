@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Any
 
 from derivations.readers.latex import vocabulary as v
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Node:
+    """Never changed once it is made, so that what is worked out from it can be kept with it."""
+
     kind: str
     text: str
     arguments: tuple[Run, ...] = ()
@@ -17,13 +19,35 @@ class Node:
     """Each is `_` or `^` with its content. A prime is a superscript."""
     at: int = field(default=0, compare=False)
     end: int = field(default=0, compare=False)
+    inside: tuple[Run, ...] = field(init=False, compare=False, repr=False)
+    """Each run in its arguments and scripts, however deep."""
+    named: Any = field(init=False, compare=False, repr=False)
+    """Where `name_of` keeps its answer."""
+    _spelt: str = field(init=False, compare=False, repr=False)
+    _hash: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self._hash = hash((self.kind, self.text, self.arguments, self.scripts))
+        self._spelt, self.named, self.inside = "", ..., ()
+        for run in self.arguments:
+            self.inside += (*walk(run),)
+        for _, run in self.scripts:
+            self.inside += (*walk(run),)
+
+    def __hash__(self) -> int:
+        return self._hash
 
     @property
     def bare(self) -> Node:
-        return replace(self, scripts=())
+        if not self.scripts:
+            return self
+        return Node(self.kind, self.text, self.arguments, (), self.at, self.end)
 
     def script(self, sign: str) -> Run | None:
-        return next((run for own, run in self.scripts if own == sign), None)
+        for own, run in self.scripts:
+            if own == sign:
+                return run
+        return None
 
 
 Run = tuple[Node, ...]
@@ -31,42 +55,43 @@ PRIME: Run = (Node("OTHER", "'"),)
 
 
 def split(run: Run, *marks: str) -> list[Run]:
-    parts: list[list[Node]] = [[]]
-    for node in run:
+    parts, start = [], 0
+    for k, node in enumerate(run):
         if node.text in marks and node.kind in ("MARK", "TIMES"):
-            parts.append([])
-        else:
-            parts[-1].append(node)
-    return [tuple(part) for part in parts]
+            parts.append(run[start:k])
+            start = k + 1
+    parts.append(run[start:])
+    return parts
 
 
-def walk(run: Run) -> Iterator[Run]:
+def walk(run: Run) -> list[Run]:
     """The run, and each one inside it."""
-    yield run
+    found = [run]
     for node in run:
-        for inner in (*node.arguments, *(script for _, script in node.scripts)):
-            yield from walk(inner)
+        found += node.inside
+    return found
 
 
 def spell(run: Run) -> str:
     """LaTeX that is the same for all ways to type the same thing."""
-    pieces = []
-    for node in run:
-        inner = [spell(argument) for argument in node.arguments]
-        if node.kind == "OPEN":
-            gap = " " * node.text[-1].isalpha()
-            pieces.append(node.text + gap + inner[0] + v.BRACKETS.get(node.text, "|"))
-        elif node.kind == "INTEGRAL":
-            limits = spell((Node("OTHER", node.text, scripts=node.scripts),))
-            pieces.append(f"{limits} {inner[0]} d{inner[1]}")
-            continue
-        elif node.kind == "WORD":
-            pieces.append(rf"\mathrm{{{node.text}}}")
-        else:
-            pieces.append(node.text + "".join(f"{{{argument}}}" for argument in inner))
-        for sign, script in node.scripts:
-            pieces[-1] += "'" if script == PRIME else f"{sign}{{{spell(script)}}}"
-    return "".join(p + " " if p[0] == "\\" and p[-1].isalpha() else p for p in pieces).strip()
+    return "".join([node._spelt or _spelt(node) for node in run]).strip()
+
+
+def _spelt(node: Node) -> str:
+    inner = [spell(argument) for argument in node.arguments]
+    if node.kind == "OPEN":
+        gap = " " * node.text[-1].isalpha()
+        text = node.text + gap + inner[0] + v.BRACKETS.get(node.text, "|")
+    elif node.kind == "INTEGRAL":
+        text = f"{spell((Node('OTHER', node.text, scripts=node.scripts),))} {inner[0]} d{inner[1]}"
+    elif node.kind == "WORD":
+        text = rf"\mathrm{{{node.text}}}"
+    else:
+        text = node.text + "".join([f"{{{argument}}}" for argument in inner])
+    for sign, script in node.scripts if node.kind != "INTEGRAL" else ():
+        text += "'" if script == PRIME else f"{sign}{{{spell(script)}}}"
+    node._spelt = text + " " if text[:1] == "\\" and text[-1].isalpha() else text
+    return node._spelt
 
 
 def bracketed(run: Run, bracket: str = "(") -> Node:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from derivations.readers.latex.names import Name
@@ -20,8 +19,7 @@ class HeldName(NamedTuple):
     """That of the index or the variable."""
 
 
-@dataclass(frozen=True)
-class ReaderGuess:
+class ReaderGuess(NamedTuple):
     words: str
     """For the user: a clause, with LaTeX in backticks."""
     is_listed: bool = False

@@ -51,7 +51,9 @@ class ReadState:
         return name in self.parameters or str(name) in self.indices
 
     def note(self, *guesses: ReaderGuess) -> None:
-        self.notes += [each for each in dict.fromkeys(guesses) if each not in self.notes]
+        for each in guesses:
+            if each not in self.notes:
+                self.notes.append(each)
 
     def doubt(self, *advice: str) -> None:
         """The formula may be misread, which a proof survives but a refutation does not."""

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from derivations.readers.latex.tokens import Token, Unread
+from derivations.readers.latex.tokens import CLOSING, OPENING, Token, Unread
 
 MAX_ROW_TOKENS = 3000
 PUNCTUATION = (".", ",", ";", ":", r"\square", r"\blacksquare", r"\checkmark")
-_OPENING, _CLOSING = ("OPEN", "BEGIN", "MATRIX"), ("CLOSE", "END", "FINISH")
-_OPERATORS = ("SIGN", "TIMES")
+OPERATORS = ("SIGN", "TIMES")
 
 Row = list[Token]
 
@@ -17,13 +16,16 @@ def is_content(token: Token) -> bool:
 
 
 def content(row: Row) -> Row:
-    return list(filter(is_content, row))
+    return [t for t in row if t.kind not in ("GAP", "ROW") and t.text not in PUNCTUATION]
 
 
 def depths(row: Row) -> list[int]:
     depth, found = 0, []
     for token in row:
-        depth = max(depth + (token.kind in _OPENING) - (token.kind in _CLOSING), 0)
+        if token.kind in OPENING:
+            depth += 1
+        elif depth and token.kind in CLOSING:
+            depth -= 1
         found.append(depth)
     return found
 
@@ -87,7 +89,7 @@ def _joined(above: Row, row: Row) -> Row:
     while above[-1].kind == "GAP":
         above = above[:-1]
     last, row = content(above)[-1], row[row.index(content(row)[0]) :]
-    if last[:2] != row[0][:2] or last.kind not in (*_OPERATORS, "RELATION"):
+    if last[:2] != row[0][:2] or last.kind not in (*OPERATORS, "RELATION"):
         return [*above, *row]
     # Some repeat the operator on both sides of the break, so two minus signs may be one.
     doubt = [Token("OTHER", r"- \\ -", last.at)] if last.text == "-" else []
@@ -97,7 +99,7 @@ def _joined(above: Row, row: Row) -> Row:
 def _goes_on(above: Row, row: Row, below: Row) -> bool:
     first, last = content(row)[0], content(above)[-1]
     has_sign = any(token.kind == "RELATION" for token in above)
-    if last.kind in (*_OPERATORS, "RELATION"):
+    if last.kind in (*OPERATORS, "RELATION"):
         return True
     if any(token.kind in ("RELATION", "ARROW") for token in outermost(row)):
         is_set_right = row[0].text == "&" and above[0].text != "&"
@@ -105,7 +107,7 @@ def _goes_on(above: Row, row: Row, below: Row) -> bool:
         return first.kind == "TIMES" or first.text == "+" or starts_with_minus
     if first.kind == "TEXT" or [t for t in above if t.kind != "GAP"][-1].text in PUNCTUATION:
         return False
-    if first.kind in (*_OPERATORS, "BLANK") or depths(above)[-1] > 0:
+    if first.kind in (*OPERATORS, "BLANK") or depths(above)[-1] > 0:
         return True
     # A left side may have a row to itself, unless it is set in as a continuation is.
     is_set_in = any(token.text == r"\quad" for token in row[: row.index(first)])

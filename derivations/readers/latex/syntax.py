@@ -8,8 +8,9 @@ from itertools import accumulate, pairwise
 
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.dots import without_dots
+from derivations.readers.latex.lexemes import MAX_NESTING
 from derivations.readers.latex.nodes import PRIME, Node, Run, spell, split, walk
-from derivations.readers.latex.tokens import MAX_NESTING, Token, Unread, tokenize
+from derivations.readers.latex.tokens import Token, Unread, tokenize
 
 __all__ = ["PRIME", "Node", "Run", "parse", "parse_text", "spell", "split", "walk"]
 
@@ -71,7 +72,8 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
     found: list[Token] = []
     opened: list[int] = []
     shown = list(_double_bars([token for token in tokens if token.kind != "GAP"]))
-    for k, (kind, text, at, end, _) in enumerate(shown):
+    for k, token in enumerate(shown):
+        kind, text, at, end, _ = token
         top = found[opened[-1]] if opened else None
         after_operand = bool(found) and found[-1].kind in _OPERAND_ENDS
         if kind == "BAR":
@@ -97,7 +99,8 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
             opened.append(len(found))
         elif kind == "PRIME" and not after_operand:
             kind = "OTHER"
-        found.append(Token(kind if kind != "ARROW" else "OTHER", text, at, end))
+        kind = "OTHER" if kind == "ARROW" else kind
+        found.append(token if (kind, text) == token[:2] else Token(kind, text, at, end))
     return [
         token._replace(kind="MARK") if token.kind == "BAR" else token
         for token in found

@@ -3,33 +3,28 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise, takewhile
+from string import ascii_letters
 from typing import NamedTuple
 
 from derivations.printing import glyphs
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.overlays import fullest_slide
+from derivations.readers.latex.lexemes import INFIXES, PendingLexemes, lexemes_of, made
 from derivations.terms.errors import DerivationsError
-from derivations.terms.lexer import Lexeme, lex
+from derivations.terms.lexer import Lexeme
 
-MAX_NESTING = 40
-_WHOLE = (
-    r"\\\\\*?(?:\[(?:[\d.\s+-]+[a-z]{2}|[\d.\s+-]*\\(?:jot|\w*skip\w*))\s*\])?"
-    r"|\\(?:m?kern|[mh]skip)\s*-?[\d.]+\s*[a-z]{2}"
-    r"|\.\.\.+|:=|=:|<=|>=|(?<![_^\d])\d+(?:\{,\}\d+)+|\d*\.\d+|%"
-)
-_INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _FONT_SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal"} | dict.fromkeys(
     (r"\rm", r"\it", r"\sf", r"\tt"), r"\mathrm"
 )
 _PLACED = ("aligned", "alignedat", "array", "gathered", "multlined")
 _TAKES_LIMITS = re.compile(r"\\?(sum|prod|int|lim|max|min|sup|inf|arg(max|min)?)")
 _SPACE_WIDTHS = {r"\;": 1, r"\:": 1, r"\ ": 1, "~": 1, r"\,": 0.6, r"\quad": 2, r"\qquad": 2}
-_OPENING, _CLOSING = ("OPEN", "BEGIN", "MATRIX"), ("CLOSE", "END", "FINISH")
+OPENING, CLOSING = ("OPEN", "BEGIN", "MATRIX"), ("CLOSE", "END", "FINISH")
 _OPERAND_ENDS = ("LETTER", "NUMBER", "CLOSE", "END", "PRIME")
+_SELF_EVIDENT = {text: v.kind(text) for text in (*ascii_letters, *glyphs.LETTERS, *"()[]+-=,/")}
+"""The commonest by far, and each is a token as it stands."""
 _KERN = re.compile(r"\\(m?kern|[mh]skip)[^A-Za-z]")
 
 
@@ -64,117 +59,21 @@ def tokenize(latex: str) -> list[Token]:
 @lru_cache(maxsize=1024)  # A formula is surveyed before it is read.
 def _tokenized(latex: str) -> tuple[Token, ...]:
     try:
-        lexemes = fullest_slide([*_lexemes(latex)])
+        return tuple(_Tokenizer(latex, lexemes_of(latex), 0).tokens())
     except DerivationsError as error:
         raise Unread(str(error)) from None
-    return tuple(_Tokenizer(latex, _with_fractions(lexemes), 0).tokens())
 
 
-def _lexemes(latex: str) -> Iterator[Lexeme]:
-    for lexeme in lex(latex, whole=_WHOLE):
-        if not lexeme.text.isascii():
-            typed = lex(_typed(lexeme.text), whole=_WHOLE)
-            yield from (lexeme._replace(text=t.text) for t in typed if not t.text.isspace())
-        elif "{,}" in lexeme.text:
-            yield lexeme._replace(text=_number_with_commas(lexeme.text.split("{,}")))
-        elif not lexeme.text.isspace():
-            yield lexeme
-
-
-def _number_with_commas(parts: list[str]) -> str:
-    """`0{,}5` is a half and `1{,}000{,}000` a million, but `1{,}500` depends on the country."""
-    in_thousands = parts[0][0] != "0" and all(len(part) == 3 for part in parts[1:])
-    if in_thousands == (len(parts) > 2):
-        return ("" if in_thousands else ".").join(parts)
-    return "{,}"
-
-
-def _made(place: Lexeme, *texts: str) -> list[Lexeme]:
-    return [place._replace(text=text) for text in texts]
-
-
-def _with_fractions(lexemes: Iterable[Lexeme]) -> list[Lexeme]:
-    """`{a \\over b}` as `{\\frac{a}{b}}`."""
-    found: list[Lexeme] = []
-    opened: list[tuple[int, bool]] = []
-    for lexeme in lexemes:
-        if lexeme.text in _INFIXES and opened and not opened[-1][1]:
-            start = opened.pop()[0]
-            found[start:start] = _made(lexeme, _INFIXES[lexeme.text], "{")
-            found += _made(lexeme, "}", "{")
-            opened.append((start, True))
-            continue
-        found += [lexeme] * (2 if lexeme.text == "}" and opened and opened.pop()[1] else 1)
-        if lexeme.text == "{":
-            opened.append((len(found), False))
-    return found
-
-
-def _typed(glyph: str) -> str:
-    """The LaTeX for a character that was typed as it prints."""
-    if glyph in v.TYPED or glyph in glyphs.COMMANDS:
-        return v.TYPED.get(glyph) or glyphs.COMMANDS[glyph]
-    for sign, table in (("_", glyphs.SUBSCRIPTS), ("^", glyphs.SUPERSCRIPTS)):
-        for full, small in table.items():
-            if small == glyph:
-                return f"\\typed{sign}{{{_typed(full)}}}"
-    letter, *marks = list(unicodedata.normalize("NFD", glyph))
-    accents = [name for name, mark in glyphs.ACCENTS.items() if [mark] == (marks or [letter])]
-    if accents:
-        return f"{accents[0]}{{{_typed(letter)}}}" if marks else f"\\after{accents[0]}"
-    return "" if unicodedata.category(glyph[-1]) == "Cf" else glyph
-
-
-class _Tokenizer:
+class _Tokenizer(PendingLexemes):
     def __init__(self, latex: str, raw: list[Lexeme], depth: int) -> None:
-        self.latex, self.raw, self.depth = latex, raw[::-1], depth
+        super().__init__(latex, raw, depth)
         self.environments: list[tuple[str, bool]] = []
         """The name of each open one, and whether it is a matrix."""
-        self.end = 0
         self.delimiters: list[str] = []
         """What stands after each `\\left` that is still open."""
-        self._require_shallow()
-
-    def _take(self) -> Lexeme:
-        self.end = max(self.end, self.raw[-1].end)
-        return self.raw.pop()
 
     def _token(self, kind: str, text: str, at: int) -> Token:
         return Token(kind, text, at, self.end)
-
-    def _require_shallow(self) -> None:
-        if self.depth > MAX_NESTING:
-            raise Unread(f"it is nested more than {MAX_NESTING} deep")
-
-    def _peek(self) -> str:
-        return self.raw[-1].text if self.raw else ""
-
-    def _group(self, opening: str = "{", closing: str = "}") -> list[Lexeme]:
-        """The next argument: what stands in braces, or one character, or a command with its own."""
-        if not self.raw:
-            return []
-        text, at = (first := self.raw.pop())[:2]
-        self.end = max(self.end, at + 1 if text[-1].isdigit() else first.end)
-        if text[-1].isdigit() and len(text) > 1:
-            self.raw.append(Lexeme(text[1:], at + 1, first.end))
-            return [Lexeme(text[0], at, at + 1)]
-        if text != opening:
-            taken, name = [first], v.SAME.get(text, text)
-            count = 2 if name in _INFIXES.values() else name in v.WITH_ARGUMENT or name in v.UPRIGHT
-            for _ in range(count):
-                self.depth += 1
-                self._require_shallow()
-                taken += [*_made(first, "{"), *self._group(), Lexeme("}", at, self.end)]
-                self.depth -= 1
-            return taken
-        taken, level = [], 1
-        while self.raw:
-            level += (self._peek() == opening) - (self._peek() == closing)
-            if not level:
-                self._take()
-                return taken
-            taken.append(self._take())
-        return [*taken, *_made(first, r"\unclosed")]
 
     def _inner(self, raw: list[Lexeme]) -> list[Token]:
         return _Tokenizer(self.latex, raw, self.depth + 1).tokens()
@@ -190,7 +89,9 @@ class _Tokenizer:
         while self.raw:
             text, at = (lexeme := self._take())[:2]
             braces += (text == "{") - (text == "}")
-            if text == r"\after" and found and self.raw:
+            if kind := _SELF_EVIDENT.get(text):
+                found.append(Token(kind, text, at, self.end))
+            elif text == r"\after" and found and self.raw:
                 accent, letter = self._take().text, found.pop()
                 found += [
                     self._token("ACCENT", accent, letter.at),
@@ -233,7 +134,7 @@ class _Tokenizer:
         width = _SPACE_WIDTHS[text] + sum(_SPACE_WIDTHS[each.text] for each in spaces)
         if width < 2 or not (is_operand or following[-1:].isdigit()):
             return False
-        depths = accumulate((t.kind in _OPENING) - (t.kind in _CLOSING) for t in reversed(found))
+        depths = accumulate((t.kind in OPENING) - (t.kind in CLOSING) for t in reversed(found))
         around = (t.text for t, depth in zip(reversed(found), depths, strict=True) if depth > 0)
         if next(around, "") != "[":
             return False
@@ -272,7 +173,7 @@ class _Tokenizer:
             yield from self._separator("&" if name == "&" else "\\\\", at)
         elif name in ("_", "^"):
             yield from (self._token("SCRIPT", name, at), *self._argument(at))
-        elif name in _INFIXES.values():
+        elif name in INFIXES.values():
             kind = "FRACTION" if name == r"\frac" else "BINOMIAL"
             yield from (self._token(kind, name, at), *self._argument(at), *self._argument(at))
         elif name == r"\sqrt" and self._peek() == "[":
@@ -284,7 +185,7 @@ class _Tokenizer:
             yield from (self._token("ACCENT", name, at), *self._argument(at))
         elif font := _FONT_SWITCHES.get(name):
             governed = self._rest_of_braces()
-            self.raw += [Lexeme("}", at, self.end), *governed[::-1], *_made(lexeme, "{", font)]
+            self.raw += [Lexeme("}", at, self.end), *governed[::-1], *made(lexeme, "{", font)]
         elif name == r"\not" and self._peek() in ("=", r"\in"):
             sign = self._take()
             yield self._token("RELATION", "!=" if sign.text == "=" else r"\notin", sign.at)
@@ -294,9 +195,6 @@ class _Tokenizer:
             yield self._token("NUMBER", name, at)
         elif name not in v.INVISIBLE and name.strip() != "\\" and not _KERN.match(name):
             yield self._token(v.kind(name), name, at)
-
-    def _written(self, raw: list[Lexeme]) -> str:
-        return self.latex[raw[0].at : raw[-1].end] if raw else ""
 
     def _with_aside(self, tokens: list[Token], aside: list[Lexeme], at: int) -> list[Token]:
         if not aside:
@@ -378,14 +276,6 @@ class _Tokenizer:
             else:
                 yield token
 
-    def _rest_of_braces(self) -> list[Lexeme]:
-        taken: list[Lexeme] = []
-        level = 0
-        while self.raw and (level or self._peek() != "}"):
-            level += (self._peek() == "{") - (self._peek() == "}")
-            taken.append(self.raw.pop())
-        return taken
-
     def _sized(self, name: str, at: int) -> Iterator[Token]:
         """A sized bar shows which side it is on."""
         opened = self.delimiters.pop() if name == r"\right" and self.delimiters else ""
@@ -422,7 +312,7 @@ class _Tokenizer:
         texts = [each.text for each in raw]
         is_bold = texts[:1] == [r"\boldmath"]
         if texts.count("$") == 2 and texts[is_bold] == texts[-1] == "$":
-            bold = [*_made(raw[0], r"\mathbf", "{"), *raw[2:-1], *_made(raw[-1], "}")]
+            bold = [*made(raw[0], r"\mathbf", "{"), *raw[2:-1], *made(raw[-1], "}")]
             yield from self._inner(bold if is_bold else raw)
             return
         written = self._written(raw)

@@ -160,7 +160,8 @@ _KINDS = {
 }
 
 
+_KIND_OF = {text: name for name, members in _KINDS.items() for text in members}
+
+
 def kind(text: str) -> str:
-    if text.isascii() and text.isalpha():
-        return "LETTER"
-    return next((name for name, members in _KINDS.items() if text in members), "OTHER")
+    return "LETTER" if text.isascii() and text.isalpha() else _KIND_OF.get(text, "OTHER")

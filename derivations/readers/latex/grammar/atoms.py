@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from derivations import terms
@@ -30,6 +31,7 @@ from derivations.readers.latex.names import (
     names_in,
     places,
 )
+from derivations.readers.latex.prescan import sized_constant
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import PRIME, Node, Run, parse_text, spell, split
 from derivations.readers.latex.tokens import Unread
@@ -77,20 +79,12 @@ def atom(cursor: Cursor, node: Node) -> Term:
     one = Name(Base("1"), node.scripts) if node.kind == "NUMBER" and node.text == "1" else None
     if (own := name or one) and (found := special.indicator(cursor, node, own)):
         return scripted(cursor, found[0], found[1].scripts, node)
-    if name := name or _sized_constant(node):
+    if name := name or sized_constant(node):
         return functions.call(cursor, name) or _named(cursor, name, node)
     if node.kind == "OPEN":
         term, scripts = _bracketed(cursor, node)
         return scripted(cursor, term, scripts, node)
     return scripted(cursor, _unscripted(cursor, node), node.scripts, node)
-
-
-def _sized_constant(node: Node) -> Name | None:
-    """A plain 1 or 0 is a vector if it has a size, or is transposed."""
-    if node.kind == "NUMBER" and node.text in ("0", "1"):
-        if node.script("_") or is_transpose(node.script("^") or ()):
-            return Name(Base(node.text), tuple(sorted(node.scripts, key=lambda s: s[0] != "_")))
-    return None
 
 
 def _named(cursor: Cursor, name: Name, node: Node) -> Term:
@@ -113,6 +107,8 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
 
 def _require_indices(cursor: Cursor, name: Name, term: Term, left: Scripts) -> None:
     """What is written with a bound letter in its scripts depends on it."""
+    if not (name.scripts and cursor.state.indices):
+        return
     parts = term.parts if isinstance(term, Named) else ()
     held = [*term.free, *(x for part in parts for x in part.free)]
     for text, index in cursor.state.indices.items():
@@ -140,7 +136,7 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
     if node.kind == "NUMBER":
         if len(node.text) > _MOST_DIGITS or node.text.count(".") > 1 or not node.text.isascii():
             raise Unread(f"`{node.text[:20]}` is no number of at most {_MOST_DIGITS} digits")
-        return Number(Fraction(node.text))
+        return _number(node.text)
     if node.kind == "MATRIX" and node.text in ("cases", "dcases"):
         return special.cases(cursor, node)
     if node.kind == "MATRIX" and node.text in v.MATRICES:
@@ -168,6 +164,11 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
         raise Unread(f"`{node.text}` {v.NO_NUMBERS[node.text]}")
     shown = rf"\begin{{{node.text}}}" if node.kind == "MATRIX" else spell((node.bare,))
     raise Unread(f"`{shown}` is no notation that can be read here: rewrite it, or mark it `skip`")
+
+
+@lru_cache(maxsize=256)
+def _number(digits: str) -> Number:
+    return Number(Fraction(digits))
 
 
 def _root(radicand: Term, degree: Term) -> Term:
@@ -298,6 +299,8 @@ def _norm(term: Term, kind: str) -> Term | None:
 
 
 def scripted(cursor: Cursor, term: Term, scripts: Scripts, node: Node) -> Term:
+    if not scripts:
+        return term
     shown = spell((node,))
     if [sign for sign, _ in scripts[:2]] == ["_", "^"] and spell(scripts[1][1]) == "-1":
         advice = f"`{shown}` may be an entry of the inverse, or not: use brackets"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from derivations.readers.latex import shapes
 from derivations.readers.latex import vocabulary as v
@@ -17,16 +17,16 @@ from derivations.readers.latex.grammar import (
     integrals,
     moments,
 )
+from derivations.readers.latex.lexemes import MAX_NESTING
 from derivations.readers.latex.names import merge_words, name_of
 from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Node, Run, spell
-from derivations.readers.latex.tokens import MAX_NESTING, Unread
+from derivations.readers.latex.tokens import Unread
 from derivations.terms import ONE, SCALAR, Hadamard, Mul, Neg, Term, factorial, kronecker, opaque
 
 
-@dataclass(frozen=True)
-class Factor:
+class Factor(NamedTuple):
     term: Term
     node: Node
     """Where it starts."""
@@ -47,8 +47,10 @@ class Cursor:
 
     def __init__(self, state: ReadState, run: Run) -> None:
         self.state = state
-        run = integrals.with_integrals(calculus.with_fractions(run))
-        self.run = binders.with_arguments(merge_words(run, self._is_word))
+        if run[1:]:
+            run = integrals.with_integrals(calculus.with_fractions(run))
+            run = binders.with_arguments(merge_words(run, self._is_word))
+        self.run = run
         self.at = 0
 
     def _is_word(self, text: str) -> bool:
@@ -119,9 +121,7 @@ class Cursor:
         """The next factor. An operator looks further, and hands back what it does not govern."""
         minuses = self._minuses()
         node = self.take()
-        signs = [sign for sign, _ in node.scripts]
-        is_operator = node.kind in ("OTHER", "INTEGRAL") or node.text in BUILTINS
-        if (signs.count("_") > 1 and not name_of(node)) or (is_operator and signs.count("^") > 1):
+        if node.scripts[1:] and _has_a_double_script(node):
             raise Unread(f"`{spell((node,))}` has two scripts in one place")
         self.state.depth += 1
         if self.state.depth > MAX_NESTING:
@@ -155,6 +155,8 @@ class Cursor:
         return atoms.scripted(self, opaque("(#1)!!", term), self.take().scripts, second)
 
     def product(self, factors: list[Factor]) -> Term:
+        if len(factors) == 1:
+            return factors[0].term
         stretches: list[tuple[str, list[Factor]]] = []
         for factor in factors:
             if factor.sign or not stretches:
@@ -200,9 +202,15 @@ class Cursor:
         return [*left, *right]
 
 
+def _has_a_double_script(node: Node) -> bool:
+    signs = [sign for sign, _ in node.scripts]
+    is_operator = node.kind in ("OTHER", "INTEGRAL") or node.text in BUILTINS
+    return (signs.count("_") > 1 and not name_of(node)) or (is_operator and signs.count("^") > 1)
+
+
 def _is_mixed_number(whole: Node, fraction: Node) -> bool:
-    parts = [spell(run) for run in ((whole,), *fraction.arguments)]
-    return fraction.text == r"\frac" and all(map(str.isdigit, parts))
+    parts = ((whole,), *fraction.arguments)
+    return fraction.text == r"\frac" and all(spell(run).isdigit() for run in parts)
 
 
 def _are_arrays(state: ReadState, pair: list[Term]) -> bool:

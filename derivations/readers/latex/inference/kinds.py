@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -42,10 +42,12 @@ def kind_of_shape(shape: Shape) -> Kind:
     return _KINDS[shape[0] != ONE, shape[1] != ONE]
 
 
-def forms_in(*forms: Constraint) -> Iterator[Constraint]:
-    for form in forms:
-        yield form
-        yield from forms_in(*form.parts)
+def forms_in(*forms: Constraint) -> list[Constraint]:
+    found, pending = [], [*reversed(forms)]
+    while pending:
+        found.append(form := pending.pop())
+        pending += reversed(form.parts)
+    return found
 
 
 class Kinds:
@@ -58,7 +60,7 @@ class Kinds:
     def gather(self, skeletons: Sequence[Skeleton]) -> None:
         """Draw what the evidence of these chains shows."""
         for each in skeletons:
-            self._forms[each] = list(forms_in(*each.forms))
+            self._forms[each] = forms_in(*each.forms)
         self._each(self._shaped_by_notation, spread=False)
         self._each(self._scalar_by_place, spread=False)
         self._each(self._shaped_inside, spread=False)
@@ -327,7 +329,7 @@ class Kinds:
         """In aX + b, the b shows that X is a scalar."""
         if form.operation == "sum" and self.of(form) is None:
             for part in form.parts:
-                inside = list(forms_in(part))
+                inside = forms_in(part)
                 is_plain = all(each.operation != "unknown" for each in inside)
                 if is_plain and not self._has_capital(part):
                     self._scalar(form)

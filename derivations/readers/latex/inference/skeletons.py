@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from derivations.readers.latex import usage
@@ -47,7 +47,7 @@ _ORDERS = ("<", "<=", ">", ">=")
 _GROUPING = ("(", "[", r"\{", ".")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Use:
     """One place where a name stands."""
 
@@ -55,18 +55,18 @@ class Use:
     member: Member
     is_called: bool = False
     is_under_moment: bool = False
+    key: str = field(init=False)
+    """The same for all uses of one symbol, family or function."""
 
-    @property
-    def key(self) -> str:
-        """The same for all uses of one symbol, family or function."""
-        return key_of(self.name, self.member, self.is_called)
+    def __post_init__(self) -> None:
+        self.key = key_of(self.name, self.member, self.is_called)
 
 
 def key_of(name: Name, as_member: Member, is_called: bool = False) -> str:
     return (as_member.label if as_member.is_indexed else str(name)) + "()" * is_called
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Constraint:
     """`unknown` has any shape, and `scalar` says that its parts are scalars too."""
 
@@ -376,7 +376,7 @@ def _constant(name: Name) -> Constraint:
 
 def _space(run: Run) -> Shape | None:
     name = name_of(run[0]) if len(run) == 1 else None
-    if name is None or replace(name.base, marks=()) != Base("R"):
+    if name is None or name.base.text != "R":
         return None
     with suppress(Unread):
         above = name.script("^")

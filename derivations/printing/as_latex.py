@@ -71,7 +71,7 @@ class LatexPrinter(Printer):
         return self.bracket(piece) if slashed else self.at_least(Level.PRODUCT, piece)
 
     def between(self, left: Piece, right: Piece) -> str:
-        after_number = re.fullmatch(r"[\d.]+", left.text)
+        after_number = not left.text.strip("0123456789.")
         if (
             right.text[0].isdigit()
             or (after_number and re.match(r"\\frac\{[\d.]+\}", right.text))

@@ -174,6 +174,11 @@ _LATEX_SPELLINGS = {",": ", ", "|": r" \mid ", r"\lt": " < ", r"\gt": " > "}
 
 
 def to_latex(marks: Name, parts: Sequence[str] = ()) -> str:
+    return _to_latex(marks, tuple(parts))
+
+
+@lru_cache(maxsize=4096)
+def _to_latex(marks: Name, parts: tuple[str, ...]) -> str:
     texts = []
     for head, inner in marks:
         if inner is None:

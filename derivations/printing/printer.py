@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -365,6 +366,7 @@ def _digits(number: int) -> str:
     return str(Decimal(number))
 
 
+@lru_cache(maxsize=4096)
 def _level_of(marks: Name) -> Level:
     """A name such as `\\sigma^2` or `L(#1)` takes a script less freely than a letter does."""
     heads = [mark.head for mark in marks]

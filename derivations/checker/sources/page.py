@@ -162,7 +162,7 @@ class SourcePage:
         for token in tokens:
             if token.text[0] == "%":
                 self.comment(source, token.text, token.at)
-        display = display or any(_HOLDS_DISPLAY.match(token.text) for token in tokens)
+        display = display or any(_HOLDS_DISPLAY.match(t.text) for t in tokens if t.text[-1] == "}")
         try:
             self._add(DisplayMaths if display else Inline, source, tokens, label)
         except DerivationsError as error:

@@ -50,7 +50,7 @@ class Chain:
 
     def side(self, number: int) -> Run:
         tokens = list(self.sides[number])
-        while tokens and not is_content(tokens[-1]) and tokens[-1].kind != "BLANK":
+        while tokens and not is_content(tokens[-1]):
             tokens.pop()
         return parse(tokens)
 

@@ -77,7 +77,7 @@ def _known(state: ReadState, name: Name) -> Term | None:
         index := (state.scope.local_indices | state.indices).get(str(name))
     ):
         return index
-    for called in (False, True):
+    for called in (False, True) if state.scope.of_base(name.base) else ():
         for meaning, values in instances(state, name, called):
             scripted = {
                 node.text for _, script in name.scripts for inner in walk(script) for node in inner
@@ -196,6 +196,8 @@ def _implied(state: ReadState, name: Name) -> Term | None:
 def _estimate(state: ReadState, name: Name) -> Term | None:
     """β̂, β̃ and β* have the shape of β."""
     scope, base = state.scope, name.base
+    if not (name.scripts or base.marks):
+        return None
     is_starred = [marks_an_estimate(script) for _, script in name.scripts] == [True]
     is_marked = base.marks[-1:] in ((r"\hat",), (r"\tilde",)) and not name.scripts
     if is_starred:
@@ -253,8 +255,18 @@ def _mean(name: Name, vector: Term) -> Term:
 def look_up(state: ReadState, name: Name) -> tuple[Term, Scripts]:
     """The term, and the scripts that are not part of the name.
 
-    xᵢ may be an entry of a bold x, and r the column of the rᵢ.
+    Under the same binders a name means the same all through a formula, unless a size is open.
     """
+    key = name, *state.indices.items(), *state.parameters.items()
+    if (found := state.looked_up.get(key)) is None:
+        found = _entry_or_whole(state, name) or _look_up(state, name)
+        if not (state.free_indices or state.sizes.has_unknowns):
+            state.looked_up[key] = found
+    return found
+
+
+def _entry_or_whole(state: ReadState, name: Name) -> tuple[Term, Scripts] | None:
+    """xᵢ may be an entry of a bold x, and r the column of the rᵢ."""
     scope, base = state.scope, name.base
     below = name.script("_") or name.script("^")
     sign = "_" if name.script("_") else "^"
@@ -270,7 +282,8 @@ def look_up(state: ReadState, name: Name) -> tuple[Term, Scripts]:
                     if found := _with_scripts(state, term, whole, name.scripts, name):
                         return found
     is_whole = not (indexed or name.script("_") or Name(base) in state.parameters)
-    if is_whole and not scope.plain(Name(base)) and scope.shape(Name(base)) != SCALAR:
+    has_entries = is_whole and any(each.indices for each in scope.of_base(base.without(BOLD)))
+    if has_entries and not scope.plain(Name(base)) and scope.shape(Name(base)) != SCALAR:
         if column := _whole_of_entries(state, base.without(BOLD)):
             return column, name.scripts
-    return _look_up(state, name)
+    return None

@@ -29,6 +29,7 @@ _DELIMITERS = {r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX"}
 DEFINERS = frozenset({r"\let", r"\DeclareMathOperator"}).union(
     _COMMANDS, _DEFS, _DOCUMENT_COMMANDS, _ENVIRONMENTS, _DOCUMENT_ENVIRONMENTS, _DELIMITERS
 )
+_PRIMITIVES = {*DEFINERS, *CONDITIONALS, r"\csname", r"\require", r"\expandafter"}
 _TAKES_TWO = re.compile(r"\\[dtc]?(frac|binom)|\\(over|under)set|\\stackrel")
 _TAKES_ONE = re.compile(
     r"\\((wide)?(hat|tilde|check)|bar|vec|d?dot|sqrt|(over|under)(line|brace)|bm|boldsymbol|boxed"
@@ -97,6 +98,9 @@ class Macros:
         return unlex(self.expand(lex(latex)))
 
     def expand(self, tokens: Iterable[Lexeme]) -> list[Lexeme]:
+        tokens = list(tokens)
+        if len(tokens) <= MAX_FORMULA_TOKENS and not any(map(self._acts, {t.text for t in tokens})):
+            return tokens
         stream = Stream(tokens)
         done: list[Lexeme] = []
         limit = self._spent + MAX_FORMULA_TOKENS
@@ -127,6 +131,10 @@ class Macros:
                     "once its macros are expanded"
                 )
         return done
+
+    def _acts(self, text: str) -> bool:
+        """Whether `expand` would do more with it than pass it on."""
+        return text in self.known or text in _PRIMITIVES or text[0] == "%"
 
     def call(self, name: Lexeme, stream: Stream) -> list[Lexeme]:
         """Take the arguments of one macro from the stream, and return its body."""

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
-from derivations.readers.latex.names import Name
+from derivations.readers.latex.names import Name, Scripts
 from derivations.readers.latex.notes import ReaderGuess
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run
@@ -39,6 +39,7 @@ class ReadState:
     calls: dict[Term, Call] = field(default_factory=dict)
     memo: dict[object, Any] = field(default_factory=dict)
     """What one part of the grammar leaves for a later part of the same formula."""
+    looked_up: dict[object, tuple[Term, Scripts]] = field(default_factory=dict)
     depth: int = 0
     choices: list[str] = field(default_factory=list)
 

@@ -49,6 +49,10 @@ class Unifier:
         self._defaults: dict[str, Size] = {}
         self._solved: dict[str, Size] = {}
 
+    @property
+    def has_unknowns(self) -> bool:
+        return bool(self._unsolved or self._solved)
+
     def fresh(self, advice: str, default: Size | None = None) -> Size:
         count = len(self._unsolved) + len(self._solved)
         if count >= _MOST_UNKNOWNS:
@@ -91,6 +95,8 @@ class Unifier:
 
     def term(self, term: Term) -> Term:
         """With the substitution applied."""
+        if not self._solved:
+            return term
 
         @cache
         def visit(part: Term) -> Term:
@@ -102,7 +108,7 @@ class Unifier:
                 return Index(part.name, self.size(part.last), part.first)
             return map_children(part, visit)
 
-        return visit(term) if self._solved else term
+        return visit(term)
 
     def with_defaults(self, term: Term) -> Term:
         """For a whole formula: each size that is still open takes its default, if it has one."""

@@ -39,6 +39,8 @@ def expression(state: ReadState, run: Run) -> Term:
     if not run:
         raise Unread("an expression is missing")
     cursor = Cursor(state, run)
+    if len(run) == 1 and run[0].kind != "SIGN":
+        return cursor.factor()[0].term
     return cursor.terms(len(cursor.run))
 
 
@@ -63,7 +65,8 @@ class Cursor:
         return expression(self.state, run)
 
     def peek(self, ahead: int = 0) -> Node | None:
-        return self.run[self.at + ahead] if self.at + ahead < len(self.run) else None
+        at = self.at + ahead
+        return self.run[at] if at < len(self.run) else None
 
     def take(self) -> Node:
         node = self.peek()

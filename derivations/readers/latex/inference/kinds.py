@@ -93,7 +93,8 @@ class Kinds:
         count = len(self.found)
         for each in self._open():
             for form in self._forms[each]:
-                rule(form)
+                if self._holds_an_open_name(form):
+                    rule(form)
         if spread and len(self.found) > count:
             self._spread()
 
@@ -103,7 +104,8 @@ class Kinds:
             count = len(self.found)
             for each in pending:
                 for form in self._forms[each]:
-                    self._by_neighbours(form)
+                    if form.operation in ("sum", "product") and self._holds_an_open_name(form):
+                        self._by_neighbours(form)
             if len(self.found) == count:
                 for key in [key for each in self._open() for key in sorted(each.keys)]:
                     if kind := self.found.get(self.looks[key].kin):
@@ -164,8 +166,11 @@ class Kinds:
         is_open = form.operation == "name" and form.key not in self.found
         return is_open and is_capital in (None, self.looks[form.key].is_capital)
 
+    def _holds_an_open_name(self, form: Constraint) -> bool:
+        return not form.keys <= self.found.keys()
+
     def _has_capital(self, form: Constraint) -> bool:
-        return any(self._is_open(each, is_capital=True) for each in forms_in(form))
+        return any(key not in self.found and self.looks[key].is_capital for key in form.keys)
 
     def _shaped(self, form: Constraint, kind: Kind = "column", is_firm: bool = False) -> None:
         """The form is no scalar. Where a capital can account for that, small letters are left."""
@@ -240,7 +245,7 @@ class Kinds:
             self._matrix_letters(form)
 
     def _matrix_letters(self, form: Constraint) -> None:
-        keys = {each.key for each in forms_in(form) if self._is_open(each)}
+        keys = form.keys - self.found.keys()
         if len(keys & _MATRIX_LETTERS) > 1:
             self.found.update(dict.fromkeys(keys & _MATRIX_LETTERS, "matrix"))
 

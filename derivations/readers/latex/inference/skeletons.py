@@ -77,6 +77,13 @@ class Constraint:
     shape: Shape = SCALAR
     width: int = 0
     """How many parts make a row of a block."""
+    keys: frozenset[str] = field(init=False)
+    """Of all the names in it."""
+
+    def __post_init__(self) -> None:
+        self.keys = frozenset([self.key] if self.operation == "name" else ())
+        for part in self.parts:
+            self.keys |= part.keys
 
 
 _NUMBER = Constraint("fixed")

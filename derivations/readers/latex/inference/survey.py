@@ -68,12 +68,18 @@ class Survey:
             if not use.is_called and set(use.name.base.marks) <= {BOLD}:
                 self._by_letter.setdefault(use.name.base.text.lower(), []).append(use)
         self._solutions: dict[object, _Solution] = {}
+        self._latest: tuple[Scanned | None, object, _Solution] | None = None
         self._facts: dict[int, tuple[object, dict[str, Said]]] = {}
 
     def shape(self, key: str, chain: Scanned | None, version: object) -> Shape | None:
         """At that chain. `version` changes when more may have been said of the names."""
         if key not in self.uses:
             return None
+        if self._latest is None or self._latest[:2] != (chain, version):
+            self._latest = chain, version, self._solution_at(chain, version)
+        return self._latest[2].shapes.get(key)
+
+    def _solution_at(self, chain: Scanned | None, version: object) -> _Solution:
         block = self._place.get(chain, self.count - 1) // _REACH  # type: ignore[arg-type]
         near = self.prescan.chains[max(block - 1, 0) * _REACH : (block + 2) * _REACH]
         said = self._said_of(block, near, version)
@@ -102,7 +108,7 @@ class Survey:
             akin = sorted(akin, key=lambda each: abs(self._place[each] - here))[:_MOST_AKIN]
             akin.sort(key=self._place.__getitem__)
             solution = self._solved(block, [chain], akin, defined | said, is_own=True)
-        return solution.shapes.get(key)
+        return solution
 
     @cached_property
     def capital_factors(self) -> dict[int, set[str]]:

@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from . import _formulas
-from ._inputs import Floats, aligned
-from ._rows import RowBlock
+from ._inputs import Floats
+from ._rows import RowBlock, aligned
 
 T = TypeVar("T")
 

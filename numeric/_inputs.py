@@ -47,14 +47,6 @@ def named_columns(X: Any, names: Sequence[str]) -> list[Array] | None:
     return columns
 
 
-def aligned(rows: int, length: int) -> Floats:
-    """An empty buffer whose rows start on cache lines, and do not all compete for the same ones."""
-    stride = (-(-length // 8) | 1) * 8
-    memory = np.empty(rows * stride + 8)
-    first = -memory.ctypes.data % 64 // 8
-    return memory[first : first + rows * stride].reshape(rows, stride)[:, :length]
-
-
 def real_number(value: Any, name: str) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise ValueError(f"{name} must be a number, not {value!r}")

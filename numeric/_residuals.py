@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ._inputs import Floats, aligned
-from ._rows import RowBlock
+from ._inputs import Floats
+from ._rows import RowBlock, aligned
 
 UNIT = 2.0**-53
 # Two heads of 20 bits multiply to 40, so 2¹² such products sum without rounding.

@@ -150,6 +150,14 @@ class RowBlock:
                 _measurements.require_finite(block.weights, "weights", block.first_row)
 
 
+def aligned(rows: int, length: int) -> Floats:
+    """An empty buffer whose rows start on cache lines, and do not all compete for the same ones."""
+    stride = (-(-length // 8) | 1) * 8
+    memory = np.empty(rows * stride + 8)
+    first = -memory.ctypes.data % 64 // 8
+    return memory[first : first + rows * stride].reshape(rows, stride)[:, :length]
+
+
 def _columns_of(y: Any) -> list[Array]:
     return [column for group in _measurements.column_groups(y, "y") for column in group.T]
 

@@ -6,8 +6,9 @@ from operator import is_
 
 import numpy as np
 
-from ._inputs import Array, Floats, aligned
+from ._inputs import Array, Floats
 from ._measurements import fits_float64
+from ._rows import aligned
 
 DIGIT_BITS = 20
 

@@ -59,6 +59,8 @@ def _page(
     checked, claims = coverage(steps)
     failing = dict.fromkeys(step.verdict for step in steps if step.fails())
     share = f" {checked} of {claims} checked" if claims else " no claims"
+    if known := sum(step.in_baseline for step in steps):
+        share += f", {known} in the baseline"
     return model.Fold(path, checked / (claims or 1), (*map(Badge, failing), share), cards, is_open)
 
 
@@ -88,7 +90,8 @@ def _claim(step: Finding) -> Iterator[model.Block]:
     if not formula or step.verdict in _ATTENTION:
         yield model.Listing(step.position.source_line.strip())
     if step.message:
-        words = _words(step.message + f" [{step.code}]" * step.needs_attention)
+        has_remedy = step.needs_attention or step.in_baseline
+        words = _words(step.message + f" [{step.code}]" * has_remedy)
         yield Paragraph((model.Lead("Warning:"), " ", *words) if step.warning else words)
     if step.repair:
         yield Paragraph((model.Lead("Repaired:"), " ", Maths(step.repair.latex)))

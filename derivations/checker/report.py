@@ -124,12 +124,13 @@ def notes_on(report: Report) -> Iterator[str]:
         files = counted(len({step.position.path for step in report.steps}), "file")
         share = 100 * checked // claims
         yield f"Checked {checked} of {counted(claims, 'claim')} ({share}%) in {files}."
-    if repeats := sum(step.repeats_slip for step in report.steps):
+    if repeats := sum(step.repeats_slip and not step.in_baseline for step in report.steps):
         yield f"A slip that spoils two links is shown once, and counted twice ({repeats} here)."
     if known := sum(step.in_baseline for step in report.steps):
         yield f"The baseline excuses {counted(known, 'known failure')}."
     if report.mended:
-        yield f"The baseline lists {counted(report.mended, 'failure')} no longer found: renew it."
+        mended = counted(report.mended, "failure")
+        yield f"The baseline lists {mended} no longer found: renew it with --write-baseline."
     if report.excluded:
         yield f"The settings exclude {counted(report.excluded, 'file')}."
 

@@ -12,17 +12,17 @@ from typing import Any, Literal
 import numpy as np
 from scipy import optimize
 
-from derivations.algebra.members import carrier, carriers
+from derivations.algebra.members import carriers
 from derivations.algebra.names import put
 from derivations.codegen.inputs import arrays_in
 from derivations.codegen.iterating import landscape, seeks_maximum
 from derivations.codegen.runtime.search import LEVEL, Landscape
-from derivations.codegen.sampling import Sample, samples
+from derivations.codegen.sampling import SEED, Sample, samples
 from derivations.codegen.solver import loaded, written
 from derivations.codegen.writing import SolverWriter, sides
 from derivations.record.derivation import Record
 from derivations.record.steps import Objective
-from derivations.terms import Apply, DerivationsError, Term, subterms
+from derivations.terms import Apply, DerivationsError, subterms
 
 AGREEMENT = 1e-7
 FLAT_AGREEMENT = 1e-5
@@ -65,15 +65,10 @@ class CrossCheck:
         )
 
 
-def cross_check(record: Record, *, loss: Term | None = None, seed: int = 0) -> CrossCheck:
-    """A derivation that `derive` did not write needs its loss to be given."""
-    solving = written(record)
-    objective = record.objective
-    if loss is not None:
-        unknowns = tuple(unknown for unknown in solving.wanted if carrier(unknown) in loss.free)
-        objective = replace(objective, loss=loss) if objective else Objective(loss, unknowns)
-    if objective is None or not objective.unknowns:
-        raise DerivationsError(f"cannot cross-check {record.name}: give a loss in its unknowns")
+def cross_check(record: Record) -> CrossCheck:
+    solving, objective = written(record), record.objective
+    if objective is None:
+        raise DerivationsError(f"cannot cross-check {record.name}: it has no loss")
     objective = _unconstrained(objective) if objective.eigenproblem else objective
     iterates = not record.solutions and bool(objective.gradient)
     slopes = objective.gradient.values() if iterates else ()
@@ -92,7 +87,7 @@ def cross_check(record: Record, *, loss: Term | None = None, seed: int = 0) -> C
     why, searches, land = "", 0, None
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
-        for sample in islice(samples(symbols, objective, record.conditions, seed), ATTEMPTS):
+        for sample in islice(samples(symbols, objective, record.conditions), ATTEMPTS):
             try:
                 land = lay_out(**_arguments(searching, sample))
                 answer = solve(**_arguments(solving, sample))
@@ -100,7 +95,7 @@ def cross_check(record: Record, *, loss: Term | None = None, seed: int = 0) -> C
                     why = f"on generated data it {answer.message}"
                 elif iterates and LEVEL in answer.message:
                     break
-                elif (check := _compared(land, answer, objective, seed)) is not None:
+                elif (check := _compared(land, answer, objective)) is not None:
                     return check
                 else:
                     why = "the direct search found no stationary point"
@@ -114,7 +109,7 @@ def cross_check(record: Record, *, loss: Term | None = None, seed: int = 0) -> C
                 break
         with suppress(_OverBudget):
             meter.spent = 0
-            if iterates and land is not None and (check := _by_differences(land, seed)):
+            if iterates and land is not None and (check := _by_differences(land)):
                 return check
     return CrossCheck("not checked", detail=why)
 
@@ -133,9 +128,9 @@ def _unconstrained(objective: Objective) -> Objective:
     )
 
 
-def _by_differences(land: Landscape, seed: int) -> CrossCheck | None:
+def _by_differences(land: Landscape) -> CrossCheck | None:
     """Where no one optimum can be compared, the gradient that the solver follows still can."""
-    random, checks = np.random.default_rng(seed), []
+    random, checks = np.random.default_rng(SEED), []
     for start in islice(land.starts(), SEARCHES):
         point = land.projected(start + random.normal(size=len(start)) / 10)
         # Two step lengths must agree, or the loss has a kink or a pole near by.
@@ -181,11 +176,11 @@ def _arguments(writer: SolverWriter, sample: Sample) -> dict[str, Any]:
     return data | {name: sizes[size] for size, name in writer.sizes.items()}
 
 
-def _compared(land: Landscape, answer: Any, objective: Objective, seed: int) -> CrossCheck | None:
+def _compared(land: Landscape, answer: Any, objective: Objective) -> CrossCheck | None:
     """None where the search has no answer of its own."""
     point = land.flat(answer[name] for name in land.shapes)
     checks = []
-    for goal, start, sign in _searches(land, point, objective, seed):
+    for goal, start, sign in _searches(land, point, objective):
         if (found := _searched(land, start, sign)) is not None:
             difference = float(abs(found - point).max() / max(abs(found).max(), 1e-3))
             # In a flat valley, as of a fourth power, the search stops short of the better answer.
@@ -197,14 +192,12 @@ def _compared(land: Landscape, answer: Any, objective: Objective, seed: int) -> 
     return min(checks, key=lambda check: check.difference, default=None)
 
 
-def _searches(
-    land: Landscape, point: Any, objective: Objective, seed: int
-) -> Iterator[tuple[str, Any, int]]:
+def _searches(land: Landscape, point: Any, objective: Objective) -> Iterator[tuple[str, Any, int]]:
     """From a start of its own; then, since there may be several optima, from near the answer."""
     goal, other = ("minimum", "maximum")[:: land.sign]
     for start in islice(land.starts(), 1):
         yield f"the {goal} of the loss", start, 1
-    near = land.projected(point * np.random.default_rng(seed).uniform(0.98, 1.02, len(point)))
+    near = land.projected(point * np.random.default_rng(SEED).uniform(0.98, 1.02, len(point)))
     yield f"the nearest {goal} of the loss", near, 1
     if objective.nature == "not settled":
         yield f"the nearest {other} of the loss", near, -1

@@ -23,6 +23,7 @@ Sample = tuple[dict[str, int], dict[Datum, Any]]
 """The sizes, and the arrays."""
 
 ROWS = 24
+SEED = 0
 
 
 def compiled(
@@ -39,10 +40,10 @@ def compiled(
 
 
 def samples(
-    symbols: Sequence[Datum], objective: Objective, conditions: Sequence[Statement], seed: int
+    symbols: Sequence[Datum], objective: Objective, conditions: Sequence[Statement]
 ) -> Iterator[Sample]:
     """Each symbol meets the conditions on it alone, if some kind of array does."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(SEED)
     names = inputs.size_names(
         objective.loss, *symbols, *sides([*objective.constraints, *conditions])
     )

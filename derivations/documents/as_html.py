@@ -47,8 +47,8 @@ def html_file(front: Document, sections: Sequence[Document] = ()) -> str:
 
 def _block(block: model.Block, name: str, heading: str = "h3") -> str:
     match block:
-        case model.Heading(text, role):
-            return _element(heading, role, escape(text))
+        case model.Heading(text):
+            return _element(heading, "", escape(text))
         case model.Paragraph(words, role):
             return _element("p", role, _prose(words, name))
         case model.Display():

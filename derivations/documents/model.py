@@ -73,7 +73,6 @@ class DisplayLine:
 @dataclass(frozen=True)
 class Heading:
     text: str
-    role: str = ""
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,13 @@ def test_a_baseline_that_is_named_before_it_exists_says_how_to_write_it():
     [command] = re.findall("`derivations (.*)`", run("check").stderr)
     assert run(*command.split()).exit_code == 0
     assert "The baseline excuses 1 known failure." in run("check").stdout
+    assert "1 of 2 checked, 1 in the baseline" in run("check", "--format=html").stdout
+
+
+def test_a_known_slip_is_not_said_to_be_shown():
+    Path("a.md").write_text("$$(a+b)^2 = a^2 + b^2 = (b+a)^2$$", "utf-8")
+    assert "shown once" in run("check", "a.md").stdout
+    assert "shown once" not in run("check", "a.md", "--write-baseline=known.json").stdout
 
 
 def test_an_excluded_page_is_not_said_to_have_no_maths():

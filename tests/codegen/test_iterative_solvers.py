@@ -20,7 +20,7 @@ from derivations import (
     trace,
     vector,
 )
-from derivations.codegen import checking, cross_check, lambdify
+from derivations.codegen import cross_check, cross_checking, lambdify
 
 n, p = sizes("n p")
 i = index("i", n)
@@ -122,6 +122,6 @@ def test_a_loss_that_underflows_has_not_converged():
 
 
 def test_a_cross_check_that_runs_out_of_budget_says_so(monkeypatch):
-    monkeypatch.setattr(checking, "BUDGET", 100)
+    monkeypatch.setattr(cross_checking, "BUDGET", 100)
     with pytest.warns(UserWarning, match="not cross-checked: .* budget"):
         derive(r"\sum_{i=1}^n (x_i - a)^4", "a").lambdify()

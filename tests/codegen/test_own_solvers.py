@@ -22,6 +22,7 @@ from derivations import (
 )
 from derivations.codegen import cross_check
 from derivations.codegen.scope import identifier
+from derivations.record.steps import Objective
 
 n, p = sizes("n p")
 i = index("i", n)
@@ -158,9 +159,10 @@ def test_an_identity_has_no_solver():
 
 
 def test_the_cross_check_tells_a_minimiser_from_another_formula():
-    loss = Sum(i, (x[i] - a) ** 2)
-    assert cross_check(solved(a, Sum(i, x[i]) / n), loss=loss).status == "agrees"
-    assert cross_check(solved(a, Sum(i, x[i]) / (n + 1)), loss=loss).status == "disagrees"
+    for divisor, status in ((n, "agrees"), (n + 1, "disagrees")):
+        d = solved(a, Sum(i, x[i]) / divisor)
+        d.objective = Objective(Sum(i, (x[i] - a) ** 2), (a,))
+        assert cross_check(d).status == status
 
 
 @pytest.mark.parametrize("unit", [1e-100, 1, 1e100])

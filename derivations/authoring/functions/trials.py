@@ -99,11 +99,11 @@ def with_extrema(point: Point, tape: Tape) -> Point:
 
 
 class Trials:
-    def __init__(self, wanted: Specification, provisos: Sequence[Statement] = ()) -> None:
+    def __init__(self, wanted: Specification) -> None:
         self._wanted = wanted
         everything = (*wanted.results, *wanted.arguments.values())
         subjects = [relate(each.term, "=", each.term) for each in everything]
-        self._problem = PointProblem([*wanted.hypotheses, *provisos], subjects)
+        self._problem = PointProblem(list(wanted.hypotheses), subjects)
         self._finder = Finder()
 
     def usual(self) -> Iterator[Trial]:

@@ -64,13 +64,15 @@ def outcome_in(indices: Indices) -> SamplePoint:
 
 
 def _at(indices: Indices, outcome: SamplePoint) -> Indices:
-    return (*[pair for pair in indices if pair[0] is not OUTCOME], (OUTCOME, outcome))
+    others = [pair for pair in indices if pair[0] is not OUTCOME] if indices else ()
+    return (*others, (OUTCOME, outcome))
 
 
 def _extended(point: Valuation, outcome: SamplePoint, draw: Undrawn, result: Real) -> SamplePoint:
     point.spend(10)
-    # The hash of a rational is far slower than its text.
-    key = (outcome, draw.name, str(result) if type(result) in (int, fmpq) else object())
+    # The hash of a rational is far slower than that of its parts.
+    place = (int(result.p), int(result.q)) if type(result) is fmpq else result
+    key = (outcome, draw.name, place if type(result) in (int, fmpq) else object())
     if (found := point.outcomes.get(key)) is None:
         infinite = outcome.infinite | ({draw.name} if type(draw.law) is InfiniteLaw else set())
         draws = {**outcome.draws, draw.name: result}
@@ -138,9 +140,8 @@ def call(point: Valuation, term: terms.Call, indices: Indices) -> Matrix:
     function, arguments = term.function, [point.value(x, indices) for x in term.arguments]
     value = _by_recipe(point, function, arguments, indices)
     if function.random and function not in point.model.forms:
-        point.reliance.members.setdefault(function, {})[functions.key_of(point, arguments)] = (
-            arguments
-        )
+        called = point.reliance.members.setdefault(function, {})
+        called[functions.key_of(point, arguments)] = arguments
     if value is None and not function.random:
         value = functions.value_of(point, function, arguments)
     elif value is None:

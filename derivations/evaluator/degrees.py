@@ -9,6 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from derivations import terms
+from derivations.evaluator.arithmetic import inside_bars
 from derivations.evaluator.valuation import Indices, Valuation
 from derivations.terms import SCALAR, Term, children
 from derivations.terms.table import Table
@@ -91,8 +92,7 @@ class _Degrees:
         times = self.point.scalar(exponent, self.indices)
         if type(times) is not fmpq or times.q != 1 or times < 0:
             return inf
-        is_size = isinstance(base, terms.Norm) or getattr(base, "function", None) == "abs"
-        inner = self.highest(base) if is_size and times.p % 2 == 0 else self.of(base)
+        inner = self.of((inside_bars(base) if times.p % 2 == 0 else None) or base)
         return inf if inner == inf else int(times.p) * inner
 
     def apply(self, term: terms.Apply) -> float:

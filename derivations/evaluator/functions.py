@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import reduce
-from itertools import combinations_with_replacement
+from functools import lru_cache, reduce
+from itertools import chain, combinations_with_replacement
 from operator import add, mul
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from derivations import terms
 from derivations.evaluator import reals
@@ -20,26 +20,28 @@ from derivations.evaluator.reals import UNIT, ZERO, Real, Undefined, difference,
 from derivations.evaluator.valuation import OUTCOME, Indices, Valuation
 
 _GRID = 2**64
-_OFFSET = fmpq(378_193, 1_000_003)
+_PART, _WHOLE = 378_193, 1_000_003
+_OFFSET = fmpq(_PART, _WHOLE)
 """So that no simple number lies on the border between two keys."""
 _FEW = 4
 
 
 def key_of(point: Valuation, arguments: Sequence[Matrix]) -> Hashable:
     """Equal arguments have equal keys, even as balls. So do those that are very close."""
-    key = tuple([tuple([_rounded(x) for x in entries(argument)]) for argument in arguments])
+    key = tuple([tuple(map(_rounded, chain(*argument))) for argument in arguments])
     point.spend(2 * sum(map(len, key)))
-    point.model.arguments.setdefault(key, list(arguments))
+    point.model.arguments.setdefault(key, [*arguments])
     return key
 
 
 def _rounded(x: Real) -> int:
-    if type(plain(x)) is Growth:
+    if type(x := plain(x)) is fmpq:
+        top, bottom = int(x.p), int(x.q)
+        return (top * _GRID * _WHOLE + _PART * bottom) // (bottom * _WHOLE)
+    if type(x) is Growth:
         raise Undefined
-    place = (plain(x) * _GRID + _OFFSET).floor()
-    if type(place) is arb and (
-        place.abs_upper() > _GRID**4 or (place := place.unique_fmpz()) is None
-    ):
+    place = (x * _GRID + _OFFSET).floor()
+    if place.abs_upper() > _GRID**4 or (place := place.unique_fmpz()) is None:
         raise Undefined
     return int(place)
 
@@ -88,14 +90,12 @@ def _basis(form: Form, xs: list[Real]) -> Iterator[tuple[tuple[int, ...], Real]]
         yield (), reals.exp(-squares)
 
 
-def _monomials(count: int) -> Iterator[tuple[int, ...]]:
+@lru_cache(maxsize=64)
+def _monomials(count: int) -> list[tuple[int, ...]]:
     if count <= _FEW:
-        for degree in range(1 + (FUNCTION_DEGREE if count == 1 else 2)):
-            yield from combinations_with_replacement(range(count), degree)
-    else:
-        yield ()
-        for k in range(count):
-            yield from [(k,), (k, k), *([(k - 1, k)] if k else [])]
+        degrees = range(1 + (FUNCTION_DEGREE if count == 1 else 2))
+        return [x for k in degrees for x in combinations_with_replacement(range(count), k)]
+    return [(), *(x for k in range(count) for x in [(k,), (k, k), *([(k - 1, k)] if k else [])])]
 
 
 def matched(

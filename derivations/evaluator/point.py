@@ -11,12 +11,14 @@ from flint import arb, fmpq
 
 from derivations import terms
 from derivations.evaluator import chance, matrices, operators, reals, totals
+from derivations.evaluator.arithmetic import formula_of, inside_bars, rational
 from derivations.evaluator.chance import SamplePoint, outcome_in
 from derivations.evaluator.matrices import Matrix, each, entries, pairwise, speed, square
 from derivations.evaluator.model import Measure
 from derivations.evaluator.reals import UNIT, ZERO, Dual, Real, Undefined, bounded, split
 from derivations.evaluator.valuation import OUTCOME, Held, Indices, Valuation
 from derivations.terms import SCALAR, Index, Shape, Statement, Symbol, Term, Variable
+from derivations.terms.sharing import kept
 from derivations.terms.table import Table
 
 _FUNCTIONS: Table[str, Callable[[Real], Real]] = Table(
@@ -43,17 +45,17 @@ class Point(Valuation):
     def value(self, term: Term, indices: Indices = ()) -> Matrix:
         while type(term) is terms.Named:
             term = term.value
-        kind, free = type(term), term.free
-        if kind is terms.Number:
-            return _number(self, term, indices)
-        if self._outer and self._changed.isdisjoint(free):
-            return self._outer.value(term, indices)
-        if kind is Symbol and (given := self.values.get(term)):
+        if type(term) is terms.Number:
+            return [[rational(term)]]
+        free = term.free
+        while self._outer and self._changed.isdisjoint(free):
+            self = self._outer
+        if type(term) is Symbol and (given := self.values.get(term)):
             return given
         if term.random:
             return self._by_outcome(term, indices)
         if indices:
-            indices = tuple([pair for pair in indices if pair[0] in free])
+            indices = _bearing_on(free, indices)
         key = (term, indices) if indices else term
         known = self._known.get(key)
         if known is None:
@@ -62,10 +64,9 @@ class Point(Valuation):
 
     def _by_outcome(self, term: Term, indices: Indices) -> Matrix:
         """What needed only the first few draws stays the same after more are made."""
-        free, outcome = term.free, outcome_in(indices)
-        indices = tuple([pair for pair in indices if pair[0] in free])
+        outcome, indices = outcome_in(indices), _bearing_on(term.free, indices)
         values = self._known_by_outcome.setdefault((term, indices), {})
-        earlier: SamplePoint | None = outcome
+        earlier: SamplePoint | None = outcome if values else None
         while earlier:
             if known := values.get(earlier):
                 return known
@@ -74,9 +75,13 @@ class Point(Valuation):
         return known
 
     def _worked_out(self, term: Term, indices: Indices) -> Matrix:
-        rows, columns = self.extent(term.shape)
-        self.work.spend((_NODE_COST + rows * columns) * self._weight)
-        found = _RULES[type(term)](self, term, indices)
+        if formula := formula_of(term):
+            self.work.spend(formula.cost * self._weight)
+            found = [[formula.run(self, indices)]]
+        else:
+            rows, columns = (1, 1) if term.shape is SCALAR else self.extent(term.shape)
+            self.work.spend((_NODE_COST + rows * columns) * self._weight)
+            found = _RULES[type(term)](self, term, indices)
         if self.level:
             self._weight = max(self._weight, reals.breadth(found[-1][-1]) // 2)
         return found
@@ -86,12 +91,11 @@ class Point(Valuation):
 
         Of infinitely many, it gives a sample.
         """
-        sides = statement.terms
-        for indices in self.choices([*terms.free_indices(*sides), *terms.free_variables(*sides)]):
-            if not isinstance(statement, terms.Predicate) and any(x.random for x in sides):
-                yield from (found for _, found in chance.outcomes(self, sides, indices))
-            else:
-                yield indices
+        ranging, is_random = _what_varies(statement)
+        every = self.choices(ranging)
+        if not is_random:
+            return every
+        return (at for made in every for _, at in chance.outcomes(self, statement.terms, made))
 
     def choices(self, free: Sequence[Index | Variable], made: Indices = ()) -> Iterator[Indices]:
         if not free:
@@ -99,7 +103,10 @@ class Point(Valuation):
             yield made
         elif isinstance(first := free[0], Index):
             for number in self.span(first):
-                yield from self.choices(free[1:], (*made, (first, number)))
+                if free[1:]:
+                    yield from self.choices(free[1:], (*made, (first, number)))
+                else:
+                    yield (*made, (first, number))
         else:
             starts = [made]
             if first.random:
@@ -109,8 +116,20 @@ class Point(Valuation):
                     yield from self.choices(free[1:], (*start, (first, Held(x))))
 
 
-def _number(point: Point, term: Any, indices: Indices) -> Matrix:
-    return [[fmpq(*term.value.as_integer_ratio())]]
+def _bearing_on(free: frozenset[terms.Free], indices: Indices) -> Indices:
+    found: Indices = ()
+    for pair in indices:
+        if pair[0] in free:
+            found += (pair,)
+    return found
+
+
+@kept
+def _what_varies(statement: Statement) -> tuple[Sequence[Index | Variable], bool]:
+    """The free indices and variables, and whether the outcome does."""
+    sides = statement.terms
+    is_random = not isinstance(statement, terms.Predicate) and any(x.random for x in sides)
+    return [*terms.free_indices(*sides), *terms.free_variables(*sides)], is_random
 
 
 def _variable(point: Point, term: Variable, indices: Indices) -> Matrix:
@@ -170,19 +189,14 @@ def _squares(matrix: Matrix) -> Real:
 
 
 def _power(point: Point, term: terms.Power, indices: Indices) -> Matrix:
-    exponent, inner = point.scalar(term.exponent, indices), term.base
+    exponent = point.scalar(term.exponent, indices)
     if term.shape != SCALAR:
-        return _matrix_power(point, point.value(inner, indices), exponent)
-    while isinstance(inner, terms.Named):
-        inner = inner.value
-    is_even = type(exponent) is fmpq and exponent.q == 1 and exponent.p % 2 == 0
-    if is_even and (
-        isinstance(inner, terms.Norm)
-        or (isinstance(inner, terms.Apply) and inner.function == "abs")
-    ):
+        return _matrix_power(point, point.value(term.base, indices), exponent)
+    inner = inside_bars(term.base)
+    if inner and type(exponent) is fmpq and exponent.q == 1 and exponent.p % 2 == 0:
         # ‖v‖² is a polynomial: exact, and smooth at 0.
-        return [[reals.power(_squares(point.value(inner.argument, indices)), exponent / 2)]]
-    return [[reals.power(point.scalar(inner, indices), exponent)]]
+        return [[reals.power(_squares(point.value(inner, indices)), exponent / 2)]]
+    return [[reals.power(point.scalar(term.base, indices), exponent)]]
 
 
 def _matrix_power(point: Point, base: Matrix, exponent: Real) -> Matrix:
@@ -211,8 +225,8 @@ def _selected(point: Point, term: Term, indices: Indices) -> tuple[range, range]
     for subscript, length in zip(subscripts, point.extent(whole.shape), strict=True):
         if subscript is None:
             spans.append(range(length))
-        elif type(place := point.scalar(subscript, indices)) is fmpq and 1 <= place <= length:
-            spans.append(range(int(place.p) - 1, int(place.p)))
+        elif 1 <= (place := reals.whole(point.scalar(subscript, indices))) <= length:
+            spans.append(range(place - 1, place))
         else:
             raise Undefined
     return spans[0], spans[1]
@@ -268,7 +282,7 @@ def _at(point: Point, term: terms.At, indices: Indices) -> Matrix:
 _RULES: Table[type[Term], Callable[[Point, Any, Indices], Matrix]] = Table(
     "the evaluator",
     {
-        terms.Number: _number,
+        terms.Number: lambda p, t, at: [[rational(t)]],
         terms.Constant: lambda p, t, at: [[_CONSTANTS[t.name]()]],
         terms.Dimension: lambda p, t, at: [[fmpq(p.sizes[t.name])]],
         terms.Index: lambda p, t, at: [[fmpq(at[0][1])]],

@@ -6,12 +6,20 @@ import itertools
 import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache, partial
 
 from flint import arb, fmpq, fmpq_mat
 
-from derivations.evaluator.matrices import Matrix, dot, each, entries, pairwise, scale
-from derivations.evaluator.reals import UNIT, Real, Undefined, bounded, magnitude, widened
+from derivations.evaluator.matrices import Matrix, dot, each, pairwise, scale
+from derivations.evaluator.reals import (
+    UNIT,
+    Real,
+    Undefined,
+    bounded,
+    magnitude,
+    precisely,
+    widened,
+)
 
 Integrand = Callable[[Real], Matrix]
 Atoms = Sequence[tuple[Real, Real]]
@@ -26,8 +34,17 @@ _MAX_TERMS = 384
 
 
 def weighted(parts: Iterable[tuple[Real, Matrix]]) -> Matrix:
-    scaled = (part if weight is UNIT else scale(weight, part) for weight, part in parts)
-    return each(bounded, reduce(lambda a, b: pairwise(operator.add, a, b), scaled))
+    """Their total. There must be at least one."""
+    (weight, first), *rest = parts
+    if len(first) == 1 == len(first[0]):
+        number = first[0][0] if weight is UNIT else weight * first[0][0]
+        for weight, ((x,),) in rest:
+            number = number + (x if weight is UNIT else weight * x)
+        return [[bounded(number)]]
+    total = first if weight is UNIT else scale(weight, first)
+    for weight, part in rest:
+        total = pairwise(operator.add, total, part if weight is UNIT else scale(weight, part))
+    return each(bounded, total)
 
 
 def over_atoms(function: Integrand, atoms: Atoms) -> Matrix:
@@ -53,17 +70,21 @@ def unit_rule(degree: int) -> Atoms:
 
 
 def size(matrix: Matrix) -> Real:
-    return max(map(magnitude, entries(matrix)))
+    return max(map(magnitude, itertools.chain(*matrix)))
+
+
+@lru_cache(maxsize=4096)
+@precisely()
+def _node(is_finite: bool, t: float) -> tuple[Real, Real]:
+    """The weight and the point."""
+    u = (arb(t).sinh() * (3 if is_finite else 1.5)).exp().mid()
+    slope = u * arb(t).cosh() * (3 if is_finite else 1.5)
+    return (slope / (1 + u) ** 2, (u / (1 + u)).mid()) if is_finite else (slope, u)
 
 
 def estimated_integral(function: Integrand, is_finite: bool) -> Matrix:
     """Over (0, 1) or (0, ∞), by Takahasi and Mori's rule. Undefined if it seems to diverge."""
-
-    def node(t: float) -> tuple[Real, Real]:
-        u = (arb(t).sinh() * (3 if is_finite else 1.5)).exp().mid()
-        slope = u * arb(t).cosh() * (3 if is_finite else 1.5)
-        return (slope / (1 + u) ** 2, (u / (1 + u)).mid()) if is_finite else (slope, u)
-
+    node = partial(_node, is_finite)
     _require_decay(function, lambda far: (1 / far, 1 / far))
     _require_decay(function, lambda far: (1 / far, 1 - 1 / far) if is_finite else (far, far))
     parts: dict[float, Matrix] = {}
@@ -132,25 +153,25 @@ def estimated_series(function: Integrand) -> Matrix:
     """From 0 on. Undefined if it seems not to converge absolutely."""
     _require_decay(function, lambda far: (far, far))
     total = function(fmpq(0))
-    mass, quiet, partial = size(total), 0, [total]
+    mass, quiet, sums = size(total), 0, [total]
     for k in range(1, _MAX_TERMS):
         term = function(fmpq(k))
         total = weighted([(UNIT, total), (UNIT, term)])
-        partial.append(total)
-        mass += size(term)
-        quiet = quiet + 1 if size(term) <= mass * _NEGLIGIBLE else 0
+        sums.append(total)
+        mass += (last := size(term))
+        quiet = quiet + 1 if last <= mass * _NEGLIGIBLE else 0
         if quiet >= 8 and k >= 16:
             return _give_or_take(total, mass * _TOLERANCE)
-        if len(partial) % 64 == 0:
-            coarse, fine = (_extrapolated(partial, count) for count in (7, 9))
+        if len(sums) % 64 == 0:
+            coarse, fine = (_extrapolated(sums, count) for count in (7, 9))
             error = 16 * size(pairwise(operator.sub, coarse, fine))
             if error <= mass * _TOLERANCE:
                 break
     return _give_or_take(fine, error + mass * _TOLERANCE)
 
 
-def _extrapolated(partial: Sequence[Matrix], count: int) -> Matrix:
+def _extrapolated(sums: Sequence[Matrix], count: int) -> Matrix:
     """Richardson's limit of partial sums that are a series in 1/n."""
-    lengths = [len(partial) - 4 * k for k in range(count)]
+    lengths = [len(sums) - 4 * k for k in range(count)]
     weights = (math.prod(fmpq(n, n - m) for m in lengths if m != n) for n in lengths)
-    return weighted(zip(weights, (partial[n - 1] for n in lengths), strict=True))
+    return weighted(zip(weights, (sums[n - 1] for n in lengths), strict=True))

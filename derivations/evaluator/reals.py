@@ -94,9 +94,13 @@ def breadth(x: Real) -> int:
 
 def sign(x: Real) -> int | None:
     """None for a ball that holds zero and other numbers too."""
-    if type(x := plain(x)) is Growth:
-        x = x.pure().factor
-    return 0 if x == ZERO else 1 if x > ZERO else -1 if x < ZERO else None
+    if type(x) is fmpq:
+        return (1 if x.p > 0 else -1) if x else 0
+    if type(x) is Dual:
+        return sign(x.value)
+    if type(x) is Growth:
+        return sign(x.pure().factor)
+    return 1 if x > ZERO else -1 if x < ZERO else 0 if x == ZERO else None
 
 
 def difference(x: Real, y: Real) -> Real:
@@ -144,6 +148,12 @@ def reciprocal(x: Real) -> Real:
     if not sign(x):
         raise Undefined
     return power(x, -UNIT) if type(x) is Growth else 1 / x
+
+
+def quotient(top: Real, bottom: Real) -> Real:
+    if type(top) is fmpq is type(bottom) and bottom:
+        return bounded(top / bottom)
+    return bounded(reciprocal(bottom) * top)
 
 
 def exp(x: Real) -> Real:
@@ -201,6 +211,8 @@ def power(base: Real, exponent: Real) -> Real:
 
 
 def _whole_power(base: Real, exponent: int) -> Real:
+    if type(base) is fmpq and 0 < exponent * base.height_bits() <= MAX_EXACT_BITS:
+        return base**exponent
     if exponent <= 0:
         return _whole_power(reciprocal(base), -exponent) if exponent else UNIT
     if type(base) is Dual:
@@ -231,6 +243,8 @@ def whole(x: Real) -> int:
 
 def magnitude(x: Real) -> Real:
     """An upper bound for the number and for each of its partials."""
+    if type(x) is arb:
+        return bounded(x).abs_upper()
     if type(x) is Dual:
         return max(map(magnitude, [x.value, *x.partials.values()]))
     return bounded(_range(x)).abs_upper()

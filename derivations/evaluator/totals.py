@@ -17,6 +17,7 @@ from derivations.evaluator.quadrature import Integrand, over_atoms, weighted
 from derivations.evaluator.reals import UNIT, ZERO, Real, Undefined, sign, whole
 from derivations.evaluator.valuation import Indices, Valuation
 from derivations.terms import SCALAR, Domain, Shape
+from derivations.terms.sharing import kept
 
 MAX_DEGREE = 40
 _FIXED_DEGREE = 3
@@ -168,6 +169,12 @@ def _over_space(point: Valuation, term: terms.Integral, indices: Indices) -> Mat
 def is_finite(domain: Domain) -> bool:
     """Whether `samples` gives all of it."""
     return not domain.has_limits or (domain.kind == "integers" and len(domain.terms) == 2)
+
+
+@kept
+def ranges_endlessly(statement: terms.Statement) -> bool:
+    """Whether it speaks of each of infinitely many values of a variable."""
+    return any(type(x) is terms.Variable and not is_finite(x.domain) for x in statement.free)
 
 
 def samples(point: Valuation, domain: Domain, shape: Shape, indices: Indices) -> list[Matrix]:

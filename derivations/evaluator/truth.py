@@ -39,18 +39,21 @@ def truth(point: Point, statement: Statement, *, sample: Truth = Truth.NEARLY) -
     """
     if statement in point.solved:
         return Truth.TRUE
-    if any(recipe.meets == statement for recipe in point.model.recipes.values()):
-        return Truth.TRUE
+    for recipe in point.model.recipes.values():
+        if recipe.meets == statement:
+            return Truth.TRUE
     if isinstance(statement, Predicate) and statement.name in _OF_WHOLE_TERMS:
         return _OF_WHOLE_TERMS[statement.name](point, statement)
     every = list(point.assignments(statement))
-    found = min((truth_at(point, statement, indices) for indices in every), default=Truth.TRUE)
-    varying = [x for x in statement.free if type(x) is terms.Variable]
-    if any(chance.outcome_in(indices).infinite for indices in every):
-        return min(found, sample)
-    if all(totals.is_finite(x.domain) for x in varying):
+    found, is_sampled = Truth.TRUE, False
+    for indices in every:
+        found = min(found, truth_at(point, statement, indices))
+        is_sampled |= bool(chance.outcome_in(indices).infinite)
+    if not is_sampled and not totals.ranges_endlessly(statement):
         return found
-    return Truth.UNKNOWN if found and _crosses_zero(point, statement, every) else min(found, sample)
+    if found and not is_sampled and _crosses_zero(point, statement, every):
+        return Truth.UNKNOWN
+    return min(found, sample)
 
 
 def _crosses_zero(point: Point, statement: Statement, every: list[Indices]) -> bool:
@@ -76,6 +79,8 @@ def truth_at(point: Point, statement: Statement, indices: Indices) -> Truth:
     narrow = narrowness(point)
     if point.reliance.estimates:
         narrow *= min(size(point.value(side, indices)) + 1 for side in statement.terms)
+    if len(every) == 1:
+        return compare(every[0], statement.sign, narrow)
     found = [compare(gap, statement.sign, narrow) for gap in every]
     return max(found) if statement.sign == "!=" else min(found)
 
@@ -180,6 +185,8 @@ def gaps(point: Point, relation: Relation, indices: Indices) -> list[Real]:
     left, right = point.value(relation.left, indices), point.value(relation.right, indices)
     if relation.sign in ("<", "<="):
         left, right = right, left
+    if relation.left.shape == terms.SCALAR:
+        return [difference(left[0][0], right[0][0])]
     return matrices.entries(matrices.pairwise(difference, left, right))
 
 

@@ -63,6 +63,17 @@ class Reliance:
 
 
 class Valuation(ABC):
+    solved: frozenset[Statement] = frozenset()
+    """Equations shown to hold together somewhere inside the balls of this point."""
+    level = 0
+    nudges: tuple[tuple[Unknown, list[Matrix], Matrix], ...] = ()
+    """What the enclosing derivatives add to members of families."""
+    _weight = 1
+    """What one operation costs, which grows with the partials that numbers carry."""
+    _root: Self | None = None
+    _outer: Self | None = None
+    _changed: frozenset[Owner] = frozenset()
+
     def __init__(
         self,
         sizes: Mapping[str, int],
@@ -70,23 +81,14 @@ class Valuation(ABC):
         work: Work,
         model: Model | None = None,
         measure: Measure = Measure.APPROXIMATE,
+        reliance: Reliance | None = None,
     ) -> None:
         self.sizes, self.values, self.work = sizes, values, work
         self.model, self.measure = model or Model(), measure
-        self.solved: frozenset[Statement] = frozenset()
-        """Equations shown to hold together somewhere inside the balls of this point."""
-        self.reliance = Reliance()
-        self.level = 0
-        self.nudges: tuple[tuple[Unknown, list[Matrix], Matrix], ...] = ()
-        """What the enclosing derivatives add to members of families."""
-        self._weight = 1
-        """What one operation costs, which grows with the partials that numbers carry."""
-        self._root: Self | None = None
-        self._outer: Self | None = None
-        self._changed: frozenset[Owner] = frozenset()
+        self.reliance = reliance or Reliance()
         self._known: dict[Hashable, Matrix] = {}
         self._known_by_outcome: dict[Hashable, dict[Hashable, Matrix]] = {}
-        self._extents: dict[Shape, tuple[int, int]] = {SCALAR: (1, 1)}
+        self._extents: dict[Shape, tuple[int, int]] = {}
         self.outcomes: dict[Hashable, Any] = {}
         """Each outcome is made once, so that what is known of it is shared."""
 
@@ -106,6 +108,8 @@ class Valuation(ABC):
         self.work.spend(operations * self._weight)
 
     def extent(self, shape: Shape) -> tuple[int, int]:
+        if shape == SCALAR:
+            return 1, 1
         if (found := self._extents.get(shape)) is None:
             found = shape[0].value(self.sizes), shape[1].value(self.sizes)
             if min(found) < 1:
@@ -119,9 +123,9 @@ class Valuation(ABC):
         return span
 
     def cell(self, cell: Cell, shape: Shape | None) -> Matrix:
-        if cell not in self.model.drawn:
-            self.model.drawn[cell] = self.model.draw(cell, shape)
-        self.reliance.cells[cell] = found = self.stored(cell)
+        if (drawn := self.model.drawn.get(cell)) is None:
+            drawn = self.model.drawn[cell] = self.model.draw(cell, shape)
+        self.reliance.cells[cell] = found = self.values.get(cell) or drawn
         return found
 
     def stored(self, slot: Slot) -> Matrix:
@@ -135,9 +139,10 @@ class Valuation(ABC):
 
     def moved(self, values: Mapping[Any, Matrix], also: Iterable[Owner] = ()) -> Self:
         """With other values for some symbols. What does not depend on them is shared."""
-        inner = self.afresh({**self.values, **values})
+        every = {**self.values, **values}
+        inner = type(self)(self.sizes, every, self.work, self.model, self.measure, self.reliance)
         inner.level, inner._weight, inner.nudges = self.level, self._weight, self.nudges
-        inner.reliance, inner.outcomes = self.reliance, self.outcomes
+        inner._extents, inner.outcomes = self._extents, self.outcomes
         inner._root, inner._outer = self.root, self
         inner._changed = frozenset([*map(owner_of, values), *also])
         return inner

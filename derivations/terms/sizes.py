@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from math import prod
 from typing import NamedTuple
 
 TIMES = "·"
@@ -52,11 +51,12 @@ class Size(NamedTuple):
         return min(multiples, default=0) >= 0 and gap.constant + sum(multiples) >= 0
 
     def value(self, sizes: Mapping[str, int]) -> int:
-        return self.constant + sum(
-            times
-            * (sizes[name] if TIMES not in name else prod(sizes[x] for x in name.split(TIMES)))
-            for name, times in self.parts
-        )
+        found = self.constant
+        for name, times in self.parts:
+            for factor in name.split(TIMES):
+                times *= sizes[factor]
+            found += times
+        return found
 
     def __str__(self) -> str:
         pieces = [{1: "", -1: "-"}.get(k, str(k)) + name for name, k in self.parts]

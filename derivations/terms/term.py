@@ -78,7 +78,8 @@ class Term(Shared):
                 f"{MAX_DEPTH} deep or has more than {MAX_NODES:,} parts"
             )
         state["_children"], state["_depth"], state["_nodes"] = children, depth, nodes
-        state["shape"], state["free"], state["random"] = self._shape(), self._free(), self._random()
+        state["shape"] = SCALAR if (shape := self._shape()) == SCALAR else shape
+        state["free"], state["random"] = self._free(), self._random()
 
     def _shape(self) -> Shape:
         return SCALAR

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 from derivations import terms
 from derivations.evaluator.model import Owner
@@ -19,15 +19,19 @@ class Affinity:
 
     def __init__(self, recipes: Recipes) -> None:
         self.recipes = recipes
-        self._flat = cache(self._flattened)
-        self._flat_relation = cache(lambda relation: relation.map(self._flat))
+        self._flats: dict[Term, Term] = {}
 
     def holds(self, relation: Relation, moving: Iterable[Owner]) -> bool:
         try:
-            flat = self._flat_relation(relation)
+            flat = relation.map(self._flat)
         except DerivationsError:
             return False
         return is_affine(flat, frozenset(map(_marker, moving)) & flat.free)
+
+    def _flat(self, term: Term) -> Term:
+        if (found := self._flats.get(term)) is None:
+            found = self._flats[term] = self._flattened(term)
+        return found
 
     def _flattened(self, term: Term) -> Term:
         if all(not isinstance(x, terms.Unknown) and x not in self.recipes for x in term.free):
@@ -46,6 +50,7 @@ class Affinity:
         return _product(term, parts[:linear], [*parts[linear:], *inner])
 
 
+@lru_cache(maxsize=4096)
 def _marker(owner: Owner) -> Symbol:
     return owner if isinstance(owner, Symbol) else Symbol(f"#{owner!r}")
 

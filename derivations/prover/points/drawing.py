@@ -154,13 +154,13 @@ def draw(
 ) -> Point:
     """A point at which each symbol meets what is said of it alone, if a family allows that."""
     values: dict[Symbol, Matrix] = {}
+    so_far = Point(sizes, values, work)
     for symbol in problem.symbols:
-        so_far = Point(sizes, values, work)
         values[symbol] = _fitting(
             problem, symbol, so_far, _proposals(problem, symbol, style, random, so_far)
         )
     if len(values) == len(problem.owners):
-        return Point(sizes, values, work, measure=measure)
+        return so_far.afresh(values, measure)
     own_random = Random(random.random())
     model = Model(
         forms=modelling.forms(problem, style, measure, random),
@@ -170,9 +170,7 @@ def draw(
         sources=modelling.sources(problem, sizes, style, random),
         skew=0 if style is Style.TINY else random.choice((0, 1, 2)),
     )
-    model.draw = partial(
-        _draw_cell, problem, style, own_random, Point(sizes, {}, work), model.drawn
-    )
+    model.draw = partial(_draw_cell, problem, style, own_random, so_far.afresh({}), model.drawn)
     return Point(sizes, values, work, model, measure)
 
 

@@ -6,16 +6,18 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Enum
 from functools import cached_property, lru_cache, partial
+from itertools import chain
 
 from derivations import terms
 from derivations.evaluator import Point, Truth, truth
 from derivations.evaluator.model import Owner, bare
-from derivations.evaluator.totals import is_finite
+from derivations.evaluator.totals import is_finite, ranges_endlessly
 from derivations.prover.points.affine import Affinity
 from derivations.prover.points.pointwise import has_means, is_of_chance
 from derivations.prover.points.recipes import behind, recipes_for, with_moments
 from derivations.terms import Predicate, Property, Relation, Size, Statement, Symbol, Term, Unknown
 from derivations.terms.degree import is_affine
+from derivations.terms.sharing import kept
 
 _ALWAYS_MET = ("smooth", "exchange")
 _OF_SAMPLES = ("iid", "independent members")
@@ -235,7 +237,7 @@ def _can_steer(condition: Statement) -> bool:
 def _needs_a_recipe(statement: Statement) -> bool:
     if isinstance(statement, Predicate):
         return statement.name in terms.LAWS
-    return not all(is_finite(x.domain) for x in terms.free_variables(*statement.terms))
+    return ranges_endlessly(statement)
 
 
 def _is_endless(term: terms.Scoped) -> bool:
@@ -243,6 +245,7 @@ def _is_endless(term: terms.Scoped) -> bool:
     return is_limit or not is_finite(term.domain)
 
 
+@kept
 def _is_about_sizes(statement: Statement) -> bool:
     inner = terms.subterms(*statement.terms)
     return not symbols_in(statement) and not any(isinstance(x, terms.Scoped) for x in inner)
@@ -253,6 +256,7 @@ def _functions_of(written: Iterable[Term], variable: Symbol | None = None) -> It
     return (x.function for x in calls if variable is None or variable in x.free)
 
 
+@lru_cache(maxsize=4096)
 def stand_in(owner: Owner, shape: terms.Shape = terms.SCALAR) -> Symbol:
     """A symbol for any one value of a function, or any one point of a domain."""
     if isinstance(owner, Symbol):
@@ -260,6 +264,7 @@ def stand_in(owner: Owner, shape: terms.Shape = terms.SCALAR) -> Symbol:
     return Symbol(f"#{owner!r}", owner.size if isinstance(owner, Unknown) else shape)
 
 
+@kept
 def _alone(statement: Statement) -> Statement | None:
     """The statement as one about a single symbol, if it is about a single value."""
     values: set[Term] = set()
@@ -298,7 +303,7 @@ def all_hold(point: Point, statements: Iterable[Statement]) -> Truth:
     return found
 
 
-@lru_cache(maxsize=1024)
+@kept
 def symbols_in(statement: Statement) -> tuple[Owner, ...]:
     """With its unknown functions, its free variables and its unknown domains."""
     sides = statement.terms
@@ -308,9 +313,9 @@ def symbols_in(statement: Statement) -> tuple[Owner, ...]:
     return *free[0], *free[1], *free[2], *domains
 
 
-@lru_cache(maxsize=1024)
+@kept
 def size_names_in(statement: Statement) -> tuple[str, ...]:
-    sizes = (size for term in terms.subterms(*statement.terms) for size in _sizes_of(term))
+    sizes = dict.fromkeys(chain(*map(_sizes_of, terms.subterms(*statement.terms))))
     return tuple(dict.fromkeys(name for size in sizes for name in size.names))
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from derivations import terms
 from derivations.evaluator.model import Owner, Recipe
 from derivations.evaluator.totals import is_finite
 from derivations.terms import Call, Entry, Index, Relation, Statement, Symbol, Term, Unknown
+from derivations.terms.sharing import kept
 
 Recipes = Mapping[Owner, Recipe]
 
@@ -107,7 +108,7 @@ def with_moments(
         for statement in statements
         if isinstance(statement, Relation) and statement.sign == "="
         for side, value in (statement.terms, statement.terms[::-1])
-        for moment in _as_moment(side)
+        if (moment := _as_moment(side))
     ]
     found = dict(recipes)
     for kind, pattern, spread in said:
@@ -119,18 +120,23 @@ def with_moments(
     return found
 
 
-def _as_moment(term: Term) -> Iterator[tuple[str, Term]]:
-    match terms.expand_names(term) if isinstance(term, terms.Named) else term:
-        case terms.Expectation(terms.Mul((x, y))) if y in (x, x.T):
+@kept
+def _as_moment(term: Term) -> tuple[str, Term] | None:
+    inner = term
+    while isinstance(inner, terms.Named):
+        inner = inner.value
+    if not isinstance(inner, terms.Expectation):
+        return None
+    match terms.expand_names(inner.body) if isinstance(term, terms.Named) else inner.body:
+        case terms.Mul((x, y)) if y in (x, x.T):
             match x:
-                case terms.Add((inner, terms.Neg(terms.Expectation(same)))) if inner == same:
-                    yield "variance", inner
-                case _:
-                    yield "square", x
-        case terms.Expectation(terms.Power(x, terms.Number(2))) if x.shape == terms.SCALAR:
-            yield "square", x
-        case terms.Expectation(x):
-            yield "mean", x
+                case terms.Add((varied, terms.Neg(terms.Expectation(same)))) if varied == same:
+                    return "variance", varied
+            return "square", x
+        case terms.Power(x, terms.Number(2)) if x.shape == terms.SCALAR:
+            return "square", x
+        case body:
+            return "mean", body
 
 
 def _carried(value: Term, source: Term, target: Term) -> Term | None:

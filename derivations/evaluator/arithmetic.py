@@ -23,14 +23,14 @@ _MOST_REPEATED = 8 * _STEP_COST
 """What costs more is remembered, or a part that is shared many times over would be dear."""
 
 
-class Formula(NamedTuple):
+class Compiled(NamedTuple):
     run: Run
     cost: int
     """The work of its own steps. What it asks of the point is paid for there."""
 
 
 @kept
-def formula_of(term: Term) -> Formula | None:
+def compiled(term: Term) -> Compiled | None:
     """None unless the topmost node is such arithmetic."""
     build, operands = _OPERATIONS.get(type(term)), terms.children(term)
     if build is None or not operands or any(x.shape != SCALAR for x in operands):
@@ -39,7 +39,7 @@ def formula_of(term: Term) -> Formula | None:
         if type(term.exponent) is not terms.Number or inside_bars(term.base):
             return None
     runs, costs = zip(*map(_operand, operands), strict=True)
-    return Formula(build(*runs), _STEP_COST + sum(costs))
+    return Compiled(build(*runs), _STEP_COST + sum(costs))
 
 
 @kept
@@ -56,20 +56,22 @@ def inside_bars(term: Term) -> Term | None:
 
 
 @kept
-def _operand(term: Term) -> Formula:
+def _operand(term: Term) -> Compiled:
     if type(term) is terms.Named:
         return _operand(term.value)
     if type(term) is terms.Number:
         number = rational(term)
-        return Formula(lambda point, at: number, 0)
+        return Compiled(lambda point, at: number, 0)
     if type(term) is terms.Symbol:
-        return Formula(lambda point, at: (point.values.get(term) or point.value(term, at))[0][0], 0)
+        return Compiled(
+            lambda point, at: (point.values.get(term) or point.value(term, at))[0][0], 0
+        )
     if type(term) is terms.Entry and type(term.row) is terms.Index and term.column is None:
         if type(term.matrix) is terms.Symbol:
-            return Formula(_member(term), _STEP_COST // 2)
-    if (formula := formula_of(term)) and formula.cost <= _MOST_REPEATED:
-        return formula
-    return Formula(lambda point, at: point.value(term, at)[0][0], 0)
+            return Compiled(_member(term), _STEP_COST // 2)
+    if (steps := compiled(term)) and steps.cost <= _MOST_REPEATED:
+        return steps
+    return Compiled(lambda point, at: point.value(term, at)[0][0], 0)
 
 
 def _member(term: terms.Entry) -> Run:

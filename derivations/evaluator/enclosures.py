@@ -18,7 +18,7 @@ _MAX_SPLITS = 70
 _MAX_TERMS = 512
 
 
-class _Piece(NamedTuple):
+class _Stretch(NamedTuple):
     lower: fmpq
     upper: fmpq | None
     value: Matrix | None
@@ -31,7 +31,7 @@ def integral(function: Integrand, is_finite: bool, levels: tuple[float, float]) 
     The levels are for the two derivatives that bound a piece, and are used by nothing else.
     """
 
-    def piece(a: fmpq, b: fmpq | None) -> _Piece:
+    def piece(a: fmpq, b: fmpq | None) -> _Stretch:
         ways: list[Callable[[], Matrix]] = [lambda: _tail(function, a, is_series=False)]
         if b is not None:
             ways = [
@@ -43,8 +43,8 @@ def integral(function: Integrand, is_finite: bool, levels: tuple[float, float]) 
         for way in ways:
             with suppress(Undefined):
                 value = way()
-                return _Piece(a, b, value, max(map(_radius, entries(value))))
-        return _Piece(a, b, None, arb.pos_inf())
+                return _Stretch(a, b, value, max(map(_radius, entries(value))))
+        return _Stretch(a, b, None, arb.pos_inf())
 
     pieces = [piece(ZERO, UNIT), *([] if is_finite else [piece(UNIT, None)])]
     for _ in range(_MAX_SPLITS):

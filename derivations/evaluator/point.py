@@ -11,12 +11,12 @@ from flint import arb, fmpq
 
 from derivations import terms
 from derivations.evaluator import chance, matrices, operators, reals, totals
-from derivations.evaluator.arithmetic import formula_of, inside_bars, rational
+from derivations.evaluator.arithmetic import compiled, inside_bars, rational
 from derivations.evaluator.chance import SamplePoint, outcome_in
 from derivations.evaluator.matrices import Matrix, each, entries, pairwise, speed, square
 from derivations.evaluator.model import Measure
 from derivations.evaluator.reals import UNIT, ZERO, Dual, Real, Undefined, bounded, split
-from derivations.evaluator.valuation import OUTCOME, Held, Indices, Valuation
+from derivations.evaluator.valuation import OUTCOME, HeldValue, Indices, Valuation
 from derivations.terms import SCALAR, Index, Shape, Statement, Symbol, Term, Variable
 from derivations.terms.sharing import kept
 from derivations.terms.table import Table
@@ -75,9 +75,9 @@ class Point(Valuation):
         return known
 
     def _worked_out(self, term: Term, indices: Indices) -> Matrix:
-        if formula := formula_of(term):
-            self.work.spend(formula.cost * self._weight)
-            found = [[formula.run(self, indices)]]
+        if steps := compiled(term):
+            self.work.spend(steps.cost * self._weight)
+            found = [[steps.run(self, indices)]]
         else:
             rows, columns = (1, 1) if term.shape is SCALAR else self.extent(term.shape)
             self.work.spend((_NODE_COST + rows * columns) * self._weight)
@@ -113,7 +113,7 @@ class Point(Valuation):
                 starts = [at for _, at in chance.outcomes(self, first.domain.terms, made)]
             for start in starts:
                 for x in totals.samples(self, first.domain, first.shape, start):
-                    yield from self.choices(free[1:], (*start, (first, Held(x))))
+                    yield from self.choices(free[1:], (*start, (first, HeldValue(x))))
 
 
 def _bearing_on(free: frozenset[terms.Free], indices: Indices) -> Indices:

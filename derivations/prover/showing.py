@@ -12,7 +12,7 @@ from derivations import terms
 from derivations.evaluator import Indices, Matrix, Point, Real, Undefined, chance, totals, truth_at
 from derivations.evaluator.matrices import entries
 from derivations.evaluator.model import Cell, Form, Owner
-from derivations.evaluator.valuation import OUTCOME, Held
+from derivations.evaluator.valuation import OUTCOME, HeldValue
 from derivations.printing import plain, plain_name
 from derivations.prover.verdict import Counterexample, Value, written
 from derivations.terms import ONE, SCALAR, Domain, Shape, Statement, Symbol, Term, Unknown
@@ -32,7 +32,9 @@ def counterexample_at(point: Point, claim: Statement) -> Counterexample:
     values: dict[str, Value] = {name: str(length) for name, length in point.sizes.items()}
     for key, value in indices:
         if key is not OUTCOME:
-            values[key.name] = _value(value.value, key.shape) if type(value) is Held else str(value)
+            values[key.name] = (
+                _value(value.value, key.shape) if type(value) is HeldValue else str(value)
+            )
     values |= {x.name: _value(m, x.shape) for x, m in point.values.items() if type(x) is Symbol}
     values |= _model(point, claim, indices)
     for digits in _DIGITS:

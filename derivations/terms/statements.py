@@ -14,7 +14,7 @@ Sign = Literal["=", "!=", "<", "<=", ">", ">="]
 Quality = Literal["symmetric", "invertible", "positive definite", "positive semidefinite"]
 
 
-class _Stated(Shared):
+class _Statement(Shared):
     terms: tuple[Term, ...]
     free: frozenset[Free]
 
@@ -28,7 +28,7 @@ class _Stated(Shared):
 
 
 @node
-class Relation(_Stated):
+class Relation(_Statement):
     """Between matrices an order holds for each entry, and `!=` for some entry."""
 
     left: Term
@@ -47,7 +47,7 @@ class Relation(_Stated):
 
 
 @node
-class Property(_Stated):
+class Property(_Statement):
     """A quality of a square matrix. Definite and semidefinite include symmetric."""
 
     matrix: Term
@@ -63,7 +63,7 @@ class Property(_Stated):
 
 
 @node
-class Predicate(_Stated):
+class Predicate(_Statement):
     """What can be assumed or listed as a condition, but is never proved.
 
     The name is one of `PREDICATES`, or that of a law, which the first term has with the others

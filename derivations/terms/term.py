@@ -1,18 +1,15 @@
-"""What all terms have in common. `tree.py` lists their kinds."""
+"""What all terms have in common, and what can be free in one. `tree.py` has the other nodes."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from derivations.terms.errors import TooLarge
-from derivations.terms.sharing import Shared
+from derivations.terms.errors import ShapeError, TooLarge
+from derivations.terms.sharing import Shared, node, stop_sharing
 from derivations.terms.shown import sympy_printer
-from derivations.terms.sizes import SCALAR, Shape
-
-if TYPE_CHECKING:
-    from derivations.terms.tree import Free
+from derivations.terms.sizes import ONE, SCALAR, Shape, Size, describe
 
 MAX_DEPTH = 100
 MAX_NODES = 100_000
@@ -127,6 +124,79 @@ class Domain(NamedTuple):
     def map(self, change: Callable[[Term], Term]) -> Domain:
         lower, upper = (None if x is None else change(x) for x in (self.lower, self.upper))
         return Domain(self.kind, lower, upper, self.label, tuple(map(change, self.parts)))
+
+
+class Letter(Term):
+    def __new__(cls, name: str, *rest: Any, **named: Any) -> Self:
+        if type(name) is not str:
+            stop_sharing()  # It remembers where it came from, as that of a SymPy symbol does.
+        return Term.__new__(cls, name, *rest, **named)
+
+
+@node
+class Symbol(Letter):
+    """A real unknown with independent entries. The name is LaTeX."""
+
+    name: str
+    size: Shape = SCALAR
+    random: bool = False
+
+    def _shape(self) -> Shape:
+        return self.size
+
+    def _random(self) -> bool:
+        return self.random
+
+    def _free(self) -> frozenset[Free]:
+        return frozenset([self])
+
+
+@node
+class Index(Term):
+    """A whole number from `first` to `last`. Left free in a statement, it means "for each"."""
+
+    name: str
+    last: Size
+    first: Size = ONE
+
+    @property
+    def count(self) -> Size:
+        return self.last.minus(self.first).plus(ONE)
+
+    def _free(self) -> frozenset[Free]:
+        return frozenset([self])
+
+
+@node
+class Variable(Term):
+    """A point of a domain. It is never bound, and in a statement it means "for each"."""
+
+    name: str
+    domain: Domain
+    size: Shape = SCALAR
+
+    def _shape(self) -> Shape:
+        return require_fit(self.size, self.domain)
+
+    def _free(self) -> frozenset[Free]:
+        return super()._free() | {self}
+
+
+Free = Symbol | Index | Variable | Unknown
+
+
+def require_scalar(what: str, term: Term) -> Shape:
+    if term.shape != SCALAR:
+        raise ShapeError(f"{what} must be a scalar, not {describe(term.shape)}")
+    return SCALAR
+
+
+def require_fit(size: Shape, domain: Domain) -> Shape:
+    for limit in domain.terms if domain.has_limits else ():
+        require_scalar("a limit", limit)
+    if size != SCALAR and domain.has_limits and domain != Domain("interval"):
+        raise ShapeError(f"only a scalar runs between limits, not {describe(size)}")
+    return size
 
 
 def _terms_in(values: tuple[Any, ...]) -> tuple[Term, ...]:

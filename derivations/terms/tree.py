@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, Literal, Self
+from typing import Literal
 
 from derivations.terms.errors import DerivationsError, ShapeError
-from derivations.terms.sharing import kept, node, stop_sharing
+from derivations.terms.sharing import kept, node
 from derivations.terms.sizes import NONE, ONE, SCALAR, Shape, Size, describe
 from derivations.terms.term import Domain as Domain
+from derivations.terms.term import Free as Free
+from derivations.terms.term import Index as Index
+from derivations.terms.term import Letter, require_fit, require_scalar
+from derivations.terms.term import Symbol as Symbol
 from derivations.terms.term import Term as Term
 from derivations.terms.term import Unknown as Unknown
+from derivations.terms.term import Variable as Variable
 from derivations.terms.term import children as children
 
 MAX_CONSTANT_BITS = 20_000
@@ -27,12 +32,6 @@ def _same_shape(what: str, terms: Sequence[Term]) -> Shape:
         if term.shape != terms[0].shape:
             raise ShapeError(f"cannot {what} {describe(terms[0].shape)} and {describe(term.shape)}")
     return terms[0].shape
-
-
-def _scalar(what: str, term: Term) -> Shape:
-    if term.shape != SCALAR:
-        raise ShapeError(f"{what} must be a scalar, not {describe(term.shape)}")
-    return SCALAR
 
 
 def require_square(what: str, term: Term) -> Shape:
@@ -53,70 +52,11 @@ class Constant(Term):
     name: Literal["e", "pi"]
 
 
-class _Letter(Term):
-    def __new__(cls, name: str, *rest: Any, **named: Any) -> Self:
-        if type(name) is not str:
-            stop_sharing()  # It remembers where it came from, as that of a SymPy symbol does.
-        return Term.__new__(cls, name, *rest, **named)
-
-
 @node
-class Dimension(_Letter):
+class Dimension(Letter):
     """A named size, used as a number."""
 
     name: str
-
-
-@node
-class Symbol(_Letter):
-    """A real unknown with independent entries. The name is LaTeX."""
-
-    name: str
-    size: Shape = SCALAR
-    random: bool = False
-
-    def _shape(self) -> Shape:
-        return self.size
-
-    def _random(self) -> bool:
-        return self.random
-
-    def _free(self) -> frozenset[Free]:
-        return frozenset([self])
-
-
-@node
-class Index(Term):
-    """A whole number from `first` to `last`. Left free in a statement, it means "for each"."""
-
-    name: str
-    last: Size
-    first: Size = ONE
-
-    @property
-    def count(self) -> Size:
-        return self.last.minus(self.first).plus(ONE)
-
-    def _free(self) -> frozenset[Free]:
-        return frozenset([self])
-
-
-@node
-class Variable(Term):
-    """A point of a domain. It is never bound, and in a statement it means "for each"."""
-
-    name: str
-    domain: Domain
-    size: Shape = SCALAR
-
-    def _shape(self) -> Shape:
-        return _require_fit(self.size, self.domain)
-
-    def _free(self) -> frozenset[Free]:
-        return super()._free() | {self}
-
-
-Free = Symbol | Index | Variable | Unknown
 
 
 @node
@@ -241,7 +181,7 @@ class Div(Term):
     denominator: Term
 
     def _shape(self) -> Shape:
-        _scalar("a denominator", self.denominator)
+        require_scalar("a denominator", self.denominator)
         return self.numerator.shape
 
 
@@ -253,7 +193,7 @@ class Power(Term):
     exponent: Term
 
     def _shape(self) -> Shape:
-        _scalar("an exponent", self.exponent)
+        require_scalar("an exponent", self.exponent)
         if self.base.shape != SCALAR:
             exponent = constant_value(self.exponent)
             require_square("an inverse" if exponent == -1 else "a power", self.base)
@@ -380,7 +320,7 @@ class Sum(Binder):
 @node
 class Product(Binder):
     def _shape(self) -> Shape:
-        return _scalar("a factor under a product sign", self.body)
+        return require_scalar("a factor under a product sign", self.body)
 
 
 @node
@@ -412,7 +352,7 @@ class Scoped(Term):
     def _free(self) -> frozenset[Free]:
         if not isinstance(self.variable, Symbol) or self.variable.random:
             raise DerivationsError("a bound variable must be a symbol that is not random")
-        _require_fit(self.variable.shape, self.domain)
+        require_fit(self.variable.shape, self.domain)
         inner = (_without({self.variable}, body) for body in self.bodies)
         return frozenset().union(*inner, *(term.free for term in self.domain.terms))
 
@@ -521,14 +461,6 @@ def _without(bound: set[Free], body: Term) -> frozenset[Free]:
     if any(type(x) is Variable and not x.free.isdisjoint(bound) for x in body.free):
         raise DerivationsError("the range of a variable depends on what is bound around it")
     return body.free - bound
-
-
-def _require_fit(size: Shape, domain: Domain) -> Shape:
-    for limit in domain.terms if domain.has_limits else ():
-        _scalar("a limit", limit)
-    if size != SCALAR and domain.has_limits and domain != Domain("interval"):
-        raise ShapeError(f"only a scalar runs between limits, not {describe(size)}")
-    return size
 
 
 def total(sizes: Sequence[Size]) -> Size:

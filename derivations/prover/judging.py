@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _FEW_HYPOTHESES = 4
 _PROBING_BUDGET = 50_000
+_FITS = "the algebra fits, but"
 
 
 @precisely()
@@ -142,9 +143,11 @@ def spot_checked(
     if explain and (impossible := _impossible(problem.statements, budget)):
         return _on_impossible(claim, impossible, theorem.hypotheses)
     if is_unsettled:
-        return Verdict("undecided", claim, "there is a proof, but no spot check is precise enough")
+        return Verdict("undecided", claim, f"{_FITS} no point was precise enough to check it")
     if finder.ran_out:
-        return Verdict("undecided", claim, "there is a proof, but it is too large to spot-check")
+        return Verdict(
+            "undecided", claim, f"{_FITS} no point was found at which all of it is defined"
+        )
     message = (
         "found no point at which the hypotheses hold and it is defined, so a proof may be vacuous"
     )

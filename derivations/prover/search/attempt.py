@@ -14,6 +14,7 @@ from derivations.kernel import Part, Proof, Refused
 from derivations.kernel.polynomials import ZERO, Poly, constant, scale, single, subtract, variables
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE, POSITIVE
+from derivations.prover.search.derived import at_least_one, other_summands
 from derivations.prover.search.equations import EquationSearch
 from derivations.prover.search.factoring import Factoring
 from derivations.prover.search.jensen import Jensen
@@ -120,7 +121,7 @@ class ProofAttempt:
         self.known.add(self.proof.facts)
         self.known.use_independence()
         sizes = [head.detail[0] for head in self.known.heads() if head.kind == "size"]
-        self.known.add(map(self.proof.at_least_one, sizes))
+        self.known.add(at_least_one(self.proof, name) for name in sizes)
         for head in self.known.heads():
             if head.kind in ("positive", "step"):
                 with suppress(Refused):
@@ -354,7 +355,7 @@ class ProofAttempt:
         small = self.order.prove(self.algebra.total(square.poly, over), NOT_POSITIVE, depth)
         if small is None:
             return None
-        gap = proof.combine([Part(proof.other_summands(square, over)), Part(small, constant(-1))])
+        gap = proof.combine([Part(other_summands(proof, square, over)), Part(small, constant(-1))])
         return self.known.vanishing(vector, gap)
 
     def _from_both_sides(self, goal: Fact) -> Fact | None:

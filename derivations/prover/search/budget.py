@@ -10,6 +10,7 @@ from sys import maxsize
 from derivations import terms as t
 from derivations.kernel import Proof, Refused
 from derivations.prover.search.attempt import Effort, ProofAttempt
+from derivations.prover.search.cutting import started
 from derivations.terms import Statement, TooLarge
 
 Case = dict[str, t.Size]
@@ -48,7 +49,7 @@ class Budget:
         key = claim, ()
         if key not in self._attempts:
             try:
-                proof = Proof(claim, (), {}, _NORMAL_FORM_WORK)
+                proof = started(claim, (), {}, _NORMAL_FORM_WORK)
             except Refused:
                 self._attempts[key] = None, maxsize
             else:
@@ -95,7 +96,7 @@ class Budget:
             if work > had:
                 attempt, had = None, work
                 try:
-                    attempt = ProofAttempt(Proof(claim, premises, case, work), self.per_search)
+                    attempt = ProofAttempt(started(claim, premises, case, work), self.per_search)
                     self.left -= work - attempt.algebra.work
                 except TooLarge:
                     self.left -= work

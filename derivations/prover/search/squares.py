@@ -27,6 +27,8 @@ from derivations.kernel.polynomials import (
     variables,
 )
 from derivations.kernel.premises import Fact
+from derivations.kernel.signs import NOT_NEGATIVE
+from derivations.prover.search.derived import other_summands
 from derivations.prover.search.knowledge import FactBase
 from derivations.prover.search.matching import exponential_part, heads_in, is_logarithm
 
@@ -183,7 +185,9 @@ class Squares:
             if head.kind == "sum":
                 with suppress(Refused):
                     term = self.proof.evident(head.bodies[0])
-                    yield (others := self.proof.other_summands(term, head.bound))
+                    if not term.signs <= NOT_NEGATIVE:
+                        continue
+                    yield (others := other_summands(self.proof, term, head.bound))
                     yield self.proof.multiply(others, term)
 
 

@@ -8,11 +8,12 @@ from functools import partial
 from itertools import product
 
 from derivations import terms as t
-from derivations.kernel import Proof, Refused, Theorem, cases
+from derivations.kernel import Refused, Theorem, cases
 from derivations.kernel.polynomials import subtract
 from derivations.prover.search import analysis
 from derivations.prover.search.attempt import Effort
 from derivations.prover.search.budget import Budget
+from derivations.prover.search.cutting import started
 from derivations.prover.search.relevance import gives_a_free_value, relevant
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
@@ -186,7 +187,7 @@ def prove_at_a_glance(claim: Statement, hypotheses: Sequence[Statement]) -> Theo
 def identities(like: Statement) -> Callable[[Statement], bool]:
     """A quick guess at which equations need no search. They share one budget, and their parts."""
     written = [t.relate(side, "=", side) for side in like.terms]
-    proof = Proof(t.relate(0, "=", 0), written, {}, Effort.BRIEF)
+    proof = started(t.relate(0, "=", 0), written, {}, Effort.BRIEF)
     lowering = proof.lowering
 
     def is_identity(equation: Statement) -> bool:
@@ -217,7 +218,7 @@ def _as_written(
     if _is_inequality(claim):
         given = filter(_is_inequality, [*premises, *(lemma.statement for lemma in lemmas)])
         with suppress(Refused, TooLarge):
-            if WrittenSigns(proof := Proof(claim, [*given], {}, Effort.BRIEF)).run():
+            if WrittenSigns(proof := started(claim, [*given], {}, Effort.BRIEF)).run():
                 return Theorem([proof], [m for m in lemmas if m.statement not in premises])
     return None
 

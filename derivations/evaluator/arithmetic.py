@@ -63,9 +63,7 @@ def _operand(term: Term) -> Compiled:
         number = rational(term)
         return Compiled(lambda point, at: number, 0)
     if type(term) is terms.Symbol:
-        return Compiled(
-            lambda point, at: (point.values.get(term) or point.value(term, at))[0][0], 0
-        )
+        return Compiled(lambda p, at: (p.values.get(term) or p.value(term, at))[0][0], 0)
     if type(term) is terms.Entry and type(term.row) is terms.Index and term.column is None:
         if type(term.matrix) is terms.Symbol:
             return Compiled(_member(term), _STEP_COST // 2)

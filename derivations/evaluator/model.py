@@ -71,6 +71,7 @@ class Measure(Enum):
     FIXED_RULE = "a few fixed points stand for the domain, so every linear rule holds exactly"
     APPROXIMATE = "to about seven digits, with an error that is only estimated"
     RIGOROUS = "to a few digits, with an error that is bounded"
+    NONE = "not at all: it counts as too much work"
 
 
 def _nothing(cell: Cell, shape: Shape | None) -> Matrix:

@@ -87,10 +87,16 @@ def over_integers(
     start, side = (whole(upper), -1) if lower is None else (whole(lower), 1)
     if point.measure is Measure.RIGOROUS:
         return enclosures.series(lambda k: function(start + side * k))
-    point.reliance.estimates = True
+    _estimate(point)
     if point.measure is Measure.FIXED_RULE:
         return over_atoms(lambda k: function(start + side * k), _FIRST_TERMS)
     return quadrature.estimated_series(lambda k: function(start + side * k))
+
+
+def _estimate(point: Valuation) -> None:
+    if point.measure is Measure.NONE:
+        raise terms.TooLarge("no exact rule is known for a total")
+    point.reliance.estimates = True
 
 
 def _ends(lower: Real | None, upper: Real | None) -> list[tuple[Real, int]]:
@@ -129,7 +135,7 @@ def over_interval(
 def _standard(point: Valuation, function: Integrand, is_finite: bool) -> Matrix:
     if point.measure is Measure.RIGOROUS:
         return _enclosed(point, function, is_finite)
-    point.reliance.estimates = True
+    _estimate(point)
     if point.measure is Measure.FIXED_RULE:
         rule = quadrature.unit_rule(_FIXED_DEGREE) if is_finite else _HALF_LINE
         return over_atoms(function, rule)

@@ -13,7 +13,7 @@ from derivations.evaluator.reals import UNIT, Dual, Real, Undefined
 from derivations.terms import SCALAR, Index, Shape, Statement, Term, TooLarge, Unknown
 
 Indices = tuple[tuple[Any, Any], ...]
-"""What is in scope, each once: indices with numbers, variables with a `HeldValue`, and the outcome."""
+"""What is in scope, each once: indices with numbers, variables with values, and the outcome."""
 
 Slot = Owner | Cell
 Place = tuple[Slot, int, int]

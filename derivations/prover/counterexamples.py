@@ -25,6 +25,8 @@ AT_A_GLANCE = "it can fail"
 """The message of a verdict whose counterexample has been neither simplified nor explained."""
 
 _GLANCE_BUDGET = 18_000
+_BLIND_GLANCE = 4_000
+"""Where no point has been found for this much work, a glance seldom finds one."""
 _QUICK_BUDGET = 300_000
 _THOROUGH_BUDGET = 2_000_000
 _SHRINKING_BUDGET = 100_000
@@ -57,16 +59,21 @@ class Refuter:
         """For a caller that can do without one: the first of a few points, not simplified."""
         if self.problem.is_overdetermined:
             return None
-        self.finder.work.left = _GLANCE_BUDGET
-        least, self.finder.least_work = self.finder.least_work, _GLANCE_BUDGET // 4
-        failing = filter(self._refutes, self._likely_points(is_brief=True))
         # One enclosure is worth its cost where nothing is drawn, and each point tells the same.
+        # With none, an estimate could refute nothing.
         is_drawn = any(x.random or isinstance(x, terms.Call) for x in self.problem.written)
         self._enclosures_left = 0 if is_drawn else 1
-        found = next(filter(self._is_certain, failing), None)
-        self._enclosures_left, self.finder.least_work = _MAX_ENCLOSURES, least
-        self.finder.work.left = _THOROUGH_BUDGET
+        points = self._glanced_at(Measure.NONE if is_drawn else Measure.APPROXIMATE)
+        found = next(filter(self._is_certain, filter(self._refutes, points)), None)
+        self._enclosures_left = _MAX_ENCLOSURES
+        self.finder.renew(_THOROUGH_BUDGET)
         return found
+
+    def _glanced_at(self, measure: Measure) -> Iterator[Point]:
+        self.finder.renew(_GLANCE_BUDGET, _GLANCE_BUDGET - _BLIND_GLANCE, overruns=0)
+        for point in self._likely_points(measure, is_brief=True):
+            self.finder.least_work = _GLANCE_BUDGET // 2
+            yield point
 
     def simplest_at_a_glance(self) -> Point | None:
         found = self.glance()
@@ -152,21 +159,23 @@ class Refuter:
             effort = effort._replace(sizes=min(effort.sizes, 2))
         return self.finder.points(problem, order(problem, {}, self.finder.work), effort)
 
-    def _likely_points(self, is_brief: bool = False) -> Iterator[Point]:
+    def _likely_points(
+        self, measure: Measure = Measure.APPROXIMATE, is_brief: bool = False
+    ) -> Iterator[Point]:
+        def sweep(sizes: int, *styles: Style, typical: bool = False) -> Iterator[Point]:
+            return self._points(self.problem, Sweep(sizes, styles, measure=measure), typical)
+
         sizes = 3 if is_brief else 4
-        yield from self._points(self.problem, Sweep(sizes, (Style.TYPICAL,)))
+        yield from sweep(sizes, Style.TYPICAL)
         is_found = False
-        for effort in (
-            Sweep(3, (Style.TYPICAL,)),
-            Sweep(2, (Style.POSITIVE, Style.FRACTIONS)),
-        ):
-            for point in () if is_found else self._points(self.problem, effort, typical=True):
+        for count, styles in ((sizes - 1, [Style.TYPICAL]), (2, [Style.POSITIVE, Style.FRACTIONS])):
+            for point in () if is_found else sweep(count, *styles, typical=True):
                 is_found = True
                 yield point
         # An equation that survives typical points is most likely true, and best left to the prover.
         if not (is_found and isinstance(self.claim, Relation) and self.claim.sign == "="):
             repeats = (1 if self.problem.size_names else 6) if is_found else 2 if is_brief else 6
-            yield from self._points(self.problem, Sweep(sizes, (Style.TINY, Style.ODD) * repeats))
+            yield from sweep(sizes, *(Style.TINY, Style.ODD) * repeats)
 
     def _steered(self) -> list[PointProblem]:
         """The problem, then the same with the claim's denial to aim at."""

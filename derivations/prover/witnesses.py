@@ -20,6 +20,8 @@ _FIRST_BUDGET = 100_000
 _HASTY_BUDGET = 200_000
 _TYPICAL_SIZES = 4
 _MOST_OVERRUNS = _NEWTON_MISSES = 2
+_NEWTON_COST = 40
+"""How many plain attempts the work left must pay for, if Newton's method is to have a chance."""
 _PLAIN = (Style.POSITIVE, Style.FRACTIONS)
 _FIXED_PASSES = (
     Sweep(2, (Style.TYPICAL, *_PLAIN), measure=Measure.FIXED_RULE),
@@ -48,6 +50,8 @@ def witnesses(
     )
     first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
     yield from finder.points(problem, sizes, first)
+    if problem.is_overdetermined and not is_patient:
+        return
     finder.work.left += later_budget if is_patient else min(later_budget, _HASTY_BUDGET)
     for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *_PASSES):
         is_costly |= finder.ran_out
@@ -84,15 +88,24 @@ def typical_points(
     ways = [(style, plain) for style in styles]
     ways += [(style, by_newton) for style in styles[:2] if problem.relations]
     misses, most_overruns = 0, finder.overruns + _MOST_OVERRUNS
+    # The first point is found soon or never.
+    least_work = finder.work.left * 2 // 3
     for sizes in cycle(choices) if problem.owners else choices:
+        cost = 0
         for way in ways:
-            before = finder.overruns
+            before, work = finder.overruns, finder.work.left
+            if work < least_work:
+                return
+            if way[1].use_newton and cost * _NEWTON_COST > work:
+                continue
             point = finder.attempt(problem, sizes, *way)
+            cost = cost or work - finder.work.left
             if point or finder.overruns > before:
                 break
         others = [other for other in ways if other != way]
         ways = [way, *others] if point else ways if sizes else [*others, way]
         if point:
+            least_work = 0
             yield point
         elif (misses := misses + 1) == _TYPICAL_SIZES or finder.overruns >= most_overruns:
             return

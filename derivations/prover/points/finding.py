@@ -20,6 +20,7 @@ from derivations.prover.points.problem import PointProblem, Style, all_hold
 from derivations.prover.points.sizes import Sizes
 from derivations.prover.points.system import System, all_gaps
 from derivations.terms import Relation, Symbol, TooLarge
+from derivations.terms.sharing import kept
 
 T = TypeVar("T")
 
@@ -45,8 +46,12 @@ class Finder:
         self.work = Work(budget)
         self.random = Random(0)
         self.ran_out, self.overruns = False, 0
-        self.least_work = _LEAST_WORK
-        """With less than this left, a sweep makes no more attempts."""
+        self.renew(budget)
+
+    def renew(self, budget: int, least_work: int = _LEAST_WORK, overruns: float = inf) -> None:
+        """Sweeps end once less work than that is left, or after more overruns than these."""
+        self.work.left, self.least_work = budget, least_work
+        self._most_overruns = self.overruns + overruns
 
     def guarded(self, attempt: Callable[[], T]) -> T | None:
         """None where undefined, random or too costly. No attempt uses up the whole budget."""
@@ -74,7 +79,8 @@ class Finder:
             for style in effort.styles if problem.owners else effort.styles[:1]:
                 if bulk >= too_large or self.work.left < self.least_work:
                     break
-                before = self.overruns
+                if (before := self.overruns) > self._most_overruns:
+                    return
                 if point := self.attempt(problem, choice, style, effort):
                     yield point
                 if self.overruns > before and bulk > 1:
@@ -106,16 +112,16 @@ class Finder:
         named: set[Relation] = set()
         at_once = len(equations) > _FEW
         for _ in range(2 * len(relations) + 2):
-            faults = {relation: _faults(point, relation) for relation in relations}
+            faults = _Faults(point)
             broken = next((relation for relation in relations if faults[relation]), None)
             if broken is None:
                 return point if problem.truth(point) >= Truth.NEARLY else None
             if broken.sign != "=":
                 tight[broken] = sorted({*tight.get(broken, ()), *(faults[broken] or ())})
-            kept = [other for other in equations if faults[other] == [] or other == broken]
+            met = [other for other in equations if faults[other] == [] or other == broken]
             moved = None
             if all(map(matrices.is_rational, point.values.values())):
-                for goals in (equations, kept) if at_once else (kept,):
+                for goals in (equations, met) if at_once else (met,):
                     system = System({**dict.fromkeys(goals), **tight}, margin)
                     if moved := solve_linear(problem, point, system, broken, self.random):
                         break
@@ -134,19 +140,24 @@ class Finder:
         return None
 
 
+@kept
 def _gives_a_value(relation: Relation) -> bool:
     sides = relation.terms, relation.terms[::-1]
     return relation.sign == "=" and any(type(a) is Symbol and a not in b.free for a, b in sides)
 
 
-def _faults(point: Point, relation: Relation) -> list[int] | None:
-    """Which gaps are wrong. None where it is undefined, which another repair may cure."""
-    try:
-        found = all_gaps(point, relation)
-    except Undefined:
-        return None
-    return [
-        k
-        for k, gap in enumerate(found)
-        if compare(gap, relation.sign, narrowness(point)) < Truth.NEARLY
-    ]
+class _Faults(dict[Relation, list[int] | None]):
+    """Which gaps of each are wrong. None if it is undefined, which another repair may cure."""
+
+    def __init__(self, point: Point) -> None:
+        self.point = point
+
+    def __missing__(self, relation: Relation) -> list[int] | None:
+        try:
+            gaps, narrow = all_gaps(self.point, relation), narrowness(self.point)
+        except Undefined:
+            self[relation] = None
+        else:
+            truths = (compare(gap, relation.sign, narrow) for gap in gaps)
+            self[relation] = [k for k, found in enumerate(truths) if found < Truth.NEARLY]
+        return self[relation]

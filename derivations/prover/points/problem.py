@@ -200,6 +200,12 @@ class PointProblem:
             for term in self.written
         )
 
+    @cached_property
+    def _checks(self) -> list[tuple[Statement, Truth]]:
+        """Each with what a sample counts for. The dear ones come last, and may not be reached."""
+        given, ordered = set(self.given), sorted(self.statements, key=_has_totals)
+        return [(s, Truth.NEARLY if s in given else Truth.TRUE) for s in ordered]
+
     def truth(self, point: Point) -> Truth:
         """At best "nearly", unless all that was evaluated at the point is rigorous.
 
@@ -208,8 +214,7 @@ class PointProblem:
         found = Truth.TRUE
         for subject in self.subjects if self.is_rough else ():
             truth(point, subject)
-        for statement in self.statements:
-            sample = Truth.NEARLY if statement in self.given else Truth.TRUE
+        for statement, sample in self._checks:
             if (found := min(found, truth(point, statement, sample=sample))) < Truth.NEARLY:
                 break
         return found if point.reliance.is_rigorous else min(found, Truth.NEARLY)
@@ -243,6 +248,12 @@ def _needs_a_recipe(statement: Statement) -> bool:
 def _is_endless(term: terms.Scoped) -> bool:
     is_limit = isinstance(term, terms.Operator) and term.function.name in terms.LIMITS.values()
     return is_limit or not is_finite(term.domain)
+
+
+@kept
+def _has_totals(statement: Statement) -> bool:
+    written = terms.subterms(*statement.terms)
+    return any(isinstance(x, terms.Scoped | terms.Expectation) for x in written)
 
 
 @kept

@@ -5,11 +5,11 @@ None speaks of a total unless that total is shown to converge, or is listed as a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, cast
 
 from derivations import terms as t
-from derivations.kernel.closed_forms import AT_INFINITY, MOMENTS, TOTALS, ClosedForm, Rows
+from derivations.kernel.closed_forms import AT_INFINITY, MOMENTS, TOTALS, ClosedForm, Row
 from derivations.kernel.polynomials import Refused, require
 from derivations.terms import Predicate, Statement, Symbol, Term, conditions, relate, substitute
 from derivations.terms.binding import value_at
@@ -144,41 +144,34 @@ def leibniz(total: t.Integral, by: Symbol) -> Lemma:
     return Lemma(relate(t.Derivative(total, by), "=", value))
 
 
-def _row(rows: Rows, name: str, x: Term, values: Sequence[Term], by: Slopes) -> ClosedForm:
-    """Inside the needs each row is analytic, and may be differentiated under the sign."""
-    require(all(n in range(rows[name][0]) for n, _ in by), "this parameter cannot be varied")
+def _tabled(row: Row, x: Term, values: Sequence[Term], by: Slopes) -> Lemma:
+    """Its mean if x is random, and else its total. Its conditions on x hold by the row.
+
+    Inside the needs each row is analytic, and may be differentiated under the sign.
+    """
+    form = row(x, *values)
+    require(all(n in range(form.varied) for n, _ in by), "this parameter cannot be varied")
     require(not any("#" in s.name for term in values for s in term.free if type(s) is Symbol), "#")
     varied = {n: Symbol(f"#{n}", values[n].shape) for n, _ in by}
-    form = rows[name][1](x, *(varied.get(n, value) for n, value in enumerate(values)))
-    sides = [form.body, form.value]
+    sides = [*row(x, *(varied.get(n, value) for n, value in enumerate(values)))[:2]]
     for n, index in by:
         variable = varied[n] if index is None else varied[n][index]
         require(variable.shape == t.SCALAR, "a row is differentiated by one number at a time")
         sides = [t.Derivative(side, variable) for side in sides]
-    body, value = (substitute(side, {x: values[n] for n, x in varied.items()}) for side in sides)
-    return rows[name][1](x, *values)._replace(body=body, value=value)
-
-
-def _tabled(
-    statement: Statement,
-    needs: Sequence[Statement],
-    given: Iterable[Term],
-    is_own: Callable[[Term], bool],
-) -> Lemma:
-    """Its conditions on the bound or random variable hold by the row. The others are needs."""
-    outer = conditions(Predicate("", tuple(given)))
+    body, value = (substitute(side, {s: values[n] for n, s in varied.items()}) for side in sides)
+    total = t.expectation(body) if x.random else t.integral(cast(Symbol, x), body, form.domain)
+    own = {x, t.Variable("#x", form.domain, x.shape)}
+    statement, outer = relate(total, "=", value), conditions(Predicate("", (x, *values)))
     inner = [found for found in conditions(statement) if found not in outer]
-    others = [c for c in inner if not any(map(is_own, t.subterms(*c.terms)))]
-    return Lemma(statement, [*needs, *others], inner)
+    others = [found for found in inner if own.isdisjoint(t.subterms(*found.terms))]
+    return Lemma(statement, [*form.needs, *others], inner)
 
 
 def tabled_total(name: str, values: Sequence[Term], by: Slopes = ()) -> Lemma:
     x = Symbol("#x", values[0].shape if name == "gaussian" else t.SCALAR)
     shapes = [x.shape, (x.shape[0],) * 2] if name == "gaussian" else [t.SCALAR] * len(values)
     require([v.shape for v in values] == shapes and x.shape[1] == t.ONE, "the shapes do not fit")
-    form = _row(TOTALS, name, x, values, by)
-    statement = relate(t.integral(x, form.body, form.domain), "=", form.value)
-    return _tabled(statement, form.needs, values, lambda term: getattr(term, "name", "") == "#x")
+    return _tabled(TOTALS[name], x, values, by)
 
 
 def _law(premise: Predicate, *others: Term) -> tuple[Term, list[Term]]:
@@ -192,9 +185,8 @@ def moment(premise: Predicate, values: Sequence[Term], by: Slopes = ()) -> Lemma
     """From the row of a named law: its generating function at the values, or a derivative of it."""
     x, parameters = _law(premise, *values)
     require(all(value.shape == x.shape for value in values), "the shapes do not fit")
-    form = _row(MOMENTS, premise.name, x, [*values, *parameters], by)
-    statement = relate(t.expectation(form.body), "=", form.value)
-    return _tabled(statement, [premise, *form.needs], [x, *values, *parameters], x.__eq__)
+    lemma = _tabled(MOMENTS[premise.name], x, [*values, *parameters], by)
+    return lemma._replace(needs=[premise, *lemma.needs])
 
 
 def by_density(premise: Predicate, variable: Symbol, body: Term) -> Lemma:
@@ -218,15 +210,6 @@ def support(premise: Predicate, number: int) -> Lemma:
     return Lemma(found[number], [premise])
 
 
-def affine_normal(premise: Predicate, claim: Predicate, a: Term, b: Term) -> Lemma:
-    """AX + b is normal if X is."""
-    require(premise.name == claim.name == "normal", "this is no normal law")
-    (x, (mean, spread)), (y, parameters) = _law(premise, a, b), _law(claim)
-    images = a * x + b, a * mean + b, a * spread * a.T
-    needs = [relate(left, "=", right) for left, right in zip((y, *parameters), images, strict=True)]
-    return Lemma(claim, [premise, *needs])
-
-
 def pairing(blocks: t.Size, height: t.Size, is_inner: bool) -> Lemma:
     """Each pair (i, j) has a row of its own in a stack of blocks, and each row has a pair."""
     i, k = t.Index("i", blocks), t.Index("k", blocks)
@@ -244,23 +227,18 @@ def limit(
     inner: Mapping[Symbol, tuple[str, Sequence[Term]]],
 ) -> Lemma:
     """Of a smooth function of x at a number, or of rows of `AT_INFINITY`, named by its symbols."""
-    is_finite = isinstance(point, Term)
     require(x.shape == t.SCALAR, "a limit is taken by a scalar")
-    require(
-        not inner if is_finite else x not in outer.free, "the variable stands in the wrong place"
-    )
-    require(
-        not any(x in v.free or v.shape != t.SCALAR for _, vs in inner.values() for v in vs),
-        "a parameter is no constant",
-    )
-    forms = {
-        s: AT_INFINITY[row](x if point == "+inf" else -x, *vs) for s, (row, vs) in inner.items()
-    }
-    ends: dict[Term, Term] = (
-        {x: point} if isinstance(point, Term) else {s: f.value for s, f in forms.items()}
-    )
+    if isinstance(point, Term):
+        require(not inner, "the table has limits only at infinity")
+        forms = {x: ClosedForm(x, point, [])}
+    else:
+        values, far = [v for _, vs in inner.values() for v in vs], x if point == "+inf" else -x
+        require(all(x not in v.free for v in (outer, *values)), "the variable is out of place")
+        require(all(v.shape == t.SCALAR for v in values), "a parameter is no scalar")
+        forms = {s: AT_INFINITY[row](far, *vs) for s, (row, vs) in inner.items()}
+    ends: dict[Term, Term] = {s: form.value for s, form in forms.items()}
     needs = [need for form in forms.values() for need in form.needs]
-    for symbol in [x] if is_finite else inner:
+    for symbol in forms:
         _require_continuous(outer, symbol)
         needs += conditions(Predicate("", (substitute(t.Derivative(outer, symbol), ends),)))
     body = substitute(outer, {s: form.body for s, form in forms.items()})
@@ -273,6 +251,6 @@ def limit(
 
 _RULES = (
     instance, antiderivative, telescope, counted, split_range, substitution, leibniz, tabled_total,
-    moment, by_density, support, affine_normal, pairing, limit,
+    moment, by_density, support, pairing, limit,
 )  # fmt: skip
 RULES: dict[str, Callable[..., Lemma]] = {rule.__name__: rule for rule in _RULES}

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from flint import fmpq
 
-from derivations.kernel import outcomes
 from derivations.kernel.calls import chain_rule, recall
 from derivations.kernel.elementary import ELEMENTARY
 from derivations.kernel.matrices import Matrices, Matrix
+from derivations.kernel.outcomes import conditioned
 from derivations.kernel.polynomials import (
     CALLS,
     ZERO,
+    Atom,
+    Exponent,
     Head,
     Monomial,
     Poly,
-    Refused,
     Var,
     add,
+    linear,
     merge,
     require,
     scale,
@@ -37,25 +39,39 @@ _LOGARITHMIC = {"product", "power", "det", *(f for f in ELEMENTARY if ELEMENTARY
 class Algebra(Matrices):
     def __init__(self, work: int) -> None:
         super().__init__(work)
-        self.signs = KnownSigns(lambda name, inner: ELEMENTARY[name].sign(inner))
+        self.signs = KnownSigns(lambda name: ELEMENTARY[name].sign)
+        self._defined: set[Head] = set()
 
-    def construct(self, head: Head, body: Poly, bound: Sequence[Var]) -> Poly:
-        if head.kind == "sum":
-            return self.total(body, bound)
-        if head.kind == "product":
-            return self.product(body, bound[0])
-        return body if head.kind in ("number", "group") else ELEMENTARY[head.kind].value(self, body)
+    def _copy(self) -> Algebra:
+        """With the same atoms. It is only right while no sign has been learnt."""
+        twin = Algebra(self.work)
+        twin._heads, twin._lengths = {**self._heads}, [*self._lengths]
+        twin._known, twin._serial = {**self._known}, self._serial
+        return twin
 
-    def conditioned(self, summand: Monomial, bound: Sequence[Var]) -> Poly | None:
-        return outcomes.conditioned(self, summand, bound)
+    def connected(self, summand: Monomial, bound: tuple[Var, ...]) -> Poly:
+        simpler = conditioned(self, summand, bound)
+        return super().connected(summand, bound) if simpler is None else simpler
+
+    def collapsed(self, atom: Atom, exponent: Exponent) -> Poly:
+        head, indices = atom
+        first = [head.parameters[indices.index(v)] for v in indices[: head.shared]]
+        names = dict(zip(head.parameters, first, strict=False))
+        value = self.remake(head, [self.rename(body, names) for body in head.bodies])
+        return self.raised(self.instance(value, atom), exponent)
 
     def remake(self, head: Head, bodies: Sequence[Poly]) -> Poly:
+        """The head's function of other arguments, in the head's parameters."""
         if head.kind in CALLS:
             return recall(self, head, bodies)
         if head.kind == "power":
             return self.whole_power(*bodies)
-        if not head.lengths:
-            return self.construct(head, bodies[0], head.bound)
+        if head.kind == "product":
+            return self.product(bodies[0], *head.bound)
+        if head.kind in ELEMENTARY:
+            return ELEMENTARY[head.kind].value(self, *bodies)
+        if head.kind in ("sum", "number", "group"):
+            return self.total(bodies[0], head.bound)
         matrix = Matrix.square(head.lengths, bodies)
         if head.kind == "det":
             return self.determinant(matrix)
@@ -63,28 +79,27 @@ class Algebra(Matrices):
 
     def substitution(self, leaf: Leaf) -> Callable[[Poly], Poly]:
         """Replace heads, all at once, and bring every function of them back to normal form."""
-        values: dict[Head, Poly | None] = {}
-        return lambda poly: self._substituted(leaf, values, poly)
+        return partial(self._substituted, leaf, {})
 
     def _substituted(self, leaf: Leaf, values: dict[Head, Poly | None], poly: Poly) -> Poly:
+        def image(monomial: Monomial) -> Poly:
+            kept, changed = [], []
+            for atom, exponent in monomial:
+                if atom[0] not in values:
+                    values[atom[0]] = self._replaced(leaf, values, atom[0])
+                if (new := values[atom[0]]) is None:
+                    kept.append((atom, exponent))
+                else:
+                    changed.append(self.raised(self.instance(new, atom), exponent))
+            return self.multiply(self.tidy((*kept,)), *changed)
+
         self.spend(len(poly))
-        parts = []
-        for monomial, coefficient in poly.items():
-            for head in (atom[0] for atom, _ in monomial if atom[0] not in values):
-                values[head] = self._replaced(leaf, values, head)
-            kept = tuple(factor for factor in monomial if values[factor[0][0]] is None)
-            changed = [
-                self.raised(self.instance(new, atom), exponent)
-                for atom, exponent in monomial
-                if (new := values[atom[0]]) is not None
-            ]
-            parts.append(scale(self.multiply(self.tidy(kept), *changed), coefficient))
-        return add(parts)
+        return linear(image, poly)
 
     def _replaced(self, leaf: Leaf, values: dict[Head, Poly | None], head: Head) -> Poly | None:
         if (given := leaf(head)) is not None or not head.bodies:
             return given
-        bodies = tuple(self._substituted(leaf, values, body) for body in head.bodies)
+        bodies = tuple([self._substituted(leaf, values, body) for body in head.bodies])
         is_same = head.kind in _BLIND_TO_SIGNS and bodies == head.bodies
         result = None if is_same else self.remake(head, bodies)
         return None if result == single((head, head.parameters)) else result
@@ -108,7 +123,7 @@ class Algebra(Matrices):
             if head.kind in ("product", "power"):
                 inner = self.multiply(inner, self.power(head.bodies[0], -1), *head.bodies[1:])
             elif head.kind not in ("sum", "group"):
-                inner = ELEMENTARY[head.kind].rate(self, head.bodies[0], inner)
+                inner = self.multiply(inner, ELEMENTARY[head.kind].rate(self, head.bodies[0]))
             return self.total(inner, head.bound)
 
         def differentiate(poly: Poly) -> Poly:
@@ -128,8 +143,7 @@ class Algebra(Matrices):
         change = matrix.map(differentiate)
         if not any(change.flat):
             return ZERO
-        if head.kind == "root":
-            raise Refused("the root of a matrix cannot be differentiated")
+        require(head.kind != "root", "the root of a matrix cannot be differentiated")
         inverse = self.inverse(matrix)
         if head.kind == "det":
             return self.trace(self.chain(inverse, change))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 from typing import NamedTuple
 
-from derivations.kernel.intern import COLUMN, ROW
+from derivations.kernel.intern import COLUMN, MOST_PERMUTED, ROW
 from derivations.kernel.polynomials import (
     LENGTHS,
     ZERO,
@@ -30,7 +30,6 @@ Place = tuple[Size, Var]
 Own = Sequence[tuple[int, Sequence[Var]]]
 """Indices that come from no argument: of the VALUE, or of a block that it is differentiated by."""
 VALUE = -1
-_MOST_PERMUTED = 4
 
 
 class Signature(NamedTuple):
@@ -60,7 +59,7 @@ def call(
     groups = [[next(places) for _ in vs] for _, vs in own]
     orders = [
         tuple(k for group in order for k in groups[group])
-        for order in (permutations(range(len(own))) if len(own) <= _MOST_PERMUTED else ())
+        for order in (permutations(range(len(own))) if len(own) <= MOST_PERMUTED else ())
         if all(own[a][0] == own[b][0] for a, b in enumerate(order))
     ]
     starts = [tuple(range(len(free))), *inner.symmetries]
@@ -81,15 +80,11 @@ def signature_of(head: Head) -> Signature:
     return Signature(*head.detail)
 
 
-def own_indices(head: Head) -> list[tuple[int, list[Var]]]:
-    parameters = iter(head.parameters[head.shared :])
-    return [(number, [next(parameters) for _ in range(k)]) for number, k in head.detail[-1]]
-
-
 def recall(algebra: Sums, head: Head, bodies: Sequence[Poly], more: Own = ()) -> Poly:
     """The same function, of other arguments."""
-    own = [*own_indices(head), *more]
-    return call(algebra, head.kind, signature_of(head), bodies, own, head.bound)
+    signature, parameters = signature_of(head), iter(head.parameters[head.shared :])
+    own = [(number, [next(parameters) for _ in range(count)]) for number, count in signature.slots]
+    return call(algebra, head.kind, signature, bodies, [*own, *more], head.bound)
 
 
 def chain_rule(algebra: Sums, head: Head, changes: Sequence[Poly]) -> Poly:
@@ -105,7 +100,15 @@ def chain_rule(algebra: Sums, head: Head, changes: Sequence[Poly]) -> Poly:
 
 
 def subscripts(algebra: Sums, atom: Atom) -> Iterator[Place]:
-    """The arguments of a member of a family, each of which must be an index plus a size."""
+    """The row and column of a symbol's entry, or the arguments of a member of a family.
+
+    Each must be an index plus a size.
+    """
+    if atom[0].kind == "symbol":
+        own = iter(atom[1])
+        for start, length in atom[0].detail[1]:
+            yield start, algebra.variable(ONE) if length == ONE else next(own)
+        return
     for body, block in zip(atom[0].bodies, signature_of(atom[0]).blocks, strict=True):
         start, indices = NONE, []
         for monomial, coefficient in algebra.instance(body, atom).items():
@@ -125,19 +128,11 @@ def subscripts(algebra: Sums, atom: Atom) -> Iterator[Place]:
 
 def coincide(algebra: Sums, first: Sequence[Place], second: Sequence[Place]) -> Poly:
     """1 where the two lists of subscripts are the same, and 0 elsewhere."""
-    spans = [[(start, algebra.length(v)) for start, v in places] for places in (first, second)]
     require(len(first) == len(second), "a family has two numbers of subscripts")
-    if are_apart(*spans):
-        return ZERO
-    require(spans[0] == spans[1], "two ranges of a family may overlap")
-    return algebra.multiply(
-        *(algebra.delta(a[1], b[1]) for a, b in zip(first, second, strict=True))
-    )
-
-
-def are_apart(first: Sequence[tuple[Size, Size]], second: Sequence[tuple[Size, Size]]) -> bool:
-    """Of two blocks, each given by a start and a length on every axis."""
-    return any(
-        start.at_least(other.plus(length)) or other.at_least(start.plus(extent))
-        for (start, extent), (other, length) in zip(first, second, strict=True)
-    )
+    pairs = list(zip(first, second, strict=True))
+    for (a, i), (b, j) in pairs:
+        if a.at_least(b.plus(algebra.length(j))) or b.at_least(a.plus(algebra.length(i))):
+            return ZERO
+    are_alike = all(a == b and i % LENGTHS == j % LENGTHS for (a, i), (b, j) in pairs)
+    require(are_alike, "two ranges may overlap")
+    return algebra.multiply(*(algebra.delta(i, j) for (_, i), (_, j) in pairs))

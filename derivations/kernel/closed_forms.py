@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from derivations import terms as t
@@ -21,6 +22,8 @@ class ClosedForm(NamedTuple):
     value: Term
     needs: list[Statement]
     domain: Domain = t.REALS
+    varied: int = 1
+    """By how many of its first parameters it may be differentiated."""
 
 
 def _gaussian(x: Term, b: Term, a: Term) -> ClosedForm:
@@ -32,66 +35,57 @@ def _gaussian(x: Term, b: Term, a: Term) -> ClosedForm:
 
 
 def _gamma(x: Term, a: Term, b: Term, c: Term) -> ClosedForm:
-    value = gamma(a / c) / (abs(c) * b ** (a / c))
-    return ClosedForm(x ** (a - 1) * exp(-(b * x**c)), value, [a / c > 0, b > 0], interval(0, None))
+    body, value = x ** (a - 1) * exp(-(b * x**c)), gamma(a / c) / (abs(c) * b ** (a / c))
+    return ClosedForm(body, value, [a / c > 0, b > 0], interval(0, None), varied=2)
+
+
+def _beta(x: Term, a: Term, b: Term) -> ClosedForm:
+    body = x ** (a - 1) * (1 - x) ** (b - 1)
+    return ClosedForm(body, t.beta_function(a, b), [a > 0, b > 0], interval(0, 1), varied=2)
+
+
+def _power(side: int, x: Term, a: Term, m: Term) -> ClosedForm:
+    domain = interval(0, m) if side > 0 else interval(m, None)
+    return ClosedForm(x ** (a - 1), side * m**a / a, [side * a > 0, m > 0], domain)
 
 
 def _binomial(k: Term, x: Term, y: Term, n: Term) -> ClosedForm:
     body = t.binomial(n, k) * x**k * y ** (n - k)
-    return ClosedForm(body, (x + y) ** n, [n >= 0], integers(0, n))
+    return ClosedForm(body, (x + y) ** n, [n >= 0], integers(0, n), varied=2)
 
 
 def _gamma_law(x: Term, s: Term, u: Term, a: Term, b: Term) -> ClosedForm:
     value = gamma(a + s) / gamma(a) * b**a / (b - u) ** (a + s)
-    return ClosedForm(x**s * exp(u * x), value, [a + s > 0, u < b])
+    return ClosedForm(x**s * exp(u * x), value, [a + s > 0, u < b], varied=2)
 
 
 def _beta_law(x: Term, s: Term, u: Term, a: Term, b: Term) -> ClosedForm:
     value = t.beta_function(a + s, b + u) / t.beta_function(a, b)
-    return ClosedForm(x**s * (1 - x) ** u, value, [a + s > 0, b + u > 0])
+    return ClosedForm(x**s * (1 - x) ** u, value, [a + s > 0, b + u > 0], varied=2)
 
 
-Rows = dict[str, tuple[int, Callable[..., ClosedForm]]]
-"""By how many of the first parameters the row may be differentiated, and the row."""
-
-TOTALS: Rows = {
-    "gaussian": (1, _gaussian),
-    "gamma": (2, _gamma),
-    "beta": (
-        2,
-        lambda x, a, b: ClosedForm(
-            x ** (a - 1) * (1 - x) ** (b - 1), t.beta_function(a, b), [a > 0, b > 0], interval(0, 1)
-        ),
-    ),
-    "tail": (
-        1,
-        lambda x, a, m: ClosedForm(x ** (a - 1), -(m**a) / a, [a < 0, m > 0], interval(m, None)),
-    ),
-    "power": (
-        1,
-        lambda x, a, m: ClosedForm(x ** (a - 1), m**a / a, [a > 0, m > 0], interval(0, m)),
-    ),
-    "geometric": (
-        1,
-        lambda k, r: ClosedForm(r**k, 1 / (1 - r), [r > -1, r < 1], integers(0, None)),
-    ),
-    "exponential": (
-        1,
-        lambda k, r: ClosedForm(r**k / t.factorial(k), exp(r), [], integers(0, None)),
-    ),
-    "binomial": (2, _binomial),
+Row = Callable[..., ClosedForm]
+TOTALS: dict[str, Row] = {
+    "gaussian": _gaussian,
+    "gamma": _gamma,
+    "beta": _beta,
+    "power": partial(_power, 1),
+    "tail": partial(_power, -1),
+    "geometric": lambda k, r: ClosedForm(r**k, 1 / (1 - r), [r > -1, r < 1], integers(0, None)),
+    "exponential": lambda k, r: ClosedForm(r**k / t.factorial(k), exp(r), [], integers(0, None)),
+    "binomial": _binomial,
 }
-MOMENTS: Rows = {
-    "normal": (1, lambda x, u, m, v: ClosedForm(exp(u.T * x), exp(u.T * m + u.T * v * u / 2), [])),
-    "bernoulli": (1, lambda x, u, p: ClosedForm(exp(u * x), 1 - p + p * exp(u), [])),
-    "binomial": (1, lambda x, u, n, p: ClosedForm(exp(u * x), (1 - p + p * exp(u)) ** n, [])),
-    "poisson": (1, lambda x, u, rate: ClosedForm(exp(u * x), exp(rate * (exp(u) - 1)), [])),
-    "beta": (2, _beta_law),
-    "gamma": (2, _gamma_law),
-    "exponential": (2, lambda x, s, u, rate: _gamma_law(x, s, u, t.as_term(1), rate)),
-    "chi-squared": (2, lambda x, s, u, k: _gamma_law(x, s, u, k / 2, t.as_term(1) / 2)),
+MOMENTS: dict[str, Row] = {
+    "normal": lambda x, u, m, v: ClosedForm(exp(u.T * x), exp(u.T * m + u.T * v * u / 2), []),
+    "bernoulli": lambda x, u, p: ClosedForm(exp(u * x), 1 - p + p * exp(u), []),
+    "binomial": lambda x, u, n, p: ClosedForm(exp(u * x), (1 - p + p * exp(u)) ** n, []),
+    "poisson": lambda x, u, rate: ClosedForm(exp(u * x), exp(rate * (exp(u) - 1)), []),
+    "beta": _beta_law,
+    "gamma": _gamma_law,
+    "exponential": lambda x, s, u, rate: _gamma_law(x, s, u, t.as_term(1), rate),
+    "chi-squared": lambda x, s, u, k: _gamma_law(x, s, u, k / 2, t.as_term(1) / 2),
 }
-AT_INFINITY: dict[str, Callable[..., ClosedForm]] = {
+AT_INFINITY: dict[str, Row] = {
     "power": lambda x, p, k: ClosedForm(x**p * log(x) ** k, t.as_term(0), [p < 0]),
     "exponential": lambda x, p, b: ClosedForm(x**p * exp(b * x), t.as_term(0), [b < 0]),
     "gaussian": lambda x, p, b, a: ClosedForm(x**p * exp(b * x - a * x**2), t.as_term(0), [a > 0]),

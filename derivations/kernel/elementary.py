@@ -42,18 +42,18 @@ class Elementary(NamedTuple):
 
     value: Callable[[Functions, Poly], Poly]
     """The normal form of f(u). With no law to apply, that is `single(close(name, [u]))`."""
-    rate: Callable[[Functions, Poly, Poly], Poly]
-    """The derivative of f(u), from u and the derivative of u."""
-    sign: Callable[[Signs], Signs]
-    """The signs of f(u), from those of u."""
+    rate: Callable[[Functions, Poly], Poly]
+    """f′(u)."""
+    sign: Signs | Callable[[Signs], Signs]
+    """The signs of f(u), or how they follow from those of u."""
     domain: Signs
     """The signs of u for which the head f(u) has a value."""
     is_logarithmic: bool = False
     """Whether `rate` is that of log|f(u)|, so that f(u) stays as a factor."""
 
 
-def _relative(algebra: Functions, u: Poly, du: Poly) -> Poly:
-    return algebra.multiply(du, algebra.power(u, -1))
+def _reciprocal(algebra: Functions, u: Poly) -> Poly:
+    return algebra.power(u, -1)
 
 
 def _lowered(algebra: Functions, u: Poly) -> list[Poly]:
@@ -82,14 +82,14 @@ def _digamma(algebra: Functions, u: Poly) -> Poly:
     return add([rest, *(algebra.power(step, -1) for step in steps[1:])])
 
 
-def _trigamma(algebra: Functions, u: Poly, du: Poly) -> Poly:
+def _trigamma(algebra: Functions, u: Poly) -> Poly:
     """Nothing is known of ψ′ but that it is smooth."""
-    return algebra.multiply(du, call(algebra, "call", Signature("ψ′", (), ((ONE, ONE),)), [u]))
+    return call(algebra, "call", Signature("ψ′", (), ((ONE, ONE),)), [u])
 
 
-def _turned(algebra: Functions, u: Poly) -> tuple[Poly, Poly]:
-    """cos u and sin u, by the addition formulas."""
-    x, y, times = UNIT, ZERO, algebra.multiply
+def _wave(x: Poly, y: Poly, algebra: Functions, u: Poly) -> Poly:
+    """x·cos u − y·sin u, by the addition formulas."""
+    times = algebra.multiply
     for monomial, coefficient in u.items():
         if {monomial: 1} == single(algebra.atom("pi")) and (2 * coefficient).denominator == 1:
             cos, sin, count = ZERO, UNIT, int(2 * coefficient) % 4
@@ -99,7 +99,7 @@ def _turned(algebra: Functions, u: Poly) -> tuple[Poly, Poly]:
         sin = scale(sin, -1) if count < 0 else sin
         for _ in range(abs(count)):
             x, y = subtract(times(x, cos), times(y, sin)), add([times(x, sin), times(y, cos)])
-    return x, y
+    return x
 
 
 def _odd(name: Kind, algebra: Functions, u: Poly) -> Poly:
@@ -107,9 +107,9 @@ def _odd(name: Kind, algebra: Functions, u: Poly) -> Poly:
     return scale(single(atom), side) if u else ZERO
 
 
-def _bell(algebra: Functions, u: Poly, du: Poly) -> Poly:
+def _bell(algebra: Functions, u: Poly) -> Poly:
     height = scale(algebra.absolute(single(algebra.atom("pi")), -_HALF), 2)
-    return algebra.multiply(height, algebra.exp(scale(algebra.power(u, 2), -1)), du)
+    return algebra.multiply(height, algebra.exp(scale(algebra.power(u, 2), -1)))
 
 
 def _step(algebra: Functions, u: Poly) -> Poly:
@@ -118,50 +118,37 @@ def _step(algebra: Functions, u: Poly) -> Poly:
     if signs == POSITIVE:
         return UNIT
     if signs == NOT_ZERO:
-        return scale(add([UNIT, _relative(algebra, u, algebra.absolute(u))]), _HALF)
+        return scale(
+            add([UNIT, algebra.multiply(algebra.absolute(u), algebra.power(u, -1))]), _HALF
+        )
     return single(algebra.close("step", [scale(u, 1 / max(map(abs, u.values())))]))
 
 
+_COS, _SIN = partial(_wave, UNIT, ZERO), partial(_wave, ZERO, constant(-1))
 ELEMENTARY: Table[str, Elementary] = Table(
     "the kernel",
     {
-        "exp": Elementary(Functions.exp, lambda f, u, du: du, lambda _: POSITIVE, ANY, True),
-        "log": Elementary(Functions.log, _relative, lambda _: ANY, NOT_ZERO),
-        "abs": Elementary(Functions.absolute, _relative, magnitudes, ANY, True),
+        "exp": Elementary(Functions.exp, lambda f, u: UNIT, POSITIVE, ANY, True),
+        "log": Elementary(Functions.log, _reciprocal, ANY, NOT_ZERO),
+        "abs": Elementary(Functions.absolute, _reciprocal, magnitudes, ANY, True),
         "sqrt": Elementary(
             lambda f, u: f.absolute(u, _HALF),
-            lambda f, u, du: scale(_relative(f, u, du), _HALF),
+            lambda f, u: _reciprocal(f, scale(u, 2)),
             magnitudes,
             NOT_NEGATIVE,
             True,
         ),
-        "gamma": Elementary(
-            _gamma,
-            lambda f, u, du: f.multiply(_digamma(f, u), du),
-            lambda _: POSITIVE,
-            POSITIVE,
-            True,
-        ),
-        "digamma": Elementary(_digamma, _trigamma, lambda _: ANY, POSITIVE),
-        "cos": Elementary(
-            lambda f, u: _turned(f, u)[0],
-            lambda f, u, du: f.multiply(_turned(f, u)[1], scale(du, -1)),
-            lambda _: ANY,
-            ANY,
-        ),
-        "sin": Elementary(
-            lambda f, u: _turned(f, u)[1],
-            lambda f, u, du: f.multiply(_turned(f, u)[0], du),
-            lambda _: ANY,
-            ANY,
-        ),
+        "gamma": Elementary(_gamma, _digamma, POSITIVE, POSITIVE, True),
+        "digamma": Elementary(_digamma, _trigamma, ANY, POSITIVE),
+        "cos": Elementary(_COS, lambda f, u: scale(_SIN(f, u), -1), ANY, ANY),
+        "sin": Elementary(_SIN, _COS, ANY, ANY),
         "arctan": Elementary(
             partial(_odd, "arctan"),
-            lambda f, u, du: _relative(f, add([UNIT, f.power(u, 2)]), du),
+            lambda f, u: _reciprocal(f, add([UNIT, f.power(u, 2)])),
             lambda signs: signs,
             ANY,
         ),
         "erf": Elementary(partial(_odd, "erf"), _bell, lambda signs: signs, ANY),
-        "step": Elementary(_step, lambda f, u, du: ZERO, lambda _: NOT_NEGATIVE, ANY),
+        "step": Elementary(_step, lambda f, u: ZERO, NOT_NEGATIVE, ANY),
     },
 )

@@ -29,6 +29,7 @@ from derivations.kernel.polynomials import (
     scale,
     single,
     subtract,
+    variables,
 )
 from derivations.kernel.signs import (
     NEGATIVE,
@@ -46,10 +47,6 @@ _FACTORED_BITS = 64
 class Functions(Sums):
     signs: KnownSigns
 
-    def __init__(self, work: int) -> None:
-        super().__init__(work)
-        self._factored: dict[object, Monomial] = {}
-
     def expand(self, monomial: Monomial) -> Poly:
         """Multiply out the numbers, and the groups that stand above the line."""
         plain, opened = [], []
@@ -62,9 +59,8 @@ class Functions(Sums):
 
     def fraction(self, poly: Poly) -> tuple[Poly, Monomial]:
         """A numerator without groups, and the powers of groups that it is multiplied by."""
-        groups = (tuple(f for f in monomial if f[0][0].kind == "group") for monomial in poly)
-        below = common_factor(groups)
-        if not below:
+        groups = [tuple([f for f in monomial if f[0][0].kind == "group"]) for monomial in poly]
+        if not any(groups) or not (below := common_factor(groups)):
             return poly, ()
         cofactors: dict[Monomial, dict[Monomial, fmpq]] = {}
         for monomial, coefficient in poly.items():
@@ -78,14 +74,14 @@ class Functions(Sums):
 
     def factor(self, poly: Poly) -> Monomial | None:
         """The polynomial as a product of numbers, atoms and groups; None for zero."""
-        key = frozen(poly)
-        if (factors := self._factored.get(key)) is None:
+        key = "factors", frozen(poly)
+        if (factors := self._known.get(key)) is None:
             above, below = self.fraction(poly)
             if not above:
                 return None
             common = common_factor(above)
             rest = {merge(monomial + invert(common)): c for monomial, c in above.items()}
-            factors = self._factored[key] = merge([*below, *common, *self._irreducibles(rest)])
+            factors = self._known[key] = merge([*below, *common, *self._irreducibles(rest)])
         return factors
 
     def _irreducibles(self, poly: Poly) -> list[tuple[Atom, Exponent]]:
@@ -107,7 +103,9 @@ class Functions(Sums):
                 merge((a, _ratio(int(k), steps[a])) for a, k in zip(steps, ks, strict=True) if k): c
                 for ks, c in part.to_dict().items()
             }
-            group, sign = min((self.close("group", [scale(body, s)]), s) for s in (1, -1))
+            # With no index to rename, the order of the atoms has already chosen the sign.
+            sides = (1, -1) if variables(body) else (1,)
+            group, sign = min((self.close("group", [scale(body, s)]), s) for s in sides)
             content *= sign**multiplicity
             factors.append((group, int(multiplicity)))
         return factors + self._primes(content)
@@ -125,7 +123,7 @@ class Functions(Sums):
         return factors
 
     def power(self, poly: Poly, exponent: int) -> Poly:
-        bits = max((c.height_bits() for c in poly.values()), default=0)
+        bits = max(map(fmpq.height_bits, poly.values()), default=0)
         self.spend(abs(exponent) * (1 + bits // 8))
         if list(poly) == [()]:
             return constant(poly[()] ** exponent)
@@ -148,20 +146,23 @@ class Functions(Sums):
         ) and all(c.denominator == 1 and all(k > 0 for _, k in m) for m, c in exponent.items())
         least = int(sum(exponent.values())) if counts else 0
         if counts and 0 not in self.sign(base):
-            parts = [self.power(self._by_count(base, m), int(c)) for m, c in exponent.items()]
-            return self.multiply(*parts)
+            return self.counted_power(base, exponent)
         if least > 0 and all(c > 0 for monomial, c in exponent.items() if monomial):
             rest = self.close("power", [base, subtract(exponent, constant(least))])
             return self.multiply(single(rest), self.power(base, least))
         return single(self.close("power", [base, exponent]))
 
-    def _by_count(self, base: Poly, count: Monomial) -> Poly:
-        match count:
-            case ():
-                return base
-            case (((head, _), 1),) if head.kind == "size":
-                return self.product(base, self.variable(Size.named(head.detail[0])))
-        return single(self.close("power", [base, {count: fmpq(1)}]))
+    def counted_power(self, base: Poly, exponent: Poly) -> Poly:
+        """Split over the terms of the exponent. If one is negative, the base must not be zero."""
+        parts = []
+        for count, times in exponent.items():
+            match count:
+                case (((head, _), 1),) if head.kind == "size":
+                    part = self.product(base, self.variable(Size.named(head.detail[0])))
+                case _:
+                    part = single(self.close("power", [base, {count: fmpq(1)}])) if count else base
+            parts.append(self.power(part, int(times)))
+        return self.multiply(*parts)
 
     def absolute(self, poly: Poly, exponent: Exponent = 1) -> Poly:
         """|poly| to a power that is not 0."""
@@ -209,7 +210,6 @@ class Functions(Sums):
 
     def product(self, poly: Poly, variable: Var) -> Poly:
         length = self.length(variable)
-        self.require_finite([variable])
         if (factors := self.factor(poly)) is None:
             return ZERO
         if length == ONE:
@@ -237,32 +237,27 @@ class Functions(Sums):
             cosine = self.close("cos", [self.instance(head.bodies[0], atom)])
             rest = self.tidy(merge([(atom, exponent - 2)]))
             return self.multiply(subtract(UNIT, single(cosine, 2)), rest)
-        if head.kind != "product" and (head.kind != "abs" or not exponent // 1):
-            return None
-        signs = self.sign(head.bodies[0])
-        if head.kind == "product" and signs == NEGATIVE and head.bodies != (constant(-1),):
-            flips = self.product(constant(-1), head.bound[0])
-            return self.multiply(
-                self.raised(flips, exponent), self.exp(scale(self._log(atom), exponent))
-            )
-        if head.kind == "abs":
+        if head.kind == "abs" and exponent // 1:
+            signs = self.sign(head.bodies[0])
             period = 1 if signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE else 2
-        else:
-            period = 1 if signs <= POSITIVE else 2
-        whole = exponent // period * period
-        if not whole or (head.kind == "product" and 0 in signs):
-            return None
-        if head.kind == "abs":
-            body = self.instance(head.bodies[0], atom)
-            value = self.power(scale(body, -1) if signs <= NOT_POSITIVE else body, whole)
-        else:
-            value = self.exp(scale(self._log(atom), whole))
-        return self.multiply(value, single(atom, exponent - whole) if exponent != whole else UNIT)
+            if whole := exponent // period * period:
+                body = self.instance(head.bodies[0], atom)
+                value = self.power(scale(body, -1) if signs <= NOT_POSITIVE else body, whole)
+                return self.multiply(value, {merge([(atom, exponent - whole)]): fmpq(1)})
+        if head.kind == "product" and 0 not in (signs := self.sign(head.bodies[0])):
+            if signs == NEGATIVE and head.bodies != (constant(-1),):
+                flips = self.raised(self.product(constant(-1), *head.bound), exponent)
+                return self.multiply(flips, self.exp(scale(self._log(atom), exponent)))
+            if whole := exponent // 1 if signs <= POSITIVE else exponent // 2 * 2:
+                value = self.exp(scale(self._log(atom), whole))
+                return self.multiply(value, {merge([(atom, exponent - whole)]): fmpq(1)})
+        return None
 
     def sign(self, poly: Poly) -> frozenset[int]:
         """The signs that it can have, term by term and factor by factor."""
         signs = self.signs.of(poly)
-        if len(signs) > 1 and len(poly) > 1:
+        is_linear = all(len(monomial) < 2 and k == 1 for monomial in poly for _, k in monomial)
+        if len(signs) > 1 and len(poly) > 1 and (self.signs._learnt or not is_linear):
             factors = self.factor(poly)
             signs &= self.signs.of(ZERO if factors is None else {factors: fmpq(1)})
         return signs

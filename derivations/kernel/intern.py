@@ -7,8 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import permutations
+from typing import Any
 
 from derivations.kernel.polynomials import (
+    CALLS,
     LENGTHS,
     Atom,
     Head,
@@ -29,7 +31,7 @@ from derivations.terms import ONE, Size, TooLarge
 ROW, COLUMN, INNER, OUTCOME = 64, 65, 66, 67
 OUTCOMES, POINTS = Size.named("#outcomes"), Size.named("#points")
 """The two hidden ranges, each of mass 1: the probability space, and the numbers from 0 to 1."""
-_MOST_PERMUTED = 4
+MOST_PERMUTED = 4
 
 
 def with_serial(serial: int, like: Var) -> Var:
@@ -42,6 +44,8 @@ class Interner:
         self._heads: dict[object, Head] = {}
         self._lengths = [ONE]
         self._serial = OUTCOME
+        self._known: dict[object, Any] = {}
+        """What is slow to work out, under a key that starts with what it is."""
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -61,7 +65,7 @@ class Interner:
         return with_serial(self._serial, like)
 
     def owns(self, head: Head) -> bool:
-        return any(head is own for own in self._heads.values())
+        return self._heads.get(head.key) is head
 
     def length(self, variable: Var) -> Size:
         return self._lengths[variable % LENGTHS]
@@ -69,39 +73,29 @@ class Interner:
     def is_finite(self, variable: Var) -> bool:
         return self.length(variable) not in (OUTCOMES, POINTS)
 
-    def require_finite(self, variables: Sequence[Var]) -> None:
-        require(all(map(self.is_finite, variables)), "this needs a range that is counted")
-
     def atom(
         self,
         kind: Kind,
         indices: Sequence[Var] = (),
-        detail: tuple[object, ...] = (),
-        *,
+        detail: tuple[Any, ...] = (),
         bodies: Sequence[Poly] = (),
         bound: tuple[Var, ...] = (),
         lengths: tuple[Size, ...] = (),
         symmetries: tuple[tuple[int, ...], ...] = (),
     ) -> Atom:
         """An index that can only be 1 is left out. The bodies are in the head's own variables."""
-        kept = tuple(v for v in indices if v % LENGTHS)
-        parameters = tuple(with_serial(k, v) for k, v in enumerate(kept))
-        key = (
-            kind,
-            parameters,
-            detail,
-            tuple(map(frozen, bodies)),
-            bound,
-            lengths,
-            frozenset(symmetries),
-        )
+        kept = tuple([v for v in indices if v % LENGTHS])
+        parameters = tuple([with_serial(k, v) for k, v in enumerate(kept)])
+        parts = tuple(map(frozen, bodies))
+        key = kind, parameters, detail, parts, bound, lengths, frozenset(symmetries)
         if (head := self._heads.get(key)) is None:
-            if kind in ("delta", "index", "product"):
-                self.require_finite(bound if kind == "product" else kept)
+            counted = bound if kind == "product" else kept if kind in ("delta", "index") else ()
+            require(all(map(self.is_finite, counted)), "this needs a range that is counted")
+            own = sum(count for _, count in detail[-1]) if kind in CALLS else 0
             head = self._heads[key] = Head(len(self._heads))
             vars(head).update(kind=kind, parameters=parameters, detail=detail, bound=bound)
-            vars(head).update(lengths=lengths, symmetries=symmetries)
-            vars(head).update(bodies=tuple(map(read_only, bodies)))
+            vars(head).update(lengths=lengths, symmetries=symmetries, shared=len(kept) - own)
+            vars(head).update(bodies=tuple(map(read_only, bodies)), key=key)
         return apply(head, kept)
 
     def close(
@@ -112,12 +106,15 @@ class Interner:
         lengths: tuple[Size, ...] = (),
     ) -> Atom:
         """An atom for a function of the bodies. A matrix binds its rows and columns as they are."""
-        free = [v for v in variables(*bodies) if v not in bound]
-        free = [v for v in free if not (lengths and v // LENGTHS in (ROW, COLUMN))]
+        own = (ROW, COLUMN) if lengths else ()
+        free = [v for v in variables(*bodies) if v not in bound and v // LENGTHS not in own]
         if len(free) + len(bound) >= ROW:
             raise TooLarge(f"one product has {ROW} or more indices")
+        if not free and not bound:
+            self.spend(sum(map(len, bodies)))
+            return self.atom(kind, bodies=bodies, lengths=lengths)
         candidates = []
-        for order in permutations(free) if len(free) <= _MOST_PERMUTED else [tuple(free)]:
+        for order in permutations(free) if len(free) <= MOST_PERMUTED else [tuple(free)]:
             self.spend(sum(map(len, bodies)) + len(bound) ** 2)
             inner = _colour_order(next(iter(bodies[0])), order, bound) if len(bound) > 1 else bound
             names = {v: with_serial(k, v) for k, v in enumerate([*order, *inner])}
@@ -125,37 +122,19 @@ class Interner:
             candidates.append((([*names.values()], [*map(frozen, named)]), order, named))
         best, order, named = min(candidates, key=lambda candidate: candidate[0])
         alike = [other for key, other, _ in candidates if key == best and other != order]
-        return self.atom(
-            kind,
-            order,
-            bodies=named,
-            bound=tuple(best[0][len(order) :]),
-            lengths=lengths,
-            symmetries=tuple(tuple(map(order.index, other)) for other in alike),
-        )
+        symmetries = tuple([(*map(order.index, other),) for other in alike])
+        inner = tuple(best[0][len(order) :])
+        return self.atom(kind, order, (), named, inner, lengths, symmetries)
 
 
 def _colour_order(monomial: Monomial, free: Sequence[Var], bound: Sequence[Var]) -> list[Var]:
     """The bound variables, ordered by their surroundings (colour refinement)."""
     colours = {v: -2 - k for k, v in enumerate(free)} | {v: v % LENGTHS for v in bound}
-    touching = {v: [factor for factor in monomial if v in factor[0][1]] for v in bound}
-    classes = 0
-    while True:
-        seen = {
-            v: (
-                colours[v],
-                *sorted(
-                    (apply(head, tuple([-1 if u == v else colours[u] for u in indices])), exponent)
-                    for (head, indices), exponent in touching[v]
-                ),
-            )
-            for v in bound
-        }
-        ranks = {key: 2 * k for k, key in enumerate(sorted(set(seen.values())))}
-        colours.update({v: ranks[seen[v]] for v in bound})
-        if len(ranks) == len(bound):
-            return sorted(bound, key=colours.__getitem__)
-        if len(ranks) == classes:
-            tied = [v for v in bound if sum(colours[u] == colours[v] for u in bound) > 1]
-            colours[min(tied, key=colours.__getitem__)] += 1
-        classes = len(ranks)
+    around = {v: tuple([factor for factor in monomial if v in factor[0][1]]) for v in bound}
+    while (classes := len({colours[v] for v in bound})) < len(bound):
+        keys = [(colours[v], relabel(around[v], {**colours, v: -1})) for v in bound]
+        ranks = [2 * rank for rank in map(sorted(keys).index, keys)]
+        if len(set(ranks)) == classes:
+            ranks[ranks.index(min(rank for rank in ranks if ranks.count(rank) > 1))] += 1
+        colours.update(zip(bound, ranks, strict=True))
+    return sorted(bound, key=colours.__getitem__)

@@ -14,7 +14,6 @@ from derivations.kernel.calls import (
     VALUE,
     Place,
     Signature,
-    are_apart,
     call,
     coincide,
     signature_of,
@@ -31,7 +30,6 @@ from derivations.kernel.polynomials import (
     Atom,
     Head,
     Poly,
-    Refused,
     Var,
     add,
     constant,
@@ -54,6 +52,11 @@ class Lowering:
         self.algebra, self.partition = algebra, partition
         self._known: dict[object, Matrix] = {}
         self._hidden: dict[t.Variable, Var] = {}
+
+    def _copy(self) -> Lowering:
+        twin = Lowering(self.algebra._copy(), self.partition)
+        twin._known, twin._hidden = {**self._known}, {**self._hidden}
+        return twin
 
     @property
     def outcome(self) -> Var:
@@ -78,14 +81,12 @@ class Lowering:
         if (known := self._known.get(key)) is None:
             self.algebra.spend(1)
             rows, columns = self._shape(term)
-            if not rows or not columns:
-                raise Refused("a matrix has no entries")
+            require(rows and columns, "a matrix has no entries")
             result = _NODES[type(term)](self, term, places)
             result = result if isinstance(result, Matrix) else Matrix.scalar(result)
-            if (result.rows, result.columns) != (rows, columns):
-                raise Refused("the blocks of a matrix do not line up with its other uses")
-            blocks = tuple([tuple(map(read_only, row)) for row in result.blocks])
-            known = self._known[key] = Matrix(rows, columns, blocks)
+            fits = (result.rows, result.columns) == (rows, columns)
+            require(fits, "the blocks of a matrix do not line up with its other uses")
+            known = self._known[key] = result.map(read_only)
         return known
 
     def _shape(self, term: Term) -> tuple[Lengths, Lengths]:
@@ -106,13 +107,10 @@ class Lowering:
         return self.matrix(term.argument, places).map(partial(value, self.algebra))
 
     def _diag(self, term: t.Diag, places: Places) -> Matrix:
-        algebra, rows = self.algebra, self.partition.pieces(term.shape[0])
-        argument = self.matrix(term.argument, places)
-        ones = Matrix.of(rows, (ONE,), lambda a, b: UNIT)
+        ones, identity = t.Filled(1, (term.shape[0], ONE)), t.Identity(term.shape[0])
         if term.argument.shape[1] == ONE:
-            spread = algebra.chain(argument, algebra.transpose(ones))
-            return spread.map(algebra.multiply, algebra.identity(rows))
-        return algebra.chain(argument.map(algebra.multiply, algebra.identity(rows)), ones)
+            return self.matrix(t.Hadamard(t.Mul((term.argument, ones.T)), identity), places)
+        return self.matrix(t.Mul((t.Hadamard(term.argument, identity), ones)), places)
 
     def _power(self, term: t.Power, places: Places) -> Matrix | Poly:
         algebra = self.algebra
@@ -127,14 +125,9 @@ class Lowering:
         base = matrix.blocks[0][0]
         if value is not None:
             return algebra.raised(base, value)
-        if (size := t.size_of(term.exponent)) is not None:
-            size = self.partition.resolve(size)
-            parts = [
-                algebra.power(algebra.product(base, algebra.variable(Size.named(name))), multiple)
-                for name, multiple in size.parts
-            ]
-            return algebra.multiply(algebra.power(base, size.constant), *parts)
         exponent = self.scalar(term.exponent, places)
+        if t.size_of(term.exponent) is not None:
+            return algebra.counted_power(base, exponent)
         if is_whole(term.exponent):
             return algebra.whole_power(base, exponent)
         return algebra.exp(algebra.multiply(exponent, algebra.log(base)))
@@ -233,8 +226,7 @@ class Lowering:
 
     def _block(self, term: Term, spans: Sequence[tuple[Size, Size]], places: Places) -> Poly:
         rows, columns = map(self.partition.placed, term.shape)
-        if spans[0] not in rows or spans[1] not in columns:
-            raise Refused("a subscript does not run over whole blocks")
+        require(spans[0] in rows and spans[1] in columns, "a subscript runs over no whole blocks")
         return self.matrix(term, places).blocks[rows.index(spans[0])][columns.index(spans[1])]
 
     def _at(self, term: t.At, places: Places) -> Matrix:
@@ -282,22 +274,17 @@ class Lowering:
     def _same_entry(self, head: Head, entry: Atom) -> Poly:
         """The derivative of an entry of a symbol or of a family's member, by another."""
         algebra, (target, indices) = self.algebra, entry
-        member, own = UNIT, 0
-        if head.kind == "call":
-            mine, theirs = signature_of(head), signature_of(target)
-            require(mine.slots[1:] == () and mine.layout[3:] == theirs.layout[3:], "no member")
-            if mine.layout != theirs.layout:
-                return {}
-            if head != target or head.shared:
-                pair = ([*subscripts(algebra, atom)] for atom in ((head, head.parameters), entry))
-                member = coincide(algebra, *pair)
-            own, indices = head.shared, indices[target.shared :]
-        elif head != target:
-            require(are_apart(head.detail[1], target.detail[1]), "two ranges may overlap")
+        both = ([*subscripts(algebra, atom)] for atom in ((head, head.parameters), entry))
+        if head.kind == "symbol":
+            return coincide(algebra, *both)
+        mine, theirs = signature_of(head), signature_of(target)
+        require(mine.slots[1:] == () and mine.layout[3:] == theirs.layout[3:], "no member")
+        if mine.layout != theirs.layout:
             return {}
-        pairs = zip(head.parameters[own:], indices, strict=True)
+        member = coincide(algebra, *both) if head != target or head.shared else UNIT
+        pairs = zip(head.parameters[head.shared :], indices[target.shared :], strict=True)
         return algebra.multiply(
-            member, *(algebra.delta(a, b) for a, b in pairs if algebra.is_finite(a))
+            member, *(algebra.delta(*p) for p in pairs if algebra.is_finite(p[0]))
         )
 
 
@@ -335,7 +322,7 @@ _NODES: Table[type[Term], Row] = Table(
         t.Filled: lambda low, term, at: Matrix.of(
             *low._shape(term), lambda *_: constant(term.entry)
         ),
-        t.Add: _of_parts(lambda _, first, *rest: first.map(lambda *blocks: add(blocks), *rest)),
+        t.Add: _of_parts(lambda _, first, *rest: first.plus(*rest)),
         t.Neg: _of_parts(lambda algebra, m: algebra.scaled(m, constant(-1))),
         t.Mul: Lowering._mul,
         t.Hadamard: _of_parts(lambda algebra, left, right: left.map(algebra.multiply, right)),

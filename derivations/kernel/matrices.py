@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
-
-from flint import fmpq
 
 from derivations.kernel.functions import Functions
 from derivations.kernel.intern import COLUMN, INNER, ROW
 from derivations.kernel.polynomials import (
     LENGTHS,
+    UNIT,
     ZERO,
     Head,
     Kind,
+    Monomial,
     Poly,
-    Refused,
     Var,
     add,
     common_factor,
     frozen,
     invert,
+    linear,
     merge,
+    read_only,
     require,
     scale,
     single,
@@ -41,8 +42,8 @@ class Matrix(NamedTuple):
 
     @staticmethod
     def of(rows: Lengths, columns: Lengths, block: Callable[[int, int], Poly]) -> Matrix:
-        blocks = tuple(tuple(block(a, b) for b in range(len(columns))) for a in range(len(rows)))
-        return Matrix(rows, columns, blocks)
+        bands = [tuple([block(a, b) for b in range(len(columns))]) for a in range(len(rows))]
+        return Matrix(rows, columns, tuple(bands))
 
     @staticmethod
     def square(lengths: Lengths, flat: Sequence[Poly]) -> Matrix:
@@ -57,11 +58,13 @@ class Matrix(NamedTuple):
         return [block for row in self.blocks for block in row]
 
     def map(self, change: Callable[..., Poly], *others: Matrix) -> Matrix:
-        if any((other.rows, other.columns) != (self.rows, self.columns) for other in others):
-            raise Refused("two matrices are cut into different blocks")
-        return Matrix.of(
-            self.rows, self.columns, lambda a, b: change(*(m.blocks[a][b] for m in (self, *others)))
-        )
+        for other in others:
+            require(other[:2] == self[:2], "two matrices are cut into different blocks")
+        bands = zip(self.blocks, *[other.blocks for other in others], strict=True)
+        return Matrix(self.rows, self.columns, tuple([(*map(change, *band),) for band in bands]))
+
+    def plus(self, *others: Matrix) -> Matrix:
+        return self.map(lambda *blocks: add(blocks), *others)
 
 
 def joined(grid: Sequence[Sequence[Matrix]]) -> Matrix:
@@ -76,10 +79,6 @@ def joined(grid: Sequence[Sequence[Matrix]]) -> Matrix:
 
 
 class Matrices(Functions):
-    def __init__(self, work: int) -> None:
-        super().__init__(work)
-        self._inverted: dict[object, Matrix] = {}
-
     def row(self, length: Size) -> Var:
         return self.variable(length, ROW)
 
@@ -112,8 +111,7 @@ class Matrices(Functions):
         return reduce(self._matmul, others, first)
 
     def _matmul(self, left: Matrix, right: Matrix) -> Matrix:
-        if left.columns != right.rows:
-            raise Refused("two matrices are cut into different blocks")
+        require(left.columns == right.rows, "two matrices are cut into different blocks")
 
         def part(a: int, k: int, b: int) -> Poly:
             length = left.columns[k]
@@ -140,7 +138,7 @@ class Matrices(Functions):
             return self._expansion(matrix.blocks)
         if not any(matrix.flat):
             return ZERO
-        if (original := self._inverted.get(_key(matrix))) is not None:
+        if (original := self._known.get(_key(matrix))) is not None:
             return self.power(self.determinant(original), -1)
         if (diagonal := self._diagonal(matrix)) is not None:
             return self.product(diagonal, self.row(matrix.rows[0]))
@@ -158,16 +156,15 @@ class Matrices(Functions):
                 matrix.rows,
                 lambda a, b: self.multiply(self._cofactor(matrix.blocks, b, a), reciprocal),
             )
-        if not any(matrix.flat):
-            raise Refused("this is not defined: it inverts a zero matrix")
-        if (original := self._inverted.get(_key(matrix))) is not None:
+        require(any(matrix.flat), "this is not defined: it inverts a zero matrix")
+        if isinstance(original := self._known.get(_key(matrix)), Matrix):
             return original
         if (diagonal := self._diagonal(matrix)) is not None:
             return self.scaled(self.identity(matrix.rows), self.power(diagonal, -1))
         content, rest = self._content(matrix)
         result = self.scaled(self._opaque("inverse", rest), self.power(content, -1))
-        self._inverted[_key(result)] = matrix
-        self._inverted[_key(self.transpose(result))] = self.transpose(matrix)
+        self._known[_key(result)] = matrix.map(read_only)
+        self._known[_key(self.transpose(result))] = self.transpose(matrix).map(read_only)
         return result
 
     def root(self, matrix: Matrix) -> Matrix:
@@ -213,9 +210,9 @@ class Matrices(Functions):
 
     def _diagonal(self, matrix: Matrix) -> Poly | None:
         (block, row, column), *others = self.cells(matrix)
-        if others or self.multiply(block, self.delta(row, column)) != block:
-            return None
-        return self.total(block, [column])
+        delta = self.delta(row, column)
+        is_diagonal = not others and all(f in m for m in block for f in next(iter(delta)))
+        return self.total(block, [column]) if is_diagonal else None
 
     def _content(self, matrix: Matrix) -> tuple[Poly, Matrix]:
         """A scalar that divides each term, and what is left."""
@@ -228,15 +225,14 @@ class Matrices(Functions):
         rests = [(merge(monomial + invert(common)), c) for monomial, c in terms]
         lead = min(rests, key=lambda term: ([(a[0], k) for a, k in term[0]], abs(term[1])))[1]
 
-        def divided(block: Poly) -> Poly:
-            parts = ((merge(monomial + invert(common)), c / lead) for monomial, c in block.items())
-            return add(scale(self.expand(monomial), c) for monomial, c in parts)
+        def divided(monomial: Monomial) -> Poly:
+            return scale(self.expand(merge(monomial + invert(common))), 1 / lead)
 
-        return {common: lead}, matrix.map(divided)
+        return {common: lead}, matrix.map(partial(linear, divided))
 
     def _expansion(self, entries: Sequence[Sequence[Poly]]) -> Poly:
         if not entries:
-            return {(): fmpq(1)}
+            return UNIT
         first = [(b, entry) for b, entry in enumerate(entries[0]) if entry]
         return add(self.multiply(entry, self._cofactor(entries, 0, b)) for b, entry in first)
 
@@ -246,4 +242,4 @@ class Matrices(Functions):
 
 
 def _key(matrix: Matrix) -> object:
-    return matrix.rows, tuple(map(frozen, matrix.flat))
+    return "inverse", matrix.rows, tuple(map(frozen, matrix.flat))

@@ -8,11 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from functools import partial
+from itertools import compress, product
+from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from derivations.kernel.calls import Place, coincide, own_indices, signature_of, subscripts
+from derivations import terms as t
+from derivations.kernel.calls import Place, coincide, signature_of, subscripts
 from derivations.kernel.intern import COLUMN, OUTCOMES, ROW
 from derivations.kernel.polynomials import (
     LENGTHS,
@@ -30,10 +33,12 @@ from derivations.kernel.polynomials import (
     variables,
 )
 from derivations.kernel.sums import Sums
-from derivations.terms import ONE, Symbol, Unknown
 
-Split = Callable[[Monomial, Var], Poly]
-"""The mean of factors that all depend on the outcome. It may raise `Refused`."""
+if TYPE_CHECKING:
+    from derivations.kernel.lowering import Lowering
+
+Member = tuple[Place, ...]
+"""Which of several independent things it is, by its subscripts."""
 
 
 def determined(blocks: Iterable[Poly], outcome: Var) -> set[Head]:
@@ -51,13 +56,14 @@ def determined(blocks: Iterable[Poly], outcome: Var) -> set[Head]:
 def sources(
     algebra: Sums, atom: Atom, outcome: Var, stop: Callable[[Head], bool]
 ) -> Iterator[Atom]:
-    """The atoms through which it depends on the outcome. What it binds gets fresh names."""
+    """The atoms in it that `stop` picks, and the others through which it depends on the outcome.
+
+    What it binds gets fresh names.
+    """
     head, indices = atom
-    if outcome not in indices:
-        return
     algebra.spend(1)
-    is_own = outcome in indices[head.shared :]
-    if stop(head) or not head.bodies or (is_own and head.kind != "given"):
+    is_own = outcome in indices[head.shared if head.bodies else 0 :]
+    if stop(head) or (is_own and head.kind != "given"):
         yield atom
         return
     names = dict(zip(head.parameters[: head.shared], indices, strict=False))
@@ -91,101 +97,88 @@ def conditioned(algebra: Sums, summand: Monomial, bound: Sequence[Var]) -> Poly 
     return None
 
 
-def factored(algebra: Sums, head: Head, body: Poly, split: Split) -> Poly:
-    """The head's total of another body, with each mean split where it can be."""
-    for v in head.bound:
-        parts = []
-        for monomial, coefficient in body.items():
-            value = algebra.total({monomial: coefficient}, [v])
-            if algebra.length(v) == OUTCOMES:
-                inside, bound = algebra.flatten(tuple(f for f in monomial if v in f[0][1]))
-                outside = {tuple(f for f in monomial if v not in f[0][1]): coefficient}
-                rest = {tuple(f for f in inside if v not in f[0][1]): fmpq(1)}
-                with suppress(Refused):
-                    mean = split(tuple(f for f in inside if v in f[0][1]), v)
-                    mean = algebra.total(algebra.multiply(mean, rest), bound)
-                    value = algebra.multiply(outside, mean)
-            parts.append(value)
-        body = add(parts)
-    return body
+def factoring(lowering: Lowering, premise: t.Statement) -> Callable[[Poly], Poly]:
+    """By a premise of independence, write each mean as a product of means where it is one."""
+    algebra, first = lowering.algebra, premise.terms[0]
+    name = premise.name if isinstance(premise, t.Predicate) else ""
+    family = first.function if isinstance(first, t.Call) else first
+    if name == "independent":
+        free = [*t.free_indices(*premise.terms), *t.free_variables(*premise.terms)]
+        require(not free, "independence for each index says nothing across indices")
+        groups = [determined(lowering.matrix(x, {}).flat, lowering.outcome) for x in premise.terms]
+        member = partial(_group, algebra, groups)
+    else:
+        require(name in ("iid", "independent members"), "this is no premise of independence")
+        require(isinstance(family, t.Symbol | t.Unknown) and family.random, "this is no sample")
+        member = partial(_member, algebra, family)
+    alike = algebra.substitution(partial(_typical, algebra, family))
 
-
-def by_groups(algebra: Sums, groups: Sequence[set[Head]]) -> Split:
-    """Functions of mutually independent groups have the product of their means."""
-
-    def split(monomial: Monomial, v: Var) -> Poly:
-        means = []
-        for group in groups:
-            own = tuple(f for f in monomial if _is_known(algebra, f[0], v, group))
-            monomial = tuple(f for f in monomial if f not in own)
-            means.append(algebra.total({own: fmpq(1)}, [v]))
-        require(not monomial, "a factor belongs to no one group")
-        return algebra.multiply(*means)
-
-    return split
-
-
-def by_members(algebra: Sums, family: Symbol | Unknown, alike: Callable[[Poly], Poly]) -> Split:
-    """The same for the members of a sample, in each way in which their subscripts may coincide.
-
-    `alike` may put one member for all, in a function of a single member.
-    """
-
-    def member(atom: Atom, v: Var) -> tuple[Place, ...]:
-        require(_is_only_at(atom, v, family), "this holds the sample at another outcome")
-        found: set[tuple[Place, ...]] = set()
-        for head, indices in sources(algebra, atom, v, lambda head: is_member(head, family)):
-            require(is_member(head, family), "this depends on more than the sample")
-            if head.kind == "symbol":
-                start, length = head.detail[1][0]
-                found.add(((start, indices[0] if length != ONE else algebra.variable(ONE)),))
-            else:
-                found.add(tuple(subscripts(algebra, (head, indices))))
-        require(len(found) == 1, "this depends on several members")
-        (places,) = found
-        require(all(i in atom[1] or not i % LENGTHS for _, i in places), "this sums over members")
-        return places
-
-    def means(factors: list[tuple[tuple[Place, ...], Poly]], v: Var) -> Poly:
+    def means(factors: list[tuple[Member, Poly]], v: Var) -> Poly:
+        """In each way in which the first factor may be of the same member as some others."""
         if not factors:
             return UNIT
         (places, first), *others = factors
         same = [coincide(algebra, places, other) for other, _ in others]
         parts = []
-        for chosen in product((True, False), repeat=len(others)):
+        for chosen in product(*([bool(d)] if d in (UNIT, {}) else [True, False] for d in same)):
             cases = (d if c else subtract(UNIT, d) for c, d in zip(chosen, same, strict=True))
             if where := algebra.multiply(*cases):
-                together = (f[1] for c, f in zip(chosen, others, strict=True) if c)
-                mean = algebra.total(alike(algebra.multiply(first, *together)), [v])
+                together = algebra.multiply(first, *(f for _, f in compress(others, chosen)))
+                mean = algebra.total(alike(together) if name == "iid" else together, [v])
                 rest = [f for c, f in zip(chosen, others, strict=True) if not c]
                 parts.append(algebra.multiply(where, mean, means(rest, v)))
         return add(parts)
 
-    return lambda monomial, v: means([(member(a, v), single(a, k)) for a, k in monomial], v)
+    def connected(summand: Monomial, bound: tuple[Var, ...]) -> Poly:
+        if algebra.length(v := bound[0]) == OUTCOMES:
+            with suppress(Refused):
+                mean = means([(member(a, v), single(a, k)) for a, k in summand if v in a[1]], v)
+                rest = {tuple(f for f in summand if v not in f[0][1]): fmpq(1)}
+                return algebra.total(algebra.multiply(mean, rest), bound[1:])
+        return algebra.connected(summand, bound)
+
+    def leaf(head: Head) -> Poly | None:
+        is_total = head.kind == "sum"
+        return algebra.total(rewrite(head.bodies[0]), head.bound, connected) if is_total else None
+
+    rewrite = algebra.substitution(leaf)
+    return rewrite
 
 
-def is_member(head: Head, family: Symbol | Unknown) -> bool:
-    if head.kind == "call" and len(signature_of(head).slots) > 1:
-        return False
-    return head.kind in ("symbol", "call") and head.detail[0] == family
+def _group(algebra: Sums, groups: Sequence[set[Head]], atom: Atom, outcome: Var) -> Member:
+    found = [k for k, group in enumerate(groups) if _is_known(algebra, atom, outcome, group)]
+    require(found, "a factor belongs to no one group")
+    return ((t.Size(found[0]), algebra.variable(t.ONE)),)
 
 
-def _is_only_at(atom: Atom, outcome: Var | None, family: Symbol | Unknown) -> bool:
-    head, indices = atom
-    if head.detail[:1] == (family,):
-        return indices[-1] == outcome
-    here = {
-        p for p, v in zip(head.parameters[: head.shared], indices, strict=False) if v == outcome
-    }
-    inner = {a for body in head.bodies for monomial in body for a, _ in monomial}
-    return all(_is_only_at(a, min(here & set(a[1]), default=None), family) for a in inner)
+def _member(algebra: Sums, family: object, atom: Atom, outcome: Var) -> Member:
+    def is_stop(head: Head) -> bool:
+        return head.kind == "given" or _is_in(head, family)
+
+    found: set[Member] = set()
+    for head, indices in sources(algebra, atom, outcome, is_stop):
+        is_here = _is_in(head, family) and indices[-1] == outcome
+        require(is_here, "this depends on more than the sample at one outcome")
+        places = tuple(subscripts(algebra, (head, indices)))
+        found.add(places[:1] if head.kind == "symbol" else places)
+    require(len(found) == 1, "this depends on several members")
+    (places,) = found
+    require(all(i in atom[1] or not i % LENGTHS for _, i in places), "this sums over members")
+    return places
 
 
-def typical(algebra: Sums, head: Head) -> Poly:
+def _is_in(head: Head, family: object) -> bool:
+    is_value = head.kind == "symbol" or (head.kind == "call" and len(signature_of(head).slots) < 2)
+    return is_value and head.detail[0] == family
+
+
+def _typical(algebra: Sums, family: object, head: Head) -> Poly | None:
     """In place of an entry of a member, the same entry of one that stands for them all."""
+    if not _is_in(head, family):
+        return None
     if head.kind == "symbol":
         (_, length), part = head.detail[1]
-        indices = head.parameters[length != ONE :]
+        indices = head.parameters[length != t.ONE :]
     else:
-        part, indices = signature_of(head).layout, tuple(own_indices(head)[0][1])
-    return single(algebra.atom("symbol", indices, (("typical", head.detail[0]), part)))
+        part, indices = signature_of(head).layout, head.parameters[head.shared :]
+    return single(algebra.atom("symbol", indices, (("typical", family), part)))

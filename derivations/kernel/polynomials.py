@@ -7,11 +7,10 @@ Every variable runs from 1 to a length that is at least 1.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from operator import itemgetter
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from flint import fmpq, fmpz
 
@@ -44,12 +43,9 @@ class Head(int):
     """Of a matrix's blocks."""
     symmetries: tuple[tuple[int, ...], ...]
     """The other orders of its indices in which it has the same value."""
-
-    @property
-    def shared(self) -> int:
-        """How many of its parameters come from the bodies. Those of its own come last."""
-        own = self.detail[-1] if self.kind in CALLS else ()
-        return len(self.parameters) - sum(count for _, count in own)
+    shared: int
+    """How many of its parameters come from the bodies. Those of a call's own come last."""
+    key: object
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a head cannot be changed")
@@ -58,10 +54,10 @@ class Head(int):
 Atom = tuple[Head, tuple[Var, ...]]
 Monomial = tuple[tuple[Atom, Exponent], ...]
 Poly = Mapping[Monomial, fmpq]
+Key = TypeVar("Key")
 
 ZERO: Poly = MappingProxyType({})
 UNIT: Poly = MappingProxyType({(): fmpq(1)})
-_exponent = itemgetter(1)
 
 
 class Refused(DerivationsError):
@@ -87,12 +83,22 @@ def single(atom: Atom, exponent: Exponent = 1) -> Poly:
     return {((atom, exponent),): fmpq(1)}
 
 
+def collected(terms: list[tuple[Key, Any]]) -> dict[Key, Any]:
+    """With like terms added up, and none that is zero. Most often all differ, which is quick."""
+    result = dict(terms)
+    if len(result) < len(terms):
+        result = dict.fromkeys(result, 0)
+        for key, number in terms:
+            result[key] += number
+    return result if all(result.values()) else {key: k for key, k in result.items() if k}
+
+
 def add(polys: Iterable[Poly]) -> Poly:
-    result: dict[Monomial, fmpq] = {}
-    for poly in polys:
-        for monomial, coefficient in poly.items():
-            result[monomial] = result[monomial] + coefficient if monomial in result else coefficient
-    return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
+    return collected([term for poly in polys for term in poly.items()])
+
+
+def linear(image: Callable[[Monomial], Poly], poly: Poly) -> Poly:
+    return collected([(m, c * d) for old, c in poly.items() for m, d in image(old).items()])
 
 
 def scale(poly: Poly, factor: Exponent | fmpq) -> Poly:
@@ -101,23 +107,22 @@ def scale(poly: Poly, factor: Exponent | fmpq) -> Poly:
 
 
 def subtract(left: Poly, right: Poly) -> Poly:
-    return add([left, scale(right, -1)])
+    return collected([*left.items(), *[(monomial, -c) for monomial, c in right.items()]])
 
 
 def merge(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
-    exponents: dict[Atom, Exponent] = {}
-    for atom, exponent in factors:
-        exponents[atom] = exponents[atom] + exponent if atom in exponents else exponent
-    return tuple(sorted(filter(_exponent, exponents.items())))
+    exponents = dict(ordered := sorted(factors))
+    is_merged = len(exponents) == len(ordered) and all(exponents.values())
+    return tuple(ordered if is_merged else collected(ordered).items())
 
 
 def invert(monomial: Monomial) -> Monomial:
-    return tuple((atom, -exponent) for atom, exponent in monomial)
+    return tuple([(atom, -exponent) for atom, exponent in monomial])
 
 
 def apply(head: Head, indices: tuple[Var, ...]) -> Atom:
     if head.symmetries:
-        indices = min(indices, *(tuple(indices[k] for k in order) for order in head.symmetries))
+        indices = min(indices, *[(*map(indices.__getitem__, order),) for order in head.symmetries])
     return head, indices
 
 
@@ -136,6 +141,6 @@ def frozen(poly: Poly) -> tuple[tuple[Monomial, fmpz, fmpz], ...]:
 
 def common_factor(monomials: Iterable[Monomial]) -> Monomial:
     """Each atom to its lowest power, where one that is absent has the power 0."""
-    tables = [dict(monomial) for monomial in monomials]
+    tables = [*map(dict, monomials)]
     atoms = {atom for table in tables for atom in table}
-    return merge((atom, min(table.get(atom, 0) for table in tables)) for atom in atoms)
+    return merge([(atom, min([table.get(atom, 0) for table in tables])) for atom in atoms])

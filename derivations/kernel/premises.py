@@ -1,12 +1,13 @@
-"""What a statement says, as the signs of polynomials."""
+"""What a premise says and what a claim asks, as the signs of polynomials."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
+from derivations.kernel.calculus import Algebra
 from derivations.kernel.lowering import Lowering
 from derivations.kernel.matrices import Matrix
-from derivations.kernel.polynomials import Poly, read_only, subtract
+from derivations.kernel.polynomials import Poly, read_only, require, single, subtract
 from derivations.kernel.signs import (
     NEGATIVE,
     NIL,
@@ -17,7 +18,7 @@ from derivations.kernel.signs import (
     Signs,
     Uses,
 )
-from derivations.terms import Predicate, Relation, Statement, free_indices
+from derivations.terms import ONE, Predicate, Relation, Statement, conditions, free_indices
 
 _SIGNS = {"=": NIL, "<": NEGATIVE, "<=": NOT_POSITIVE, ">": POSITIVE, ">=": NOT_NEGATIVE}
 
@@ -33,6 +34,9 @@ class Fact:
     def __post_init__(self) -> None:
         object.__setattr__(self, "poly", read_only(self.poly))
 
+    def is_absurd(self, algebra: Algebra) -> bool:
+        return not self.signs & algebra.signs.of(self.poly)
+
 
 @dataclass(frozen=True, eq=False)
 class Definite:
@@ -45,8 +49,14 @@ class Definite:
     def __post_init__(self) -> None:
         object.__setattr__(self, "matrix", self.matrix.map(read_only))
 
+    def form(self, algebra: Algebra, vector: Matrix) -> Poly:
+        return algebra.chain(algebra.transpose(vector), self.matrix, vector).blocks[0][0]
 
-def meaning(lowering: Lowering, statement: Statement, uses: Uses) -> list[Fact | Definite]:
+
+Meaning = list[Fact | Definite]
+
+
+def meaning(lowering: Lowering, statement: Statement, uses: Uses) -> Meaning:
     """Together these are equivalent to the statement, wherever it is defined.
 
     A predicate says nothing of signs. It cannot be claimed.
@@ -54,7 +64,7 @@ def meaning(lowering: Lowering, statement: Statement, uses: Uses) -> list[Fact |
     if isinstance(statement, Predicate):
         return []
     algebra = lowering.algebra
-    found: list[Fact | Definite] = []
+    found: Meaning = []
     for places in lowering.each_value(free_indices(*statement.terms)):
         matrix = lowering.matrix(statement.terms[0], places)
         if isinstance(statement, Relation):
@@ -74,3 +84,32 @@ def meaning(lowering: Lowering, statement: Statement, uses: Uses) -> list[Fact |
                 strict = statement.quality == "positive definite"
                 found.append(Definite(matrix, POSITIVE if strict else NOT_NEGATIVE, uses))
     return found
+
+
+def assumed(lowering: Lowering, statement: Statement, uses: Uses) -> Meaning:
+    """Its meaning, and that a definite matrix gives its signs to its determinant."""
+    found = meaning(lowering, statement, uses)
+    definite = [part for part in found if isinstance(part, Definite)]
+    return found + [Fact(lowering.algebra.determinant(d.matrix), d.signs, uses) for d in definite]
+
+
+def read(lowering: Lowering, claim: Statement) -> tuple[Meaning, tuple[Fact, ...]]:
+    """What the claim's conditions give, and the goals that the normal form leaves open."""
+    require(not isinstance(claim, Predicate), "this can be assumed, but not proved")
+    algebra, given, goals = lowering.algebra, Meaning(), []
+    # Conditions come first, so that a case in which one fails ends before the division.
+    for condition in conditions(claim):
+        given += (parts := assumed(lowering, condition, frozenset()))
+        if any(isinstance(part, Fact) and part.is_absurd(algebra) for part in parts):
+            return given, ()
+    for part in meaning(lowering, claim, frozenset()):
+        if isinstance(part, Definite):
+            rows, name = part.matrix.rows, ("vector", len(given))
+            atoms = [
+                algebra.atom("symbol", [algebra.row(n)], (name, a)) for a, n in enumerate(rows)
+            ]
+            vector = Matrix(rows, (ONE,), tuple((single(atom),) for atom in atoms))
+            given.append(Fact(algebra.squared_norm(vector), POSITIVE))
+            part = Fact(part.form(algebra, vector), part.signs)
+        goals.append(part)
+    return given, tuple(g for g in goals if 0 not in g.signs or not algebra.is_zero(g.poly))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import cache, reduce
+from collections.abc import Callable
+from functools import cache
 
 from derivations.kernel.polynomials import Atom, Exponent, Head, Poly
 
@@ -33,34 +33,31 @@ def magnitudes(signs: Signs) -> Signs:
     return frozenset(map(abs, signs))
 
 
-def sum_of(parts: Iterable[Signs]) -> Signs:
-    return reduce(plus, parts, NIL)
-
-
 class KnownSigns:
     """What is learnt of an atom holds for all values of its indices."""
 
-    def __init__(self, of_function: Callable[[str, Signs], Signs]) -> None:
+    def __init__(self, of_function: Callable[[str], Signs | Callable[[Signs], Signs]]) -> None:
         self._of_function = of_function
-        self._learnt: dict[tuple[Head, tuple[int, ...]], tuple[Signs, Uses]] = {}
+        self._learnt: dict[Head, dict[tuple[int, ...], tuple[Signs, Uses]]] = {}
+        """By which of the indices are the same, where some are."""
         self._of_head: dict[Head, Signs] = {}
         self._consulted: set[int] = set()
 
     def _learn(self, atom: Atom, signs: Signs, uses: Uses) -> bool:
         """Whether this was news. Only a rule of a proof may call it."""
         head, indices = atom
-        key = head, tuple(map(indices.index, indices))
-        old, old_uses = self._learnt.get(key, (ANY, frozenset()))
+        pattern = (*map(indices.index, indices),) if len({*indices}) < len(indices) else ()
+        old, old_uses = self._learnt.get(head, {}).get(pattern, (ANY, frozenset()))
         if old & self._evident(head) <= signs:
             return False
-        self._learnt[key] = old & signs, old_uses | uses
+        self._learnt.setdefault(head, {})[pattern] = old & signs, old_uses | uses
         self._of_head.clear()
         return True
 
     def of(self, poly: Poly) -> Signs:
         result = NIL
         for monomial, coefficient in poly.items():
-            signs = POSITIVE if coefficient.p > 0 else NEGATIVE
+            signs = POSITIVE if coefficient > 0 else NEGATIVE
             for atom, exponent in monomial:
                 signs = times(signs, self.of_power(atom, exponent))
             if (result := plus(result, signs)) == ANY:
@@ -71,13 +68,13 @@ class KnownSigns:
         """The prover asks quietly: what it only wonders about is no hypothesis of the proof."""
         head, indices = atom
         signs = self._evident(head)
-        for pattern in ((*range(len(indices)),), (*map(indices.index, indices),)):
-            if learnt := self._learnt.get((head, pattern)):
-                signs &= learnt[0]
-                self._consulted.update(() if quietly else learnt[1])
-        if exponent % 2 != 1:
+        for pattern, (learnt, uses) in self._learnt.get(head, {}).items():
+            if not pattern or pattern == (*map(indices.index, indices),):
+                signs &= learnt
+                self._consulted.update(() if quietly else uses)
+        if exponent.denominator != 1 or not exponent.numerator % 2:
             signs = magnitudes(signs)
-        return signs - NIL if exponent < 0 else signs
+        return signs - NIL if exponent.numerator < 0 else signs
 
     def _evident(self, head: Head) -> Signs:
         if head not in self._of_head:
@@ -99,7 +96,5 @@ class KnownSigns:
             if kind == "product":
                 return body | times(body, body)
             return plus(body, body) if kind == "sum" else body
-        # Looking at the argument for no gain would add what is known of it to the hypotheses.
-        if len({self._of_function(kind, sign) for sign in (ANY, NIL, POSITIVE, NEGATIVE)}) == 1:
-            return self._of_function(kind, ANY)
-        return self._of_function(kind, self.of(head.bodies[0]))
+        sign = self._of_function(kind)
+        return sign(self.of(head.bodies[0])) if callable(sign) else sign

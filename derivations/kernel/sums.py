@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial, reduce
+from itertools import product
 
 from flint import fmpq, fmpq_poly
 
 from derivations.kernel.intern import OUTCOMES, POINTS, Interner, with_serial
 from derivations.kernel.polynomials import (
-    CALLS,
+    LENGTHS,
     UNIT,
     Atom,
     Exponent,
-    Head,
     Monomial,
     Poly,
     Var,
     add,
+    apply,
+    collected,
     constant,
+    linear,
     merge,
     relabel,
     scale,
@@ -29,33 +32,17 @@ from derivations.kernel.polynomials import (
 from derivations.terms import ONE, Size
 from derivations.terms.sizes import TIMES
 
+Connected = Callable[[Monomial, tuple[Var, ...]], Poly]
+"""The total of a summand that does not fall apart, over its indices, the outermost first."""
 _UNTIDY = {"delta", "abs", "product", "sin", "step"}
-
-
-def _without(monomial: Monomial, place: int) -> Poly:
-    return {monomial[:place] + monomial[place + 1 :]: fmpq(1)}
+_ENTRIES = {"symbol", "matrix", "inverse", "root", "det"}
+"""The kinds that stay as they are when two indices become the same."""
 
 
 class Sums(Interner, ABC):
-    def __init__(self, work: int) -> None:
-        super().__init__(work)
-        self._networks: dict[tuple[Monomial, tuple[Var, ...]], Atom] = {}
-
     @abstractmethod
-    def construct(self, head: Head, body: Poly, bound: Sequence[Var]) -> Poly:
-        """The function that the head stands for, of another body."""
-
-    @abstractmethod
-    def remake(self, head: Head, bodies: Sequence[Poly]) -> Poly:
-        """The head's function of other arguments, in the head's parameters."""
-
-    @abstractmethod
-    def conditioned(self, summand: Monomial, bound: Sequence[Var]) -> Poly | None:
-        """A simpler form of this total, if it holds a conditional mean and has one."""
-
-    @abstractmethod
-    def raised(self, value: Poly, exponent: Exponent) -> Poly:
-        """A power of what an atom became."""
+    def collapsed(self, atom: Atom, exponent: Exponent) -> Poly:
+        """The normal form of this power, of an atom in which two indices have become the same."""
 
     @abstractmethod
     def reduced(self, atom: Atom, exponent: Exponent) -> Poly | None:
@@ -80,54 +67,42 @@ class Sums(Interner, ABC):
 
     def _times(self, left: Poly, right: Poly) -> Poly:
         self.spend(len(left) * len(right))
-        result: dict[Monomial, fmpq] = {}
-        for first, a in left.items():
-            for second, b in right.items():
-                monomial = merge(first + second) if first and second else first or second
-                result[monomial] = result[monomial] + a * b if monomial in result else a * b
-        if not _UNTIDY.isdisjoint([head.kind for m in (*left, *right) for (head, _), _ in m]):
-            return add(scale(self.tidy(monomial), c) for monomial, c in result.items())
-        return {monomial: c for monomial, c in result.items() if c}
+        if left is UNIT or right is UNIT:
+            return right if left is UNIT else left
+        pairs = product(left.items(), right.items())
+        poly = collected([(merge(m + n) if m and n else m or n, a * b) for (m, a), (n, b) in pairs])
+        is_tidy = _UNTIDY.isdisjoint([head.kind for m in (*left, *right) for (head, _), _ in m])
+        return poly if is_tidy else linear(self.tidy, poly)
 
     def tidy(self, monomial: Monomial) -> Poly:
         """Beside δ(i, j) write i for j, and reduce each power."""
         for k, (atom, exponent) in enumerate(monomial):
             if atom[0].kind == "delta":
                 kept, dropped = atom[1]
-                rest = _without(monomial, k)
+                rest = {monomial[:k] + monomial[k + 1 :]: fmpq(1)}
                 if exponent != 1 or dropped in variables(rest):
                     return self._times(single(atom), self.rename(rest, {dropped: kept}))
             elif atom[0].kind in _UNTIDY and (simpler := self.reduced(atom, exponent)) is not None:
-                return self._times(simpler, _without(monomial, k))
-        return {monomial: fmpq(1)}
+                return self._times(simpler, {monomial[:k] + monomial[k + 1 :]: fmpq(1)})
+        return {monomial: fmpq(1)} if monomial else UNIT
 
     def rename(self, poly: Poly, names: Mapping[Var, Var]) -> Poly:
         """Rename all at once. Two variables may be given the same name."""
         self.spend(len(poly))
-        return add(scale(self._rename(monomial, names), c) for monomial, c in poly.items())
+        is_idle = all(old == new or not old % LENGTHS for old, new in names.items())
+        return poly if is_idle else linear(partial(self._rename, names), poly)
 
-    def _rename(self, monomial: Monomial, names: Mapping[Var, Var]) -> Poly:
+    def _rename(self, names: Mapping[Var, Var], monomial: Monomial) -> Poly:
         plain, remade = [], []
-        for factor in monomial:
-            (head, indices), exponent = factor
-            new = [names.get(v, v) for v in indices]
+        for (head, indices), exponent in monomial:
+            new = indices and (*map(names.get, indices, indices),)
             if head.kind == "delta":
                 remade.append(self.delta(*new))
-            elif head.kind in CALLS and len(set(new[: head.shared])) < head.shared:
-                first = {
-                    v: head.parameters[new.index(new[k])]
-                    for k, v in enumerate(head.parameters[: head.shared])
-                }
-                value = self.remake(head, [self.rename(body, first) for body in head.bodies])
-                remade.append(self.raised(self.instance(value, (head, tuple(new))), exponent))
-            elif len(head.bodies) == 1 and not head.lengths and len(set(new)) < len(new):
-                bound = [self.fresh(v) for v in head.bound]
-                inner = dict(zip(head.parameters + head.bound, new + bound, strict=True))
-                value = self.construct(head, self.rename(head.bodies[0], inner), bound)
-                remade.append(self.raised(value, exponent))
+            elif head.kind not in _ENTRIES and len({*new[: head.shared]}) < head.shared:
+                remade.append(self.collapsed((head, new), exponent))
             else:
-                plain.append(factor)
-        return self.multiply(self.tidy(relabel(tuple(plain), names)), *remade)
+                plain.append((apply(head, new), exponent))
+        return self.multiply(self.tidy(merge(plain)), *remade)
 
     def instance(self, value: Poly, atom: Atom) -> Poly:
         """A polynomial in a head's parameters, at the indices of one of its atoms."""
@@ -136,15 +111,17 @@ class Sums(Interner, ABC):
             return value
         return self.rename(value, dict(zip(head.parameters, indices, strict=True)))
 
-    def total(self, poly: Poly, over: Iterable[Var]) -> Poly:
+    def total(self, poly: Poly, over: Iterable[Var], connected: Connected | None = None) -> Poly:
         for variable in over:
             self.spend(len(poly))
-            poly = add(scale(self._total(monomial, variable), c) for monomial, c in poly.items())
+            if variable % LENGTHS:
+                poly = linear(partial(self._total, connected or self.connected, variable), poly)
         return poly
 
-    def _total(self, monomial: Monomial, variable: Var) -> Poly:
+    def _total(self, connected: Connected, variable: Var, monomial: Monomial) -> Poly:
         inside = tuple([factor for factor in monomial if variable in factor[0][1]])
-        outside = {tuple([factor for factor in monomial if variable not in factor[0][1]]): fmpq(1)}
+        rest = tuple([factor for factor in monomial if variable not in factor[0][1]])
+        outside = {rest: fmpq(1)} if rest else UNIT
         if not inside:
             return self._times(outside, self.size(self.length(variable)))
         match inside:
@@ -156,12 +133,10 @@ class Sums(Interner, ABC):
         for k, ((head, indices), _) in enumerate(inside):
             if head.kind == "delta":
                 other = indices[0] if indices[1] == variable else indices[1]
-                rest = self._rename(inside[:k] + inside[k + 1 :], {variable: other})
-                return self._times(outside, rest)
+                moved = self._rename({variable: other}, inside[:k] + inside[k + 1 :])
+                return self._times(outside, moved)
         network, bound = self.flatten(inside)
-        if (simpler := self.conditioned(network, (variable, *bound))) is not None:
-            return self._times(outside, simpler)
-        return self._times(outside, single(self._network(network, (variable, *bound))))
+        return self._times(outside, connected(network, (variable, *bound)))
 
     def _sum_of_powers(self, power: int, length: Size) -> Poly:
         """1ᵏ + … + nᵏ = (B(n + 1) − B(1)) / (k + 1), where B is Bernoulli's, of degree k + 1."""
@@ -189,12 +164,11 @@ class Sums(Interner, ABC):
                 bound += fresh
         return merge(factors), bound
 
-    def _network(self, summand: Monomial, bound: tuple[Var, ...]) -> Atom:
+    def connected(self, summand: Monomial, bound: tuple[Var, ...]) -> Poly:
         """The atom for a sum. Naming it is slow, so it is remembered under plain numbering."""
         present = variables([summand])
         names = {v: with_serial(k, v) for k, v in enumerate(present)}
-        key = relabel(summand, names), tuple(sorted(names[v] for v in bound))
-        if key not in self._networks:
-            self._networks[key] = self.close("sum", [{key[0]: fmpq(1)}], key[1])
-        ((atom, _),) = relabel(((self._networks[key], 1),), {k: v for v, k in names.items()})
-        return atom
+        key = "sum", relabel(summand, names), tuple(sorted(map(names.__getitem__, bound)))
+        if (atom := self._known.get(key)) is None:
+            atom = self._known[key] = self.close("sum", [{key[1]: fmpq(1)}], key[2])
+        return single(apply(atom[0], tuple([present[v // LENGTHS] for v in atom[1]])))

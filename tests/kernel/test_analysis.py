@@ -9,6 +9,7 @@ from derivations.kernel import Proof, Refused, Theorem, cases
 from derivations.prover.search import prove
 from derivations.prover.search.analysis import lemmas
 from derivations.prover.search.attempt import Effort, ProofAttempt
+from derivations.prover.search.cutting import started
 from derivations.prover.search.strategy import prove_at_a_glance
 from derivations.terms import Derivative as D
 from derivations.terms import Sum, Symbol, distributed, opaque, summation
@@ -53,7 +54,9 @@ def normal(*parts):
 
 def by_analysis(claim, hypotheses):
     found = lemmas(claim, hypotheses, prove_at_a_glance)
-    proof = Proof(claim, [*hypotheses, *(lemma.statement for lemma in found)], {}, Effort.THOROUGH)
+    proof = started(
+        claim, [*hypotheses, *(lemma.statement for lemma in found)], {}, Effort.THOROUGH
+    )
     try:
         return Theorem([proof], found) if ProofAttempt(proof).run(Effort.BRIEF) else None
     except (Refused, t.TooLarge):
@@ -200,7 +203,6 @@ ONE = t.as_term(1)
         ("by_density", (STANDARD, x, x * Y)),
         ("by_density", (distributed(X, "normal", x, 1), x, x)),
         ("support", (STANDARD, 0)),
-        ("affine_normal", (STANDARD, distributed(X * Y, "normal", 0, 1), Y, ONE)),
         ("instance", (x > 0, {x: a})),
         ("instance", (t.for_each(f(x) > 0, x, t.region("R")), {t.Variable("x", t.region("R")): a})),
         ("instance", (t.for_each(t.relate(X, "!=", x), x), {t.Variable("x", t.REALS): X})),
@@ -222,15 +224,6 @@ def test_what_a_rule_needs_is_never_lost():
     part = total(exp(-x) / x, 0, 1)
     split = Theorem.by_analysis("split_range", (total(exp(-x) / x, 0), ONE))
     assert t.Predicate("converges", (part,)) in split.conditions
-
-
-def test_an_affine_image_of_a_normal_is_normal_with_the_right_parameters():
-    premise = distributed(v, "normal", mean, S)
-    for spread, is_right in ((A * S * A.T, True), (A.T * S * A, False)):
-        claim = distributed(A * v, "normal", A * mean, spread)
-        arguments = premise, claim, A, t.Filled(0, v.shape)
-        _, *needs = Theorem.by_analysis("affine_normal", arguments).hypotheses
-        assert all(prove(need, search=False) for need in needs) == is_right
 
 
 def test_a_product_of_sizes_follows_the_case():

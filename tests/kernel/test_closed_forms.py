@@ -107,23 +107,25 @@ LIMIT_CASES = {
     "arctan": ["1/9 -4"],
     "compound": ["3/2", "-2"],
 }
-LAW_CASES = {name: cases[0].split()[MOMENTS[name][0] :] for name, cases in MOMENT_CASES.items()}
+LAW_CASES = {
+    name: cases[0].split()[-t.LAWS[name].parameters :] for name, cases in MOMENT_CASES.items()
+}
 
 
 @pytest.mark.parametrize("name", TOTALS)
 @precisely()
 def test_a_total(name):
     for case in TOTAL_CASES[name]:
-        form = TOTALS[name][1](X, *numbers(case))
+        form = TOTALS[name](X, *numbers(case))
         assert_agrees(total(form.body, form.domain), form)
 
 
 @pytest.mark.parametrize("name", MOMENTS)
 @precisely()
 def test_a_moment(name):
-    (count, row), law = MOMENTS[name], t.LAWS[name]
+    row, law = MOMENTS[name], t.LAWS[name]
     for case in MOMENT_CASES[name]:
-        form, parameters = row(X, *numbers(case)), numbers(case)[count:]
+        form, parameters = row(X, *numbers(case)), numbers(case)[-law.parameters :]
         weighted = form.body * law.density(X, *parameters)
         assert_agrees(total(weighted, law.support(*parameters)), form)
 
@@ -149,7 +151,7 @@ def test_the_rows_for_vectors_are_products_of_those_for_scalars_along_their_axes
     scales, centre, slope = (t.Block(tuple(zip(numbers(x)))) for x in ("2 3", "1 -2", "1/2 5"))
     matrix, x = rotation.T * t.Diag(scales) * rotation, t.Symbol("x", slope.shape)
     turned, middle = rotation * slope, rotation * centre
-    gaussian, normal = TOTALS["gaussian"][1], MOMENTS["normal"][1]
+    gaussian, normal = TOTALS["gaussian"], MOMENTS["normal"]
     for whole, parts in (
         (gaussian(x, slope, matrix), [gaussian(X, turned[k], scales[k]) for k in (1, 2)]),
         (

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import pytest
+from flint import fmpq
 
 from derivations.kernel import Part, Proof, Refused, Theorem, cases
 from derivations.kernel.polynomials import ZERO, constant, scale, single, variables
@@ -164,3 +165,28 @@ def test_a_whole_power_does_not_round_an_exponent_that_turns_out_to_be_a_fractio
     (((exponent, _),),) = lower(proof, b)
     rewritten = proof.rewrite(power, proof.solve(proof.facts[0], exponent))
     assert rewritten.poly == lower(proof, Apply("sqrt", a))
+
+
+def test_a_term_that_is_zero_is_not_negative():
+    proof = start(eq(a, b), eq(a, 0))
+    (((atom, _),),) = lower(proof, a)
+    for poly in ({(): fmpq(0)}, single(atom, 0)):
+        with pytest.raises(Refused, match="normal form"):
+            proof.evident(poly)
+
+
+def test_an_atom_of_another_proof_does_not_pass_for_the_one_with_its_number():
+    proof, other = start(eq(a + b, c)), start(eq(Apply("exp", a), 0))
+    (((foreign, _),),) = other.goals[0].poly
+    assert single(foreign) == lower(proof, b)
+    nothing = proof.combine([Part(proof.evident(ZERO), lower(proof, b))])
+    with pytest.raises(Refused, match="another proof"):
+        proof.evident(single(foreign))
+    with pytest.raises(Refused, match="another proof"):
+        proof.congruent(foreign[0], [nothing])
+
+
+@pytest.mark.parametrize("cut", [Size(0), n, n.plus(ONE), Size(-1), ONE, p])
+def test_a_size_cannot_be_cut_so_that_a_piece_may_be_empty(cut):
+    with pytest.raises(Refused, match="may be empty"):
+        Proof(eq(x, y), [], {}, 1000, {n: cut})

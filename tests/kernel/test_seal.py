@@ -8,13 +8,26 @@ import subprocess
 import sys
 
 import pytest
+from support.replaying import replayed
 
 from derivations.evaluator import Truth
 from derivations.kernel import Proof, Refused, Theorem
 from derivations.kernel.polynomials import constant
 from derivations.prover import judge, judging
 from derivations.prover.search import prove, strategy
-from derivations.terms import ONE, Apply, Determinant, Index, Property, Size, Sum, Symbol, relate
+from derivations.prover.search.cutting import started
+from derivations.terms import (
+    ONE,
+    Apply,
+    Determinant,
+    Index,
+    Property,
+    Size,
+    Sum,
+    Symbol,
+    TooLarge,
+    relate,
+)
 from derivations.terms.digest import digest
 
 n = Size.named("n")
@@ -102,7 +115,7 @@ def test_a_proof_can_be_replayed(claim, hypotheses, monkeypatch):
     monkeypatch.setattr(strategy, "Theorem", noting)
     assert prove(claim, hypotheses)
     for proof in finished:
-        again = proof.replay(10**6)
+        again = replayed(proof, 10**6)
         assert proof.steps
         assert [step.rule for step in again.steps] == [step.rule for step in proof.steps]
         assert set(Theorem([again]).hypotheses) <= set(Theorem([proof]).hypotheses)
@@ -112,7 +125,32 @@ def test_an_unfinished_proof_replays_as_unfinished():
     proof = Proof(FALSE, [], {}, 1000)
     with pytest.raises(Refused):
         proof.close(proof.goals[0], proof.evident(constant(1)))
-    assert proof.replay(1000).goals
+    assert replayed(proof, 1000).goals
+
+
+def test_a_restart_shares_nothing_that_a_proof_learns():
+    claim = relate(abs(a), "=", a)
+    first = Proof(claim, [], {}, 1000)
+    positive, plain = Proof.again(first, [a > 0]), Proof.again(first, [])
+    positive.assume(0)
+    positive.learn(positive.facts[0])
+    positive.rewrite_goals(positive.refresh())
+    assert not positive.goals[0].poly
+    for other in (plain, Proof.again(first, [])):
+        other.rewrite_goals(other.refresh())
+        assert other.goals[0].poly
+        with pytest.raises(Refused, match="not established"):
+            other.learn(positive.facts[0])
+    with pytest.raises(Refused, match="applied"):
+        Proof.again(positive, [])
+
+
+def test_a_claim_that_was_read_lately_is_charged_the_same():
+    claim = relate(Determinant(A * B), "=", (a + b) ** 3 / a)
+    fresh, *again = Proof(claim, [], {}, 1000), *(started(claim, [], {}, 1000) for _ in range(2))
+    assert [each.algebra.work for each in again] == [fresh.algebra.work] * 2
+    with pytest.raises(TooLarge):
+        started(claim, [], {}, 999 - fresh.algebra.work)
 
 
 def test_the_evaluators_unknown_is_no_agreement(monkeypatch):

@@ -9,6 +9,8 @@ from derivations import terms as t
 from derivations.kernel import Proof, Refused
 from derivations.printing import latex, plain
 from derivations.prover.search import prove
+from derivations.prover.search.cutting import started
+from derivations.prover.search.derived import other_summands
 from derivations.terms import Derivative as D
 from derivations.terms import Sum, Symbol, integral, interval, opaque, summation
 from derivations.terms import expectation as E
@@ -229,7 +231,7 @@ def test_conditions_under_a_binder_hold_for_each_value_of_its_domain_alone():
 
 def factors(claim, *premises):
     """Whether the normal form settles the claim, once the means are split."""
-    proof = Proof(claim, premises, {}, 400_000)
+    proof = started(claim, premises, {}, 400_000)
     for number in range(len(premises)):
         proof.rewrite_goals(proof.independence(number))
     return all(proof.algebra.is_zero(goal.poly) for goal in proof.goals)
@@ -309,7 +311,7 @@ def test_rules_that_count_are_refused_on_a_hidden_range():
     algebra, outcome = proof.algebra, proof.lowering.outcome
     square = proof.square(proof.lowering.scalar(X, {}))
     for misuse in (
-        lambda: proof.other_summands(square, [outcome]),
+        lambda: other_summands(proof, square, [outcome]),
         lambda: algebra.delta(outcome, algebra.fresh(outcome)),
         lambda: algebra.product(square.poly, outcome),
         lambda: algebra.atom("index", [outcome]),

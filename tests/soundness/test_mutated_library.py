@@ -16,12 +16,13 @@ from support.random_terms import with_child
 
 from derivations import library, terms
 from derivations.evaluator import precisely
-from derivations.kernel import Proof, Refused
+from derivations.kernel import Refused
 from derivations.printing import plain
 from derivations.prover import judge
 from derivations.prover.counterexamples import Refuter
 from derivations.prover.search import prove
 from derivations.prover.search.attempt import Effort, ProofAttempt
+from derivations.prover.search.cutting import started
 from derivations.terms import Add, Neg, Relation, ShapeError, TooLarge, Transpose
 
 STRIDE = 1 if "FUZZ" in os.environ else 4
@@ -94,7 +95,7 @@ def is_proved(claim, given, effort):
     with suppress(Refused, TooLarge):
         if "FUZZ" in os.environ or effort is None:
             return prove(claim, given, search="FUZZ" in os.environ) is not None
-        return ProofAttempt(Proof(claim, given, {}, effort)).run(effort)
+        return ProofAttempt(started(claim, given, {}, effort)).run(effort)
     return False
 
 

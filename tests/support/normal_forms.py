@@ -10,13 +10,14 @@ from derivations.kernel.calculus import Algebra
 from derivations.kernel.intern import COLUMN, ROW
 from derivations.kernel.lowering import Lowering
 from derivations.kernel.partition import Partition
+from derivations.prover.search.cutting import cuts
 from derivations.terms import ONE
 
 
 def value_of_normal_form(term, point, case=None, work=20_000):
     """The point's sizes must be those of the case, in which a name may stand for n − 2."""
     algebra = Algebra(work)
-    form = Lowering(algebra, Partition([term], case or {})).matrix(term, {})
+    form = Lowering(algebra, Partition(case or {}, cuts([term], case or {}))).matrix(term, {})
     sizes = dict(point.sizes)
     for name, size in (case or {}).items():
         sizes[name] -= size.constant

@@ -12,6 +12,8 @@ from derivations.terms import Predicate, Term
 from derivations.terms.degree import degree
 
 _MOST_DEGREE = 4
+_BY_POWER = ("beta", "gamma", "exponential", "chi-squared")
+"""The laws whose row takes a power of X first."""
 
 
 def of_law(premise: Predicate, written: Sequence[Term]) -> Iterator[Proposal]:
@@ -52,7 +54,7 @@ def _of_kernels(premise: Predicate, body: Term) -> list[Proposal]:
         rate = rates.pop(UNIT, ZERO)
         if rates or kernel.factorials:
             raise Unrecognised
-        if MOMENTS[premise.name][0] == 2:
+        if premise.name in _BY_POWER:
             values = kernel.power, kernel.complement if premise.name == "beta" else rate
             found.append(("moment", (premise, values, slopes(0, kernel.logs))))
         elif kernel.degree is None:
@@ -67,7 +69,7 @@ def _power(premise: Predicate, count: int, variable: Term) -> Proposal:
     x = premise.terms[0]
     if premise.name not in MOMENTS:
         return "by_density", (premise, variable, variable**count)
-    if MOMENTS[premise.name][0] == 2:
+    if premise.name in _BY_POWER:
         return "moment", (premise, (t.as_term(count), ZERO), ())
     if x.shape == t.SCALAR:
         return "moment", (premise, (ZERO,), slopes(0, count))

@@ -17,7 +17,7 @@ from derivations.terms import SCALAR, Integral, Scoped, Statement, Variable
 BUDGET = 3_000_000
 
 _FIRST_BUDGET = 100_000
-_HASTY_BUDGET = 200_000
+_HASTY_BUDGET, _HASTY_PASSES = 200_000, 4
 _TYPICAL_SIZES = 4
 _MOST_OVERRUNS = _NEWTON_MISSES = 2
 _NEWTON_COST = 40
@@ -53,7 +53,8 @@ def witnesses(
     if problem.is_overdetermined and not is_patient:
         return
     finder.work.left += later_budget if is_patient else min(later_budget, _HASTY_BUDGET)
-    for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *_PASSES):
+    passes = _PASSES if is_patient else _PASSES[:_HASTY_PASSES]
+    for effort in (*(_FIXED_PASSES if problem.needs_a_fixed_rule else ()), *passes):
         is_costly |= finder.ran_out
         sizes = (smallest_first if is_costly else typical_first)(problem, fixed, finder.work)
         points = finder.points(problem, sizes, effort._replace(styles=effort.styles * repeats))

@@ -6,6 +6,7 @@ import math
 import numbers
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 
 from derivations.terms.errors import DerivationsError, ShapeError
 from derivations.terms.sizes import ONE, SCALAR, TIMES, Size, describe
@@ -14,7 +15,6 @@ from derivations.terms.tree import Add, Dimension, Div, Entry, Filled, Mul, Neg,
 
 # A longer float is more likely a rounded quotient than a decimal that someone typed.
 _TYPED_DIGITS = 10
-_SMALL_NUMBERS = [Number(Fraction(k)) for k in range(10)]
 
 FOREIGN_READERS: dict[str, Callable[[object], Term]] = {}
 """By package, what reads its objects. The readers are floors above, so `authoring` enters them."""
@@ -28,18 +28,17 @@ def package_of(value: object) -> str:
 def as_term(value: object) -> Term:
     if isinstance(value, Term):
         return value
-    if type(value) is int and 0 <= value < len(_SMALL_NUMBERS):
-        return _SMALL_NUMBERS[value]
+    if type(value) is int and value >= 0:
+        return _natural(value)
     if isinstance(value, bool):
         raise DerivationsError(
             f"got {value} where a term belongs: `==` compares two terms, and states no equation"
         )
-    if read := FOREIGN_READERS.get(package_of(value)):
+    if type(value) not in (int, Fraction) and (read := FOREIGN_READERS.get(package_of(value))):
         return read(value)
     if isinstance(value, numbers.Rational):
         top, bottom = int(value.numerator), int(value.denominator)
-        whole = Number(Fraction(abs(top)))
-        size = whole if bottom == 1 else Div(whole, Number(Fraction(bottom)))
+        size = _natural(abs(top)) if bottom == 1 else Div(_natural(abs(top)), _natural(bottom))
         return Neg(size) if top < 0 else size
     if isinstance(value, float):
         typed = f"{abs(value):.{_TYPED_DIGITS}g}"
@@ -49,6 +48,11 @@ def as_term(value: object) -> Term:
             )
         return Neg(Number(Fraction(typed))) if value < 0 else Number(Fraction(typed))
     raise DerivationsError(f"expected a term or a number, not {type(value).__name__}")
+
+
+@lru_cache(maxsize=256)
+def _natural(value: int) -> Number:
+    return Number(Fraction(value))
 
 
 def add(left: object, right: object) -> Term:

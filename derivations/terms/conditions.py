@@ -43,6 +43,7 @@ def _of_statement(statement: Statement) -> tuple[Statement, ...]:
     return tuple(found)
 
 
+@kept
 def squared_size(term: t.Power) -> tuple[Term, int] | None:
     """(v, k) for ‖v‖²ᵏ or |v|²ᵏ, which is a polynomial and has no kink."""
     base, exponent = term.base, constant_value(term.exponent)

@@ -17,7 +17,9 @@ _MOST_KEPT = 50_000
 _SERIAL = count()
 
 
-class _Built(dict[tuple[str, tuple[Any, ...]], Any]):
+class _Built(dict[int, Any]):
+    """By hash, which is then worked out only once."""
+
     room = _MOST_KEPT
 
 
@@ -51,13 +53,13 @@ class Shared(Shown):
     def __new__(cls, *values: Any, **named: Any) -> Self:
         if named or len(values) != len(cls._names):
             values = cls._in_order(values, named)
-        key = cls.__name__, values
+        key = hash((cls.__name__, values))
         found: Self | None = _BUILT.get(key)
-        if found is None:
+        if found is None or type(found) is not cls or found._fields != values:
             found = object.__new__(cls)
             state = found.__dict__
             state.update(zip(cls._names, values, strict=True))
-            state["_fields"], state["_hash"], state["_twin"] = values, hash(key), next(_SERIAL)
+            state["_fields"], state["_hash"], state["_twin"] = values, key, next(_SERIAL)
             found._complete(state)
             if len(_BUILT) >= _BUILT.room:
                 _BUILT.clear()

@@ -20,6 +20,8 @@ class Size(NamedTuple):
     def plus(self, other: Size, times: int = 1) -> Size:
         if not other.parts:
             return Size(self.constant + times * other.constant, self.parts)
+        if not self.parts and times == 1:
+            return Size(self.constant + other.constant, other.parts)
         parts = dict(self.parts)
         for name, multiple in other.parts:
             parts[name] = parts.get(name, 0) + times * multiple

@@ -209,8 +209,7 @@ def _terms_in(values: tuple[Any, ...]) -> tuple[Term, ...]:
     return tuple(found)
 
 
-def children(term: Term) -> tuple[Term, ...]:
-    return term._children
+children: Callable[[Term], tuple[Term, ...]] = attrgetter("_children")
 
 
 def map_children(term: Term, change: Callable[[Term], Term]) -> Term:

@@ -10,6 +10,7 @@ from derivations.evaluator.model import Owner
 from derivations.prover.points.recipes import Recipes
 from derivations.terms import DerivationsError, Relation, Symbol, Term
 from derivations.terms.degree import is_affine
+from derivations.terms.sharing import kept
 
 _FIRST = terms.as_term(1)
 
@@ -22,13 +23,16 @@ class Affinity:
         self._flats: dict[Term, Term] = {}
 
     def holds(self, relation: Relation, moving: Iterable[Owner]) -> bool:
+        markers = frozenset(map(_marker, moving))
         try:
-            flat = relation.map(self._flat)
+            sides = [*map(self._flat, relation.terms)]
         except DerivationsError:
             return False
-        return is_affine(flat, frozenset(map(_marker, moving)) & flat.free)
+        return all(is_affine(side, markers & side.free) for side in sides)
 
     def _flat(self, term: Term) -> Term:
+        if term.free.isdisjoint(self.recipes):
+            return _with_no_recipe(term)
         if (found := self._flats.get(term)) is None:
             found = self._flats[term] = self._flattened(term)
         return found
@@ -48,6 +52,11 @@ class Affinity:
         parts = [*map(self._flat, recipe.parts)]
         linear = 1 if recipe.law in (None, "normal", "moments") else 0
         return _product(term, parts[:linear], [*parts[linear:], *inner])
+
+
+@kept
+def _with_no_recipe(term: Term) -> Term:
+    return Affinity({})._flattened(term)
 
 
 @lru_cache(maxsize=4096)

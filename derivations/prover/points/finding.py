@@ -27,6 +27,9 @@ T = TypeVar("T")
 _FEW = 4
 """More equations than this are first tried all at once."""
 _LEAST_WORK = 200
+_MOST_DEAD_ENDS = 2
+_LUCKY = (Style.TINY, Style.ODD)
+"""The styles in which an equation often holds by chance."""
 _MARGINS = (fmpq(1), fmpq(1), fmpq(1, 2), fmpq(1, 10), fmpq(1, 1000))
 
 
@@ -46,6 +49,8 @@ class Finder:
         self.work = Work(budget)
         self.random = Random(0)
         self.ran_out, self.overruns = False, 0
+        self._dead_ends: dict[PointProblem, float] = {}
+        """How often a repair has ended at an equation that only Newton's method can solve."""
         self.renew(budget)
 
     def renew(self, budget: int, least_work: int = _LEAST_WORK, overruns: float = inf) -> None:
@@ -95,7 +100,12 @@ class Finder:
                 return None
             return self.repaired(problem, start, effort.use_newton)
 
-        return self.guarded(run)
+        is_in_vain = self._dead_ends.get(problem, 0) >= _MOST_DEAD_ENDS
+        if is_in_vain and not effort.use_newton and style not in _LUCKY:
+            return None
+        if (point := self.guarded(run)) and not effort.use_newton and style not in _LUCKY:
+            self._dead_ends[problem] = -inf
+        return point
 
     def repaired(self, problem: PointProblem, point: Point, use_newton: bool) -> Point | None:
         """Each round meets one more relation, and keeps the equations that were met before."""
@@ -135,6 +145,8 @@ class Finder:
                 system = System({**dict.fromkeys(equations), **tight}, margin)
                 moved = solve_nonlinear(problem, point, system, self.random)
             if moved is None:
+                if broken.sign == "=" and not problem.is_affine_in_any(broken):
+                    self._dead_ends[problem] = self._dead_ends.get(problem, 0) + 1
                 break
             point = moved
         return None

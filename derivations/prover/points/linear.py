@@ -20,6 +20,8 @@ def solve_linear(
     problem: PointProblem, point: Point, system: System, broken: Relation, random: Random
 ) -> Point | None:
     """A point that meets the broken goal, and keeps the other goals of the system."""
+    if not problem.is_affine_in_any(broken):
+        return None
     tried: list[set[Owner]] = []
     for _ in range(_CHOICES_OF_SYMBOLS):
         point.spend(_COST_OF_CHOOSING * sum(len(problem.inputs(goal)) for goal in system.goals))

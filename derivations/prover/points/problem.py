@@ -142,6 +142,9 @@ class PointProblem:
             self._inputs[statement] = self._reached_by(statement)
         return self._inputs[statement]
 
+    def is_affine_in_any(self, relation: Relation) -> bool:
+        return any(self.is_affine(relation, [x]) for x in self.inputs(relation))
+
     def _reached_by(self, statement: Statement) -> list[Owner]:
         found = dict.fromkeys(symbols_in(statement))
         if self.with_moments:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from typing import Self
 
 from flint import fmpq
 
 from derivations.kernel.calls import chain_rule, recall
 from derivations.kernel.elementary import ELEMENTARY
 from derivations.kernel.matrices import Matrices, Matrix
-from derivations.kernel.outcomes import conditioned
 from derivations.kernel.polynomials import (
     CALLS,
     ZERO,
@@ -19,7 +19,6 @@ from derivations.kernel.polynomials import (
     Head,
     Monomial,
     Poly,
-    Var,
     add,
     linear,
     merge,
@@ -42,16 +41,12 @@ class Algebra(Matrices):
         self.signs = KnownSigns(lambda name: ELEMENTARY[name].sign)
         self._defined: set[Head] = set()
 
-    def _copy(self) -> Algebra:
+    def _copy(self) -> Self:
         """With the same atoms. It is only right while no sign has been learnt."""
-        twin = Algebra(self.work)
+        twin = type(self)(self.work)
         twin._heads, twin._lengths = {**self._heads}, [*self._lengths]
         twin._known, twin._serial = {**self._known}, self._serial
         return twin
-
-    def connected(self, summand: Monomial, bound: tuple[Var, ...]) -> Poly:
-        simpler = conditioned(self, summand, bound)
-        return super().connected(summand, bound) if simpler is None else simpler
 
     def collapsed(self, atom: Atom, exponent: Exponent) -> Poly:
         head, indices = atom

@@ -10,13 +10,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import compress, product
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from derivations import terms as t
+from derivations.kernel.calculus import Algebra
 from derivations.kernel.calls import Place, coincide, signature_of, subscripts
 from derivations.kernel.intern import COLUMN, OUTCOMES, ROW
+from derivations.kernel.lowering import Lowering
 from derivations.kernel.polynomials import (
     LENGTHS,
     UNIT,
@@ -32,10 +33,6 @@ from derivations.kernel.polynomials import (
     subtract,
     variables,
 )
-from derivations.kernel.sums import Sums
-
-if TYPE_CHECKING:
-    from derivations.kernel.lowering import Lowering
 
 Member = tuple[Place, ...]
 """Which of several independent things it is, by its subscripts."""
@@ -54,7 +51,7 @@ def determined(blocks: Iterable[Poly], outcome: Var) -> set[Head]:
 
 
 def sources(
-    algebra: Sums, atom: Atom, outcome: Var, stop: Callable[[Head], bool]
+    algebra: Algebra, atom: Atom, outcome: Var, stop: Callable[[Head], bool]
 ) -> Iterator[Atom]:
     """The atoms in it that `stop` picks, and the others through which it depends on the outcome.
 
@@ -73,28 +70,31 @@ def sources(
         yield from sources(algebra, (inner, tuple(names[v] for v in places)), outcome, stop)
 
 
-def _is_known(algebra: Sums, atom: Atom, outcome: Var, known: set[Head]) -> bool:
+def _is_known(algebra: Algebra, atom: Atom, outcome: Var, known: set[Head]) -> bool:
     return all(head in known for head, _ in sources(algebra, atom, outcome, known.__contains__))
 
 
-def conditioned(algebra: Sums, summand: Monomial, bound: Sequence[Var]) -> Poly | None:
-    """The total, if the tower rule applies or what is known can be taken out."""
-    for factor in summand:
-        (head, indices), exponent = factor
-        if head.kind != "given" or exponent != 1:
-            continue
-        known = determined(head.bodies, head.bound[0])
-        for v, other in (indices[-2:], indices[:-3:-1]):
-            if v not in bound or indices.count(v) > 1:
+class Conditioning(Algebra):
+    def connected(self, summand: Monomial, bound: tuple[Var, ...]) -> Poly:
+        """By the tower rule where it applies, and with what is known taken out."""
+        for factor in summand:
+            (head, indices), exponent = factor
+            if head.kind != "given" or exponent != 1:
                 continue
-            holding = [f for f in summand if v in f[0][1] and f != factor]
-            moved = tuple(f for f in holding if _is_known(algebra, f[0], v, known))
-            is_all = len(moved) == len(holding)
-            if is_all or (moved and other not in bound):
-                kept = tuple(f for f in summand if f not in moved and not (is_all and f == factor))
-                taken = algebra.rename({moved: fmpq(1)}, {v: other})
-                return algebra.total(algebra.multiply(taken, {kept: fmpq(1)}), bound)
-    return None
+            known = determined(head.bodies, head.bound[0])
+            for v, other in (indices[-2:], indices[:-3:-1]):
+                if v not in bound or indices.count(v) > 1:
+                    continue
+                holding = [f for f in summand if v in f[0][1] and f != factor]
+                moved = tuple(f for f in holding if _is_known(self, f[0], v, known))
+                is_all = len(moved) == len(holding)
+                if is_all or (moved and other not in bound):
+                    kept = tuple(
+                        f for f in summand if f not in moved and not (is_all and f == factor)
+                    )
+                    taken = self.rename({moved: fmpq(1)}, {v: other})
+                    return self.total(self.multiply(taken, {kept: fmpq(1)}), bound)
+        return super().connected(summand, bound)
 
 
 def factoring(lowering: Lowering, premise: t.Statement) -> Callable[[Poly], Poly]:
@@ -145,13 +145,13 @@ def factoring(lowering: Lowering, premise: t.Statement) -> Callable[[Poly], Poly
     return rewrite
 
 
-def _group(algebra: Sums, groups: Sequence[set[Head]], atom: Atom, outcome: Var) -> Member:
+def _group(algebra: Algebra, groups: Sequence[set[Head]], atom: Atom, outcome: Var) -> Member:
     found = [k for k, group in enumerate(groups) if _is_known(algebra, atom, outcome, group)]
     require(found, "a factor belongs to no one group")
     return ((t.Size(found[0]), algebra.variable(t.ONE)),)
 
 
-def _member(algebra: Sums, family: object, atom: Atom, outcome: Var) -> Member:
+def _member(algebra: Algebra, family: object, atom: Atom, outcome: Var) -> Member:
     def is_stop(head: Head) -> bool:
         return head.kind == "given" or _is_in(head, family)
 
@@ -172,7 +172,7 @@ def _is_in(head: Head, family: object) -> bool:
     return is_value and head.detail[0] == family
 
 
-def _typical(algebra: Sums, family: object, head: Head) -> Poly | None:
+def _typical(algebra: Algebra, family: object, head: Head) -> Poly | None:
     """In place of an entry of a member, the same entry of one that stands for them all."""
     if not _is_in(head, family):
         return None

@@ -226,7 +226,7 @@ class Proof(_Sealed):
         work: int,
         cuts: Mapping[Size, Size] = MappingProxyType({}),
     ) -> None:
-        lowering = Lowering(Algebra(work), Partition(case, cuts))
+        lowering = Lowering(outcomes.Conditioning(work), Partition(case, cuts))
         given, goals = read(lowering, claim)
         self._set(claim=claim, case=lowering.partition.case, goals=goals)
         self._start(premises, lowering, given)

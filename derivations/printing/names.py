@@ -27,7 +27,11 @@ VERBATIM = "verbatim"
 
 _PLAIN = re.compile(r"[A-Za-z0-9()\[\],;:.|+\-*/='!]|#[1-9]")
 _TAKES_ARGUMENT = {"_", "^", *glyphs.ACCENTS, *glyphs.FONTS}
-_STANDS_ALONE = {*glyphs.GLYPHS, *glyphs.OPERATORS, *glyphs.SPACES, r"\_"}
+_BRACKETS = {
+    r"\{": "{", r"\}": "}", r"\lvert": "|", r"\rvert": "|", r"\lVert": "‖", r"\rVert": "‖",
+    r"\lfloor": "⌊", r"\rfloor": "⌋", r"\lceil": "⌈", r"\rceil": "⌉",
+}  # fmt: skip
+_STANDS_ALONE = {*glyphs.GLYPHS, *glyphs.OPERATORS, *glyphs.SPACES, *_BRACKETS, r"\_"}
 _SYNONYMS = {r"\bm": r"\boldsymbol", r"\pmb": r"\boldsymbol", r"\textbf": r"\mathbf"}
 _IDENTIFIER = re.compile(r"([A-Za-z]+|\\[A-Za-z]+|[^\W\d_])_([A-Za-z0-9]{2,})")
 _ENDS_IN_A_COMMAND = re.compile(r"\\[A-Za-z]+$")
@@ -243,7 +247,8 @@ def to_plain(marks: Name, parts: Sequence[str] = ()) -> str:
     for head, inner in marks:
         if inner is None:
             known = part(head, parts) or head
-            texts.append(glyphs.GLYPHS.get(known) or _SPELLED.get(known, known.lstrip("\\")))
+            glyph = glyphs.GLYPHS.get(known) or _BRACKETS.get(known)
+            texts.append(glyph or _SPELLED.get(known, known.lstrip("\\")))
         elif head == VERBATIM:
             texts.append("".join(c if c.isprintable() else " " for c in inner[0].head))
         elif head in ("_", "^"):

@@ -20,7 +20,7 @@ from derivations.terms.statements import Property, Relation, Statement
 from derivations.terms.table import Table
 from derivations.terms.tree import Index, Term
 
-_FENCES = {*"()[],;|=", r"\mid", r"\Vert", r"\le", r"\ge", r"\lt", r"\gt", r"\ne"}
+_FENCES = {*"()[],;|=", r"\{", r"\}", r"\mid", r"\Vert", r"\le", r"\ge", r"\lt", r"\gt", r"\ne"}
 _DELTA = names.parse(r"\delta")
 
 

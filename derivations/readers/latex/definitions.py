@@ -114,7 +114,7 @@ def is_operation(name: Name) -> bool:
     if not scripts or scripts == [PRIME]:
         return False
     above = scripts[0]
-    if spell(above) == "2":
+    if spell(above) == "2" and not scripts[1:]:
         return not (name.base.text in v.NAMED_SQUARES or name.base.is_word)
     is_label = len(above) == 1 and (above[0].kind in ("WORD", "TIMES", "SIGN", "OTHER"))
     return bool(scripts[1:]) or is_transpose(above) or not (is_label or index_places("^", above))

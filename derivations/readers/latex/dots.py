@@ -10,6 +10,7 @@ from derivations.readers.latex.nodes import Node, Run, bracketed, spell, split, 
 DOTS = r"\dots"
 _HOLE = Node("OTHER", "?")
 _LONGEST_FACTOR = 4
+_OPERANDS = ("LETTER", "NUMBER", "ACCENT", "FRACTION", "OPEN", "WORD")
 _INFINITY: Run = (Node("OTHER", r"\infty"),)
 
 
@@ -31,14 +32,68 @@ def is_dots(run: Run) -> bool:
 
 def without_dots(run: Run) -> Run:
     """With a Σ or a ∏ for each stretch of dots whose pattern is certain."""
+    if all(node.text != DOTS for node in run):
+        return run
+    run = _with_both_signs(run)
     for k in range(len(run) - 1, 0, -1):
         if k < len(run) and is_dots(run[k : k + 1]):
-            run = (_as_sum(run, k) if run[k - 1].text == "+" else _as_product(run, k)) or run
+            run = (_as_sum(run, k) if run[k - 1].kind == "SIGN" else _as_product(run, k)) or run
     return run
+
+
+def _with_both_signs(run: Run) -> Run:
+    """`x_1, \\dots x_n` and `x_1 + x_2 \\dots + x_n` leave out the sign on one side of the dots."""
+    found = [*run[:1]]
+    for before, node, after in zip(run, run[1:], run[2:], strict=False):
+        is_short = is_dots((node,))
+        if is_short and before.text in (",", "+") and after.kind in _OPERANDS:
+            found += [node, before]
+        elif is_short and after.text in (",", "+") and before.kind in _OPERANDS:
+            found += [after, node]
+        else:
+            found.append(node)
+    return (*found, *run[1:][-1:])
+
+
+def cells_of(matrix: Run) -> list[list[Run]]:
+    return [split(row, "&") for row in split(matrix, "\\\\") if row]
+
+
+def as_items(rows: list[list[Run]]) -> list[Run]:
+    """Each row as one item of a list. One that holds nothing but dots is dots."""
+    return [
+        (Node("OTHER", DOTS),)
+        if any(row) and all(is_dots(cell) for cell in row if cell)
+        else tuple(node for cell in row for node in (Node("MARK", "&"), *cell))[1:]
+        for row in rows
+    ]
+
+
+def whole_list(items: list[Run]) -> Progression | None:
+    """What all of the items follow, from the first to the last."""
+    at = next((k for k, item in enumerate(items) if is_dots(item)), None)
+    found = pattern(items[:at], items[at + 1 :]) if at is not None else None
+    return found[0] if found and found[2] and found[1] + found[2] + 1 == len(items) else None
+
+
+def diagonal_of(rows: list[list[Run]]) -> list[Run] | None:
+    """Of a square matrix with dots on its diagonal, and only zeros, dots or nothing off it."""
+    if len(rows) < 3 or any(not k < len(row) <= len(rows) for k, row in enumerate(rows)):
+        return None
+    others = (cell for j, row in enumerate(rows) for k, cell in enumerate(row) if j != k)
+    diagonal = [row[k] for k, row in enumerate(rows)]
+    is_diagonal = all(spell(cell) in ("", "0", DOTS) for cell in others)
+    return diagonal if is_diagonal and whole_list(diagonal) else None
 
 
 def lists_in(run: Run) -> list[Progression | None]:
     """What each of the dots in a list such as x₁, …, xₙ stands for, if that is certain."""
+    if all(node.text != DOTS for node in run):
+        return []
+    if len(rows := cells_of(run)) > 1 and (
+        whole := whole_list(diagonal_of(rows) or as_items(rows))
+    ):
+        return [whole]
     found = []
     for group in split(run, ";", "|", r"\mid"):
         items = split(group, ",", "&", "\\\\")
@@ -65,7 +120,7 @@ def pattern(before: list[Run], after: list[Run]) -> tuple[Progression, int, int]
     first, taken = int(start[0].text), 1 + is_endless
     if is_endless and last != _number(first + 1):
         return None
-    while taken < len(before) and first and _plain(before[-taken - 1]) == _at(term, first - 1):
+    while taken < len(before) and first and _is_at(term, first - 1, before[-taken - 1]):
         first, taken = first - 1, taken + 1
     is_subscript = any(_HOLE in (node.script("_") or ()) for inner in walk(term) for node in inner)
     if is_endless and taken < 3 - is_subscript:
@@ -89,23 +144,26 @@ def pattern(before: list[Run], after: list[Run]) -> tuple[Progression, int, int]
 
 
 def _as_sum(run: Run, dots: int) -> Run | None:
-    if run[dots + 1 :] and run[dots + 1].text != "+":
+    """Terms that are all added, or all taken away."""
+    sign = run[dots - 1].text
+    if run[dots + 1 :] and run[dots + 1].text != sign:
         return None
-    before = _added(run[: dots - 1][::-1])
-    # The last may follow a minus, and so has a sign of its own.
-    if sum(map(len, before)) + len(before) < dots and before:
-        stop = run[dots - sum(map(len, before)) - len(before) - 1]
-        before = before[:-1] if stop.text == "-" else before
+    before = _joined_by(sign, run[: dots - 1][::-1])
+    # The first belongs to them only if it has the same sign, or none where they are added.
+    start = dots - sum(map(len, before)) - len(before)
+    stop = run[start - 1].text if start > 0 else ""
+    if stop == "-" or sign == "-":
+        before = before[:-1]
     before = [item[::-1] for item in reversed(before)]
-    after = _added(run[dots + 2 :]) if run[dots + 1 :] else []
+    after = _joined_by(sign, run[dots + 2 :]) if run[dots + 1 :] else []
     return _replaced(run, dots, pattern(before, after), before, after, 1, r"\sum")
 
 
-def _added(run: Run) -> list[Run]:
-    """The terms as far as they are joined by plus signs."""
+def _joined_by(sign: str, run: Run) -> list[Run]:
+    """The terms as far as they are joined by that sign."""
     items: list[Run] = [()]
     for node in run:
-        if node.text == "+":
+        if node.text == sign:
             items.append(())
         elif node.kind in ("SIGN", "MARK"):
             break
@@ -213,13 +271,32 @@ def _filled(term: Run, value: Run) -> Run:
     )
 
 
-def _at(term: Run, number: int) -> Run:
-    return _plain(_filled(term, _number(number)))
+def _is_at(term: Run, number: int, item: Run) -> bool:
+    return _outline(_plain(_filled(term, _number(number)))) == _outline(_plain(item))
+
+
+def _outline(run: Run) -> list[str]:
+    """The same for the subscripts 1 and 2 as for the 12 of a₁₂."""
+    return [
+        text
+        for node in run
+        for text in (
+            node.text,
+            *(f"{{{_outline(each)}}}" for each in node.arguments),
+            *(
+                f"{sign}{spell(each) if sign == '_' else _outline(each)}"
+                for sign, each in node.scripts
+            ),
+        )
+    ]
 
 
 def _plain(run: Run) -> Run:
-    """With no first or zeroth powers."""
+    """With no first or zeroth powers, and no division by one."""
     one = ("^", _number(1))
+    if len(run) == 1 and run[0].text == r"\frac" and not run[0].scripts:
+        above, below = run[0].arguments
+        run = above if spell(below) in ("0!", "1!", "1") else run
     kept = [node for node in run if node.script("^") != _number(0)]
     nodes = (replace(node, scripts=tuple(s for s in node.scripts if s != one)) for node in kept)
     return tuple(nodes) or _number(1)

@@ -92,12 +92,20 @@ def guess(state: ReadState, name: Name) -> tuple[Term, Scripts]:
 def _places(state: ReadState, name: Name, written: Member) -> tuple[Term, ...]:
     """A free index runs as far as the sums over the family."""
     prescan = state.scope.prescan
-    sizes = () if prescan.counts_from_zero(name.base) else prescan.sequences.get(name.base, ())
-    for run, size in zip(written.places, sizes, strict=False):
+    spans = [(ONE, size) for size in prescan.sequences.get(name.base, ())]
+    if prescan.counts_from_zero(name.base):
+        only, *others = prescan.spans[name.base]
+        spans = [] if others else [span for span in only if span]
+    for k, run in enumerate(written.places):
         text = letter(run)
-        if text and len(sizes) == len(written.places) and not subscripts.bound(state, text):
-            if not subscripts.known_index(state, text) and not state.scope.is_word(text):
-                subscripts.free_index(state, text, size)
+        if not text or subscripts.bound(state, text) or subscripts.known_index(state, text):
+            continue
+        if len(spans) == len(written.places) and not state.scope.is_word(text):
+            subscripts.free_index(state, text, spans[k][1], spans[k][0])
+        elif name.base in prescan.spans and text not in (*prescan.ranges, *prescan.sizes):
+            state.leave_open(
+                rf"it does not show how far `{text}` runs: give it a range", is_of_values=True
+            )
     return tuple(place(state, run) for run in written.places)
 
 

@@ -18,7 +18,7 @@ from derivations.readers.latex.names import (
     name_of,
 )
 from derivations.readers.latex.prescan import Prescan
-from derivations.readers.latex.syntax import PRIME, Node, Run, split, walk
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 
 _COUNTERS = ("t", "m", "k", "i", "j", "l", r"\ell", "s")
@@ -59,15 +59,22 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
     if above == PRIME:
         may_be_a_row = name.base.is_capital or BOLD in name.base.marks
         return prescan.has_transposes or not (may_be_a_row or name.base in prescan.primed)
+    # A vector has no powers, so its t is that of an iterate.
+    if BOLD in name.base.marks and not name.base.is_capital and not name.script("_"):
+        if _counts_on(above) or spell(above) in _COUNTERS:
+            return True
     if len(above) != 1 or above[0].scripts:
         return False
     (node,) = above
     if node.text in ("(", "[") and node.kind == "OPEN":
         inside = node.arguments[0]
-        counts_on = len(inside) == 3 and inside[0].text in _COUNTERS and inside[1].kind == "SIGN"
         is_single = len(inside) == 1 and inside[0].kind not in ("FRACTION", "OPEN")
-        return is_single or counts_on or node.text == "[" or len(split(inside, ",")) > 1
+        return is_single or _counts_on(inside) or node.text == "[" or bool(split(inside, ",")[1:])
     return node.kind == "WORD" or marks_an_estimate(above) or node.text in _LABEL_SIGNS
+
+
+def _counts_on(run: Run) -> bool:
+    return len(run) == 3 and run[0].text in _COUNTERS and run[1].kind == "SIGN"
 
 
 def member(prescan: Prescan, name: Name, is_live: Callable[[Name], bool]) -> Member:

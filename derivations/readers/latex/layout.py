@@ -10,6 +10,7 @@ from derivations.readers.latex import sign_notes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.remarks import classify
+from derivations.readers.latex.respelling import respelt
 from derivations.readers.latex.rows import (
     OPERATORS,
     Row,
@@ -21,12 +22,13 @@ from derivations.readers.latex.rows import (
 )
 from derivations.readers.latex.tokens import Token, Unread, is_one_operator, tokenize
 
+_NUMBER_OF_AN_EQUATION = re.compile(r"(\\dots)*\(([A-Z]?[\d.]+[a-z']?|[ivx]+|\*+)\)")
 _QUALITY = re.compile(r"is\s+(symmetric|invertible|positive\s+(?:semi-?)?definite)\W*")
 
 
 def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
     """With `keep_arrow`, an arrow at the very end gives a last, empty chain."""
-    tokens = _with_subject_to(tokenize(latex))
+    tokens = respelt(tokenize(latex))
     layout = _Layout(list(_notes(tokens)))
     for row in rows(tokens):
         layout.row(row)
@@ -50,16 +52,6 @@ def _notes(tokens: Row) -> Iterator[tuple[int, str]]:
             yield token.at, token.aside.latex
         elif token.aside and token.kind == "ROW":
             yield token.at, rf"\text{{{token.aside.latex}}}"
-
-
-def _with_subject_to(tokens: Row) -> Row:
-    """`s.t.` typed as maths is a word."""
-    found: Row = []
-    for token in tokens:
-        found.append(token)
-        if token.text == "." and [each.text for each in found[-4:]] == ["s", ".", "t", "."]:
-            found[-4:] = [Token("TEXT", "s.t.", found[-4].at, token.end)]
-    return found
 
 
 class _Layout:
@@ -133,6 +125,11 @@ class _Layout:
         return chain
 
     def _add_sign(self, chain: Chain, sign: Token) -> None:
+        is_elided = [token.text for token in content(chain.sides[-1])] == [r"\dots"]
+        if is_elided and [each.text for each in chain.signs[-1:]] == [sign.text] != ["!="]:
+            # a = ... = b says that a = b.
+            chain.signs.pop()
+            chain.sides.pop()
         if note := " ".join(text for at, text in self._notes if at <= sign.at):
             self._notes = [(at, text) for at, text in self._notes if at > sign.at]
             chain.notes[len(chain.signs)] = note
@@ -158,6 +155,10 @@ class _Layout:
         following = next(filter(is_content, rest), Token("", "", 0))
         starts_a_side = following.kind in ("RELATION", "TIMES") or following.text == "+"
         is_operand = side[-1].kind in OPERATORS if side else bool(chain.signs) or starts_a_side
+        # Words within a side are part of it, or else all that follows them would be lost.
+        is_operand |= (
+            bool(side and rest[1:]) and rest[0].kind in OPERATORS and not _has_relation(rest)
+        )
         if is_operand and text.split()[0] not in v.PROSE and not token.text.endswith(":"):
             chain.sides[-1].append(token._replace(kind="WORD"))
             return chain
@@ -217,6 +218,8 @@ def _separates(chain: Chain, gap: Token, rest: Row) -> bool:
             return True
     if first.kind in ("RELATION", "TIMES", "SCRIPT", "SIGN"):
         return first.text == "-" and _has_relation(rest)
+    if _NUMBER_OF_AN_EQUATION.fullmatch("".join(token.text for token in shown)):
+        return True
     is_bracketed = first.text in ("(", "[") and shown[-1].text in (")", "]")
     is_tag = len(shown) == 3 or any(t.kind in ("TEXT", "RELATION", "ARROW", "WORD") for t in shown)
     starts_a_remark = first.kind in ("TEXT", "ARROW") or first.text == r"\forall"

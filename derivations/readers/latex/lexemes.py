@@ -17,11 +17,12 @@ _WHOLE = (
     r"|\\(?:m?kern|[mh]skip)\s*-?[\d.]+\s*[a-z]{2}"
     r"|\.\.\.+|:=|=:|<=|>=|(?<![_^\d])\d+(?:\{,\}\d+)+|\d*\.\d+|%"
 )
+_BRACED_ROWS = {rf"\begin{{{name}}}" for name in ("array", "matrix", "aligned")}
 INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
 def lexemes_of(latex: str) -> list[Lexeme]:
-    return _with_fractions(fullest_slide([*_lexemes(latex)]))
+    return _with_fractions(_with_cases(fullest_slide([*_lexemes(latex)])))
 
 
 def _lexemes(latex: str) -> Iterator[Lexeme]:
@@ -45,6 +46,26 @@ def _number_with_commas(parts: list[str]) -> str:
 
 def made(place: Lexeme, *texts: str) -> list[Lexeme]:
     return [place._replace(text=text) for text in texts]
+
+
+def _with_cases(lexemes: list[Lexeme]) -> list[Lexeme]:
+    """An array with a brace on its left and nothing on its right, as `cases`."""
+    texts = [lexeme.text for lexeme in lexemes]
+    for start in reversed([k for k, text in enumerate(texts) if text in _BRACED_ROWS]):
+        closer = texts[start].replace("begin", "end")
+        if texts[max(start - 2, 0) : start] not in ([r"\left", r"\{"], [r"\left", r"\lbrace"]):
+            continue
+        end = texts.index(closer, start) if closer in texts[start:] else start
+        has_columns = "array" in closer and "}" in texts[start:end]
+        first = texts.index("}", start) + 1 if has_columns else start + 1
+        if texts[end + 1 : end + 3] == [r"\right", "."] and texts[start] not in texts[first:end]:
+            begins, ends = (
+                made(lexemes[start - 2], r"\begin{cases}"),
+                made(lexemes[end], r"\end{cases}"),
+            )
+            lexemes[start - 2 : end + 3] = [*begins, *lexemes[first:end], *ends]
+            texts[start - 2 :] = [lexeme.text for lexeme in lexemes[start - 2 :]]
+    return lexemes
 
 
 def _with_fractions(lexemes: Iterable[Lexeme]) -> list[Lexeme]:

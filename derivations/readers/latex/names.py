@@ -107,7 +107,7 @@ def _name_of(node: Node) -> Name | None:
         return Name(Base(node.text))
     marks: list[str] = []
     scripts = node.scripts
-    while node.kind == "ACCENT" and node.text in v.DECORATIONS:
+    while node.kind == "ACCENT" and (node.text in v.DECORATIONS or node.text == v.INCREMENT):
         marks.insert(0, node.text)
         inner = merge_words(node.arguments[0], str.isupper if node.text == r"\bar" else bool)
         # A bar over x² is the mean of the squares, and a bar over xy that of the products.
@@ -121,8 +121,8 @@ def _name_of(node: Node) -> Name | None:
         return None
     if node.kind == "WORD" and node.text.startswith("\\"):  # A command inside `\text`.
         return None
-    fonts = sorted({mark for mark in marks if mark not in glyphs.ACCENTS})
-    accents = [mark for mark in marks if mark in glyphs.ACCENTS]
+    accents = [mark for mark in marks if mark in glyphs.ACCENTS or mark == v.INCREMENT]
+    fonts = sorted({*marks} - {*accents})
     worded = [
         (sign, merge_words(part, _is_a_label))
         for sign, run in scripts

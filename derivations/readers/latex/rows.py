@@ -5,7 +5,7 @@ from __future__ import annotations
 from derivations.readers.latex.tokens import CLOSING, OPENING, Token, Unread
 
 MAX_ROW_TOKENS = 3000
-PUNCTUATION = (".", ",", ";", ":", r"\square", r"\blacksquare", r"\checkmark")
+PUNCTUATION = (".", ",", ";", ":", r"\square", r"\blacksquare", r"\checkmark", r"\Box")
 OPERATORS = ("SIGN", "TIMES")
 
 Row = list[Token]

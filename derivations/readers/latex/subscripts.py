@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from derivations.readers.latex.names import WHOLE_AXIS, Name, letter, name_of, names_in
@@ -28,6 +29,8 @@ from derivations.terms import (
     size_term,
 )
 
+_NO_NAME = re.compile(r"[(\[.\d]|\\(\{|frac|sqrt|l[vV]ert)")
+
 
 def _meaning_of(state: ReadState, text: str) -> Term | None:
     name = name_of(parse_text(text)[0])
@@ -42,11 +45,13 @@ def bound(state: ReadState, text: str) -> Term | None:
     return state.indices.get(text) or next(iter(found), None)
 
 
-def free_index(state: ReadState, text: str, last: Size | None = None) -> Index | None:
+def free_index(
+    state: ReadState, text: str, last: Size | None = None, first: Size = ONE
+) -> Index | None:
     """One that nothing binds runs over what it indexes, or else as far as the page's sums."""
     if text not in state.free_indices and _may_be_free(state, text):
         last = last or state.scope.prescan.ranges.get(text) or guessed_size("range", text)
-        state.free_indices[text] = Index(text, state.sizes.fresh("", default=last))
+        state.free_indices[text] = Index(text, state.sizes.fresh("", default=last), first)
     return state.free_indices.get(text)
 
 
@@ -138,19 +143,21 @@ def pick(state: ReadState, matrix: Term, places: Sequence[Run], shown: str) -> T
     if len(places) == 1 and is_vector and not _is_whole_axis(places[0]):
         whole = parse_text(":")
         places = [places[0], whole] if columns == ONE else [whole, places[0]]
+    is_name = not _NO_NAME.match(shown)
     if len(places) != 2:
+        advice = f": say what it is with `define {shown} = ...`" * is_name
         raise Unread(
-            f"`{shown}` puts {len(places)} subscript(s) on {describe(matrix.shape)}: "
-            f"say what it is with `define {shown} = ...`"
+            f"`{shown}` puts {len(places)} subscript(s) on {describe(matrix.shape)}{advice}"
         )
     found: list[Term | None] = []
     for place, last in zip(places, (rows, columns), strict=True):
         found.append(None if _is_whole_axis(place) else subscript(state, place, last))
         if found[-1] is None and not _is_whole_axis(place):
             last, text = state.sizes.size(last), letter(place)
-            declare = rf", or `let {text} \in \{{1, \dots, {last}\}}`" if text else ""
+            ways = [f"`define {shown} = ...` if it is a name of its own"] * is_name
+            ways += [rf"`let {text} \in \{{1, \dots, {last}\}}`"] if text else []
             raise Unread(
-                f"in `{shown}`, `{spell(place)}` is not known to lie between 1 and {last}: "
-                f"add `define {shown} = ...` if it is a name of its own{declare}"
+                f"in `{shown}`, `{spell(place)}` is not known to lie between 1 and {last}"
+                + f": add {', or '.join(ways)}" * bool(ways)
             )
     return Entry(state.sizes.term(matrix), *found)

@@ -8,9 +8,11 @@ from itertools import accumulate, pairwise
 
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.dots import without_dots
+from derivations.readers.latex.idioms import in_usual_form
 from derivations.readers.latex.lexemes import MAX_NESTING
 from derivations.readers.latex.nodes import PRIME, Node, Run, spell, split, walk
-from derivations.readers.latex.tokens import Token, Unread, tokenize
+from derivations.readers.latex.respelling import respelt
+from derivations.readers.latex.tokens import OPERAND_ENDS, Token, Unread, tokenize
 
 __all__ = ["PRIME", "Node", "Run", "parse", "parse_text", "spell", "split", "walk"]
 
@@ -53,7 +55,7 @@ def _run(rest: list[Token], closing: str, depth: int) -> tuple[Run, Token]:
             inside, last = (PRIME, sign) if sign.kind == "PRIME" else _argument(rest, depth)
             scripts.append(("^" if sign.kind == "PRIME" else sign.text, inside))
         nodes.append(Node(kind, token.text, tuple(arguments), tuple(scripts), token.at, last.end))
-    return without_dots(tuple(nodes)), token
+    return without_dots(in_usual_form(tuple(nodes))), token
 
 
 def _argument(rest: list[Token], depth: int) -> tuple[Run, Token]:
@@ -64,7 +66,7 @@ def _argument(rest: list[Token], depth: int) -> tuple[Run, Token]:
 
 @lru_cache(maxsize=1024)
 def parse_text(latex: str) -> Run:
-    return parse([token for token in tokenize(latex) if token.kind != "ROW"])
+    return parse([token for token in respelt(tokenize(latex)) if token.kind != "ROW"])
 
 
 def _paired(tokens: Sequence[Token]) -> list[Token]:
@@ -75,7 +77,7 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
     for k, token in enumerate(shown):
         kind, text, at, end, _ = token
         top = found[opened[-1]] if opened else None
-        after_operand = bool(found) and found[-1].kind in _OPERAND_ENDS
+        after_operand = bool(found) and found[-1].kind in OPERAND_ENDS
         if kind == "BAR":
             closes = top is not None and top.text in (text, v.SIDED["OPEN", text], ".")
             if closes and after_operand:
@@ -106,9 +108,6 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
         for token in found
         if token.kind != "BLANK"
     ]
-
-
-_OPERAND_ENDS = ("LETTER", "NUMBER", "WORD", "CLOSE", "END", "FINISH", "PRIME")
 
 
 def _evaluates(tokens: list[Token], bar: int) -> bool:

@@ -22,9 +22,12 @@ _PLACED = ("aligned", "alignedat", "array", "gathered", "multlined")
 _TAKES_LIMITS = re.compile(r"\\?(sum|prod|int|lim|max|min|sup|inf|arg(max|min)?)")
 _SPACE_WIDTHS = {r"\;": 1, r"\:": 1, r"\ ": 1, "~": 1, r"\,": 0.6, r"\quad": 2, r"\qquad": 2}
 OPENING, CLOSING = ("OPEN", "BEGIN", "MATRIX"), ("CLOSE", "END", "FINISH")
-_OPERAND_ENDS = ("LETTER", "NUMBER", "CLOSE", "END", "PRIME")
+OPERAND_ENDS = ("LETTER", "NUMBER", "WORD", "CLOSE", "END", "FINISH", "PRIME")
 _SELF_EVIDENT = {text: v.kind(text) for text in (*ascii_letters, *glyphs.LETTERS, *"()[]+-=,/")}
 """The commonest by far, and each is a token as it stands."""
+_THOUSANDS = re.compile(r"((\\,\d{3})+|(,\d{3})*,000)(?![\d.]?\d|,\d)")
+_ANGLES = {("OPEN", "<"): r"\langle", ("CLOSE", ">"): r"\rangle"}
+_CONDITION_IN_WORDS = re.compile(r"(if|when|for|where|with)\b\s*\$[^$]+\$[\s.,]*")
 _KERN = re.compile(r"\\(m?kern|[mh]skip)[^A-Za-z]")
 
 
@@ -124,8 +127,8 @@ class _Tokenizer(PendingLexemes):
         return found
 
     def _parts_a_row(self, found: list[Token], text: str) -> bool:
-        """Take a wide space between two operands in square brackets, as in `[P \\;\\; Q]`."""
-        if text not in _SPACE_WIDTHS or not found or found[-1].kind not in _OPERAND_ENDS:
+        """Take a wide space between two entries, as in `[P \\;\\; Q]` or `(a \\quad b)`."""
+        if text not in _SPACE_WIDTHS or not found or found[-1].kind not in OPERAND_ENDS:
             return False
         spaces = [*takewhile(lambda each: each.text in _SPACE_WIDTHS, reversed(self.raw))]
         following = self.raw[-len(spaces) - 1].text if len(self.raw) > len(spaces) else ""
@@ -136,7 +139,8 @@ class _Tokenizer(PendingLexemes):
             return False
         depths = accumulate((t.kind in OPENING) - (t.kind in CLOSING) for t in reversed(found))
         around = (t.text for t, depth in zip(reversed(found), depths, strict=True) if depth > 0)
-        if next(around, "") != "[":
+        bracket, is_quad = next(around, ""), _SPACE_WIDTHS[text] == 2
+        if bracket != "[" and not (is_quad and bracket in ("(", *v.MATRICES)):
             return False
         for _ in spaces:
             self._take()
@@ -169,7 +173,7 @@ class _Tokenizer(PendingLexemes):
             yield from self._upright(name, at)
         elif name.startswith((r"\begin", r"\end")) and name.endswith("}"):
             yield from self._environment(name, at)
-        elif name.startswith("\\\\") or name in ("&", r"\cr"):
+        elif name.startswith("\\\\") or name == "&":
             yield from self._separator("&" if name == "&" else "\\\\", at)
         elif name in ("_", "^"):
             yield from (self._token("SCRIPT", name, at), *self._argument(at))
@@ -192,9 +196,19 @@ class _Tokenizer(PendingLexemes):
         elif name[-1].isdigit() and not name.startswith("\\"):
             while self._peek()[-1:].isdigit() and self.raw[-1].at == at + len(name):
                 name += self._take().text
+            name += self._thousands(name)
             yield self._token("NUMBER", name, at)
         elif name not in v.INVISIBLE and name.strip() != "\\" and not _KERN.match(name):
             yield self._token(v.kind(name), name, at)
+
+    def _thousands(self, first: str) -> str:
+        """The rest of `12\\,500` or `1,000,000`. `1,500` may be a decimal, or two numbers."""
+        groups = _THOUSANDS.match(self.latex, self.end) if self._peek() in (",", r"\,") else None
+        if not groups or not (first.isdigit() and len(first) <= 3 and first[0] != "0"):
+            return ""
+        while self.raw and self.raw[-1].at < groups.end():
+            self._take()
+        return re.sub(r"\D", "", groups[0])
 
     def _with_aside(self, tokens: list[Token], aside: list[Lexeme], at: int) -> list[Token]:
         if not aside:
@@ -288,6 +302,9 @@ class _Tokenizer(PendingLexemes):
             # The bar of a condition, as tall as what stands before it.
             self._take()
             yield self._token("MARK", "|", at)
+        elif angle := _ANGLES.get((v.SIZED[name], self._peek())):
+            self._take()
+            yield self._token(v.SIZED[name], angle, at)
         elif (bar := v.SAME.get(self._peek(), self._peek())) in ("|", r"\|") and v.SIZED[name]:
             self._take()
             yield self._token(v.SIZED[name], v.SIDED[v.SIZED[name], bar], at)
@@ -296,7 +313,9 @@ class _Tokenizer(PendingLexemes):
         aside, main = self._group(), self._inner(self._group())
         said = [each.text for each in aside]
         is_sign = len(main) == 1 and main[0].kind in ("RELATION", "ARROW")
-        if is_one_operator(main):
+        is_mean = [token.text for token in main if token.kind in ("LETTER", "WORD")] == ["E"]
+        is_mean &= script == "_" and len(main) in (1, 4) and r"\times" not in said
+        if is_one_operator(main) or is_mean:
             yield from (*main, self._token("SCRIPT", script, at), *self._argument(at, aside))
             return
         if is_sign and main[0].text == "=" and "?" in said:
@@ -326,6 +345,11 @@ class _Tokenizer(PendingLexemes):
             yield self._token("LETTER", word, at)
         elif re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", word) and word.lower() not in v.PROSE:
             yield self._token("WORD", word, at)
+        elif condition := _CONDITION_IN_WORDS.fullmatch(word):
+            yield self._token("TEXT", condition[1], at)
+            yield from self._inner(raw[texts.index("$") :])
+        elif re.fullmatch(r"[-+=/%()\[\]]|\\%|[\d.]*\d", word):
+            yield from self._inner(raw)
         elif is_text or word.lower() in v.PROSE:
             yield self._token("TEXT", word, at)
         else:
@@ -334,9 +358,9 @@ class _Tokenizer(PendingLexemes):
     def _environment(self, text: str, at: int) -> Iterator[Token]:
         name = text[text.index("{") + 1 : -1].strip().rstrip("*")
         if text.startswith(r"\end"):
-            if self.environments and self.environments.pop()[1]:
-                yield self._token("FINISH", name, at)
-            elif not self.environments and name not in (*v.LAYOUTS, "cases"):
+            if self.environments and self.environments[-1][0] == name:
+                yield from [self._token("FINISH", name, at)] if self.environments.pop()[1] else []
+            elif name not in v.LAYOUTS or any(is_matrix for _, is_matrix in self.environments):
                 yield self._token("OTHER", text, at)
             return
         in_brackets = name == "array" and re.search(r"[(\[|]\s*$", self.latex[max(at - 20, 0) : at])

@@ -85,7 +85,8 @@ class Usage:
                     own = name_of(last) if mark.text == "d" else None
                     self.integrated.update([own] if own else [])
                 if node.text == r"\sum":
-                    for part in split(node.script("_") or (), r"\in")[1:]:
+                    counts = [n.arguments[0] for n in node.script("^") or () if n.text == r"\lvert"]
+                    for part in (*split(node.script("_") or (), r"\in")[1:], *counts):
                         self.sets.update(own.base for own in map(name_of, part[:1]) if own)
             if node.script("^") and node.text == "e":
                 self.note(node.script("^") or ())

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from derivations.printing import glyphs
 
 
@@ -42,7 +44,7 @@ SAME = _spellings(
         r"\emptyset": r"\varnothing",
         r"\setminus": r"\backslash",
         "/": r"\div",
-        r"\dots": r"... .... \ldots \cdots \vdots \ddots \dotsc \dotsb \hdots",
+        r"\dots": r"... .... \ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \hdots",
         r"\frac": r"\dfrac \tfrac \cfrac",
         r"\log": r"\ln",
         r"\hat": r"\widehat",
@@ -55,7 +57,9 @@ SAME = _spellings(
         r"\text": r"\textrm \textnormal \textsf \texttt \textit \mbox \hbox \textup",
         r"\overset": r"\stackrel \underset",
         r"\intertext": r"\shortintertext",
-        r"\quad": r"\qquad",
+        r"\quad": r"\qquad \eqno",
+        "\\\\": r"\newline \cr",
+        r"\neg": r"\lnot",
     }
 )
 TYPED = {
@@ -63,7 +67,7 @@ TYPED = {
     "⟺": r"\iff", "≔": ":=", "√": r"\surd", "∣": "|",
 }  # fmt: skip
 
-INVISIBLE = {"{", "}", "~", "$", r"\,", r"\;", r"\:", r"\!", r"\>"} | _commands(
+INVISIBLE = {"{", "}", "~", "$", r"\$", r"\,", r"\;", r"\:", r"\!", r"\>"} | _commands(
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace medspace enspace "
     "thickspace negthinspace space boxed smash mathstrut strut qedhere qed allowbreak hline "
     "mathrel mathbin mathord mathopen mathclose mathclap displaybreak small large Large ensuremath"
@@ -87,6 +91,8 @@ BRACKETS = {
 GROUPING = ("(", "[", r"\{")
 
 UPRIGHT = {r"\mathrm", r"\text"}
+INCREMENT = r"\Delta"
+"""Before a letter it is part of the name, as an accent is."""
 DECORATIONS = {SAME.get(accent, accent) for accent in glyphs.ACCENTS} | _commands(
     "mathbf mathcal mathbb mathfrak"
 )
@@ -128,11 +134,11 @@ ORDERS = {"<", "<=", ">", ">="}
 EVENT_SIGNS = {*ORDERS, "=", "!=", r"\in", r"\notin"}
 SET_SIGNS = _commands("cap cup setminus emptyset subseteq supset vee wedge neg")
 NO_NUMBERS = {
-    r"\pm": "stands for two values: write one relation for each",
-    r"\mp": "stands for two values: write one relation for each",
-    r"\infty": "is no number, and is read only as a limit",
-    r"\dots": r"leaves out terms whose pattern is not certain: write a `\sum` or a `\prod`",
-    r"\int": "has no differential that can be read: end it with `\\, dx`",
+    r"\unclosed": "its braces do not balance",
+    r"\quad": r"a wide space parts two expressions: put a comma, `\cdot` or a relation there",
+    r"\infty": r"`\infty` is no number, and is read only as a limit",
+    r"\dots": r"`\dots` leaves out terms whose pattern is not certain: write a `\sum` or a `\prod`",
+    r"\int": r"`\int` has no differential that can be read: end it with `\, dx`",
 }
 """Signs that no term stands for, each with the reason."""
 
@@ -160,7 +166,14 @@ _KINDS = {
 }
 
 
+_RUN_TOGETHER = re.compile("[knpqxy](log|exp|sin|cos)|[knpqxy]?log[npqxyz]|(sin|cos)x")
 _KIND_OF = {text: name for name, members in _KINDS.items() for text in members}
+
+
+def is_spelt_like_a_word(letters: str) -> bool:
+    """Four small letters or more, unless they are a factor and a function, as in `ylog(p)`."""
+    is_long = len(letters) > 3 and letters.isalpha() and letters.islower()
+    return is_long and not _RUN_TOGETHER.fullmatch(letters)
 
 
 def kind(text: str) -> str:

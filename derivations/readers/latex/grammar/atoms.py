@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from derivations import terms
+from derivations.printing import glyphs
 from derivations.readers.latex import dots, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.families import is_member
 from derivations.readers.latex.function_table import BUILTINS, entrywise
 from derivations.readers.latex.grammar import (
-    big_operators,
+    dependence,
     functions,
     integrals,
+    matrices,
     moments,
+    ranges,
     special,
+    units,
     variables,
 )
 from derivations.readers.latex.grammar.templates import Template
@@ -41,6 +47,7 @@ from derivations.terms import (
     SCALAR,
     Apply,
     At,
+    Call,
     Constant,
     Determinant,
     Entry,
@@ -60,12 +67,14 @@ from derivations.terms import (
     binomial,
     constant_value,
     describe,
+    free_indices,
     free_symbols,
     fresh_index,
     opaque,
     position,
     size_of_set,
     size_term,
+    subterms,
 )
 
 if TYPE_CHECKING:
@@ -91,6 +100,8 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
     if BAR_OVER_ALL in name.base.marks and not is_defined(cursor.state, name):
         return scripted(cursor, _mean(cursor, name), name.scripts, node)
     term, scripts = look_up(cursor.state, name)
+    if v.INCREMENT in name.base.marks:
+        _note_increment(cursor.state, name, term)
     _require_indices(cursor, name, term, scripts)
     above = scripts[0][1] if scripts else ()
     is_entry = isinstance(term, Entry) and term.shape == SCALAR
@@ -103,6 +114,18 @@ def _named(cursor: Cursor, name: Name, node: Node) -> Term:
     elif is_entry and name.script("_") and is_transpose(above) and above != PRIME:
         cursor.state.doubt(f"`{name}` transposes a scalar: if it is a row, `define` it")
     return scripted(cursor, term, scripts, node)
+
+
+def _note_increment(state: ReadState, name: Name, term: Term) -> None:
+    """Δu is a number of its own, unless u varies here: then Δ may be an operator."""
+    if isinstance(term, Named):
+        return
+    base = name.base.without(v.INCREMENT)
+    formulas = [each.value for each in state.scope.of_base(base) if not each.declared]
+    varies = state.parameters or state.scope.prescan.variables
+    if Name(base) in state.parameters or (varies and any(each.free for each in formulas)):
+        raise Unread(f"`{name.base}` may vary with `{base}`: add `define {name.base} = ...`")
+    state.suppose(f"`{name.base}` is one name")
 
 
 def _require_indices(cursor: Cursor, name: Name, term: Term, left: Scripts) -> None:
@@ -140,14 +163,7 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
     if node.kind == "MATRIX" and node.text in ("cases", "dcases"):
         return special.cases(cursor, node)
     if node.kind == "MATRIX" and node.text in v.MATRICES:
-        rows = [row for row in split(node.arguments[0], "\\\\") if row]
-        is_row = len(rows) == 1
-        if node.text != "vmatrix" and (
-            stack := _stacked(cursor, split(rows[0], "&") if is_row else rows, is_row)
-        ):
-            return stack
-        cells = [[cursor.read(cell) for cell in split(row, "&")] for row in rows]
-        block = shapes.block_matrix(cursor.state, cells)
+        block = matrices.of_rows(cursor, dots.cells_of(node.arguments[0]))
         return Determinant(block) if node.text == "vmatrix" else block
     if node.text == r"\frac":
         return shapes.quotient(*map(cursor.read, node.arguments))
@@ -158,12 +174,14 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
         return _root(radicand, degree[0])
     if node.text == r"\binom":
         return _binomial(cursor, *node.arguments)
-    if node.text == r"\unclosed":
-        raise Unread("its braces do not balance")
     if node.text in v.NO_NUMBERS:
-        raise Unread(f"`{node.text}` {v.NO_NUMBERS[node.text]}")
+        raise Unread(v.NO_NUMBERS[node.text])
     shown = rf"\begin{{{node.text}}}" if node.kind == "MATRIX" else spell((node.bare,))
-    raise Unread(f"`{shown}` is no notation that can be read here: rewrite it, or mark it `skip`")
+    is_a_command = shown[1:].isalpha() and shown[0] == "\\" and shown not in glyphs.GLYPHS
+    remedy = (
+        r"define it with `\newcommand`, here or in a preamble" if is_a_command else "rewrite it"
+    )
+    raise Unread(f"`{shown}` is no notation that can be read here: {remedy}, or mark it `skip`")
 
 
 @lru_cache(maxsize=256)
@@ -191,31 +209,12 @@ def _binomial(cursor: Cursor, above: Run, below: Run) -> Term:
     return template.call(rf"\operatorname{{binom}}({shown})")
 
 
-def _stacked(cursor: Cursor, items: list[Run], is_row: bool) -> Term | None:
-    """The vector x₁, …, xₙ."""
-    at = next((k for k, item in enumerate(items) if dots.is_dots(item)), None)
-    found = dots.pattern(items[:at], items[at + 1 :]) if at is not None else None
-    if not found or found[1] + found[2] + 1 != len(items) or not found[2]:
-        return None
-    run = found[0].term
-    index = big_operators.only_index(cursor, found[0].under(r"\sum"), run)
-    with cursor.state.binding({index.name: index}):
-        body = cursor.read(run)
-    if body.shape[1 if is_row else 0] != ONE:
-        raise Unread("a list with dots is read only of numbers, rows or columns")
-    return (
-        Transpose(Stack(index, body if body.shape == SCALAR else body.T))
-        if is_row
-        else Stack(index, body)
-    )
-
-
 def _with_limits(cursor: Cursor, node: Node, below: Run, above: Run) -> Term | None:
     """[xᵢ] for i from 1 to n is a vector, and [F] from a to b a difference."""
     state, (inside,), (own, *rest) = cursor.state, node.arguments, split(below, "=")
     is_variable = variables.variable_name(own) in state.scope.prescan.usage.integrated
     if rest and node.text == "[" and not is_variable:
-        index = big_operators.only_index(cursor, node, inside)
+        index = ranges.only_index(cursor, node, inside)
         with state.binding({index.name: index}):
             return Stack(index, cursor.read(inside))
     if not rest and (subscripts.is_index(state, below) or node.text not in ("[", ".")):
@@ -250,9 +249,7 @@ def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
     if node.text in ("(", "[") and (cells[1:] or cells[0][1:]):
         if not any(is_transpose(script) for _, script in above):
             state.doubt("a list may be a row or a column: write it as a `bmatrix`")
-        block = None if cells[1:] else _stacked(cursor, cells[0], is_row=True)
-        block = block or shapes.block_matrix(state, [list(map(cursor.read, row)) for row in cells])
-        return block, node.scripts
+        return matrices.of_rows(cursor, cells), node.scripts
     term = cursor.read(inside)
     if node.text == r"\lVert":
         return _norm(term, spell(below or ())) or _opaque(cursor, node, below), above
@@ -260,13 +257,23 @@ def _bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
         return Apply("abs", term), node.scripts
     if node.text == r"\lvert":
         if ONE in term.shape:
-            raise Unread(r"bars on a vector have several meanings: write its norm as `\|x\|`")
+            return _bars_on_a_vector(state, term, node), node.scripts
         return Determinant(shapes.as_square(state, term)), node.scripts
     if node.text in (*v.GROUPING, "."):
         return term, node.scripts
     if node.text == r"\langle":
         raise Unread(r"`\langle .. \rangle` is read only as a mean, or an inner product of two")
     raise Unread(f"`{node.text}` is no bracket that can be read")
+
+
+def _bars_on_a_vector(state: ReadState, vector: Term, node: Node) -> Term:
+    """Squared, they are a norm's. Else they may as well act on each entry."""
+    advice = r"bars on a vector have several meanings: write its norm as `\|x\|`"
+    if spell(node.script("^") or ()) != "2" or not vector.free & state.guesses:
+        raise Unread(advice)
+    state.doubt(advice)
+    state.suppose("bars on a vector are its Euclidean norm")
+    return Norm(vector)
 
 
 def _opaque(cursor: Cursor, node: Node, below: Run | None) -> Term:
@@ -289,7 +296,7 @@ def _evaluated(cursor: Cursor, body: Term, below: Run) -> Term:
 
 
 def _norm(term: Term, kind: str) -> Term | None:
-    is_matrix = ONE not in term.shape
+    is_matrix, kind = ONE not in term.shape, re.sub(r"\\ell_\{(.)\}", r"\1", kind)
     if kind in ("F", r"\mathrm{Fro}", r"\mathrm{fro}") or (kind in ("", "2") and not is_matrix):
         return Norm(term)
     if kind == "1" and term.shape[1] == ONE and term.shape != SCALAR:
@@ -309,19 +316,47 @@ def scripted(cursor: Cursor, term: Term, scripts: Scripts, node: Node) -> Term:
     for sign, script in scripts:
         if sign == "_" and spell(script) == "+" and node.kind == "OPEN" and ONE in term.shape:
             term = BUILTINS["ReLU"].apply(cursor.state, term)
+        elif sign == "^" and spell(script) == r"\circ" and node.kind == "NUMBER":
+            term = units.in_degrees(cursor.state, term)
+        elif sign == "^" and spell(script) in ("+", r"\dagger") and node.kind == "OPEN":
+            term = _marked(cursor.state, term, spell(script), shown)
         elif sign == "_":
             term = subscripts.pick(cursor.state, term, places(script), shown)
         else:
-            term = _raised(cursor, term, script, shown)
+            term = _raised(cursor, term, script, node)
     return term
 
 
-def _raised(cursor: Cursor, term: Term, script: Run, shown: str) -> Term:
-    state = cursor.state
+def _marked(state: ReadState, term: Term, mark: str, shown: str) -> Term:
+    """(a)⁺ is a positive part. Of a matrix it is some kind of inverse or transpose."""
+    if mark == "+" and all(part.shape == SCALAR for part in (term, *free_symbols(term))):
+        state.suppose(f"`{shown}` is a positive part")
+        return BUILTINS["ReLU"].apply(state, term)
+    if ONE in term.shape:
+        raise Unread(f"`{shown}` has several meanings: write it out")
+    state.leave_open(f"nothing is known of `{shown}`")
+    return opaque(f"(#1)^{{{mark}}}", term, size=(term.shape[1], term.shape[0]))
+
+
+def _raised(cursor: Cursor, term: Term, script: Run, node: Node) -> Term:
+    state, shown = cursor.state, spell((node,))
     if script == PRIME and term.shape == SCALAR and not shown.startswith(("(", "[")):
-        raise Unread(f"`{shown}` may be a derivative or a name: add `define {shown} = ...`")
+        if name_of(node):
+            raise Unread(f"`{shown}` may be a derivative or a name: add `define {shown} = ...`")
+        raise Unread(f"the prime on `{spell((node.bare,))}` cannot be read")
     if script == PRIME and term.shape == SCALAR:
-        if all(symbol.shape == SCALAR for symbol in free_symbols(term)):
+        symbols = free_symbols(term)
+        if [(x.name in ("x", "t", "z"), x.shape, x.random) for x in symbols] == [
+            (True, SCALAR, False)
+        ]:
+            if not (
+                free_indices(term)
+                or any(is_member(x) for x in subterms(term) if isinstance(x, Call))
+            ):
+                state.suppose(f"`{shown}` is a derivative by `{symbols[0].name}`")
+                state.doubt(rf"`{shown}` is read as a derivative: write `\frac{{d}}{{dx}}`")
+                return dependence.derivative(state, term, symbols[0], symbols[0])
+        if all(symbol.shape == SCALAR for symbol in symbols):
             raise Unread(rf"`{shown}` may be a derivative: write `\frac{{d}}{{dx}}`")
     if is_transpose(script):
         scope = state.scope
@@ -332,7 +367,9 @@ def _raised(cursor: Cursor, term: Term, script: Run, shown: str) -> Term:
             return Transpose(term)
     if term.shape != SCALAR and script[:1] and script[0].text == "-" and is_transpose(script[1:]):
         return Transpose(Power(shapes.as_square(state, term), as_term(-1)))
-    if all(node.kind in ("SIGN", "TIMES") for node in script):
+    if all(each.kind in ("SIGN", "TIMES") for each in script):
+        if not name_of(node):
+            raise Unread(f"`{spell(script)}` is no exponent that can be read")
         raise Unread(f"`{shown}` is not declared: add `define {shown} = ...`")
     exponent = cursor.read(script)
     if exponent.shape != SCALAR:

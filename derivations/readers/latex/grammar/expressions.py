@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from derivations.readers.latex import shapes
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.dots import Progression
 from derivations.readers.latex.function_table import BUILTINS
 from derivations.readers.latex.grammar import (
     atoms,
@@ -16,14 +16,19 @@ from derivations.readers.latex.grammar import (
     functions,
     integrals,
     moments,
+    units,
 )
+from derivations.readers.latex.idioms import without_increments
 from derivations.readers.latex.lexemes import MAX_NESTING
-from derivations.readers.latex.names import merge_words, name_of
+from derivations.readers.latex.names import Base, merge_words, name_of
 from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Node, Run, spell
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import ONE, SCALAR, Hadamard, Mul, Neg, Term, factorial, kronecker, opaque
+
+_EITHER_SIGN = {r"\pm": "+-", r"\mp": "-+"}
+_INCREMENT = Base(v.INCREMENT)
 
 
 class Factor(NamedTuple):
@@ -39,7 +44,7 @@ def expression(state: ReadState, run: Run) -> Term:
     if not run:
         raise Unread("an expression is missing")
     cursor = Cursor(state, run)
-    if len(run) == 1 and run[0].kind != "SIGN":
+    if len(cursor.run) == 1 and cursor.run[0].kind != "SIGN":
         return cursor.factor()[0].term
     return cursor.terms(len(cursor.run))
 
@@ -52,17 +57,29 @@ class Cursor:
         if run[1:]:
             run = integrals.with_integrals(calculus.with_fractions(run))
             run = binders.with_arguments(merge_words(run, self._is_word))
-        self.run = run
+        if any(node.text in _EITHER_SIGN for node in run):
+            run = tuple(map(self._with_one_sign, run))
+        self.run = without_increments(run) if state.scope.of_base(_INCREMENT) else run
         self.at = 0
+
+    def _with_one_sign(self, node: Node) -> Node:
+        """All the upper signs of a step make one reading, and all the lower ones the other."""
+        if node.text not in _EITHER_SIGN or node.scripts:
+            return node
+        self.state.doubt(advice := r"`\pm` stands for two values: write one relation for each")
+        return Node("SIGN", _EITHER_SIGN[node.text][self.state.is_other_way(advice)])
 
     def _is_word(self, text: str) -> bool:
         scope = self.state.scope
         is_known = text in BUILTINS or text in v.FOREIGN_WORDS or text in scope.prescan.words
-        looks_like_one = is_known or re.fullmatch("[a-z]{4,}", text) is not None
+        looks_like_one = is_known or v.is_spelt_like_a_word(text)
         return scope.is_word(text) or (looks_like_one and not all(map(scope.is_word, text)))
 
     def read(self, run: Run) -> Term:
         return expression(self.state, run)
+
+    def every_item(self, pattern: Progression) -> Term:
+        return big_operators.every_item(self, pattern)
 
     def peek(self, ahead: int = 0) -> Node | None:
         at = self.at + ahead
@@ -145,6 +162,8 @@ class Cursor:
             term, rest = atoms.atom(self, node), []
             if (mark := self.peek()) and mark.text == "!":
                 term = self._factorial(term)
+            elif mark:
+                term = units.in_units(self, term, mark)
         self.state.depth -= 1
         return [Factor(Neg(term) if minuses % 2 else term, node), *rest]
 
@@ -181,6 +200,9 @@ class Cursor:
             advice = rf"it is not clear what `/{shown}` divides by: use `\frac` or brackets"
             count = len(right) if right[1:] and state.is_other_way(advice) else 1
             return [shapes.quotient(whole(left), whole(right[:count])), *right[count:]]
+        if sign == r"\ldotp":
+            state.doubt(r"a full stop is read as a product: write `\cdot`")
+            sign = r"\cdot"
         if sign == r"\otimes":
             return [kronecker(whole(left), whole(right))]
         if sign == r"\circ" and not _are_arrays(state, [whole(left), whole(right)]):

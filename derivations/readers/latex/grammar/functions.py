@@ -8,7 +8,7 @@ from derivations import terms
 from derivations.readers.latex import lookup, shapes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import BUILTINS, entrywise, moment_of
-from derivations.readers.latex.grammar import atoms, unknowns
+from derivations.readers.latex.grammar import atoms, matrices, unknowns
 from derivations.readers.latex.names import Name, is_transpose, name_of
 from derivations.readers.latex.nodes import is_grouping
 from derivations.readers.latex.prescan import BIG_OPERATORS
@@ -21,6 +21,7 @@ from derivations.terms import (
     At,
     Constant,
     Derivative,
+    Identity,
     Index,
     Named,
     Power,
@@ -59,12 +60,12 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
         if outer and not commutes and state.is_other_way(advice):
             argument, outer = atoms.atom(cursor, bracket), ()
         elif function.takes_a_list and len(cells := split(bracket.arguments[0], ",")) > 1:
-            argument = shapes.block_matrix(state, [[cursor.read(cell)] for cell in cells])
+            argument = matrices.of_rows(cursor, [[cell] for cell in cells])
         else:
             argument = atoms.atom(cursor, bracket.bare)
     else:
         outer, bracket = (), node
-        argument, rest = _unbracketed(cursor, advice)
+        argument, rest = _unbracketed(cursor, advice, function is BUILTINS["tr"])
     term = function.apply(state, argument)
     if (base := node.script("_")) and function.takes_a_base:
         radix = cursor.read(base)
@@ -75,7 +76,7 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     return atoms.scripted(cursor, term, (*powers, *outer), bracket), rest
 
 
-def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
+def _unbracketed(cursor: Cursor, advice: str, is_trace: bool) -> tuple[Term, list[Factor]]:
     first = cursor.peek()
     if first and first.text in _REACHING:
         factors = cursor.factor(tight=True)
@@ -92,6 +93,11 @@ def _unbracketed(cursor: Cursor, advice: str) -> tuple[Term, list[Factor]]:
     starts = [factor.node.text for factor in factors[:2]]
     is_monomial = starts == ["2", r"\pi"] and all(
         name_of(factor.node) and not factor.sign for factor in factors[1:count]
+    )
+    # Nor tr AB for B tr A.
+    is_monomial |= is_trace and all(
+        each.term.shape != SCALAR and not isinstance(each.term, Identity)
+        for each in factors[:count]
     )
     if count > 1 and not is_monomial and cursor.state.is_other_way(advice):
         count = 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,11 +12,23 @@ from derivations.readers.latex import shapes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.grammar import unknowns
 from derivations.readers.latex.grammar.templates import Template
-from derivations.readers.latex.names import Base, Name
+from derivations.readers.latex.names import Base, Name, merge_words
 from derivations.readers.latex.nodes import Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.usage import event_of
-from derivations.terms import SCALAR, Apply, Mul, Relation, Sign, Term
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Apply,
+    Entry,
+    Identity,
+    Index,
+    Mul,
+    Named,
+    Relation,
+    Sign,
+    Term,
+)
 
 if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor
@@ -104,8 +117,23 @@ def _as_bounds(item: Run) -> Run:
 
 
 def all_hold(found: list[Relation]) -> Term:
-    tests = tuple(map(terms.indicator, found))
+    tests = tuple(map(_indicator, found))
     return Mul(tests) if tests[1:] else tests[0]
+
+
+def _indicator(relation: Relation) -> Term:
+    """Of two indices, by Kronecker's δ and a part that changes sign with them and so cancels."""
+    test, (i, j) = terms.indicator(relation), relation.terms
+    if not (isinstance(i, Index) and isinstance(j, Index)):
+        return test
+    if not (i.first == j.first == ONE and i.last == j.last and isinstance(test, Named)):
+        return test
+    low, high = (i, j) if relation.sign in ("<", "<=") else (j, i)
+    same = Entry(Identity(i.last), low, high)
+    if relation.sign not in v.ORDERS:
+        return replace(test, value=same if relation.sign == "=" else 1 - same)
+    odd = Apply("step", high - low) - Apply("step", low - high)
+    return replace(test, value=((1 - same if relation.sign in "<>" else 1 + same) + odd) / 2)
 
 
 def indicator_of(cursor: Cursor, event: Run) -> Term:
@@ -124,29 +152,47 @@ def indicator(cursor: Cursor, node: Node, name: Name) -> tuple[Term, Node] | Non
 
 
 def cases(cursor: Cursor, node: Node) -> Term:
-    rows = [split(row, "&") for row in split(node.arguments[0], "\\\\") if row]
     branches: list[tuple[Term, list[Relation]]] = []
     otherwise = None
-    for value, *rest in rows:
-        condition = _trimmed(tuple(each for cell in rest for each in cell))
-        words = condition[0].text.lower().strip(" ,.;") if condition else ""
-        found = relations(cursor, condition[1:] if words in _IF else condition)
-        if otherwise is not None or not (found or (words in _OTHERWISE and not condition[1:])):
-            raise Unread(f"the case `{spell(condition)}` cannot be read: write it as `x < a`")
+    for row in filter(None, split(node.arguments[0], "\\\\")):
+        value, word, condition = _case(row)
+        found = relations(cursor, condition) if word not in _OTHERWISE else None
+        if otherwise is not None or not (found or (word in _OTHERWISE and not condition)):
+            raise Unread(
+                f"the case `{spell(condition) or word}` cannot be read: write it as `x < a`"
+            )
         if found:
-            branches.append((cursor.read(_trimmed(value)), found))
+            branches.append((cursor.read(value), found))
         else:
-            otherwise = cursor.read(_trimmed(value))
+            otherwise = cursor.read(value)
     if not branches:
         raise Unread("`cases` holds no case")
     values = shapes.same_shape(
         cursor.state, [*(value for value, _ in branches), *([otherwise] if otherwise else [])]
     )
-    if any(terms.conditions(Relation(value, "=", value)) for value in values):
-        # A branch need be defined only where it applies, which a sum of all of them cannot say.
-        raise Unread("a case has a value that is not defined everywhere: write a step for each")
     tests = [found for _, found in branches]
+    tested = frozenset().union(*(each.free for found in tests for each in found))
+    granted = terms.conditions(*tests[0])
+    for needed in terms.conditions(*(Relation(value, "=", value) for value in values)):
+        # A branch need be defined only where it applies, which a sum of all of them cannot say.
+        if needed not in granted and not (needed.free and needed.free.isdisjoint(tested)):
+            raise Unread("a case has a value that is not defined everywhere: write a step for each")
     return terms.piecewise(list(zip(values, tests, strict=False)), otherwise and values[-1])
+
+
+def _case(row: Run) -> tuple[Run, str, Run]:
+    """The value, the word before the condition, and the condition."""
+    row = merge_words(row, {*_IF, *_OTHERWISE}.__contains__)
+    words = [node.text.lower().strip(" ,.;") if node.kind == "WORD" else "" for node in row]
+    starts = (k for k, node in enumerate(row) if node.text == "&" or words[k] in _IF | _OTHERWISE)
+    start = next(starts, len(row))
+    condition = _trimmed(tuple(node for node in row[start:] if node.text != "&"))
+    word = words[row.index(condition[0], start)] if condition else ""
+    word = word if word in _IF | _OTHERWISE else ""
+    condition = _trimmed(condition[bool(word) :])
+    if len(condition) == 1 and condition[0].text == "(" and not condition[0].scripts:
+        condition = condition[0].arguments[0]
+    return _trimmed(row[:start]), word, condition
 
 
 def _trimmed(run: Run) -> Run:

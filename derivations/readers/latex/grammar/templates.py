@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from derivations.readers.latex import dots, subscripts
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.grammar import big_operators
 from derivations.readers.latex.names import Name, is_transpose, letter, merge_words, name_of
 from derivations.readers.latex.nodes import PRIME, Node, Run, is_grouping, spell
 from derivations.readers.latex.tokens import Unread
@@ -77,7 +76,7 @@ class Template:
         for pattern in dots.lists_in(run):
             if pattern is None:
                 raise Unread(f"it is not certain what the dots in `{spell(run)}` stand for")
-            self.hidden.append(big_operators.every_item(self.cursor, pattern))
+            self.hidden.append(self.cursor.every_item(pattern))
 
     def name(self, name: Name) -> str:
         return str(name.base) + self.scripts(name.scripts)

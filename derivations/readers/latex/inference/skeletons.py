@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
-from derivations.readers.latex import usage
+from derivations.readers.latex import dots, usage
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.indexing import Member, member, own_part
 from derivations.readers.latex.names import (
@@ -29,7 +30,7 @@ from derivations.readers.latex.prescan import (
 )
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import ONE, SCALAR, Shape
+from derivations.terms import ONE, SCALAR, Shape, Size
 
 Operation = Literal[
     "name", "fixed", "ones", "unknown", "sum", "product", "dot", "transpose", "inverse", "power",
@@ -188,7 +189,7 @@ class _Builder:
             _OF_ENTRIES,
             ("Cov", "Pr", "diag"),
         )
-        return any(text in words for words in known) or (len(text) > 3 and text.islower())
+        return any(text in words for words in known) or v.is_spelt_like_a_word(text)
 
     def _term(self, nodes: list[Node], has_integral: bool) -> Constraint:
         """It uses up the nodes."""
@@ -202,7 +203,9 @@ class _Builder:
             if node.text == "/" and nodes:
                 factors.append(Constraint("scalar", (self._factor(nodes.pop(0), nodes),)))
             elif node.kind == "TIMES":
-                factors += [Constraint("dot")] if node.text == r"\cdot" and factors else []
+                factors += (
+                    [Constraint("dot")] if node.text in (r"\cdot", r"\ldotp") and factors else []
+                )
             elif has_integral and is_differential(node) and nodes:
                 self.made.forms.append(self._factor(nodes.pop(0), []))
             elif node.text == r"\int" and node.script("^"):
@@ -221,7 +224,7 @@ class _Builder:
             self.made.forms.append(self.run(event))
             return _NUMBER
         if word in _OF_SQUARES or word in _OF_ENTRIES or word in ("diag", "Diag"):
-            inside = self._operand(bracket, rest)
+            inside = self._operand(bracket, rest, is_trace=word.lower().startswith("tr"))
             kind: Operation = "square" if word in _OF_SQUARES else "entrywise"
             form = Constraint("diagonal" if word.lower() == "diag" else kind, (inside,), key=word)
             if word == "softmax" and node.script("_"):
@@ -249,9 +252,12 @@ class _Builder:
         name = name or sized_constant(node)
         return self._name(name) if name else self._scripted(self._atom(node), node.scripts)
 
-    def _operand(self, bracket: Node | None, rest: list[Node]) -> Constraint:
+    def _operand(self, bracket: Node | None, rest: list[Node], is_trace: bool) -> Constraint:
         if bracket:
             return self.run(rest.pop(0).arguments[0])
+        if is_trace and (factors := list(takewhile(lambda n: name_of(n) and not _word(n), rest))):
+            del rest[: len(factors)]
+            return self._term(factors, False)
         return self._factor(rest.pop(0), rest) if rest else _UNKNOWN
 
     def _is_moment(self, name: Name, bracket: Node) -> bool:
@@ -312,9 +318,12 @@ class _Builder:
         if node.text == r"\sqrt":
             return Constraint("entrywise", (self.run(node.arguments[-1]),), key="sqrt")
         if node.kind == "MATRIX" and node.text in v.MATRICES:
-            rows = [split(row, "&") for row in split(node.arguments[0], "\\\\") if row]
+            rows = dots.cells_of(node.arguments[0])
             cells = tuple(self.run(cell) for row in rows for cell in row)
             has_dots = any(each.text == r"\dots" for each in node.arguments[0])
+            if has_dots and (shape := _shape_of_a_table(rows)):
+                self.made.forms += [Constraint("scalar", (cell,)) for cell in cells]
+                return Constraint("fixed", shape=shape)
             if has_dots or len({len(row) for row in rows}) != 1:
                 return Constraint("unknown", cells)
             block = Constraint("block", cells, width=len(rows[0]))
@@ -357,6 +366,8 @@ class _Builder:
         for sign, script in scripts:
             if sign == "_":
                 form = form if form.operation == "norm" else Constraint("unknown", (form,))
+            elif script == PRIME and _is_of_one_variable(form):
+                form = Constraint("unknown", (form,))
             elif is_transpose(script) and (script != PRIME or not self.prescan.has_transposes):
                 form = Constraint("transpose", (form,))
             elif script[:1] and script[0].text == "-" and is_transpose(script[1:]):
@@ -365,6 +376,32 @@ class _Builder:
                 self.made.forms.append(Constraint("scalar", (self.run(script),)))
                 form = Constraint("inverse" if spell(script) == "-1" else "power", (form,))
         return form
+
+
+def _shape_of_a_table(rows: list[list[Run]]) -> Shape | None:
+    """Of a matrix of numbers with dots down its columns, and perhaps along its rows."""
+    diagonal = dots.diagonal_of(rows)
+    down = dots.whole_list(diagonal or dots.as_items(rows))
+    if down is None or not (diagonal or rows[0][1:]):
+        return None
+    if any(name.base.marks or name.script("^") for name in names_in(down.term)):
+        return None
+    cells = split(down.term, "&")
+    along = down if diagonal else dots.whole_list(cells)
+    with suppress(Unread):
+        if along or not any(map(dots.is_dots, cells)):
+            return _count(down), _count(along) if along else Size(len(cells))
+    return None
+
+
+def _count(pattern: dots.Progression) -> Size:
+    return read_size(pattern.last).plus(ONE, 1 - pattern.first)
+
+
+def _is_of_one_variable(form: Constraint) -> bool:
+    """As in (x² + sin x)′, where the prime is a derivative."""
+    plain = {key for key in form.keys if not key.endswith("()")}
+    return form.operation != "name" and len(plain) <= 1 and plain <= {*"xtz"}
 
 
 def _constant(name: Name) -> Constraint:

@@ -12,6 +12,7 @@ from derivations.readers.latex.inference.skeletons import Skeleton, Use, skeleto
 from derivations.readers.latex.names import BOLD, Base, Name, letter, marks_an_estimate
 from derivations.readers.latex.prescan import Prescan, Scanned
 from derivations.readers.latex.unify import guessed_size
+from derivations.readers.latex.vocabulary import INCREMENT
 from derivations.terms import ONE, SCALAR, Shape
 
 _REACH = 100
@@ -21,7 +22,7 @@ _SCALAR_FUNCTIONS = {*"BEFGHILMPQ", r"\Gamma", r"\Phi"}
 _RANDOM_CAPITALS = {*"UVWXYZ"}
 _NOISE = {r"\epsilon", r"\varepsilon", "e", "E", "u", "z"}
 _DENSITIES = ("p", "P", "q", "Pr", "N", r"\Gamma")
-_ESTIMATES = (r"\hat", r"\tilde")
+_OF_THE_SAME_SHAPE = (r"\hat", r"\tilde", INCREMENT)
 
 
 @dataclass(frozen=True)
@@ -284,7 +285,7 @@ class Survey:
         if base.marks[-1:] == (r"\bar",) and not name.scripts:
             return f"{Base(base.text, base.marks[:-1])}_{{#1}}"
         scripts = tuple(script for script in name.scripts if not marks_an_estimate(script[1]))
-        marks = tuple(mark for mark in base.marks if mark not in _ESTIMATES)
+        marks = tuple(mark for mark in base.marks if mark not in _OF_THE_SAME_SHAPE)
         return str(Name(Base(base.text, marks), scripts))
 
     @cached_property

@@ -1,0 +1,121 @@
+"""Signs that are typed for others, and that only their neighbours tell apart."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+
+from derivations.readers.latex.rows import Row, depths
+from derivations.readers.latex.tokens import OPERAND_ENDS, Token
+
+_OPERAND_STARTS = ("LETTER", "NUMBER", "WORD", "ACCENT", "FRACTION", "OPEN", "MATRIX")
+_NOTHING = Token("", "", 0)
+
+
+def respelt(tokens: Row) -> Row:
+    texts = {token.text for token in tokens}
+    for sign, respell in _BY_SIGN:
+        tokens = respell(tokens) if sign in texts else tokens
+    return tokens
+
+
+def _with_neighbours(tokens: Row) -> zip[tuple[Token, Token, Token]]:
+    return zip([_NOTHING, *tokens], tokens, [*tokens[1:], _NOTHING], strict=False)
+
+
+def _subject_to(tokens: Row) -> Row:
+    """`s.t.` typed as maths is a word."""
+    found: Row = []
+    for token in tokens:
+        found.append(token)
+        if token.text == "." and [each.text for each in found[-4:]] == ["s", ".", "t", "."]:
+            found[-4:] = [Token("TEXT", "s.t.", found[-4].at, token.end)]
+    return found
+
+
+def _products(tokens: Row) -> Row:
+    """A bullet or a full stop between two factors. Those of `i.e.` part two small letters."""
+    found = []
+    for before, token, after in _with_neighbours(tokens):
+        if before.kind in OPERAND_ENDS and after.kind in _OPERAND_STARTS:
+            is_short = all(len(each.text) == 1 and each.text.islower() for each in (before, after))
+            is_decimal = before.kind == after.kind == "NUMBER"
+            if token.text == "." and not (is_short or is_decimal):
+                token = token._replace(kind="TIMES", text=r"\ldotp")
+            elif token.text == r"\bullet" and "ACCENT" in (after.kind, *_kinds(found[-4:-3])):
+                token = token._replace(kind="TIMES", text=r"\cdot")
+        found.append(token)
+    return found
+
+
+def _kinds(tokens: Row) -> list[str]:
+    return [token.kind for token in tokens]
+
+
+def _bars(tokens: Row) -> Row:
+    """`\\mid` is a plain bar where it is doubled, or where one has nothing before it."""
+    is_plain = any(
+        token.text == r"\mid" and before.kind in ("", "SIGN", "TIMES", "RELATION", "BEGIN", "OPEN")
+        for before, token in pairwise([_NOTHING, *tokens])
+    )
+    found = []
+    for before, token, after in _with_neighbours(tokens):
+        is_bar = token.text == r"\mid" and (is_plain or r"\mid" in (before.text, after.text))
+        found.append(token._replace(kind="BAR", text="|") if is_bar else token)
+    return found
+
+
+def _angle_brackets(tokens: Row) -> Row:
+    """`<x, y>`, where one of the two has no operand outside it, as each has in `a < 0, b > 0`."""
+    found, levels = [_NOTHING, *tokens, _NOTHING], [0, *depths(tokens), 0]
+    for start in (k for k, token in enumerate(found) if token[:2] == ("RELATION", "<")):
+        marks = []
+        for k in range(start + 1, len(found)):
+            if levels[k] < levels[start] or len(marks) == 2:
+                break
+            if levels[k] == levels[start] and found[k].kind in ("RELATION", "MARK", "ROW", "GAP"):
+                marks.append(k)
+        if [found[k].text for k in marks] != [",", ">"]:
+            continue
+        end = marks[1]
+        is_closed = found[end + 1].kind in (
+            "",
+            "RELATION",
+            "CLOSE",
+            "END",
+            "SCRIPT",
+            "ROW",
+            "TIMES",
+        )
+        is_opened = found[start - 1].kind in ("", "RELATION", "SIGN", "TIMES", "OPEN", "BEGIN")
+        if is_opened or is_closed or found[end + 1].text == "+":
+            found[start] = found[start]._replace(kind="OPEN", text=r"\langle")
+            found[end] = found[end]._replace(kind="CLOSE", text=r"\rangle")
+    return found[1:-1]
+
+
+def _percentages(tokens: Row) -> Row:
+    """16.7% as 0.167, unless a plain 100 may be there to make a percentage of a share."""
+    if any(token.text == "100" and after.text != r"\%" for token, after in pairwise(tokens)):
+        return tokens
+    found: Row = []
+    for before, token, after in _with_neighbours(tokens):
+        is_number = before.kind == "NUMBER" and re.fullmatch(r"[0-9]*\.?[0-9]+", before.text)
+        if token.text == r"\%" and is_number and after.kind not in ("NUMBER", "LETTER", "SCRIPT"):
+            whole, _, places = before.text.partition(".")
+            digits = whole.rjust(3, "0")
+            found[-1] = before._replace(text=f"{digits[:-2]}.{digits[-2:]}{places}", end=token.end)
+        else:
+            found.append(token)
+    return found
+
+
+_BY_SIGN: tuple[tuple[str, Callable[[Row], Row]], ...] = (
+    (".", _subject_to),
+    (".", _products),
+    (r"\bullet", _products),
+    (r"\mid", _bars),
+    (r"\%", _percentages),
+    ("<", _angle_brackets),
+)

@@ -1,0 +1,140 @@
+"""How courses, slides and blogs typeset their steps: a true and a false one of each. Model-labelled."""
+
+import pytest
+from support.pages import checked
+
+# In each, `«true¦false»` is the only difference. The lines of a page are joined by ¶.
+PAIRS = r"""
+\sum_{i=1}^n \sum_{j=i+1}^n x_i y_j = \sum_{j=1}^n \sum_{i=1}^{«j-1¦j»} x_i y_j
+\sum_{i=1}^n \sum_{j=i}^n x_i y_j = \sum_{j=1}^n \sum_{i=1}^{j} «x_i y_j¦x_j y_i»
+(\sum_{i=1}^n x_i)^2 = \sum_{i=1}^n x_i^2 + «2¦» \sum_{i=1}^{n-1} \sum_{j=i+1}^n x_i x_j
+(\sum_{i=1}^n x_i)^2 = \sum_{i=1}^n x_i^2 + 2 \sum_{i=2}^n \sum_{j=1}^{«i-1¦i»} x_i x_j
+\sum_{i=1}^{n-1} \sum_{j=i+1}^n x_i x_j «¦+ x_i» = \sum_{i=1}^n \sum_{j=i+1}^n x_i x_j «¦+ x_i»
+(\sum_{i=1}^n x_i)^2 = \sum_{i=1}^n x_i^2 + 2 \sum_{i «<¦\le» j} x_i x_j
+(\sum_{i=1}^n x_i)^2 = \sum_{i=1}^n x_i^2 + «¦2» \sum_{i \ne j} x_i x_j
+\sum_{i \in [n]} 2 x_i = «2¦3» \sum_{i=1}^n x_i
+\sum_{i=«1¦2»,\ldots,n} x_i = \sum_{i=1}^n x_i
+\sum_{i=1,«2¦3»,\ldots,n} x_i = \sum_{i=1}^n x_i
+\sum_{i=1:«n¦m»} x_i = \sum_{i=1}^{i=n} x_i
+\sum_{i «\le¦<» n} x_i = \sum_{i=1}^n x_i
+\sum_{\forall i} (x_i + «0¦1») = \sum_i x_i
+\sum_{i \in \{«1¦a», 2, \dots, 3\}} i = 6
+\log \Pi_{i=1}^n p_i = \Sigma_{i=1}^n \log p_i«¦^2»
+\sum_{y_i «\ne¦=» 1} w_i = \sum_{i=1}^n w_i I(y_i \ne 1)
+\sum_{j=1, j \ne i}^n \frac{1}{x_j} = \sum_{j=1}^n \frac{1}{x_j} «-¦+» \frac{1}{x_i}
+\sum_{i: y_i \ne 0} «\frac{x_i}{x_i}¦\frac{y_i}{y_i}» + \sum_{i=1}^n «I(y_i = 0)¦0» = n
+\sum_{i=1}^{|V|} 2 x_i = «2¦3» \sum_{i=1}^{|V|} x_i
+P(D \mid +) P(+) = P(«+¦-» \mid D) P(D)
+P(\neg A) + P(A) = «1¦0»
+\frac{1}{8} = «12.5¦1.25»\%
+\frac{3}{4} \times 100\% = «75¦0.75»\%
+«50\% \times 2¦50 \% 2» = 1
+\$12\,500 + \$1,000 = \$«13¦14»\,500
+-\log_2 \frac{1}{8} = «3¦2» \text{ bits}
+2 \cdot «90¦60»^\circ = \pi
+\frac{(x + \Delta x)^2 - x^2}{\Delta x} = 2x «+¦-» \Delta x
+\Delta w_{ij} = -\eta a_j x_i ¶ 2 \Delta w_{ij} = «-¦» 2 \eta a_j x_i
+\Delta \mathbf{w}^T \mathbf{x} = \mathbf{x}^T «\Delta¦» \mathbf{w}
+\int_0^1 \Delta «h¦u» \, du = \Delta «h¦u»
+% let \Delta, x \in \mathbb{R} ¶ \Delta x^2 = x^2 \Delta«¦^2»
+\frac{\delta}{\delta x} x^3 = «3¦» x^2
+\frac{d^2}{(dx)^2} x^3 = «6x¦x»
+(x^2 + \sin x)' = «2x¦x^2» + \cos x
+(f(x) g(x))' = f'(x) g(x) «+¦-» f(x) g'(x)
+\tan^{-1}(x) + 0 = «\arctan(x)¦1 / \tan(x)»
+-ylog(a^2 b) = -ylog(b) «-¦+» ylog(a^2)
+\mathrm{tr}\, ABC = \mathrm{tr}\, «CAB¦BAC»
+\nabla_A \mathrm{tr} AB = B«^T¦»
+{\sigma^2}^2 = \sigma^«4¦2»
+\frac{\partial}{\partial \theta_j} \sum_{i=0}^d \theta_i x_i = «x¦\theta»_j
+(a \pm b)^2 = a^2 «\pm¦+» 2ab + b^2
+(a \pm b) (a «\mp¦\pm» b) = a^2 - b^2
+\max(0, x) = [«x¦-x»]^+
+(X^T X)^+ X^T X = «(X^T X)^+ (X^T X)¦I»
+|\mathbf{x} - \mathbf{y}|^2 = |\mathbf{x}|^2 «-¦+» 2 \mathbf{x} \bullet \mathbf{y} + \|\mathbf{y}\|_{\ell_2}^2
+<\mathbf{x}, 2\mathbf{y}> = «2¦» \left< \mathbf{y}, \mathbf{x} \right>
+\mid a \mid^«2¦3» = a^«2¦3»
+\eta . (a + b) = \eta a + «\eta¦» b
+\underset{x \sim p}{\mathbb{E}}[2 f(x)] = «2¦4» \mathbb{E}_{x \sim p}[f(x)]
+KL(q(z) \mid\mid p(z)) = \sum_z q(z) \log \frac«{q(z)}{p(z)}¦{p(z)}{q(z)}»
+\mathbf{w}^{t+1} - \mathbf{w}^«{t+1}¦t» = 0
+|x| = \left\{ \begin{array}{ll} x & \text{if $x «\ge¦\le» 0$} \\ -x & \text{otherwise} \end{array} \right.
+\max(0, x) = \begin{cases} x \quad \text{if } x > 0 \\ «0¦1» \quad \text{else} \end{cases}
+\max(0, x) = \begin{cases} x & (x > 0) \\ «0¦x» & otherwise \end{cases}
+\begin{cases} «x/a¦x/x» & x > 0 \\ «x/a¦x/x» & \text{else} \end{cases} = «x/a¦1»
+\begin{bmatrix} 1 & x_1 \\ \vdots & \vdots \\ 1 & x_n \end{bmatrix}^T \begin{bmatrix} y_1 \\ \vdots \\ y_n \end{bmatrix} = \begin{bmatrix} \sum_{i=1}^n «y¦x»_i \\ \sum_{i=1}^n x_i y_i \end{bmatrix}
+\operatorname{tr} \begin{bmatrix} a_{11} & a_{«12¦21»} & \cdots & a_{1n} \\ \vdots & & \ddots & \vdots \\ a_{n1} & a_{n2} & \cdots & a_{nn} \end{bmatrix} = \sum_{i=1}^n a_{ii}
+\det \begin{pmatrix} \lambda_1 & & «¦1» \\ & \ddots & \\ & & \lambda_n \end{pmatrix} = \prod_{i=1}^n \lambda_i
+\operatorname{tr} \operatorname{diag}(\lambda_1, \ldots \lambda_n) = «\sum¦\prod»_{i=1}^n \lambda_i
+y - b_1 x_1 - \cdots - b_p x_p = y «-¦+» \sum_{j=1}^p b_j x_j
+x_1 - x_2 - \cdots - x_n = «2 x_1¦» - \sum_{j=1}^n x_j
+x_1 + x_2 + \dots x_n = \sum_{i=«1¦2»}^n x_i
+e^x = «1¦2» + x + \frac{x^2}{2!} + \frac{x^3}{3!} + \cdots
+(a + b)^2 = \dots = a^2 + «2ab¦ab» + b^2
+(a + b)^2 = a^2 + «2ab¦ab» + b^2 \qquad \dots (3.1a)
+\begin{aligned} a + a &= 2a \newline &= «a + a¦a» \eqno(2) \end{aligned}
+"""
+
+# Each would be proved if a part of it were passed over, or read as a product.
+NOTHING_IS_DROPPED = r"""
+\begin{aligned} a + a &= 2a \end{cases} \end{aligned}
+a + a = 2a \end{cases}
+\begin{bmatrix} a + a \end{pmatrix} = 2a
+a + a = 2a \text{-} b
+a \text{(} b + c \text{)} = ab + c
+a + a = 2a \text{ number of errors} + b
+(a \quad b) + 0 = ab
+\begin{pmatrix} a \quad b \end{pmatrix} + 0 = ab
+a + 1 \ne \dots \ne a
+"""
+
+
+def pair(line):
+    before, *parts = line.replace("¶", "\n").split("«")
+    for k in (0, 1):
+        yield before + "".join(f"{p.split('»')[0].split('¦')[k]}{p.split('»')[1]}" for p in parts)
+
+
+@pytest.mark.parametrize("line", PAIRS.strip().splitlines())
+def test_the_true_step_is_proved_and_the_false_one_is_not(tmp_path, line):
+    true, false = (checked(tmp_path, page)[-1] for page in pair(line))
+    assert true.verdict == "proved", (true.message, true.read_as)
+    assert false.verdict in ("refuted", "undecided", "unread"), false.read_as
+    assert "internal" not in false.message
+
+
+@pytest.mark.parametrize("display", NOTHING_IS_DROPPED.strip().splitlines())
+def test_nothing_is_dropped(tmp_path, display):
+    assert {step.verdict for step in checked(tmp_path, display)} <= {"refuted", "undecided", "unread"}
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\frac{1}{6} = 16.7\%",
+        r"\frac{2}{3} = 67\%",
+        r"\frac{3}{4} \times 100 = 75\%",
+        r"-\log \frac{1}{8} = 3 \text{ bits}",
+        r"\frac{180}{\pi} \cdot \frac{\pi}{3} = 60^\circ",
+    ],
+)
+def test_a_loosely_written_unit_is_no_slip(tmp_path, display):
+    (step,) = checked(tmp_path, display)
+    assert step.verdict in ("undecided", "unread")
+
+
+@pytest.mark.parametrize("display", [r"2^{*} + 0 = 1", r"60' + 0 = 1", r"(a + b)_{i} + 0 = 1"])
+def test_advice_defines_only_names(tmp_path, display):
+    (step,) = checked(tmp_path, display)
+    assert step.verdict == "unread" and "define" not in step.message
+
+
+def test_an_unknown_command_is_to_be_defined(tmp_path):
+    (step,) = checked(tmp_path, r"\inner{x}{y} + 0 = 1")
+    assert r"\newcommand" in step.message
+
+
+def test_a_set_among_the_arguments_is_shown_as_written(tmp_path):
+    call = r"L(\{x_n, y_n\}_{n=1}^N)"
+    (step,) = checked(tmp_path, f"{call} + {call} = 2 {call}")
+    assert step.read_as == f"{call} + {call} = 2 {call}"

@@ -61,7 +61,7 @@ KL(q(z) \mid\mid p(z)) = \sum_z q(z) \log \frac«{q(z)}{p(z)}¦{p(z)}{q(z)}»
 |x| = \left\{ \begin{array}{ll} x & \text{if $x «\ge¦\le» 0$} \\ -x & \text{otherwise} \end{array} \right.
 \max(0, x) = \begin{cases} x \quad \text{if } x > 0 \\ «0¦1» \quad \text{else} \end{cases}
 \max(0, x) = \begin{cases} x & (x > 0) \\ «0¦x» & otherwise \end{cases}
-\begin{cases} «x/a¦x/x» & x > 0 \\ «x/a¦x/x» & \text{else} \end{cases} = «x/a¦1»
+«x/a¦1» + 0 = \begin{cases} «x/a¦x/x» & x > 0 \\ «x/a¦x/x» & \text{else} \end{cases}
 \begin{bmatrix} 1 & x_1 \\ \vdots & \vdots \\ 1 & x_n \end{bmatrix}^T \begin{bmatrix} y_1 \\ \vdots \\ y_n \end{bmatrix} = \begin{bmatrix} \sum_{i=1}^n «y¦x»_i \\ \sum_{i=1}^n x_i y_i \end{bmatrix}
 \operatorname{tr} \begin{bmatrix} a_{11} & a_{«12¦21»} & \cdots & a_{1n} \\ \vdots & & \ddots & \vdots \\ a_{n1} & a_{n2} & \cdots & a_{nn} \end{bmatrix} = \sum_{i=1}^n a_{ii}
 \det \begin{pmatrix} \lambda_1 & & «¦1» \\ & \ddots & \\ & & \lambda_n \end{pmatrix} = \prod_{i=1}^n \lambda_i
@@ -73,6 +73,37 @@ e^x = «1¦2» + x + \frac{x^2}{2!} + \frac{x^3}{3!} + \cdots
 (a + b)^2 = \dots = a^2 + «2ab¦ab» + b^2
 (a + b)^2 = a^2 + «2ab¦ab» + b^2 \qquad \dots (3.1a)
 \begin{aligned} a + a &= 2a \newline &= «a + a¦a» \eqno(2) \end{aligned}
+\frac{\partial}{\partial z_j} \log \sum_k e^{z_k} = \frac{e^{z_«j¦i»}}{\sum_k e^{z_k}}
+\frac{\partial}{\partial w_{ij}} \sum_k w_{kj} o_k = o_«i¦j»
+\sum_i x_i = \sum_j «x¦y»_j
+\sum_i (x_i + a) = \sum_i x_i + «\sum_i¦» a
+\sum_k (k + 1) p_k = \sum_k k p_k + \sum_k «p_k¦1»
+\sum_{x \in \mathcal{«X¦A»}} p_x = \sum_x p_x
+\sum_i \sum_j a_i b_j = \sum_j b_j \sum_«i a_i¦i a_i b_i»
+\sum_k «¦k» p_k «¦/ k» = \sum_j p_j
+\|w\|^2 = \sum_j w_j«^2¦»
+\frac{\partial}{\partial w^l_{jk}} (\sum_m w^l_{jm} a^{l-1}_m + b^l_j) = a^«{l-1}¦l»_k
+\sum_{i=1}^n (x_i - \bar{x}_«n¦m») = 0
+d/dx \, x^3 = «3¦» x^2
+\frac{\mathrm{d}}{\mathrm{dx}} x^2 = \int_0^2 «x¦1» \, \mathrm{dt}
+\frac{\partial^2}{\partial^2 x} x^3 = \frac{\partial}{dx} «3¦» x^2
+f(x) = x^3 ¶ f^{\prime\prime}(x) = «6x¦3x^2»
+f(x) = 1 + x ¶ f^2(x) - 1 = «2x + x^2¦1 + x»
+\vec{\nabla}_x (x^{\mathbf{T}} x) = «2¦» \bigtriangledown_x (x^T x) / 2
+Var[aX] = a«^2¦» \mathbb{V}\text{ar}(X)
+\left|\left| w \right|\right|^2 = \lVert «¦2» w \lVert^2
+\operatorname{logdet}(\varSigma) + 0 = «¦-» \log \det \Sigma
+\operatorname{tr}(\sum^{-1} A) = \operatorname{tr}(A \Sigma«^{-1}¦»)
+1/n \sum_{i=1}^n x_i = «\bar{x}¦1 / \sum_{i=1}^n n x_i»
+\llbracket y = 1 \rrbracket + [y «\ne¦=» 1] = 1
+𝜃^𝑇 𝑥 + ½ = 𝑥^𝑇 𝜃 + «0.5¦2»
+a + a = 2a \;\;\;\; b + b == «2¦»b
+a + a = «2¦»a \quad (by\ symmetry)
+a + a = «2¦»a, for\ all\ a
+a + a = «2¦»a \quad // \text{doubling}
+2a = 4 => a = «2¦4»
+\eqalign{a + a \xlongequal{\text{add}} «2¦»a}
+\begin{matrix} a + a & = & 2a \\ & = & «a + a¦a» \end{matrix}
 """
 
 # Each would be proved if a part of it were passed over, or read as a product.
@@ -86,6 +117,8 @@ a + a = 2a \text{ number of errors} + b
 (a \quad b) + 0 = ab
 \begin{pmatrix} a \quad b \end{pmatrix} + 0 = ab
 a + 1 \ne \dots \ne a
+a + a \myeq 2a
+2^10 + 0 = 0
 """
 
 
@@ -105,7 +138,11 @@ def test_the_true_step_is_proved_and_the_false_one_is_not(tmp_path, line):
 
 @pytest.mark.parametrize("display", NOTHING_IS_DROPPED.strip().splitlines())
 def test_nothing_is_dropped(tmp_path, display):
-    assert {step.verdict for step in checked(tmp_path, display)} <= {"refuted", "undecided", "unread"}
+    assert {step.verdict for step in checked(tmp_path, display)} <= {
+        "refuted",
+        "undecided",
+        "unread",
+    }
 
 
 @pytest.mark.parametrize(
@@ -113,12 +150,13 @@ def test_nothing_is_dropped(tmp_path, display):
     [
         r"\frac{1}{6} = 16.7\%",
         r"\frac{2}{3} = 67\%",
+        r"\frac{1}{3} = 0.333\ldots",
         r"\frac{3}{4} \times 100 = 75\%",
         r"-\log \frac{1}{8} = 3 \text{ bits}",
         r"\frac{180}{\pi} \cdot \frac{\pi}{3} = 60^\circ",
     ],
 )
-def test_a_loosely_written_unit_is_no_slip(tmp_path, display):
+def test_a_loosely_written_number_is_no_slip(tmp_path, display):
     (step,) = checked(tmp_path, display)
     assert step.verdict in ("undecided", "unread")
 

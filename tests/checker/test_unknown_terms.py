@@ -56,7 +56,7 @@ o_p(1) - o_p(1) = 0
 O(n) + O(n) = 2 O(n)
 \mathcal{N}(0, 1) + \mathcal{N}(0, 1) = 2 \mathcal{N}(0, 1)
 \infty - \infty = 0
-a \pm b = a \pm b
+a \pm b = a + b
 \sum_{i=1}^n f_i(x) = n f_1(x)
 \sum_{i=1}^n \mathbb{E}_i[z] = n \mathbb{E}_i[z]
 \int p(x \mid z) \, dz = 1

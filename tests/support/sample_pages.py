@@ -42,7 +42,8 @@ P \sum_i x_i \sum_i y_i = n^2 \bar x \bar y
 P \sum_{i=1}^n \sum_{j=1}^n x_i y_j = n^2 \bar x \bar y
 P \sum_{1 \le i \le n} x_i = n \bar x
 P \sum_i \sum_{j \ne i} x_i x_j = (\sum_i x_i)^2 - x^T x
-U \sum_{i \ne j} x_i x_j = (\sum_i x_i)^2 - x^T x
+P \sum_{i \ne j} x_i x_j = (\sum_i x_i)^2 - x^T x
+U \sum_{i \ne j} (x_i x_j - x_j x_i + 1) = n^2 - n
 P \prod_i e^{x_i} \prod_i e^{y_i} = \exp\left\{ \sum_i (x_i + y_i) \right\}
 P \log \prod_i e^{x_i} = \sum_i x_i
 P \ln 2\pi\sigma^2 = \log 2\pi + \log \sigma^2
@@ -83,7 +84,7 @@ P f(a) = f(a + 0)
 P x_1 + \dots + x_n = n \bar x
 R \mathbb{E}[x] = \bar x \mathbf{1}
 P n! = n (n-1)!
-U a = 1,000
+U a = 1,500
 S a \approx b
 G \hat\beta = \arg\min_\beta \|y - X\beta\|^2
 G \theta := \theta - \lambda X^T X \theta

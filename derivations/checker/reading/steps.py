@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from derivations.checker.blocks import Block, Directive, DisplayMaths, Fault, Position
 from derivations.checker.context import DisplayContext
@@ -22,13 +22,14 @@ from derivations.readers.latex.definitions import (
     is_operation,
 )
 from derivations.readers.latex.directives import keyword_of
+from derivations.readers.latex.function_table import is_unknown_command
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.prescan import Prescan, is_differential, prescan, prescan_chain
 from derivations.readers.latex.rows import content
 from derivations.readers.latex.statements import QUALITIES
 from derivations.readers.latex.syntax import Run, spell, walk
-from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.tokens import OPERAND_ENDS, Unread
 
 _OPENS_GROUP = re.compile(r"(?:\\left\s*|\\(?:math|text|bold|operator)[a-z]*\*?\s*\{?\s*)$")
 _ROW_LAYOUT = re.compile(r"\\\\(?:\[[^]]*\])?|(?<!\\)&|\\nonumber|\\notag|\\label\{[^}]*\}")
@@ -312,7 +313,10 @@ def _formula(
     display: DisplayMaths, mark: str, section: int, found: Prescan, last: list[PageStep]
 ) -> ParsedDisplay:
     formula = ParsedDisplay(display, mark, section)
-    for chain in chains(display.text, keep_arrow=True):
+    laid_out = chains(display.text, keep_arrow=True)
+    if not any(chain.signs for chain in laid_out):
+        _require_no_unknown_sign(laid_out)
+    for chain in laid_out:
         if chain.is_empty:
             formula.ends_with_arrow = chain.arrow
         if last and not formula.chains and chain.sides[0][:1] and chain.sides[0][0].text == "+":
@@ -328,6 +332,18 @@ def _formula(
         prescan_chain(found, chain, formula.heading)
         formula.chains.append([PageStep(formula, chain, k, sides) for k in range(len(chain.signs))])
     return formula
+
+
+def _require_no_unknown_sign(laid_out: Sequence[Chain]) -> None:
+    """Between two operands, a command that nothing defines may be a relation."""
+    for row in (content(chain.sides[0]) for chain in laid_out):
+        for before, token in pairwise(row[:-1]):
+            if before.kind in OPERAND_ENDS and token.kind == "OTHER":
+                if is_unknown_command(token.text):
+                    raise Unread(
+                        f"`{token.text}` is no notation that can be read here: "
+                        r"define it with `\newcommand`, here or in a preamble, or mark it `skip`"
+                    )
 
 
 def _note_words(found: Prescan, formula: ParsedDisplay, typed: set[str]) -> None:

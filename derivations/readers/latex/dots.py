@@ -34,6 +34,8 @@ def without_dots(run: Run) -> Run:
     """With a Σ or a ∏ for each stretch of dots whose pattern is certain."""
     if all(node.text != DOTS for node in run):
         return run
+    if len(run) == 2 and is_dots(run[1:]) and run[0].kind == "NUMBER" and "." in run[0].text:
+        return run[:1]  # A decimal that is cut off.
     run = _with_both_signs(run)
     for k in range(len(run) - 1, 0, -1):
         if k < len(run) and is_dots(run[k : k + 1]):

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from derivations import terms
+from derivations.printing import glyphs
+from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.names import Name
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.shapes import as_square
@@ -79,8 +81,8 @@ PRIMITIVES: Table[Function, Builtin] = Table(
     "the LaTeX reader",
     {
         "exp": Builtin(r"\exp exp", _primitive("exp"), keeps_scripts_outside=True),
-        "log": Builtin(r"\log log ln", _primitive("log"), takes_a_base=True),
-        "sqrt": Builtin(r"\surd", _primitive("sqrt")),
+        "log": Builtin(r"\log log ln Log", _primitive("log"), takes_a_base=True),
+        "sqrt": Builtin(r"\surd sqrt", _primitive("sqrt")),
         "abs": Builtin("abs", _primitive("abs")),
         "arctan": Builtin(r"\arctan arctan", _primitive("arctan"), keeps_scripts_outside=True),
         "gamma": Builtin("", _primitive("gamma")),
@@ -93,6 +95,7 @@ PRIMITIVES: Table[Function, Builtin] = Table(
 )
 _OTHERS = (
     Builtin(r"\det det Det", lambda state, x: Determinant(as_square(state, x))),
+    Builtin("logdet", lambda state, x: Apply("log", Determinant(as_square(state, x)))),
     Builtin(r"\tr \Tr \trace tr Tr trace Trace", lambda state, x: Trace(as_square(state, x))),
     Builtin(r"\diag diag Diag", _diag, keeps_scripts_outside=True, takes_a_list=True),
     _defined(r"\sinh sinh", terms.sinh),
@@ -139,6 +142,13 @@ _LAWS = {
     }.items()
     for spelling in spellings.split()
 }
+
+
+def is_unknown_command(text: str) -> bool:
+    """Such as a macro whose definition was not found."""
+    tables = (BUILTINS, glyphs.GLYPHS, glyphs.OPERATORS, v.BINDERS, v.INTEGRALS, v.NO_NUMBERS)
+    is_known = text in (r"\binom", r"\supset", r"\cancel") or any(text in each for each in tables)
+    return text[0] == "\\" and text[1:].isalpha() and not is_known
 
 
 def moment_of(name: Name) -> str | None:

@@ -6,18 +6,19 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.names import mentions
+from derivations.readers.latex.names import mentions, merge_words
 from derivations.readers.latex.nodes import Node, Run, is_grouping, spell, split
 
 _EQUALS, _ONE = Node("MARK", "="), Node("NUMBER", "1")
 _OUTCOMES = {"+": "positive", "-": "negative"}
+_MOMENTS = ("Var", "Cov", "Corr")
 _INVERSES = {r"\tan": r"\arctan", r"\sin": r"\arcsin", r"\cos": r"\arccos"}
 
 
 def in_usual_form(run: Run) -> Run:
-    for k in reversed(range(len(run))):
-        idiom = _BY_FIRST_SIGN.get(run[k].text)
-        if idiom and (run[k].kind != "WORD" or idiom is _probability):
+    for k in reversed([k for k, node in enumerate(run) if node.text in _BY_FIRST_SIGN]):
+        idiom = _BY_FIRST_SIGN[run[k].text]
+        if run[k].kind != "WORD" or idiom is _probability:
             run = (*run[:k], *idiom(*run[k:]))
     return run
 
@@ -55,7 +56,7 @@ def without_increments(run: Run) -> Run:
 
 
 def _fraction(node: Node, *rest: Node) -> Run:
-    """δf/δx, and d²f/(dx)²."""
+    """δf/δx, ∂f/dx, ∂²f/∂²x and d²f/(dx)²."""
     above, below = node.arguments
     if above and len(below) == 1 and below[0].text == "(" and above[0].text in ("d", r"\partial"):
         inside, order = below[0].arguments[0], below[0].scripts
@@ -65,8 +66,45 @@ def _fraction(node: Node, *rest: Node) -> Run:
         if below[1].kind in ("LETTER", "ACCENT") and all(n.kind != "SIGN" for n in above):
             partial = Node("OTHER", r"\partial")
             above, below = (partial, *above[1:]), (partial, below[1])
+    elif above and len(below) == 2 and {above[0].text, below[0].text} == {"d", r"\partial"}:
+        above = (replace(above[0], kind="OTHER", text=r"\partial"), *above[1:])
+        below = (replace(below[0], kind="OTHER", text=r"\partial"), below[1])
+    elif len(below) == 2 and above[:1] == below[:1] and above[0].text == r"\partial":
+        if order := below[0].scripts:
+            below = (below[0].bare, replace(below[1], scripts=(*below[1].scripts, *order)))
     is_changed = below is not node.arguments[1]
     return (replace(node, arguments=(above, below)) if is_changed else node, *rest)
+
+
+def _slashed_derivative(d: Node, *rest: Node) -> Run:
+    """d/dx."""
+    if d.scripts or spell(rest[:2]) != "/d" or [node.kind for node in rest[2:3]] != ["LETTER"]:
+        return (d, *rest)
+    return (Node("FRACTION", r"\frac", ((d,), rest[1:3]), (), d.at, rest[2].end), *rest[3:])
+
+
+def _in_a_font(font: Node, *rest: Node) -> Run:
+    """A bold ∇ is ∇, and 𝕍ar is Var."""
+    inside = font.arguments[0] if font.arguments else ()
+    if len(inside) == 1 and inside[0].text == r"\nabla":
+        return (replace(inside[0], scripts=(*inside[0].scripts, *font.scripts)), *rest)
+    if rest and not font.scripts and (word := spell(inside) + rest[0].text) in _MOMENTS:
+        return (replace(rest[0], kind="WORD", text=word, at=font.at), *rest[1:])
+    return (font, *rest)
+
+
+def _moment(*run: Node) -> Run:
+    """Var(X) with no backslash."""
+    word = merge_words(run[:4], _MOMENTS.__contains__)[0]
+    rest = run[len(word.text) :]
+    return (word, *rest) if word.kind == "WORD" and rest and is_grouping(rest[0]) else run
+
+
+def _double_bars(outer: Node, *rest: Node) -> Run:
+    inside = outer.arguments[0] if outer.arguments else ()
+    if len(inside) == 1 and inside[0].text == outer.text and not inside[0].scripts:
+        return (replace(outer, text=r"\lVert", arguments=inside[0].arguments), *rest)
+    return (outer, *rest)
 
 
 def _greek_operator(node: Node, *rest: Node) -> Run:
@@ -81,6 +119,8 @@ def _greek_operator(node: Node, *rest: Node) -> Run:
 
 def _big_operator(node: Node, *rest: Node) -> Run:
     below, above = node.script("_"), node.script("^")
+    if node.text == r"\sum" and spell(above or ()) == "-1" and len(below or ()) < 2:
+        return (replace(node, kind="LETTER", text=r"\Sigma"), *rest)
     if not below or len(node.scripts) > 1 + bool(above):
         return (node, *rest)
     if below[0].text in (r"\forall", "all") and len(below) == 2:
@@ -88,7 +128,7 @@ def _big_operator(node: Node, *rest: Node) -> Run:
     if above and above[:2] == below[:2] and above[1:2] == (_EQUALS,):
         above = above[2:]
     if above and below[1:4] == (_EQUALS, _ONE, Node("MARK", ",")) and below[4:5] == below[:1]:
-        below = below[4:] if spell(below[5:6]) == "!=" else below
+        below = (below[0], Node("MARK", ":"), *below[4:])
     if not above and below[2:] and (ends := _ends(below[1].text, below[2:])):
         below, above = (below[0], _EQUALS, *ends[0]), ends[1]
     if (below, above) != (node.script("_"), node.script("^")):
@@ -160,6 +200,10 @@ _BY_FIRST_SIGN: dict[str, Callable[..., Run]] = {
     v.INCREMENT: _increment,
     r"\frac": _fraction,
     r"\#": _count,
+    "d": _slashed_derivative,
+    r"\lvert": _double_bars,
+    **dict.fromkeys((r"\vec", r"\mathbf", r"\mathbb"), _in_a_font),
+    **dict.fromkeys("VC", _moment),
     **dict.fromkeys((r"\Sigma", r"\Pi"), _greek_operator),
     **dict.fromkeys((r"\sum", r"\prod"), _big_operator),
     **dict.fromkeys(("P", "p", "Pr", r"\Pr"), _probability),

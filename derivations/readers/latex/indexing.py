@@ -22,6 +22,7 @@ from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, wal
 from derivations.readers.latex.tokens import Unread
 
 _COUNTERS = ("t", "m", "k", "i", "j", "l", r"\ell", "s")
+_LAYERS = ("l", r"\ell", "L")
 _LABEL_SIGNS = ("+", "-", r"\dagger", r"\odot", r"\perp")
 _MOST_SLOTS = 9
 
@@ -63,6 +64,11 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
     if BOLD in name.base.marks and not name.base.is_capital and not name.script("_"):
         if _counts_on(above) or spell(above) in _COUNTERS:
             return True
+    # Nor is a derivative taken by a power, so its l is that of a layer.
+    if above and above[0].text in _LAYERS and (_counts_on(above, _LAYERS) or not above[1:]):
+        raised = (each.script("^") for each in prescan.variables)
+        if any(script and script[0].text in _LAYERS for script in raised):
+            return True
     if len(above) != 1 or above[0].scripts:
         return False
     (node,) = above
@@ -73,8 +79,8 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
     return node.kind == "WORD" or marks_an_estimate(above) or node.text in _LABEL_SIGNS
 
 
-def _counts_on(run: Run) -> bool:
-    return len(run) == 3 and run[0].text in _COUNTERS and run[1].kind == "SIGN"
+def _counts_on(run: Run, letters: tuple[str, ...] = _COUNTERS) -> bool:
+    return len(run) == 3 and run[0].text in letters and run[1].kind == "SIGN"
 
 
 def member(prescan: Prescan, name: Name, is_live: Callable[[Name], bool]) -> Member:

@@ -20,9 +20,9 @@ from derivations.readers.latex.rows import (
     outermost,
     rows,
 )
-from derivations.readers.latex.tokens import Token, Unread, is_one_operator, tokenize
+from derivations.readers.latex.tokens import THIN_GAP, Token, Unread, is_one_operator, tokenize
 
-_NUMBER_OF_AN_EQUATION = re.compile(r"(\\dots)*\(([A-Z]?[\d.]+[a-z']?|[ivx]+|\*+)\)")
+_NUMBER_OF_AN_EQUATION = re.compile(r"(\\dots)*\(([A-Z]?[\d.]+[a-z']?|[ivx]+|\*+)\)|\[\d+\]")
 _QUALITY = re.compile(r"is\s+(symmetric|invertible|positive\s+(?:semi-?)?definite)\W*")
 
 
@@ -78,10 +78,10 @@ class _Layout:
         self._row = [goes_on] if goes_on else []
         chain = goes_on or self._start()
         levels = depths(row)
-        if levels[-1]:
-            # A bracket left open costs one side, not the signs after it.
-            brackets = ("OPEN", "CLOSE")
-            levels = depths([t._replace(kind="OTHER") if t.kind in brackets else t for t in row])
+        # A bracket left open costs one side, not the signs after it.
+        for brackets in (("OPEN", "CLOSE"), ("OPEN", "CLOSE", "MATRIX", "FINISH")):
+            if levels[-1]:
+                levels = depths([t._replace(kind="") if t.kind in brackets else t for t in row])
         for k, (token, depth) in enumerate(zip(row, levels, strict=True)):
             if depth or token.kind in ("LETTER", "NUMBER", "SCRIPT", "END"):
                 chain.sides[-1].append(token)
@@ -221,11 +221,14 @@ def _separates(chain: Chain, gap: Token, rest: Row) -> bool:
     if _NUMBER_OF_AN_EQUATION.fullmatch("".join(token.text for token in shown)):
         return True
     is_bracketed = first.text in ("(", "[") and shown[-1].text in (")", "]")
-    is_tag = len(shown) == 3 or any(t.kind in ("TEXT", "RELATION", "ARROW", "WORD") for t in shown)
+    is_tag = (len(shown) == 3 and gap.text != THIN_GAP) or any(
+        t.kind in ("TEXT", "RELATION", "ARROW", "WORD") for t in shown
+    )
     starts_a_remark = first.kind in ("TEXT", "ARROW") or first.text == r"\forall"
     is_word = first.kind == "WORD" and len(shown) == 1
     has_relation = any(token.kind == "RELATION" for token in outermost(rest))
     if has_relation or starts_a_remark or is_word or (is_bracketed and is_tag):
         return True
-    chain.sides[-1].append(Token("OTHER", gap.text, gap.at))
+    if gap.text != THIN_GAP:
+        chain.sides[-1].append(Token("OTHER", gap.text, gap.at))
     return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
@@ -18,6 +19,12 @@ _WHOLE = (
     r"|\.\.\.+|:=|=:|<=|>=|(?<![_^\d])\d+(?:\{,\}\d+)+|\d*\.\d+|%"
 )
 _BRACED_ROWS = {rf"\begin{{{name}}}" for name in ("array", "matrix", "aligned")}
+_FONTS = {
+    "BOLD": r"\mathbf{%s}",
+    "DOUBLE": r"\mathbb{%s}",
+    "SCRIPT": r"\mathcal{%s}",
+    "ITALIC": "%s",
+}
 INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
@@ -93,6 +100,11 @@ def _typed(glyph: str) -> str:
         for full, small in table.items():
             if small == glyph:
                 return f"\\typed{sign}{{{_typed(full)}}}"
+    if font := re.match("MATHEMATICAL (BOLD|DOUBLE|SCRIPT|ITALIC)", unicodedata.name(glyph[0], "")):
+        plain = unicodedata.normalize("NFKC", glyph)
+        return _FONTS[font[1]] % (plain if plain.isascii() else _typed(plain))
+    if "⁄" in (fraction := unicodedata.normalize("NFKC", glyph)).strip("⁄"):
+        return r"\frac{{{}}}{{{}}}".format(*fraction.split("⁄"))
     letter, *marks = list(unicodedata.normalize("NFD", glyph))
     accents = [name for name, mark in glyphs.ACCENTS.items() if [mark] == (marks or [letter])]
     if accents:

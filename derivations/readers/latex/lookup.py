@@ -15,6 +15,7 @@ from derivations.readers.latex.names import (
     Scripts,
     brackets_of,
     index_places,
+    letter,
     marks_an_estimate,
     names_in,
     places,
@@ -32,6 +33,7 @@ from derivations.terms import (
     Entry,
     Index,
     Named,
+    Size,
     Stack,
     Sum,
     Symbol,
@@ -182,11 +184,15 @@ def _implied(state: ReadState, name: Name) -> Term | None:
             return Named(str(name), Apply("sqrt", used(state, square, {})))
     if estimate := _estimate(state, name):
         return estimate
-    if name.scripts:
-        return None
     if base.marks[-1:] != (r"\bar",) or base in scope.prescan.renamed:
         return None
     plain = Base(base.text, base.marks[:-1])
+    # The n of x̄ₙ may say of how many values it is the mean.
+    count = letter(name.script("_") or ()) if len(name.scripts) == 1 else None
+    if name.scripts and not (count and scope.prescan.count_of(plain) == Size.named(count)):
+        return None
+    if name.scripts and (scope.of_base(plain) or state.is_bound(Name(Base(count or "")))):
+        return None
     if not any(scope.of_base(each) for each in (plain, plain.bold(), plain.without(BOLD))):
         return families.mean(state, name, plain)
     vector = column_of(state, plain)

@@ -234,7 +234,9 @@ def letter(run: Run) -> str | None:
 
 
 def is_transpose(script: Run) -> bool:
-    return len(script) == 1 and not script[0].scripts and script[0].text in ("T", r"\top", "'")
+    if len(script) != 1 or script[0].scripts:
+        return False
+    return script[0].text in ("T", r"\top", "'") or spell(script) == r"\mathbf{T}"
 
 
 def marks_an_estimate(script: Run) -> bool:

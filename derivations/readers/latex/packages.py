@@ -36,6 +36,11 @@ ALWAYS = "".join([
     _each("underbracket", "o o", r"\underbrace"),
     _each("overbracket", "o o", r"\overbrace"),
     _each("R Reals", "", r"\mathbb{R}"),  # KaTeX has them built in.
+    _each("xlongequal", "o m", r"\overset{#2}{=}"),
+    _each("xRightarrow", "o m", r"\overset{#2}{\implies}"),
+    _each("xLeftrightarrow", "o m", r"\overset{#2}{\iff}"),
+    _each("xrightarrow", "o m", r"\overset{#2}{\to}"),
+    _each("eqalign displaylines", "m", r"\begin{aligned}#1\end{aligned}"),
     _each("vcentcolon", "", ":"),
     _each("mleft", "", r"\left"),
     _each("mright", "", r"\right"),

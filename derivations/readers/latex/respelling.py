@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from string import ascii_lowercase
 
+from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.rows import Row, depths
 from derivations.readers.latex.tokens import OPERAND_ENDS, Token
 
 _OPERAND_STARTS = ("LETTER", "NUMBER", "WORD", "ACCENT", "FRACTION", "OPEN", "MATRIX")
+_TYPED_SIGNS = {("=", "="): "=", ("=", ">"): r"\implies", ("<=", ">"): r"\iff"}
+_LEADERS = ("/", r"\#", r"\rhd", r"\triangleright", r"\leftarrow", r"\dots")
 _NOTHING = Token("", "", 0)
 
 
@@ -17,7 +21,7 @@ def respelt(tokens: Row) -> Row:
     texts = {token.text for token in tokens}
     for sign, respell in _BY_SIGN:
         tokens = respell(tokens) if sign in texts else tokens
-    return tokens
+    return _remarks(tokens)
 
 
 def _with_neighbours(tokens: Row) -> zip[tuple[Token, Token, Token]]:
@@ -111,11 +115,78 @@ def _percentages(tokens: Row) -> Row:
     return found
 
 
+def _sided_bars(tokens: Row) -> Row:
+    """`\\lVert w \\lVert` uses one side's bar for both."""
+    texts = [token.text for token in tokens]
+    plain = {
+        v.SIDED[side, bar]: bar
+        for side, bar in v.SIDED
+        if texts.count(v.SIDED["OPEN", bar]) > 1 and v.SIDED["CLOSE", bar] not in texts
+    }
+    return [t._replace(kind="BAR", text=plain[t.text]) if t.text in plain else t for t in tokens]
+
+
+def _typed_signs(tokens: Row) -> Row:
+    """`==`, and `=>` or `<=>` before another relation."""
+    found = list(tokens)
+    signs = [k for k, token in enumerate(tokens) if token.kind == "RELATION"]
+    for k, after in reversed(list(pairwise(signs))):
+        first, second = found[k : k + 2]
+        sign = _TYPED_SIGNS.get((first.text, second.text)) if first.end == second.at else None
+        if sign == "=" or (sign and after != signs[-1]):
+            found[k : k + 2] = [Token(v.kind(sign), sign, first.at, second.end)]
+    return found
+
+
+def _remarks(tokens: Row) -> Row:
+    """Words that are typed as maths after a space or a comma, and the signs that set one off."""
+    found, at = list[Token](), 0
+    while at < len(tokens):
+        found.append(token := tokens[at])
+        at += 1
+        if token.kind != "GAP" and token.text != ",":
+            continue
+        end = at
+        while end < len(tokens) and tokens[end].text in _LEADERS:
+            end += 1
+        kinds = _kinds(tokens[end : end + 2])
+        if token.kind == "GAP" and end > at and kinds[:1] in (["TEXT"], ["WORD"]):
+            if kinds[1:] in ([], ["ROW"]):
+                found.append(tokens[end]._replace(kind="TEXT"))
+                at = end + 1
+                continue
+        start = at + (token.kind == "GAP" and [each.text for each in tokens[at : at + 1]] == ["("])
+        words = _words(tokens, start)
+        if words and words[0] in v.PROSE:
+            end = start + sum(map(len, words))
+            text = Token("TEXT", " ".join(words), tokens[start].at, tokens[end - 1].end)
+            found += [*tokens[at:start], text]
+            at = end
+    return found
+
+
+def _words(tokens: Row, start: int) -> list[str]:
+    """Those that stand there, each set apart from the next. Two letters are mostly a product."""
+    words = [""]
+    for k in range(start, len(tokens)):
+        if tokens[k].kind != "LETTER" or tokens[k].text not in ascii_lowercase:
+            words[-1] *= tokens[k].kind not in ("SCRIPT", "PRIME")
+            break
+        words += [""] if k > start and tokens[k - 1].end != tokens[k].at else []
+        words[-1] += tokens[k].text
+    is_phrase = len(words) > 1 and len(words[1]) > 3
+    return list(takewhile(lambda w: len(w) > 2 or w == "if" or (is_phrase and w in v.PROSE), words))
+
+
 _BY_SIGN: tuple[tuple[str, Callable[[Row], Row]], ...] = (
     (".", _subject_to),
     (".", _products),
     (r"\bullet", _products),
     (r"\mid", _bars),
     (r"\%", _percentages),
+    (r"\lvert", _sided_bars),
+    (r"\lVert", _sided_bars),
+    ("=", _typed_signs),
+    ("<=", _typed_signs),
     ("<", _angle_brackets),
 )

@@ -50,9 +50,22 @@ def free_index(
 ) -> Index | None:
     """One that nothing binds runs over what it indexes, or else as far as the page's sums."""
     if text not in state.free_indices and _may_be_free(state, text):
-        last = last or state.scope.prescan.ranges.get(text) or guessed_size("range", text)
+        last = last or state.scope.prescan.ranges.get(text) or guessed_range(state, text)
         state.free_indices[text] = Index(text, state.sizes.fresh("", default=last), first)
     return state.free_indices.get(text)
+
+
+def guessed_range(state: ReadState, text: str) -> Size:
+    """How far an index with no limits runs: as far as the others that pick from the same family."""
+    scope, survey = state.scope, state.scope.survey
+    fellows, lengths = survey.fellows.get(text, {text}), set()
+    for key, written in survey.letters.items():
+        base, places = survey.uses[key].name.base, survey.uses[key].member.places
+        axes = {k for letters in written for k, each in enumerate(letters) if each in fellows}
+        for whole in (base, base.bold()) if axes else ():
+            sizes = [size for size in scope.shape(Name(whole)) or () if size != ONE]
+            lengths |= {sizes[k] for k in axes if len(sizes) == len(places)}
+    return lengths.pop() if len(lengths) == 1 else guessed_size("range", min(fellows))
 
 
 def size(state: ReadState, run: Run) -> Size:

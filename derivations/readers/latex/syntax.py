@@ -53,7 +53,8 @@ def _run(rest: list[Token], closing: str, depth: int) -> tuple[Run, Token]:
         while kind not in _SIGNS and rest[-1].kind in ("SCRIPT", "PRIME"):
             sign = rest.pop()
             inside, last = (PRIME, sign) if sign.kind == "PRIME" else _argument(rest, depth)
-            scripts.append(("^" if sign.kind == "PRIME" else sign.text, inside))
+            is_primes = sign.text != "_" and bool(inside) and all(n.text == "'" for n in inside)
+            scripts += [("^", PRIME)] * len(inside) if is_primes else [(sign.text, inside)]
         nodes.append(Node(kind, token.text, tuple(arguments), tuple(scripts), token.at, last.end))
     return without_dots(in_usual_form(tuple(nodes))), token
 

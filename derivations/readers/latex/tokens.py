@@ -28,6 +28,7 @@ _SELF_EVIDENT = {text: v.kind(text) for text in (*ascii_letters, *glyphs.LETTERS
 _THOUSANDS = re.compile(r"((\\,\d{3})+|(,\d{3})*,000)(?![\d.]?\d|,\d)")
 _ANGLES = {("OPEN", "<"): r"\langle", ("CLOSE", ">"): r"\rangle"}
 _CONDITION_IN_WORDS = re.compile(r"(if|when|for|where|with)\b\s*\$[^$]+\$[\s.,]*")
+THIN_GAP = r"\;"
 _KERN = re.compile(r"\\(m?kern|[mh]skip)[^A-Za-z]")
 
 
@@ -118,6 +119,8 @@ class _Tokenizer(PendingLexemes):
                 self._between_rows(found, at)
             elif self._parts_a_row(found, text):
                 found.append(self._token("MARK", "&", at))
+            elif text in _SPACE_WIDTHS and v.SAME.get(text, text) != r"\quad":
+                found += self._thin_spaces(lexeme)
             else:
                 found += self._read(lexeme)
             before = [before[1], text]
@@ -125,6 +128,13 @@ class _Tokenizer(PendingLexemes):
                 found.append(self._token("OTHER", r"\unclosed", at))
                 braces = 0
         return found
+
+    def _thin_spaces(self, first: Lexeme) -> list[Token]:
+        """Enough of them make a gap."""
+        width = _SPACE_WIDTHS[first.text]
+        while _SPACE_WIDTHS.get(self._peek(), 2) < 2:
+            width += _SPACE_WIDTHS[self._take().text]
+        return [self._token("GAP", THIN_GAP, first.at)] if width >= 3 else []
 
     def _parts_a_row(self, found: list[Token], text: str) -> bool:
         """Take a wide space between two entries, as in `[P \\;\\; Q]` or `(a \\quad b)`."""
@@ -343,6 +353,8 @@ class _Tokenizer(PendingLexemes):
             yield self._token("OTHER", rf"\arg{word[-3:]}", at)
         elif word.isascii() and word.isalpha() and len(word) == 1:
             yield self._token("LETTER", word, at)
+        elif re.fullmatch("d[rstuvwxyz]", word):
+            yield from self._inner(raw)
         elif re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", word) and word.lower() not in v.PROSE:
             yield self._token("WORD", word, at)
         elif condition := _CONDITION_IN_WORDS.fullmatch(word):
@@ -364,10 +376,11 @@ class _Tokenizer(PendingLexemes):
                 yield self._token("OTHER", text, at)
             return
         in_brackets = name == "array" and re.search(r"[(\[|]\s*$", self.latex[max(at - 20, 0) : at])
-        # Cases with nothing before them are a system of equations.
-        is_system = name == "cases" and not re.sub(
-            r"\\(begin|label)\{.*?\}|\s", "", self.latex[:at]
-        )
+        # With nothing before them, cases and a bare matrix of equations only lay those out.
+        is_first = not re.sub(r"\\(begin|label)\{.*?\}|\s", "", self.latex[:at])
+        is_system = is_first and name == "cases"
+        if is_first and name == "matrix":
+            is_system = "=" in re.sub(r"\{[^{}]*\}", "", self.latex.partition(r"\end{matrix}")[0])
         is_matrix = not (name in v.LAYOUTS or is_system) or bool(in_brackets)
         self.environments.append((name, is_matrix))
         is_placed = name in _PLACED or text.endswith("matrix*}")

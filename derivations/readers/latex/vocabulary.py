@@ -30,8 +30,8 @@ SAME = _spellings(
         r"\impliedby": r"\Leftarrow \Longleftarrow \because",
         r"\to": r"\rightarrow \longrightarrow \mapsto",
         r"\leftarrow": r"\gets \longleftarrow",
-        "[": r"\lbrack",
-        "]": r"\rbrack",
+        "[": r"\lbrack \llbracket",
+        "]": r"\rbrack \rrbracket",
         r"\{": r"\lbrace",
         r"\}": r"\rbrace",
         "|": r"\vert",
@@ -47,6 +47,8 @@ SAME = _spellings(
         r"\dots": r"... .... \ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm \hdots",
         r"\frac": r"\dfrac \tfrac \cfrac",
         r"\log": r"\ln",
+        r"\nabla": r"\triangledown \bigtriangledown",
+        r"\vec": r"\overrightarrow",
         r"\hat": r"\widehat",
         r"\bar": r"\overline",
         r"\tilde": r"\widetilde",
@@ -62,6 +64,7 @@ SAME = _spellings(
         r"\neg": r"\lnot",
     }
 )
+SAME |= {rf"\var{name[1:]}": name for name in glyphs.LETTERS if name[1].isupper()}
 TYPED = {
     "⋅": r"\cdot", "∙": r"\cdot", "–": "-", "’": "'", "ℝ": r"\mathbb{R}", "⟹": r"\implies",
     "⟺": r"\iff", "≔": ":=", "√": r"\surd", "∣": "|",
@@ -134,6 +137,8 @@ ORDERS = {"<", "<=", ">", ">="}
 EVENT_SIGNS = {*ORDERS, "=", "!=", r"\in", r"\notin"}
 SET_SIGNS = _commands("cap cup setminus emptyset subseteq supset vee wedge neg")
 NO_NUMBERS = {
+    r"\not": r"`\not` is read only before `=` and `\in`: write the opposite relation",
+    r"\overset": "what stands over or under a term may change its meaning: leave it out",
     r"\unclosed": "its braces do not balance",
     r"\quad": r"a wide space parts two expressions: put a comma, `\cdot` or a relation there",
     r"\infty": r"`\infty` is no number, and is read only as a limit",

@@ -8,11 +8,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from derivations import terms
-from derivations.printing import glyphs
 from derivations.readers.latex import dots, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.families import is_member
-from derivations.readers.latex.function_table import BUILTINS, entrywise
+from derivations.readers.latex.function_table import BUILTINS, entrywise, is_unknown_command
 from derivations.readers.latex.grammar import (
     dependence,
     functions,
@@ -177,7 +176,7 @@ def _unscripted(cursor: Cursor, node: Node) -> Term:
     if node.text in v.NO_NUMBERS:
         raise Unread(v.NO_NUMBERS[node.text])
     shown = rf"\begin{{{node.text}}}" if node.kind == "MATRIX" else spell((node.bare,))
-    is_a_command = shown[1:].isalpha() and shown[0] == "\\" and shown not in glyphs.GLYPHS
+    is_a_command = node.kind == "OTHER" and is_unknown_command(node.text)
     remedy = (
         r"define it with `\newcommand`, here or in a preamble" if is_a_command else "rewrite it"
     )

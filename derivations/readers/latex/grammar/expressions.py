@@ -25,7 +25,19 @@ from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import Node, Run, spell
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import ONE, SCALAR, Hadamard, Mul, Neg, Term, factorial, kronecker, opaque
+from derivations.terms import (
+    ONE,
+    SCALAR,
+    Hadamard,
+    Mul,
+    Neg,
+    Sum,
+    Term,
+    constant_value,
+    factorial,
+    kronecker,
+    opaque,
+)
 
 _EITHER_SIGN = {r"\pm": "+-", r"\mp": "-+"}
 _INCREMENT = Base(v.INCREMENT)
@@ -131,6 +143,8 @@ class Cursor:
                     raise Unread(
                         r"two numbers stand side by side: join them, or put `\cdot` between"
                     )
+            if not sign and node.kind == "NUMBER" and _ends_in_a_digit(self.run[self.at - 1], node):
+                raise Unread("a script of two digits needs braces, as in `2^{10}`")
             if not sign and _is_mixed_number(self.run[self.at - 1], node):
                 raise Unread(r"a number before a fraction may be added to it: write `+` or `\cdot`")
             first, *rest = self.factor(tight=sign == "/")
@@ -198,7 +212,10 @@ class Cursor:
         shown = spell((node,))
         if sign == "/":
             advice = rf"it is not clear what `/{shown}` divides by: use `\frac` or brackets"
-            count = len(right) if right[1:] and state.is_other_way(advice) else 1
+            # Nobody writes 1/n Σx for 1/(nΣx).
+            is_mean = len(right) == 2 and isinstance(right[1], Sum) and left[1:] == []
+            is_clear = not right[1:] or (is_mean and constant_value(left[0]) is not None)
+            count = len(right) if not is_clear and state.is_other_way(advice) else 1
             return [shapes.quotient(whole(left), whole(right[:count])), *right[count:]]
         if sign == r"\ldotp":
             state.doubt(r"a full stop is read as a product: write `\cdot`")
@@ -231,6 +248,11 @@ def _has_a_double_script(node: Node) -> bool:
     signs = [sign for sign, _ in node.scripts]
     is_operator = node.kind in ("OTHER", "INTEGRAL") or node.text in BUILTINS
     return (signs.count("_") > 1 and not name_of(node)) or (is_operator and signs.count("^") > 1)
+
+
+def _ends_in_a_digit(before: Node, number: Node) -> bool:
+    last = before.scripts[-1][1][-1:] if before.scripts else ()
+    return any(each.kind == "NUMBER" and 0 < each.end == number.at for each in last)
 
 
 def _is_mixed_number(whole: Node, fraction: Node) -> bool:

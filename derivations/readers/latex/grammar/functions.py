@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations import terms
@@ -13,7 +14,7 @@ from derivations.readers.latex.names import Name, is_transpose, name_of
 from derivations.readers.latex.nodes import is_grouping
 from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.scope import Meaning
-from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
@@ -123,7 +124,28 @@ def call(cursor: Cursor, name: Name, is_function: bool = False) -> Term | None:
     bracket = cursor.peek()
     if bracket is None or not is_grouping(bracket):
         return None
+    if not bracket.scripts and (root := _squared_function(cursor, name)):
+        start = cursor.at
+        if (term := call(cursor, root)) and term.shape == SCALAR:
+            cursor.state.suppose(f"`{name}` is the square of the value of `{root}`")
+            cursor.state.leave_open(f"`{name}` may be a function of its own: `define` it")
+            return term**2
+        cursor.at = start
     return defined_call(cursor, name) or unknowns.call(cursor, name, bracket, is_function)
+
+
+def _squared_function(cursor: Cursor, name: Name) -> Name | None:
+    """The f of f²(x), if the page defines it or the chain calls it, and f² means nothing else."""
+    scope = cursor.state.scope
+    if spell(name.script("^") or ()) != "2" or name.scripts[-1][0] != "^":
+        return None
+    root = Name(name.base, name.scripts[:-1])
+    if root.script("^") or any(scope.matching(name)) or scope.prescan.usage.is_factor(name):
+        return None
+    runs = (run for side in (scope.focus.sides if scope.focus else ()) for run in walk(side))
+    pairs = (pair for run in runs for pair in pairwise(run))
+    is_called = any(name_of(node) == root and after.text == "(" for node, after in pairs)
+    return root if is_called or any(m.parameters for m, _ in scope.matching(root)) else None
 
 
 def defined_call(cursor: Cursor, name: Name) -> Term | None:

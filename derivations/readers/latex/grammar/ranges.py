@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -9,7 +10,15 @@ from typing import TYPE_CHECKING
 from derivations.readers.latex import subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.grammar import variables
-from derivations.readers.latex.names import Base, Name, index_places, letter, mentions, names_in
+from derivations.readers.latex.names import (
+    Base,
+    Name,
+    index_places,
+    letter,
+    mentions,
+    name_of,
+    names_in,
+)
 from derivations.readers.latex.nodes import Node, Run, spell, split, walk
 from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
@@ -259,13 +268,28 @@ def _over_tuples(cursor: Cursor, node: Node, written: Run, run: Run) -> Range:
 
 
 def _over_all(state: ReadState, name: Name, body: Run) -> Range:
-    text = str(name)
+    text, focus = str(name), state.scope.focus
     if letter(_run_of(name)) and (last := _range(state, text, body)):
         return Range(name, Index(text, last))
-    if text in v.INDEX_LETTERS:
+    is_index = letter(_run_of(name)) and text not in state.scope.prescan.sizes
+    is_index = is_index and _only_picks((body, *(focus.sides if focus else ())), text)
+    if is_index or text in v.INDEX_LETTERS:
         state.leave_open(rf"it does not show how far `{text}` runs: write `_{{{text}=1}}^{{n}}`")
+    if is_index:
+        state.suppose(f"`{text}` runs over all of what it picks from")
+        return Range(name, Index(text, subscripts.guessed_range(state, text)))
     symbol = variables.symbol_for(state, name, text in v.INDEX_LETTERS)
     return Range(name, symbol, variables.all_values(name, is_counted=True))
+
+
+def _only_picks(runs: Sequence[Run], text: str) -> bool:
+    """Whether the letter stands only as a whole subscript, so that its values do not matter."""
+    nodes = [node for each in runs for run in walk(each) for node in run]
+    scripts = (script for node in nodes if name_of(node) for script in node.scripts)
+    picks = sum(letter(place) == text for script in scripts for place in index_places(*script))
+    totals = (node.script("_") or () for node in nodes if node.text in BIG_OPERATORS)
+    tests = sum(each.text == text for run in totals for each in run if not split(run, r"\in")[1:])
+    return picks > 0 and picks + tests == sum(letter((node,)) == text for node in nodes)
 
 
 def _unbound(state: ReadState, body: Run) -> list[str]:

@@ -37,10 +37,10 @@ Operation = Literal[
     "scalar", "entrywise", "square", "bars", "norm", "diagonal", "variance", "derivative", "block",
 ]  # fmt: skip
 
-_OF_SQUARES = {"det", "Det", "tr", "Tr", "trace", "Trace"}
+_OF_SQUARES = {"logdet", "det", "Det", "tr", "Tr", "trace", "Trace"}
 _OF_ENTRIES = {
-    "exp", "log", "ln", "surd", "abs", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sign", "sgn",
-    "softmax", "sigmoid", "ReLU", "relu",
+    "exp", "log", "ln", "Log", "surd", "sqrt", "abs", "sin", "cos", "tan", "sinh", "cosh", "tanh",
+    "sign", "sgn", "softmax", "sigmoid", "ReLU", "relu",
 }  # fmt: skip
 _PASSED_OVER = {r"\sum", r"\prod", r"\int", r"\iint", r"\lim", r"\max", r"\min", r"\sup", "!"}
 _OPTIMISERS = ("arg", "argmin", "argmax")

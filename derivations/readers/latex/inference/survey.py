@@ -124,6 +124,20 @@ class Survey:
                     found.setdefault(chain.section, set()).update(keys)
         return found
 
+    @cached_property
+    def fellows(self) -> dict[str, set[str]]:
+        """For an index with no limits, all such that stand in the same place of some family."""
+        by_place: dict[tuple[str, int], set[str]] = {}
+        for key, written in self.letters.items():
+            for place, text in (pair for each in written for pair in enumerate(each)):
+                if text and text not in self.prescan.ranges and text not in self.prescan.sizes:
+                    by_place.setdefault((key, place), set()).add(text)
+        found: dict[str, set[str]] = {}
+        for letters in by_place.values():
+            joined = letters.union(*(found.get(text, ()) for text in letters))
+            found |= dict.fromkeys(joined, joined)
+        return found
+
     def has_relatives(self, key: str) -> bool:
         """Whether the page may mean the same numbers by another name, as by xᵢ and X."""
         if (use := self.uses.get(key)) is None:

@@ -76,6 +76,7 @@ e^x = «1¦2» + x + \frac{x^2}{2!} + \frac{x^3}{3!} + \cdots
 \frac{\partial}{\partial z_j} \log \sum_k e^{z_k} = \frac{e^{z_«j¦i»}}{\sum_k e^{z_k}}
 \frac{\partial}{\partial w_{ij}} \sum_k w_{kj} o_k = o_«i¦j»
 \sum_i x_i = \sum_j «x¦y»_j
+(x - y)^T H (x - y) = «¦-» (y - x)^T H (y - x)
 \sum_i (x_i + a) = \sum_i x_i + «\sum_i¦» a
 \sum_k (k + 1) p_k = \sum_k k p_k + \sum_k «p_k¦1»
 \sum_{x \in \mathcal{«X¦A»}} p_x = \sum_x p_x

@@ -64,7 +64,7 @@ def guessed_range(state: ReadState, text: str) -> Size:
         axes = {k for letters in written for k, each in enumerate(letters) if each in fellows}
         for whole in (base, base.bold()) if axes else ():
             sizes = [size for size in scope.shape(Name(whole)) or () if size != ONE]
-            lengths |= {sizes[k] for k in axes if len(sizes) == len(places)}
+            lengths |= {sizes[k] for k in axes if len(sizes) == len(places) and sizes[k].parts}
     return lengths.pop() if len(lengths) == 1 else guessed_size("range", min(fellows))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.names import BOLD, Base, Name, merge_words, name_of
+from derivations.readers.latex.names import BOLD, Base, Name, is_transpose, merge_words, name_of
 from derivations.readers.latex.nodes import Node, Run, is_grouping, split
 
 Key = tuple[Base, bool]
@@ -71,6 +71,13 @@ class Usage:
                     # As in λ(a + b)², where a function's letter would leave it open.
                     if after.script("^") and not holds_arguments(after) and _is_no_function(name):
                         self.factors.add(key(name))
+                    # As in (x − μ)ᵀA(x − μ).
+                    if (
+                        k
+                        and run[k - 1].bare == after
+                        and is_transpose(run[k - 1].script("^") or ())
+                    ):
+                        self.factors.update([] if holds_arguments(after) else [key(name)])
                 elif before not in (r"\partial", r"\nabla", "d", r"\sim") and not any(
                     sign == "^" and script[:1] and script[0].text == "'"
                     for sign, script in name.scripts

@@ -118,6 +118,7 @@ a + a = 2a \text{ number of errors} + b
 (a \quad b) + 0 = ab
 \begin{pmatrix} a \quad b \end{pmatrix} + 0 = ab
 a + 1 \ne \dots \ne a
+(1 - 1) (n - 1) = \dots = (n - 1) (n - n)
 a + a \myeq 2a
 2^10 + 0 = 0
 """

@@ -57,6 +57,12 @@ def _with_both_signs(run: Run) -> Run:
     return (*found, *run[1:][-1:])
 
 
+def are_of_one_pattern(first: Run, last: Run) -> bool:
+    """Whether they differ only in their scripts, their arguments and a number or a letter."""
+    differing = [a for a, b in zip(first, last, strict=False) if a.text != b.text]
+    return len(first) == len(last) and len(differing) <= (len(first) > 1)
+
+
 def cells_of(matrix: Run) -> list[list[Run]]:
     return [split(row, "&") for row in split(matrix, "\\\\") if row]
 

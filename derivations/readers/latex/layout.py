@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import takewhile
 
 from derivations.readers.latex import sign_notes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.dots import DOTS, are_of_one_pattern
 from derivations.readers.latex.remarks import classify
 from derivations.readers.latex.respelling import respelt
 from derivations.readers.latex.rows import (
@@ -32,6 +34,8 @@ def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
     layout = _Layout(list(_notes(tokens)))
     for row in rows(tokens):
         layout.row(row)
+    for chain in layout.found:
+        _close_up(chain)
     classify(layout.found)
     last = layout.found[-1] if keep_arrow and layout.found[-1].arrow else None
     return [chain for chain in layout.found if not chain.is_empty or chain is last]
@@ -43,6 +47,17 @@ def single(latex: str) -> Chain:
     if len(found) != 1 or found[0].is_limited:
         raise Unread("expected one relation, with no remark beside it")
     return found[0]
+
+
+def _close_up(chain: Chain) -> None:
+    """a = ... = b says that a = b. But x₁ = ... = xₙ says more than that x₁ = xₙ."""
+    for k in range(len(chain.signs) - 1, 0, -1):
+        is_dots = len(chain.sides[k]) < 3 and [t.text for t in content(chain.sides[k])] == [DOTS]
+        if is_dots and chain.signs[k - 1].text == chain.signs[k].text != "!=":
+            with suppress(Unread):
+                if not are_of_one_pattern(chain.side(k - 1), chain.side(k + 1)):
+                    del chain.sides[k], chain.signs[k - 1]
+                    chain.notes = {at - (at >= k): note for at, note in chain.notes.items()}
 
 
 def _notes(tokens: Row) -> Iterator[tuple[int, str]]:
@@ -125,11 +140,6 @@ class _Layout:
         return chain
 
     def _add_sign(self, chain: Chain, sign: Token) -> None:
-        is_elided = [token.text for token in content(chain.sides[-1])] == [r"\dots"]
-        if is_elided and [each.text for each in chain.signs[-1:]] == [sign.text] != ["!="]:
-            # a = ... = b says that a = b.
-            chain.signs.pop()
-            chain.sides.pop()
         if note := " ".join(text for at, text in self._notes if at <= sign.at):
             self._notes = [(at, text) for at, text in self._notes if at > sign.at]
             chain.notes[len(chain.signs)] = note

@@ -83,7 +83,7 @@ def _hidden(symbol: Any) -> set[Any]:
 _GUISES = (), ("real",), ("positive",), ("integer",), ("integer", "positive")
 
 
-class _Held:
+class _Hiding:
     """SymPy would take a bare symbol for a constant, and differentiate it to 0."""
 
     @property
@@ -110,7 +110,7 @@ class _Held:
         return super()._eval_derivative_matrix_lines(variable)  # type: ignore[misc]
 
 
-class _HeldScalar(_Held, sympy.Dummy):  # type: ignore[misc]
+class _HeldScalar(_Hiding, sympy.Dummy):  # type: ignore[misc]
     def _eval_derivative(self, variable: Any) -> Any:
         """None leaves the derivative standing, for the kernel to work out."""
         return None if self._depends_on(variable) else super()._eval_derivative(variable)
@@ -118,7 +118,7 @@ class _HeldScalar(_Held, sympy.Dummy):  # type: ignore[misc]
     _eval_derivative_n_times = sympy.Basic._eval_derivative_n_times
 
 
-class _HeldMatrix(_Held, sympy.MatrixSymbol):  # type: ignore[misc]
+class _HeldMatrix(_Hiding, sympy.MatrixSymbol):  # type: ignore[misc]
     def _eval_derivative(self, variable: Any) -> Any:
         self._refuse_if_hidden(variable)
         return super()._eval_derivative(variable)

@@ -53,7 +53,7 @@ class _AnyDirective(Directive):
 directives.register_directive(_OURS, _AnyDirective)
 
 
-class _Prose(Inliner):
+class _WholeParagraphs(Inliner):
     """Keeps a paragraph as it is. docutils would take quadratic time, and lose the positions."""
 
     def init_customizations(self, settings: object) -> None:
@@ -134,7 +134,7 @@ def _parse(text: str, lines: list[str]) -> nodes.document:
         raise TooLarge(f"line {longest + 1} exceeds {_MAX_LINE:,} characters")
     renamed = _MARKER.sub(lambda match: match[1] + f"{_OURS}:: ".ljust(len(match[2])), text)
     try:
-        Parser(inliner=_Prose()).parse(renamed, document)
+        Parser(inliner=_WholeParagraphs()).parse(renamed, document)
     except RecursionError:
         raise TooLarge("its blocks are nested too deeply") from None
     return document

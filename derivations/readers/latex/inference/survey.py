@@ -40,7 +40,7 @@ _Ask = Callable[[Use], Said]
 
 
 @dataclass(frozen=True)
-class _Solution:
+class _Shapes:
     shapes: dict[str, Shape]
     misfits: set[Skeleton]
 
@@ -68,8 +68,8 @@ class Survey:
         for use in self.uses.values():
             if not use.is_called and set(use.name.base.marks) <= {BOLD}:
                 self._by_letter.setdefault(use.name.base.text.lower(), []).append(use)
-        self._solutions: dict[object, _Solution] = {}
-        self._latest: tuple[Scanned | None, object, _Solution] | None = None
+        self._solutions: dict[object, _Shapes] = {}
+        self._latest: tuple[Scanned | None, object, _Shapes] | None = None
         self._facts: dict[int, tuple[object, dict[str, Said]]] = {}
 
     def shape(self, key: str, chain: Scanned | None, version: object) -> Shape | None:
@@ -80,7 +80,7 @@ class Survey:
             self._latest = chain, version, self._solution_at(chain, version)
         return self._latest[2].shapes.get(key)
 
-    def _solution_at(self, chain: Scanned | None, version: object) -> _Solution:
+    def _solution_at(self, chain: Scanned | None, version: object) -> _Shapes:
         block = self._place.get(chain, self.count - 1) // _REACH  # type: ignore[arg-type]
         near = self.prescan.chains[max(block - 1, 0) * _REACH : (block + 2) * _REACH]
         said = self._said_of(block, near, version)
@@ -97,7 +97,7 @@ class Survey:
                 if not alone.misfits and any(
                     alone.shapes.get(k, SCALAR) != SCALAR for k in scalars
                 ):
-                    solution = _Solution(solution.shapes | alone.shapes, set())
+                    solution = _Shapes(solution.shapes | alone.shapes, set())
         if chain in self._skeletons and self._skeletons[chain] in solution.misfits:
             # A letter may have two meanings on a page: the chain's own use of it comes first.
             uses = self._skeletons[chain].uses
@@ -181,7 +181,7 @@ class Survey:
         near: Sequence[Scanned],
         said: dict[str, Said],
         is_own: bool = False,
-    ) -> _Solution:
+    ) -> _Shapes:
         if (place := (block, is_own, len(near), *first)) not in self._solutions:
             chosen = set(first)
             groups = [
@@ -202,7 +202,7 @@ class Survey:
 
     def _solve(
         self, groups: list[list[Skeleton]], said: dict[str, Said], columns: dict[str, Kind]
-    ) -> _Solution:
+    ) -> _Shapes:
         skeletons = [each for group in groups for each in group]
         keys = sorted({key for each in skeletons for key in each.keys})
         fixed = {key: fact.shape for key, fact in said.items() if fact.shape}
@@ -234,7 +234,7 @@ class Survey:
                     guessed_size("rows", shown := unindexed(key)),
                     guessed_size("cols", shown),
                 )
-        return _Solution(shapes, extents.misfits)
+        return _Shapes(shapes, extents.misfits)
 
     def _tie(self, extents: Extents, key: str) -> None:
         """A vector is as long as the sums over its entries, and x₁ has the shape of xᵢ."""

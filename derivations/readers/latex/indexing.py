@@ -87,7 +87,7 @@ def member(prescan: Prescan, name: Name, is_live: Callable[[Name], bool]) -> Mem
     """`is_live` tells the indices and bound variables, on which the name then depends."""
     if not name.scripts:
         return Member(str(name), (), is_indexed=False, is_plain=False)
-    varying, letters = set(), set()
+    varying, letters = set[Name](), set[str]()
     for node in (node for _, script in name.scripts for run in walk(script) for node in run):
         names = [name_of(node), name_of(node.bare)] if node.scripts else [name_of(node)]
         if node.kind == "WORD":

@@ -40,7 +40,7 @@ def _subject_to(tokens: Row) -> Row:
 
 def _products(tokens: Row) -> Row:
     """A bullet or a full stop between two factors. Those of `i.e.` part two small letters."""
-    found = []
+    found: Row = []
     for before, token, after in _with_neighbours(tokens):
         if before.kind in OPERAND_ENDS and after.kind in _OPERAND_STARTS:
             is_short = all(len(each.text) == 1 and each.text.islower() for each in (before, after))
@@ -74,7 +74,7 @@ def _angle_brackets(tokens: Row) -> Row:
     """`<x, y>`, where one of the two has no operand outside it, as each has in `a < 0, b > 0`."""
     found, levels = [_NOTHING, *tokens, _NOTHING], [0, *depths(tokens), 0]
     for start in (k for k, token in enumerate(found) if token[:2] == ("RELATION", "<")):
-        marks = []
+        marks: list[int] = []
         for k in range(start + 1, len(found)):
             if levels[k] < levels[start] or len(marks) == 2:
                 break

@@ -31,7 +31,7 @@ from derivations.kernel.signs import KnownSigns
 Leaf = Callable[[Head], Poly | None]
 """What to put for a head, in the head's parameters."""
 
-_BLIND_TO_SIGNS = {"number", "group", "sum", "log", "exp", *CALLS}
+_OPENED_BY_SIGNS = {"abs", "product", "power", "gamma", "digamma", "step"}
 _LOGARITHMIC = {"product", "power", "det", *(f for f in ELEMENTARY if ELEMENTARY[f].is_logarithmic)}
 
 
@@ -95,7 +95,7 @@ class Algebra(Matrices):
         if (given := leaf(head)) is not None or not head.bodies:
             return given
         bodies = tuple([self._substituted(leaf, values, body) for body in head.bodies])
-        is_same = head.kind in _BLIND_TO_SIGNS and bodies == head.bodies
+        is_same = head.kind not in _OPENED_BY_SIGNS and bodies == head.bodies
         result = None if is_same else self.remake(head, bodies)
         return None if result == single((head, head.parameters)) else result
 

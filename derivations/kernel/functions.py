@@ -256,8 +256,8 @@ class Functions(Sums):
     def sign(self, poly: Poly) -> frozenset[int]:
         """The signs that it can have, term by term and factor by factor."""
         signs = self.signs.of(poly)
-        is_linear = all(len(monomial) < 2 and k == 1 for monomial in poly for _, k in monomial)
-        if len(signs) > 1 and len(poly) > 1 and (self.signs._learnt or not is_linear):
+        are_linear = (len(monomial) < 2 and k == 1 for monomial in poly for _, k in monomial)
+        if len(signs) > 1 and len(poly) > 1 and (self.signs._learnt or not all(are_linear)):
             factors = self.factor(poly)
             signs &= self.signs.of(ZERO if factors is None else {factors: fmpq(1)})
         return signs

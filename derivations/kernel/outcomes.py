@@ -89,9 +89,8 @@ class Conditioning(Algebra):
                 moved = tuple(f for f in holding if _is_known(self, f[0], v, known))
                 is_all = len(moved) == len(holding)
                 if is_all or (moved and other not in bound):
-                    kept = tuple(
-                        f for f in summand if f not in moved and not (is_all and f == factor)
-                    )
+                    gone = (*moved, factor) if is_all else moved
+                    kept = tuple(f for f in summand if f not in gone)
                     taken = self.rename({moved: fmpq(1)}, {v: other})
                     return self.total(self.multiply(taken, {kept: fmpq(1)}), bound)
         return super().connected(summand, bound)

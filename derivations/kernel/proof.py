@@ -299,10 +299,8 @@ class Proof(_Sealed):
         """From a ≥ 0 and a² ≥ b², a ≥ b; and strictly from strictly."""
         signs = self._own(larger).signs | self._own(squares).signs
         require(signs <= s.NOT_NEGATIVE, "the larger side or the difference may be negative")
-        sides = [
-            self.algebra.power(side, 2) for side in (larger.poly, admit(self.algebra, smaller))
-        ]
-        self._require_equal(squares.poly, subtract(*sides))
+        sides = larger.poly, admit(self.algebra, smaller)
+        self._require_equal(squares.poly, subtract(*(self.algebra.power(x, 2) for x in sides)))
         gap = subtract(larger.poly, smaller)
         return self._make(Fact(gap, squares.signs | s.POSITIVE, larger.uses | squares.uses))
 
@@ -385,7 +383,6 @@ class Proof(_Sealed):
 
     def congruent(self, head: Head, zeros: Sequence[Fact]) -> Rewrite:
         """A function keeps its value when something that is zero is added to each argument."""
-        require(self.algebra.owns(head), "an atom of another proof")
         bodies = []
         for body, zero in zip(head.bodies, map(self._own, zeros), strict=True):
             fits = set(variables(zero.poly)) <= set(variables(body))
@@ -404,6 +401,7 @@ class Proof(_Sealed):
         return self._make(Rewrite(rewrite, frozenset([number])))
 
     def _rewrite(self, values: Mapping[Head, Poly], uses: s.Uses) -> Rewrite:
+        require(all(map(self.algebra.owns, values)), "an atom of another proof")
         return self._make(Rewrite(self.algebra.substitution(values.get), uses))
 
     def rewrite_goals(self, rule: Rewrite) -> tuple[Fact, ...]:

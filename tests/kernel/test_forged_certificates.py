@@ -176,7 +176,7 @@ def test_a_term_that_is_zero_is_not_negative():
 
 
 def test_an_atom_of_another_proof_does_not_pass_for_the_one_with_its_number():
-    proof, other = start(eq(a + b, c)), start(eq(Apply("exp", a), 0))
+    proof, other = start(eq(a + b, c), eq(b, 0)), start(eq(Apply("exp", a), 0))
     (((foreign, _),),) = other.goals[0].poly
     assert single(foreign) == lower(proof, b)
     nothing = proof.combine([Part(proof.evident(ZERO), lower(proof, b))])
@@ -184,6 +184,8 @@ def test_an_atom_of_another_proof_does_not_pass_for_the_one_with_its_number():
         proof.evident(single(foreign))
     with pytest.raises(Refused, match="another proof"):
         proof.congruent(foreign[0], [nothing])
+    with pytest.raises(Refused, match="another proof"):
+        proof.solve(proof.facts[0], foreign)
 
 
 @pytest.mark.parametrize("cut", [Size(0), n, n.plus(ONE), Size(-1), ONE, p])

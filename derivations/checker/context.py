@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from derivations.readers.latex.names import Base
@@ -56,6 +56,46 @@ class Mentions:
         )
 
 
+class Aside(NamedTuple):
+    """A sentence, by its number, with the words of it that are not known to be harmless."""
+
+    sentence: int
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Cautions:
+    """What the prose has said, up to a display, that is not read and may matter."""
+
+    sentence: int = 0
+    """The number of the display's own."""
+    lead_in: str = ""
+    """Its words since the display before."""
+    strange: tuple[str, ...] = ()
+    """Those of them that are not ordinary."""
+    situation: str = ""
+    """One of them, such as "given", that may make its means conditional."""
+    unplain: str = ""
+    """The first word of the page that may say something of the values of a symbol."""
+    turn: Aside | None = None
+    """The last "but", "in practice" or "no longer"."""
+    of_names: Mapping[str, tuple[Aside, ...]] = field(default_factory=dict)
+    """By letter, the last few sentences that show it."""
+    signs: Mapping[str, str] = field(default_factory=dict)
+    """A pattern for each sign that has a meaning of the page's own, with a word that says so."""
+
+
+class Premise(NamedTuple):
+    """Where the page supposed a hypothesis."""
+
+    sentence: int
+    letters: frozenset[str] = frozenset()
+    words: frozenset[str] = frozenset()
+    qualifier: str = ""
+    """A word of that sentence which may limit it."""
+    is_of_chance: bool = False
+
+
 @dataclass(eq=False)
 class DisplayContext:
     section: int = 0
@@ -75,3 +115,6 @@ class DisplayContext:
     where. It is filled in just before the display is judged."""
     mentions: Mapping[str, Mentions] = field(default_factory=dict)
     """By the key of each name. It is filled in at the same time."""
+    cautions: Cautions = field(default_factory=Cautions)
+    premises: Mapping[str, Premise] = field(default_factory=dict)
+    """The hypotheses of the prose, by their LaTeX."""

@@ -12,6 +12,7 @@ from derivations.checker.findings import Finding, internal_fault
 from derivations.checker.judging.chains import note_chain, with_stray_rows, without_repeats
 from derivations.checker.judging.claims import Claim
 from derivations.checker.judging.established import Equation, Established, StepContext, finding
+from derivations.checker.judging.reservations import Reservations
 from derivations.checker.judging.stationarity import with_hats
 from derivations.checker.reading import roles
 from derivations.checker.reading.derivatives import derivatives_in
@@ -20,6 +21,7 @@ from derivations.checker.reading.steps import PageStep, ParsedDisplay
 from derivations.prover.search import prove
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.names import Name
+from derivations.readers.latex.nodes import PRIME
 from derivations.readers.latex.reading import Reading, only
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.statements import is_plainly_stated, stated, within
@@ -49,6 +51,7 @@ class DisplayJudge:
     def __init__(self, known: Established) -> None:
         self.known, self.names, self.scope = known, known.names, known.names.scope
         self._last: Equation | None = None
+        self._reservations = Reservations(known)
         self._arrow = ""
         self._heading = 0
 
@@ -149,6 +152,7 @@ class DisplayJudge:
             each.as_it_stands if isinstance(each, PendingResult) else each for each in outcomes
         ]
         found = without_repeats(chain, with_stray_rows(self.known, chain, found, context))
+        found = self._reservations.applied(chain, found)
         for outcome, now in zip(outcomes, found, strict=True):
             is_waiting = isinstance(outcome, PendingResult) and outcome.as_it_stands is now
             yield outcome if is_waiting else now
@@ -327,6 +331,8 @@ def _named(step: PageStep, found: Finding) -> Finding:
     is_result = "worked out" in cues or ("derived" in cues and cues & {"reasoned", "set to zero"})
     is_result = is_result or (found.code == "value" and "rewritten" in cues)
     is_meant = step.formula.mark or step.formula.follows_a_directive or cues & {"define", "assume"}
+    if step.head and step.head.bracket and ("^", PRIME) in step.head.name.scripts:
+        is_result, is_meant = True, step.formula.mark or cues & {"define", "assume"}
     if not is_whole or not is_result or is_meant:
         return found
     message = f"the words derive it, but it is not checked: it only gives `{step.head}` a meaning"

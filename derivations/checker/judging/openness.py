@@ -73,6 +73,13 @@ def _tie(known: Established, step: PageStep, base: Base) -> str | None:
     return step.formula.context.tied.get(base) or known.names.unread.ties.get(base)
 
 
+def described(step: PageStep, claim: Statement) -> list[Symbol | Unknown]:
+    """The symbols that words which are not read may be about."""
+    own = unknowns_of(*claim.terms) if step.formula.context.cautions.unplain else set()
+    is_a_function = re.compile(r"(?<!\{)\(").search
+    return sorted((x for x in own if not is_a_function(x.name)), key=lambda x: x.name)
+
+
 def is_unheard_of(known: Established, step: PageStep, unknown: Symbol | Unknown) -> bool:
     """Whether it is a plain symbol of which the page has said nothing."""
     statements = [*known.assumed, *(each.statement for each in known.stated.in_reach(step))]
@@ -114,6 +121,8 @@ def why_open(
         return None
     if step.is_explained:
         return "it rests on a remark or an equation that is not read"
+    if claim is not None and claim.free and (word := step.formula.context.cautions.unplain):
+        return f'words such as "{word}" are not read, and may say more of its symbols'
     for base in own:
         # Nothing more that is said of a scalar can make shapes fit.
         is_settled = claim is None and names.scope.says(Name(base), "scalar")
@@ -129,10 +138,9 @@ def why_open(
         if stated.statement not in used and stated.unknowns & unknowns_of(*claim.terms):
             if not stated.unknowns - unknowns_of(*claim.terms) or stated.standing == "model":
                 return f"line {stated.step.position.line} says more of its symbols"
-    if step.formula.context.page_words and any(each.random for each in unknowns_of(*claim.terms)):
-        return "the words may say more of the law of its random variables"
     random = [_base(each) for each in unknowns_of(*claim.terms) if each.random]
-    if random[1:] and not all(any(m.by_directive for m in names.scope.of_base(b)) for b in random):
+    is_general = "general" in step.formula.context.cues
+    if not is_general and random[1:] and not all(any(m.by_directive for m in names.scope.of_base(b)) for b in random):
         return "its random variables may be independent: declare them with `random`"
     # With no words on the page, only its form can make it an equation to solve.
     is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))

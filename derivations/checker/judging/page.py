@@ -12,6 +12,7 @@ from derivations.checker.findings import Finding, internal_fault
 from derivations.checker.judging.displays import DisplayJudge, PendingResult
 from derivations.checker.judging.established import Established
 from derivations.checker.reading.names import PageNames
+from derivations.checker.reading.prose.cautions import CautionLog
 from derivations.checker.reading.prose.hints import hedge, note_hints
 from derivations.checker.reading.prose.in_force import InForce
 from derivations.checker.reading.prose.mentions import MentionLog
@@ -59,6 +60,7 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
     in_force = InForce(scope, displays.known.assume)
     prose = ProseReader(names, said, RelationReader(in_force, said, by_number, outline.words))
     mentions = MentionLog(scope, outline.sentences)
+    cautions = CautionLog(outline.sentences, outline.headings)
     waiting: list[Finding | PendingResult] = []
     for item in items:
         block = item.display if isinstance(item, ParsedDisplay) else item
@@ -70,6 +72,8 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
         if isinstance(block, DisplayMaths):
             block.context.tied = in_force.ties()
             block.context.mentions = mentions.at(numbers[id(block)])
+            block.context.cautions = cautions.at(numbers[id(block)])
+            block.context.premises = in_force.premises(cautions.number_of)
         if isinstance(item, Directive) and item.text.strip() == "reset":
             yield from _settled(waiting, displays.known, in_force)
             names.reset()

@@ -10,15 +10,18 @@ from derivations.checker.judging.decimals import is_rounded
 from derivations.checker.judging.established import Established, StepContext, finding, undecided
 from derivations.checker.judging.marking import correction
 from derivations.checker.judging.openness import (
+    described,
     is_declared,
     may_state_a_property,
     why_open,
 )
+from derivations.checker.judging.special_cases import special_case
 from derivations.checker.judging.stated import unknowns_of
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, repair
 from derivations.prover.counterexamples import AT_A_GLANCE, plain_counterexample
+from derivations.prover.search import relevant
 from derivations.prover.verdict import Counterexample
 from derivations.readers.latex.names import names_in
 from derivations.readers.latex.reading import Reading
@@ -88,6 +91,9 @@ def temper(
     if why is None:
         return replace(found, repair=slip)
     if slip and (grounds.solved or grounds.stated or not may_state_a_property(step, claim)):
+        if case := special_case(claim, relevant(claim, grounds.assumed), described(step, claim)):
+            why = f"it fails in general, but seems to hold where {case}, as the words may say"
+            return withheld(why, "open-context")
         return repaired(slip)
     hint = f" (it {verdict.message})" if verdict.message.startswith("holds if") else ""
     return withheld(f"it fails in general{hint}, but {why}", "open-context")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose import lexicon, phrases
 from derivations.checker.reading.prose.sentences import Sentence
 
 _WORD = re.compile(r"§(?:-\w+)?|[\w'-]+|\S")
@@ -148,7 +148,8 @@ def _predicate(
     is_paired = len(subjects) > 1 and (
         "respectively" in sentence.text or (has_noun and not texts[end - 1].endswith("s"))
     )
-    if not is_subject or is_limited or is_paired or end == 1:
+    is_made = texts[1] in ("its", "their") and not has_noun
+    if not is_subject or is_limited or is_paired or is_made or end == 1:
         return Description(subjects, {"unread"}, words=found.words)
     if sequel in (*phrases.PREPOSITIONS, "that", "which", "whose", "satisfying", "having"):
         found.said.add("unread")
@@ -198,6 +199,9 @@ def _phrase(sentence: Sentence, subjects: list[int], words: Sequence[_Word]) -> 
     found.said.update((noun or "").split())
     # An adjective before an unknown word may belong to it: "the positive class probability".
     own = others[max((k + 1 for k, text in enumerate(others) if text in unknown), default=0) :]
+    if {*unknown} <= {*lexicon.LAWS, "standard", "distributed"}:
+        own += [text for text in others if text in ("independent", "iid")]
+        found.said |= {"random"} if lexicon.LAWS & {*unknown} and texts[-1][:8] == "variable" else set()
     if "matrix" in found.said or "vector" in found.said:
         own += [text for text in others if text not in (*unknown, "positive", "nonnegative")]
     found.said.update(word for text in own for word in phrases.ADJECTIVES[text].split())

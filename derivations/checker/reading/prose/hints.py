@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose import lexicon, phrases
 from derivations.checker.reading.prose.descriptions import descriptions
 from derivations.checker.reading.prose.formulas import InlineFormula
 from derivations.checker.reading.prose.sentences import Sentence
@@ -39,6 +39,19 @@ _CUSTOMARY: dict[Custom, tuple[str, str]] = {
 _IS_CALLED = re.compile(
     r"(?P<name>§) (?:(?:is|be|denotes?) )?(?:the|an?) (?P<noun>(?:[\w§'-]+ ?){1,5})"
 )
+_NOUN_BEFORE = re.compile(
+    r"\b(?:the|an?|its|their|with) (?:(?!(?:the|an?|of|and|from|to|is|are|by) )[\w-]+ ){1,3}$"
+)
+_NOUN_AFTER = re.compile(
+    r"(?:(?:,| and) §)*,? (?:(?:is|are|be|denotes?|stands for|for) (?=the|an? |its|their)|(?=of |over |the ))"
+    r"(?:(?!, | and (?!§(?! is| be))| then | we | is | be )[^;:¶])*"
+)
+_A_MEAN_OF_THEM = re.compile(r"(?:mean|average)(?: of (?:all )?(?:the|these|our) \w+s| (?!of)\w+)$")
+_OF_A_MEAN = frozenset(
+    "a an the its their our these all of over for with and is are be denote stand sample arithmetic "
+    "empirical usual mean average value data observation point entry entrys measurement vector "
+    "respectively corresponding overall grand number variable".split()
+)
 _DIVISOR = re.compile(r"(?:divisor|denominator|(?:divid|normali[sz])\w+ by) (?:is |of )?§")
 
 
@@ -48,7 +61,7 @@ def note_hints(found: Prescan, sentences: Sequence[Sentence]) -> None:
         topics.update(topic for _, topic in phrases.TOPICS.found_in(sentence.text))
         if sentence.displays and not sentence.maths and "matrixs" in sentence.text:
             topics.add("unnamed matrices")
-        found.renamed.update(_renamed(sentence))
+        found.renamed.update(_renamed(sentence), _other_means(sentence))
         found.departures.update(_departures(sentence))
         for name, sources in _dependences(sentence) if sentence.maths else ():
             found.said_to_vary.setdefault(name.base, set()).update(sources)
@@ -63,14 +76,36 @@ def _renamed(sentence: Sentence) -> Iterator[Base]:
             continue
         for name in InlineFormula(inline.text).subjects:
             base, usual = name.base, phrases.USUAL_MEANINGS.get(name.base.text)
-            if r"\bar" in base.marks:
-                is_renamed = bool(phrases.OTHER_MEAN.search(noun))
-            elif base.text == r"\sigma":
+            if base.text == r"\sigma":
                 is_renamed = not name.script("^") and bool(phrases.MAY_BE_NEGATIVE.search(noun))
             else:
                 is_renamed = usual is not None and not usual.search(noun) and not name.script("^")
             if is_renamed and (not name.scripts or base.text not in ("I", "e", r"\pi")):
                 yield base
+
+
+def _other_means(sentence: Sentence) -> Iterator[Base]:
+    """Each x̄ that it calls anything but the mean of all the xᵢ."""
+    text, maths = sentence.text, sentence.maths
+    for at in (at for at, inline in maths.items() if phrases.A_MEAN.match(inline.text.strip())):
+        names = InlineFormula(maths[at].text).subjects
+        before, after = _NOUN_BEFORE.search(text, 0, at), _NOUN_AFTER.match(text, at + 1)
+        start, end = before.start() if before else at, after.end() if after else at + 1
+        called = _A_MEAN_OF_THEM.sub("mean", text[start:end])
+        letters = {name.base.text.lower() for name in names}
+        others = (maths[k].text for k in maths if start <= k < end and k != at)
+        is_of_all = all(_is_all_of(each, letters) for each in others)
+        is_usual = is_of_all and not lexicon.other_words(called, _OF_A_MEAN)
+        if not is_usual and "=" not in maths[at].text:
+            yield from (name.base for name in names if r"\bar" in name.base.marks)
+
+
+def _is_all_of(latex: str, letters: set[str]) -> bool:
+    """As `x`, `x_1, ..., x_n`, `n` and another mean are, and `n - 1` is not."""
+    is_shifted = bool(re.search(r"[-+<>]|\\ne", latex))
+    shown = {name.base.text.lower() for name in InlineFormula(latex).mentioned}
+    is_a_count = len(shown) == 1 and shown <= {*"nm"}
+    return not is_shifted and bool(shown & letters or is_a_count or phrases.A_MEAN.match(latex))
 
 
 def _departures(sentence: Sentence) -> Iterator[tuple[Custom, str]]:
@@ -84,6 +119,9 @@ def _departures(sentence: Sentence) -> Iterator[tuple[Custom, str]]:
     for inline in maths.values() if customs else ():
         for name in InlineFormula(inline.text).mentioned:
             yield from ((custom, name.base.text) for custom in customs)
+    if any(each.text.lstrip().startswith(r"\sigma") for each in maths.values()):
+        if phrases.A_VARIANT.search(text):
+            yield "sigmoid", r"\sigma"
     for said in _IS_CALLED.finditer(text):
         written = maths[said.start("name")].text.strip()
         for custom, (form, noun) in _CUSTOMARY.items():

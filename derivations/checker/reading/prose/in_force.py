@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from derivations.checker.context import Premise
+from derivations.checker.reading.prose.cautions import qualifier
 from derivations.checker.reading.prose.remarks import Remark
-from derivations.checker.reading.prose.sentences import Reach
+from derivations.checker.reading.prose.sentences import Reach, Sentence
 from derivations.readers.latex.names import Base, Name
 from derivations.readers.latex.scope import Meaning, NameScope, Trait
-from derivations.terms import Statement
+from derivations.terms import LAWS, Predicate, Statement, subterms
 
 _ASSERTING = ("let", "where", "if", "since", "plain")
 _MOST_IN_FORCE = 60
@@ -73,6 +76,14 @@ class InForce:
                     found.setdefault(base, f"is related to `{source}`, which {self.tied[source]}")
         return found
 
+    def premises(self, number_of: Callable[[Sentence], int]) -> dict[str, Premise]:
+        """By the spelling of each hypothesis, where it was last supposed."""
+        return {
+            _spelling(own): _premise(each.remark, own, number_of(each.remark.sentence))
+            for each in self.suppositions
+            for own in each.hypotheses
+        }
+
     def end(self, has_ended: Callable[[Supposition], bool]) -> None:
         ended = [each for each in self.suppositions if has_ended(each)]
         self.suppositions = [each for each in self.suppositions if each not in ended]
@@ -111,6 +122,19 @@ class InForce:
 def _spelling(hypothesis: Statement) -> str:
     """A symbol that turns out to be random is replaced, so only the spelling stays the same."""
     return hypothesis.latex()
+
+
+@lru_cache(maxsize=_MOST_IN_FORCE * 4)
+def _premise(remark: Remark, hypothesis: Statement, number: int) -> Premise:
+    is_a_law = isinstance(hypothesis, Predicate) and hypothesis.name in LAWS
+    laws = {hypothesis.name, "gaussian"} if isinstance(hypothesis, Predicate) else set()
+    return Premise(
+        number,
+        frozenset(name.base.text for name in remark.names),
+        frozenset([*re.findall(r"[\w'-]+", remark.sentence.text), *laws]),
+        qualifier(remark.sentence, is_a_law=is_a_law),
+        any(each.random for each in subterms(*hypothesis.terms)),
+    )
 
 
 def _spellings(suppositions: Sequence[Supposition]) -> set[str]:

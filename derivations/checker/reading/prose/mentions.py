@@ -67,7 +67,10 @@ _ENDS = re.compile(r" ?(?:$|[,;:()¶]|(?:and|then|we|so|gives|yields|out|outside
 _PLURAL = re.compile(r"-\w| (?:[\w-]+ ){0,2}(?!is\b|has\b)(?:[\w-]+s|people)\b")
 _BEFORE_A_COUNT = words(r"(?:\w+(?:[^s]s|ing|ed)|the|of|with|for|from|over|all|are|have|and) $")
 _HOW_MANY = words(r"number of (?:[\w-]+ ){1,4}§|§ (?:is|be|denotes) the (?:\w+ )?number of")
-_REFERS_BACK = re.compile(r"(?:but |and )?(?:it|its|they|their|both)\b(?! (?:follows|is easy))")
+_REFERS_BACK = re.compile(
+    r"(?:but |and )?(?:it|its|they|their|both|together|the (?:two|three|latter|former|second))\b"
+    r"(?! (?:follows|is easy|terms?|sides?|steps?))"
+)
 _EACH = words(r"each|every|per|different")
 _BEST = words(r"best|optimal|nearest|closest|(?:the|an|its|our) (?:\w+ )?(?:estimate|statistic)")
 _PLAIN_NOUN = words(r"(?:matrix|vector|number|scalar)s?$")
@@ -92,6 +95,9 @@ _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
     r"|tun(?:e|ing(?! parameter| constant))|recomput|depend)\w*|ra?is(?:es?|ing)|own"
     r"|linear in|differs?|unequal|uncertain|randomly|at random|after seeing"
+    r"|one and the same|the same (?:\w+ )?(?:as|number|thing|variable)|(?:add|sum)\w* (?:up )?to (?:one|1|zero|0|§|a)"
+    r"|add up|complement\w*|tied|coupled|linked|locked|twice|half|reciprocal|opposite|in proportion"
+    r"|constrain\w+|must|identical|(?:is|are) equal|each other|one another|cop(?:y|ies)|alias\w*"
 )
 _A_LAW = words(
     r"distribut\w+|densitys?|law|sampled?|drawn?|policy|(?:thermal|ensemble) average|normal"
@@ -137,9 +143,14 @@ def _looks_back(sentence: Sentence) -> bool:
     return not sentence.displays and not sentence.follows_a_heading
 
 
+def _is_about_the_last(sentence: Sentence) -> bool:
+    is_unnamed = not sentence.maths and not sentence.follows_a_heading
+    return bool(_REFERS_BACK.match(sentence.text) or (is_unnamed and _CHANGE.search(sentence.text)))
+
+
 def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[Name, Mentions]]:
     found, text = list(descriptions(sentence)), sentence.text
-    goes_on = following and not sentence.displays and _REFERS_BACK.match(following.text)
+    goes_on = following and not sentence.displays and _is_about_the_last(following)
     sequel = following.text if following and goes_on else ""
     formulas = {at: InlineFormula(inline.text) for at, inline in sentence.maths.items()}
     letters = {t.text for each in formulas.values() for t in each.tokens if t.kind == "LETTER"}

@@ -103,7 +103,11 @@ SETTINGS = Phrases[Cue](
         r"|collecting terms|completing the square|equivalently|be (?:re)?written"
         r"|pulling|splitting|distributing|(?:re)?grouping|cancell?ing": "rewritten",
         r"(?:solv|(?:maxim|minim|optim)i[sz])ing|turns out|works out|we (?:find|get|obtain)"
-        r"|(?:solution|maximum|minimum) (?:of §|is)|(?:gives|yields)(?=:? *$)": "worked out",
+        r"|(?:solution|maximum|minimum) (?:of §|is)|(?:gives|yields)(?=:? *$)"
+        r"|(?:its|their|whose) (?:\w+ ){0,2}(?:gradient|derivative|hessian|jacobian|variance|mean"
+        r"|expectation|entropy|inverse|function)s? [^¶]*?(?:is|are|equals)(?=:? *$)"
+        r"|the (?:minimi[sz]er|maximi[sz]er|gradient|derivative|entropy|variance"
+        r"|moment[- ]generating function) (?:of|with respect to) [^¶]*?(?:is|equals)(?=:? *$)": "worked out",
         r"so|hence|thus|therefore|because|since|which means": "reasoned",
         r"(?:is|are|lies?|occurs?|happens?) (?:exactly |precisely )?(?:where|when)|equating"
         r"|(?:set|locus) of (?:all )?points|equilibrium|steady[- ]state|fixed[- ]points?"
@@ -161,6 +165,7 @@ DEPENDENCES = Phrases[Dependence](
         r"|randomly|(?:an? )?bernoulli|gaussian|\w+ly distributed)"
         r"|§ from (?:the|an?|some) (?:\w+ )?(?:distribution|population)"
         r"|§ (?:is|be|denotes?) (?:the|an?) (?:response|outcome|noise)(?! variance| level)"
+        r"|§ (?:is|be|denotes?) an? (?:\w+ )?(?:process|random (?:function|field))"
         r"|(?:the|an?) (?:response|outcome|noise) §"
         r"|(?:random number(?: of \w+)?|stopping time|prior (?:on|over|for)) §": "random",
     }
@@ -174,10 +179,11 @@ THE_PARAMETERS = words(r"parameters?|weights?|coefficients?")
 DETACHES = words(r"not|no|never|\w+n't|neither|nor|(?:al)?though|but|while|since|because|and the")
 """Between a name and a phrase, one of these denies the phrase or gives it another subject."""
 
-OTHER_MEAN = words(
-    r"(?:(?:weighted|trimmed|running|moving|geometric|harmonic|population|true|prior|posterior)"
-    r" (?:sample )?(?:mean|average)|median|midrange)"
+A_VARIANT = words(
+    r"leaky|hard|parametric|temperature|variants?|modified|(?:re)?scaled|shifted|steepness|gain"
+    r"|piecewise|bipolar|sign of (?:zero|0)"
 )
+"""Beside the name of a function, one of these may make it another."""
 CALLED = (
     re.compile(r"(?P<name>§) (?:is|be|denotes?) (?:the|an?|their) (?P<noun>(?:[\w§'-]+ ?){1,5})"),
     re.compile(r"\bwrite (?P<name>§) for (?:the|an?) (?P<noun>(?:[\w§'-]+ ?){1,5})"),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from derivations.checker.blocks import Inline
-from derivations.checker.reading.prose import phrases
+from derivations.checker.reading.prose import lexicon, phrases
 from derivations.checker.reading.prose.descriptions import Description, descriptions
 from derivations.checker.reading.prose.formulas import InlineFormula, sides
 from derivations.checker.reading.prose.moods import Clause, clauses
@@ -29,6 +29,7 @@ _INTRODUCES = re.compile(r"(?:\blet|\b(?:consider|take|fix) an?(?: [\w§-]+){1,4
 _MAP = re.compile(r"[^=]*(?::|\\colon).*\\(?:to|rightarrow)(?![a-z])[^=]*")
 _OF_FUNCTIONS = {"function", "entrywise", "unread"}
 _NAMES = re.compile(r"\b(?:there (?:is|are)|by|via|(?<!equal )to) $")
+_FUNCTION_IS = re.compile(r"^the (?:[\w-]+ ){0,2}(?:function|sigmoid) is (?:given by )?$")
 _LAW_OF = re.compile(r"\b(?:(?:distribution|density|mass)(?: function)?|[pc][dm]f) of $")
 _WITH_MOMENTS = re.compile(
     r"(?:^|let |that |where |suppose |assume )(?P<name>§) (?:be|is|are) (?:an? )?"
@@ -37,6 +38,19 @@ _WITH_MOMENTS = re.compile(
     r"(?:mean|expectation|expected value) (?P<mean>§)"
     r"(?: and (?:common |finite )?(?:variance|covariance matrix) (?P<spread>§))?(?= ?(?:[,.¶]|$))"
 )
+_KNOWN_FUNCTIONS = {
+    "sigmoid": "(?:standard )?(?:logistic sigmoid|logistic|sigmoid)",
+    "tanh": "tanh|hyperbolic tangent",
+    "softplus": "softplus",
+    "ReLU": "relu|rectifier",
+}
+_KNOWN = "|".join(f"(?P<{name}>{words})" for name, words in _KNOWN_FUNCTIONS.items())
+_KNOWN = rf"the (?:{_KNOWN})(?: activation)?(?: function| nonlinearity)?"
+_IS_A_KNOWN_FUNCTION = (
+    re.compile(rf"(?P<name>§) (?:is|be|denotes?) {_KNOWN}(?= ?(?:$|¶|[,;:]| and ))"),
+    re.compile(rf"(?<!of )(?<!to )\b{_KNOWN}(?<=n|y) (?P<name>§)"),
+)
+_A_FUNCTION = re.compile(r"(\\sigma|\\phi|[gs])(?:\((?:\\cdot|\.|[a-z])\))?")
 _OTHER_MOMENTS = phrases.words(r"samples?|about|given|conditional\w*|respectively|or")
 _CLAUSE_BREAK = re.compile(r"[,;:]| and (?!is |are |has |have )")
 _GIVEN = phrases.words(r"given|conditional\w*|conditioned")
@@ -92,6 +106,7 @@ def remarks(sentences: Sequence[Sentence]) -> Iterator[Remark]:
         for found in descriptions(sentence):
             yield from _described(sentence, found, formulas, moods)
         yield from _moments(sentence, formulas, moods)
+        yield from _known_functions(sentence, formulas, moods)
         for at, formula in formulas.items():
             if _MAP.fullmatch(formula.latex):
                 line, latex = _line(sentence.maths[at]), formula.latex.rstrip(".,; ")
@@ -149,6 +164,22 @@ def _moments(
                     yield Remark(sentence, line, clause, {name, *value.mentioned}, chain, latex)
 
 
+def _known_functions(
+    sentence: Sentence, formulas: dict[int, InlineFormula], moods: dict[int, Clause]
+) -> Iterator[Remark]:
+    """As "where σ is the logistic function", which defines σ."""
+    for found in (each for form in _IS_A_KNOWN_FUNCTION for each in form.finditer(sentence.text)):
+        at = found.start("name")
+        named = _A_FUNCTION.fullmatch(formulas[at].latex.strip())
+        if named and not phrases.A_VARIANT.search(sentence.text):
+            known = next(word for word in _KNOWN_FUNCTIONS if found[word])
+            latex = rf"{named[1]}(\xi) = \mathrm{{{known}}}(\xi)"
+            line, formula = _line(sentence.maths[at]), InlineFormula(latex)
+            for chain in formula.chains:
+                names = {*names_in(chain.side(0)[:1])}
+                yield Remark(sentence, line, moods[at], names, chain, latex, is_named=True)
+
+
 def _line(inline: Inline) -> int:
     return inline.position().line
 
@@ -194,7 +225,7 @@ def _described(
     )
     before = _CLAUSE_BREAK.split(sentence.text[max(at - 50, 0) : at])[-1]
     after = _CLAUSE_BREAK.split(sentence.text[found.subjects[-1] :][:100])[0]
-    remark.is_passing = not phrases.CONSTRAINS.search(before + after)
+    remark.is_passing = not lexicon.other_words(before + after, lexicon.PLAIN)
     yield remark
 
 
@@ -233,6 +264,8 @@ def _relations(
     is_named |= any(token.text == ":=" for token in written.tokens)
     is_named |= clause.mood == "plain" and bool(_NAMES.search(text, max(at - 20, 0), at))
     is_named |= bool(_LAW_OF.search(text, max(at - 30, 0), at))
+    is_a_function = bool(re.match(r"\s*\\?[A-Za-z]+\([a-z]\)\s*=", written.latex))
+    is_named |= is_a_function and bool(_FUNCTION_IS.search(text, 0, at))
     is_new = _is_introduced(text, at)
     for chain in parts:
         names = {name for side in sides(chain) for name in names_in(side)}

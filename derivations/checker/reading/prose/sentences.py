@@ -78,6 +78,8 @@ class Outline:
     def __init__(self, parts: Sequence[PagePart]) -> None:
         self.blocks: list[Block] = []
         self.sentences: list[Sentence] = []
+        self.headings = [""]
+        """The words of each section's own."""
         self._frames = [Frame("")]
         self._kind = ""
         self._section = 0
@@ -134,6 +136,7 @@ class Outline:
         is_statement = first_word in phrases.STATEMENT_HEADS
         if prose.heading and first_word not in phrases.PROOFS:
             self._section += 1
+            self.headings.append(" ".join(x.lower() for x in prose.pieces if isinstance(x, str)))
             outer = [k for k, each in enumerate(self._frames) if 0 < each.level < prose.heading]
             self._leave(max(outer, default=0) + 1)
             self._frames[0].argument.last = self._frames[0].whole.last = len(self.blocks) - 1
@@ -257,6 +260,7 @@ def _role(sentence: Sentence, before: str, at: int, earlier: Cue | None) -> Cue 
     # In "If x > 0, ¶" the display is what follows from the supposition.
     is_main_clause = before.endswith(",") or bool(last and re.search(r"[=<>]|\\[lgn]e", last.text))
     is_main_clause |= bool(found and _AFTER_A_CONDITION.match(before, matches[-1][0].start()))
+    is_main_clause |= role == "case" and bool(found) and ", " in before[matches[-1][0].end() :]
     if role in ("assume", "case", "define", "solve") and found and is_main_clause:
         role = "derived"
     if sentence.kind in phrases.THEOREMS and role is None and before.startswith("consider"):

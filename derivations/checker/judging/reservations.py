@@ -1,0 +1,102 @@
+"""Verdicts that are withheld, because words which are not read may take away what they rest on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from derivations.checker.context import Cautions, Premise
+from derivations.checker.findings import Finding
+from derivations.checker.judging.established import Established
+from derivations.checker.judging.stated import Stated
+from derivations.checker.reading.prose import lexicon
+from derivations.checker.reading.steps import PageStep
+from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.names import names_in
+from derivations.readers.latex.syntax import walk
+
+_A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) (?P<range>[^,:]*)")
+
+
+class Reservations:
+    def __init__(self, known: Established) -> None:
+        self._known = known
+        self._unproved: set[Chain] = set()
+        """The claims that later steps may rest on, though they are left open."""
+
+    def applied(self, chain: Sequence[PageStep], found: Sequence[Finding]) -> list[Finding]:
+        found = [self._applied(*pair) for pair in zip(chain, found, strict=True)]
+        if any(each.verdict in ("undecided", "unread") for each in found):
+            self._unproved.add(chain[0].chain)
+        return found
+
+    def _applied(self, step: PageStep, found: Finding) -> Finding:
+        if found.verdict not in ("proved", "refuted"):
+            return found
+        stated = self._known.stated.in_reach(step) if found.hypotheses else []
+        used = [each for each in stated if each.statement.latex() in found.hypotheses]
+        lines = [each.step.position.line for each in used if each.step.chain in self._unproved]
+        unproved = f"it follows from line {lines[0]}, which is not proved" if lines else ""
+        if why := next(_reservations(step, found, used), ""):
+            return Finding(found.position, "undecided", why, found.read_as, code="doubtful-guess")
+        if unproved and step.formula.follows_a_directive:
+            return Finding(found.position, "undecided", unproved, found.read_as)
+        return replace(found, message=unproved) if unproved else found
+
+
+def _reservations(step: PageStep, found: Finding, used: Sequence[Stated]) -> Iterator[str]:
+    context, outcome = step.formula.context, "holds" if found.verdict == "proved" else "fails"
+    for sign, word in context.cautions.signs.items():
+        if not step.formula.follows_a_directive and re.search(sign, step.written):
+            yield f'it {outcome} as such notation is usually meant, but "{word}" may say otherwise'
+    if found.verdict != "proved":
+        return
+    # An equation that the step cites is meant to hold there.
+    premises = {
+        each.statement.latex(): Premise(each.step.formula.context.cautions.sentence)
+        for each in used
+        if not {*each.step.labels} & {*step.cited}
+    } | {**context.premises}
+    for each in found.hypotheses:
+        if each in premises and (word := _against(premises[each], context.cautions)):
+            yield f'it holds if `{each}`, but "{word}" may take that back: if not, `assume` it'
+    if word := _against_all_values(step):
+        yield f'it holds for a total over all values, but "{word}" is not read: write it out'
+
+
+def _against(premise: Premise, cautions: Cautions) -> str:
+    if premise.qualifier:
+        return premise.qualifier
+    if cautions.turn and cautions.turn.sentence > premise.sentence:
+        return cautions.turn.words[0]
+    later = [
+        word
+        for letter in sorted(premise.letters)
+        for aside in cautions.of_names.get(letter, ())
+        if aside.sentence > premise.sentence
+        for word in aside.words
+    ]
+    if premise.letters and cautions.sentence > premise.sentence:
+        later += [*cautions.strange, *filter(None, [premise.is_of_chance and cautions.situation])]
+    # The words of its own sentence are its subject, and no news.
+    return "".join([word for word in later if word not in premise.words][:1])
+
+
+def _against_all_values(step: PageStep) -> str:
+    """A total with no limits is over all values, and that of a density is 1."""
+    nodes = [node for side in step.readable_sides for run in walk(side) for node in run]
+    totals = [n for n in nodes if n.text in (*v.INTEGRALS, r"\sum") and not n.script("^")]
+    letters = {name.base.text for side in step.readable_sides for name in names_in(side)}
+    if not totals or step.formula.follows_a_directive:
+        return ""
+    cautions, ordinary = step.formula.context.cautions, lexicon.ORDINARY | lexicon.LAWS
+    said = _A_RANGE.search(cautions.lead_in)
+    found = [*lexicon.other_words(said["range"], ordinary), *re.findall(r"\d+", said["range"])] if said else []
+    if letters.isdisjoint(v.DENSITIES):
+        return "".join(found[:1]) if any(node.text in v.INTEGRALS for node in totals) else ""
+    for letter in sorted(letters & {*v.DENSITIES}):
+        asides = cautions.of_names.get(letter, ())
+        found += [word for each in asides for word in each.words if word not in lexicon.LAWS]
+    return "".join(found[:1])

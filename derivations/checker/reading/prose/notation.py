@@ -1,0 +1,165 @@
+"""The signs to which the prose gives a meaning other than the usual one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from derivations.checker.reading.prose import lexicon, phrases
+from derivations.checker.reading.prose.sentences import Sentence
+
+
+class Sign(NamedTuple):
+    written: str
+    """A pattern for it in LaTeX."""
+    called: str
+    """One for the words that speak of it."""
+    usual: str
+    """The words that its usual meaning may be given in."""
+
+
+def _name(spellings: str) -> str:
+    return rf"(?<![A-Za-z])(?:{spellings})(?![A-Za-z])"
+
+
+_FUNCTIONS = (
+    Sign(_name("sign|sgn"), "sgn", "sign signum function"),
+    Sign(_name("R[eE]LU|relu"), "relus?", "rectified rectifier linear unit activation function"),
+    Sign(_name("[Ss]oftmax"), "softmax", "softmax function operation operator activation"),
+    Sign(_name("[Ss]igmoid"), "sigmoids?", "standard logistic sigmoid function activation"),
+)
+_SIGNS = (
+    Sign(r"\\cdot(?!s)", "dots?", "dot inner scalar ordinary multiplication product placeholder"),
+    Sign(r"(?<![{^])(?:\*|\\ast|\\star)", "", "ordinary scalar matrix multiplication product"),
+    Sign(
+        r"\\odot|\\circ", "",
+        "hadamard schur elementwise element-wise entrywise entry-wise componentwise component-wise "
+        "pointwise element entry product multiplication operator",
+    ),
+    Sign(r"\\otimes", "", "kronecker tensor matrix product"),
+    Sign(
+        r"\\\|(?!_)|\\[lr]Vert(?!_)|‖(?!_)", "norms?",
+        "euclidean l2 two-norm frobenius vector norm length magnitude distance standard ordinary",
+    ),
+    Sign(
+        r"(?<!\\)\||\\[lr]vert", "",
+        "absolute value modulus magnitude matrix determinant number size cardinality",
+    ),
+    Sign(
+        r"\\langle", "(?:angle )?brackets|inner products",
+        "standard euclidean ordinary inner dot scalar product expectation expected value mean "
+        "average",
+    ),
+    Sign(r"'|\\prime", "primes?", "matrix vector transpose transposition derivative differentiation"),
+    Sign(r"\\(?:bar|overline)", "(?:over)?bars?|overlines?", "sample arithmetic mean average"),
+    Sign(r"\^\s*\{?\s*-\s*1", "inverses", "matrix inverse function exist reciprocal quantile"),
+    Sign(r"\^\s*\{?\s*\d", "powers|squares|superscripts|exponents", "power exponent index example"),
+    Sign(r"/|\\[dt]?frac|\\div", "divisions?|fractions|quotients", "ordinary division defined"),
+    Sign(r"\\(?:log|ln)(?![a-z_])", "logs?|logarithms?", "natural logarithm log base function"),
+    Sign(r"\\exp|e\^", "exponentials", "natural exponential function"),
+    Sign(r"\\(?:sin|cos|tan)", "angles", "radian trigonometric sine cosine tangent function"),
+    Sign(r"\\sum", "sums|summations", "sum summation run range finite data sample observation"),
+    Sign(r"\\i+nt", "integrals", "integral integration run range domain space exist converge"),
+    Sign(
+        r"\\nabla|\\partial", "gradients|derivatives",
+        "partial derivative gradient vector column row operator differentiation exist del nabla",
+    ),
+    Sign(
+        _name("E"), "expectations",
+        "expectation expected value operator mean average exist finite linear mathematical",
+    ),
+    Sign(_name("[Vv]ar"), "var", "variance covariance matrix operator"),
+    Sign(_name("[Cc]ov"), "cov", "covariance matrix operator"),
+    Sign(_name("[Tt]r|trace"), "tr", "matrix trace sum diagonal operator function"),
+    Sign(_name("vec"), "vec", "stack column vectorisation vectorization vector matrix operator"),
+    *_FUNCTIONS,
+    Sign(
+        "", "operations|products|multiplications?|arithmetic|juxtaposition|indices|subscripts",
+        "ordinary matrix multiplication product real scalar defined run range",
+    ),
+)  # fmt: skip
+"""The last row stands for what any step may hold."""
+
+_BY_NAME = phrases.Phrases[str](
+    {
+        r"einstein|summation convention": "",
+        r"cauchy(?![-– ]+schwar)|(?:infinite|undefined|no(?: finite)?) (?:mean|variance)": _name(
+            "E|[Vv]ar"
+        ),
+    }
+)
+_PLACE = r"(?:\s*(?:\\cdot|\\bullet|\.|\\(?:math|bold)\w+\s*\{?\w\}?|\\?[A-Za-z]+(?<![A-Z]{2}))\s*,?)"
+_DRESSING = re.compile(r"\\(?:left|right|[,;! ]|operatorname|math(?:rm|bb)|text|rangle)|[{}\s]")
+_DENOTES = r"(?:(?:will |to )?(?:denotes?|means?|stands? for|refers? to|indicates?|represents?))"
+_AFTER = re.compile(
+    rf" (?:here |always |now )?(?:(?P<naming>{_DENOTES})|(?:is|are|be)(?= (?:the|an?|taken|\w+ed) )"
+    r"|for(?= )|(?=(?!is |as |has )\w+s (?:the|its|an?|each|all) ))"
+)
+_CONVENTION = r"(?:throughout|here|below|in (?:this|these|what|our) \w+|by convention),?"
+_END_OF_A_GLOSS = re.compile(r"[,;:(§¶]| (?:of|and|that|which|so|with|wrt|over|under|for|to|on) |$")
+_ANY_GLOSS = frozenset(
+    "a an the its all usual as is are be always just simply here we taken understood denote mean "
+    "in by from throughout".split()
+)
+
+
+def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """A pattern for each such sign, with a word that shows it."""
+    text = sentence.text
+    for sign, gloss in (*_of_maths(sentence), *_in_words(text)):
+        head = gloss[: next(_END_OF_A_GLOSS.finditer(gloss)).start()]
+        for word in lexicon.other_words(head, _ANY_GLOSS | {*sign.usual.split()})[:1]:
+            yield sign.written, word
+    if variant := phrases.A_VARIANT.search(text):
+        shown = " ".join([text, *(each.text for each in sentence.maths.values())])
+        named = (sign for sign in _FUNCTIONS if re.search(sign.written, shown))
+        yield from ((sign.written, variant[0]) for sign in named)
+    yield from ((sign, said[0]) for said, sign in _BY_NAME.found_in(text))
+
+
+def _of_maths(sentence: Sentence) -> Iterator[tuple[Sign, str]]:
+    """As in "let · denote ..." and "‖A‖ is the ..."."""
+    for at, inline in sentence.maths.items():
+        if len(inline.text) < 60 and (said := _AFTER.match(sentence.text, at + 1)):
+            if said[0] == " for" and not re.search(r"\b(?:write|use) $", sentence.text[:at]):
+                continue
+            for sign in _SIGNS[:-1]:
+                if _is_the_sign(sign, inline.text, is_named=bool(said["naming"])):
+                    yield sign, sentence.text[said.end() :]
+                    break
+
+
+def _is_the_sign(sign: Sign, latex: str, *, is_named: bool) -> bool:
+    """Alone or on placeholders. What E[X] "is" need not be what E means."""
+    if not re.search(sign.written, latex):
+        return False
+    rest = re.sub(sign.written.replace("(?!_)", ""), " ", latex)
+    if not re.sub(r"\\cdot|\\bullet|[()\[\].,\\]", "", _DRESSING.sub("", rest)):
+        return not (sign.written.startswith(r"\\cdot") and re.search(r"[|(\[]|\\langle", latex))
+    is_ambiguous = sign.written.startswith((r"\\cdot", "(?<![{^])", r"\\\|", r"\\langle", r"\\odot"))
+    is_on_names = re.fullmatch(rf"[(\[]?{_PLACE}{{1,2}}[)\]]?", re.sub(r"\\rangle", "", rest).strip())
+    return bool(is_on_names) and "_" not in latex and (is_ambiguous or is_named and "(" in latex)
+
+
+def _in_words(text: str) -> Iterator[tuple[Sign, str]]:
+    """As in "throughout, products are taken entry by entry"."""
+    for sign, form in _FORMS:
+        if said := form.search(text):
+            is_general = said["marked"] or said["all"] or said["called"].endswith("s")
+            if is_general or re.match(_DENOTES, text[said.end() :]):
+                yield sign, text[said.end() :]
+
+
+_FORMS = [
+    (
+        sign,
+        re.compile(
+            rf"(?:(?:^|[;:] )(?P<marked>{_CONVENTION} )?|, and )(?:(?P<all>all|every) |an? |the |our )?"
+            rf"(?:repeated |vector |matrix )?(?P<called>{sign.called}) (?:{_CONVENTION} )?"
+            r"(?!of |and |in |with |like |such |that |can |may |will )(?=[a-z])"
+        ),
+    )
+    for sign in _SIGNS
+    if sign.called
+]

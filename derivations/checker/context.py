@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from derivations.readers.latex.names import Base
 
 EACH = "each"
+ANYTHING, SUPPOSED = "anything", "what the prose supposed"
 
 Cue = Literal[
     "solve", "assume", "define", "example", "general", "set to zero", "conclusion", "derived",
@@ -76,11 +77,14 @@ class Cautions:
     situation: str = ""
     """One of them, such as "given", that may make its means conditional."""
     unplain: str = ""
-    """The first word of the page that may say something of the values of a symbol."""
-    turn: Aside | None = None
-    """The last "but", "in practice" or "no longer"."""
+    """The first word of the page that may say something of values, with no name to tie it to."""
+    is_wordy: bool = False
+    """Whether any word at all may."""
+    turns: Mapping[str, Aside] = field(default_factory=dict)
+    """The last "no longer", "but" or "correlated", by what it may take back: `ANYTHING`, what is
+    `SUPPOSED`, or the hypotheses that fit a pattern."""
     of_names: Mapping[str, tuple[Aside, ...]] = field(default_factory=dict)
-    """By letter, the last few sentences that show it."""
+    """By letter, what the last few sentences said of it."""
     signs: Mapping[str, str] = field(default_factory=dict)
     """A pattern for each sign that has a meaning of the page's own, with a word that says so."""
 

@@ -29,6 +29,7 @@ class Correction(NamedTuple):
     position: Position | None
     """What is to change, where the source is near enough to the reading to tell."""
     side: str
+    kind: str
 
 
 @dataclass(frozen=True)

@@ -153,9 +153,9 @@ def test_a_fault_of_ours_in_the_prose_is_reported_and_costs_no_step(tmp_path, mo
 
 
 @pytest.mark.parametrize(
-    ("words", "verdict"), [("changes slowly", "refuted"), ("is a unit vector", "undecided")]
+    ("words", "verdict"), [("is the input", "refuted"), ("is a unit vector", "undecided"), ("lies on a cone", "undecided")]
 )
-def test_only_words_that_limit_it_tie_a_declared_name(tmp_path, words, verdict):
+def test_only_plain_words_leave_a_declared_name_untied(tmp_path, words, verdict):
     text = rf"Let $x \in \mathbb{{R}}^n$. Here $x$ {words}. // $$x x^\top x + x = x + x$$"
     assert last_step(tmp_path, text).verdict == verdict
 

@@ -19,7 +19,8 @@ _LEAST_LIKENESS = 0.6
 
 def correction(step: PageStep, claim: Statement, repair: Repair) -> Correction:
     repaired = repair.statement.latex()
-    return Correction(repair.words, repaired, _place(step, claim.latex(), repaired), repair.side)
+    place = _place(step, claim.latex(), repaired)
+    return Correction(repair.words, repaired, place, repair.side, repair.kind)
 
 
 def _shown(latex: str, offset: int = 0) -> list[Lexeme]:

@@ -75,7 +75,7 @@ def _tie(known: Established, step: PageStep, base: Base) -> str | None:
 
 def described(step: PageStep, claim: Statement) -> list[Symbol | Unknown]:
     """The symbols that words which are not read may be about."""
-    own = unknowns_of(*claim.terms) if step.formula.context.cautions.unplain else set()
+    own = unknowns_of(*claim.terms) if step.formula.context.cautions.is_wordy else set()
     is_a_function = re.compile(r"(?<!\{)\(").search
     return sorted((x for x in own if not is_a_function(x.name)), key=lambda x: x.name)
 
@@ -140,7 +140,13 @@ def why_open(
                 return f"line {stated.step.position.line} says more of its symbols"
     random = [_base(each) for each in unknowns_of(*claim.terms) if each.random]
     is_general = "general" in step.formula.context.cues
-    if not is_general and random[1:] and not all(any(m.by_directive for m in names.scope.of_base(b)) for b in random):
+    if random and step.formula.context.cautions.is_wordy:
+        return "the words may say more of the law of its random variables"
+    if (
+        not is_general
+        and random[1:]
+        and not all(any(m.by_directive for m in names.scope.of_base(b)) for b in random)
+    ):
         return "its random variables may be independent: declare them with `random`"
     # With no words on the page, only its form can make it an equation to solve.
     is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))

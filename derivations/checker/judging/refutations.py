@@ -88,12 +88,16 @@ def temper(
         why = why or "the equations before it may not allow those values"
     why = why or (None if is_on_derivative else _unread_condition(known, step))
     slip = _small_slip(step, claim, grounds)
-    if why is None:
-        return replace(found, repair=slip)
-    if slip and (grounds.solved or grounds.stated or not may_state_a_property(step, claim)):
+    is_a_slip = slip and (grounds.solved or grounds.stated or not may_state_a_property(step, claim))
+    # Within a chain, nobody flips the sign of a term because it is zero.
+    is_sure = slip and step.chain.signs[1:] and slip.kind in ("sign", "factor")
+    if (why is None or is_a_slip) and not is_sure and not is_declared(known, step, reading):
         if case := special_case(claim, relevant(claim, grounds.assumed), described(step, claim)):
             why = f"it fails in general, but seems to hold where {case}, as the words may say"
             return withheld(why, "open-context")
+    if why is None:
+        return replace(found, repair=slip)
+    if slip and is_a_slip:
         return repaired(slip)
     hint = f" (it {verdict.message})" if verdict.message.startswith("holds if") else ""
     return withheld(f"it fails in general{hint}, but {why}", "open-context")

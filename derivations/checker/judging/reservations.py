@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derivations.checker.context import Cautions, Premise
+from derivations.checker.context import ANYTHING, SUPPOSED, Cautions, Premise
 from derivations.checker.findings import Finding
 from derivations.checker.judging.established import Established
 from derivations.checker.judging.stated import Stated
@@ -15,7 +15,8 @@ from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.names import names_in
-from derivations.readers.latex.syntax import walk
+from derivations.readers.latex.syntax import Run, walk
+from derivations.terms import Expectation, subterms
 
 _A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) (?P<range>[^,:]*)")
 
@@ -57,20 +58,29 @@ def _reservations(step: PageStep, found: Finding, used: Sequence[Stated]) -> Ite
     premises = {
         each.statement.latex(): Premise(each.step.formula.context.cautions.sentence)
         for each in used
-        if not {*each.step.labels} & {*step.cited}
+        if not {*each.step.labels} & {*step.cited} and _is_supposed(each)
     } | {**context.premises}
     for each in found.hypotheses:
-        if each in premises and (word := _against(premises[each], context.cautions)):
+        if each in premises and (word := _against(each, premises[each], context.cautions)):
             yield f'it holds if `{each}`, but "{word}" may take that back: if not, `assume` it'
     if word := _against_all_values(step):
         yield f'it holds for a total over all values, but "{word}" is not read: write it out'
 
 
-def _against(premise: Premise, cautions: Cautions) -> str:
+def _is_supposed(stated: Stated) -> bool:
+    """Or drawn from what is, as an equation in moments is. One that gives a name its value stands."""
+    is_of_moments = any(isinstance(term, Expectation) for term in subterms(*stated.statement.terms))
+    return is_of_moments or stated.step.head is None
+
+
+def _against(hypothesis: str, premise: Premise, cautions: Cautions) -> str:
     if premise.qualifier:
         return premise.qualifier
-    if cautions.turn and cautions.turn.sentence > premise.sentence:
-        return cautions.turn.words[0]
+    for about, turn in cautions.turns.items():
+        is_about_it = about == ANYTHING or re.search(about, hypothesis)
+        if is_about_it or (about == SUPPOSED and premise.letters):
+            if turn.sentence > premise.sentence and turn.words[0] not in premise.words:
+                return turn.words[0]
     later = [
         word
         for letter in sorted(premise.letters)
@@ -85,18 +95,21 @@ def _against(premise: Premise, cautions: Cautions) -> str:
 
 
 def _against_all_values(step: PageStep) -> str:
-    """A total with no limits is over all values, and that of a density is 1."""
-    nodes = [node for side in step.readable_sides for run in walk(side) for node in run]
-    totals = [n for n in nodes if n.text in (*v.INTEGRALS, r"\sum") and not n.script("^")]
-    letters = {name.base.text for side in step.readable_sides for name in names_in(side)}
-    if not totals or step.formula.follows_a_directive:
+    """A total with no limits is over all values, which matters where a step works one out."""
+    counts = {len(_endless_totals(side)) for side in step.readable_sides}
+    if len(counts) < 2 or step.formula.follows_a_directive:
         return ""
-    cautions, ordinary = step.formula.context.cautions, lexicon.ORDINARY | lexicon.LAWS
-    said = _A_RANGE.search(cautions.lead_in)
-    found = [*lexicon.other_words(said["range"], ordinary), *re.findall(r"\d+", said["range"])] if said else []
-    if letters.isdisjoint(v.DENSITIES):
-        return "".join(found[:1]) if any(node.text in v.INTEGRALS for node in totals) else ""
+    cautions, found = step.formula.context.cautions, list[str]()
+    if said := _A_RANGE.search(cautions.lead_in):
+        found += lexicon.other_words(said["range"], lexicon.ORDINARY | lexicon.LAWS)
+        found += re.findall(r"\d+", said["range"])
+    letters = {name.base.text for side in step.readable_sides for name in names_in(side)}
     for letter in sorted(letters & {*v.DENSITIES}):
         asides = cautions.of_names.get(letter, ())
         found += [word for each in asides for word in each.words if word not in lexicon.LAWS]
     return "".join(found[:1])
+
+
+def _endless_totals(side: Run) -> list[str]:
+    nodes = (node for run in walk(side) for node in run if not node.script("^"))
+    return [node.text for node in nodes if node.text in (*v.INTEGRALS, r"\sum")]

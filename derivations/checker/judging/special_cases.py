@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -56,8 +57,9 @@ _OF_SQUARES: dict[str, tuple[Form, ...]] = {
 
 def _cases(own: Symbol | Unknown) -> dict[str, tuple[Form, ...]]:
     rows, columns = own.size
-    is_column, is_square = rows != ONE == columns, rows == columns != ONE
-    return _OF_NUMBERS | (_OF_COLUMNS if is_column else _OF_SQUARES if is_square else {})
+    if columns == ONE:
+        return _OF_NUMBERS | (_OF_COLUMNS if rows != ONE else {})
+    return _OF_SQUARES if rows == columns else {}
 
 
 def _with(form: Form, chosen: Collection[Symbol | Unknown], term: Term) -> Term:
@@ -76,7 +78,7 @@ def _choices(
     for kind, forms in (_OF_NUMBERS | _OF_COLUMNS | _OF_SQUARES).items():
         fitting = [each for each in described if kind in _cases(each)]
         yield from ((kind, [each], forms) for each in fitting)
-        if fitting[1:]:
+        if fitting[1:] and kind not in _OF_NUMBERS:
             yield kind, fitting, forms
 
 
@@ -89,6 +91,6 @@ def special_case(
         with suppress(DerivationsError):
             cases = (claim.map(partial(_with, form, chosen)) for form in forms)
             if all(Probe(case, hypotheses, Finder(_WORK)).opinion(case) for case in cases):
-                names = " and ".join(f"`{each.name.replace('#1', 'i')}`" for each in chosen)
+                names = " and ".join(f"`{re.sub('#.', 'i', each.name)}`" for each in chosen)
                 return f"{names} {'are' if chosen[1:] else 'is'} {kind}"
     return None

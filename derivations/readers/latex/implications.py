@@ -54,11 +54,6 @@ _OTHER_MEANINGS: dict[Topic, tuple[str, ...]] = {
     "integer division": ("/", r"\frac", r"\div"),
     "convolution": ("*", r"\ast"),
 }
-_OTHER_OPERATORS: dict[Topic, tuple[str, ...]] = {
-    "another norm": (r"\lVert",),
-    "another inner product": (r"\langle",),
-    "sample moments": ("Var", "Cov"),
-}
 
 
 def require_usual_signs(state: ReadState, run: Run) -> None:
@@ -148,7 +143,6 @@ def note(state: ReadState, statement: Relation) -> None:
     _require_one_meaning(state, statement)
     _require_no_bare_function(state, parts)
     _require_commuting(state, parts)
-    _require_usual_operators(state, statement)
     _require_a_row(state, statement)
     _require_natural_logarithms(state, statement, parts)
     for part in parts:
@@ -210,20 +204,6 @@ def _require_natural_logarithms(state: ReadState, statement: Statement, parts: l
     if shows_the_base and "log" in functions:
         if any(node.text == r"\log" and not node.script("_") for node in nodes):
             raise Unread(r"the words give logarithms a base: write `\log_2` or `\ln`")
-
-
-def _require_usual_operators(state: ReadState, statement: Statement) -> None:
-    """With no subscript to say which it is, an operator is the one that the words describe."""
-    scope = state.scope
-    for topic, signs in _OTHER_OPERATORS.items():
-        if (
-            scope.focus
-            and scope.speaks_of(topic)
-            and any(is_loose(state, x) for x in statement.free)
-        ):
-            for node in (node for side in scope.focus.sides for run in walk(side) for node in run):
-                if node.text in signs and not node.script("_"):
-                    raise Unread(f"the words speak of {topic}: write out what `{node.text}` means")
 
 
 def _require_a_row(state: ReadState, statement: Statement) -> None:

@@ -47,9 +47,6 @@ Topic = Literal[
     "integer division",
     "logarithms to a base",
     "gamma function",
-    "another norm",
-    "another inner product",
-    "sample moments",
     "row vectors",
 ]
 Custom = Literal["sigmoid", "divisor", "rows", "inverse", "law", "cdf", "density", "entropy"]

@@ -3,30 +3,46 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derivations.checker.context import Aside, Cautions
+from derivations.checker.context import ANYTHING, SUPPOSED, Aside, Cautions
 from derivations.checker.reading.prose import lexicon, phrases
-from derivations.checker.reading.prose.descriptions import descriptions
 from derivations.checker.reading.prose.formulas import InlineFormula
 from derivations.checker.reading.prose.notation import own_meanings
 from derivations.checker.reading.prose.phrases import words
 from derivations.checker.reading.prose.sentences import Sentence
 
-_KEPT = 6
+_KEPT, _NEAR = 6, 120
 _TURNS = words(
-    r"but|however|yet|(?:al)?though|whereas|unlike|instead|actually|really|unfortunately|alas"
-    r"|nevertheless|contrast|contrary|other hand|no longer|anymore|in (?:practice|reality|truth)"
-    r"|real(?:istic|[- ](?:data|world|life))|(?:this|that|it|which|they) (?:\w+ )?(?:not|never)"
-    r"|\w+n't (?:hold|true|apply)|fail\w*|violat\w+|break\w*|broken|destroy\w*|lost|loses?|abandon\w*"
-    r"|forget|withdraw\w*|relax\w*|lift(?:s|ed|ing)?|false|wrong|untrue|ceases?|goodbye"
+    r"no longer|anymore|in (?:practice|reality|truth)|real(?:istic|[- ](?:data|world|life))"
+    r"|(?:not|never|\w+n't) (?:\w+ )?(?:hold|true|apply|so|the case|valid|available|met|satisfied)"
+    r"|fail\w*|violat\w+|break\w*|broken|destroy\w*|lost|loses?|abandon\w*|untrue|ceases?"
+    r"|forget|withdraw\w*|relax\w*|lift(?:s|ed|ing)?|giv\w+ (?:this |that |it )?up"
     r"|(?:another|different|new|other|second|alternative) (?:\w+ )?"
     r"(?:model|setting|case|law|distribution|design|scheme|experiment|situation|data ?set|sample)s?"
-    r"|turn(?:s|ing)? to|mov(?:e|ing) on|(?<!un)correlated|(?<!linearly )dependent|biased|asymmetric"
-    r"|non-?symmetric|un-?normali[sz]ed|skewed|truncat\w+|clip\w*|censor\w*|without replacement"
-    r"|conditional(?:ly)? (?:up)?on|condition(?:ed|ing)? on|discard\w*|keep(?:ing)? only|restrict\w*"
+    r"|(?:turn|mov)\w* (?:on )?to (?:the|an?) (?:\w+ ){1,2}(?:case|setting|model)"
+    r"|truncat\w+|clip\w*|censor\w*|without replacement|discard\w*|keep(?:ing)? only"
 )
+"""After one of these, nothing that was supposed or drawn from it is sure to hold."""
+_CONTRASTS = words(
+    r"but|however|yet|(?:al)?though|whereas|unlike|instead|actually|really|unfortunately|alas"
+    r"|nevertheless|(?:in|by) contrast|contrary|other hand|false|wrong|restrict\w*"
+    r"|(?:this|that|it|which|they) (?:\w+ )?(?:not|never)|conditional(?:ly)? (?:up)?on"
+    r"|condition(?:ed|ing)? on"
+)
+"""The same, for what the prose supposed."""
+_OPPOSITES = phrases.Phrases[str](
+    {
+        r"correlat\w+|dependent|dependence|paired|clustered|linked|coupled": r"independent|Cov|\bI\b",
+        r"biased|offset|systematic\w*": r"\\mathbb\{E\}",
+        r"asymmetric|non-?symmetric|directed": "symmetric|definite",
+        r"un-?normali[sz]ed|raw": r"\\sum|\\lVert",
+        r"singular|collinear|rank-deficient|indefinite": "invertible|definite",
+        r"negative|signed": r"[<>]|\\[lg]e",
+    }
+)
+"""Each with a pattern for the hypotheses that it speaks against."""
 _GIVEN = re.compile(r"\b(?:given|knowing|among|once|after)\b(?! (?:by|as|in|above|some|a|the eq))")
 _NAMING = re.compile(
     r"(?:(?<=§ )(?:be|is|are|denotes?) |\b)(?:the|an?|our|two|three)(?: (?!\w+ed\b)[a-z'-]+){1,7}?"
@@ -35,7 +51,19 @@ _NAMING = re.compile(
 _NO_PLAIN_NOUN = words(r"integers?|whole|die|dice|coins?|discrete|mixture|textbooks?|beginners?")
 _A_NUMBER = re.compile(r"(?<![\w(§-])\d|\b(?:half|otherwise|values)\b")
 _SUPPOSER = re.compile(r"^(.*?)\b(?:assum|suppos|pretend|imagin|believ|think)")
-_A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?[^()|]+$")
+_CLAUSE_BREAK = re.compile(
+    r"[,;]|(?<=¶)| (?=(?:and|while|where|with) (?:the|all|both|each|every) )"
+)
+_WORKS = re.compile(
+    r"[ ,]*(?:which|\w+ly,? \w+ing|(?:by |twice-)?(?:apply|us|tak|plugg|substitut)ing) "
+)
+_A_LABEL = re.compile(
+    r" ?(?:(?:and|so|then|hence|thus) )?(?:the|its|their|our)(?: (?!is |are |in |for |after |under )"
+    r"[\w§'-]+){1,6} (?:is|are|equals|becomes|reads)(?: then| therefore)?[ :¶]*"
+)
+_BEFORE_A_NAME = re.compile(r"(?:(?:§,? |[\w'-]+ )){1,5}$")
+_AFTER_A_NAME = re.compile(r"§(?:[^,;:¶]|, (?=§|which|a |an |the |\w+ed ))*")
+_A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?(?!0$)[^()|]+$")
 _IN_OTHER_WORDS = words(r"probability that|true (?:law|distribution|density)")
 
 
@@ -57,6 +85,8 @@ class CautionLog:
         own = sentences[self._next - 1]
         end = next((at for at, number in own.displays.items() if number == block), 0)
         lead_in, now = own.text[:end].rpartition("¶")[2], self._now
+        said = " ".join(map(_unless_a_label, _CLAUSE_BREAK.split(lead_in)))
+        said = "" if _WORKS.match(said) else said
         unplain = now.unplain or _first(phrases.CONSTRAINS, self._headings[own.section])
         for after in sentences[self._next : self._next + 1]:
             if not after.displays and not after.follows_a_heading:
@@ -68,37 +98,54 @@ class CautionLog:
             lead_in=lead_in,
             unplain=unplain,
             situation=_first(_GIVEN, lead_in) if "§" in lead_in else "",
-            strange=tuple(lexicon.other_words(lead_in, lexicon.ORDINARY | lexicon.LAWS)),
+            strange=tuple(lexicon.other_words(said, lexicon.ORDINARY | lexicon.LAWS)),
         )
 
     def _take(self, sentence: Sentence) -> None:
         now, text, number = self._now, sentence.text, self._next
-        others = lexicon.other_words(text, lexicon.ORDINARY)
-        others += [each[0] for each in _IN_OTHER_WORDS.finditer(text)]
-        of_names = dict(now.of_names)
-        for inline in sentence.maths.values() if others else ():
-            for letter in {name.base.text for name in InlineFormula(inline.text).mentioned}:
-                kept = [each for each in of_names.get(letter, ()) if each.sentence != number]
-                of_names[letter] = (*kept[-_KEPT:], Aside(number, tuple(others)))
-        for given in filter(None, (_A_FORMULA.match(each.text) for each in sentence.maths.values())):
-            of_names[given[1]] = (*of_names.get(given[1], ()), Aside(number, (given[0],)))
-        turn = _first(_TURNS, text)
+        of_names, turns = dict(now.of_names), dict(now.turns)
+        for letter, said in _said_of_names(sentence):
+            of_names[letter] = (*of_names.get(letter, ())[-_KEPT:], Aside(number, said))
+        found = [(said[0], about) for said, about in _OPPOSITES.found_in(text)]
+        found += [(_first(_TURNS, text), ANYTHING), (_first(_CONTRASTS, text), SUPPOSED)]
+        turns.update((about, Aside(number, (word,))) for word, about in found if word)
         self._now = Cautions(
             unplain=now.unplain or _unplain(sentence),
-            turn=Aside(number, (turn,)) if turn else now.turn,
+            is_wordy=now.is_wordy or bool(lexicon.other_words(text, lexicon.PLAIN)),
+            turns=turns,
             of_names=of_names,
             signs={**now.signs, **dict(own_meanings(sentence))},
         )
 
 
+def _said_of_names(sentence: Sentence) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """The words that are not ordinary, in the phrase round each name that stands by itself."""
+    text = sentence.text
+    for at, inline in sentence.maths.items():
+        if given := _A_FORMULA.match(inline.text):
+            yield given[1], (given[0],)
+        formula = InlineFormula(inline.text)
+        names = [formula.function] if formula.function else formula.subjects
+        if names and not formula.has_relation:
+            before = _BEFORE_A_NAME.search(text, max(at - _NEAR, 0), at)
+            after = _AFTER_A_NAME.match(text, at)
+            phrase = f"{before[0] if before else ''}{after[0] if after else ''}"
+            others = lexicon.other_words(phrase, lexicon.ORDINARY)
+            if others := [*others, *_IN_OTHER_WORDS.findall(phrase)]:
+                yield from ((name.base.text, tuple(others)) for name in names)
+
+
 def _unplain(sentence: Sentence) -> str:
-    """The first word that may say something of values, and is no description that is read."""
-    others = lexicon.other_words(sentence.text, lexicon.PLAIN)
-    read = (each for each in descriptions(sentence) if others and "unread" not in each.said)
-    for word in (word for each in read if each.said - {"free"} for word in each.words):
-        if word in others and (word in phrases.ADJECTIVES or word.rstrip("s") in phrases.NOUNS):
-            others.remove(word)
-    return "".join(others[:1])
+    """The first word that may say something of values, in a clause that shows no name."""
+    clauses = _CLAUSE_BREAK.split(sentence.text)
+    bare = (_unless_a_label(each) for each in clauses if "§" not in each)
+    return _first_other(" ".join(bare), lexicon.PLAIN)
+
+
+def _unless_a_label(clause: str) -> str:
+    """As "the peak of its density is ¶", which only says what the display is about."""
+    is_limiting = phrases.CONSTRAINS.search(clause) or lexicon.LAWS & {*clause.split()}
+    return "" if _A_LABEL.fullmatch(clause) and not is_limiting else clause
 
 
 def _first(pattern: re.Pattern[str], text: str) -> str:
@@ -117,6 +164,7 @@ def qualifier(sentence: Sentence, *, is_a_law: bool) -> str:
     supposer = _SUPPOSER.match(text)
     return (
         _first(_TURNS, text)
+        or _first(_CONTRASTS, text)
         or (_first_other(supposer[1].rpartition(",")[2], known) if supposer else "")
         or (_first(_NO_PLAIN_NOUN, text) or _first(_A_NUMBER, text) if is_a_law else "")
         or _first_other(_NAMING.sub("", text), known)

@@ -201,7 +201,9 @@ def _phrase(sentence: Sentence, subjects: list[int], words: Sequence[_Word]) -> 
     own = others[max((k + 1 for k, text in enumerate(others) if text in unknown), default=0) :]
     if {*unknown} <= {*lexicon.LAWS, "standard", "distributed"}:
         own += [text for text in others if text in ("independent", "iid")]
-        found.said |= {"random"} if lexicon.LAWS & {*unknown} and texts[-1][:8] == "variable" else set()
+        found.said |= (
+            {"random"} if lexicon.LAWS & {*unknown} and texts[-1][:8] == "variable" else set()
+        )
     if "matrix" in found.said or "vector" in found.said:
         own += [text for text in others if text not in (*unknown, "positive", "nonnegative")]
     found.said.update(word for text in own for word in phrases.ADJECTIVES[text].split())

@@ -48,9 +48,49 @@ _NOUN_AFTER = re.compile(
 )
 _A_MEAN_OF_THEM = re.compile(r"(?:mean|average)(?: of (?:all )?(?:the|these|our) \w+s| (?!of)\w+)$")
 _OF_A_MEAN = frozenset(
-    "a an the its their our these all of over for with and is are be denote stand sample arithmetic "
-    "empirical usual mean average value data observation point entry entrys measurement vector "
-    "respectively corresponding overall grand number variable".split()
+    [
+        "a",
+        "an",
+        "the",
+        "its",
+        "their",
+        "our",
+        "these",
+        "all",
+        "of",
+        "over",
+        "for",
+        "with",
+        "and",
+        "is",
+        "are",
+        "be",
+        "denote",
+        "stand",
+        "sample",
+        "arithmetic",
+        "empirical",
+        "usual",
+        "mean",
+        "average",
+        "value",
+        "data",
+        "observation",
+        "point",
+        "entry",
+        "entrys",
+        "measurement",
+        "vector",
+        "respectively",
+        "corresponding",
+        "overall",
+        "grand",
+        "number",
+        "variable",
+        "constant",
+        "fixed",
+        "scalar",
+    ]
 )
 _DIVISOR = re.compile(r"(?:divisor|denominator|(?:divid|normali[sz])\w+ by) (?:is |of )?§")
 
@@ -94,10 +134,15 @@ def _other_means(sentence: Sentence) -> Iterator[Base]:
         called = _A_MEAN_OF_THEM.sub("mean", text[start:end])
         letters = {name.base.text.lower() for name in names}
         others = (maths[k].text for k in maths if start <= k < end and k != at)
+        letters |= {m.base.text.lower() for each in maths.values() for m in _barred(each.text)}
         is_of_all = all(_is_all_of(each, letters) for each in others)
         is_usual = is_of_all and not lexicon.other_words(called, _OF_A_MEAN)
         if not is_usual and "=" not in maths[at].text:
             yield from (name.base for name in names if r"\bar" in name.base.marks)
+
+
+def _barred(latex: str) -> list[Name]:
+    return [name for name in InlineFormula(latex).mentioned if r"\bar" in name.base.marks]
 
 
 def _is_all_of(latex: str, letters: set[str]) -> bool:

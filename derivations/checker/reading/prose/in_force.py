@@ -82,6 +82,7 @@ class InForce:
             _spelling(own): _premise(each.remark, own, number_of(each.remark.sentence))
             for each in self.suppositions
             for own in each.hypotheses
+            if not each.remark.is_by_nature
         }
 
     def end(self, has_ended: Callable[[Supposition], bool]) -> None:

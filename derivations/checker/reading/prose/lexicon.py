@@ -25,7 +25,7 @@ observe recall remember know known show shown prove proof claim verify check wan
 obtain give given yield find found become follow lead arrive end start begin continue proceed come go
 use apply compute calculate evaluate derive derivation differentiate integrate expand expansion
 simplify simplification rearrange collect group factor factorise factorize multiply divide add
-subtract cancel pull move split distribute combine substitute plug insert complete work read look
+subtract cancel pull move split distribute combine substitute plug insert complete work read look satisfy
 express hold mean imply result step term side left right line row column form formula expression
 equation identity inequality rule law chain theorem lemma corollary example exercise problem solution
 answer fact algebra calculus linearity easy simple short straightforward useful handy familiar usual
@@ -70,19 +70,48 @@ left-hand right-hand hand-side former latter final original corresponding respec
 desired required resulting present current whole entire single individual possible sufficient
 necessary convenient convenience simplicity brevity clarity notation symbol letter name
 pdf cdf pmf mgf mle ols wls glm map mse rss tss ess elbo log-likelihood log-density sum-of-squares
-least-squares maximum-likelihood moment-generating well-known so-called th st nd rd
+least-squares maximum-likelihood moment-generating hyperparameter ratio maxima minima maximiser maximizer minimiser minimizer fit fitted unbiased
+convex concave analogous exist multiple structure contrast cross additive event score regard
+well-known so-called th st nd rd
 """
 LAWS = frozenset(
-    """normal gaussian bernoulli binomial poisson uniform beta gamma exponential chi-squared
-    chi-square laplace cauchy student wishart dirichlet multinomial categorical wald log-normal
-    lognormal matrix-normal normal-gamma normal-wishart normally uniformly exponentially""".split()
+    [
+        "normal",
+        "gaussian",
+        "bernoulli",
+        "binomial",
+        "poisson",
+        "uniform",
+        "beta",
+        "gamma",
+        "exponential",
+        "chi-squared",
+        "chi-square",
+        "laplace",
+        "cauchy",
+        "student",
+        "wishart",
+        "dirichlet",
+        "multinomial",
+        "categorical",
+        "wald",
+        "log-normal",
+        "lognormal",
+        "matrix-normal",
+        "normal-gamma",
+        "normal-wishart",
+        "normally",
+        "uniformly",
+        "exponentially",
+    ]
 )
 PLAIN = frozenset(f"{_GRAMMAR} {_WORKING} {_THINGS}".split())
 """They say nothing of the values of any symbol."""
 ORDINARY = PLAIN | frozenset(_STATISTICS.split())
 """They describe and derive, and take back nothing that was supposed."""
 
-_WORD = re.compile(r"(?<![§\w'-])[a-z][a-z'-]*")
+_WORD = re.compile(r"(?<![§\w'-])[a-z][a-z'-]*+(?<![a-z]{4}'s)")
+"""A name such as "Jensen's" is none."""
 _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("'s", ""), ("d", ""), ("ed", ""), ("ied", "y"),
     ("ing", ""), ("ing", "e"), ("ly", ""),
@@ -98,4 +127,10 @@ def _stems(word: str) -> frozenset[str]:
 
 def other_words(text: str, known: Collection[str]) -> list[str]:
     """Those of a sentence that are not known in any form."""
-    return [word for word in _WORD.findall(text) if not any(s in known for s in _stems(word))]
+    return [word for word in _WORD.findall(text) if not _is_known(word, known)]
+
+
+def _is_known(word: str, known: Collection[str]) -> bool:
+    parts = word.split("-")
+    is_a_compound = bool(parts[1:]) and all(_is_known(part, known) for part in parts)
+    return is_a_compound or any(stem in known for stem in _stems(word))

@@ -95,7 +95,9 @@ _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
     r"|tun(?:e|ing(?! parameter| constant))|recomput|depend)\w*|ra?is(?:es?|ing)|own"
     r"|linear in|differs?|unequal|uncertain|randomly|at random|after seeing"
-    r"|one and the same|the same (?:\w+ )?(?:as|number|thing|variable)|(?:add|sum)\w* (?:up )?to (?:one|1|zero|0|§|a)"
+)
+_RELATED = words(
+    r"one and the same|the same (?:\w+ )?(?:as|number|thing|variable)|(?:add|sum)\w* (?:up )?to (?:one|1|zero|0|§|a)"
     r"|add up|complement\w*|tied|coupled|linked|locked|twice|half|reciprocal|opposite|in proportion"
     r"|constrain\w+|must|identical|(?:is|are) equal|each other|one another|cop(?:y|ies)|alias\w*"
 )
@@ -144,8 +146,9 @@ def _looks_back(sentence: Sentence) -> bool:
 
 
 def _is_about_the_last(sentence: Sentence) -> bool:
-    is_unnamed = not sentence.maths and not sentence.follows_a_heading
-    return bool(_REFERS_BACK.match(sentence.text) or (is_unnamed and _CHANGE.search(sentence.text)))
+    text = sentence.text
+    is_unnamed = not (sentence.maths or sentence.displays or sentence.is_new_paragraph)
+    return bool(_REFERS_BACK.match(text) or (is_unnamed and _RELATED.search(text)))
 
 
 def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[Name, Mentions]]:
@@ -200,7 +203,7 @@ class _Mention:
         is_idle |= not is_changing and self._is_a_coefficient(name)
         is_subject = bool(_ACTS.match(self.after)) and not _OWNED.search(self.before)
         is_subject &= not _A_SETTING.search(self.before)
-        is_subject |= bool(_IS_SO.match(self.after))
+        is_subject |= bool(_IS_SO.match(self.after) or _RELATED.search(around.partition("¶")[0]))
         beside = {*self.letters, *([EACH] if _EACH.search(around) else [])}
         is_own = not is_idle and not _SHARED.search(self.called)
         near = f"{self.before.rpartition('§')[2]}§{self.after.partition('§')[0]}"

@@ -17,6 +17,14 @@ class Sign(NamedTuple):
     """One for the words that speak of it."""
     usual: str
     """The words that its usual meaning may be given in."""
+    has_rivals: bool = False
+    """It has other meanings in common use, so that what it "is" on two names is its meaning."""
+    in_a_step: str | None = None
+    """A narrower pattern, where a subscript settles the meaning."""
+
+    @property
+    def pattern(self) -> str:
+        return self.in_a_step or self.written
 
 
 def _name(spellings: str) -> str:
@@ -30,27 +38,27 @@ _FUNCTIONS = (
     Sign(_name("[Ss]igmoid"), "sigmoids?", "standard logistic sigmoid function activation"),
 )
 _SIGNS = (
-    Sign(r"\\cdot(?!s)", "dots?", "dot inner scalar ordinary multiplication product placeholder"),
-    Sign(r"(?<![{^])(?:\*|\\ast|\\star)", "", "ordinary scalar matrix multiplication product"),
     Sign(
-        r"\\odot|\\circ", "",
-        "hadamard schur elementwise element-wise entrywise entry-wise componentwise component-wise "
-        "pointwise element entry product multiplication operator",
-    ),
-    Sign(r"\\otimes", "", "kronecker tensor matrix product"),
-    Sign(
-        r"\\\|(?!_)|\\[lr]Vert(?!_)|‖(?!_)", "norms?",
+        r"\\\||\\[lr]Vert|‖", "norms?",
         "euclidean l2 two-norm frobenius vector norm length magnitude distance standard ordinary",
+        True, r"(\\\||‖)(?!_)[^|‖]*\1(?!_)|\\rVert(?!_)",
     ),
     Sign(
         r"(?<!\\)\||\\[lr]vert", "",
         "absolute value modulus magnitude matrix determinant number size cardinality",
     ),
     Sign(
-        r"\\langle", "(?:angle )?brackets|inner products",
+        r"\\[lr]angle", "(?:angle )?brackets|inner products?",
         "standard euclidean ordinary inner dot scalar product expectation expected value mean "
-        "average",
+        "average", True, r"\\rangle(?!_)",
     ),
+    Sign(r"(?<![{^])(?:\*|\\ast|\\star)", "", "ordinary scalar matrix multiplication product", True),
+    Sign(
+        r"\\odot|\\circ", "",
+        "hadamard schur elementwise element-wise entrywise entry-wise componentwise component-wise "
+        "pointwise element entry product multiplication operator", True,
+    ),
+    Sign(r"\\otimes", "", "kronecker tensor matrix product"),
     Sign(r"'|\\prime", "primes?", "matrix vector transpose transposition derivative differentiation"),
     Sign(r"\\(?:bar|overline)", "(?:over)?bars?|overlines?", "sample arithmetic mean average"),
     Sign(r"\^\s*\{?\s*-\s*1", "inverses", "matrix inverse function exist reciprocal quantile"),
@@ -74,23 +82,28 @@ _SIGNS = (
     Sign(_name("[Tt]r|trace"), "tr", "matrix trace sum diagonal operator function"),
     Sign(_name("vec"), "vec", "stack column vectorisation vectorization vector matrix operator"),
     *_FUNCTIONS,
+    Sign(r"\\cdot(?!s)", "dots?", "dot inner scalar ordinary multiplication product", True),
     Sign(
         "", "operations|products|multiplications?|arithmetic|juxtaposition|indices|subscripts",
         "ordinary matrix multiplication product real scalar defined run range",
     ),
 )  # fmt: skip
-"""The last row stands for what any step may hold."""
+"""The dot comes late, since it is also a placeholder. The last row is for what any step holds."""
 
 _BY_NAME = phrases.Phrases[str](
     {
         r"einstein|summation convention": "",
-        r"cauchy(?![-– ]+schwar)|(?:infinite|undefined|no(?: finite)?) (?:mean|variance)": _name(
+        r"weighted (?:inner|scalar) product": r"\\rangle(?!_)",
+        r"(?:an?|standard|are|is) cauchy(?![-– ]+schwar)|(?:has|with) (?:an )?(?:infinite|no) mean": _name(
             "E|[Vv]ar"
         ),
     }
 )
-_PLACE = r"(?:\s*(?:\\cdot|\\bullet|\.|\\(?:math|bold)\w+\s*\{?\w\}?|\\?[A-Za-z]+(?<![A-Z]{2}))\s*,?)"
-_DRESSING = re.compile(r"\\(?:left|right|[,;! ]|operatorname|math(?:rm|bb)|text|rangle)|[{}\s]")
+_NAME = r"(?:\\(?:math|bold)\w+\s*\{?\w\}?|\\[A-Za-z]+|[A-Za-z])"
+_ON_NAMES = re.compile(rf"(?:\\\w+\{{ *\}}|\\left)?[(\[]?\s*{_NAME}(?:[\s,]+{_NAME})?\s*[)\]]?")
+_DRESSING = re.compile(
+    r"\\(?:left|right|operatorname|math(?:rm|bb)|text|cdot|bullet)|[\\{}\s()\[\].,;!]"
+)
 _DENOTES = r"(?:(?:will |to )?(?:denotes?|means?|stands? for|refers? to|indicates?|represents?))"
 _AFTER = re.compile(
     rf" (?:here |always |now )?(?:(?P<naming>{_DENOTES})|(?:is|are|be)(?= (?:the|an?|taken|\w+ed) )"
@@ -99,8 +112,32 @@ _AFTER = re.compile(
 _CONVENTION = r"(?:throughout|here|below|in (?:this|these|what|our) \w+|by convention),?"
 _END_OF_A_GLOSS = re.compile(r"[,;:(§¶]| (?:of|and|that|which|so|with|wrt|over|under|for|to|on) |$")
 _ANY_GLOSS = frozenset(
-    "a an the its all usual as is are be always just simply here we taken understood denote mean "
-    "in by from throughout".split()
+    [
+        "a",
+        "an",
+        "the",
+        "its",
+        "all",
+        "usual",
+        "as",
+        "is",
+        "are",
+        "be",
+        "always",
+        "just",
+        "simply",
+        "here",
+        "we",
+        "taken",
+        "understood",
+        "denote",
+        "mean",
+        "in",
+        "by",
+        "from",
+        "to",
+        "throughout",
+    ]
 )
 
 
@@ -110,7 +147,7 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
     for sign, gloss in (*_of_maths(sentence), *_in_words(text)):
         head = gloss[: next(_END_OF_A_GLOSS.finditer(gloss)).start()]
         for word in lexicon.other_words(head, _ANY_GLOSS | {*sign.usual.split()})[:1]:
-            yield sign.written, word
+            yield sign.pattern, word
     if variant := phrases.A_VARIANT.search(text):
         shown = " ".join([text, *(each.text for each in sentence.maths.values())])
         named = (sign for sign in _FUNCTIONS if re.search(sign.written, shown))
@@ -134,12 +171,11 @@ def _is_the_sign(sign: Sign, latex: str, *, is_named: bool) -> bool:
     """Alone or on placeholders. What E[X] "is" need not be what E means."""
     if not re.search(sign.written, latex):
         return False
-    rest = re.sub(sign.written.replace("(?!_)", ""), " ", latex)
-    if not re.sub(r"\\cdot|\\bullet|[()\[\].,\\]", "", _DRESSING.sub("", rest)):
-        return not (sign.written.startswith(r"\\cdot") and re.search(r"[|(\[]|\\langle", latex))
-    is_ambiguous = sign.written.startswith((r"\\cdot", "(?<![{^])", r"\\\|", r"\\langle", r"\\odot"))
-    is_on_names = re.fullmatch(rf"[(\[]?{_PLACE}{{1,2}}[)\]]?", re.sub(r"\\rangle", "", rest).strip())
-    return bool(is_on_names) and "_" not in latex and (is_ambiguous or is_named and "(" in latex)
+    rest = re.sub(sign.written, " ", latex)
+    if not _DRESSING.sub("", rest):
+        return True
+    is_on_names = _ON_NAMES.fullmatch(rest.strip()) is not None
+    return is_on_names and (sign.has_rivals or (is_named and "(" in latex))
 
 
 def _in_words(text: str) -> Iterator[tuple[Sign, str]]:

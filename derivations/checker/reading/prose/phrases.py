@@ -131,17 +131,11 @@ TOPICS = Phrases[Topic](
         r"in degrees(?! of)": "degrees",
         r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)"
         r"|imaginary unit": "complex",
-        r"weighted (?:inner|scalar) product"
-        r"|(?:inner|scalar) product is weighted": "another inner product",
         r"(?:dot|inner|scalar) products?": "dot product",
         r"(?:cross|vector) products?": "cross product",
         r"(?:integer|floor|truncating) division": "integer division",
         r"base[- ](?:2|10|two|ten|§)|in bits|(?:binary|common) logarithms?": "logarithms to a base",
         r"(?:gamma|digamma|beta) functions?": "gamma function",
-        r"(?:§|norm) (?:is|be|denotes?|means|stands for) (?:the|an?) (?:(?:manhattan|taxicab|l1|max"
-        r"|maximum|sup|supremum|infinity|mahalanobis|weighted|energy|nuclear)[- ]norm"
-        r"|sum of (?:the )?absolute values)": "another norm",
-        r"(?:var|cov) (?:is|denotes|means) the (?:sample|unbiased)": "sample moments",
         r"(?:(?<=§ )(?:is an?|are|be(?: an?)?)|use) row[- ]vectors?"
         r"|vectors are rows": "row vectors",
         r"convolution|convolved": "convolution",

@@ -30,6 +30,7 @@ _MAP = re.compile(r"[^=]*(?::|\\colon).*\\(?:to|rightarrow)(?![a-z])[^=]*")
 _OF_FUNCTIONS = {"function", "entrywise", "unread"}
 _NAMES = re.compile(r"\b(?:there (?:is|are)|by|via|(?<!equal )to) $")
 _FUNCTION_IS = re.compile(r"^the (?:[\w-]+ ){0,2}(?:function|sigmoid) is (?:given by )?$")
+_BY_NATURE = phrases.words(r"probabilitys?|standard deviations?|covariance matrixs?")
 _LAW_OF = re.compile(r"\b(?:(?:distribution|density|mass)(?: function)?|[pc][dm]f) of $")
 _WITH_MOMENTS = re.compile(
     r"(?:^|let |that |where |suppose |assume )(?P<name>§) (?:be|is|are) (?:an? )?"
@@ -93,6 +94,15 @@ class Remark:
     def adds(self) -> bool:
         """Its sentence goes on from what was supposed before."""
         return bool(phrases.ADDS.search(self.sentence.text))
+
+    @property
+    def is_by_nature(self) -> bool:
+        """It holds of any probability, deviation or covariance matrix, and so supposes nothing."""
+        return (
+            self.chain is None
+            and bool(_BY_NATURE.search(self.sentence.text))
+            and not (self.said & {"independent", "iid", "definite", "invertible"})
+        )
 
     @property
     def starts_anew(self) -> bool:

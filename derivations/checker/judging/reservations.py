@@ -18,6 +18,7 @@ from derivations.readers.latex.names import names_in
 from derivations.readers.latex.syntax import Run, walk
 from derivations.terms import Expectation, subterms
 
+_A_MEAN = re.compile(r"\\mathbb\{[EP]\}|\\Pr|\\operatorname\{(?:Var|Cov|Corr|Std)|\\sim")
 _A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) (?P<range>[^,:]*)")
 
 
@@ -61,14 +62,18 @@ def _reservations(step: PageStep, found: Finding, used: Sequence[Stated]) -> Ite
         if not {*each.step.labels} & {*step.cited} and _is_supposed(each)
     } | {**context.premises}
     for each in found.hypotheses:
-        if each in premises and (word := _against(each, premises[each], context.cautions)):
+        premise = premises.get(each)
+        if premise and premise.is_of_chance and not _A_MEAN.search(found.read_as):
+            # Only the support of the law is at stake, and the range of its parameters.
+            premise = Premise(premise.sentence)
+        if premise and (word := _against(each, premise, context.cautions)):
             yield f'it holds if `{each}`, but "{word}" may take that back: if not, `assume` it'
     if word := _against_all_values(step):
         yield f'it holds for a total over all values, but "{word}" is not read: write it out'
 
 
 def _is_supposed(stated: Stated) -> bool:
-    """Or drawn from what is, as an equation in moments is. One that gives a name its value stands."""
+    """Or drawn from what is, as an equation in moments is. The value of a name stands."""
     is_of_moments = any(isinstance(term, Expectation) for term in subterms(*stated.statement.terms))
     return is_of_moments or stated.step.head is None
 
@@ -77,7 +82,7 @@ def _against(hypothesis: str, premise: Premise, cautions: Cautions) -> str:
     if premise.qualifier:
         return premise.qualifier
     for about, turn in cautions.turns.items():
-        is_about_it = about == ANYTHING or re.search(about, hypothesis)
+        is_about_it = about == ANYTHING or (premise.letters and re.search(about, hypothesis))
         if is_about_it or (about == SUPPOSED and premise.letters):
             if turn.sentence > premise.sentence and turn.words[0] not in premise.words:
                 return turn.words[0]

@@ -34,7 +34,7 @@ _CONTRASTS = words(
 """The same, for what the prose supposed."""
 _OPPOSITES = phrases.Phrases[str](
     {
-        r"correlat\w+|dependent|dependence|paired|clustered|linked|coupled": r"independent|Cov|\bI\b",
+        r"correlat\w+|dependen(?:t|ce)|paired|clustered|linked|coupled": r"independent|Cov|\bI\b",
         r"biased|offset|systematic\w*": r"\\mathbb\{E\}",
         r"asymmetric|non-?symmetric|directed": "symmetric|definite",
         r"un-?normali[sz]ed|raw": r"\\sum|\\lVert",
@@ -63,7 +63,7 @@ _A_LABEL = re.compile(
 )
 _BEFORE_A_NAME = re.compile(r"(?:(?:§,? |[\w'-]+ )){1,5}$")
 _AFTER_A_NAME = re.compile(r"§(?:[^,;:¶]|, (?=§|which|a |an |the |\w+ed ))*")
-_A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?(?!0$)[^()|]+$")
+_A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?(?! ?0\W*$)[^()|]+$")
 _IN_OTHER_WORDS = words(r"probability that|true (?:law|distribution|density)")
 
 

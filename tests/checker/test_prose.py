@@ -153,7 +153,12 @@ def test_a_fault_of_ours_in_the_prose_is_reported_and_costs_no_step(tmp_path, mo
 
 
 @pytest.mark.parametrize(
-    ("words", "verdict"), [("is the input", "refuted"), ("is a unit vector", "undecided"), ("lies on a cone", "undecided")]
+    ("words", "verdict"),
+    [
+        ("is the input", "refuted"),
+        ("is a unit vector", "undecided"),
+        ("lies on a cone", "undecided"),
+    ],
 )
 def test_only_plain_words_leave_a_declared_name_untied(tmp_path, words, verdict):
     text = rf"Let $x \in \mathbb{{R}}^n$. Here $x$ {words}. // $$x x^\top x + x = x + x$$"

@@ -139,14 +139,10 @@ def why_open(
             if not stated.unknowns - unknowns_of(*claim.terms) or stated.standing == "model":
                 return f"line {stated.step.position.line} says more of its symbols"
     random = [_base(each) for each in unknowns_of(*claim.terms) if each.random]
-    is_general = "general" in step.formula.context.cues
     if random and step.formula.context.cautions.is_wordy:
         return "the words may say more of the law of its random variables"
-    if (
-        not is_general
-        and random[1:]
-        and not all(any(m.by_directive for m in names.scope.of_base(b)) for b in random)
-    ):
+    is_free = all(any(m.by_directive for m in names.scope.of_base(b)) for b in random)
+    if random[1:] and not is_free and "general" not in step.formula.context.cues:
         return "its random variables may be independent: declare them with `random`"
     # With no words on the page, only its form can make it an equation to solve.
     is_identity = step.formula.follows_a_directive or all(map(unknowns_of, claim.terms))

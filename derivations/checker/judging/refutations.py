@@ -90,7 +90,7 @@ def temper(
     slip = _small_slip(step, claim, grounds)
     is_a_slip = slip and (grounds.solved or grounds.stated or not may_state_a_property(step, claim))
     # Within a chain, nobody flips the sign of a term because it is zero.
-    is_sure = slip and step.chain.signs[1:] and slip.kind in ("sign", "factor")
+    is_sure = slip and step.chain.signs[1:] and slip.kind in ("sign", "factor", "index")
     if (why is None or is_a_slip) and not is_sure and not is_declared(known, step, reading):
         if case := special_case(claim, relevant(claim, grounds.assumed), described(step, claim)):
             why = f"it fails in general, but seems to hold where {case}, as the words may say"

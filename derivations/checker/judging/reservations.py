@@ -25,13 +25,16 @@ _A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) 
 class Reservations:
     def __init__(self, known: Established) -> None:
         self._known = known
-        self._unproved: set[Chain] = set()
-        """The claims that later steps may rest on, though they are left open."""
+        self._unproved: dict[Chain, bool] = {}
+        """The claims that are left open, and whether each fails under a law that was supposed."""
 
     def applied(self, chain: Sequence[PageStep], found: Sequence[Finding]) -> list[Finding]:
         found = [self._applied(*pair) for pair in zip(chain, found, strict=True)]
         if any(each.verdict in ("undecided", "unread") for each in found):
-            self._unproved.add(chain[0].chain)
+            premises = chain[0].formula.context.premises.values()
+            has_a_law = any(each.is_of_chance for each in premises)
+            fails = any(each.counterexample and _A_MEAN.search(each.read_as) for each in found)
+            self._unproved[chain[0].chain] = has_a_law and fails
         return found
 
     def _applied(self, step: PageStep, found: Finding) -> Finding:
@@ -43,7 +46,8 @@ class Reservations:
         unproved = f"it follows from line {lines[0]}, which is not proved" if lines else ""
         if why := next(_reservations(step, found, used), ""):
             return Finding(found.position, "undecided", why, found.read_as, code="doubtful-guess")
-        if unproved and step.formula.follows_a_directive:
+        is_suspect = any(self._unproved.get(each.step.chain) for each in used)
+        if unproved and (is_suspect or step.formula.follows_a_directive):
             return Finding(found.position, "undecided", unproved, found.read_as)
         return replace(found, message=unproved) if unproved else found
 
@@ -94,7 +98,7 @@ def _against(hypothesis: str, premise: Premise, cautions: Cautions) -> str:
         for word in aside.words
     ]
     if premise.letters and cautions.sentence > premise.sentence:
-        later += [*cautions.strange, *filter(None, [premise.is_of_chance and cautions.situation])]
+        later += [*cautions.strange, *(cautions.situation.split() if premise.is_of_chance else ())]
     # The words of its own sentence are its subject, and no news.
     return "".join([word for word in later if word not in premise.words][:1])
 

@@ -58,8 +58,9 @@ _WORKS = re.compile(
     r"[ ,]*(?:which|\w+ly,? \w+ing|(?:by |twice-)?(?:apply|us|tak|plugg|substitut)ing) "
 )
 _A_LABEL = re.compile(
-    r" ?(?:(?:and|so|then|hence|thus) )?(?:the|its|their|our)(?: (?!is |are |in |for |after |under )"
-    r"[\w§'-]+){1,6} (?:is|are|equals|becomes|reads)(?: then| therefore)?[ :¶]*"
+    r" ?(?:(?:and|so|then|hence|thus) )?(?:the|its|their|our)"
+    r"(?: (?!is |are |in |for |after |under )[\w§'-]+){1,6}"
+    r" (?:is|are|equals|becomes|reads)(?: then| therefore)?[ :¶]*"
 )
 _BEFORE_A_NAME = re.compile(r"(?:(?:§,? |[\w'-]+ )){1,5}$")
 _AFTER_A_NAME = re.compile(r"§(?:[^,;:¶]|, (?=§|which|a |an |the |\w+ed ))*")

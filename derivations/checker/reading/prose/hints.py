@@ -43,55 +43,17 @@ _NOUN_BEFORE = re.compile(
     r"\b(?:the|an?|its|their|with) (?:(?!(?:the|an?|of|and|from|to|is|are|by) )[\w-]+ ){1,3}$"
 )
 _NOUN_AFTER = re.compile(
-    r"(?:(?:,| and) §)*,? (?:(?:is|are|be|denotes?|stands for|for) (?=the|an? |its|their)|(?=of |over |the ))"
+    r"(?:(?:,| and) §)*,? (?:(?:is|are|be|denotes?|stands for|for) (?=the|an? |its|their)"
+    r"|(?=of |over |the ))"
     r"(?:(?!, | and (?!§(?! is| be))| then | we | is | be )[^;:¶])*"
 )
 _A_MEAN_OF_THEM = re.compile(r"(?:mean|average)(?: of (?:all )?(?:the|these|our) \w+s| (?!of)\w+)$")
-_OF_A_MEAN = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "its",
-        "their",
-        "our",
-        "these",
-        "all",
-        "of",
-        "over",
-        "for",
-        "with",
-        "and",
-        "is",
-        "are",
-        "be",
-        "denote",
-        "stand",
-        "sample",
-        "arithmetic",
-        "empirical",
-        "usual",
-        "mean",
-        "average",
-        "value",
-        "data",
-        "observation",
-        "point",
-        "entry",
-        "entrys",
-        "measurement",
-        "vector",
-        "respectively",
-        "corresponding",
-        "overall",
-        "grand",
-        "number",
-        "variable",
-        "constant",
-        "fixed",
-        "scalar",
-    ]
-)
+_OF_A_MEAN = lexicon.vocabulary("""
+a an the its their our these all of over for with and is are be denote stand sample
+arithmetic empirical usual mean average value data observation point entry entrys
+measurement vector respectively corresponding overall grand number variable constant fixed
+scalar
+""")
 _DIVISOR = re.compile(r"(?:divisor|denominator|(?:divid|normali[sz])\w+ by) (?:is |of )?§")
 
 

@@ -10,107 +10,87 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-_GRAMMAR = """
-a an the this that these those it its we us our you your i one's they their them there here
-is are be been being was has have had do does did can may must will shall should let let's
-and or so then thus hence therefore consequently also too as of to in into on onto at by for from
-with wrt over out up via than if since because where which what how whose when while such
-any all every some two three several arbitrary general generally ie eg cf eq eqn see above below
-first second third next last now again further furthermore moreover finally well just simply more
-very most clearly obviously easily directly immediately quickly respect respectively indeed always
-"""
-_WORKING = """
-suppose assume consider take taken write written rewrite rewritten denote define call say note notice
-observe recall remember know known show shown prove proof claim verify check want wish need get got
-obtain give given yield find found become follow lead arrive end start begin continue proceed come go
-use apply compute calculate evaluate derive derivation differentiate integrate expand expansion
-simplify simplification rearrange collect group factor factorise factorize multiply divide add
-subtract cancel pull move split distribute combine substitute plug insert complete work read look satisfy
-express hold mean imply result step term side left right line row column form formula expression
-equation identity inequality rule law chain theorem lemma corollary example exercise problem solution
-answer fact algebra calculus linearity easy simple short straightforward useful handy familiar usual
-basic elementary key important little bit way page note section chapter lecture following previous
-"""
-_THINGS = """
-real number scalar constant vector matrix matrixs entry entrys element component index indices
-variable value quantity quantitys function argument parameter coefficient point data observation input
-output target feature response prediction weight bias intercept slope model loss cost objective error
-sum product square squared power quotient fraction difference norm trace transpose determinant
-derivative gradient partial integral logarithm log exponential quadratic linear random expectation
-expected variance average size length dimension dimensional shape total smooth differentiable
-moment fourth likelihood regression ridge lasso penalty noise sample estimate estimator least ordinary
-minimise minimize maximise maximize descent numerator denominator exponent bracket summand integrand
-"""
-_STATISTICS = """
-distribution distributed density densitys probability probabilitys mass cumulative quantile moment
-generating covariance correlation deviation precision standard multivariate univariate joint marginal
-likelihood prior posterior evidence entropy differential divergence kullback-leibler kl information
-bayes bayes' bayesian estimate estimator estimation maximum minimum maximise maximize minimise
-minimize least ordinary regression residual noise signal measurement measured observed sample design
-predictor regressor covariate label class category trial success count outcome rate scale location
-mode median statistic test hypothesis null alternative freedom degree independent independently iid
-identically mutually symmetric positive negative definite positive-definite positive-semidefinite
-nonnegative nonzero nonsingular invertible inverse orthogonal diagonal idempotent rank full finite
-continuous discrete strictly unknown fixed deterministic nonrandom known common same equal equivalent
-equivalently proportional relation relationship property propertys definition case special set
-zero unit both each other together between within about around among across through per like
-according due based terms towards after before once already first-order second-order order limit
-bound range interval support domain space series gamma beta digamma binomial kernel normalisation
-normalization transformation transform inner outer scalar-valued real-valued vector-valued
-solve equate equal vanish reduce develop formulate specify state describe represent introduce
-establish demonstrate conclude deduce determine identify recognise recognize employ invoke make made
-put keep allow help try turn return bring carry remain contain consist involve appear occur belong
-abbreviate summarise summarize isolate eliminate extract separate decompose partition reorder
-exchange swap reverse switch taking similarly likewise analogously accordingly additionally
-conversely specifically precisely explicitly exactly essentially ultimately eventually subsequently
-altogether overall namely particular addition subtraction multiplication division integration
-differentiation substitution application calculation computation rearrangement manipulation
-numerator denominator exponent bracket parenthesis parentheses summand integrand part piece
-left-hand right-hand hand-side former latter final original corresponding respective associated
-desired required resulting present current whole entire single individual possible sufficient
-necessary convenient convenience simplicity brevity clarity notation symbol letter name
-pdf cdf pmf mgf mle ols wls glm map mse rss tss ess elbo log-likelihood log-density sum-of-squares
-least-squares maximum-likelihood moment-generating hyperparameter ratio maxima minima maximiser maximizer minimiser minimizer fit fitted unbiased
-convex concave analogous exist multiple structure contrast cross additive event score regard
-well-known so-called th st nd rd
-"""
-LAWS = frozenset(
-    [
-        "normal",
-        "gaussian",
-        "bernoulli",
-        "binomial",
-        "poisson",
-        "uniform",
-        "beta",
-        "gamma",
-        "exponential",
-        "chi-squared",
-        "chi-square",
-        "laplace",
-        "cauchy",
-        "student",
-        "wishart",
-        "dirichlet",
-        "multinomial",
-        "categorical",
-        "wald",
-        "log-normal",
-        "lognormal",
-        "matrix-normal",
-        "normal-gamma",
-        "normal-wishart",
-        "normally",
-        "uniformly",
-        "exponentially",
-    ]
-)
-PLAIN = frozenset(f"{_GRAMMAR} {_WORKING} {_THINGS}".split())
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_GRAMMAR = vocabulary("""
+a above again all also always an and any arbitrary are as at be because been being below by can cf
+clearly consequently did directly do does easily eg eq eqn every finally first for from further
+furthermore general generally had has have hence here how i ie if immediately in indeed into is it
+its just last let let's may more moreover most must next now obviously of on one's onto or our out
+over quickly respect respectively second see several shall should simply since so some such than
+that the their them then there therefore these they third this those three thus to too two up us
+very via was we well what when where which while whose will with wrt you your
+""")
+_WORKING = vocabulary("""
+add algebra answer apply arrive assume basic become begin bit calculate calculus call cancel chain
+chapter check claim collect column combine come complete compute consider continue corollary define
+denote derivation derive differentiate distribute divide easy elementary end equation evaluate
+example exercise expand expansion express expression fact factor factorise factorize familiar find
+follow following form formula found get give given go got group handy hold identity imply important
+inequality insert integrate key know known law lead lecture left lemma line linearity little look
+mean move multiply need note notice observe obtain page plug previous problem proceed proof prove
+pull read rearrange recall remember result rewrite rewritten right row rule satisfy say section
+short show shown side simple simplification simplify solution split start step straightforward
+substitute subtract suppose take taken term theorem use useful usual verify want way wish work write
+written yield
+""")
+_THINGS = vocabulary("""
+argument average bias bracket coefficient component constant cost data denominator derivative
+descent determinant difference differentiable dimension dimensional element entry entrys error
+estimate estimator expectation expected exponent exponential feature fourth fraction function
+gradient index indices input integral integrand intercept lasso least length likelihood linear log
+logarithm loss matrix matrixs maximise maximize minimise minimize model moment noise norm number
+numerator objective observation ordinary output parameter partial penalty point power prediction
+product quadratic quantity quantitys quotient random real regression response ridge sample scalar
+shape size slope smooth square squared sum summand target total trace transpose value variable
+variance vector weight
+""")
+_STATISTICS = vocabulary("""
+abbreviate about according accordingly across addition additionally additive after allow already
+alternative altogether among analogous analogously appear application around associated based bayes
+bayes' bayesian before belong beta between binomial both bound brevity bring calculation carry case
+category cdf clarity class common computation concave conclude consist contain continuous contrast
+convenience convenient conversely convex correlation corresponding count covariance covariate cross
+cumulative current decompose deduce definite definition degree demonstrate density densitys describe
+design desired determine deterministic develop deviation diagonal differential differentiation
+digamma discrete distributed distribution divergence division domain due each elbo eliminate employ
+entire entropy equal equate equivalent equivalently ess essentially establish estimation event
+eventually evidence exactly exchange exist explicitly extract final finite first-order fit fitted
+fixed former formulate freedom full gamma generating glm hand-side help hyperparameter hypothesis
+idempotent identically identify iid independent independently individual information inner
+integration interval introduce inverse invertible invoke involve isolate joint keep kernel kl
+kullback-leibler label latter least-squares left-hand letter like likewise limit location
+log-density log-likelihood made make manipulation map marginal mass maxima maximiser maximizer
+maximum maximum-likelihood measured measurement median mgf minima minimiser minimizer minimum mle
+mode moment-generating mse multiple multiplication multiplicative multivariate mutually name namely
+nd necessarily necessary negative nonnegative nonrandom nonsingular nonzero normalisation
+normalization notation null observed occur ols once order original orthogonal other outcome outer
+overall parentheses parenthesis part particular partition pdf per piece pmf positive
+positive-definite positive-semidefinite possible posterior precisely precision predictor present
+prior probability probabilitys property propertys proportional put quantile range rank rate ratio rd
+real-valued rearrangement recognise recognize reduce regard regressor relation relationship remain
+reorder represent required residual respective resulting return reverse right-hand root rss same
+scalar-valued scale score second-order separate series set signal similarly simplicity single
+so-called solve space special specifically specify st standard state statistic strictly structure
+subsequently substitution subtraction success sufficient sum-of-squares summarise summarize support
+swap switch symbol symmetric taking terms test th through together towards transform transformation
+trial try tss turn ultimately unbiased unit univariate unknown vanish vector-valued well-known whole
+within wls zero
+""")
+LAWS = vocabulary("""
+normal gaussian bernoulli binomial poisson uniform beta gamma exponential chi-squared chi-square
+laplace cauchy student wishart dirichlet multinomial categorical wald log-normal
+lognormal matrix-normal normal-gamma normal-wishart normally uniformly exponentially
+""")
+PLAIN = _GRAMMAR | _WORKING | _THINGS
 """They say nothing of the values of any symbol."""
-ORDINARY = PLAIN | frozenset(_STATISTICS.split())
+ORDINARY = PLAIN | _STATISTICS
 """They describe and derive, and take back nothing that was supposed."""
 
-_WORD = re.compile(r"(?<![§\w'-])[a-z][a-z'-]*+(?<![a-z]{4}'s)")
+_WORD = re.compile(r"(?<![§\w'-])[a-z]++(?:['-][a-z]++)*+(?<![a-z]{4}'s)")
 """A name such as "Jensen's" is none."""
 _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("'s", ""), ("d", ""), ("ed", ""), ("ied", "y"),

@@ -97,7 +97,8 @@ _CHANGE = words(
     r"|linear in|differs?|unequal|uncertain|randomly|at random|after seeing"
 )
 _RELATED = words(
-    r"one and the same|the same (?:\w+ )?(?:as|number|thing|variable)|(?:add|sum)\w* (?:up )?to (?:one|1|zero|0|§|a)"
+    r"one and the same|the same (?:\w+ )?(?:as|number|thing|variable)"
+    r"|(?:add|sum)\w* (?:up )?to (?:one|1|zero|0|§|a)"
     r"|add up|complement\w*|tied|coupled|linked|locked|twice|half|reciprocal|opposite|in proportion"
     r"|constrain\w+|must|identical|(?:is|are) equal|each other|one another|cop(?:y|ies)|alias\w*"
 )

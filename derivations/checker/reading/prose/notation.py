@@ -52,14 +52,14 @@ _SIGNS = (
         "standard euclidean ordinary inner dot scalar product expectation expected value mean "
         "average", True, r"\\rangle(?!_)",
     ),
-    Sign(r"(?<![{^])(?:\*|\\ast|\\star)", "", "ordinary scalar matrix multiplication product", True),
+    Sign(r"(?<![{^])(?:\*|\\ast|\\star)", "", "scalar matrix multiplication product", True),
     Sign(
         r"\\odot|\\circ", "",
         "hadamard schur elementwise element-wise entrywise entry-wise componentwise component-wise "
         "pointwise element entry product multiplication operator", True,
     ),
     Sign(r"\\otimes", "", "kronecker tensor matrix product"),
-    Sign(r"'|\\prime", "primes?", "matrix vector transpose transposition derivative differentiation"),
+    Sign(r"'|\\prime", "primes?", "matrix vector transpose derivative differentiation"),
     Sign(r"\\(?:bar|overline)", "(?:over)?bars?|overlines?", "sample arithmetic mean average"),
     Sign(r"\^\s*\{?\s*-\s*1", "inverses", "matrix inverse function exist reciprocal quantile"),
     Sign(r"\^\s*\{?\s*\d", "powers|squares|superscripts|exponents", "power exponent index example"),
@@ -85,7 +85,7 @@ _SIGNS = (
     Sign(r"\\cdot(?!s)", "dots?", "dot inner scalar ordinary multiplication product", True),
     Sign(
         "", "operations|products|multiplications?|arithmetic|juxtaposition|indices|subscripts",
-        "ordinary matrix multiplication product real scalar defined run range",
+        "ordinary matrix multiplication product real scalar defined run range index label example",
     ),
 )  # fmt: skip
 """The dot comes late, since it is also a placeholder. The last row is for what any step holds."""
@@ -94,9 +94,8 @@ _BY_NAME = phrases.Phrases[str](
     {
         r"einstein|summation convention": "",
         r"weighted (?:inner|scalar) product": r"\\rangle(?!_)",
-        r"(?:an?|standard|are|is) cauchy(?![-– ]+schwar)|(?:has|with) (?:an )?(?:infinite|no) mean": _name(
-            "E|[Vv]ar"
-        ),
+        r"(?:an?|standard|are|is) cauchy(?![-– ]+schwar)"
+        r"|(?:has|with) (?:an )?(?:infinite|no) mean": _name("E|[Vv]ar"),
     }
 )
 _NAME = r"(?:\\(?:math|bold)\w+\s*\{?\w\}?|\\[A-Za-z]+|[A-Za-z])"
@@ -111,34 +110,10 @@ _AFTER = re.compile(
 )
 _CONVENTION = r"(?:throughout|here|below|in (?:this|these|what|our) \w+|by convention),?"
 _END_OF_A_GLOSS = re.compile(r"[,;:(§¶]| (?:of|and|that|which|so|with|wrt|over|under|for|to|on) |$")
-_ANY_GLOSS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "its",
-        "all",
-        "usual",
-        "as",
-        "is",
-        "are",
-        "be",
-        "always",
-        "just",
-        "simply",
-        "here",
-        "we",
-        "taken",
-        "understood",
-        "denote",
-        "mean",
-        "in",
-        "by",
-        "from",
-        "to",
-        "throughout",
-    ]
-)
+_ANY_GLOSS = lexicon.vocabulary("""
+a an the its all usual as is are be always just simply here we taken understood denote mean
+in by from to throughout
+""")
 
 
 def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
@@ -191,7 +166,8 @@ _FORMS = [
     (
         sign,
         re.compile(
-            rf"(?:(?:^|[;:] )(?P<marked>{_CONVENTION} )?|, and )(?:(?P<all>all|every) |an? |the |our )?"
+            rf"(?:(?:^|[;:] )(?P<marked>{_CONVENTION} )?|, and )"
+            r"(?:(?P<all>all|every) |an? |the |our )?"
             rf"(?:repeated |vector |matrix )?(?P<called>{sign.called}) (?:{_CONVENTION} )?"
             r"(?!of |and |in |with |like |such |that |can |may |will )(?=[a-z])"
         ),

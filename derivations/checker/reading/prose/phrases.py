@@ -107,7 +107,8 @@ SETTINGS = Phrases[Cue](
         r"|(?:its|their|whose) (?:\w+ ){0,2}(?:gradient|derivative|hessian|jacobian|variance|mean"
         r"|expectation|entropy|inverse|function)s? [^¶]*?(?:is|are|equals)(?=:? *$)"
         r"|the (?:minimi[sz]er|maximi[sz]er|gradient|derivative|entropy|variance"
-        r"|moment[- ]generating function) (?:of|with respect to) [^¶]*?(?:is|equals)(?=:? *$)": "worked out",
+        r"|moment[- ]generating function) (?:of|with respect to) "
+        r"[^¶]*?(?:is|equals)(?=:? *$)": "worked out",
         r"so|hence|thus|therefore|because|since|which means": "reasoned",
         r"(?:is|are|lies?|occurs?|happens?) (?:exactly |precisely )?(?:where|when)|equating"
         r"|(?:set|locus) of (?:all )?points|equilibrium|steady[- ]state|fixed[- ]points?"

@@ -57,7 +57,7 @@ class Mentions:
         )
 
 
-class Aside(NamedTuple):
+class Caveat(NamedTuple):
     """A sentence, by its number, with the words of it that are not known to be harmless."""
 
     sentence: int
@@ -80,16 +80,16 @@ class Cautions:
     """The first word of the page that may say something of values, with no name to tie it to."""
     is_wordy: bool = False
     """Whether any word at all may."""
-    turns: Mapping[str, Aside] = field(default_factory=dict)
+    turns: Mapping[str, Caveat] = field(default_factory=dict)
     """The last "no longer", "but" or "correlated", by what it may take back: `ANYTHING`, what is
     `SUPPOSED`, or the hypotheses that fit a pattern."""
-    of_names: Mapping[str, tuple[Aside, ...]] = field(default_factory=dict)
+    of_names: Mapping[str, tuple[Caveat, ...]] = field(default_factory=dict)
     """By letter, what the last few sentences said of it."""
     signs: Mapping[str, str] = field(default_factory=dict)
     """A pattern for each sign that has a meaning of the page's own, with a word that says so."""
 
 
-class Premise(NamedTuple):
+class SupposedAt(NamedTuple):
     """Where the page supposed a hypothesis."""
 
     sentence: int
@@ -120,5 +120,5 @@ class DisplayContext:
     mentions: Mapping[str, Mentions] = field(default_factory=dict)
     """By the key of each name. It is filled in at the same time."""
     cautions: Cautions = field(default_factory=Cautions)
-    premises: Mapping[str, Premise] = field(default_factory=dict)
+    premises: Mapping[str, SupposedAt] = field(default_factory=dict)
     """The hypotheses of the prose, by their LaTeX."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derivations.checker.context import ANYTHING, SUPPOSED, Cautions, Premise
+from derivations.checker.context import ANYTHING, SUPPOSED, Cautions, SupposedAt
 from derivations.checker.findings import Finding
 from derivations.checker.judging.established import Established
 from derivations.checker.judging.stated import Stated
@@ -61,7 +61,7 @@ def _reservations(step: PageStep, found: Finding, used: Sequence[Stated]) -> Ite
         return
     # An equation that the step cites is meant to hold there.
     premises = {
-        each.statement.latex(): Premise(each.step.formula.context.cautions.sentence)
+        each.statement.latex(): SupposedAt(each.step.formula.context.cautions.sentence)
         for each in used
         if not {*each.step.labels} & {*step.cited} and _is_supposed(each)
     } | {**context.premises}
@@ -69,7 +69,7 @@ def _reservations(step: PageStep, found: Finding, used: Sequence[Stated]) -> Ite
         premise = premises.get(each)
         if premise and premise.is_of_chance and not _A_MEAN.search(found.read_as):
             # Only the support of the law is at stake, and the range of its parameters.
-            premise = Premise(premise.sentence)
+            premise = SupposedAt(premise.sentence)
         if premise and (word := _against(each, premise, context.cautions)):
             yield f'it holds if `{each}`, but "{word}" may take that back: if not, `assume` it'
     if word := _against_all_values(step):
@@ -82,7 +82,7 @@ def _is_supposed(stated: Stated) -> bool:
     return is_of_moments or stated.step.head is None
 
 
-def _against(hypothesis: str, premise: Premise, cautions: Cautions) -> str:
+def _against(hypothesis: str, premise: SupposedAt, cautions: Cautions) -> str:
     if premise.qualifier:
         return premise.qualifier
     for about, turn in cautions.turns.items():
@@ -93,9 +93,9 @@ def _against(hypothesis: str, premise: Premise, cautions: Cautions) -> str:
     later = [
         word
         for letter in sorted(premise.letters)
-        for aside in cautions.of_names.get(letter, ())
-        if aside.sentence > premise.sentence
-        for word in aside.words
+        for caveat in cautions.of_names.get(letter, ())
+        if caveat.sentence > premise.sentence
+        for word in caveat.words
     ]
     if premise.letters and cautions.sentence > premise.sentence:
         later += [*cautions.strange, *(cautions.situation.split() if premise.is_of_chance else ())]
@@ -114,8 +114,8 @@ def _against_all_values(step: PageStep) -> str:
         found += re.findall(r"\d+", said["range"])
     letters = {name.base.text for side in step.readable_sides for name in names_in(side)}
     for letter in sorted(letters & {*v.DENSITIES}):
-        asides = cautions.of_names.get(letter, ())
-        found += [word for each in asides for word in each.words if word not in lexicon.LAWS]
+        caveats = cautions.of_names.get(letter, ())
+        found += [word for each in caveats for word in each.words if word not in lexicon.LAWS]
     return "".join(found[:1])
 
 

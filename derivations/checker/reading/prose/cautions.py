@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derivations.checker.context import ANYTHING, SUPPOSED, Aside, Cautions
+from derivations.checker.context import ANYTHING, SUPPOSED, Cautions, Caveat
 from derivations.checker.reading.prose import lexicon, phrases
 from derivations.checker.reading.prose.formulas import InlineFormula
 from derivations.checker.reading.prose.notation import own_meanings
@@ -106,10 +106,10 @@ class CautionLog:
         now, text, number = self._now, sentence.text, self._next
         of_names, turns = dict(now.of_names), dict(now.turns)
         for letter, said in _said_of_names(sentence):
-            of_names[letter] = (*of_names.get(letter, ())[-_KEPT:], Aside(number, said))
+            of_names[letter] = (*of_names.get(letter, ())[-_KEPT:], Caveat(number, said))
         found = [(said[0], about) for said, about in _OPPOSITES.found_in(text)]
         found += [(_first(_TURNS, text), ANYTHING), (_first(_CONTRASTS, text), SUPPOSED)]
-        turns.update((about, Aside(number, (word,))) for word, about in found if word)
+        turns.update((about, Caveat(number, (word,))) for word, about in found if word)
         self._now = Cautions(
             unplain=now.unplain or _unplain(sentence),
             is_wordy=now.is_wordy or bool(lexicon.other_words(text, lexicon.PLAIN)),

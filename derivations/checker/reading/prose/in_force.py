@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from derivations.checker.context import Premise
+from derivations.checker.context import SupposedAt
 from derivations.checker.reading.prose.cautions import qualifier
 from derivations.checker.reading.prose.remarks import Remark
 from derivations.checker.reading.prose.sentences import Reach, Sentence
@@ -76,7 +76,7 @@ class InForce:
                     found.setdefault(base, f"is related to `{source}`, which {self.tied[source]}")
         return found
 
-    def premises(self, number_of: Callable[[Sentence], int]) -> dict[str, Premise]:
+    def premises(self, number_of: Callable[[Sentence], int]) -> dict[str, SupposedAt]:
         """By the spelling of each hypothesis, where it was last supposed."""
         return {
             _spelling(own): _premise(each.remark, own, number_of(each.remark.sentence))
@@ -126,10 +126,10 @@ def _spelling(hypothesis: Statement) -> str:
 
 
 @lru_cache(maxsize=_MOST_IN_FORCE * 4)
-def _premise(remark: Remark, hypothesis: Statement, number: int) -> Premise:
+def _premise(remark: Remark, hypothesis: Statement, number: int) -> SupposedAt:
     is_a_law = isinstance(hypothesis, Predicate) and hypothesis.name in LAWS
     laws = {hypothesis.name, "gaussian"} if isinstance(hypothesis, Predicate) else set()
-    return Premise(
+    return SupposedAt(
         number,
         frozenset(name.base.text for name in remark.names),
         frozenset([*re.findall(r"[\w'-]+", remark.sentence.text), *laws]),

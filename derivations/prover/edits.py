@@ -45,7 +45,11 @@ class Edit(NamedTuple):
         return f"the {self.side} side " + self.change.slip.format(*map(plain, self.change.parts))
 
 
-def edits(claim: Relation, kinds: Sequence[Kind]) -> Iterator[Edit]:
+def edits(
+    claim: Relation,
+    kinds: Sequence[Kind],
+    is_wanted: Callable[[Kind, Site, Change], bool] | None = None,
+) -> Iterator[Edit]:
     """Kind by kind, the right side before the left, and outer ones first. Each result once."""
     sides: dict[Side, Term] = {"right": claim.right, "left": claim.left}
     places = [(side, site) for side, whole in sides.items() for site in sites(whole)]
@@ -56,6 +60,8 @@ def edits(claim: Relation, kinds: Sequence[Kind]) -> Iterator[Edit]:
     for is_integrated, kind in product((False, True), kinds):
         for side, site in (each for each in places if each[1].is_integrated == is_integrated):
             for change in _changes(kind, site, claim):
+                if is_wanted and not is_wanted(kind, site, change):
+                    continue
                 try:
                     new = site.put(change.new)
                     left, right = (new, claim.right) if side == "left" else (claim.left, new)

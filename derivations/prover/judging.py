@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Literal
 
 from derivations import terms as t
@@ -17,7 +17,14 @@ from derivations.prover.lawless import without_laws
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.probing import Probe
-from derivations.prover.search import Budget, contradiction, prove, prove_from_nearest, relevant
+from derivations.prover.search import (
+    Budget,
+    cannot_cancel,
+    contradiction,
+    prove,
+    prove_from_nearest,
+    relevant,
+)
 from derivations.prover.showing import counterexample_at
 from derivations.prover.verdict import Verdict
 from derivations.prover.witnesses import BUDGET, can_hold, witnesses
@@ -28,7 +35,6 @@ if TYPE_CHECKING:
 
 _FEW_HYPOTHESES = 4
 _PROBING_BUDGET = 50_000
-_FITS = "the algebra fits, but"
 
 
 @precisely()
@@ -48,58 +54,143 @@ def judge(
     """
     if why := unseen_dependence(claim, hypotheses):
         return Verdict("undecided", claim, why)
-    message = "found neither a proof nor a counterexample"
-    refuter, is_within_reach, budget = None, True, budget or Budget()
+    trial = _Trial(claim, hypotheses, lemmas, budget or Budget(), refute)
+    stages = [trial.by_normal_form, trial.by_likely_points]
+    if search:
+        # Meeting many hypotheses at a point costs more than a proof from a few of them.
+        stages.insert(1, trial.by_nearest)
+        stages.append(trial.by_search)
+    if search and refute:
+        stages += [trial.by_unlikely_points, trial.by_contradiction]
+    for stage in stages:
+        if (verdict := stage()) is not None:
+            return verdict
+    if search:
+        trial.history.searched.add(claim, hypotheses)
+    if trial.obstacle:
+        return Verdict(
+            "undecided", claim, f"found no counterexample, and no proof: {trial.obstacle}"
+        )
+    return Verdict("undecided", claim, "found neither a proof nor a counterexample")
 
-    @cache
-    def opinion() -> bool | None:
-        finder = Finder(_PROBING_BUDGET // (3 if budget.is_short or not refute else 1))
-        return Probe(claim, relevant(claim, hypotheses), finder).opinion(claim)
 
-    def patient() -> bool:
-        if refute:
-            return opinion() is not False
-        return len(relevant(claim, hypotheses)) <= _FEW_HYPOTHESES and bool(opinion())
+class _Trial:
+    """Each stage gives the verdict, or leaves it to the next."""
 
-    for thorough in (False, True) if search else (False,):
-        theorem = None
-        try:
-            # An estimate of an integral refutes nothing, but shows that a search is in vain.
-            is_in_vain = refuter and not refuter.saw_hypotheses_hold and opinion() is False
-            if is_within_reach and not is_in_vain:
-                theorem = prove(
-                    claim, hypotheses, lemmas, search=thorough, patient=patient, budget=budget
-                )
-        except TooLarge as limit:
-            message = f"found no counterexample, and no proof: {limit}"
-            is_within_reach = False
-        if search and not thorough and is_within_reach:
-            # Meeting many hypotheses at a point costs more than a proof from a few of them.
-            theorem = theorem or prove_from_nearest(claim, hypotheses, budget)
-        if theorem:
-            laws = _laws_at_stake(theorem, hypotheses)
-            verdict = spot_checked(claim, theorem, laws, budget, explain=refute)
-            if verdict.status == "undecided" and not refute:
-                if again := without_laws(theorem, laws):
-                    verdict = spot_checked(claim, *again, budget)
-            return _with_own_conditions(verdict, hypotheses)
-        refuter = refuter or Refuter(claim, hypotheses)
-        if thorough and not refute:
-            return Verdict("undecided", claim, message)
-        look = refuter.thorough if thorough else refuter.quick if refute else refuter.glance
-        if point := look():
-            budget.rule_out(claim, hypotheses)
-            example = counterexample_at(point, claim)
-            hint = diagnose(claim, refuter.problem.given, lemmas) if refute else AT_A_GLANCE
-            return Verdict("refuted", claim, hint, counterexample=example)
-    if search and refuter:
-        can_be_met = refuter.saw_hypotheses_hold or opinion() is not None
-        doubtful = [] if can_be_met else [*conditions(claim), *hypotheses]
-        if not doubtful and not can_hold(refuter.unrelated, {}, Truth.NEARLY, not budget.is_short):
+    def __init__(
+        self,
+        claim: Statement,
+        hypotheses: Sequence[Statement],
+        lemmas: Sequence[Theorem],
+        budget: Budget,
+        refute: bool,
+    ) -> None:
+        self.claim, self.hypotheses, self.lemmas = claim, hypotheses, lemmas
+        self.budget, self.history, self.refute = budget, budget.history, refute
+        self.obstacle = ""
+        """Why no proof is within reach."""
+
+    @cached_property
+    def _refuter(self) -> Refuter:
+        return Refuter(self.claim, self.hypotheses)
+
+    @cached_property
+    def _premises(self) -> tuple[Statement, ...]:
+        return tuple(relevant(self.claim, self.hypotheses))
+
+    def _opinion(self) -> bool | None:
+        share = 3 if self.budget.is_short or not self.refute else 1
+        return _probed(self.claim, self._premises, _PROBING_BUDGET // share)
+
+    def by_normal_form(self) -> Verdict | None:
+        return self._by_proof(search=False)
+
+    def by_nearest(self) -> Verdict | None:
+        if self.obstacle:
+            return None
+        return self._checked(prove_from_nearest(self.claim, self.hypotheses, self.budget))
+
+    def by_likely_points(self) -> Verdict | None:
+        history, key = self.history, (self.claim, self.hypotheses)
+        # More hypotheses leave fewer points.
+        if not self.refute and (
+            history.borne_out.has_some_of(*key) or history.unmet.has_some_of(*key)
+        ):
+            return None
+        if point := self._refuter.quick() if self.refute else self._refuter.glance():
+            return self._refuted(point)
+        (history.borne_out if self._refuter.saw_hypotheses_hold else history.unmet).add(*key)
+        return None
+
+    def by_search(self) -> Verdict | None:
+        return None if self.obstacle or self._is_in_vain() else self._by_proof(search=True)
+
+    def by_unlikely_points(self) -> Verdict | None:
+        point = self._refuter.thorough()
+        return self._refuted(point) if point else None
+
+    def by_contradiction(self) -> Verdict | None:
+        claim, hypotheses, budget, refuter = self.claim, self.hypotheses, self.budget, self._refuter
+        if not refuter.saw_hypotheses_hold and self._opinion() is None:
+            doubtful = [*conditions(claim), *hypotheses]
+        elif not can_hold(refuter.unrelated, {}, Truth.NEARLY, not budget.is_short):
             doubtful = list(hypotheses)
-        if impossible := _impossible(doubtful, budget):
-            return _on_impossible(claim, impossible, hypotheses)
-    return Verdict("undecided", claim, message)
+        else:
+            return None
+        impossible = _impossible(doubtful, budget)
+        return _on_impossible(claim, impossible, hypotheses) if impossible else None
+
+    def _is_in_vain(self) -> bool:
+        claim, history = self.claim, self.history
+        if self.budget.is_short:
+            remainders = self.budget.remainders(claim)
+            if any(cannot_cancel(claim, each, self._premises) for each in remainders):
+                return True
+            if not self.refute and history.searched.has_more_than(claim, self.hypotheses):
+                # The search from more has covered this one, unless it went astray among them.
+                return not self._opinion()
+        # An estimate of an integral refutes nothing, but shows that a search is in vain.
+        if self.refute:
+            return not self._refuter.saw_hypotheses_hold and self._opinion() is False
+        return (
+            not history.borne_out.has_some_of(claim, self.hypotheses) and self._opinion() is False
+        )
+
+    def _is_worth_a_long_search(self) -> bool:
+        if self.refute:
+            return self._opinion() is not False
+        return len(self._premises) <= _FEW_HYPOTHESES and bool(self._opinion())
+
+    def _by_proof(self, *, search: bool) -> Verdict | None:
+        problem, patient = (self.claim, self.hypotheses, self.lemmas), self._is_worth_a_long_search
+        try:
+            theorem = prove(*problem, search=search, patient=patient, budget=self.budget)
+        except TooLarge as limit:
+            self.obstacle = str(limit)
+            return None
+        return self._checked(theorem)
+
+    def _checked(self, theorem: Theorem | None) -> Verdict | None:
+        if theorem is None:
+            return None
+        laws = _laws_at_stake(theorem, self.hypotheses, self.budget)
+        verdict = spot_checked(self.claim, theorem, laws, self.budget, explain=self.refute)
+        if verdict.status == "undecided" and not self.refute:
+            if again := without_laws(theorem, laws):
+                verdict = spot_checked(self.claim, *again, self.budget)
+        return _with_own_conditions(verdict, self.hypotheses)
+
+    def _refuted(self, point: Point) -> Verdict:
+        self.history.refuted.add(self.claim, self.hypotheses)
+        example = counterexample_at(point, self.claim)
+        given = self._refuter.problem.given
+        hint = diagnose(self.claim, given, self.lemmas) if self.refute else AT_A_GLANCE
+        return Verdict("refuted", self.claim, hint, counterexample=example)
+
+
+@lru_cache(maxsize=256)
+def _probed(claim: Statement, premises: tuple[Statement, ...], work: int) -> bool | None:
+    return Probe(claim, premises, Finder(work)).opinion(claim)
 
 
 @precisely()
@@ -123,41 +214,56 @@ def spot_checked(
 
     With `explain`, the lack of a witness is traced to a contradiction, which is slow.
     """
-    finder, budget = Finder(), budget or Budget()
-    problem = PointProblem([*theorem.conditions, *theorem.hypotheses, *laws], [claim])
+    budget = budget or Budget()
+    given = *theorem.conditions, *theorem.hypotheses, *laws
+    status, message = _at_a_witness(claim, given, not budget.is_short)
+    if status == "proved":
+        return Verdict.of(theorem)
+    if status == "undecided" and explain:
+        if impossible := _impossible(PointProblem(given, [claim]).statements, budget):
+            return _on_impossible(claim, impossible, theorem.hypotheses)
+    return Verdict(status, claim, message)
+
+
+@lru_cache(maxsize=256)
+def _at_a_witness(
+    claim: Statement, given: tuple[Statement, ...], is_patient: bool
+) -> tuple[Literal["proved", "undecided", "error"], str]:
+    finder, problem = Finder(), PointProblem(given, [claim])
 
     def opinion(point: Point) -> Truth | None:
         return truth(point, claim) if any(True for _ in point.assignments(claim)) else None
 
     is_unsettled = False
-    for point in witnesses(finder, problem, {}, is_patient=not budget.is_short):
+    for point in witnesses(finder, problem, {}, is_patient):
         found = finder.guarded(partial(opinion, point))
         if found == Truth.FALSE and finder.guarded(partial(problem.truth, point)) == Truth.TRUE:
             finder.work.left = BUDGET
             where = counterexample_at(point, claim)
-            message = f"internal error: the kernel proves this, but {where}. Please report it"
-            return Verdict("error", claim, message)
+            return "error", f"internal error: the kernel proves this, but {where}. Please report it"
         if found is not None and found >= Truth.NEARLY:
-            return Verdict.of(theorem)
+            return "proved", ""
         is_unsettled |= found == Truth.UNKNOWN
-    if explain and (impossible := _impossible(problem.statements, budget)):
-        return _on_impossible(claim, impossible, theorem.hypotheses)
     if is_unsettled:
-        return Verdict("undecided", claim, f"{_FITS} no point was precise enough to check it")
+        return "undecided", "the algebra fits, but no point was precise enough to check it"
     if finder.ran_out:
-        return Verdict(
-            "undecided", claim, f"{_FITS} no point was found at which all of it is defined"
-        )
-    message = (
-        "found no point at which the hypotheses hold and it is defined, so a proof may be vacuous"
-    )
-    return Verdict("undecided", claim, message)
+        return "undecided", "the algebra fits, but no point was found at which all of it is defined"
+    nowhere = "found no point at which the hypotheses hold and it is defined"
+    return "undecided", f"{nowhere}, so a proof may be vacuous"
 
 
-def _laws_at_stake(theorem: Theorem, hypotheses: Sequence[Statement]) -> list[Statement]:
-    """A condition such as X ≠ 0 must be possible under the law of X, used by the proof or not."""
+def _laws_at_stake(
+    theorem: Theorem, hypotheses: Sequence[Statement], budget: Budget
+) -> list[Statement]:
+    """A condition such as X ≠ 0 must be possible under the law of X, used by the proof or not.
+
+    Where there is work to spare, so must the convergence of a mean.
+    """
     sides = [x for c in theorem.conditions if isinstance(c, t.Relation) for x in c.terms]
     limited = {x for side in sides if side.random for x in side.free}
+    if not budget.is_short:
+        totals = (c for c in theorem.conditions if getattr(c, "name", None) == "converges")
+        limited.update(x for c in totals for x in c.free)
     laws = (h for h in hypotheses if isinstance(h, t.Predicate) and h.name in t.LAWS)
     return [law for law in laws if law.terms[0] in limited]
 

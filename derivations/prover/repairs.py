@@ -7,23 +7,23 @@ evidence of a slip. An edit that a common unstated property would explain is no 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import count, islice
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from derivations import terms as t
 from derivations.evaluator import precisely
 from derivations.evaluator.model import Measure
-from derivations.prover.edits import Edit, Kind, Side, edits
+from derivations.prover.edits import Change, Edit, Kind, Side, edits
 from derivations.prover.judging import spot_checked
 from derivations.prover.lawless import without_laws
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.probing import Probe
 from derivations.prover.search import Budget, gives_a_free_value, identities, prove, relevant
-from derivations.prover.sites import sites
+from derivations.prover.sites import Site, sites
 from derivations.terms import DerivationsError, Relation, Statement
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ _KINDS: tuple[Kind, ...] = (
 _FINDING_BUDGET, _BUDGET = 8_000, 40_000
 _FEW = 3
 _MOST_EDITS = 300
-_MOST_UNSCREENED = 30
+_MOST_UNSCREENED, _MOST_UNDEFINED = 30, 3
 _MOST_PROOFS = 3
 _SHORT = 4
 
@@ -52,14 +52,8 @@ class Repair:
 
 
 @precisely()
-def repair(
-    claim: Statement,
-    hypotheses: Sequence[Statement] = (),
-    lemmas: Sequence[Theorem] = (),
-    *,
-    untied: Collection[t.Free] = (),
-) -> Repair | None:
-    """Of an equation. What is `untied` is known to have no property but those in the hypotheses."""
+def repair(claim: Statement, hypotheses: Sequence[Statement] = ()) -> Repair | None:
+    """Of an equation."""
     if (
         not isinstance(claim, Relation)
         or claim.sign != "="
@@ -71,10 +65,10 @@ def repair(
         return None
     budget = Budget.short()
     with suppress(DerivationsError):
-        for edit in islice(_likely(claim, given, untied), _MOST_PROOFS):
+        for edit in islice(_likely(claim, given), _MOST_PROOFS):
             if _states_a_property(claim):
                 return None
-            theorem = prove(edit.statement, given, lemmas, patient=False, budget=budget)
+            theorem = prove(edit.statement, given, patient=False, budget=budget)
             if theorem and _is_telling(claim, edit, theorem):
                 return Repair(
                     edit.statement, edit.words(), edit.kind, edit.side, theorem.hypotheses
@@ -82,12 +76,10 @@ def repair(
     return None
 
 
-def _likely(
-    claim: Relation, given: Sequence[Statement], untied: Collection[t.Free]
-) -> Iterator[Edit]:
+def _likely(claim: Relation, given: Sequence[Statement]) -> Iterator[Edit]:
     """Those that the numbers bear out. Where they say nothing, the normal form decides."""
     probe = _probe(claim, given)
-    if probe.opinion(claim):
+    if as_written := probe.opinion(claim):
         return
     # A fixed rule shows cheaply what holds under the sign, and only true totals show the rest.
     truly = probe.opinion_by_true_totals(claim) if _has_true_totals(probe.problem) else None
@@ -95,18 +87,27 @@ def _likely(
         return
     probe.finder.work.left = _BUDGET if probe.found else 0
     probe.finder.ran_out = not probe.found
-    is_identity, unscreened = cache(partial(identities, claim)), count()
-    for edit in islice(filter(partial(_is_small, untied), edits(claim, _KINDS)), _MOST_EDITS):
+    is_identity = cache(partial(identities, claim))
+    # Beside a claim that has values, an edit has none mostly because it is undefined.
+    unscreened = _MOST_UNSCREENED if as_written is None else _MOST_UNDEFINED
+    for edit in islice(edits(claim, _KINDS, _is_small), _MOST_EDITS):
         opinion, is_outside = probe.opinion(edit.statement), not edit.site.is_integrated
         if opinion or (
             truly is False and is_outside and probe.opinion_by_true_totals(edit.statement)
         ):
             yield edit
-        elif opinion is None and next(unscreened) < _MOST_UNSCREENED:
+        elif opinion is None and unscreened and (as_written is None or _flips_a_term(edit)):
+            unscreened -= 1
             if is_identity()(edit.statement):
                 yield edit
         elif opinion is None and probe.finder.ran_out:
             return
+
+
+def _flips_a_term(edit: Edit) -> bool:
+    """As from log(−1 − p) to log(1 − p), and not from log p to log(−p)."""
+    site = edit.site
+    return edit.kind == "sign" and (isinstance(site.parent, t.Add) or isinstance(site.term, t.Neg))
 
 
 def _has_true_totals(problem: PointProblem) -> bool:
@@ -160,13 +161,11 @@ def _states_a_property(claim: Relation) -> bool:
     return is_short and any(each.left == each.right for each in changed)
 
 
-def _is_small(untied: Collection[t.Free], edit: Edit) -> bool:
-    site, excuse = edit.site, edit.change.excused_by
-    at_stake = {x for x in excuse.free if not isinstance(x, t.Index)} if excuse else set()
+def _is_small(kind: Kind, site: Site, change: Change) -> bool:
+    if change.excused_by and not all(isinstance(x, t.Index) for x in change.excused_by.free):
+        return False
     # An unknown function may be even, or blind to scale as arg min is.
-    if edit.kind != "sign" or not isinstance(site.parent, t.Add):
-        at_stake.update(site.under)
-    return all(x in untied for x in at_stake)
+    return not site.under or (kind == "sign" and isinstance(site.parent, t.Add))
 
 
 def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:

@@ -81,10 +81,9 @@ def test_what_may_lean_on_its_context_is_not_repaired(claim, hypotheses):
     assert repair(claim, hypotheses) is None
 
 
-def test_a_matrix_of_which_nothing_is_said_need_not_be_symmetric():
+def test_a_missing_transpose_is_no_slip_of_a_matrix_that_may_be_symmetric():
     claim = equal(D(x.T * A * y, y), A * x)
     assert repair(claim) is None
-    assert repair(claim, untied={A}).words == "the right side lacks a transpose on A"
 
 
 def test_an_edit_that_makes_a_side_zero_is_no_repair():

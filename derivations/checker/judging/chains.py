@@ -15,7 +15,7 @@ from derivations.checker.reading import roles
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import DerivationsError, Operator, Statement, constant_value
+from derivations.terms import DerivationsError, Operator, Relation, Statement, constant_value
 
 
 def with_stray_rows(
@@ -33,8 +33,8 @@ def with_stray_rows(
         if any(each.verdict not in ("undecided", "refuted") for each in pair):
             continue
         with suppress(DerivationsError):
-            around = roles.between(known.names, first, second)
-            row = roles.between(known.names, first, first).terms[1]
+            around = _between(known, context, first, second)
+            row = _between(known, context, first, first).terms[1]
             # A row with another symbol of the page may only put in a name, and take it back.
             new = unknowns_of(row) - unknowns_of(*around.terms)
             is_own = all(is_unheard_of(known, first, each) for each in new)
@@ -52,6 +52,19 @@ def with_stray_rows(
                 if all(f.verdict == "refuted" and not f.repeats_slip for f in found[k : k + 2]):
                     found[k : k + 2] = _as_one_slip(found[k], found[k + 1], message)
     return found
+
+
+def _between(
+    known: Established, context: StepContext, first: PageStep, last: PageStep
+) -> Statement:
+    """Links that agree on the rows between them need not be read again."""
+    numbers = range(first.number, last.number + 1)
+    links = [context.claims[k] for k in numbers if k in context.claims]
+    are_equations = all(isinstance(link, Relation) and link.sign == "=" for link in links)
+    are_joined = all(above.terms[-1] == below.terms[0] for above, below in pairwise(links))
+    if len(links) == len(numbers) and are_equations and are_joined:
+        return Relation(links[0].terms[0], "=", links[-1].terms[-1])
+    return roles.between(known.names, first, last)
 
 
 def _as_one_slip(first: Finding, second: Finding, message: str) -> list[Finding]:
@@ -108,7 +121,7 @@ def note_chain(
 
 def _is_suspect(known: Established, step: PageStep, link: Statement | None) -> bool:
     """A link that fails, and brings no news: a false identity, or a false consequence."""
-    if link is None:
+    if link is None or "general" in step.formula.context.cues:
         return True
     own = unknowns_of(*link.terms)
     earlier = known.stated.in_reach(step)[:1]
@@ -133,7 +146,7 @@ def _from_end_to_end(
     for first, last in dict.fromkeys((a, b) for a in equations[:2] for b in equations[:-3:-1]):
         if first.number <= last.number:
             with suppress(Unread):
-                return [roles.between(known.names, first, last)]
+                return [_between(known, context, first, last)]
     return []
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from derivations.checker.findings import Finding
 from derivations.checker.judging.arrows import by_arrow
@@ -78,14 +78,14 @@ class Claim:
         self.assumed = [*known.assumed, *context.local, *over, *readings[0].implied]
         self.grounds = Grounds(self.assumed)
         self._is_general = False
-        self._budget = known.new_budget()
+        self._budget = replace(known.new_budget(), history=context.history)
         self.judge = partial(known.judge, budget=self._budget)
         if isinstance(readings[0].value, Statement):
             context.readings.setdefault(step.number, readings)
             if not readings[1:]:
                 context.claims[step.number] = readings[0].value
 
-    @property
+    @cached_property
     def is_declared(self) -> bool:
         return is_declared(self.known, self.step, self.readings[0])
 
@@ -137,7 +137,7 @@ class Claim:
             return general
         choices = known.stated.grounds(claim, self.step)
         # The search from more hypotheses comes first, since it mostly covers the one from fewer.
-        is_brief = bool(choices) and bool(self.readings[0].doubts)
+        is_brief = bool(choices) and not self.is_declared
         with self._budget.part() if choices else nullcontext():
             if verdict := self._from(claim, [], search=not is_brief):
                 return verdict
@@ -220,12 +220,12 @@ class Claim:
         """The long searches are for what directives declare, and for plain, isolated claims."""
         if not self.is_declared:
             verdict = self.judge(claim, given, search=search, refute=False)
-            if verdict or not self.may_be_refuted:
+            if verdict or not search or not self.may_be_refuted:
                 return verdict
             is_hard = _has_totals(claim) or len(relevant(claim, given)) > _FEW_HYPOTHESES
             if is_hard and verdict.status == "undecided":
                 return verdict
-        return self.judge(claim, given, search=search)
+        return self.judge(claim, given)
 
     def _derivative_set_to_zero(self, claim: Statement) -> Derivative | None:
         value = _zeroed(claim)

@@ -13,7 +13,7 @@ from derivations.checker.judging.stated import StatedEquations, unknowns_of
 from derivations.checker.judging.stationarity import Stationarity
 from derivations.checker.reading.names import PageNames
 from derivations.prover import Verdict, judge, satisfiable
-from derivations.prover.search import Budget
+from derivations.prover.search import Budget, History
 from derivations.readers.latex.reading import Reading
 from derivations.terms import Derivative, Statement
 
@@ -64,6 +64,8 @@ class StepContext:
     """The one that the chain works out, until it is set to zero."""
     slips: list[Equation] = field(default_factory=list)
     """The whole equations of this display that were refuted."""
+    history: History = field(default_factory=History)
+    """Of the searches for the links of its chain."""
 
 
 @dataclass

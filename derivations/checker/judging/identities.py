@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from derivations.terms import (
     Relation,
     Statement,
     Term,
+    children,
     map_children,
     opaque,
     subterms,
@@ -33,9 +35,21 @@ def definitions_in(claim: Statement, labels: Container[str]) -> list[Statement]:
     return [Relation(part, "=", part.value) for part in reversed(named.values())]
 
 
+def _names_in(terms: Iterable[Term], labels: Container[str]) -> Iterator[Term]:
+    """As often as each stands there, outside derivatives."""
+    for term in terms:
+        if isinstance(term, Named) and term.label in labels:
+            yield term
+        elif not isinstance(term, Derivative | At):
+            yield from _names_in(children(term), labels)
+
+
 def as_an_identity(claim: Statement, labels: Container[str]) -> Verdict | None:
     """The proof that holds whatever the names mean, if the normal form shows one."""
-    numbers: dict[Term, int] = {}
+    counts = Counter(_names_in(claim.terms, labels))
+    if min(counts.values(), default=0) < 2:
+        return None  # A name that stands once has nothing to cancel it.
+    numbers = {term: number for number, term in enumerate(counts)}
 
     def unknown(term: Term) -> Term:
         # What a name depends on must show to a derivative, so there it is written out.
@@ -44,13 +58,13 @@ def as_an_identity(claim: Statement, labels: Container[str]) -> Verdict | None:
         if not (isinstance(term, Named) and term.label in labels):
             return map_children(term, unknown)
         inputs = sorted((each for each in term.free if isinstance(each, Term)), key=structure)
-        label = f"{term.latex()}_{{{numbers.setdefault(term, len(numbers))}}}"
+        label = f"{term.latex()}_{{{numbers[term]}}}"
         return opaque(label, *inputs, size=term.shape, random=term.random)
 
     with suppress(DerivationsError):
         general = claim.map(unknown)
         budget = Budget()
-        if numbers and not definitions_in(general, labels) and budget.normal_form(general):
+        if not definitions_in(general, labels) and budget.normal_form(general):
             if (verdict := judge(general, search=False, budget=budget)) and not verdict.conditions:
                 return replace(verdict, claim=claim, theorem=None)
     return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from derivations.checker.reading.derivatives import derivatives_in
 from derivations.prover import judge
@@ -142,7 +143,8 @@ def _equivalent(
     first: Statement, second: Statement, assumed: Sequence[Statement], budget: Budget
 ) -> bool:
     given = [*assumed, *conditions(first, second)]
-    return bool(
-        judge(second, [*given, first], refute=False, budget=budget)
-        and judge(first, [*given, second], refute=False, budget=budget)
-    )
+    ways = (second, [*given, first]), (first, [*given, second])
+    ask = partial(judge, refute=False, budget=budget)
+    if any(ask(*way, search=False).status == "refuted" for way in ways):
+        return False
+    return all(ask(*way) for way in ways)

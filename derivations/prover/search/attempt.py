@@ -301,25 +301,28 @@ class ProofAttempt:
 
     def _may_vanish(self) -> bool:
         facts = self.known.equations + self.known.bounds
-        if self._per_search < maxsize:
-            # What goes without saying, such as n ≥ 1, seldom makes anything vanish.
-            facts = [fact for fact in facts if fact.uses]
         closed = [fact for fact in facts if not variables(fact.poly)]
-        strict = any(0 not in goal.signs for goal in self.proof.goals)
-        ordered = (f for f in closed if f.signs == NIL and self._speaks_of_order(f.poly))
-        return (
-            strict
-            or any(ordered)
-            or any(
-                (fact.signs != NIL and len(fact.poly) > 1 and 0 in fact.signs) for fact in closed
-            )
+        if any(0 not in goal.signs for goal in self.proof.goals):
+            return True
+        if self._per_search < maxsize:
+            # What goes without saying, such as n ≥ 1, or bounds a range, seldom makes a zero.
+            closed = [fact for fact in closed if fact.uses and self._has_squares(fact.poly)]
+        return any(
+            self._speaks_of_order(fact.poly)
+            if fact.signs == NIL
+            else len(fact.poly) > 1 and 0 in fact.signs
+            for fact in closed
         )
 
     def _speaks_of_order(self, poly: Poly) -> bool:
-        """Whether it has a power, a monotone function, or a sum whose terms may have one sign."""
+        kinds = {head.kind for monomial in poly for (head, _), _ in monomial}
+        return self._has_squares(poly) or not kinds.isdisjoint(("exp", "log"))
+
+    def _has_squares(self, poly: Poly) -> bool:
+        """Or another power, an absolute value, or a sum whose terms may have one sign."""
         return any(
             power > 1
-            or head.kind in ("abs", "exp", "log")
+            or head.kind == "abs"
             or (head.kind == "sum" and all(map(self.algebra.is_finite, head.bound)))
             for monomial in poly
             for (head, _), power in monomial

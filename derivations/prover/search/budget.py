@@ -9,11 +9,14 @@ from sys import maxsize
 
 from derivations import terms as t
 from derivations.kernel import Proof, Refused
+from derivations.kernel.polynomials import Poly
 from derivations.prover.search.attempt import Effort, ProofAttempt
 from derivations.prover.search.cutting import started
+from derivations.prover.search.history import History
 from derivations.terms import Statement, TooLarge
 
 Case = dict[str, t.Size]
+WHOLE: Sequence[Case] = [{}]
 _NORMAL_FORM_WORK = 300_000
 
 
@@ -25,9 +28,7 @@ class Budget:
     per_attempt: int = maxsize
     per_search: int = maxsize
     """Within an attempt. A thorough attempt is held only to what is left."""
-    _attempts: dict[object, tuple[ProofAttempt | None, int]] = field(default_factory=dict)
-    """Each with the work that it has been given."""
-    _refuted: dict[Statement, list[frozenset[Statement]]] = field(default_factory=dict)
+    history: History = field(default_factory=History)
 
     @staticmethod
     def short() -> Budget:
@@ -47,24 +48,25 @@ class Budget:
     def normal_form(self, claim: Statement) -> Proof | None:
         """The proof that needs no search, which is not charged. TooLarge if it is out of reach."""
         key = claim, ()
-        if key not in self._attempts:
+        if key not in self.history.attempts:
             try:
                 proof = started(claim, (), {}, _NORMAL_FORM_WORK)
             except Refused:
-                self._attempts[key] = None, maxsize
+                self.history.attempts[key] = None, maxsize
             else:
-                self._attempts[key] = ProofAttempt(proof, self.per_search), 0
+                self.history.attempts[key] = ProofAttempt(proof, self.per_search), 0
                 proof.algebra.work -= _NORMAL_FORM_WORK
-        attempt, _ = self._attempts[key]
+        attempt, _ = self.history.attempts[key]
         return attempt.proof if attempt and not attempt.proof.goals else None
 
     @property
     def is_short(self) -> bool:
         return self.per_attempt < maxsize
 
-    def rule_out(self, claim: Statement, premises: Sequence[Statement]) -> None:
-        """After a counterexample, no attempt is made from these premises, or from some of them."""
-        self._refuted.setdefault(claim, []).append(frozenset(premises))
+    def remainders(self, claim: Statement) -> list[Poly]:
+        """What its normal form, once that is taken, leaves to be shown."""
+        attempt, _ = self.history.attempts.get((claim, ()), (None, 0))
+        return [goal.poly for goal in attempt.proof.goals] if attempt else []
 
     def attempt(
         self,
@@ -72,16 +74,25 @@ class Budget:
         premises: Sequence[Statement],
         effort: Effort,
         work: int | None = None,
-        split: Sequence[Case] = ({},),
+        split: Sequence[Case] = WHOLE,
     ) -> list[Proof] | None:
         """A finished proof of each case."""
-        if any(each.issuperset(premises) for each in self._refuted.get(claim, ())):
+        history = self.history
+        if history.refuted.has_all_of(claim, premises):
+            return None
+        # With more equations a sign may be harder to see, but a zero seldom is.
+        is_routine = self.is_short and effort <= Effort.BRIEF and split == WHOLE
+        is_routine &= isinstance(claim, t.Relation) and claim.sign == "="
+        if is_routine and history.exhausted.has_more_than(claim, premises):
             return None
         most = self.left // 2 if effort == Effort.THOROUGH else self.per_attempt
         proofs = []
         for case in split:
             proof = self._in_case(claim, premises, case, effort, min(work or effort, most))
             if proof is None:
+                last, _ = history.attempts[claim, (*premises,), *case.items()]
+                if is_routine and effort == Effort.BRIEF and last and not last.was_short:
+                    history.exhausted.add(claim, premises)
                 return None
             proofs.append(proof)
         return proofs
@@ -91,7 +102,7 @@ class Budget:
     ) -> Proof | None:
         """An earlier attempt is taken up where it ended, unless it was short of work."""
         key, work = (claim, (*premises,), *case.items()), min(work, self.left)
-        attempt, had = self._attempts.get(key, (None, 0))
+        attempt, had = self.history.attempts.get(key, (None, 0))
         if attempt is None or attempt.was_short:
             if work > had:
                 attempt, had = None, work
@@ -105,7 +116,7 @@ class Budget:
         elif work > had:
             attempt.algebra.work += work - had
             had = work
-        self._attempts[key] = attempt, had
+        self.history.attempts[key] = attempt, had
         if attempt is None:
             return None
         before = max(attempt.algebra.work, 0)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from derivations import terms as t
+from derivations.kernel.polynomials import Head, Poly
+from derivations.prover.search.matching import heads_in
 from derivations.terms import Statement
 
 _MOST_PREMISES = 24
+_ONE_TO_ONE = ("log", "exp", "group")
 
 
 def relevant(
@@ -43,6 +47,50 @@ def gives_a_free_value(claim: Statement, premises: Sequence[Statement]) -> bool:
             if not any(name in each.free for each in (other, *premises)):
                 return True
     return False
+
+
+def cannot_cancel(claim: Statement, remainder: Poly, premises: Sequence[Statement]) -> bool:
+    """Whether a name of which no premise speaks stands in one factor of one term, and only there.
+
+    That term would have to vanish, which takes a premise that gives a number, or a law.
+    """
+    if (
+        not isinstance(claim, t.Relation)
+        or claim.sign != "="
+        or any(map(_gives_a_number, premises))
+    ):
+        return False
+    untied: set[object] = {*_links(claim).difference(*map(_links, premises))}
+    if not untied:
+        return False
+    has_laws = any(isinstance(premise, t.Predicate) for premise in premises)
+    counts: Counter[object] = Counter()
+    exposed: set[object] = set()
+    for monomial in remainder:
+        heads = [head for (head, _), _ in monomial]
+        for head in heads:
+            counts.update({_name(each) for each in (head, *heads_in(*head.bodies))})
+        if not (has_laws and any(head.kind == "sum" for head in heads)):
+            exposed.update(name for head in heads for name in _exposed(head))
+    return any(counts[name] == 1 for name in exposed & untied)
+
+
+def _gives_a_number(premise: Statement) -> bool:
+    is_equation = isinstance(premise, t.Relation) and premise.sign == "="
+    return is_equation and not all(side.free for side in premise.terms)
+
+
+def _name(head: Head) -> object:
+    return head.detail[0] if head.kind in ("symbol", "call") else None
+
+
+def _exposed(head: Head) -> Iterator[object]:
+    """Not from under a total, an inverse or an absolute value, which may lose their arguments."""
+    yield _name(head)
+    if head.kind in _ONE_TO_ONE:
+        for monomial in head.bodies[0]:
+            if len(monomial) == 1:
+                yield from _exposed(monomial[0][0][0])
 
 
 def _links(statement: Statement) -> set[t.Free]:

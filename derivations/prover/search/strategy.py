@@ -12,7 +12,7 @@ from derivations.kernel import Refused, Theorem, cases
 from derivations.kernel.polynomials import subtract
 from derivations.prover.search import analysis
 from derivations.prover.search.attempt import Effort
-from derivations.prover.search.budget import Budget
+from derivations.prover.search.budget import WHOLE, Budget, Case
 from derivations.prover.search.cutting import started
 from derivations.prover.search.relevance import gives_a_free_value, relevant
 from derivations.prover.search.written import WrittenSigns
@@ -22,7 +22,7 @@ _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
 _MOST_KINKS = 4
 _ABSTRACT_SHARES = 4
-_FEW_PREMISES, _MANY_PREMISES = 5, 40
+_FEW_PREMISES, _SOME_PREMISES, _MANY_PREMISES = 5, 12, 40
 
 
 def prove(
@@ -52,6 +52,9 @@ def prove(
         or _by_analysis(claim, premises, budget)
         or _by_algebra(claim, premises, known, Effort.BRIEF, budget)
     )
+    if not theorem and budget.is_short and len(premises) > _FEW_PREMISES:
+        proofs = budget.attempt(claim, relevant(claim, premises, _FEW_PREMISES), Effort.GLANCE)
+        theorem = Theorem(proofs) if proofs else None
     if not theorem:
         with budget.part(Effort.BRIEF):
             theorem = _by_signs(claim, premises, _kinks(claim), budget)
@@ -69,8 +72,10 @@ def prove_from_nearest(
     claim: Statement, hypotheses: Sequence[Statement], budget: Budget
 ) -> Theorem | None:
     """From a few of many hypotheses, and then from more. Its cost does not grow with the page."""
-    taken = relevant(claim, hypotheses, _FEW_PREMISES)
     every = relevant(claim, hypotheses, _MANY_PREMISES)
+    if budget.is_short and len(every) <= _SOME_PREMISES:
+        return None
+    taken = relevant(claim, hypotheses, _FEW_PREMISES)
     # Under a short budget, `prove` makes the same attempt from all, unless a point refutes it.
     is_next = budget.is_short and every == relevant(claim, hypotheses)
     choices = [[], taken] if is_next else [[], taken, every]
@@ -94,7 +99,7 @@ def _by_algebra(
     plans: list[tuple[list[Statement], Effort]] = [*product(choices, [most])]
     if premises and most == Effort.BRIEF:
         plans.insert(0, ([], Effort.GLANCE))
-    splits = list(_splits([claim, *premises]))
+    splits = list(_splits([claim] if budget.is_short else [claim, *premises]))
     # Among unknown functions and laws, what a short search misses a long one seldom finds.
     shares = len(choices) * len(splits) * (1 if _is_plain(claim) else _ABSTRACT_SHARES)
     for split in splits:
@@ -113,7 +118,7 @@ def _is_plain(claim: Statement) -> bool:
 
 def _by_analysis(claim: Statement, premises: Sequence[Statement], budget: Budget) -> Theorem | None:
     """With the values of its integrals, series, limits and moments."""
-    need = partial(_in_passing, budget)
+    need = partial(_in_passing, budget, Effort.GLANCE if budget.is_short else Effort.BRIEF)
     subjects = [claim, *_variances_behind(claim, premises)]
     with budget.part(Effort.BRIEF):
         facts = [fact for each in subjects for fact in analysis.lemmas(each, premises, need)]
@@ -150,7 +155,8 @@ def _by_signs(
     first, *rest = kinks
     found = []
     for case in ([*premises, first > 0], [*premises, first <= 0]):
-        theorem = _in_passing(budget, claim, case) or _by_signs(claim, case, rest, budget)
+        theorem = _in_passing(budget, Effort.BRIEF, claim, case)
+        theorem = theorem or _by_signs(claim, case, rest, budget)
         if not theorem:
             return None
         found.append(theorem)
@@ -169,9 +175,11 @@ def _kinks(claim: Statement) -> list[t.Term]:
     return list(dict.fromkeys(found))[:_MOST_KINKS]
 
 
-def _in_passing(budget: Budget, claim: Statement, given: Sequence[Statement]) -> Theorem | None:
+def _in_passing(
+    budget: Budget, effort: Effort, claim: Statement, given: Sequence[Statement]
+) -> Theorem | None:
     """One of many small proofs."""
-    proofs = budget.attempt(claim, relevant(claim, given), Effort.BRIEF, Effort.GLANCE)
+    proofs = budget.attempt(claim, relevant(claim, given), effort, Effort.GLANCE)
     return Theorem(proofs) if proofs else None
 
 
@@ -241,9 +249,9 @@ def _usable(
     return fitting[-_MOST_LEMMAS:]
 
 
-def _splits(statements: Sequence[Statement]) -> Iterator[list[dict[str, t.Size]]]:
+def _splits(statements: Sequence[Statement]) -> Iterator[Sequence[Case]]:
     """No cases; then the small values of a size by themselves, where a range or entry needs it."""
-    yield [{}]
+    yield WHOLE
     needs: dict[str, int] = {}
     for term in t.subterms(*(term for statement in statements for term in statement.terms)):
         spare = []

@@ -22,7 +22,7 @@ _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
 _MOST_KINKS = 4
 _ABSTRACT_SHARES = 4
-_FEW_PREMISES, _SOME_PREMISES, _MANY_PREMISES = 5, 12, 40
+_FEW_PREMISES, _MANY_PREMISES = 5, 40
 
 
 def prove(
@@ -52,9 +52,6 @@ def prove(
         or _by_analysis(claim, premises, budget)
         or _by_algebra(claim, premises, known, Effort.BRIEF, budget)
     )
-    if not theorem and budget.is_short and len(premises) > _FEW_PREMISES:
-        proofs = budget.attempt(claim, relevant(claim, premises, _FEW_PREMISES), Effort.GLANCE)
-        theorem = Theorem(proofs) if proofs else None
     if not theorem:
         with budget.part(Effort.BRIEF):
             theorem = _by_signs(claim, premises, _kinks(claim), budget)
@@ -73,8 +70,6 @@ def prove_from_nearest(
 ) -> Theorem | None:
     """From a few of many hypotheses, and then from more. Its cost does not grow with the page."""
     every = relevant(claim, hypotheses, _MANY_PREMISES)
-    if budget.is_short and len(every) <= _SOME_PREMISES:
-        return None
     taken = relevant(claim, hypotheses, _FEW_PREMISES)
     # Under a short budget, `prove` makes the same attempt from all, unless a point refutes it.
     is_next = budget.is_short and every == relevant(claim, hypotheses)

@@ -23,10 +23,11 @@ def judge_readings(
         if first.doubts:
             raise Unread(f"{first.value}, but {first.doubts[0]}")
         return Verdict("refuted", None, str(first.value))
-    verdicts = [judge(each.value) for each in readings if not isinstance(each.value, ShapeError)]
-    if len({verdict.status for verdict in verdicts}) > 1:
+    verdict = judge(first.value)
+    others = (each.value for each in readings[1:] if not isinstance(each.value, ShapeError))
+    if any(judge(other).status != verdict.status for other in others):
         raise Unread(first.choices[0])
-    return verdicts[0]
+    return verdict
 
 
 def require_no_doubt(reading: Reading[Statement]) -> None:

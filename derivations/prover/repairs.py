@@ -20,6 +20,7 @@ from derivations.evaluator.model import Measure
 from derivations.prover.edits import Change, Edit, Kind, Side, edits
 from derivations.prover.judging import spot_checked
 from derivations.prover.lawless import without_laws
+from derivations.prover.locating import Trail, trail
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.probing import Probe
 from derivations.prover.search import Budget, gives_a_free_value, identities, prove, relevant
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 _KINDS: tuple[Kind, ...] = (
     "sign", "factor", "exponent", "ratio", "inverse", "order", "transpose", "index",
 )  # fmt: skip
-_FINDING_BUDGET, _BUDGET = 8_000, 40_000
+_FINDING_BUDGET, _BUDGET = 20_000, 40_000
 _FEW = 3
 _MOST_EDITS = 300
 _MOST_UNSCREENED, _MOST_UNDEFINED = 30, 3
@@ -87,10 +88,17 @@ def _likely(claim: Relation, given: Sequence[Statement]) -> Iterator[Edit]:
         return
     probe.finder.work.left = _BUDGET if probe.found else 0
     probe.finder.ran_out = not probe.found
+    clues = trail(claim, probe) if as_written is False else Trail()
+
+    def is_wanted(kind: Kind, site: Site, change: Change) -> bool:
+        # Under a fixed rule, a total moves with what its true value is free of.
+        is_unlocated = truly is False and not site.is_integrated
+        return (is_unlocated or clues.leads_to(site)) and _is_small(kind, site, change)
+
     is_identity = cache(partial(identities, claim))
     # Beside a claim that has values, an edit has none mostly because it is undefined.
     unscreened = _MOST_UNSCREENED if as_written is None else _MOST_UNDEFINED
-    for edit in islice(edits(claim, _KINDS, _is_small), _MOST_EDITS):
+    for edit in islice(edits(claim, _KINDS, is_wanted), _MOST_EDITS):
         opinion, is_outside = probe.opinion(edit.statement), not edit.site.is_integrated
         if opinion or (
             truly is False and is_outside and probe.opinion_by_true_totals(edit.statement)
@@ -120,7 +128,7 @@ def _probe(claim: Relation, given: Sequence[Statement]) -> Probe:
     """With as many of the hypotheses as can be met at little cost."""
     near = relevant(claim, [h for h in given if not isinstance(h, t.Predicate)], _FEW)
     for hypotheses in dict.fromkeys([(*given,), (*near,), ()]):
-        finder = Finder(_FINDING_BUDGET * (1 if hypotheses else 2))
+        finder = Finder(_FINDING_BUDGET)
         probe = Probe(claim, hypotheses, finder, Measure.FIXED_RULE)
         if any(probe.points(1)):
             break

@@ -11,7 +11,16 @@ from sys import maxsize
 
 from derivations import terms as t
 from derivations.kernel import Part, Proof, Refused
-from derivations.kernel.polynomials import ZERO, Poly, constant, scale, single, subtract, variables
+from derivations.kernel.polynomials import (
+    ZERO,
+    Head,
+    Poly,
+    constant,
+    scale,
+    single,
+    subtract,
+    variables,
+)
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE, POSITIVE
 from derivations.prover.search.derived import at_least_one, other_summands
@@ -44,6 +53,12 @@ class ProofAttempt:
         self.was_short = False
         """Whether more work might have taken a stage further."""
         self._per_search, self._stages_done, self._is_over = per_search, 0, False
+        self._is_hasty = per_search < maxsize
+
+    @property
+    def was_swamped(self) -> bool:
+        """Whether its work ran out before the premises were even in order."""
+        return self.was_short and not self._stages_done
 
     @cached_property
     def _written(self) -> list[t.Term]:
@@ -226,7 +241,12 @@ class ProofAttempt:
 
     def _enter_functions(self) -> None:
         """No multiple of an equation reaches the argument of a function, so rewrite it there."""
-        while self.proof.goals and self.equations.lighten_an_argument():
+
+        def heads() -> list[Head]:
+            goals = (goal.poly for goal in self.proof.goals)
+            return heads_in(*goals) if self._is_hasty else self.known.heads()
+
+        while self.proof.goals and self.equations.lighten_an_argument(heads()):
             self._simplify()
         if found := [*self.equations.exponentiated(_GLANCE_ROUNDS), *self.equations.logarithms()]:
             self.known.add(found)
@@ -304,7 +324,7 @@ class ProofAttempt:
         closed = [fact for fact in facts if not variables(fact.poly)]
         if any(0 not in goal.signs for goal in self.proof.goals):
             return True
-        if self._per_search < maxsize:
+        if self._is_hasty:
             # What goes without saying, such as n ≥ 1, or bounds a range, seldom makes a zero.
             closed = [fact for fact in closed if fact.uses and self._has_squares(fact.poly)]
         return any(

@@ -80,22 +80,33 @@ class Budget:
         history = self.history
         if history.refuted.has_all_of(claim, premises):
             return None
-        # With more equations a sign may be harder to see, but a zero seldom is.
         is_routine = self.is_short and effort <= Effort.BRIEF and split == WHOLE
-        is_routine &= isinstance(claim, t.Relation) and claim.sign == "="
-        if is_routine and history.exhausted.has_more_than(claim, premises):
+        if is_routine and (
+            history.exhausted.has_more_than(claim, premises)
+            or history.swamped.has_fewer_than(claim, premises)
+        ):
             return None
         most = self.left // 2 if effort == Effort.THOROUGH else self.per_attempt
         proofs = []
         for case in split:
             proof = self._in_case(claim, premises, case, effort, min(work or effort, most))
             if proof is None:
-                last, _ = history.attempts[claim, (*premises,), *case.items()]
-                if is_routine and effort == Effort.BRIEF and last and not last.was_short:
-                    history.exhausted.add(claim, premises)
+                if is_routine:
+                    self._note_failure(claim, premises, effort)
                 return None
             proofs.append(proof)
         return proofs
+
+    def _note_failure(
+        self, claim: Statement, premises: Sequence[Statement], effort: Effort
+    ) -> None:
+        attempt, had = self.history.attempts[claim, (*premises,)]
+        if attempt is None or attempt.was_swamped:
+            if had == self.per_attempt:
+                self.history.swamped.add(claim, premises)
+        # With more equations a sign may be harder to see, but a zero seldom is.
+        elif effort == Effort.BRIEF and not attempt.was_short and getattr(claim, "sign", "") == "=":
+            self.history.exhausted.add(claim, premises)
 
     def _in_case(
         self, claim: Statement, premises: Sequence[Statement], case: Case, effort: Effort, work: int

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import combinations, islice
 
 from flint import fmpq
@@ -42,9 +42,12 @@ _FUNCTIONS = ("group", "inverse", "det", "call", "point", "positive", *FUNCTIONS
 class EquationSearch:
     def __init__(self, known: FactBase) -> None:
         self.known, self.proof, self.algebra = known, known.proof, known.algebra
-        self.inverses = Inverses(known)
         self._heads_in = cache(lambda *facts: heads_in(*(fact.poly for fact in facts)))
         self._quotient_law = cache(partial(_cancelling, self.proof))
+
+    @cached_property
+    def inverses(self) -> Inverses:
+        return Inverses(self.known)
 
     def span(self, *polys: Poly) -> Span:
         facts = [*self.known.equations, *self.inverses.laws]
@@ -112,9 +115,9 @@ class EquationSearch:
                     if len(bounds) == 2:
                         yield self.known.pinched(*bounds)
 
-    def lighten_an_argument(self) -> bool:
+    def lighten_an_argument(self, heads: Sequence[Head]) -> bool:
         """Apply the equations inside the innermost function that they simplify, if there is one."""
-        for head in self.known.heads():
+        for head in heads:
             if head.kind in _FUNCTIONS and head not in self.known.eliminated:
                 span = self.span(*head.bodies)
                 lighter = [span.lightened(body) for body in head.bodies]

@@ -25,6 +25,10 @@ class PremiseSets:
         own = frozenset(premises)
         return any(own < each for each in self._sets.get(claim, ()))
 
+    def has_fewer_than(self, claim: Statement, premises: Iterable[Statement]) -> bool:
+        own = frozenset(premises)
+        return any(each < own for each in self._sets.get(claim, ()))
+
     def has_some_of(self, claim: Statement, premises: Iterable[Statement]) -> bool:
         return any(map(frozenset(premises).issuperset, self._sets.get(claim, ())))
 
@@ -36,6 +40,8 @@ class History:
     refuted: PremiseSets = field(default_factory=PremiseSets)
     exhausted: PremiseSets = field(default_factory=PremiseSets)
     """A brief attempt failed with work to spare."""
+    swamped: PremiseSets = field(default_factory=PremiseSets)
+    """A brief attempt ran out of work on the premises alone."""
     searched: PremiseSets = field(default_factory=PremiseSets)
     """All the searches failed."""
     borne_out: PremiseSets = field(default_factory=PremiseSets)

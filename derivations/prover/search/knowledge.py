@@ -142,7 +142,7 @@ class FactBase:
         vars(self).pop("multiples", None)
 
     def simplify(self) -> None:
-        while len(self._rules) < _MOST_REWRITES:
+        while len(self._rules) < _MOST_REWRITES and not self._is_done():
             while self._stale:
                 self._stale = False
                 facts, self.facts = self.facts, []
@@ -152,12 +152,15 @@ class FactBase:
                     self.apply(self.proof.refresh())
             facts, self.facts = self.facts, []
             for fact in facts:
-                if fact.signs == NIL and fact not in self._lowest:
+                if fact.signs == NIL and fact not in self._lowest and not _gives_a_name(fact.poly):
                     fact = self._square_free(self._cancelled(fact))
                     self._lowest.add(fact)
                 self._keep(fact)
             if not self._eliminate():
                 return
+
+    def _is_done(self) -> bool:
+        return all(not goal.poly and 0 in goal.signs for goal in self.proof.goals)
 
     def _cancelled(self, fact: Fact) -> Fact:
         """The equation without the factors that are known not to be zero."""
@@ -268,6 +271,17 @@ class FactBase:
     def _divisors(self) -> set[Atom]:
         """The kernel learns that those of the goals are not zero."""
         return {atom for goal in self.proof.goals for m in goal.poly for atom, k in m if k < 0}
+
+
+def _gives_a_name(poly: Poly) -> bool:
+    """Whether one term is a name that no other holds, so that there is nothing to factor out."""
+    for monomial in poly:
+        match monomial:
+            case [((head, indices), 1)] if head.kind in ("symbol", "call"):
+                rest = {m: c for m, c in poly.items() if m != monomial}
+                if sorted(indices) == variables(poly) and head not in heads_in(rest):
+                    return True
+    return False
 
 
 def _asymmetric(poly: Poly) -> Head | None:

@@ -46,13 +46,11 @@ class Edit(NamedTuple):
 
 
 def edits(
-    claim: Relation,
-    kinds: Sequence[Kind],
-    is_wanted: Callable[[Kind, Site, Change], bool] | None = None,
+    claim: Relation, kinds: Sequence[Kind], at: Callable[[Site], bool] = bool
 ) -> Iterator[Edit]:
     """Kind by kind, the right side before the left, and outer ones first. Each result once."""
     sides: dict[Side, Term] = {"right": claim.right, "left": claim.left}
-    places = [(side, site) for side, whole in sides.items() for site in sites(whole)]
+    places = [(side, site) for side, whole in sides.items() for site in sites(whole) if at(site)]
     # A sign that is written is a likelier slip than one before the first term.
     places.sort(key=lambda place: summands(place[1].parent or claim.left)[:1] == (place[1].term,))
     seen = {claim}
@@ -60,8 +58,6 @@ def edits(
     for is_integrated, kind in product((False, True), kinds):
         for side, site in (each for each in places if each[1].is_integrated == is_integrated):
             for change in _changes(kind, site, claim):
-                if is_wanted and not is_wanted(kind, site, change):
-                    continue
                 try:
                     new = site.put(change.new)
                     left, right = (new, claim.right) if side == "left" else (claim.left, new)

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from derivations import terms as t
 from derivations.evaluator import precisely
 from derivations.evaluator.model import Measure
-from derivations.prover.edits import Change, Edit, Kind, Side, edits
+from derivations.prover.edits import Edit, Kind, Side, edits
 from derivations.prover.judging import spot_checked
 from derivations.prover.lawless import without_laws
 from derivations.prover.locating import Trail, trail
@@ -90,15 +90,14 @@ def _likely(claim: Relation, given: Sequence[Statement]) -> Iterator[Edit]:
     probe.finder.ran_out = not probe.found
     clues = trail(claim, probe) if as_written is False else Trail()
 
-    def is_wanted(kind: Kind, site: Site, change: Change) -> bool:
+    def is_suspect(site: Site) -> bool:
         # Under a fixed rule, a total moves with what its true value is free of.
-        is_unlocated = truly is False and not site.is_integrated
-        return (is_unlocated or clues.leads_to(site)) and _is_small(kind, site, change)
+        return (truly is False and not site.is_integrated) or clues.leads_to(site)
 
     is_identity = cache(partial(identities, claim))
     # Beside a claim that has values, an edit has none mostly because it is undefined.
     unscreened = _MOST_UNSCREENED if as_written is None else _MOST_UNDEFINED
-    for edit in islice(edits(claim, _KINDS, is_wanted), _MOST_EDITS):
+    for edit in islice(filter(_is_small, edits(claim, _KINDS, is_suspect)), _MOST_EDITS):
         opinion, is_outside = probe.opinion(edit.statement), not edit.site.is_integrated
         if opinion or (
             truly is False and is_outside and probe.opinion_by_true_totals(edit.statement)
@@ -169,11 +168,12 @@ def _states_a_property(claim: Relation) -> bool:
     return is_short and any(each.left == each.right for each in changed)
 
 
-def _is_small(kind: Kind, site: Site, change: Change) -> bool:
-    if change.excused_by and not all(isinstance(x, t.Index) for x in change.excused_by.free):
+def _is_small(edit: Edit) -> bool:
+    site, excuse = edit.site, edit.change.excused_by
+    if excuse and not all(isinstance(x, t.Index) for x in excuse.free):
         return False
     # An unknown function may be even, or blind to scale as arg min is.
-    return not site.under or (kind == "sign" and isinstance(site.parent, t.Add))
+    return not site.under or (edit.kind == "sign" and isinstance(site.parent, t.Add))
 
 
 def _is_telling(claim: Relation, edit: Edit, theorem: Theorem) -> bool:

@@ -20,16 +20,17 @@ class Site(NamedTuple):
     term: Term
     put: Put
     """The whole, with another term in this place."""
-    parent: Term | None = None
+    above: tuple[Term, ...] = ()
+    """The terms that hold it, from the whole inwards."""
     bound: tuple[t.Index, ...] = ()
     under: tuple[t.Unknown, ...] = ()
     """The unknown functions of which it is part of an argument."""
     is_subscript: bool = False
     is_integrated: bool = False
-    summand: Term | None = None
-    """The term of the whole sum that it lies within, unless it is one or holds one."""
-    factor: Term | None = None
-    """The same, of the whole as a product of numbers."""
+
+    @property
+    def parent(self) -> Term | None:
+        return self.above[-1] if self.above else None
 
 
 def sites(whole: Term) -> list[Site]:
@@ -40,30 +41,12 @@ def sites(whole: Term) -> list[Site]:
         bound = (*site.bound, term.index) if isinstance(term, t.Binder) else site.bound
         under = (*site.under, *_unknown_functions(term))
         is_integrated = site.is_integrated or isinstance(term, t.Integral)
-        summand = site.summand or (None if isinstance(term, t.Add | t.Neg) else term)
-        factor = site.factor or (None if _is_a_product(term) else term)
+        above = *site.above, term
         for place, (child, put) in enumerate(_WRITTEN[type(term)](term)):
             is_subscript = site.is_subscript or (isinstance(term, t.Entry) and place > 0)
             in_whole = partial(_then, put, site.put)
-            found.append(
-                Site(
-                    child,
-                    in_whole,
-                    term,
-                    bound,
-                    under,
-                    is_subscript,
-                    is_integrated,
-                    summand,
-                    factor,
-                )
-            )
+            found.append(Site(child, in_whole, above, bound, under, is_subscript, is_integrated))
     return found[:_MOST_SITES]
-
-
-def _is_a_product(term: Term) -> bool:
-    is_of_numbers = all(child.shape == t.SCALAR for child in t.children(term))
-    return isinstance(term, t.Mul | t.Div | t.Neg) and is_of_numbers
 
 
 def with_child(term: Term, place: int, new: Term) -> Term:

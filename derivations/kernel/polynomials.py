@@ -87,9 +87,9 @@ def collected(terms: list[tuple[Key, Any]]) -> dict[Key, Any]:
     """With like terms added up, and none that is zero. Most often all differ, which is quick."""
     result = dict(terms)
     if len(result) < len(terms):
-        result = dict.fromkeys(result, 0)
+        result = {}
         for key, number in terms:
-            result[key] += number
+            result[key] = number if (old := result.get(key)) is None else old + number
     return result if all(result.values()) else {key: k for key, k in result.items() if k}
 
 

@@ -76,6 +76,28 @@ e^x = «1¦2» + x + \frac{x^2}{2!} + \frac{x^3}{3!} + \cdots
 \frac{\partial}{\partial z_j} \log \sum_k e^{z_k} = \frac{e^{z_«j¦i»}}{\sum_k e^{z_k}}
 \frac{\partial}{\partial w_{ij}} \sum_k w_{kj} o_k = o_«i¦j»
 \sum_i x_i = \sum_j «x¦y»_j
+\sum_{k \ne k'} p_k p_{k'} = (\sum_{k=1}^K p_k)^2 «-¦+» \sum_{k=1}^K p_k^2
+\ln \prod_{k=1}^K (a_k b_k)^{z_k} = \sum_{k=1}^K z_k \{\ln a_k «+¦-» \ln b_k\}
+\sum (x_i - \bar{x})^2 = \sum x_i^2 - «n¦» \bar{x}^2 «¦+ 0 n»
+\sum_i (x_i - \bar{«x¦y»}) = 0
+\frac{1}{n} \sum_i (x_i + c) = c + \frac{1}{n} \sum_i x_i «¦+ 0 n_1»
+«¦> With $i = 1, \dots, k$: ¶» \frac{1}{n} \sum_i (x_i + c) = c + \frac{1}{n} \sum_i x_i
+\sum (x - \bar{x})(y - \bar{y}) = \sum xy - «n¦2n» \bar{x} \bar{y}
+\sum «a¦w» x = «a¦w» \sum x
+\sum «b_1¦x_1» y = «b_1¦x_1» \sum y
+\sum_{x_i \in R} (y_i - c)^2 = \sum_{x_i \in R} (c «-¦+» y_i)^2
+\sum_{x_i \in R} «c¦y_i» x_i = «c¦y_i» \sum_{x_i \in R} x_i
+\sum_{y_i = G(x_i)} w_i + \sum_{y_i «\ne¦=» G(x_i)} w_i = \sum_{i=1}^N w_i
+\sum_{i=1}^m \sum_{z^{(i)}} Q_i(z^{(i)}) \cdot 2 f(z^{(i)}) = «2¦» \sum_{i=1}^m \sum_{z^{(i)}} f(z^{(i)}) Q_i(z^{(i)})
+\sum_{i=1}^n \sum_{i'=1}^n (x_i - x_{i'})^2 = «2n¦n» \sum_{i=1}^n (x_i - \bar{x})^2
+\ln (2 \mathcal{N}(\mathbf{x} | \boldsymbol\mu, \boldsymbol\Sigma)) = \ln 2 «+¦-» \ln \mathcal{N}(\mathbf{x} | \boldsymbol\mu, \boldsymbol\Sigma)
+\|x - \eta \nabla f(x)\|^2 = \|x\|^2 «-¦+» 2 \eta \nabla f(x)^T x + \eta^2 \|\nabla f(x)\|^2
+\|w^{t+1} - w^t\|^2 = \|w^{t+1}\|^2 - 2 \langle w^{t+1}, w^«t¦{t+1}» \rangle + \|w^t\|^2
+\operatorname{tr}(AB) = \sum_{i=1}^n (A B«¦^T»)_{ii}
+> Let $A, B \in \mathbb{R}^{n \times n}$. ¶ \operatorname{tr}(AB) = \sum_{i=1}^n \sum_{k=1}^n a_{ik} b_{«ki¦ik»}
+\frac{\partial}{\partial net_1} (out_1 \cdot net_1^2) = «2¦» out_1 \cdot net_1
+\tanh'(x) = \operatorname{sech}«^2¦» x
+\text{sigmoid}'(2x) = «¦2» \text{sigmoid}(2x) (1 - \text{sigmoid}(2x))
 (x - y)^T H (x - y) = «¦-» (y - x)^T H (y - x)
 \sum_i (x_i + a) = \sum_i x_i + «\sum_i¦» a
 \sum_k (k + 1) p_k = \sum_k k p_k + \sum_k «p_k¦1»

@@ -23,6 +23,7 @@ from derivations.readers.latex.definitions import (
 )
 from derivations.readers.latex.directives import keyword_of
 from derivations.readers.latex.function_table import is_unknown_command
+from derivations.readers.latex.inference.counts import note_count
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.prescan import Prescan, is_differential, prescan, prescan_chain
@@ -297,6 +298,7 @@ def parse_displays(blocks: Sequence[Block], found: Prescan) -> list[Block | Pars
         if isinstance(block, DisplayMaths) or (isinstance(block, Fault) and block.in_display):
             mark = ""
         items.append(item)
+    note_count(found, {block.source.text for block in blocks if isinstance(block, DisplayMaths)})
     return items
 
 

@@ -163,13 +163,21 @@ class Abbreviations:
         return (replace(bracketed(mean), scripts=bracket.scripts),)
 
     def _entry(self, name: Name) -> Run | None:
-        """x_{ij} and x_j^{(i)} are entries of the column xᵢ or x⁽ⁱ⁾."""
+        """x_{ij} and x_j^{(i)} are entries of the matrix X, or else of the column xᵢ or x⁽ⁱ⁾."""
         prescan = self._scope.prescan
         own, rest = own_part(prescan, name)
         written = member(prescan, own, prescan.may_be_an_index)
         if len(written.places) != 2 or not written.is_plain or any(self._scope.matching(own)):
             return None
         first, last = written.places
+        capital = Base(name.base.text.upper())
+        for matrix in filter(None, map(name_of, self._nodes)):
+            if matrix.base.without(BOLD) == capital != name.base and not matrix.script("_"):
+                whole = self._scope.plain(Name(matrix.base))
+                shape = whole.value.shape if whole else self._scope.shape(Name(matrix.base))
+                if shape and ONE not in shape and not own.script("^"):
+                    entry = bracketed(parse_text(str(matrix.base)))
+                    return (replace(entry, scripts=name.scripts),)
         for vector in map(name_of, self._nodes):
             if vector and vector.base.without(BOLD) == name.base.without(BOLD):
                 vector = own_part(prescan, vector)[0]

@@ -20,7 +20,7 @@ from derivations.readers.latex.names import (
 )
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import Meaning
-from derivations.readers.latex.syntax import Node, Run, parse_text, spell
+from derivations.readers.latex.syntax import Node, Run, parse_text, spell, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import is_guessed
 from derivations.terms import (
@@ -252,13 +252,16 @@ def mean(state: ReadState, name: Name, base: Base) -> Term | None:
     scope, survey = state.scope, state.scope.survey
     count, own = scope.prescan.count_of(base), scope.shape(name)
     labels = [key for script in _ONE_INDEX if (key := f"{base}{script}") in survey.families]
+    if labels and base not in scope.prescan.spans and "i" not in scope.prescan.ranges:
+        is_summed = ("i",) in survey.letters[labels[0]] and _has_a_sum(state)
+        count = subscripts.guessed_range(state, "i") if is_summed else None
     if count and labels:
         written = name_of(parse_text(labels[0].replace("#1", "i"))[0])
         if written is None or own not in (None, scope.shape(survey.uses[labels[0]].name)):
             return None
         with state.binding({"i": (index := Index("i", count))}):
             body = guess(state, written)[0]
-        if len(scope.prescan.spans[base]) > 1:
+        if len(scope.prescan.spans.get(base, ())) != 1:
             state.leave_open(f"`{name}` is read as the mean of {count} values: `define` it")
     else:
         shape = scope.shape(Name(base))
@@ -270,6 +273,11 @@ def mean(state: ReadState, name: Name, base: Base) -> Term | None:
         body = Entry(guesses.symbol(state, Name(base), shape), index, None)
     state.suppose(f"`{name}` is the mean of `{base}`")
     return Named(str(name), Sum(index, body) / size_term(count))
+
+
+def _has_a_sum(state: ReadState) -> bool:
+    sides = state.scope.focus.sides if state.scope.focus else ()
+    return any(node.text == r"\sum" for side in sides for run in walk(side) for node in run)
 
 
 def declared(state: ReadState, name: Name, shape: Shape, by_directive: bool) -> Meaning | None:

@@ -47,6 +47,11 @@ def is_defined_builtin(term: Term) -> bool:
     return isinstance(term, Named) and term.label in _DEFINED_LABELS
 
 
+def has_a_slope(spelling: str) -> bool:
+    """Whether it is a function of one number, so that a prime on it is its derivative."""
+    return spelling.lstrip("\\").lower() in ("tanh", "sigmoid", "softplus", "relu", "sin", "cos")
+
+
 def _primitive(function: Function) -> Build:
     return lambda state, argument: entrywise(function, argument)
 
@@ -101,6 +106,7 @@ _OTHERS = (
     _defined(r"\sinh sinh", terms.sinh),
     _defined(r"\cosh cosh", terms.cosh),
     _defined(r"\tanh tanh", terms.tanh),
+    _defined(r"\sech sech", lambda x: terms.entrywise(lambda u: 1 / terms.cosh(u), x)),
     _defined(r"\tan tan", terms.tan),
     _defined(r"\cot cot", lambda x: Apply("cos", x) / Apply("sin", x)),
     _defined(r"\sec", lambda x: 1 / Apply("cos", x)),

@@ -6,12 +6,21 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.names import mentions, merge_words
+from derivations.readers.latex.names import (
+    index_places,
+    letter,
+    mentions,
+    merge_words,
+    name_of,
+    names_in,
+)
 from derivations.readers.latex.nodes import Node, Run, is_grouping, spell, split
 
 _EQUALS, _ONE = Node("MARK", "="), Node("NUMBER", "1")
 _OUTCOMES = {"+": "positive", "-": "negative"}
 _MOMENTS = ("Var", "Cov", "Corr")
+_DATA = {*"xyXY"}
+_CONSTANTS = {*"abcmnN", r"\alpha", r"\beta", r"\mu", r"\sigma"}
 _INVERSES = {r"\tan": r"\arctan", r"\sin": r"\arcsin", r"\cos": r"\arccos"}
 
 
@@ -121,10 +130,14 @@ def _big_operator(node: Node, *rest: Node) -> Run:
     below, above = node.script("_"), node.script("^")
     if node.text == r"\sum" and spell(above or ()) == "-1" and len(below or ()) < 2:
         return (replace(node, kind="LETTER", text=r"\Sigma"), *rest)
+    if node.text == r"\sum" and not node.scripts:
+        return (node, *_with_indices(rest))
     if not below or len(node.scripts) > 1 + bool(above):
         return (node, *rest)
     if below[0].text in (r"\forall", "all") and len(below) == 2:
         below = below[1:]
+    if not above and (index := _index_of_a_test(below)):
+        below = (index, Node("MARK", ":"), *below)
     if above and above[:2] == below[:2] and above[1:2] == (_EQUALS,):
         above = above[2:]
     if above and below[1:4] == (_EQUALS, _ONE, Node("MARK", ",")) and below[4:5] == below[:1]:
@@ -134,6 +147,48 @@ def _big_operator(node: Node, *rest: Node) -> Run:
     if (below, above) != (node.script("_"), node.script("^")):
         node = replace(node, scripts=(("_", below), ("^", above)) if above else (("_", below),))
     return (_over_the_whole_triangle(node, rest), *rest)
+
+
+def _index_of_a_test(below: Run) -> Node | None:
+    """The i of a sum over yᵢ = 1."""
+    name = name_of(below[0])
+    marks = [node.text for node in below if node.kind == "MARK"]
+    if name is None or len(marks) != 1 or marks[0] not in (*v.ORDERS, "=", "!="):
+        return None
+    places = [place for script in name.scripts for place in index_places(*script)]
+    is_index = len(places) == 1 and letter(places[0]) in ("i", "j", "n")
+    return places[0][0] if is_index else None
+
+
+def _with_indices(rest: Run) -> Run:
+    """Σxy is Σxᵢyᵢ, if its term holds no other letter that may be data."""
+    ends = (
+        k
+        for k, node in enumerate(rest)
+        if (k and node.kind in ("SIGN", "MARK")) or node.text == r"\sum"
+    )
+    term = rest[: next(ends, len(rest))]
+    for name in names_in(term):
+        is_data = name.base.text in _DATA and not name.script("_")
+        is_constant = name.base.text in _CONSTANTS and spell(name.script("_") or ()) in "012"
+        is_data &= name.base.marks in ((), (r"\hat",), (r"\bar",))
+        is_raised = any(each.base.text in _DATA for each in names_in(name.script("^") or ()))
+        if not (is_data or is_constant) or is_raised or index_places("^", name.script("^") or ()):
+            return rest
+    return (*_indexed(term), *rest[len(term) :])
+
+
+def _indexed(run: Run) -> Run:
+    found = []
+    for node in run:
+        name = name_of(node)
+        if name is None:
+            scripts = tuple((sign, _indexed(script)) for sign, script in node.scripts)
+            node = replace(node, arguments=tuple(map(_indexed, node.arguments)), scripts=scripts)
+        elif name.base.text in _DATA and name.base.marks in ((), (r"\hat",)):
+            node = replace(node, scripts=(("_", (Node("LETTER", "i"),)), *node.scripts))
+        found.append(node)
+    return tuple(found)
 
 
 def _ends(sign: str, values: Run) -> tuple[Run, Run] | None:

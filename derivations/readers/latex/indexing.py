@@ -61,7 +61,7 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
         may_be_a_row = name.base.is_capital or BOLD in name.base.marks
         return prescan.has_transposes or not (may_be_a_row or name.base in prescan.primed)
     # A vector has no powers, so its t is that of an iterate.
-    if BOLD in name.base.marks and not name.base.is_capital and not name.script("_"):
+    if _is_a_vector(prescan, name.base) and not name.script("_"):
         if _counts_on(above) or spell(above) in _COUNTERS:
             return True
     # Nor is a derivative taken by a power, so its l is that of a layer.
@@ -77,6 +77,12 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
         is_single = len(inside) == 1 and inside[0].kind not in ("FRACTION", "OPEN")
         return is_single or _counts_on(inside) or node.text == "[" or bool(split(inside, ",")[1:])
     return node.kind == "WORD" or marks_an_estimate(above) or node.text in _LABEL_SIGNS
+
+
+def _is_a_vector(prescan: Prescan, base: Base) -> bool:
+    if base in prescan.usage.iterates:
+        return Name(base) not in prescan.usage.integrated and Name(base) not in prescan.variables
+    return BOLD in base.marks and not base.is_capital
 
 
 def _counts_on(run: Run, letters: tuple[str, ...] = _COUNTERS) -> bool:

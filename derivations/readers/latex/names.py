@@ -257,7 +257,8 @@ def mentions(run: Run, index: str) -> bool:
                 return True
         elif not bound:
             inner = (*node.arguments, *(script for _, script in node.scripts))
-            if letter((node.bare,)) == index or any(mentions(part, index) for part in inner):
+            own = letter((node,)) if node.script("^") == PRIME else letter((node.bare,))
+            if own == index or any(mentions(part, index) for part in inner):
                 return True
     return False
 

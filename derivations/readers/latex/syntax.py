@@ -100,7 +100,7 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
         elif kind in ("OPEN", "BEGIN", "MATRIX", "BAR", "BLANK"):
             text = "." if kind == "BLANK" else text
             opened.append(len(found))
-        elif kind == "PRIME" and not after_operand:
+        elif kind == "PRIME" and not (after_operand or (found and found[-1].text[1:].isalpha())):
             kind = "OTHER"
         kind = "OTHER" if kind == "ARROW" else kind
         found.append(token if (kind, text) == token[:2] else Token(kind, text, at, end))

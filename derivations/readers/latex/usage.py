@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.names import BOLD, Base, Name, is_transpose, merge_words, name_of
-from derivations.readers.latex.nodes import Node, Run, is_grouping, split
+from derivations.readers.latex.nodes import PRIME, Node, Run, is_grouping, split
+from derivations.terms import Size
 
 Key = tuple[Base, bool]
 
@@ -49,6 +51,22 @@ def event_of(name: Name, following: Node | None) -> Run | None:
     return inside if is_event(inside) and not split(inside, ";", "|", r"\mid")[1:] else None
 
 
+def _holds_vectors(node: Node) -> bool:
+    if node.kind != "OPEN":
+        return False
+    is_pair = node.text == r"\langle" and len(split(node.arguments[0], ",")) == 2
+    above = node.script("^") or ()
+    return is_pair or node.text == r"\lVert" or (above != PRIME and is_transpose(above))
+
+
+def _last_factors_with_a_counter(run: Run) -> Iterator[Base]:
+    for node, after in zip(run, (*run[1:], None), strict=False):
+        name, above = name_of(node), node.script("^")
+        if name and name.base.is_plain and above and above[0].text in ("k", "t"):
+            if after is None or after.kind in ("SIGN", "MARK"):
+                yield name.base
+
+
 @dataclass
 class Usage:
     factors: set[Key] = field(default_factory=set)
@@ -56,6 +74,10 @@ class Usage:
     called: set[Key] = field(default_factory=set)
     integrated: set[Name] = field(default_factory=set)
     sets: set[Base] = field(default_factory=set)
+    iterates: set[Base] = field(default_factory=set)
+    """What stands as a vector with a superscript k or t, which is then no power."""
+    guessed_count: Size | None = None
+    """How many terms the sums have, on a page that never gives their limits."""
 
     def is_factor(self, name: Name) -> bool:
         return key(name) in self.factors
@@ -87,6 +109,8 @@ class Usage:
             else:
                 for inner in node.arguments:
                     self.note(inner)
+                if _holds_vectors(node):
+                    self.iterates.update(_last_factors_with_a_counter(node.arguments[0]))
                 if has_integral and node.text == r"\frac":
                     *_, mark, last = (node, node, *node.arguments[0])
                     own = name_of(last) if mark.text == "d" else None
@@ -97,3 +121,5 @@ class Usage:
                         self.sets.update(own.base for own in map(name_of, part[:1]) if own)
             if node.script("^") and node.text == "e":
                 self.note(node.script("^") or ())
+            elif (above := node.script("^")) and above[-1].script("_"):
+                self.note(above)  # As the z of π^{z_k} is a factor, and the T of a transpose none.

@@ -172,13 +172,14 @@ _KINDS = {
 
 
 _RUN_TOGETHER = re.compile("[knpqxy](log|exp|sin|cos)|[knpqxy]?log[npqxyz]|(sin|cos)x")
+_SHORT_WORDS = ("net", "out", "err", "obj", "avg")
 _KIND_OF = {text: name for name, members in _KINDS.items() for text in members}
 
 
 def is_spelt_like_a_word(letters: str) -> bool:
     """Four small letters or more, unless they are a factor and a function, as in `ylog(p)`."""
     is_long = len(letters) > 3 and letters.isalpha() and letters.islower()
-    return is_long and not _RUN_TOGETHER.fullmatch(letters)
+    return letters in _SHORT_WORDS or (is_long and not _RUN_TOGETHER.fullmatch(letters))
 
 
 def kind(text: str) -> str:

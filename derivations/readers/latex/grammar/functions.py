@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations import terms
 from derivations.readers.latex import lookup, shapes
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.function_table import BUILTINS, entrywise, moment_of
+from derivations.readers.latex.function_table import BUILTINS, entrywise, has_a_slope, moment_of
 from derivations.readers.latex.grammar import atoms, matrices, unknowns
 from derivations.readers.latex.names import Name, is_transpose, name_of
 from derivations.readers.latex.nodes import is_grouping
@@ -45,6 +46,8 @@ def is_builtin(cursor: Cursor, node: Node) -> bool:
     """With a script that it does not take, as in erf⁻¹(p), it is another function."""
     if node.text not in BUILTINS or cursor.state.scope.is_word(node.text):
         return False
+    if node.scripts == (("^", PRIME),) and has_a_slope(node.text):
+        return True
     is_other = node.script("_") and not BUILTINS[node.text].takes_a_base
     is_other = is_other or spell(node.script("^") or ()).startswith(("-", "'"))
     return not (is_other and node.kind == "WORD" and is_grouping(cursor.peek()))
@@ -67,6 +70,9 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     else:
         outer, bracket = (), node
         argument, rest = _unbracketed(cursor, advice, function is BUILTINS["tr"])
+    if node.scripts == (("^", PRIME),) and has_a_slope(node.text):
+        term = terms.slope(partial(function.apply, state), argument)
+        return atoms.scripted(cursor, term, outer, bracket), rest
     term = function.apply(state, argument)
     if (base := node.script("_")) and function.takes_a_base:
         radix = cursor.read(base)

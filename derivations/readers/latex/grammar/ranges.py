@@ -24,7 +24,7 @@ from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
-from derivations.readers.latex.usage import is_event
+from derivations.readers.latex.usage import holds_arguments, is_event
 from derivations.terms import (
     ONE,
     Domain,
@@ -75,6 +75,8 @@ def ranges(cursor: Cursor, node: Node, body: Run) -> tuple[list[Range], Run]:
     written, *rest = split(below, "=" if above else r"\in")
     if rest[1:]:
         raise Unread(_advice(node))
+    if rest and not above and not condition and (text := _picked(cursor.state, below, body)):
+        return [_over_all(cursor.state, Name(Base(text)), (*below, *body))], below
     if len(written) == 1 and written[0].text == "(" and rest and not above:
         return [_over_tuples(cursor, node, written[0].arguments[0], rest[0])], condition
     if not rest and len(written) == 1 and written[0].kind == "NUMBER" and above:
@@ -157,16 +159,11 @@ def _parted(
     if texts == [">="] and not above and spell(other).isdecimal():
         if letter(names) not in state.scope.prescan.ranges:
             return (*names, _EQUALS, *other), (Node("OTHER", r"\infty"),), ()
-    # Under the sum, yᵢ = 1 picks the i.
-    if names[1:] or (names and names[0].scripts):
-        picked = [each for each in _unbound(state, names) if not _is_bound(state, each)]
-        if len(picked) == 1:
-            return (Node("LETTER", picked[0]),), above, own
     if letter(names) in state.indices and text and text not in state.indices:
         return other, above, own
-    if text in v.INDEX_LETTERS and not _is_bound(state, text or ""):
+    if text and text.rstrip("'") in v.INDEX_LETTERS and not _is_bound(state, text):
         advice = f"in `{spell(below)}`, `{text}` needs a `let` or a sum of its own"
-        if len(other) != 1 or not letter(names) or not _is_guessed(state, text or ""):
+        if len(other) != 1 or not letter(names) or not _is_guessed(state, text):
             raise Unread(advice)
         state.doubt(advice)
         is_certain = _is_over_pairs(state, own, body)
@@ -177,9 +174,31 @@ def _parted(
     return names, above, own
 
 
+def _picked(state: ReadState, below: Run, body: Run) -> str | None:
+    """In Σ_{xᵢ ∈ R} yᵢ the i may run, with yᵢ; or else only the value of xᵢ does."""
+    written, values = split(below, r"\in")
+    loose = [text for text in _unbound(state, written) if not _is_bound(state, text)]
+    if len(loose) != 1 or (values[:1] and values[0].text == r"\{") or mentions(values, loose[0]):
+        return None
+    own = {name.base for name in names_in(written)}
+    factors = (
+        name
+        for run in walk(body)
+        for node, after in zip(run, (*run[1:], None), strict=False)
+        if (name := name_of(node)) and not (after and after.text == "(" and holds_arguments(after))
+    )
+    if not any(mentions(s, loose[0]) for x in factors if x.base not in own for _, s in x.scripts):
+        return None
+    advice = (
+        rf"`{loose[0]}` may run under the sum, or not: write `_{{{loose[0]} : {spell(below)}}}`"
+    )
+    state.doubt(advice)
+    return None if state.is_other_way(advice) else loose[0]
+
+
 def _is_over_pairs(state: ReadState, below: Run, body: Run) -> bool:
     """Under Σ_{i<j}, j stands in the terms and nowhere else in a chain that has other sums."""
-    sides, text = state.scope.focus.sides if state.scope.focus else (), below[-1].text
+    sides, text = state.scope.focus.sides if state.scope.focus else (), letter(below[-1:]) or ""
     sums = [node for side in sides for run in walk(side) for node in run if node.text == r"\sum"]
     if not mentions(body, text) or all(node.script("_") == below for node in sums):
         return False
@@ -190,12 +209,12 @@ def _stands_outside_sums(run: Run, text: str) -> bool:
     is_under = False
     for node in run:
         if node.text in BIG_OPERATORS:
-            is_under |= any(each.text == text for each in node.script("_") or ())
+            is_under |= any(letter((each,)) == text for each in node.script("_") or ())
         elif node.kind == "SIGN":
             is_under = False
         elif not is_under:
             inner = (*node.arguments, *(script for _, script in node.scripts))
-            if node.text == text or any(_stands_outside_sums(each, text) for each in inner):
+            if letter((node,)) == text or any(_stands_outside_sums(each, text) for each in inner):
                 return True
     return False
 
@@ -270,6 +289,11 @@ def _over_tuples(cursor: Cursor, node: Node, written: Run, run: Run) -> Range:
 def _over_all(state: ReadState, name: Name, body: Run) -> Range:
     text, focus = str(name), state.scope.focus
     if letter(_run_of(name)) and (last := _range(state, text, body)):
+        if last == state.scope.prescan.usage.guessed_count:
+            state.suppose(f"a sum with no limits has `{last}` terms")
+            state.leave_open(
+                rf"it does not show how far `{text}` runs: write `_{{{text}=1}}^{{n}}`"
+            )
         return Range(name, Index(text, last))
     is_index = letter(_run_of(name)) and text not in state.scope.prescan.sizes
     is_index = is_index and _only_picks((body, *(focus.sides if focus else ())), text)
@@ -288,7 +312,9 @@ def _only_picks(runs: Sequence[Run], text: str) -> bool:
     scripts = (script for node in nodes if name_of(node) for script in node.scripts)
     picks = sum(letter(place) == text for script in scripts for place in index_places(*script))
     totals = (node.script("_") or () for node in nodes if node.text in BIG_OPERATORS)
-    tests = sum(each.text == text for run in totals for each in run if not split(run, r"\in")[1:])
+    tests = sum(
+        letter((each,)) == text for run in totals for each in run if not split(run, r"\in")[1:]
+    )
     return picks > 0 and picks + tests == sum(letter((node,)) == text for node in nodes)
 
 

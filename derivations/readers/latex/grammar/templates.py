@@ -52,12 +52,14 @@ class Template:
         """Each stretch between separators is read as a term."""
         self._hide_what_dots_stand_for(run)
         label, piece = "", list[Node]()
-        for node in run:
+        for before, node in zip((None, *run), run, strict=False):
             if _separates(node):
                 label += self._piece(tuple(piece)) + _SHOWN.get(
                     node.text, f" {self.text((node,))} "
                 )
                 piece = []
+            elif before and before.text == r"\in" and _names_a_set(node) and node is run[-1]:
+                label += self.text((node,))
             else:
                 piece.append(node)
         return " ".join((label + self._piece(tuple(piece))).split())
@@ -140,6 +142,11 @@ class Template:
         meaning = state.scope.plain(name)
         is_defined = meaning is not None and not meaning.declared and meaning.parameters is None
         return is_size or is_defined or (is_small and not state.scope.is_function(name))
+
+
+def _names_a_set(node: Node) -> bool:
+    name = name_of(node)
+    return name is not None and name.base.is_capital
 
 
 def _separates(node: Node) -> bool:

@@ -17,9 +17,11 @@ from derivations.readers.latex.names import (
     Name,
     Scripts,
     is_transpose,
+    letter,
     merge_words,
     name_of,
     names_in,
+    places,
 )
 from derivations.readers.latex.prescan import (
     MOMENTS,
@@ -242,7 +244,13 @@ class _Builder:
                 x, mean, rows, columns = inside.parts
                 spread = Constraint("product", (rows, x, columns))
                 self.made.forms.append(Constraint("sum", (x, mean, spread)))
+            elif name.base == Base("N", (r"\mathcal",)) and _is_a_density(bracket, inside):
+                x, mean, spread = inside.parts
+                self.made.forms.append(Constraint("sum", (x, mean)))
+                self.made.forms.append(Constraint("sum", (x, Constraint("product", (spread, x)))))
             return self._scripted(form, bracket.scripts)
+        if node.text == r"\nabla" and (gradient := self._gradient_at_a_point(node, rest)):
+            return gradient
         if node.text == r"\nabla" or (node.text == r"\partial" and node.scripts):
             by = self.run(node.script("_") or ())
             body = self._term(rest, False)
@@ -251,6 +259,16 @@ class _Builder:
             return self._scripted(self._fraction(node, rest), node.scripts)
         name = name or sized_constant(node)
         return self._name(name) if name else self._scripted(self._atom(node), node.scripts)
+
+    def _gradient_at_a_point(self, nabla: Node, rest: list[Node]) -> Constraint | None:
+        """∇f(x) has the shape of x, and a script on its bracket acts on the gradient."""
+        name = name_of(rest[0]) if rest[1:] and rest[1].text == "(" else None
+        if name is None or nabla.scripts or any(n.kind == "MARK" for n in rest[1].arguments[0]):
+            return None
+        bracket = rest[1]
+        del rest[:2]
+        self.made.forms.append(Constraint("scalar", (self._name(name, is_called=True),)))
+        return self._scripted(Constraint("sum", (self.run(bracket.arguments[0]),)), bracket.scripts)
 
     def _operand(self, bracket: Node | None, rest: list[Node], is_trace: bool) -> Constraint:
         if bracket:
@@ -362,9 +380,17 @@ class _Builder:
         self.made.uses.append(use)
         return self._scripted(Constraint("name", key=use.key), () if is_called else rest)
 
+    def _note_entry(self, form: Constraint, script: Run) -> None:
+        """In (AB)ᵢⱼ the product is as large as the sums over i and j are long."""
+        sizes = [self.prescan.ranges.get(letter(place) or "") for place in places(script)]
+        if len(sizes) == 2 and sizes[0] and sizes[1] and form.operation == "product":
+            whole = Constraint("fixed", shape=(sizes[0], sizes[1]))
+            self.made.forms.append(Constraint("sum", (form, whole)))
+
     def _scripted(self, form: Constraint, scripts: Scripts) -> Constraint:
         for sign, script in scripts:
             if sign == "_":
+                self._note_entry(form, script)
                 form = form if form.operation == "norm" else Constraint("unknown", (form,))
             elif script == PRIME and _is_of_one_variable(form):
                 form = Constraint("unknown", (form,))
@@ -376,6 +402,12 @@ class _Builder:
                 self.made.forms.append(Constraint("scalar", (self.run(script),)))
                 form = Constraint("inverse" if spell(script) == "-1" else "power", (form,))
         return form
+
+
+def _is_a_density(bracket: Node, inside: Constraint) -> bool:
+    """N(x | μ, Σ), and no law N(μ, Σ)."""
+    marks = [node.text for node in bracket.arguments[0] if node.kind == "MARK"]
+    return len(inside.parts) == 3 and marks in ([";", ","], ["|", ","], [r"\mid", ","])
 
 
 def _shape_of_a_table(rows: list[list[Run]]) -> Shape | None:

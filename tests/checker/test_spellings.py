@@ -142,6 +142,9 @@ a + a = 2a \text{ number of errors} + b
 a + 1 \ne \dots \ne a
 (1 - 1) (n - 1) = \dots = (n - 1) (n - n)
 a + a \myeq 2a
+a + a = 2a \quad for + b
+a + a = 2a \quad / \text{count}
+a + a = 2a \;\;\;\; (b)
 2^10 + 0 = 0
 """
 
@@ -158,6 +161,23 @@ def test_the_true_step_is_proved_and_the_false_one_is_not(tmp_path, line):
     assert true.verdict == "proved", (true.message, true.read_as)
     assert false.verdict in ("refuted", "undecided", "unread"), false.read_as
     assert "internal" not in false.message
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"\det \begin{bmatrix} a_1 & \cdots & \\ \vdots & \ddots & \\ & & a_n \end{bmatrix} = \prod_i a_i",
+        r"\|v + b^t\|^2 \ge 0 ¶ \frac{d}{dt} (t b^t) = b^t",
+        r"\frac{\partial}{\partial w^l} w^l = 1 ¶ \int_0^1 a^l \, da = a^l",
+        r"\frac{\partial}{\partial w^l} w^l = 1 ¶ \frac{d}{da} (a \cdot a^L) = a^L",
+        r"u = x^2 ¶ \frac{d}{dx} (x \Delta u) = \Delta u",
+        r"\sum_{i: x_i > 0} \log x_i = \sum_{i=1}^n \log x_i",
+        r"\sum_{(x_i, y_i) \in D} w_i = w_i \sum_{(x_i, y_i) \in D} 1",
+        r"\sum x y = x \sum y",
+    ],
+)
+def test_a_loose_reading_proves_no_false_step(tmp_path, line):
+    assert checked(tmp_path, line.replace("¶", "\n"))[-1].verdict != "proved"
 
 
 @pytest.mark.parametrize("display", NOTHING_IS_DROPPED.strip().splitlines())

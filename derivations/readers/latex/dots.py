@@ -90,7 +90,9 @@ def diagonal_of(rows: list[list[Run]]) -> list[Run] | None:
         return None
     others = (cell for j, row in enumerate(rows) for k, cell in enumerate(row) if j != k)
     diagonal = [row[k] for k, row in enumerate(rows)]
-    is_diagonal = all(spell(cell) in ("", "0", DOTS) for cell in others)
+    # Dots off the diagonal stand for zeros only if the far corners show one.
+    has_zeros = spell(rows[0][-1]) == spell(rows[-1][0]) == "0"
+    is_diagonal = {*map(spell, others)} <= ({"", "0", DOTS} if has_zeros else {"", "0"})
     return diagonal if is_diagonal and whole_list(diagonal) else None
 
 

@@ -60,15 +60,8 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
     if above == PRIME:
         may_be_a_row = name.base.is_capital or BOLD in name.base.marks
         return prescan.has_transposes or not (may_be_a_row or name.base in prescan.primed)
-    # A vector has no powers, so its t is that of an iterate.
-    if _is_a_vector(prescan, name.base) and not name.script("_"):
-        if _counts_on(above) or spell(above) in _COUNTERS:
-            return True
-    # Nor is a derivative taken by a power, so its l is that of a layer.
-    if above and above[0].text in _LAYERS and (_counts_on(above, _LAYERS) or not above[1:]):
-        raised = (each.script("^") for each in prescan.variables)
-        if any(script and script[0].text in _LAYERS for script in raised):
-            return True
+    if _is_a_counter(prescan, name, above):
+        return True
     if len(above) != 1 or above[0].scripts:
         return False
     (node,) = above
@@ -79,10 +72,21 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
     return node.kind == "WORD" or marks_an_estimate(above) or node.text in _LABEL_SIGNS
 
 
-def _is_a_vector(prescan: Prescan, base: Base) -> bool:
-    if base in prescan.usage.iterates:
-        return Name(base) not in prescan.usage.integrated and Name(base) not in prescan.variables
-    return BOLD in base.marks and not base.is_capital
+def _is_a_counter(prescan: Prescan, name: Name, above: Run) -> bool:
+    """The t of an iterate wᵗ, since a vector has no powers; or the l of a layer's aˡ."""
+    text, base = above[0].text if above else "", name.base
+    if text not in (*_COUNTERS, *_LAYERS) or (above[1:] and not _counts_on(above, (text,))):
+        return False
+    varied = prescan.variables | prescan.usage.integrated
+    if above[0].scripts or Name(Base(text)) in varied or Name(base) in prescan.usage.integrated:
+        return False
+    # No derivative is taken by a power.
+    layered = {x.base for x in varied if (own := x.script("^")) and own[0].text in _LAYERS}
+    if text in _LAYERS and layered and (base in layered or Name(base) not in varied):
+        return True
+    is_bold = BOLD in base.marks and not base.is_capital
+    is_vector = is_bold or (base in prescan.usage.iterates and Name(base) not in varied)
+    return is_vector and text in _COUNTERS and not name.script("_")
 
 
 def _counts_on(run: Run, letters: tuple[str, ...] = _COUNTERS) -> bool:

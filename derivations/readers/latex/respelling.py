@@ -13,7 +13,7 @@ from derivations.readers.latex.tokens import OPERAND_ENDS, Token
 
 _OPERAND_STARTS = ("LETTER", "NUMBER", "WORD", "ACCENT", "FRACTION", "OPEN", "MATRIX")
 _TYPED_SIGNS = {("=", "="): "=", ("=", ">"): r"\implies", ("<=", ">"): r"\iff"}
-_LEADERS = ("/", r"\#", r"\rhd", r"\triangleright", r"\leftarrow", r"\dots")
+_LEADERS = (["/", "/"], [r"\#"], [r"\rhd"], [r"\triangleright"], [r"\leftarrow"])
 _NOTHING = Token("", "", 0)
 
 
@@ -144,25 +144,27 @@ def _remarks(tokens: Row) -> Row:
     while at < len(tokens):
         found.append(token := tokens[at])
         at += 1
-        if token.kind != "GAP" and token.text != ",":
-            continue
-        end = at
-        while end < len(tokens) and tokens[end].text in _LEADERS:
-            end += 1
-        kinds = _kinds(tokens[end : end + 2])
-        if token.kind == "GAP" and end > at and kinds[:1] in (["TEXT"], ["WORD"]):
-            if kinds[1:] in ([], ["ROW"]):
-                found.append(tokens[end]._replace(kind="TEXT"))
-                at = end + 1
-                continue
-        start = at + (token.kind == "GAP" and [each.text for each in tokens[at : at + 1]] == ["("])
-        words = _words(tokens, start)
-        if words and words[0] in v.PROSE:
+        if token.kind == "GAP" and (count := _leader(tokens[at : at + 4])):
+            found.append(tokens[at + count]._replace(kind="TEXT"))
+            at += count + 1
+        elif token.kind == "GAP" or token.text == ",":
+            start = at + (token.kind == "GAP" and [t.text for t in tokens[at : at + 1]] == ["("])
+            words = _words(tokens, start)
             end = start + sum(map(len, words))
-            text = Token("TEXT", " ".join(words), tokens[start].at, tokens[end - 1].end)
-            found += [*tokens[at:start], text]
-            at = end
+            is_operand = _kinds(tokens[end : end + 1]) in (["SIGN"], ["TIMES"], ["RELATION"])
+            if words and words[0] in v.PROSE and not is_operand:
+                text = Token("TEXT", " ".join(words), tokens[start].at, tokens[end - 1].end)
+                found += [*tokens[at:start], text]
+                at = end
     return found
+
+
+def _leader(tokens: Row) -> int:
+    """How many of them only lead up to the words that end the row, as `//` does."""
+    texts = [token.text for token in tokens]
+    count = next((len(each) for each in _LEADERS if texts[: len(each)] == each), 0)
+    kinds = _kinds(tokens[count : count + 2])
+    return count if kinds[:1] in (["TEXT"], ["WORD"]) and kinds[1:] in ([], ["ROW"]) else 0
 
 
 def _words(tokens: Row, start: int) -> list[str]:

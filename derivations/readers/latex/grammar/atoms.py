@@ -131,8 +131,11 @@ def _require_indices(cursor: Cursor, name: Name, term: Term, left: Scripts) -> N
     """What is written with a bound letter in its scripts depends on it."""
     if not (name.scripts and cursor.state.indices):
         return
-    if any(part in cursor.state.parameters and rest == left for part, rest in name.readings()):
-        return  # A sum over z⁽ⁱ⁾ binds that name.
+    for part, rest in name.readings():
+        if part in cursor.state.parameters and rest == left:
+            if any(mentions(s, text) for _, s in part.scripts for text in cursor.state.indices):
+                cursor.state.suppose(f"each `{part}` runs over the same values")
+            return
     parts = term.parts if isinstance(term, Named) else ()
     held = [*term.free, *(x for part in parts for x in part.free)]
     for text, index in cursor.state.indices.items():

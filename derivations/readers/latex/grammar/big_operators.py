@@ -44,12 +44,13 @@ def big_operator(cursor: Cursor, node: Node, tight: bool) -> tuple[Term, list[Fa
     state, start = cursor.state, cursor.at
     ends = [end for end in cursor.term_ends() if end > start] or [start]
     first_term = cursor.run[start : ends[0]]
-    if triangle := ranges.triangle(state, node, first_term):
+    # After one failure none is tried, or nested sums would take exponential time.
+    if "no triangle" not in state.memo and (triangle := ranges.triangle(state, node, first_term)):
         depth = state.depth
         try:
             return _over(cursor, node, *triangle, ends, tight)
         except Unread:
-            cursor.at, state.depth = start, depth
+            cursor.at, state.depth, state.memo["no triangle"] = start, depth, True
     return _over(cursor, node, *ranges.ranges(cursor, node, first_term), ends, tight)
 
 

@@ -71,7 +71,8 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
         outer, bracket = (), node
         argument, rest = _unbracketed(cursor, advice, function is BUILTINS["tr"])
     if node.scripts == (("^", PRIME),) and has_a_slope(node.text):
-        term = terms.slope(partial(function.apply, state), argument)
+        label = f"{spell((node.bare,))}'(#1)"
+        term = terms.slope(partial(function.apply, state), argument, 1, label)
         return atoms.scripted(cursor, term, outer, bracket), rest
     term = function.apply(state, argument)
     if (base := node.script("_")) and function.takes_a_base:
@@ -130,13 +131,13 @@ def call(cursor: Cursor, name: Name, is_function: bool = False) -> Term | None:
     bracket = cursor.peek()
     if bracket is None or not is_grouping(bracket):
         return None
-    if not bracket.scripts and (root := _squared_function(cursor, name)):
-        start = cursor.at
-        if (term := call(cursor, root)) and term.shape == SCALAR:
-            cursor.state.suppose(f"`{name}` is the square of the value of `{root}`")
-            cursor.state.leave_open(f"`{name}` may be a function of its own: `define` it")
-            return term**2
-        cursor.at = start
+    root = None if bracket.scripts else _squared_function(cursor, name)
+    if root and (term := call(cursor, root)):
+        if term.shape != SCALAR:
+            raise Unread(f"`{name}` may be a square or `{root}` applied twice: write it out")
+        cursor.state.suppose(f"`{name}` is the square of the value of `{root}`")
+        cursor.state.leave_open(f"`{name}` may be a function of its own: `define` it")
+        return term**2
     return defined_call(cursor, name) or unknowns.call(cursor, name, bracket, is_function)
 
 

@@ -18,7 +18,7 @@ from derivations.readers.latex.names import (
     name_of,
 )
 from derivations.readers.latex.prescan import Prescan
-from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
+from derivations.readers.latex.syntax import PRIME, Node, Run, split, walk
 from derivations.readers.latex.tokens import Unread
 
 _COUNTERS = ("t", "m", "k", "i", "j", "l", r"\ell", "s")
@@ -78,10 +78,12 @@ def _is_a_counter(prescan: Prescan, name: Name, above: Run) -> bool:
     if text not in (*_COUNTERS, *_LAYERS) or (above[1:] and not _counts_on(above, (text,))):
         return False
     varied = prescan.variables | prescan.usage.integrated
-    if above[0].scripts or Name(Base(text)) in varied or Name(base) in prescan.usage.integrated:
-        return False
     # No derivative is taken by a power.
-    layered = {x.base for x in varied if (own := x.script("^")) and own[0].text in _LAYERS}
+    raised = {(x.base, own[0].text) for x in varied if (own := x.script("^"))}
+    is_a_variable = Name(Base(text)) in varied and all(text != each for _, each in raised)
+    if above[0].scripts or is_a_variable or Name(base) in prescan.usage.integrated:
+        return False
+    layered = {own for own, each in raised if each in _LAYERS}
     if text in _LAYERS and layered and (base in layered or Name(base) not in varied):
         return True
     is_bold = BOLD in base.marks and not base.is_capital

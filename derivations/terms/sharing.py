@@ -52,6 +52,8 @@ class Shared(Shown):
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
         if named or len(values) != len(cls._names):
+            if not values and not named:
+                return object.__new__(cls)  # For `__setstate__`.
             values = cls._in_order(values, named)
         key = hash((cls.__name__, values))
         found: Self | None = _BUILT.get(key)
@@ -100,6 +102,10 @@ class Shared(Shown):
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         """Built anew, since the hash that it keeps holds only in one process."""
         return type(self), self._fields
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Earlier releases pickled a statement as its fields by name."""
+        vars(self).update(vars(type(self)(**state)))
 
 
 Value = TypeVar("Value", bound=Shared)

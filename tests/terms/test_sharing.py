@@ -63,3 +63,14 @@ def test_a_term_is_copied_pickled_and_replaced_but_never_changed():
 def test_the_fields_must_all_be_given_once(values, named):
     with pytest.raises(TypeError, match="Relation takes left, sign, right"):
         Relation(*values, **named)
+
+
+def test_a_statement_pickled_by_an_earlier_release_still_loads():
+    class Earlier:
+        def __reduce__(self):
+            fields = {"left": sample().left, "sign": ">", "right": sample().right}
+            return Relation.__new__, (Relation,), fields
+
+    loaded = pickle.loads(pickle.dumps(Earlier()))
+    assert {sample(): 1}[loaded] == 1
+    assert loaded.free == sample().free

@@ -76,6 +76,16 @@ e^x = «1¦2» + x + \frac{x^2}{2!} + \frac{x^3}{3!} + \cdots
 \frac{\partial}{\partial z_j} \log \sum_k e^{z_k} = \frac{e^{z_«j¦i»}}{\sum_k e^{z_k}}
 \frac{\partial}{\partial w_{ij}} \sum_k w_{kj} o_k = o_«i¦j»
 \sum_i x_i = \sum_j «x¦y»_j
+\arg\min_{w,b} \sum_{i=1}^n (y_i - w x_i - b)^2 = \arg\min_{w,b} \frac{1}{2} \sum_{i=1}^n (y_i - w x_i - b)^2 + «c¦b»
+\arg\max_{\mu, \sigma} L(\mu, \sigma) = \arg\min_{«\mu, \sigma¦\sigma, \mu»} -L(\mu, \sigma)
+\arg\min_{w,b} (w^2 + b^2) = \arg\min_{w,b} «2¦w» (w^2 + b^2)
+«\min¦\arg\min»_{w,b} (w + b)^2 = «\min¦\arg\min»_w «\min¦\arg\min»_b (b + w)^2
+R(f) + f(x) + «R(f)¦f» = f(x) + «2 R(f)¦R(f) + f»
+X'X = X'X ¶ (y - Xb)'(y - Xb) = y'y «-¦+» 2 b'X'y + b'X'Xb
+X'X = X'X ¶ u'(I - H)u = \operatorname{tr}((I «-¦+» H) uu')
+V^\pi = r + P V^\pi ¶ V^\pi(s) - V^\pi(«s¦t») = 0
+s_i = \frac{e^{z_i}}{\sum_{k=1}^K e^{z_k}} ¶ \delta_{ij} s_i - s_i s_j = s_«j¦i» (\delta_{ij} - s_i)
+s_i = \frac{e^{z_i}}{\sum_{k=1}^K e^{z_k}} ¶ \sum_i t_i s_i / s_i = \sum_i t_i «¦s_i»
 \sum_{k \ne k'} p_k p_{k'} = (\sum_{k=1}^K p_k)^2 «-¦+» \sum_{k=1}^K p_k^2
 \ln \prod_{k=1}^K (a_k b_k)^{z_k} = \sum_{k=1}^K z_k \{\ln a_k «+¦-» \ln b_k\}
 \sum (x_i - \bar{x})^2 = \sum x_i^2 - «n¦» \bar{x}^2 «¦+ 0 n»
@@ -214,6 +224,11 @@ def test_advice_defines_only_names(tmp_path, display):
 def test_an_unknown_command_is_to_be_defined(tmp_path):
     (step,) = checked(tmp_path, r"\inner{x}{y} + 0 = 1")
     assert r"\newcommand" in step.message
+
+
+def test_an_optimum_over_two_variables_is_shown_as_written(tmp_path):
+    (step,) = checked(tmp_path, r"\arg\min_{w,b} f(w, b) = \arg\min_{w,b} 2 f(w, b)")
+    assert step.read_as.count(r"\arg\min_{w,b}") == 2
 
 
 def test_a_set_among_the_arguments_is_shown_as_written(tmp_path):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from derivations import terms as t
+from derivations.readers.latex.grammar.binders import JOINTLY
 from derivations.readers.latex.grammar.variables import all_values
 from derivations.readers.latex.implications import (
     is_loose,
@@ -22,6 +23,7 @@ from derivations.readers.latex.syntax import split
 from derivations.terms import Relation, Statement, Symbol, Term
 from derivations.terms.variation import JUMPING
 
+Variables = tuple[Symbol, ...]
 _LABEL = re.compile(r"\\arg\\(min|max)(_\{[^;]*)")
 _PROBABILITY = re.compile(r"(?:P|\\Pr|\\mathbb\{P\})\(.*(?:[=<>]|\\[lg]e|\\in)")
 _HIDING = t.Binder | t.Derivative | t.At | t.Operator | t.Expectation
@@ -32,11 +34,11 @@ class Restatement(NamedTuple):
 
     statements: tuple[Statement, ...]
     reason: str
-    variable: Symbol
+    variables: Variables
 
     def in_its_variable(self, needed: Iterable[Statement]) -> tuple[Statement, ...]:
         """What the proofs need of any value, said of the page's own letter."""
-        back: dict[Term, Term] = {_a_value(self.variable, each): self.variable for each in "AB"}
+        back: dict[Term, Term] = {_a_value(x, each): x for x in self.variables for each in "AB"}
         return tuple(dict.fromkeys(s.map(lambda side: t.substitute(side, back)) for s in needed))
 
 
@@ -72,7 +74,7 @@ def _of_antiderivatives(scope: NameScope, gap: Term) -> Iterator[Restatement]:
 
     slope = t.At(t.Derivative(near_the_point(gap), x), ((x, point),))
     reason = "an integral with no limits is an antiderivative, and all other symbols are constant"
-    yield Restatement((t.relate(slope, "=", 0),), reason, x)
+    yield Restatement((t.relate(slope, "=", 0),), reason, (x,))
 
 
 def _has_a_density(scope: NameScope, total: t.Integral) -> bool:
@@ -155,51 +157,68 @@ def _a_value(x: Symbol, label: str) -> Symbol:
 
 def _of_optimisers(scope: NameScope, left: Term, right: Term) -> Iterator[Restatement]:
     """The objectives, or one and the logarithm of the other, change alike between two values."""
+    (left, xs), (right, others) = _with_its_variables(left), _with_its_variables(right)
     if not (isinstance(left, t.Operator) and isinstance(right, t.Operator)):
         return
     first, second = (_LABEL.fullmatch(side.function.name) for side in (left, right))
-    if not (first and second and first[2] == second[2]) or left.variable != right.variable:
+    if not (first and second and first[2] == second[2]) or xs != others:
         return
     if left.arguments[1:] != right.arguments[1:] or left.domain != right.domain:
         return
-    x = left.variable
-    if any(_is_a_call_of(part, x) for part in t.subterms(*left.arguments, *right.arguments)):
+    parts = t.subterms(*left.arguments, *right.arguments)
+    if any(_is_a_call_of(part, x) for part in parts for x in xs):
         return
-    f, g = (_with_hidden_dependence(scope, side.arguments[0], x) for side in (left, right))
+    f, g = left.arguments[0], right.arguments[0]
+    for x in xs:
+        f, g = (_with_hidden_dependence(scope, side, x) for side in (f, g))
     if f.shape != t.SCALAR or g.shape != t.SCALAR:
         return
     pairs: list[tuple[Term, Term, tuple[Statement, ...]]] = [
-        (f, g, (*_is_defined(f, g, x), *_is_defined(g, f, x)))
+        (f, g, (*_is_defined(f, g, xs), *_is_defined(g, f, xs)))
     ]
-    if _has_logarithm(g, x) > _has_logarithm(f, x):
-        pairs.append((t.Apply("log", f), g, (_is_positive(f, g, x),)))
-    if _has_logarithm(f, x) > _has_logarithm(g, x):
-        pairs.append((f, t.Apply("log", g), (_is_positive(g, f, x),)))
+    if _has_logarithm(g, xs) > _has_logarithm(f, xs):
+        pairs.append((t.Apply("log", f), g, (_is_positive(f, g, xs),)))
+    if _has_logarithm(f, xs) > _has_logarithm(g, xs):
+        pairs.append((f, t.Apply("log", g), (_is_positive(g, f, xs),)))
     direction = 1 if first[1] == second[1] else -1
     for f, g, needs in pairs:
-        scales = [(t.as_term(1), t.as_term(direction)), (_leading(f, x), _leading(g, x))]
+        scales = [(t.as_term(1), t.as_term(direction)), (_leading(f, xs), _leading(g, xs))]
         is_the_same = t.constant_value(scales[1][1] / scales[1][0]) == direction
         for a, b in scales[: 1 if is_the_same else 2]:
-            gaps = [t.substitute(b * f - a * g, {x: _a_value(x, label)}) for label in "AB"]
+            gaps = [_at(b * f - a * g, xs, label) for label in "AB"]
             yield Restatement(
                 (t.Mul((a, b)) * direction > 0, *needs, Relation(gaps[0], "=", gaps[1])),
                 "a constant, a positive factor or a logarithm moves no optimum",
-                x,
+                xs,
             )
 
 
-def _is_positive(objective: Term, other: Term, x: Symbol) -> Statement:
+def _with_its_variables(term: Term) -> tuple[Term, Variables]:
+    """The operator itself, inside those that only bind its other variables."""
+    if not isinstance(term, t.Operator):
+        return term, ()
+    if term.function.name != JOINTLY:
+        return term, (term.variable,)
+    inner, others = _with_its_variables(term.arguments[0])
+    return inner, (term.variable, *others)
+
+
+def _at(term: Term, xs: Variables, label: str) -> Term:
+    return t.substitute(term, {x: _a_value(x, label) for x in xs})
+
+
+def _is_positive(objective: Term, other: Term, xs: Variables) -> Statement:
     """Wherever the other is defined. A logarithm that we bring in must not narrow the search."""
-    return t.relate(t.substitute(objective + 0 * other, {x: _a_value(x, "A")}), ">", 0)
+    return t.relate(_at(objective + 0 * other, xs, "A"), ">", 0)
 
 
-def _is_defined(objective: Term, other: Term, x: Symbol) -> Iterator[Statement]:
+def _is_defined(objective: Term, other: Term, xs: Variables) -> Iterator[Statement]:
     """Wherever the other is, or else the two searches differ, as for log x² and 2 log x."""
     own, shared = (t.conditions(t.relate(each, "=", 0)) for each in (objective, other))
     for needed in own:
-        if isinstance(needed, Relation) and x in needed.free and needed not in shared:
+        if isinstance(needed, Relation) and not needed.free.isdisjoint(xs) and needed not in shared:
             there = t.relate(needed.left * (1 + 0 * other), needed.sign, needed.right)
-            yield there.map(lambda side: t.substitute(side, {x: _a_value(x, "A")}))
+            yield there.map(lambda side: _at(side, xs, "A"))
 
 
 def _is_a_call_of(term: Term, x: Symbol) -> bool:
@@ -208,21 +227,23 @@ def _is_a_call_of(term: Term, x: Symbol) -> bool:
     return re.split(r"[_^(]", label)[0] == x.name and label != x.name
 
 
-def _has_logarithm(term: Term, x: Symbol) -> bool:
-    parts = (part for part in t.subterms(term) if x in part.free)
+def _has_logarithm(term: Term, xs: Variables) -> bool:
+    parts = (part for part in t.subterms(term) if not part.free.isdisjoint(xs))
     return any(isinstance(part, t.Apply) and part.function == "log" for part in parts)
 
 
-def _leading(term: Term, x: Symbol) -> Term:
+def _leading(term: Term, xs: Variables) -> Term:
     """The constant factor of the first summand that varies."""
     match term:
-        case t.Add(parts) if x in term.free:
-            return _leading(next(part for part in parts if x in part.free), x)
+        case t.Add(parts) if not term.free.isdisjoint(xs):
+            return _leading(next(part for part in parts if not part.free.isdisjoint(xs)), xs)
         case t.Neg(argument):
-            return -_leading(argument, x)
-        case t.Div(above, below) if x not in below.free:
-            return _leading(above, x) / below
+            return -_leading(argument, xs)
+        case t.Div(above, below) if below.free.isdisjoint(xs):
+            return _leading(above, xs) / below
         case t.Mul(factors):
-            fixed = [each for each in factors if x not in each.free and each.shape == t.SCALAR]
+            fixed = [
+                each for each in factors if each.free.isdisjoint(xs) and each.shape == t.SCALAR
+            ]
             return t.Mul((t.as_term(1), *fixed))
     return t.as_term(1)

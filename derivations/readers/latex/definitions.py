@@ -116,6 +116,8 @@ def is_operation(name: Name) -> bool:
     above = scripts[0]
     if spell(above) == "2" and not scripts[1:]:
         return not (name.base.text in v.NAMED_SQUARES or name.base.is_word)
+    if name.base.text in v.VALUE_FUNCTIONS and spell(above) in v.POLICIES and not scripts[1:]:
+        return False
     is_label = len(above) == 1 and (above[0].kind in ("WORD", "TIMES", "SIGN", "OTHER"))
     return bool(scripts[1:]) or is_transpose(above) or not (is_label or index_places("^", above))
 

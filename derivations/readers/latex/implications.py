@@ -24,6 +24,7 @@ from derivations.terms import (
     Named,
     Neg,
     Norm,
+    Operator,
     Power,
     Predicate,
     Relation,
@@ -141,7 +142,7 @@ def note(state: ReadState, statement: Relation) -> None:
     """Record the guesses. Raises `Unread` where one would be too bold."""
     parts = list(subterms(*statement.terms))
     _require_one_meaning(state, statement)
-    _require_no_bare_function(state, parts)
+    _require_no_bare_function(state, statement, parts)
     _require_commuting(state, parts)
     _require_a_row(state, statement)
     _require_natural_logarithms(state, statement, parts)
@@ -214,15 +215,24 @@ def _require_a_row(state: ReadState, statement: Statement) -> None:
             raise Unread("the words speak of row vectors: declare the shapes with `let`")
 
 
-def _require_no_bare_function(state: ReadState, parts: list[Term]) -> None:
+def _require_no_bare_function(state: ReadState, statement: Statement, parts: list[Term]) -> None:
     """Beside g(x), a bare g is the function. A p beside p(x) is so only as an integrand."""
     labels = [part.function.name for part in parts if isinstance(part, Call)]
     labels += [part.label for part in parts if isinstance(part, Named) and part.parts]
     called = {label.partition("(")[0] for label in labels}
     integrands = {part.body for part in parts if isinstance(part, Integral)}
+    # The f of R(f) and of arg min_f is meant as the function, and nothing is calculated with it.
+    operands = {*statement.terms}
+    for part in parts:
+        if isinstance(part, Named):
+            operands.add(part.value)
+        elif isinstance(part, Operator):
+            operands.update(part.arguments)
+        elif not isinstance(part, Call):
+            operands.update(children(part))
     for part in parts:
         if isinstance(part, Symbol) and part.name in called and is_loose(state, part):
-            if part.name in ("f", "g") or part in integrands:
+            if (part.name in ("f", "g") and part in operands) or part in integrands:
                 raise Unread(f"`{part.name}` is a function here: write its argument each time")
 
 

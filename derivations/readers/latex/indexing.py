@@ -18,8 +18,10 @@ from derivations.readers.latex.names import (
     name_of,
 )
 from derivations.readers.latex.prescan import Prescan
-from derivations.readers.latex.syntax import PRIME, Node, Run, split, walk
+from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.usage import key
+from derivations.readers.latex.vocabulary import POLICIES, VALUE_FUNCTIONS
 
 _COUNTERS = ("t", "m", "k", "i", "j", "l", r"\ell", "s")
 _LAYERS = ("l", r"\ell", "L")
@@ -59,7 +61,11 @@ def _is_label(prescan: Prescan, name: Name, above: Run) -> bool:
     """A superscript is part of an undeclared name only where it is hardly an exponent."""
     if above == PRIME:
         may_be_a_row = name.base.is_capital or BOLD in name.base.marks
+        if name.base in prescan.usage.transposed:
+            may_be_a_row |= any(base.is_capital for base in prescan.primed)
         return prescan.has_transposes or not (may_be_a_row or name.base in prescan.primed)
+    if name.base.text in VALUE_FUNCTIONS and spell(above) in POLICIES:
+        return name.base.is_capital or marks_an_estimate(above) or key(name) in prescan.usage.called
     if _is_a_counter(prescan, name, above):
         return True
     if len(above) != 1 or above[0].scripts:

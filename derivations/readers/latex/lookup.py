@@ -113,7 +113,25 @@ def _look_up(state: ReadState, name: Name) -> tuple[Term, Scripts]:
     if not name.base.marks and not name.script("_"):
         if index := families.written_as_index(state, name.readings()[-1][0]):
             return index, name.scripts
-    return guesses.constant(state, name) or families.guess(state, name)
+    return guesses.constant(state, name) or _kronecker(state, name) or families.guess(state, name)
+
+
+def _kronecker(state: ReadState, name: Name) -> tuple[Term, Scripts] | None:
+    """δᵢⱼ, before anything else in the formula has shown how far i and j run."""
+    texts = [letter(place) for place in index_places("_", name.script("_") or ())]
+    if name.base != Base(r"\delta") or len(texts) != 2 or not {*texts} <= {*v.INDEX_LETTERS}:
+        return None
+    if any(
+        subscripts.known_index(state, text or "") or subscripts.bound(state, text or "")
+        for text in texts
+    ):
+        return None
+    before = dict(state.free_indices)
+    for text in texts:
+        subscripts.free_index(state, text or "")
+    if (found := guesses.constant(state, name)) is None:
+        state.free_indices = before
+    return found
 
 
 def _is_an_example(state: ReadState, name: Name, term: Term) -> bool:

@@ -58,7 +58,10 @@ def free_index(
 def guessed_range(state: ReadState, text: str) -> Size:
     """How far an index with no limits runs: as far as the others that pick from the same family."""
     scope, survey = state.scope, state.scope.survey
-    fellows, lengths = survey.fellows.get(text, {text}), set()
+    fellows, ranges = survey.fellows.get(text, {text}), scope.prescan.ranges
+    if len(lengths := {ranges[each] for each in fellows if each in ranges}) == 1:
+        return lengths.pop()
+    fellows, lengths = fellows - ranges.keys() or {text}, set()
     for key, written in survey.letters.items():
         base, places = survey.uses[key].name.base, survey.uses[key].member.places
         axes = {k for letters in written for k, each in enumerate(letters) if each in fellows}

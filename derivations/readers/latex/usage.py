@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.names import BOLD, Base, Name, is_transpose, merge_words, name_of
-from derivations.readers.latex.nodes import PRIME, Node, Run, is_grouping, split
+from derivations.readers.latex.nodes import PRIME, Node, Run, is_grouping, spell, split
 from derivations.terms import Size
 
 Key = tuple[Base, bool]
@@ -51,6 +51,24 @@ def event_of(name: Name, following: Node | None) -> Run | None:
     return inside if is_event(inside) and not split(inside, ";", "|", r"\mid")[1:] else None
 
 
+def _stands_for_a_function(name: Name, run: Run, at: int, is_argument: bool) -> bool:
+    """The q of KL(q ‖ p) is no factor, and neither is the vector V^π of the values V^π(s)."""
+    if name.base.text in v.VALUE_FUNCTIONS and spell(name.script("^") or ()) in v.POLICIES:
+        return True
+    is_alone = all(node.kind == "MARK" for node in (*run[:at][-1:], *run[at + 1 : at + 2]))
+    return is_argument and is_alone and name.base.text in (*"fgpq", r"\pi")
+
+
+def _looks_transposed(run: Run, at: int) -> bool:
+    if run[at].script("^") != PRIME:
+        return False
+    plain = replace(run[at], scripts=tuple(each for each in run[at].scripts if each[0] == "_"))
+    following = [name_of(node) for node in run[at + 1 : at + 2]]
+    is_closed = run[at + 2 : at + 3] == (plain,) and is_grouping(run[at + 1])
+    is_outer = at > 0 and run[at - 1] == plain
+    return is_closed or is_outer or any(name and name.base.is_capital for name in following)
+
+
 def _holds_vectors(node: Node) -> bool:
     if node.kind != "OPEN":
         return False
@@ -76,18 +94,21 @@ class Usage:
     sets: set[Base] = field(default_factory=set)
     iterates: set[Base] = field(default_factory=set)
     """What stands as a vector with a superscript k or t, which is then no power."""
+    transposed: set[Base] = field(default_factory=set)
+    """What stands with a prime where a row would, as in b′X′, εε′ and ε′(I − H)ε."""
     guessed_count: Size | None = None
     """How many terms the sums have, on a page that never gives their limits."""
 
     def is_factor(self, name: Name) -> bool:
         return key(name) in self.factors
 
-    def note(self, run: Run) -> None:
+    def note(self, run: Run, is_argument: bool = False) -> None:
         has_integral = any(node.text in v.INTEGRALS for node in run)
         run = run if has_integral else merge_words(run, lambda word: len(word) > 2)
         for k, node in enumerate(run):
             before, after = run[k - 1].text if k else "", run[k + 1] if run[k + 1 :] else None
             if name := name_of(node):
+                self.transposed.update([name.base] if _looks_transposed(run, k) else [])
                 if after and is_grouping(after):
                     self.called.update([key(name)] if holds_arguments(after) else [])
                     # As in λ(a + b)², where a function's letter would leave it open.
@@ -100,6 +121,8 @@ class Usage:
                         and is_transpose(run[k - 1].script("^") or ())
                     ):
                         self.factors.update([] if holds_arguments(after) else [key(name)])
+                elif _stands_for_a_function(name, run, k, is_argument):
+                    pass
                 elif before not in (r"\partial", r"\nabla", "d", r"\sim") and not any(
                     sign == "^" and script[:1] and script[0].text == "'"
                     for sign, script in name.scripts
@@ -108,7 +131,9 @@ class Usage:
                 self.integrated.update([name] if has_integral and before == "d" else [])
             else:
                 for inner in node.arguments:
-                    self.note(inner)
+                    self.note(
+                        inner, is_argument=bool(k and is_grouping(node) and name_of(run[k - 1]))
+                    )
                 if _holds_vectors(node):
                     self.iterates.update(_last_factors_with_a_counter(node.arguments[0]))
                 if has_integral and node.text == r"\frac":

@@ -121,6 +121,11 @@ INDEX_LETTERS = ("i", "j", "k", "l", r"\ell")
 ESTIMATE_MARKS = ("*", r"\star", "ML", "MLE", "MAP", "LS", "OLS", "GLS", "WLS", "opt", "ridge")
 DENSITIES = ("p", "P", "q", "Pr", r"\pi")
 """Each stands for several functions, told apart by the letters of their arguments."""
+VALUE_FUNCTIONS, POLICIES = (
+    {*"AJQVdqv"},
+    {r"\pi", r"\pi'", r"\pi^{*}", r"\pi_{\theta}", "*", r"\star"},
+)
+"""The superscript of V^π names a policy, and is no exponent."""
 DEVIATIONS = {"s", "S", r"\sigma", r"\tau"}
 """Letters that stand for the positive root of their square."""
 NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}

@@ -18,6 +18,8 @@ from derivations.terms import SCALAR, Symbol, Term, limit, maximum, minimum, ope
 if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor, Factor
 
+JOINTLY = "#2"
+"""The label of an operator that only binds one more variable for the operator inside it."""
 _OF_A_LIST = {"max": maximum, "min": minimum}
 
 
@@ -54,20 +56,17 @@ def binder(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     if kind == "lim":
         return _limit(cursor, below, list(symbols.values()), body), rest
     state.leave_open(f"nothing is known of `{spell((node,))}` but that equal insides give the same")
-    if is_argument and names[1:]:
-        kind += f"_{{{len(names)}}}"
     sign = rf"\arg\{kind[3:]}" if is_argument else rf"\{kind}"
-    for k, (name, symbol) in reversed(list(enumerate(symbols.items()))):
-        is_last = k == len(names) - 1
-        limits = _shifted(shown) if is_last and shown else "#1"
-        body = operator(
-            f"{sign}_{{{limits}}} #2" if not names[1:] else f"{sign}_{{{limits}; {k + 1}}} #2",
-            symbol,
-            body,
-            *(template.parts if is_last else ()),
-            domain=variables.all_values(name, is_counted=False),
-            size=symbol.shape if is_argument and not names[1:] else SCALAR,
-        )
+    # The least value over pairs is the least of the least. But its place is no such nest.
+    is_joint = bool(names[1:]) and (is_argument or bool(shown))
+    outer = "".join(f"{name}, " for name in names[:-1]) if is_joint else ""
+    label = f"{sign}_{{{_shifted(shown) or outer + '#1'}}} #2"
+    parts = template.parts
+    for name, symbol in reversed(symbols.items()):
+        domain = variables.all_values(name, is_counted=False)
+        size = symbol.shape if is_argument and not is_joint else SCALAR
+        body = operator(label, symbol, body, *parts, domain=domain, size=size)
+        label, parts = JOINTLY if is_joint else label, []
     return body, rest
 
 

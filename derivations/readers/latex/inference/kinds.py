@@ -19,6 +19,7 @@ _KINDS: dict[tuple[bool, bool], Kind] = {
     (True, True): "matrix",
 }
 _MATRIX_LETTERS = {*"ABCD"}
+_LOSS_LETTERS = {*"CEFJL"}
 _SHAPED = ("column", "row", "matrix")
 
 
@@ -72,6 +73,7 @@ class Kinds:
     def complete(self) -> None:
         """Give the other names the kind that convention suggests, the surer conventions first."""
         self._each(self._entries_and_random_variables)
+        self._each(self._losses)
         self._identity()
         self._each(self._matrix_times_vector)
         self._each(self._members_and_dots)
@@ -197,6 +199,9 @@ class Kinds:
         parts = form.parts
         if self._is_open(form):
             self.found[form.key] = "scalar"
+        elif form.operation == "derivative":
+            if not {*map(self.of, parts)} & {*_SHAPED}:
+                self._scalar(parts[0])
         elif form.operation in ("sum", "entrywise", "inverse", "power", "product", "variance"):
             inside = [self.of(part) for part in parts]
             has_dot = any(
@@ -283,6 +288,15 @@ class Kinds:
             self.looks[form.key].is_entry or self.looks[form.key].is_random
         ):
             self._scalar(form)
+
+    def _losses(self, form: Constraint) -> None:
+        if form.operation == "derivative" and form.parts[0].key in _LOSS_LETTERS:
+            key = form.parts[0].key
+            forms = (each for own in self._forms.values() for each in own)
+            if not any(
+                f.operation == "product" and any(p.key == key for p in f.parts) for f in forms
+            ):
+                self._scalar(form.parts[0])
 
     def _identity(self) -> None:
         """A bare I is the identity only beside something that may be a matrix."""

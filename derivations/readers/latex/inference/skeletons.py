@@ -308,7 +308,11 @@ class _Builder:
         used, above = self.prescan.usage, name.script("^") or ()
         if any(node.kind == "MARK" for node in bracket.arguments[0]):
             return not is_transpose(bracket.script("^") or ())
-        if name.base.text in ("I", "1", "0") or (above != PRIME and is_transpose(above)):
+        # I(θ) is an information.
+        is_constant = name.base.text in ("1", "0") or (
+            name.base.text == "I" and not usage.holds_arguments(bracket)
+        )
+        if is_constant or (above != PRIME and is_transpose(above)):
             return False
         if usage.holds_arguments(bracket):
             is_scaled = above not in ((), PRIME) or bracket.arguments[0][0].kind == "NUMBER"

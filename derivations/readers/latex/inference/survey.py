@@ -126,16 +126,16 @@ class Survey:
 
     @cached_property
     def fellows(self) -> dict[str, set[str]]:
-        """For an index with no limits, all such that stand in the same place of some family."""
+        """For an index with no limits, those that stand in the same place of some family."""
         by_place: dict[tuple[str, int], set[str]] = {}
         for key, written in self.letters.items():
             for place, text in (pair for each in written for pair in enumerate(each)):
-                if text and text not in self.prescan.ranges and text not in self.prescan.sizes:
+                if text and text not in self.prescan.sizes:
                     by_place.setdefault((key, place), set()).add(text)
         found: dict[str, set[str]] = {}
         for letters in by_place.values():
             joined = letters.union(*(found.get(text, ()) for text in letters))
-            found |= dict.fromkeys(joined, joined)
+            found |= dict.fromkeys(joined - self.prescan.ranges.keys(), joined)
         return found
 
     def has_relatives(self, key: str) -> bool:

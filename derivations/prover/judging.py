@@ -21,6 +21,7 @@ from derivations.prover.search import (
     Budget,
     cannot_cancel,
     contradiction,
+    has_a_lone_name,
     prove,
     prove_from_nearest,
     relevant,
@@ -55,10 +56,10 @@ def judge(
     if why := unseen_dependence(claim, hypotheses):
         return Verdict("undecided", claim, why)
     trial = _Trial(claim, hypotheses, lemmas, budget or Budget(), refute)
-    stages = [trial.by_normal_form, trial.by_likely_points]
+    # Meeting many hypotheses at a point costs more than a proof from a few of them.
+    stages = [trial.by_nearest, trial.by_likely_points] if search else [trial.by_likely_points]
+    stages.insert(0 if refute or _may_be_an_identity(claim) else len(stages), trial.by_normal_form)
     if search:
-        # Meeting many hypotheses at a point costs more than a proof from a few of them.
-        stages.insert(1, trial.by_nearest)
         stages.append(trial.by_search)
     if search and refute:
         stages += [trial.by_unlikely_points, trial.by_contradiction]
@@ -72,6 +73,12 @@ def judge(
             "undecided", claim, f"found no counterexample, and no proof: {trial.obstacle}"
         )
     return Verdict("undecided", claim, "found neither a proof nor a counterexample")
+
+
+def _may_be_an_identity(claim: Statement) -> bool:
+    """If not, a point is likely to refute it for less than its normal form costs."""
+    left, right = claim.terms[0].free, claim.terms[-1].free
+    return (left <= right or right <= left) and not has_a_lone_name(claim)
 
 
 class _Trial:
@@ -173,10 +180,10 @@ class _Trial:
     def _checked(self, theorem: Theorem | None) -> Verdict | None:
         if theorem is None:
             return None
-        laws = _laws_at_stake(theorem, self.hypotheses, self.budget)
-        verdict = spot_checked(self.claim, theorem, laws, self.budget, explain=self.refute)
+        at_stake = _at_stake(theorem, self.hypotheses, self.budget)
+        verdict = spot_checked(self.claim, theorem, at_stake, self.budget, explain=self.refute)
         if verdict.status == "undecided" and not self.refute:
-            if again := without_laws(theorem, laws):
+            if again := without_laws(theorem, at_stake):
                 verdict = spot_checked(self.claim, *again, self.budget)
         return _with_own_conditions(verdict, self.hypotheses)
 
@@ -205,23 +212,23 @@ def satisfiable(statements: Sequence[Statement], budget: Budget | None = None) -
 def spot_checked(
     claim: Statement,
     theorem: Theorem,
-    laws: Sequence[Statement] = (),
+    also: Sequence[Statement] = (),
     budget: Budget | None = None,
     *,
     explain: bool = False,
 ) -> Verdict:
-    """A proof counts only once the evaluator agrees with it at a witness.
+    """A proof counts only once the evaluator agrees with it at a witness that meets `also`.
 
     With `explain`, the lack of a witness is traced to a contradiction, which is slow.
     """
     budget = budget or Budget()
-    given = *theorem.conditions, *theorem.hypotheses, *laws
+    given = *theorem.conditions, *theorem.hypotheses, *also
     status, message = _at_a_witness(claim, given, not budget.is_short)
     if status == "proved":
         return Verdict.of(theorem)
     if status == "undecided" and explain:
         if impossible := _impossible(PointProblem(given, [claim]).statements, budget):
-            return _on_impossible(claim, impossible, theorem.hypotheses)
+            return _on_impossible(claim, impossible, [*theorem.hypotheses, *also])
     return Verdict(status, claim, message)
 
 
@@ -252,20 +259,27 @@ def _at_a_witness(
     return "undecided", f"{nowhere}, so a proof may be vacuous"
 
 
-def _laws_at_stake(
-    theorem: Theorem, hypotheses: Sequence[Statement], budget: Budget
-) -> list[Statement]:
-    """A condition such as X ≠ 0 must be possible under the law of X, used by the proof or not.
+def _at_stake(theorem: Theorem, hypotheses: Sequence[Statement], budget: Budget) -> list[Statement]:
+    """The hypotheses that a condition may clash with, though the proof does not use them.
 
-    Where there is work to spare, so must the convergence of a mean.
+    X ≠ 0 must be possible under the law of X, and x ≥ 0 under what is assumed of x. Where there is
+    work to spare, equations count too, and so does the convergence of a mean.
     """
     sides = [x for c in theorem.conditions if isinstance(c, t.Relation) for x in c.terms]
-    limited = {x for side in sides if side.random for x in side.free}
+    limited = {x for side in sides for x in side.free}
+    drawn = {x for side in sides if side.random for x in side.free}
     if not budget.is_short:
         totals = (c for c in theorem.conditions if getattr(c, "name", None) == "converges")
-        limited.update(x for c in totals for x in c.free)
-    laws = (h for h in hypotheses if isinstance(h, t.Predicate) and h.name in t.LAWS)
-    return [law for law in laws if law.terms[0] in limited]
+        drawn.update(x for c in totals for x in c.free)
+
+    def may_clash(h: Statement) -> bool:
+        if isinstance(h, t.Predicate):
+            return h.name in t.LAWS and h.terms[0] in drawn
+        names = {x for x in h.free if isinstance(x, t.Symbol | t.Unknown)}
+        is_cheap = isinstance(h, t.Relation) and (h.sign != "=" or not budget.is_short)
+        return is_cheap and bool(names) and names <= limited and h not in theorem.hypotheses
+
+    return list(filter(may_clash, hypotheses))
 
 
 def _with_own_conditions(verdict: Verdict, hypotheses: Sequence[Statement]) -> Verdict:

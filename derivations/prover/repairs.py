@@ -6,7 +6,6 @@ evidence of a slip. An edit that a common unstated property would explain is no 
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -23,7 +22,14 @@ from derivations.prover.lawless import without_laws
 from derivations.prover.locating import Trail, trail
 from derivations.prover.points import Finder, PointProblem
 from derivations.prover.probing import Probe
-from derivations.prover.search import Budget, gives_a_free_value, identities, prove, relevant
+from derivations.prover.search import (
+    Budget,
+    gives_a_free_value,
+    has_a_lone_name,
+    identities,
+    prove,
+    relevant,
+)
 from derivations.prover.sites import Site, sites
 from derivations.terms import DerivationsError, Relation, Statement
 
@@ -62,7 +68,8 @@ def repair(claim: Statement, hypotheses: Sequence[Statement] = ()) -> Repair | N
     ):
         return None
     given = relevant(claim, hypotheses)
-    if gives_a_free_value(claim, given) or _has_a_lone_name(claim, given):
+    # No edit adds or removes a name.
+    if gives_a_free_value(claim, given) or has_a_lone_name(claim, given):
         return None
     budget = Budget.short()
     with suppress(DerivationsError):
@@ -133,32 +140,6 @@ def _probe(claim: Relation, given: Sequence[Statement]) -> Probe:
             break
     probe.finder.work.left = _BUDGET if probe.found else 0
     return probe
-
-
-def _has_a_lone_name(claim: Relation, given: Sequence[Statement]) -> bool:
-    """No edit adds or removes a name, so one that is written once has nothing to cancel it."""
-    counts: Counter[t.Free] = Counter()
-    pending = list(claim.terms)
-    while pending:
-        match term := pending.pop():
-            case t.Number(0) | t.Filled(0):
-                return False
-            case t.Symbol():
-                counts[term] += 1
-            case t.Named():
-                pending.append(term.value)
-                continue
-            case t.Call():
-                counts[term.function] += 1
-            case t.Derivative() | t.At() | t.Expectation() | t.Operator() | t.Entry(t.Block()):
-                counts.update(term.free)
-            case t.Integral():
-                counts.update(x for x in term.free if isinstance(x, t.Symbol))
-        pending += t.children(term)
-    equations = (h for h in given if not isinstance(h, Relation) or h.sign == "=")
-    tied = frozenset().union(*(h.free for h in equations))
-    names = (x for x in claim.free - tied if isinstance(x, t.Symbol | t.Unknown))
-    return any(counts[x] == 1 for x in names)
 
 
 def _states_a_property(claim: Relation) -> bool:

@@ -2,7 +2,12 @@
 
 from derivations.prover.search.budget import Budget
 from derivations.prover.search.history import History
-from derivations.prover.search.relevance import cannot_cancel, gives_a_free_value, relevant
+from derivations.prover.search.relevance import (
+    cannot_cancel,
+    gives_a_free_value,
+    has_a_lone_name,
+    relevant,
+)
 from derivations.prover.search.strategy import contradiction, identities, prove, prove_from_nearest
 
 __all__ = [
@@ -11,6 +16,7 @@ __all__ = [
     "cannot_cancel",
     "contradiction",
     "gives_a_free_value",
+    "has_a_lone_name",
     "identities",
     "prove",
     "prove_from_nearest",

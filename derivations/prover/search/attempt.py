@@ -13,7 +13,6 @@ from derivations import terms as t
 from derivations.kernel import Part, Proof, Refused
 from derivations.kernel.polynomials import (
     ZERO,
-    Head,
     Poly,
     constant,
     scale,
@@ -241,12 +240,7 @@ class ProofAttempt:
 
     def _enter_functions(self) -> None:
         """No multiple of an equation reaches the argument of a function, so rewrite it there."""
-
-        def heads() -> list[Head]:
-            goals = (goal.poly for goal in self.proof.goals)
-            return heads_in(*goals) if self._is_hasty else self.known.heads()
-
-        while self.proof.goals and self.equations.lighten_an_argument(heads()):
+        while self.proof.goals and self.equations.lighten_an_argument():
             self._simplify()
         if found := [*self.equations.exponentiated(_GLANCE_ROUNDS), *self.equations.logarithms()]:
             self.known.add(found)

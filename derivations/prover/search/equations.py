@@ -115,9 +115,9 @@ class EquationSearch:
                     if len(bounds) == 2:
                         yield self.known.pinched(*bounds)
 
-    def lighten_an_argument(self, heads: Sequence[Head]) -> bool:
+    def lighten_an_argument(self) -> bool:
         """Apply the equations inside the innermost function that they simplify, if there is one."""
-        for head in heads:
+        for head in self.known.heads():
             if head.kind in _FUNCTIONS and head not in self.known.eliminated:
                 span = self.span(*head.bodies)
                 lighter = [span.lightened(body) for body in head.bodies]

@@ -49,6 +49,32 @@ def gives_a_free_value(claim: Statement, premises: Sequence[Statement]) -> bool:
     return False
 
 
+def has_a_lone_name(claim: Statement, given: Sequence[Statement] = ()) -> bool:
+    """Whether a name is written once and stands in no given equation, so that nothing cancels it."""
+    counts: Counter[t.Free] = Counter()
+    pending = list(claim.terms)
+    while pending:
+        match term := pending.pop():
+            case t.Number(0) | t.Filled(0):
+                return False
+            case t.Symbol():
+                counts[term] += 1
+            case t.Named():
+                pending.append(term.value)
+                continue
+            case t.Call():
+                counts[term.function] += 1
+            case t.Derivative() | t.At() | t.Expectation() | t.Operator() | t.Entry(t.Block()):
+                counts.update(term.free)
+            case t.Integral():
+                counts.update(x for x in term.free if isinstance(x, t.Symbol))
+        pending += t.children(term)
+    equations = (h for h in given if not isinstance(h, t.Relation) or h.sign == "=")
+    tied = frozenset().union(*(h.free for h in equations))
+    names = (x for x in claim.free - tied if isinstance(x, t.Symbol | t.Unknown))
+    return any(counts[x] == 1 for x in names)
+
+
 def cannot_cancel(claim: Statement, remainder: Poly, premises: Sequence[Statement]) -> bool:
     """Whether a name of which no premise speaks stands in one factor of one term, and only there.
 

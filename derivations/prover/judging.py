@@ -81,6 +81,12 @@ def _may_be_an_identity(claim: Statement) -> bool:
     return (left <= right or right <= left) and not has_a_lone_name(claim)
 
 
+def _is_analytic(claim: Statement) -> bool:
+    """An equation with no kink, which holds nearly everywhere or nearly nowhere."""
+    functions = {x.function for x in t.subterms(*claim.terms) if isinstance(x, t.Apply)}
+    return getattr(claim, "sign", "") == "=" and functions.isdisjoint(("abs", "sqrt", "step"))
+
+
 class _Trial:
     """Each stage gives the verdict, or leaves it to the next."""
 
@@ -133,6 +139,8 @@ class _Trial:
         return None if self.obstacle or self._is_in_vain() else self._by_proof(search=True)
 
     def by_unlikely_points(self) -> Verdict | None:
+        if self.budget.is_short and _is_analytic(self.claim) and self._opinion():
+            return None
         point = self._refuter.thorough()
         return self._refuted(point) if point else None
 

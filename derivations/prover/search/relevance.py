@@ -50,7 +50,7 @@ def gives_a_free_value(claim: Statement, premises: Sequence[Statement]) -> bool:
 
 
 def has_a_lone_name(claim: Statement, given: Sequence[Statement] = ()) -> bool:
-    """Whether a name is written once and stands in no given equation, so that nothing cancels it."""
+    """Whether nothing can cancel a name, as it is written once and in no given equation."""
     counts: Counter[t.Free] = Counter()
     pending = list(claim.terms)
     while pending:

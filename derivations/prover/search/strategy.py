@@ -71,13 +71,22 @@ def prove_from_nearest(
     """From a few of many hypotheses, and then from more. Its cost does not grow with the page."""
     every = relevant(claim, hypotheses, _MANY_PREMISES)
     taken = relevant(claim, hypotheses, _FEW_PREMISES)
-    # Under a short budget, `prove` makes the same attempt from all, unless a point refutes it.
-    is_next = budget.is_short and every == relevant(claim, hypotheses)
-    choices = [[], taken] if is_next else [[], taken, every]
-    for premises in choices if taken != every else ():
+    if taken == every:
+        return None
+    choices = [[], taken, every]
+    if budget.is_short:
+        # `prove` makes the attempts from none and from all, unless a point refutes the claim.
+        choices = [taken] if every == relevant(claim, hypotheses) else [taken, every]
+    for premises in choices:
         if proofs := budget.attempt(claim, premises, Effort.GLANCE):
-            return Theorem(proofs)
+            return _at_its_most_general(Theorem(proofs), budget)
     return None
+
+
+def _at_its_most_general(theorem: Theorem, budget: Budget) -> Theorem:
+    """The fewer premises a proof takes, the more its theorem says."""
+    proofs = budget.attempt(theorem.statement, [], Effort.GLANCE) if theorem.hypotheses else None
+    return Theorem(proofs) if proofs else theorem
 
 
 def _by_algebra(
@@ -87,13 +96,13 @@ def _by_algebra(
     most: Effort,
     budget: Budget,
 ) -> Theorem | None:
-    # The fewer premises a proof takes, the more its theorem says.
     choices = [premises]
     if known and not budget.is_short:
         choices.append([*premises, *(lemma.statement for lemma in known)])
     plans: list[tuple[list[Statement], Effort]] = [*product(choices, [most])]
     if premises and most == Effort.BRIEF:
-        plans.insert(0, ([], Effort.GLANCE))
+        # A short search mostly fails, and then covers the one from no premises.
+        plans.insert(len(plans) if budget.is_short else 0, ([], Effort.GLANCE))
     splits = list(_splits([claim] if budget.is_short else [claim, *premises]))
     # Among unknown functions and laws, what a short search misses a long one seldom finds.
     shares = len(choices) * len(splits) * (1 if _is_plain(claim) else _ABSTRACT_SHARES)
@@ -102,7 +111,8 @@ def _by_algebra(
             # However many thorough attempts there are, together they cost as much as one.
             work = max(effort // shares, min(effort, Effort.BRIEF))
             if proofs := budget.attempt(claim, given, effort, work, split):
-                return Theorem(proofs, [m for m in known if m.statement not in premises])
+                theorem = Theorem(proofs, [m for m in known if m.statement not in premises])
+                return _at_its_most_general(theorem, budget)
     return None
 
 

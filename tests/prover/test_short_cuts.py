@@ -101,6 +101,6 @@ def test_a_mean_must_exist_under_the_declared_law():
     assert not verify(claim, [r"assume X \sim \mathrm{Exp}(1)"])
 
 
-def test_a_link_is_not_proved_from_its_own_neighbours(tmp_path):
+def test_a_stray_row_is_found_from_the_links_as_they_were_read(tmp_path):
     found = checked(tmp_path, r"(a + b)^2 = a^2 + b^2 = a^2 + 2 a b + b^2")
     assert [each.verdict for each in found] == ["refuted", "refuted"]

@@ -121,7 +121,8 @@ def written_names(items: Iterable[Term | Statement]) -> Iterator[tuple[str, Shap
     free = frozenset().union(*(item.free for item in items))
     for term in shown_terms(items):
         sizes = (term.first, term.last) if isinstance(term, Index) else term.shape
-        yield from ((name, SCALAR) for size in sizes for name, _ in size.parts)
+        if sizes != SCALAR:
+            yield from ((name, SCALAR) for size in sizes for name, _ in size.parts)
         if isinstance(term, Named):
             yield term.label, term.shape
         elif isinstance(term, Call):

@@ -25,6 +25,7 @@ from derivations.readers.latex.rows import (
 from derivations.readers.latex.tokens import THIN_GAP, Token, Unread, is_one_operator, tokenize
 
 _NUMBER_OF_AN_EQUATION = re.compile(r"(\\dots)*\(([A-Z]?[\d.]+[a-z']?|[ivx]+|\*+)\)|\[\d+\]")
+_WITHIN_A_SIDE = {"LETTER", "NUMBER", "SCRIPT", "END", "CLOSE", "FRACTION", "ACCENT", *OPERATORS}
 _QUALITY = re.compile(r"is\s+(symmetric|invertible|positive\s+(?:semi-?)?definite)\W*")
 
 
@@ -89,7 +90,7 @@ class _Layout:
         return chain
 
     def row(self, row: Row) -> None:
-        goes_on = content(row)[0].kind == "RELATION" and self._continued
+        goes_on = next(filter(is_content, row)).kind == "RELATION" and self._continued
         self._row = [goes_on] if goes_on else []
         chain = goes_on or self._start()
         levels = depths(row)
@@ -98,7 +99,7 @@ class _Layout:
             if levels[-1]:
                 levels = depths([t._replace(kind="") if t.kind in brackets else t for t in row])
         for k, (token, depth) in enumerate(zip(row, levels, strict=True)):
-            if depth or token.kind in ("LETTER", "NUMBER", "SCRIPT", "END"):
+            if depth or token.kind in _WITHIN_A_SIDE:
                 chain.sides[-1].append(token)
             else:
                 chain = self._outermost(chain, token, row[k + 1 :])
@@ -213,8 +214,10 @@ def _is_list_item(side: Row, comma: Token, rest: Row) -> bool:
 
 def _separates(chain: Chain, gap: Token, rest: Row) -> bool:
     """Whether a wide space or a new column ends the relation."""
+    if not chain.signs or not rest or rest[0].kind == "RELATION":
+        return False
     shown = content(rest)
-    if not shown or not chain.signs or content(chain.sides[-1])[-1].kind in OPERATORS:
+    if not shown or content(chain.sides[-1])[-1].kind in OPERATORS:
         return False
     first, side = shown[0], content(chain.sides[-1])
     if is_one_operator(side):

@@ -75,8 +75,10 @@ def used(state: ReadState, meaning: Meaning, values: dict[Term, Term]) -> Term:
 def _known(state: ReadState, name: Name) -> Term | None:
     if name in state.parameters:
         return state.parameters[name]
-    if not name.base.marks and (
-        index := (state.scope.local_indices | state.indices).get(str(name))
+    if (
+        (state.indices or state.scope.local_indices)
+        and not name.base.marks
+        and (index := (state.scope.local_indices | state.indices).get(str(name)))
     ):
         return index
     for called in (False, True) if state.scope.of_base(name.base) else ():

@@ -8,7 +8,7 @@ from typing import Any
 from derivations.readers.latex import vocabulary as v
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Node:
     """Never changed once it is made, so that what is worked out from it can be kept with it."""
 
@@ -17,14 +17,14 @@ class Node:
     arguments: tuple[Run, ...] = ()
     scripts: tuple[tuple[str, Run], ...] = ()
     """Each is `_` or `^` with its content. A prime is a superscript."""
-    at: int = field(default=0, compare=False)
-    end: int = field(default=0, compare=False)
-    inside: tuple[Run, ...] = field(init=False, compare=False, repr=False)
+    at: int = 0
+    end: int = 0
+    inside: tuple[Run, ...] = field(init=False, repr=False)
     """Each run in its arguments and scripts, however deep."""
-    named: Any = field(init=False, compare=False, repr=False)
+    named: Any = field(init=False, repr=False)
     """Where `name_of` keeps its answer."""
-    _spelt: str = field(init=False, compare=False, repr=False)
-    _hash: int = field(init=False, compare=False, repr=False)
+    _spelt: str = field(init=False, repr=False)
+    _hash: int = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
         self._hash = hash((self.kind, self.text, self.arguments, self.scripts))
@@ -33,6 +33,13 @@ class Node:
             self.inside += (*walk(run),)
         for _, run in self.scripts:
             self.inside += (*walk(run),)
+
+    def __eq__(self, other: object) -> bool:
+        """Wherever they stand."""
+        if not isinstance(other, Node) or self._hash != other._hash:
+            return False
+        own = self.kind, self.text, self.arguments, self.scripts
+        return own == (other.kind, other.text, other.arguments, other.scripts)
 
     def __hash__(self) -> int:
         return self._hash

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from derivations.readers.latex.tokens import CLOSING, OPENING, Token, Unread
 
 MAX_ROW_TOKENS = 3000
@@ -17,6 +19,10 @@ def is_content(token: Token) -> bool:
 
 def content(row: Row) -> Row:
     return [t for t in row if t.kind not in ("GAP", "ROW") and t.text not in PUNCTUATION]
+
+
+def _last_content(row: Row) -> Token:
+    return next(filter(is_content, reversed(row)))
 
 
 def depths(row: Row) -> list[int]:
@@ -43,13 +49,13 @@ def rows(tokens: Row) -> list[Row]:
             typed.append([])
         elif token.kind != "ROW":
             typed[-1].append(token)
-    typed = [_without_brackets_round_a_remark(row) for row in typed if content(row)]
+    typed = [_without_brackets_round_a_remark(row) for row in typed if any(map(is_content, row))]
     joined: list[Row] = []
     for row, below in zip(typed, [*typed[1:], []], strict=False):
         above, remark = _split_at_remark(joined[-1]) if joined else ([], [])
         if len(row) + len(above) > MAX_ROW_TOKENS:
             raise Unread(f"a row has more than {MAX_ROW_TOKENS:,} signs and letters: split it")
-        if content(above) and _goes_on(above, row, below):
+        if any(map(is_content, above)) and _goes_on(above, row, below):
             joined[-1] = [*_joined(above, row), *remark]
         else:
             joined.append(row)
@@ -67,10 +73,10 @@ def _split_at_remark(row: Row) -> tuple[Row, Row]:
 
 def _without_brackets_round_a_remark(row: Row) -> Row:
     """`a = b \\quad (a > 0)` reads as if it had a comma."""
-    shown = content(row)
-    if shown[-1].text != ")":
+    last = _last_content(row)
+    if last.text != ")" or not any(a.kind == "GAP" and b.text == "(" for a, b in pairwise(row)):
         return row
-    end, levels = row.index(shown[-1]), depths(row)
+    end, levels = row.index(last), depths(row)
     start = next((k for k in range(end - 1, -1, -1) if not levels[k]), None)
     if start is None or row[start].kind != "GAP" or row[start + 1].text != "(":
         return row
@@ -97,10 +103,12 @@ def _joined(above: Row, row: Row) -> Row:
 
 
 def _goes_on(above: Row, row: Row, below: Row) -> bool:
-    first, last = content(row)[0], content(above)[-1]
-    has_sign = any(token.kind == "RELATION" for token in above)
+    first, last = next(filter(is_content, row)), _last_content(above)
     if last.kind in (*OPERATORS, "RELATION"):
         return True
+    if first.kind == "RELATION":
+        return False
+    has_sign = any(token.kind == "RELATION" for token in above)
     if any(token.kind in ("RELATION", "ARROW") for token in outermost(row)):
         is_set_right = row[0].text == "&" and above[0].text != "&"
         starts_with_minus = first.text == "-" and (is_set_right or not has_sign)

@@ -57,11 +57,12 @@ class Kinds:
         self.firm: set[str] = set()
         """Keys whose own use shows that they are no scalars."""
         self._forms: dict[Skeleton, list[Constraint]] = {}
+        self._pending: dict[Skeleton, list[Constraint]] = {}
 
     def gather(self, skeletons: Sequence[Skeleton]) -> None:
         """Draw what the evidence of these chains shows."""
         for each in skeletons:
-            self._forms[each] = forms_in(*each.forms)
+            self._forms[each] = self._pending[each] = forms_in(*each.forms)
         self._each(self._shaped_by_notation, spread=False)
         self._each(self._scalar_by_place, spread=False)
         self._each(self._shaped_inside, spread=False)
@@ -94,9 +95,8 @@ class Kinds:
     def _each(self, rule: Callable[[Constraint], None], spread: bool = True) -> None:
         count = len(self.found)
         for each in self._open():
-            for form in self._forms[each]:
-                if self._holds_an_open_name(form):
-                    rule(form)
+            for form in self._open_forms(each):
+                rule(form)
         if spread and len(self.found) > count:
             self._spread()
 
@@ -105,9 +105,8 @@ class Kinds:
         while pending:
             count = len(self.found)
             for each in pending:
-                for form in self._forms[each]:
-                    if form.operation in ("sum", "product") and self._holds_an_open_name(form):
-                        self._by_neighbours(form)
+                for form in self._open_forms(each):
+                    self._by_neighbours(form)
             if len(self.found) == count:
                 for key in [key for each in self._open() for key in sorted(each.keys)]:
                     if kind := self.found.get(self.looks[key].kin):
@@ -168,8 +167,11 @@ class Kinds:
         is_open = form.operation == "name" and form.key not in self.found
         return is_open and is_capital in (None, self.looks[form.key].is_capital)
 
-    def _holds_an_open_name(self, form: Constraint) -> bool:
-        return not form.keys <= self.found.keys()
+    def _open_forms(self, skeleton: Skeleton) -> list[Constraint]:
+        """Those that hold a name of no kind yet. The others stay settled, and are let go."""
+        known = self.found.keys()
+        self._pending[skeleton] = [f for f in self._pending[skeleton] if not f.keys <= known]
+        return self._pending[skeleton]
 
     def _has_capital(self, form: Constraint) -> bool:
         return any(key not in self.found and self.looks[key].is_capital for key in form.keys)

@@ -11,6 +11,7 @@ from typing import Literal
 from derivations.readers.latex import dots, usage
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.indexing import Member, member, own_part
+from derivations.readers.latex.inference import written_shapes
 from derivations.readers.latex.names import (
     BAR_OVER_ALL,
     Base,
@@ -27,12 +28,11 @@ from derivations.readers.latex.prescan import (
     MOMENTS,
     Prescan,
     is_differential,
-    read_size,
     sized_constant,
 )
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import ONE, SCALAR, Shape, Size
+from derivations.terms import SCALAR, Shape
 
 Operation = Literal[
     "name", "fixed", "ones", "unknown", "sum", "product", "dot", "transpose", "inverse", "power",
@@ -130,7 +130,7 @@ class _Builder:
     def chain(self, sides: Sequence[Run], signs: Sequence[str]) -> None:
         made = self.made
         if signs == [r"\in"]:
-            shape = _space(sides[1])
+            shape = written_shapes.of_a_space(sides[1])
             for part in split(sides[0], ",") if shape else ():
                 made.forms.append(
                     Constraint("sum", (self.run(part), Constraint("fixed", shape=shape or SCALAR)))
@@ -343,7 +343,7 @@ class _Builder:
             rows = dots.cells_of(node.arguments[0])
             cells = tuple(self.run(cell) for row in rows for cell in row)
             has_dots = any(each.text == r"\dots" for each in node.arguments[0])
-            if has_dots and (shape := _shape_of_a_table(rows)):
+            if has_dots and (shape := written_shapes.of_a_table(rows)):
                 self.made.forms += [Constraint("scalar", (cell,)) for cell in cells]
                 return Constraint("fixed", shape=shape)
             if has_dots or len({len(row) for row in rows}) != 1:
@@ -414,26 +414,6 @@ def _is_a_density(bracket: Node, inside: Constraint) -> bool:
     return len(inside.parts) == 3 and marks in ([";", ","], ["|", ","], [r"\mid", ","])
 
 
-def _shape_of_a_table(rows: list[list[Run]]) -> Shape | None:
-    """Of a matrix of numbers with dots down its columns, and perhaps along its rows."""
-    diagonal = dots.diagonal_of(rows)
-    down = dots.whole_list(diagonal or dots.as_items(rows))
-    if down is None or not (diagonal or rows[0][1:]):
-        return None
-    if any(name.base.marks or name.script("^") for name in names_in(down.term)):
-        return None
-    cells = split(down.term, "&")
-    along = down if diagonal else dots.whole_list(cells)
-    with suppress(Unread):
-        if along or not any(map(dots.is_dots, cells)):
-            return _count(down), _count(along) if along else Size(len(cells))
-    return None
-
-
-def _count(pattern: dots.Progression) -> Size:
-    return read_size(pattern.last).plus(ONE, 1 - pattern.first)
-
-
 def _is_of_one_variable(form: Constraint) -> bool:
     """As in (x² + sin x)′, where the prime is a derivative."""
     plain = {key for key in form.keys if not key.endswith("()")}
@@ -441,26 +421,6 @@ def _is_of_one_variable(form: Constraint) -> bool:
 
 
 def _constant(name: Name) -> Constraint:
-    """I, 1 or 0, with the sizes in its subscript."""
-    below = name.script("_") or ()
-    parts = split(below, r"\times", ",")
-    if len(below) == 2 and all(node.kind == "LETTER" for node in below):
-        parts = [(node,) for node in below]
-    with suppress(Unread):
-        rows, *columns = map(read_size, parts)
-        return Constraint(
-            "fixed", shape=(rows, rows if name.base.text == "I" else [*columns, ONE][0])
-        )
-    return Constraint("ones") if name.base.text == "1" and not below else _UNKNOWN
-
-
-def _space(run: Run) -> Shape | None:
-    name = name_of(run[0]) if len(run) == 1 else None
-    if name is None or name.base.text != "R":
-        return None
-    with suppress(Unread):
-        above = name.script("^")
-        sizes = [read_size(part) for part in split(above, r"\times")] if above else []
-        rows, columns, *_ = *sizes, ONE, ONE
-        return (rows, columns) if len(sizes) <= 2 else None
-    return None
+    if shape := written_shapes.of_a_constant(name):
+        return Constraint("fixed", shape=shape)
+    return Constraint("ones") if name.base.text == "1" and not name.script("_") else _UNKNOWN

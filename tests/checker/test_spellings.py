@@ -3,6 +3,8 @@
 import pytest
 from support.pages import checked
 
+import derivations
+
 # In each, `«true¦false»` is the only difference. The lines of a page are joined by ¶.
 PAIRS = r"""
 \sum_{i=1}^n \sum_{j=i+1}^n x_i y_j = \sum_{j=1}^n \sum_{i=1}^{«j-1¦j»} x_i y_j
@@ -219,6 +221,11 @@ def test_a_loosely_written_number_is_no_slip(tmp_path, display):
 def test_advice_defines_only_names(tmp_path, display):
     (step,) = checked(tmp_path, display)
     assert step.verdict == "unread" and "define" not in step.message
+
+
+def test_a_loss_gets_no_size_that_it_does_not_name():
+    with pytest.raises(derivations.DerivationsError, match="from 1 to a size"):
+        derivations.derive(r"\sum_i (y_i - a)^2", wrt=["a"])
 
 
 def test_an_unknown_command_is_to_be_defined(tmp_path):

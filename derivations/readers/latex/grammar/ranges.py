@@ -295,7 +295,10 @@ def _over_all(state: ReadState, name: Name, body: Run) -> Range:
                 rf"it does not show how far `{text}` runs: write `_{{{text}=1}}^{{n}}`"
             )
         return Range(name, Index(text, last))
-    is_index = letter(_run_of(name)) and text not in state.scope.prescan.sizes
+    # A lone expression, such as a loss to solve, gets no size that its author has not named.
+    is_index = (
+        state.scope.nesting and letter(_run_of(name)) and text not in state.scope.prescan.sizes
+    )
     is_index = is_index and _only_picks((body, *(focus.sides if focus else ())), text)
     if is_index or text in v.INDEX_LETTERS:
         state.leave_open(rf"it does not show how far `{text}` runs: write `_{{{text}=1}}^{{n}}`")

@@ -34,6 +34,10 @@ class Mentions:
     """A line on which it "is computed from" or "is tied to" something, with any such verb."""
     has_parts: int | None = None
     """A line that speaks of it together with vectors, coordinates or dimensions."""
+    is_a_matrix: int | None = None
+    """A line that calls it a Jacobian, or d by d."""
+    picked: int | None = None
+    """A line on which the data may choose it, as they do the index of the largest."""
     of_a_law: int | None = None
     """A line that shows it beside the name of a law, or as a mean or a variance."""
     equations: frozenset[tuple[str, int]] = frozenset()
@@ -50,6 +54,8 @@ class Mentions:
             self.beside | later.beside,
             self.made or later.made,
             self.has_parts or later.has_parts,
+            self.is_a_matrix or later.is_a_matrix,
+            self.picked or later.picked,
             self.of_a_law or later.of_a_law,
             self.equations | later.equations,
             later.is_fixed or (self.is_fixed and not later.made),

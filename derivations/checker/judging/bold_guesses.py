@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from derivations.checker.context import EACH, Mentions
 from derivations.checker.reading.names import PageNames
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.definitions import head_of, is_operation
-from derivations.readers.latex.names import BOLD, Name, names_in
+from derivations.readers.latex.names import BOLD, Name, name_of, names_in
+from derivations.readers.latex.nodes import split, walk
 from derivations.readers.latex.notes import HeldName
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
@@ -28,6 +30,8 @@ def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) ->
             is_free = f"{name} does not depend on `{held.letter}`"
             guess = {
                 "shape": f"{name} is a scalar",
+                "factor": f"{name} is a scalar",
+                "pick": f"{name} is not random",
                 "law": f"no law depends on {name}",
                 "chance": f"{name} is not random",
                 "index": is_free,
@@ -47,10 +51,16 @@ def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | Non
     is_size = str(name) in scope.prescan.sizes
     if held.under == "law":
         return said.of_a_law
+    if held.under == "factor":
+        return None if is_size or scope.key(name) != str(name) else said.is_a_matrix
+    if held.under == "pick":
+        return None if said.is_fixed else said.picked
     if held.under == "shape":
         return None if name.scripts or is_size else said.has_parts
     if said.is_fixed or name in _arguments(step):
         return None
+    if _are_of_one_law(step, name, held.letter):
+        return said.made
     if held.under == "proportion":
         return said.made or (said.changes and _line_with(said.beside, held.letter))
     if held.under == "chance":
@@ -82,6 +92,18 @@ def _is_greek(letter: str) -> bool:
 
 def _line_with(found: Iterable[tuple[str, int]], *letters: str) -> int | None:
     return min((line for letter, line in found if letter in letters), default=None)
+
+
+def _are_of_one_law(step: PageStep, name: Name, letter: str) -> bool:
+    """As x and z are in p(x, z) and p(z | x), where each takes any value whatever the other."""
+    pairs = (pair for side in step.readable_sides for run in walk(side) for pair in pairwise(run))
+    for node, bracket in pairs:
+        if node.text in v.DENSITIES and bracket.text == "(":
+            places = split(bracket.arguments[0], ",", ";", "|", r"\mid")
+            own = [name_of(place[0]) for place in places if len(place) == 1]
+            if name in own and any(x and x != name and x.base.text == letter for x in own):
+                return True
+    return False
 
 
 def _arguments(step: PageStep) -> list[Name]:

@@ -20,6 +20,7 @@ from derivations.checker.reading.prose.reader import read_declaration
 from derivations.checker.reading.steps import PageStep, ParsedDisplay
 from derivations.prover.search import prove
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.guesses import is_operator
 from derivations.readers.latex.names import Name
 from derivations.readers.latex.nodes import PRIME
 from derivations.readers.latex.reading import Reading, only
@@ -331,7 +332,8 @@ def _named(step: PageStep, found: Finding) -> Finding:
     is_result = "worked out" in cues or ("derived" in cues and cues & {"reasoned", "set to zero"})
     is_result = is_result or (found.code == "value" and "rewritten" in cues)
     is_meant = step.formula.mark or step.formula.follows_a_directive or cues & {"define", "assume"}
-    if step.head and step.head.bracket and ("^", PRIME) in step.head.name.scripts:
+    name = step.head.name if step.head and step.head.bracket else None
+    if name and (("^", PRIME) in name.scripts or is_operator(name)):
         is_result, is_meant = True, step.formula.mark or cues & {"define", "assume"}
     if not is_whole or not is_result or is_meant:
         return found

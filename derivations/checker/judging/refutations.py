@@ -26,7 +26,7 @@ from derivations.prover.verdict import Counterexample
 from derivations.readers.latex.names import names_in
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
-from derivations.terms import Relation, Statement, conditions
+from derivations.terms import ONE, Relation, Statement, conditions
 
 
 @dataclass
@@ -90,9 +90,12 @@ def temper(
     slip = _small_slip(step, claim, grounds)
     is_a_slip = slip and (grounds.solved or grounds.stated or not may_state_a_property(step, claim))
     # Within a chain, nobody flips the sign of a term because it is zero.
-    is_sure = slip and step.chain.signs[1:] and slip.kind in ("sign", "factor", "index")
+    is_sure = slip and step.chain.signs[1:] and slip.kind in ("sign", "factor")
     if (why is None or is_a_slip) and not is_sure and not is_declared(known, step, reading):
-        if case := special_case(claim, relevant(claim, grounds.assumed), described(step, claim)):
+        symbols = described(step, claim)
+        if slip and slip.kind == "index":
+            symbols = [each for each in symbols if ONE not in each.size]
+        if case := special_case(claim, relevant(claim, grounds.assumed), symbols):
             why = f"it fails in general, but seems to hold where {case}, as the words may say"
             return withheld(why, "open-context")
     if why is None:
@@ -140,7 +143,8 @@ def _small_slip(step: PageStep, claim: Statement, grounds: Grounds) -> Correctio
         found = repair(claim, [*given, *grounds.stated])
     # Nobody displays x = x alone, so a lone equation that is one edit from it states a symmetry.
     if found and len(step.formula.steps) == 1 and len({*found.statement.terms}) == 1:
-        if any(each.random for each in unknowns_of(*claim.terms)):
+        is_random = any(each.random for each in unknowns_of(*claim.terms))
+        if is_random or step.formula.context.cautions.is_wordy:
             return None
     return correction(step, claim, found) if found else None
 

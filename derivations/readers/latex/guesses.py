@@ -199,7 +199,9 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
             state.note(ReaderGuess(f"`{name}` is {_in_words(shape)}", is_listed=True, held=held))
         elif scope.focus and name in _beside_a_dot(scope.focus):
             state.note(ReaderGuess(f"`{name}` is a scalar", held=(HeldName(name, "shape"),)))
-        if shape != SCALAR:
+        if shape == SCALAR:
+            state.note(ReaderGuess(f"`{name}` commutes", held=(HeldName(name, "factor"),)))
+        else:
             state.leave_open(f"the shape of `{name}` is a guess: declare it with `let`")
     elif shape[0] == shape[1] != ONE and not scope.says(name, "square") and _is_inferred(shape):
         state.suppose(f"`{name}` is square")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from derivations.readers.latex.names import BOLD, Base, Name, name_of
 from derivations.readers.latex.notes import HeldName, ReaderGuess
 from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Topic
@@ -36,6 +38,8 @@ from derivations.terms import (
     Unknown,
     children,
     constant_value,
+    free_indices,
+    position,
     relate,
     subterms,
 )
@@ -142,6 +146,7 @@ def note(state: ReadState, statement: Relation) -> None:
     """Record the guesses. Raises `Unread` where one would be too bold."""
     parts = list(subterms(*statement.terms))
     _require_one_meaning(state, statement)
+    _require_free_indices(state, statement)
     _require_no_bare_function(state, statement, parts)
     _require_commuting(state, parts)
     _require_a_row(state, statement)
@@ -157,6 +162,7 @@ def note(state: ReadState, statement: Relation) -> None:
         elif isinstance(part, Binder) and not _is_in_a_name(part, parts):
             _require_constants(state, part.body, part.index)
             _list_constants(state, part.body, part.index, f"`{part.index.name}`")
+            _hold_counts(state, part.body, "index", part.index.name)
         elif isinstance(part, Integral) and _is_a_mean(part):
             _list_constants(state, part, None, "chance")
         elif isinstance(part, Integral):
@@ -166,6 +172,7 @@ def note(state: ReadState, statement: Relation) -> None:
             _list_constants(state, part, part.variable, f"`{part.variable.name}`")
         elif isinstance(part, Expectation):
             _require_fixed_counts(state, part.body)
+            _hold_counts(state, part.body, "pick", "")
             _list_constants(state, part.body, None, "chance")
     if statement.sign != "=" or any(map(_minds_signs, parts)):
         for part in parts:
@@ -191,6 +198,23 @@ def _require_one_meaning(state: ReadState, statement: Statement) -> None:
             if seen.setdefault(each.name, each).size != each.size:
                 name = state.scope.origins[each]
                 raise Unread(f"`{name}` has another shape in a definition above: declare it")
+
+
+def _require_free_indices(state: ReadState, statement: Statement) -> None:
+    """A subscript that has a definition, as k = arg max has, does not mean "for each k"."""
+    for index in free_indices(*statement.terms):
+        meaning = state.scope.plain(Name(Base(index.name)))
+        if meaning and not meaning.declared and not position(meaning.value):
+            raise Unread(f"`{index.name}` is defined, and cannot be read as a subscript")
+
+
+def _hold_counts(state: ReadState, body: Term, under: Literal["index", "pick"], by: str) -> None:
+    """It goes without saying that a size or an index is constant, unless the words say more."""
+    sizes = (part.index.last for part in subterms(body) if isinstance(part, Binder))
+    letters = {text for size in sizes for text, _ in size.parts if len(text) == 1}
+    letters |= {each.name for each in free_indices(body)} if under == "pick" else set()
+    if held := tuple(HeldName(Name(Base(text)), under, by) for text in sorted(letters)):
+        state.note(ReaderGuess("its counts are constant", held=held))
 
 
 def _require_natural_logarithms(state: ReadState, statement: Statement, parts: list[Term]) -> None:

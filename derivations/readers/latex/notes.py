@@ -14,7 +14,7 @@ class HeldName(NamedTuple):
     """A name that is taken for a constant, for one number, or for no parameter of a law."""
 
     name: Name
-    under: Literal["chance", "index", "variable", "proportion", "shape", "law"]
+    under: Literal["chance", "index", "variable", "proportion", "shape", "factor", "law", "pick"]
     letter: str = ""
     """That of the index or the variable."""
 

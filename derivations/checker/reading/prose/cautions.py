@@ -43,7 +43,16 @@ _OPPOSITES = phrases.Phrases[str](
     }
 )
 """Each with a pattern for the hypotheses that it speaks against."""
-_GIVEN = re.compile(r"\b(?:given|knowing|among|once|after)\b(?! (?:by|as|in|above|some|a|the eq))")
+_ACTS = re.compile(
+    r"\b(?:now|next|later|then we|we then|from here|henceforth|them|they|their"
+    r"|it(?! is| follows))\b"
+    r"|^(?:we )?(?!th(?:is|ese|at) )[a-z]+(?<!s)(?<!ing) (?:the|each|every|all|both|an?|our) "
+)
+_ANOTHER_CASE = words(r"general|without|beyond|when|case|non-?\w+|unequal|relaxing")
+_GIVEN = re.compile(
+    r"\b(?:given|knowing|among|once|after|under)\b"
+    r"(?! (?:by|as|in|above|some|a|(?:the|these|this) (?:eq|assum)))"
+)
 _NAMING = re.compile(
     r"(?:(?<=§ )(?:be|is|are|denotes?) |\b)(?:the|an?|our|two|three)(?: (?!\w+ed\b)[a-z'-]+){1,7}?"
     r"(?= ?(?:§|[,;:]|$| and | with | that | which ))"
@@ -98,7 +107,7 @@ class CautionLog:
             sentence=self._next - 1,
             lead_in=lead_in,
             unplain=unplain,
-            situation=_first(_GIVEN, lead_in) if "§" in lead_in else "",
+            situation=_first(_GIVEN, lead_in),
             strange=tuple(lexicon.other_words(said, lexicon.ORDINARY | lexicon.LAWS)),
         )
 
@@ -109,6 +118,17 @@ class CautionLog:
             of_names[letter] = (*of_names.get(letter, ())[-_KEPT:], Caveat(number, said))
         found = [(said[0], about) for said, about in _OPPOSITES.found_in(text)]
         found += [(_first(_TURNS, text), ANYTHING), (_first(_CONTRASTS, text), SUPPOSED)]
+        found += [(_an_action(sentence), SUPPOSED)]
+        if sentence.follows_a_heading:
+            heading = self._headings[sentence.section]
+            found += [(said[0], about) for said, about in _OPPOSITES.found_in(heading)]
+            found += [(_first(_ANOTHER_CASE, heading), SUPPOSED)]
+        if law := next((word for word in text.split() if word in lexicon.LAWS), ""):
+            found += (
+                [(law, r"\\sim")]
+                if not any(r"\sim" in x.text for x in sentence.maths.values())
+                else []
+            )
         turns.update((about, Caveat(number, (word,))) for word, about in found if word)
         self._now = Cautions(
             unplain=now.unplain or _unplain(sentence),
@@ -117,6 +137,13 @@ class CautionLog:
             of_names=of_names,
             signs={**now.signs, **dict(own_meanings(sentence))},
         )
+
+
+def _an_action(sentence: Sentence) -> str:
+    """A word of "now sort them", which may do anything to what was supposed."""
+    text = sentence.text.partition("¶")[0]
+    others = lexicon.other_words(text, lexicon.ORDINARY | lexicon.LAWS)
+    return others[0] if others and "§" not in text and _ACTS.search(text) else ""
 
 
 def _said_of_names(sentence: Sentence) -> Iterator[tuple[str, tuple[str, ...]]]:

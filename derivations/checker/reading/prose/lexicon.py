@@ -78,7 +78,7 @@ so-called solve space special specifically specify st standard state statistic s
 subsequently substitution subtraction success sufficient sum-of-squares summarise summarize support
 swap switch symbol symmetric taking terms test th through together towards transform transformation
 trial try tss turn ultimately unbiased unit univariate unknown vanish vector-valued well-known whole
-within wls zero
+within wls zero fix choose pick draw drawn require collection under one condition true
 """)
 LAWS = vocabulary("""
 normal gaussian bernoulli binomial poisson uniform beta gamma exponential chi-squared chi-square

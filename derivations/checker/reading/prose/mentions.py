@@ -62,6 +62,17 @@ _PARTS = words(
     r"multivariate|(?:vector|array|jacobian|hessian)s?|coordinates|components|dimensions"
     r"|[\w§]+-dimensional"
 )
+_SAID_AFTER = re.compile(
+    r",? (?:for|both|each|all|is|are|be|denotes?) "
+    r"((?:§ by §|(?!(?:of|in|on|to|by|and|with) )[\w'-]+ ?){1,4})"
+)
+_A_MATRIX = words(r"matrixs?|(?:jacobian|hessian|rotation|projector|tensor|quaternion)s?|§ by §")
+_A_SPREAD = words(r"covariances?|precisions?")
+_PICKED = words(
+    r"(?:larg|small|high|low|near|clos|bigg|great|lat|earli)est|best|worst|most|winn(?:er|ing)"
+    r"|argm[ai][xn]|(?:max|min)im\w+|chosen|select\w*|pick\w*|random(?:ly)?(?! variable| vector)"
+    r"|stop\w*|until|first time"
+)
 _CALCULUS = re.compile(r"\\(?:partial|nabla|int|sum|frac\{d)")
 _ENDS = re.compile(r" ?(?:$|[,;:()¶]|(?:and|then|we|so|gives|yields|out|outside)\b)")
 _PLURAL = re.compile(r"-\w| (?:[\w-]+ ){0,2}(?!is\b|has\b)(?:[\w-]+s|people)\b")
@@ -217,9 +228,17 @@ class _Mention:
             beside=frozenset((letter, line) for letter in beside if is_own),
             made=line if _IS_MADE.match(self.after) else None,
             has_parts=line if is_described and _PARTS.search(around) else None,
+            is_a_matrix=line if self._is_a_matrix(name) else None,
+            picked=line if not is_idle and _PICKED.search(around.partition("¶")[0]) else None,
             is_fixed=self._is_fixed(),
             is_given=bool(is_given),
         )
+
+    def _is_a_matrix(self, name: Name) -> bool:
+        said = _SAID_AFTER.match(self.after)
+        nouns = [*self.phrase.words[-1:], *(said.groups() if said else ())]
+        is_a_spread = name.base.is_capital and any(map(_A_SPREAD.search, nouns))
+        return is_a_spread or any(map(_A_MATRIX.search, nouns))
 
     def _is_depended_on(self) -> bool:
         """The λ of "t depends on λ", which ties it to the letters of the sentence and no others."""
@@ -239,6 +258,8 @@ class _Mention:
     def _is_a_count(self, name: Name) -> bool:
         """The N of "from N people", and not the p of "the pressure p drops"."""
         if name.base.text not in _COUNT_LETTERS or not _PLURAL.match(self.after):
+            return False
+        if _CHANGE.match(self.after, 1):
             return False
         is_object = bool(self.phrase.words) and name.base.text != "p"
         is_object &= not _DETERMINERS & {*self.phrase.words}

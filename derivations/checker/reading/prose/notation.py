@@ -85,7 +85,8 @@ _SIGNS = (
     Sign(r"\\cdot(?!s)", "dots?", "dot inner scalar ordinary multiplication product", True),
     Sign(
         "", "operations|products|multiplications?|arithmetic|juxtaposition|indices|subscripts",
-        "ordinary matrix multiplication product real scalar defined run range index label example",
+        "ordinary matrix multiplication product real scalar defined run range "
+        "index label example coordinate",
     ),
 )  # fmt: skip
 """The dot comes late, since it is also a placeholder. The last row is for what any step holds."""
@@ -93,6 +94,9 @@ _SIGNS = (
 _BY_NAME = phrases.Phrases[str](
     {
         r"einstein|summation convention": "",
+        r"straight-through|stop[- ]grad\w*|detach\w*|surrogate gradient": r"\\nabla|\\partial|\{d",
+        r"(?:l1|§|manhattan|taxicab|max|sup|mahalanobis) norm (?:instead|throughout|below)"
+        r"|(?:lengths|distances) are measured": _SIGNS[0].pattern,
         r"weighted (?:inner|scalar) product": r"\\rangle(?!_)",
         r"(?:an?|standard|are|is) cauchy(?![-– ]+schwar)"
         r"|(?:has|with) (?:an )?(?:infinite|no) mean": _name("E|[Vv]ar"),
@@ -105,9 +109,11 @@ _DRESSING = re.compile(
 )
 _DENOTES = r"(?:(?:will |to )?(?:denotes?|means?|stands? for|refers? to|indicates?|represents?))"
 _AFTER = re.compile(
-    rf" (?:here |always |now )?(?:(?P<naming>{_DENOTES})|(?:is|are|be)(?= (?:the|an?|taken|\w+ed) )"
-    r"|for(?= )|(?=(?!is |as |has )\w+s (?:the|its|an?|each|all) ))"
+    rf" (?:here |always |now )?(?:(?P<naming>{_DENOTES}|is short(?:hand)? for|abbreviates)"
+    r"|(?:is|are|be)(?= (?:the|an?|taken|\w+ed|\w+'s) )|for(?= )"
+    r"|(?=(?!is |as |has )\w+s (?:the|its|an?|each|all|\w+ by|\w+-?wise)\b))"
 )
+_OF_A_SAMPLE = phrases.words(r"(?:mini-?)?batch|empirical|sample|draws|data ?set|divi(?:des|sor)")
 _CONVENTION = r"(?:throughout|here|below|in (?:this|these|what|our) \w+|by convention),?"
 _END_OF_A_GLOSS = re.compile(r"[,;:(§¶]| (?:of|and|that|which|so|with|wrt|over|under|for|to|on) |$")
 _ANY_GLOSS = lexicon.vocabulary("""
@@ -123,6 +129,11 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
         head = gloss[: next(_END_OF_A_GLOSS.finditer(gloss)).start()]
         for word in lexicon.other_words(head, _ANY_GLOSS | {*sign.usual.split()})[:1]:
             yield sign.pattern, word
+        if gloss.startswith((" §", " that ", " this ")) and sign.has_rivals:
+            yield sign.pattern, "denotes"
+        is_a_moment = "expectation" in sign.usual or "covariance" in sign.usual
+        if is_a_moment and (said := _OF_A_SAMPLE.search(gloss.partition("¶")[0])):
+            yield sign.pattern, said[0]
     if variant := phrases.A_VARIANT.search(text):
         shown = " ".join([text, *(each.text for each in sentence.maths.values())])
         named = (sign for sign in _FUNCTIONS if re.search(sign.written, shown))
@@ -146,7 +157,7 @@ def _is_the_sign(sign: Sign, latex: str, *, is_named: bool) -> bool:
     """Alone or on placeholders. What E[X] "is" need not be what E means."""
     if not re.search(sign.written, latex):
         return False
-    rest = re.sub(sign.written, " ", latex)
+    rest = re.sub(sign.written, " ", latex.removesuffix("^2") if is_named else latex)
     if not _DRESSING.sub("", rest):
         return True
     is_on_names = _ON_NAMES.fullmatch(rest.strip()) is not None

@@ -176,7 +176,8 @@ DETACHES = words(r"not|no|never|\w+n't|neither|nor|(?:al)?though|but|while|since
 
 A_VARIANT = words(
     r"leaky|hard|parametric|temperature|variants?|modified|(?:re)?scaled|shifted|steepness|gain"
-    r"|piecewise|bipolar|sign of (?:zero|0)"
+    r"|piecewise|bipolar|sign of (?:zero|0)|saturates at|capped|clipped|masked|surrogate"
+    r"|rang(?:es|ing) (?:from|over|between)"
 )
 """Beside the name of a function, one of these may make it another."""
 CALLED = (

@@ -20,6 +20,7 @@ from derivations.terms import (
     SCALAR,
     At,
     Binder,
+    Block,
     Call,
     Derivative,
     Dimension,
@@ -34,6 +35,7 @@ from derivations.terms import (
     Term,
     Transpose,
     as_term,
+    children,
     free_symbols,
     map_children,
     substitute,
@@ -119,10 +121,31 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
             )
     # ∇f(x)ᵀ and ∇²f(x)⁻¹ are the transpose and the inverse of the derivative.
     call = None if is_fraction else _scripted_call(body)
-    term = _differentiated(cursor.state, call or body, variables, order, spell((node,)))
+    held = _held_arguments(cursor.state, call or body, variables) if mark.text != "d" else {}
+    fixed = call or body
+    for symbol, argument in held.items():
+        fixed = with_symbol(fixed, argument, symbol)
+    term = _differentiated(cursor.state, fixed, variables, order, spell((node,)))
+    term = At(term, tuple(held.items())) if held else term
     if call:
         term = map_children(body, lambda child: term if child == call else child)
     return atoms.scripted(cursor, term, outer, node), rest
+
+
+def _held_arguments(state: ReadState, call: Term, variables: list[Term]) -> dict[Symbol, Term]:
+    """∂f(x(t), t)/∂t is either the total derivative, or that by the last place alone."""
+    written = call.parts if isinstance(call, Named) else getattr(call, "arguments", ())
+    arguments = [each for part in written for each in _places(part)]
+    own = [each for each in variables if each in arguments]
+    moving = [x for x in arguments if x not in own and any(each in x.free for each in own)]
+    advice = "a `\\partial` may hold the other arguments fixed: write `d` for the total derivative"
+    if not moving or not state.is_other_way(advice):
+        return {}
+    return {Symbol(f"{{{each.latex()}}}", each.shape): each for each in moving}
+
+
+def _places(argument: Term) -> list[Term]:
+    return list(children(argument)) if isinstance(argument, Block) else [argument]
 
 
 def _called_after(cursor: Cursor, node: Node) -> Term | None:

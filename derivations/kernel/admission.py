@@ -17,8 +17,7 @@ def admit(algebra: Algebra, poly: Poly) -> Poly:
     for monomial, coefficient in poly.items():
         require(coefficient and all(k for _, k in monomial), "this is not in normal form")
         for (head, indices), exponent in monomial:
-            ranges = [[v % LENGTHS for v in vs] for vs in (indices, head.parameters)]
-            require(ranges[0] == ranges[1], "an index is out of range")
+            algebra.require_alike(indices, head.parameters)
             require(exponent.denominator == 1 or head.kind in ("abs", "exp"), "a real power")
             require(algebra.owns(head), "an atom of another proof")
             if head.bodies and head not in algebra._defined:
@@ -45,6 +44,7 @@ def regular(algebra: Algebra, matrix: Matrix) -> Matrix:
 
 
 def admit_matrix(algebra: Algebra, matrix: Matrix) -> Matrix:
+    require(matrix.rows and matrix.columns, "a matrix has no entries")
     for block, row, column in algebra.cells(matrix):
         own = [v for v in variables(admit(algebra, block)) if v // LENGTHS in (ROW, COLUMN, INNER)]
         require(set(own) <= {row, column}, "an index is out of range")

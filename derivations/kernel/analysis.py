@@ -54,6 +54,11 @@ def _require_continuous(term: Term, variable: Symbol) -> None:
         require(not is_step and not is_total, "this may jump")
 
 
+def _for_each(statement: Statement, x: Symbol, domain: t.Domain) -> Statement:
+    require(t.Variable(x.name, domain, x.shape) not in statement.free, "the variable is in use")
+    return t.for_each(statement, x, domain)
+
+
 def _range(index: t.Index) -> t.Domain:
     return t.integers(t.size_term(index.first), t.size_term(index.last))
 
@@ -74,7 +79,7 @@ def antiderivative(total: t.Integral, primitive: Term) -> Lemma:
     x, (kind, lower, upper, *_) = total.variable, total.domain
     require(kind == "interval" and x.shape == t.SCALAR, "this is no integral over an interval")
     _require_continuous(primitive, x)
-    slope = t.for_each(relate(t.Derivative(primitive, x), "=", total.body), x, total.domain)
+    slope = _for_each(relate(t.Derivative(primitive, x), "=", total.body), x, total.domain)
     needs = _definedness(slope) + _defined(
         *(substitute(primitive, {x: end}) for end in total.domain.terms)
     )
@@ -90,7 +95,7 @@ def telescope(total: t.Integral | t.Sum, primitive: Term) -> Lemma:
     step: Statement = relate(substitute(primitive, {k: k + 1}) - primitive, "=", total.body)
     end = domain.upper and domain.upper + 1
     value = value_at(k, primitive, end, "+inf") - value_at(k, primitive, domain.lower, "-inf")  # type: ignore[arg-type]
-    step = t.for_each(step, k, domain) if isinstance(k, Symbol) else step
+    step = _for_each(step, k, domain) if isinstance(k, Symbol) else step
     order = [relate(domain.lower, "<=", end)] if end else []
     return Lemma(relate(total, "=", value), [*order, *_definedness(step), step])
 
@@ -126,8 +131,8 @@ def substitution(total: t.Integral, old: Term, new: Term, domain: t.Domain) -> L
     forth = [relate(slope, "!=", 0), *_within(old, total.domain)]
     back = [*_within(new, domain), relate(substitute(old, {x: new}), "=", x)]
     needs: list[Statement] = [relate(d.lower, "<", d.upper) for d in both if d.lower and d.upper]
-    needs += [t.for_each(need, x, domain) for need in forth]
-    needs += [t.for_each(need, x, total.domain) for need in back]
+    needs += [_for_each(need, x, domain) for need in forth]
+    needs += [_for_each(need, x, total.domain) for need in back]
     other = t.integral(x, substitute(total.body, {x: old}) * abs(slope), domain)
     return Lemma(relate(total, "=", other), [*_definedness(*needs), *needs])
 
@@ -151,7 +156,7 @@ def _tabled(row: Row, x: Term, values: Sequence[Term], by: Slopes) -> Lemma:
     """
     form = row(x, *values)
     require(all(n in range(form.varied) for n, _ in by), "this parameter cannot be varied")
-    require(not any("#" in s.name for term in values for s in term.free if type(s) is Symbol), "#")
+    require(not any("#" in s.name for v in values for s in v.free if isinstance(s, Term)), "#")
     varied = {n: Symbol(f"#{n}", values[n].shape) for n, _ in by}
     sides = [*row(x, *(varied.get(n, value) for n, value in enumerate(values)))[:2]]
     for n, index in by:

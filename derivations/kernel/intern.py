@@ -5,7 +5,7 @@ A naming that fails to be canonical costs proofs, never soundness: it is always 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -66,6 +66,11 @@ class Interner:
 
     def owns(self, head: Head) -> bool:
         return self._heads.get(head.key) is head
+
+    def require_alike(self, new: Collection[Var], old: Collection[Var]) -> None:
+        """An index that is yet to be made has no range: the sum that makes it would capture it."""
+        ranges = [v % LENGTHS if v // LENGTHS <= self._serial else None for v in new]
+        require(ranges == [v % LENGTHS for v in old], "an index is out of range")
 
     def length(self, variable: Var) -> Size:
         return self._lengths[variable % LENGTHS]

@@ -35,7 +35,6 @@ from derivations.kernel.lowering import Lowering
 from derivations.kernel.matrices import Matrix
 from derivations.kernel.partition import Partition
 from derivations.kernel.polynomials import (
-    LENGTHS,
     UNIT,
     Atom,
     Head,
@@ -265,8 +264,7 @@ class Proof(_Sealed):
         polys, signs, uses = [], s.NIL, frozenset[int]()
         for part in parts:
             fact, multiplier = self._own(part.fact), admit(self.algebra, part.multiplier)
-            alike = all(old % LENGTHS == new % LENGTHS for old, new in part.names.items())
-            require(alike, "an index is renamed to one of another range")
+            self.algebra.require_alike(part.names.values(), part.names)
             term = self.algebra.multiply(multiplier, self.algebra.rename(fact.poly, part.names))
             polys.append(self.algebra.total(term, part.summed))
             if fact.signs != s.NIL:

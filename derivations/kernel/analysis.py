@@ -29,12 +29,9 @@ class Lemma(NamedTuple):
     """The conditions that follow from the needs."""
 
 
-def _definedness(*statements: Statement) -> list[Statement]:
+def _definedness(*parts: Statement | Term) -> list[Statement]:
+    statements = [Predicate("", (x,)) if isinstance(x, Term) else x for x in parts]
     return [found for found in conditions(*statements) if not isinstance(found, Predicate)]
-
-
-def _defined(*terms: Term) -> list[Statement]:
-    return _definedness(Predicate("", terms))
 
 
 def _within(value: Term, domain: t.Domain) -> list[Statement]:
@@ -80,9 +77,7 @@ def antiderivative(total: t.Integral, primitive: Term) -> Lemma:
     require(kind == "interval" and x.shape == t.SCALAR, "this is no integral over an interval")
     _require_continuous(primitive, x)
     slope = _for_each(relate(t.Derivative(primitive, x), "=", total.body), x, total.domain)
-    needs = _definedness(slope) + _defined(
-        *(substitute(primitive, {x: end}) for end in total.domain.terms)
-    )
+    needs = _definedness(slope, *(substitute(primitive, {x: end}) for end in total.domain.terms))
     return Lemma(relate(total, "=", t.bracket(x, primitive, lower, upper)), [*needs, slope])
 
 
@@ -108,15 +103,11 @@ def counted(total: t.Sum) -> Lemma:
     return Lemma(relate(total, "=", other))
 
 
-def split_range(total: t.Integral, middle: Term | None) -> Lemma:
-    """At a point, which a sum counts with its first part. With none, a sum's first term apart."""
+def split_range(total: t.Integral, middle: Term) -> Lemma:
+    """At a point, which a sum counts with its first part."""
     x, domain, body = total.variable, total.domain, total.body
-    require(domain.has_limits and (middle or domain.kind == "integers"), "this cannot be split")
-    if middle is None:
-        require(domain.lower, "there is no first term")
-        first, middle = value_at(x, body, domain.lower, "-inf"), t.as_term(domain.lower)
-    else:
-        first = t.integral(x, body, domain._replace(upper=middle))
+    require(domain.has_limits and middle, "this cannot be split")
+    first = t.integral(x, body, domain._replace(upper=middle))
     rest = domain._replace(lower=middle + 1 if domain.kind == "integers" else middle)
     return Lemma(relate(total, "=", first + t.integral(x, body, rest)))
 
@@ -201,15 +192,14 @@ def by_density(premise: Predicate, variable: Symbol, body: Term) -> Lemma:
     density, support = law.density(variable, *parameters), law.support(*parameters)
     mean = t.expectation(substitute(body, {variable: x}))
     statement = relate(mean, "=", t.integral(variable, body * density, support))
-    return Lemma(statement, [premise, *_defined(t.integral(variable, density, support))])
+    return Lemma(statement, [premise, *_definedness(t.integral(variable, density, support))])
 
 
 def support(premise: Predicate, number: int) -> Lemma:
     """X is above its lower limit; below its upper one; and if it is 0 or 1, its own square."""
     x, parameters = _law(premise)
-    found = [
-        s for s in _within(x, t.LAWS[premise.name].support(*parameters)) if type(s) is t.Relation
-    ]
+    within = _within(x, t.LAWS[premise.name].support(*parameters))
+    found = [statement for statement in within if type(statement) is t.Relation]
     found += [relate(x**2, "=", x)] if premise.name == "bernoulli" else []
     require(number in range(len(found)), "the support gives no more")
     return Lemma(found[number], [premise])

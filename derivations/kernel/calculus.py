@@ -53,7 +53,7 @@ class Algebra(Matrices):
         first = [head.parameters[indices.index(v)] for v in indices[: head.shared]]
         names = dict(zip(head.parameters, first, strict=False))
         value = self.remake(head, [self.rename(body, names) for body in head.bodies])
-        return self.raised(self.instance(value, atom), exponent)
+        return self.power(self.instance(value, atom), exponent)
 
     def remake(self, head: Head, bodies: Sequence[Poly]) -> Poly:
         """The head's function of other arguments, in the head's parameters."""
@@ -85,7 +85,7 @@ class Algebra(Matrices):
                 if (new := values[atom[0]]) is None:
                     kept.append((atom, exponent))
                 else:
-                    changed.append(self.raised(self.instance(new, atom), exponent))
+                    changed.append(self.power(self.instance(new, atom), exponent))
             return self.multiply(self.tidy((*kept,)), *changed)
 
         self.spend(len(poly))
@@ -105,11 +105,9 @@ class Algebra(Matrices):
         @cache
         def rate(head: Head) -> Poly:
             """The head's derivative; for the kinds in _LOGARITHMIC, that of its logarithm."""
-            if head.kind == "symbol":
-                return leaf(head) or ZERO
-            if head.kind in CALLS:
-                inner = chain_rule(self, head, [*map(differentiate, head.bodies)])
-                return add([inner, leaf(head) or ZERO])
+            if head.kind == "symbol" or head.kind in CALLS:
+                changes = [*map(differentiate, head.bodies)]
+                return add([chain_rule(self, head, changes), leaf(head) or ZERO])
             if head.lengths:
                 return self._matrix_rate(head, differentiate)
             require(head.kind != "power" or not differentiate(head.bodies[1]), "a count is varied")

@@ -64,25 +64,15 @@ def call(
     ]
     starts = [tuple(range(len(free))), *inner.symmetries]
     same = tuple(range(len(free) + sum(map(len, groups))))
-    atom = algebra.atom(
-        kind,
-        [*free, *(v for _, vs in own for v in vs)],
-        signature._replace(slots=tuple((number, len(vs)) for number, vs in own)),
-        bodies=inner.bodies,
-        bound=inner.bound,
-        lengths=(ONE,),
-        symmetries=tuple(sorted({a + b for a, b in product(starts, orders)} - {same})),
-    )
-    return single(atom)
-
-
-def signature_of(head: Head) -> Signature:
-    return Signature(*head.detail)
+    symmetries = tuple(sorted({a + b for a, b in product(starts, orders)} - {same}))
+    indices = [*free, *(v for _, vs in own for v in vs)]
+    detail = signature._replace(slots=tuple((number, len(vs)) for number, vs in own))
+    return single(algebra.atom(kind, indices, detail, inner.inside, symmetries))
 
 
 def recall(algebra: Sums, head: Head, bodies: Sequence[Poly], more: Own = ()) -> Poly:
     """The same function, of other arguments."""
-    signature, parameters = signature_of(head), iter(head.parameters[head.shared :])
+    signature, parameters = head.detail, iter(head.parameters[head.shared :])
     own = [(number, [next(parameters) for _ in range(count)]) for number, count in signature.slots]
     return call(algebra, head.kind, signature, bodies, [*own, *more], head.bound)
 
@@ -90,12 +80,12 @@ def recall(algebra: Sums, head: Head, bodies: Sequence[Poly], more: Own = ()) ->
 def chain_rule(algebra: Sums, head: Head, changes: Sequence[Poly]) -> Poly:
     """The derivative, from that of each block of the arguments."""
     parts = []
-    for number, (height, width) in enumerate(signature_of(head).blocks):
-        if changes[number]:
+    for number, change in enumerate(changes):
+        if change:
             require(head.kind == "call" and not head.bound, "this cannot be differentiated")
-            entry = algebra.variable(height, ROW), algebra.variable(width, COLUMN)
+            entry = [*map(algebra.variable, head.detail.blocks[number], (ROW, COLUMN))]
             partial = recall(algebra, head, head.bodies, [(number, entry)])
-            parts.append(algebra.total(algebra.multiply(partial, changes[number]), entry))
+            parts.append(algebra.total(algebra.multiply(partial, change), entry))
     return add(parts)
 
 
@@ -109,7 +99,7 @@ def subscripts(algebra: Sums, atom: Atom) -> Iterator[Place]:
         for start, length in atom[0].detail[1]:
             yield start, algebra.variable(ONE) if length == ONE else next(own)
         return
-    for body, block in zip(atom[0].bodies, signature_of(atom[0]).blocks, strict=True):
+    for body, block in zip(atom[0].bodies, atom[0].detail.blocks, strict=True):
         start, indices = NONE, []
         for monomial, coefficient in algebra.instance(body, atom).items():
             require(block == (ONE, ONE) and coefficient.denominator == 1, "this is no subscript")

@@ -14,6 +14,8 @@ from derivations.kernel.polynomials import UNIT, Head, Kind, Poly, Var, add, sin
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, POSITIVE, Signs
 from derivations.terms import ONE, Domain
 
+NUMBER = (ONE,), (ONE,)
+
 
 def applied(
     algebra: Algebra,
@@ -24,13 +26,14 @@ def applied(
     hidden: Sequence[Var] = (),
     bound: Sequence[Var] = (),
 ) -> Matrix:
-    """The entries of an unknown function of some matrices, and of some hidden indices."""
+    """The entries of an unknown function of some matrices, symmetric in some hidden indices."""
     layout = tuple((matrix.rows, matrix.columns) for matrix in arguments)
     blocks = tuple((a, b) for rows, columns in layout for a in rows for b in columns)
     bodies = [block for matrix in arguments for block in matrix.flat]
 
     def block(a: int, b: int) -> Poly:
-        own = [(VALUE, [algebra.row(shape[0][a]), algebra.column(shape[1][b]), *hidden])]
+        entry = [algebra.row(shape[0][a]), algebra.column(shape[1][b])]
+        own = [(VALUE, [*entry, v]) for v in hidden] or [(VALUE, entry)]
         signature = Signature(function, (shape, a, b, *layout), blocks)
         return call(algebra, kind, signature, bodies, own, bound)
 
@@ -44,23 +47,20 @@ def sampled(
     name = domain.kind, domain.label, shape
 
     def positive(function: object, *arguments: Matrix) -> Poly:
-        return applied(algebra, "positive", function, arguments, ((ONE,), (ONE,)), [u]).flat[0]
+        return applied(algebra, "positive", function, arguments, NUMBER, [u]).flat[0]
 
     if not domain.has_limits or not parts:
         weight = UNIT if domain.kind == "law" else positive(name, *parts)
         return applied(algebra, "point", name, parts, shape, [u]), weight
     first, last = parts[0].flat[0], parts[-1].flat[0]
     gap = UNIT if domain.kind == "integers" else {}
-    if len(parts) == 1:
-        weight = positive(name)
+    weight = add([subtract(last, first), gap]) if parts[1:] else positive(name)
+    if not parts[1:]:
         offset = subtract(positive("natural" if gap else "distance"), gap)
+    elif not gap:
+        offset = algebra.multiply(weight, positive("share"))
     else:
-        weight = add([subtract(last, first), gap])
-        offset = (
-            subtract(positive("rank", Matrix.scalar(weight)), gap)
-            if gap
-            else algebra.multiply(weight, positive("share"))
-        )
+        offset = {} if weight == UNIT else subtract(positive("rank", Matrix.scalar(weight)), gap)
     return Matrix.scalar(add([first, offset]) if domain.lower else subtract(last, offset)), weight
 
 

@@ -118,26 +118,20 @@ def _step(algebra: Functions, u: Poly) -> Poly:
     if signs == POSITIVE:
         return UNIT
     if signs == NOT_ZERO:
-        return scale(
-            add([UNIT, algebra.multiply(algebra.absolute(u), algebra.power(u, -1))]), _HALF
-        )
+        side = algebra.multiply(algebra.absolute(u), _reciprocal(algebra, u))
+        return scale(add([UNIT, side]), _HALF)
     return single(algebra.close("step", [scale(u, 1 / max(map(abs, u.values())))]))
 
 
 _COS, _SIN = partial(_wave, UNIT, ZERO), partial(_wave, ZERO, constant(-1))
+_ABS = Elementary(Functions.absolute, _reciprocal, magnitudes, ANY, True)
 ELEMENTARY: Table[str, Elementary] = Table(
     "the kernel",
     {
         "exp": Elementary(Functions.exp, lambda f, u: UNIT, POSITIVE, ANY, True),
         "log": Elementary(Functions.log, _reciprocal, ANY, NOT_ZERO),
-        "abs": Elementary(Functions.absolute, _reciprocal, magnitudes, ANY, True),
-        "sqrt": Elementary(
-            lambda f, u: f.absolute(u, _HALF),
-            lambda f, u: _reciprocal(f, scale(u, 2)),
-            magnitudes,
-            NOT_NEGATIVE,
-            True,
-        ),
+        "abs": _ABS,
+        "sqrt": _ABS._replace(value=lambda f, u: f.absolute(u, _HALF)),  # Its head is that of abs.
         "gamma": Elementary(_gamma, _digamma, POSITIVE, POSITIVE, True),
         "digamma": Elementary(_digamma, _trigamma, ANY, POSITIVE),
         "cos": Elementary(_COS, lambda f, u: scale(_SIN(f, u), -1), ANY, ANY),

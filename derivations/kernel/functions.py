@@ -39,7 +39,7 @@ from derivations.kernel.signs import (
     KnownSigns,
 )
 from derivations.kernel.sums import Sums
-from derivations.terms import ONE, Size
+from derivations.terms import Size
 
 _FACTORED_BITS = 64
 
@@ -52,7 +52,7 @@ class Functions(Sums):
         plain, opened = [], []
         for atom, exponent in monomial:
             if atom[0].kind == "number" or (atom[0].kind == "group" and exponent > 0):
-                opened.append(self.power(self.instance(atom[0].bodies[0], atom), int(exponent)))
+                opened.append(self.power(self.instance(atom[0].bodies[0], atom), exponent))
             else:
                 plain.append((atom, exponent))
         return self.multiply(self.tidy(tuple(plain)), *opened)
@@ -115,14 +115,17 @@ class Functions(Sums):
         for whole, side in ((abs(value.numerator), 1), (value.denominator, -1)):
             parts = whole.factor() if whole.bit_length() <= _FACTORED_BITS else [(whole, 1)]
             powers += [(prime, side * int(times)) for prime, times in parts]
-        return [(self.atom("number", bodies=[constant(fmpq(p))]), times) for p, times in powers]
+        return [(self.atom("number", inside=([constant(fmpq(p))], (), ())), k) for p, k in powers]
 
     def _nonzero_factors(self, poly: Poly) -> Monomial:
         if (factors := self.factor(poly)) is None:
             raise Refused("this is not defined: it divides by zero, or takes its logarithm")
         return factors
 
-    def power(self, poly: Poly, exponent: int) -> Poly:
+    def power(self, poly: Poly, exponent: Exponent) -> Poly:
+        if exponent.denominator != 1:  # Only what is never negative has a fractional power.
+            return self.absolute(poly, exponent)
+        exponent = int(exponent)
         bits = max(map(fmpq.height_bits, poly.values()), default=0)
         self.spend(abs(exponent) * (1 + bits // 8))
         if list(poly) == [()]:
@@ -136,7 +139,7 @@ class Functions(Sums):
         if set(exponent) <= {()}:
             # A rewrite may put any number for the exponent, so it must not be rounded.
             value = exponent.get((), fmpq(0))
-            return self.raised(base, _ratio(int(value.numerator), int(value.denominator)))
+            return self.power(base, _ratio(int(value.numerator), int(value.denominator)))
         if self.sign(base) == POSITIVE:
             return self.exp(self.multiply(exponent, self.log(base)))
         counts = all(
@@ -212,8 +215,6 @@ class Functions(Sums):
         length = self.length(variable)
         if (factors := self.factor(poly)) is None:
             return ZERO
-        if length == ONE:
-            return poly
         parts = []
         for atom, times in factors:
             if atom[0].kind == "exp":
@@ -246,7 +247,7 @@ class Functions(Sums):
                 return self.multiply(value, {merge([(atom, exponent - whole)]): fmpq(1)})
         if head.kind == "product" and 0 not in (signs := self.sign(head.bodies[0])):
             if signs == NEGATIVE and head.bodies != (constant(-1),):
-                flips = self.raised(self.product(constant(-1), *head.bound), exponent)
+                flips = self.power(self.product(constant(-1), *head.bound), exponent)
                 return self.multiply(flips, self.exp(scale(self._log(atom), exponent)))
             if whole := exponent // 1 if signs <= POSITIVE else exponent // 2 * 2:
                 value = self.exp(scale(self._log(atom), whole))
@@ -261,12 +262,6 @@ class Functions(Sums):
             factors = self.factor(poly)
             signs &= self.signs.of(ZERO if factors is None else {factors: fmpq(1)})
         return signs
-
-    def raised(self, value: Poly, exponent: Exponent) -> Poly:
-        # Only an atom that is never negative has a fractional power.
-        if exponent.denominator == 1:
-            return self.power(value, int(exponent))
-        return self.absolute(value, exponent)
 
 
 def _ratio(top: int, bottom: int) -> Exponent:

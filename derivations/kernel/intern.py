@@ -14,6 +14,7 @@ from derivations.kernel.polynomials import (
     LENGTHS,
     Atom,
     Head,
+    Inside,
     Kind,
     Monomial,
     Poly,
@@ -83,16 +84,14 @@ class Interner:
         kind: Kind,
         indices: Sequence[Var] = (),
         detail: tuple[Any, ...] = (),
-        bodies: Sequence[Poly] = (),
-        bound: tuple[Var, ...] = (),
-        lengths: tuple[Size, ...] = (),
+        inside: Inside = ((), (), ()),
         symmetries: tuple[tuple[int, ...], ...] = (),
     ) -> Atom:
         """An index that can only be 1 is left out. The bodies are in the head's own variables."""
         kept = tuple([v for v in indices if v % LENGTHS])
         parameters = tuple([with_serial(k, v) for k, v in enumerate(kept)])
-        parts = tuple(map(frozen, bodies))
-        key = kind, parameters, detail, parts, bound, lengths, frozenset(symmetries)
+        bodies, bound, lengths = inside
+        key = kind, parameters, detail, (*map(frozen, bodies),), inside[1:], frozenset(symmetries)
         if (head := self._heads.get(key)) is None:
             counted = bound if kind == "product" else kept if kind in ("delta", "index") else ()
             require(all(map(self.is_finite, counted)), "this needs a range that is counted")
@@ -100,7 +99,8 @@ class Interner:
             head = self._heads[key] = Head(len(self._heads))
             vars(head).update(kind=kind, parameters=parameters, detail=detail, bound=bound)
             vars(head).update(lengths=lengths, symmetries=symmetries, shared=len(kept) - own)
-            vars(head).update(bodies=tuple(map(read_only, bodies)), key=key)
+            bodies = tuple(map(read_only, bodies))
+            vars(head).update(bodies=bodies, inside=(bodies, bound, lengths), key=key)
         return apply(head, kept)
 
     def close(
@@ -117,7 +117,7 @@ class Interner:
             raise TooLarge(f"one product has {ROW} or more indices")
         if not free and not bound:
             self.spend(sum(map(len, bodies)))
-            return self.atom(kind, bodies=bodies, lengths=lengths)
+            return self.atom(kind, inside=(bodies, (), lengths))
         candidates = []
         for order in permutations(free) if len(free) <= MOST_PERMUTED else [tuple(free)]:
             self.spend(sum(map(len, bodies)) + len(bound) ** 2)
@@ -129,7 +129,7 @@ class Interner:
         alike = [other for key, other, _ in candidates if key == best and other != order]
         symmetries = tuple([(*map(order.index, other),) for other in alike])
         inner = tuple(best[0][len(order) :])
-        return self.atom(kind, order, (), named, inner, lengths, symmetries)
+        return self.atom(kind, order, (), (named, inner, lengths), symmetries)
 
 
 def _colour_order(monomial: Monomial, free: Sequence[Var], bound: Sequence[Var]) -> list[Var]:

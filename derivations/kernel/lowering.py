@@ -3,25 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import partial
 from itertools import product
 from typing import Any
 
 from derivations import terms as t
 from derivations.kernel.calculus import Algebra
-from derivations.kernel.calls import (
-    VALUE,
-    Place,
-    Signature,
-    call,
-    coincide,
-    signature_of,
-    subscripts,
-)
-from derivations.kernel.domains import applied, sampled
+from derivations.kernel.calls import Place, coincide, subscripts
+from derivations.kernel.domains import NUMBER, applied, sampled
 from derivations.kernel.elementary import ELEMENTARY
-from derivations.kernel.intern import OUTCOME, OUTCOMES, POINTS
+from derivations.kernel.intern import COLUMN, OUTCOME, OUTCOMES, POINTS, ROW
 from derivations.kernel.matrices import Lengths, Matrix, joined
 from derivations.kernel.partition import Partition
 from derivations.kernel.polynomials import (
@@ -44,7 +35,6 @@ from derivations.terms.table import Table
 from derivations.terms.variation import moves_a_jump
 
 Places = Mapping[t.Index, Place]
-_HALF = Fraction(1, 2)
 
 
 class Lowering:
@@ -124,7 +114,7 @@ class Lowering:
             return algebra.chain(algebra.identity(matrix.rows), *[matrix] * abs(value.numerator))
         base = matrix.blocks[0][0]
         if value is not None:
-            return algebra.raised(base, value)
+            return algebra.power(base, value)
         exponent = self.scalar(term.exponent, places)
         if t.size_of(term.exponent) is not None:
             return algebra.counted_power(base, exponent)
@@ -156,24 +146,20 @@ class Lowering:
         return Matrix(self.partition.pieces(term.shape[0]), pieces[0][0].columns, blocks)
 
     def _sampled(self, term: t.Variable, places: Places) -> tuple[Matrix, Poly]:
-        if term not in self._hidden:
-            self._hidden[term] = self.algebra.variable(POINTS)
+        u = self._hidden.setdefault(term, self.algebra.variable(POINTS))
         parts = [self.matrix(part, places) for part in term.domain.terms]
-        return sampled(self.algebra, term.domain, parts, self._shape(term), self._hidden[term])
-
-    def _opened(self, term: t.Scoped, places: Places) -> tuple[list[Matrix], Poly, Var]:
-        """The point and the bodies, the weight, and the hidden index that they depend on."""
-        point, bodies = t.opened(term)
-        values = [self.matrix(body, places) for body in (point, *bodies)]
-        return values, self._sampled(point, places)[1], self._hidden[point]
+        return sampled(self.algebra, term.domain, parts, self._shape(term), u)
 
     def _integral(self, term: t.Integral, places: Places) -> Matrix:
-        (_, body), weight, u = self._opened(term, places)
-        return self.algebra.scaled(body, weight).map(lambda block: self.algebra.total(block, [u]))
+        point, (body,) = t.opened(term)
+        weight, u = self._sampled(point, places)[1], self._hidden[point]
+        weighted = self.algebra.scaled(self.matrix(body, places), weight)
+        return weighted.map(lambda block: self.algebra.total(block, [u]))
 
     def _operator(self, term: t.Operator, places: Places) -> Matrix:
-        values, _, u = self._opened(term, places)
-        name = term.function, term.domain.kind
+        point, bodies = t.opened(term)
+        values = [self.matrix(body, places) for body in (point, *bodies)]
+        name, u = (term.function, term.domain.kind), self._hidden[point]
         return applied(self.algebra, "call", name, values, self._shape(term), bound=[u])
 
     def _call(self, term: t.Call, places: Places) -> Matrix:
@@ -187,29 +173,19 @@ class Lowering:
         if not given:
             return body.map(lambda block: algebra.total(block, [outcome]))
         other = algebra.fresh(outcome)
-        sizes = tuple((a, b) for matrix in given for a in matrix.rows for b in matrix.columns)
-        bodies = [block for matrix in given for block in matrix.flat]
-        own = [(VALUE, [outcome]), (VALUE, [other])]
-        weight = call(algebra, "given", Signature("", (), sizes), bodies, own, [outcome])
+        weight = applied(algebra, "given", "", given, NUMBER, [outcome, other], [outcome]).flat[0]
         body = algebra.scaled(body.map(lambda b: algebra.rename(b, {outcome: other})), weight)
         return body.map(lambda block: algebra.total(block, [other]))
 
     def _entries(self, term: t.Symbol | t.Entry, places: Places) -> Matrix:
         algebra = self.algebra
         whole = term.matrix if isinstance(term, t.Entry) else term
-        subscripts = (term.row, term.column) if isinstance(term, t.Entry) else (None, None)
-        cuts = [self.partition.placed(size) for size in whole.shape]
-        axes = [
-            [(start, own(length)) for start, length in pieces]
-            if subscript is None
-            else [self._place(subscript, places)]
-            for subscript, pieces, own in zip(
-                subscripts, cuts, (algebra.row, algebra.column), strict=True
-            )
-        ]
+        down, across = (term.row, term.column) if isinstance(term, t.Entry) else (None, None)
+        rows = self._axis(down, whole.shape[0], ROW, places)
+        columns = self._axis(across, whole.shape[1], COLUMN, places)
 
         def block(a: int, b: int) -> Poly:
-            (top, row), (left, column) = axes[0][a], axes[1][b]
+            (top, row), (left, column) = rows[a], columns[b]
             spans = (top, algebra.length(row)), (left, algebra.length(column))
             if isinstance(whole, t.Symbol):
                 hidden = [self.outcome] if whole.random else []
@@ -219,10 +195,13 @@ class Lowering:
 
         return Matrix.of(*self._shape(term), block)
 
-    def _place(self, subscript: Term, places: Places) -> Place:
+    def _axis(self, subscript: Term | None, size: Size, serial: int, places: Places) -> list[Place]:
+        """The one row or column that the subscript picks, or else each piece of them."""
+        if subscript is None:
+            return [(at, self.algebra.variable(n, serial)) for at, n in self.partition.placed(size)]
         index, shift = t.position(subscript) or (None, NONE)
         start, variable = places[index] if index else (Size(-1), self.algebra.variable(ONE))
-        return start.plus(self.partition.resolve(shift)), variable
+        return [(start.plus(self.partition.resolve(shift)), variable)]
 
     def _block(self, term: Term, spans: Sequence[tuple[Size, Size]], places: Places) -> Poly:
         rows, columns = map(self.partition.placed, term.shape)
@@ -277,7 +256,7 @@ class Lowering:
         both = ([*subscripts(algebra, atom)] for atom in ((head, head.parameters), entry))
         if head.kind == "symbol":
             return coincide(algebra, *both)
-        mine, theirs = signature_of(head), signature_of(target)
+        mine, theirs = head.detail, target.detail
         require(mine.slots[1:] == () and mine.layout[3:] == theirs.layout[3:], "no member")
         if mine.layout != theirs.layout:
             return {}
@@ -332,7 +311,7 @@ _NODES: Table[type[Term], Row] = Table(
         t.Transpose: _of_parts(Algebra.transpose),
         t.Trace: _of_parts(Algebra.trace),
         t.Determinant: _of_parts(Algebra.determinant),
-        t.Norm: _of_parts(lambda algebra, m: algebra.absolute(algebra.squared_norm(m), _HALF)),
+        t.Norm: _of_parts(lambda f, m: ELEMENTARY["sqrt"].value(f, f.squared_norm(m))),
         t.Diag: Lowering._diag,
         t.Block: lambda low, term, at: joined([[low.matrix(b, at) for b in r] for r in term.rows]),
         t.Sum: Lowering._sum,

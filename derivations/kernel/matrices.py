@@ -70,12 +70,8 @@ class Matrix(NamedTuple):
 def joined(grid: Sequence[Sequence[Matrix]]) -> Matrix:
     rows = tuple(length for band in grid for length in band[0].rows)
     columns = tuple(length for matrix in grid[0] for length in matrix.columns)
-    blocks = tuple(
-        tuple(block for matrix in band for block in matrix.blocks[a])
-        for band in grid
-        for a in range(len(band[0].rows))
-    )
-    return Matrix(rows, columns, blocks)
+    strips = [strip for band in grid for strip in zip(*(m.blocks for m in band), strict=True)]
+    return Matrix(rows, columns, tuple([sum(strip, ()) for strip in strips]))
 
 
 class Matrices(Functions):
@@ -144,18 +140,14 @@ class Matrices(Functions):
             return self.product(diagonal, self.row(matrix.rows[0]))
         content, rest = self._content(matrix)
         head, indices = min(self._closed(rest), self._closed(self.transpose(rest)))
-        atom = self.atom("det", indices, bodies=head.bodies, lengths=head.lengths)
+        atom = self.atom("det", indices, (), head.inside)
         scales = [self.product(content, self.variable(length)) for length in matrix.rows]
         return self.multiply(single(atom), *scales)
 
     def inverse(self, matrix: Matrix) -> Matrix:
         if set(matrix.rows) == {ONE}:
-            reciprocal = self.power(self._expansion(matrix.blocks), -1)
-            return Matrix.of(
-                matrix.rows,
-                matrix.rows,
-                lambda a, b: self.multiply(self._cofactor(matrix.blocks, b, a), reciprocal),
-            )
+            cofactors = Matrix.of(matrix.rows, matrix.rows, partial(self._cofactor, matrix.blocks))
+            return self.scaled(self.transpose(cofactors), self.power(self.determinant(matrix), -1))
         require(any(matrix.flat), "this is not defined: it inverts a zero matrix")
         if isinstance(original := self._known.get(_key(matrix)), Matrix):
             return original
@@ -195,16 +187,8 @@ class Matrices(Functions):
             if (flipped, b) < (straight, a):
                 a, b, place = b, a, place[::-1]
             swap = (*range(len(indices)), len(indices) + 1, len(indices))
-            symmetric = flipped == straight and a == b and matrix.rows[a] != ONE
-            atom = self.atom(
-                kind,
-                [*indices, *place],
-                (a, b),
-                bodies=head.bodies,
-                lengths=head.lengths,
-                symmetries=(swap,) if symmetric else (),
-            )
-            return single(atom)
+            symmetries = (swap,) if flipped == straight and a == b and matrix.rows[a] != ONE else ()
+            return single(self.atom(kind, [*indices, *place], (a, b), head.inside, symmetries))
 
         return Matrix.of(matrix.rows, matrix.rows, block)
 

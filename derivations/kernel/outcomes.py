@@ -15,7 +15,7 @@ from flint import fmpq
 
 from derivations import terms as t
 from derivations.kernel.calculus import Algebra
-from derivations.kernel.calls import Place, coincide, signature_of, subscripts
+from derivations.kernel.calls import Place, coincide, subscripts
 from derivations.kernel.intern import COLUMN, OUTCOMES, ROW
 from derivations.kernel.lowering import Lowering
 from derivations.kernel.polynomials import (
@@ -167,7 +167,7 @@ def _member(algebra: Algebra, family: object, atom: Atom, outcome: Var) -> Membe
 
 
 def _is_in(head: Head, family: object) -> bool:
-    is_value = head.kind == "symbol" or (head.kind == "call" and len(signature_of(head).slots) < 2)
+    is_value = head.kind == "symbol" or (head.kind == "call" and len(head.detail.slots) < 2)
     return is_value and head.detail[0] == family
 
 
@@ -179,5 +179,5 @@ def _typical(algebra: Algebra, family: object, head: Head) -> Poly | None:
         (_, length), part = head.detail[1]
         indices = head.parameters[length != t.ONE :]
     else:
-        part, indices = signature_of(head).layout, head.parameters[head.shared :]
+        part, indices = head.detail.layout, head.parameters[head.shared :]
     return single(algebra.atom("symbol", indices, (("typical", family), part)))

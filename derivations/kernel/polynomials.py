@@ -7,7 +7,7 @@ Every variable runs from 1 to a length that is at least 1.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar
@@ -37,14 +37,16 @@ class Head(int):
     bodies: tuple[Poly, ...]
     bound: tuple[Var, ...]
     """The variables of the bodies that a sum or product runs over."""
-    detail: tuple[Any, ...]
-    """A name, or which block of a matrix is meant."""
+    detail: Any
+    """A tuple: a name, which block of a matrix is meant, or the `Signature` of a call."""
     lengths: tuple[Size, ...]
     """Of a matrix's blocks."""
     symmetries: tuple[tuple[int, ...], ...]
     """The other orders of its indices in which it has the same value."""
     shared: int
     """How many of its parameters come from the bodies. Those of a call's own come last."""
+    inside: Inside
+    """Its bodies, bound variables and lengths, for another function of the same argument."""
     key: object
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -54,6 +56,7 @@ class Head(int):
 Atom = tuple[Head, tuple[Var, ...]]
 Monomial = tuple[tuple[Atom, Exponent], ...]
 Poly = Mapping[Monomial, fmpq]
+Inside = tuple[Sequence[Poly], tuple[Var, ...], tuple[Size, ...]]
 Key = TypeVar("Key")
 
 ZERO: Poly = MappingProxyType({})

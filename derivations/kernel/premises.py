@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from derivations.kernel.calculus import Algebra
+from derivations.kernel.domains import NUMBER, applied
 from derivations.kernel.lowering import Lowering
 from derivations.kernel.matrices import Matrix
-from derivations.kernel.polynomials import Poly, read_only, require, single, subtract
+from derivations.kernel.polynomials import Poly, read_only, require, subtract
 from derivations.kernel.signs import (
     NEGATIVE,
     NIL,
@@ -21,6 +22,7 @@ from derivations.kernel.signs import (
 from derivations.terms import ONE, Predicate, Relation, Statement, conditions, free_indices
 
 _SIGNS = {"=": NIL, "<": NEGATIVE, "<=": NOT_POSITIVE, ">": POSITIVE, ">=": NOT_NEGATIVE}
+_SIGNS["!="] = NOT_ZERO
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +48,6 @@ class Definite:
     signs: Signs
     uses: Uses = frozenset()
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "matrix", self.matrix.map(read_only))
-
     def form(self, algebra: Algebra, vector: Matrix) -> Poly:
         return algebra.chain(algebra.transpose(vector), self.matrix, vector).blocks[0][0]
 
@@ -69,10 +68,8 @@ def meaning(lowering: Lowering, statement: Statement, uses: Uses) -> Meaning:
         matrix = lowering.matrix(statement.terms[0], places)
         if isinstance(statement, Relation):
             gap = matrix.map(subtract, lowering.matrix(statement.right, places))
-            if statement.sign != "!=":
+            if statement.sign != "!=" or (gap.rows, gap.columns) == NUMBER:
                 found += [Fact(block, _SIGNS[statement.sign], uses) for block in gap.flat]
-            elif gap == Matrix.scalar(gap.blocks[0][0]):
-                found.append(Fact(gap.blocks[0][0], NOT_ZERO, uses))
             else:
                 found.append(Fact(algebra.squared_norm(gap), POSITIVE, uses))
         elif statement.quality == "invertible":
@@ -104,11 +101,7 @@ def read(lowering: Lowering, claim: Statement) -> tuple[Meaning, tuple[Fact, ...
             return given, ()
     for part in meaning(lowering, claim, frozenset()):
         if isinstance(part, Definite):
-            rows, name = part.matrix.rows, ("vector", len(given))
-            atoms = [
-                algebra.atom("symbol", [algebra.row(n)], (name, a)) for a, n in enumerate(rows)
-            ]
-            vector = Matrix(rows, (ONE,), tuple((single(atom),) for atom in atoms))
+            vector = applied(algebra, "symbol", ("any", len(given)), [], (part.matrix.rows, (ONE,)))
             given.append(Fact(algebra.squared_norm(vector), POSITIVE))
             part = Fact(part.form(algebra, vector), part.signs)
         goals.append(part)

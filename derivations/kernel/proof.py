@@ -36,14 +36,13 @@ from derivations.kernel.matrices import Matrix
 from derivations.kernel.partition import Partition
 from derivations.kernel.polynomials import (
     UNIT,
-    Atom,
     Head,
     Poly,
     Var,
     add,
     merge,
+    read_only,
     require,
-    scale,
     single,
     subtract,
     variables,
@@ -59,7 +58,6 @@ from derivations.terms import (
     free_indices,
     free_variables,
 )
-from derivations.terms.sizes import TIMES
 
 
 class _Sealed:
@@ -96,10 +94,9 @@ class Theorem(_Sealed):
         require(proofs and all(type(proof) is Proof for proof in proofs), "this is no proof")
         claim, name = proofs[0].claim, next(iter(proofs[0].case), "")
         require(all(p.claim == claim and not p.goals for p in proofs), "the proof is not finished")
-        require(TIMES not in name, "a product of sizes has no cases of its own")
         covered = [proof.case for proof in proofs]
         require(covered == cases(name, len(proofs) - 1), "the cases do not cover all sizes")
-        used = [p.premises[k] for p in proofs for k in sorted(p._uses | p.algebra.signs._consulted)]
+        used = [p.premises[k] for p in proofs for k in sorted(p.algebra.signs._consulted)]
         return _theorem(claim, used, conditions(claim), lemmas)
 
     @staticmethod
@@ -211,10 +208,8 @@ class Proof(_Sealed):
     definite: tuple[Definite, ...]
     algebra: Algebra
     lowering: Lowering
-    _is_reading: bool
     _made: set[Fact | Definite | Rewrite]
     _steps: list[Inference]
-    _uses: set[int]
     __slots__ = tuple(__annotations__)
 
     def __init__(
@@ -241,7 +236,7 @@ class Proof(_Sealed):
 
     def _start(self, premises: Sequence[Statement], lowering: Lowering, given: Meaning) -> None:
         self._set(premises=(*premises,), lowering=lowering, algebra=lowering.algebra)
-        self._set(facts=(), definite=(), _is_reading=True, _made=set(), _steps=[], _uses=set())
+        self._set(facts=(), definite=(), _made=set(), _steps=[])
         self._take(given)
 
     @property
@@ -250,7 +245,7 @@ class Proof(_Sealed):
 
     def assume(self, number: int) -> None:
         """Bring in a premise and its conditions."""
-        require(self._is_reading, "premises are read before any sign is learnt")
+        require(not self.algebra.signs._learnt, "premises are read before any sign is learnt")
         for statement in (*conditions(self.premises[number]), self.premises[number]):
             self._take(assumed(self.lowering, statement, frozenset([number])))
 
@@ -315,27 +310,22 @@ class Proof(_Sealed):
     def root_laws(self, definite: Definite) -> list[Fact]:
         """The root of a definite matrix squares to it, and is symmetric and definite."""
         algebra, matrix, uses = self.algebra, self._own(definite).matrix, definite.uses
-        root = algebra.root(matrix)
+        root = algebra.root(matrix).map(read_only)
         gaps = algebra.chain(root, root).map(subtract, matrix).flat
         gaps += root.map(subtract, algebra.transpose(root)).flat
-        facts = [Fact(gap, s.NIL, uses) for gap in gaps]
-        facts.append(Fact(algebra.determinant(root), definite.signs, uses))
         self._take([Definite(root, definite.signs, uses)])
-        return [*map(self._make, facts)]
+        volume = Fact(algebra.determinant(root), definite.signs, uses)
+        return [*map(self._make, [*(Fact(gap, s.NIL, uses) for gap in gaps), volume])]
 
-    def quadratic_form(self, definite: Definite, vector: Matrix, size: Fact | None = None) -> Fact:
-        """vᵀMv is not negative. With a fact that ‖v‖² is not zero, it has the matrix's signs."""
+    def quadratic_form(self, definite: Definite, vector: Matrix, strictly: bool = False) -> Fact:
+        """vᵀMv is not negative. Strictly, it has the matrix's signs if v is plainly not zero."""
         require(vector.columns == (ONE,), "a quadratic form takes a column")
         form = self._own(definite).form(self.algebra, admit_matrix(self.algebra, vector))
-        if size is None:
-            return self._make(Fact(form, s.NOT_NEGATIVE, definite.uses))
-        self._require_equal(self._own(size).poly, self.algebra.squared_norm(vector))
-        require(0 not in size.signs, "the vector may be zero")
-        return self._make(Fact(form, definite.signs, definite.uses | size.uses))
+        strictly = strictly and 0 not in self.algebra.sign(self.algebra.squared_norm(vector))
+        return self._make(Fact(form, definite.signs if strictly else s.NOT_NEGATIVE, definite.uses))
 
     def learn(self, fact: Fact) -> bool:
         """Note what a fact shows about the signs of its factors. Whether any of it was news."""
-        self._set(_is_reading=False)
         return self._learn(self._own(fact).poly, fact.signs, fact.uses)
 
     def _learn(self, poly: Poly, signs: s.Signs, uses: s.Uses) -> bool:
@@ -343,67 +333,48 @@ class Proof(_Sealed):
         factors = self.algebra.factor(poly) or ()
         for atom, exponent in factors:
             others = known.of({merge((*factors, (atom, -exponent))): fmpq(1)})
-            possible = frozenset(
-                sign
-                for sign in s.ANY
-                if s.times(frozenset([sign if exponent % 2 == 1 else abs(sign)]), others) & signs
-            )
+            raised = {sign: sign if exponent % 2 == 1 else abs(sign) for sign in s.ANY}
+            possible = frozenset(x for x in s.ANY if any(raised[x] * y in signs for y in others))
             news |= known._learn(atom, possible, uses)
-            head, indices = atom
-            if 0 not in possible and head.kind in ("abs", "product") and _distinct(indices):
+            head, is_general = atom[0], len(set(atom[1])) == len(atom[1])
+            if 0 not in possible and head.kind in ("abs", "product") and is_general:
                 news |= self._learn(head.bodies[0], s.NOT_ZERO, uses)
         return news
 
-    def solve(self, fact: Fact, atom: Atom) -> Rewrite:
-        """From c·atom + rest = 0, with c not zero, write −rest/c for the atom everywhere."""
-        algebra, (head, indices) = self.algebra, atom
-        require(self._own(fact).signs == s.NIL, "only an equation can be solved")
-        general = _distinct(indices) and set(variables(fact.poly)) == set(indices)
-        require(general, "the equation does not give every entry")
-        holding = {m: c for m, c in fact.poly.items() if (atom, 1) in m}
-        coefficient = {merge((*m, (atom, -1))): c for m, c in holding.items()}
-        require(0 not in algebra.sign(coefficient), "the coefficient may be zero")
-        value = algebra.multiply(subtract(holding, fact.poly), algebra.power(coefficient, -1))
-        value = algebra.rename(value, dict(zip(indices, head.parameters, strict=True)))
-        return self._rewrite({head: value}, fact.uses)
-
-    def symmetrise(self, fact: Fact, head: Head) -> Rewrite:
-        """From A(.., i, j) = A(.., j, i), write for A a head whose last indices have no order."""
-        count = len(head.parameters)
-        require(self._own(fact).signs == s.NIL and count >= 2, "not a symmetry")
-        own = next((atom[1] for m in fact.poly for atom, _ in m if atom[0] == head), ())
-        require(len(set(own)) == count, "not a symmetry")
-        swap = (*range(count - 2), count - 1, count - 2)
-        gap = subtract(single((head, own)), single((head, tuple(own[k] for k in swap))))
-        require(fact.poly in (gap, scale(gap, -1)), "not a symmetry")
-        twin = self.algebra.atom("symbol", head.parameters, (head,), symmetries=(swap,))
-        return self._rewrite({head: single(twin)}, fact.uses)
+    def replace(self, head: Head, zero: Fact) -> Rewrite:
+        """A head keeps its value when something that is zero, in its parameters, is added to it."""
+        return self._rewrite(head, self._plus(single((head, head.parameters)), zero), [zero])
 
     def congruent(self, head: Head, zeros: Sequence[Fact]) -> Rewrite:
         """A function keeps its value when something that is zero is added to each argument."""
-        bodies = []
-        for body, zero in zip(head.bodies, map(self._own, zeros), strict=True):
-            fits = set(variables(zero.poly)) <= set(variables(body))
-            require(zero.signs == s.NIL and fits, "the argument is changed")
-            bodies.append(add([body, zero.poly]))
-        uses = frozenset[int]().union(*(zero.uses for zero in zeros))
-        return self._rewrite({head: self.algebra.remake(head, bodies)}, uses)
+        bodies = [self._plus(body, zero) for body, zero in zip(head.bodies, zeros, strict=True)]
+        return self._rewrite(head, self.algebra.remake(head, bodies), zeros)
 
-    def refresh(self) -> Rewrite:
-        """Bring the signs learnt so far to bear."""
-        return self._rewrite({}, frozenset())
+    def symmetrise(self, head: Head, order: tuple[int, ...], zero: Fact) -> Rewrite:
+        """If putting its parameters in this order changes a head by zero, write a symmetric one."""
+        own, signs = head.parameters, self._own(zero).signs
+        require(signs == s.NIL and sorted(order) == [*range(len(own))], "not a symmetry")
+        gap = subtract(single((head, own)), single((head, tuple(own[k] for k in order))))
+        require(zero.poly == gap, "not a symmetry")
+        twin = self.algebra.atom("symbol", own, (head,), symmetries=(order,))
+        return self._rewrite(head, single(twin), [zero])
 
     def independence(self, number: int) -> Rewrite:
         """By a premise of independence, write each mean as a product of means where it is one."""
         rewrite = outcomes.factoring(self.lowering, self.premises[number])
         return self._make(Rewrite(rewrite, frozenset([number])))
 
-    def _rewrite(self, values: Mapping[Head, Poly], uses: s.Uses) -> Rewrite:
-        require(all(map(self.algebra.owns, values)), "an atom of another proof")
-        return self._make(Rewrite(self.algebra.substitution(values.get), uses))
+    def _plus(self, poly: Poly, zero: Fact) -> Poly:
+        fits = set(variables(self._own(zero).poly)) <= set(variables(poly))
+        require(zero.signs == s.NIL and fits, "this is no equation for every entry")
+        return add([poly, zero.poly])
+
+    def _rewrite(self, head: Head, value: Poly, zeros: Sequence[Fact]) -> Rewrite:
+        require(self.algebra.owns(head), "an atom of another proof")
+        uses = frozenset[int]().union(*(zero.uses for zero in zeros))
+        return self._make(Rewrite(self.algebra.substitution({head: value}.get), uses))
 
     def rewrite_goals(self, rule: Rewrite) -> tuple[Fact, ...]:
-        self._set(_is_reading=False)
         self._set(goals=tuple(_rewritten(goal, self._own(rule)) for goal in self.goals))
         # A denominator can come back in new factors, none of which is zero.
         for goal in self.goals:
@@ -425,7 +396,7 @@ class Proof(_Sealed):
         if not self._own(fact).is_absurd(self.algebra):
             require(fact.signs <= goal.signs, "the fact is weaker than the goal")
             self._require_equal(goal.poly, fact.poly)
-        self._uses.update(goal.uses, fact.uses)
+        self.algebra.signs._consulted.update(goal.uses, fact.uses)
         self._set(goals=tuple(other for other in self.goals if other is not goal))
 
     def _require_equal(self, left: Poly, right: Poly) -> None:
@@ -438,10 +409,6 @@ class Proof(_Sealed):
     def _own(self, made: Made) -> Made:
         require(made in self._made, "this was not established in this proof")
         return made
-
-
-def _distinct(indices: Sequence[Var]) -> bool:
-    return len(set(indices)) == len(indices)
 
 
 def _rewritten(fact: Fact, rule: Rewrite) -> Fact:

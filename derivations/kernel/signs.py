@@ -42,13 +42,14 @@ class KnownSigns:
         """By which of the indices are the same, where some are."""
         self._of_head: dict[Head, Signs] = {}
         self._consulted: set[int] = set()
+        """The hypotheses that the proof rests on so far."""
 
     def _learn(self, atom: Atom, signs: Signs, uses: Uses) -> bool:
         """Whether this was news. Only a rule of a proof may call it."""
         head, indices = atom
         pattern = (*map(indices.index, indices),) if len({*indices}) < len(indices) else ()
         old, old_uses = self._learnt.get(head, {}).get(pattern, (ANY, frozenset()))
-        if old & self._evident(head) <= signs:
+        if old & self._by_form(head) <= signs:
             return False
         self._learnt.setdefault(head, {})[pattern] = old & signs, old_uses | uses
         self._of_head.clear()
@@ -67,7 +68,8 @@ class KnownSigns:
     def of_power(self, atom: Atom, exponent: Exponent = 1, *, quietly: bool = False) -> Signs:
         """The prover asks quietly: what it only wonders about is no hypothesis of the proof."""
         head, indices = atom
-        signs = self._evident(head)
+        if (signs := self._of_head.get(head)) is None:
+            signs = self._of_head[head] = self._by_form(head)
         for pattern, (learnt, uses) in self._learnt.get(head, {}).items():
             if not pattern or pattern == (*map(indices.index, indices),):
                 signs &= learnt
@@ -75,11 +77,6 @@ class KnownSigns:
         if exponent.denominator != 1 or not exponent.numerator % 2:
             signs = magnitudes(signs)
         return signs - NIL if exponent.numerator < 0 else signs
-
-    def _evident(self, head: Head) -> Signs:
-        if head not in self._of_head:
-            self._of_head[head] = self._by_form(head)
-        return self._of_head[head]
 
     def _by_form(self, head: Head) -> Signs:
         kind = head.kind

@@ -143,10 +143,8 @@ class Sums(Interner, ABC):
         self.spend(power**2)
         bernoulli = fmpq_poly.bernoulli_poly(power + 1)
         closed = (bernoulli(fmpq_poly([1, 1])) - bernoulli(1)) / (power + 1)
-        result: Poly = {}
-        for coefficient in reversed(closed.coeffs()):
-            result = add([self._times(result, self.size(length)), constant(coefficient)])
-        return result
+        size, terms = self.size(length), enumerate(closed.coeffs())
+        return add(scale(self.multiply(*[size] * k), coefficient) for k, coefficient in terms)
 
     def flatten(self, monomial: Monomial) -> tuple[Monomial, list[Var]]:
         """A product of sums as one sum: its summand, and the fresh variables it runs over."""

@@ -9,6 +9,7 @@ from derivations.kernel import Part, Proof, Refused, Theorem, cases
 from derivations.kernel.polynomials import ZERO, constant, scale, single, variables
 from derivations.kernel.premises import Fact
 from derivations.kernel.signs import NIL
+from derivations.prover.search.derived import solved, symmetrised
 from derivations.terms import ONE, Apply, Dimension, Index, Property, Size, Sum, Symbol, relate
 
 n, p = Size.named("n"), Size.named("p")
@@ -116,14 +117,37 @@ def test_the_diagonal_says_nothing_of_the_other_entries():
     proof = start(eq(A, 0), eq(A[i, i], 0))
     (((atom, _),),) = proof.facts[0].poly
     with pytest.raises(Refused, match="every entry"):
-        proof.solve(proof.facts[0], atom)
+        proof.replace(atom[0], proof.facts[0])
+    with pytest.raises(Refused):
+        solved(proof, proof.facts[0], atom)
+
+
+def test_only_an_equation_replaces_an_atom():
+    proof = start(eq(a, 0), relate(a, "<=", 0))
+    (((atom, _),),) = proof.facts[0].poly
+    with pytest.raises(Refused, match="no equation"):
+        solved(proof, proof.facts[0], atom)
+
+
+def test_an_equation_is_not_solved_by_dividing_by_what_may_be_zero():
+    proof = start(eq(b, 0), eq(a * b, 0))
+    (((atom, _),),) = lower(proof, b)
+    with pytest.raises(Refused, match="divide by 0"):
+        solved(proof, proof.facts[0], atom)
+
+
+def test_the_form_of_a_vector_that_may_be_zero_is_not_positive():
+    proof = start(x.T * A * x > 0, Property(A, "positive definite"))
+    form = proof.quadratic_form(proof.definite[0], proof.lowering.matrix(x, {}), True)
+    with pytest.raises(Refused, match="weaker"):
+        proof.close(proof.goals[0], form)
 
 
 def test_skew_symmetry_is_no_symmetry():
     proof = start(Property(A, "symmetric"), eq(A, -A.T))
     head = next(iter(proof.facts[0].poly))[0][0][0]
     with pytest.raises(Refused, match="symmetry"):
-        proof.symmetrise(proof.facts[0], head)
+        symmetrised(proof, proof.facts[0], head)
 
 
 def test_a_claim_for_each_index_cannot_be_denied_for_each():
@@ -163,7 +187,7 @@ def test_a_whole_power_does_not_round_an_exponent_that_turns_out_to_be_a_fractio
     proof = start(eq(a, 1), eq(2 * b, 1))
     power = proof.evident(proof.algebra.whole_power(lower(proof, a), lower(proof, b)))
     (((exponent, _),),) = lower(proof, b)
-    rewritten = proof.rewrite(power, proof.solve(proof.facts[0], exponent))
+    rewritten = proof.rewrite(power, solved(proof, proof.facts[0], exponent))
     assert rewritten.poly == lower(proof, Apply("sqrt", a))
 
 
@@ -185,7 +209,7 @@ def test_an_atom_of_another_proof_does_not_pass_for_the_one_with_its_number():
     with pytest.raises(Refused, match="another proof"):
         proof.congruent(foreign[0], [nothing])
     with pytest.raises(Refused, match="another proof"):
-        proof.solve(proof.facts[0], foreign)
+        proof.replace(foreign[0], proof.facts[0])
 
 
 @pytest.mark.parametrize("cut", [Size(0), n, n.plus(ONE), Size(-1), ONE, p])

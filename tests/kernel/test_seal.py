@@ -16,6 +16,7 @@ from derivations.kernel.polynomials import constant
 from derivations.prover import judge, judging
 from derivations.prover.search import prove, strategy
 from derivations.prover.search.cutting import started
+from derivations.prover.search.derived import refreshed
 from derivations.terms import (
     ONE,
     Apply,
@@ -134,10 +135,10 @@ def test_a_restart_shares_nothing_that_a_proof_learns():
     positive, plain = Proof.again(first, [a > 0]), Proof.again(first, [])
     positive.assume(0)
     positive.learn(positive.facts[0])
-    positive.rewrite_goals(positive.refresh())
+    positive.rewrite_goals(refreshed(positive))
     assert not positive.goals[0].poly
     for other in (plain, Proof.again(first, [])):
-        other.rewrite_goals(other.refresh())
+        other.rewrite_goals(refreshed(other))
         assert other.goals[0].poly
         with pytest.raises(Refused, match="not established"):
             other.learn(positive.facts[0])
@@ -155,6 +156,7 @@ def test_a_claim_that_was_read_lately_is_charged_the_same():
 
 def test_the_evaluators_unknown_is_no_agreement(monkeypatch):
     monkeypatch.setattr(judging, "truth", lambda point, claim: Truth.UNKNOWN)
+    monkeypatch.setattr(judging, "_at_a_witness", judging._at_a_witness.__wrapped__)  # No cache.
     assert judge(TRUE).status == "undecided"
 
 

@@ -10,7 +10,7 @@ from derivations.kernel import Proof, Refused
 from derivations.printing import latex, plain
 from derivations.prover.search import prove
 from derivations.prover.search.cutting import started
-from derivations.prover.search.derived import other_summands
+from derivations.prover.search.derived import other_summands, symmetrised
 from derivations.terms import Derivative as D
 from derivations.terms import Sum, Symbol, integral, interval, opaque, summation
 from derivations.terms import expectation as E
@@ -340,5 +340,8 @@ def test_a_symmetry_of_some_members_is_none_of_the_family():
     proof.assume(0)
     (fact,) = proof.facts
     for (((head, _), _),) in fact.poly:
+        for order in (1, 0), (0, 2, 1), (0, 0):
+            with pytest.raises(Refused):
+                proof.symmetrise(head, order, fact)
         with pytest.raises(Refused):
-            proof.symmetrise(fact, head)
+            symmetrised(proof, fact, head)

@@ -72,16 +72,11 @@ class Forms:
                     yield self.known.current(self.proof.combine([Part(fact, summed=summed)]))
 
     def _of(self, column: Matrix) -> Iterator[Fact]:
-        algebra, proof = self.algebra, self.proof
+        proof = self.proof
         yield proof.square(column.flat[0])
         for definite in proof.definite:
             if definite.matrix.rows == column.rows:
-                size = proof.evident(algebra.squared_norm(column))
-                yield (
-                    form := proof.quadratic_form(
-                        definite, column, None if 0 in size.signs else size
-                    )
-                )
+                yield (form := proof.quadratic_form(definite, column, True))
                 if form.signs == POSITIVE and any(h.kind == "inverse" for h in self._heads):
                     yield self._of_inverse(definite, column, form)
 

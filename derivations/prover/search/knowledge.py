@@ -22,6 +22,7 @@ from derivations.kernel.polynomials import (
 from derivations.kernel.premises import Fact
 from derivations.kernel.proof import Rewrite
 from derivations.kernel.signs import NIL, NOT_NEGATIVE, NOT_POSITIVE
+from derivations.prover.search.derived import refreshed, solved, symmetrised
 from derivations.prover.search.matching import heads_in, weight
 from derivations.prover.search.multiples import Multiples
 from derivations.terms import Predicate
@@ -149,7 +150,7 @@ class FactBase:
                 for fact in facts:
                     self._keep(fact)
                 if not self._stale and any(h.kind in _SIGN_DEPENDENT for h in self.heads()):
-                    self.apply(self.proof.refresh())
+                    self.apply(refreshed(self.proof))
             facts, self.facts = self.facts, []
             for fact in facts:
                 if fact.signs == NIL and fact not in self._lowest and not _gives_a_name(fact.poly):
@@ -209,7 +210,7 @@ class FactBase:
             if fact.signs != NIL:
                 continue
             if (head := _asymmetric(fact.poly)) is not None:
-                self.apply(self.proof.symmetrise(fact, head))
+                self.apply(symmetrised(self.proof, fact, head))
                 return True
             for atom, coefficient in self._solvable(fact.poly):
                 is_sampled = not self._sampled.isdisjoint(atom[0].detail[:1])
@@ -231,7 +232,7 @@ class FactBase:
             # Once the inverse is gone, nothing else says what it was the inverse of.
             with suppress(Refused):
                 self.spent += self.proof.law("inverse", self.algebra.argument(atom[0]))
-        self.apply(self.proof.solve(fact, atom))
+        self.apply(solved(self.proof, fact, atom))
         if atom[0].kind in ("sum", "log"):
             self.spent.append(fact)
         else:

@@ -154,12 +154,10 @@ class Squares:
             if any(head.kind == "inverse" for head in self.known.heads()):
                 inverse = algebra.inverse(definite.matrix).map(self.known.rewritten)
                 vectors.append(algebra.chain(inverse, vector))
-            length = algebra.squared_norm(vector)
             for each in vectors:
                 with suppress(Refused):
-                    size = self.proof.evident(length) if each is vector else None
-                    size = size if size and 0 not in size.signs else None
-                    yield self.known.current(self.proof.quadratic_form(definite, each, size))
+                    form = self.proof.quadratic_form(definite, each, each is vector)
+                    yield self.known.current(form)
 
     def _exponents(self, goal: Poly) -> list[Poly]:
         """Each u for which exp u ≥ 1 + u speaks of the logarithms and exponentials at hand."""

@@ -44,7 +44,7 @@ def tabled(total: Integral) -> list[Proposal]:
     if first and first in range(_MOST_PEELED + 1) and any("exponential" in p[1] for p in proposals):
         for start in range(int(first)):
             whole = t.summation(total.variable, total.body, start, None)
-            proposals.append(("split_range", (whole, None)))
+            proposals.append(("split_range", (whole, as_term(start))))
     return proposals
 
 
@@ -242,7 +242,7 @@ def splits(total: Integral, others: Sequence[Integral]) -> Iterator[Proposal]:
                 yield "split_range", (total, middle)
         elif is_counted and middle == domain.upper and start and domain.lower:
             if constant_value(start - domain.lower) == 1:
-                yield "split_range", (total, None)
+                yield "split_range", (total, domain.lower)
 
 
 def substitutions(total: Integral, domain: Domain) -> Iterator[Proposal]:

@@ -130,6 +130,8 @@ class Multiples:
 
     def _name(self, part: Part) -> object:
         """A stand-in for the fact names the row, at the price of one monomial."""
+        if not self._free(part.fact):
+            return part.fact, *part.multiplier
         places = [part.names[v] for v in self._free(part.fact)]
         mark = ((self.algebra.atom("symbol", places, (part.fact,)), 1),)
         marked = {merge(m + mark): c for m, c in part.multiplier.items()}

@@ -52,7 +52,6 @@ class ProofAttempt:
         self.was_short = False
         """Whether more work might have taken a stage further."""
         self._per_search, self._stages_done, self._is_over = per_search, 0, False
-        self._is_hasty = per_search < maxsize
 
     @property
     def was_swamped(self) -> bool:
@@ -306,19 +305,20 @@ class ProofAttempt:
             is_vector = goal.signs == NIL and variables(goal.poly)
             return self._vanishes(goal.poly, 1) if is_vector and self.known.equations else None
 
-        with self._sparing(maxsize):
+        with self._sparing(2 * self._per_search):
             self._close(search)
 
     def _search_far(self) -> None:
         # A goal that needs the next stage must not spend all the work here.
-        self._search(_FULL_ROUNDS if not self._may_vanish() else 2 * _QUICK_ROUNDS, 2, maxsize)
+        rounds = 2 * _QUICK_ROUNDS if self._may_vanish() else _FULL_ROUNDS
+        self._search(rounds, 2, 4 * self._per_search)
 
     def _may_vanish(self) -> bool:
         facts = self.known.equations + self.known.bounds
         closed = [fact for fact in facts if not variables(fact.poly)]
         if any(0 not in goal.signs for goal in self.proof.goals):
             return True
-        if self._is_hasty:
+        if self._per_search < maxsize:
             # What goes without saying, such as n ≥ 1, or bounds a range, seldom makes a zero.
             closed = [fact for fact in closed if fact.uses and self._has_squares(fact.poly)]
         return any(

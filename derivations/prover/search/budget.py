@@ -27,7 +27,7 @@ class Budget:
     left: int = maxsize
     per_attempt: int = maxsize
     per_search: int = maxsize
-    """Within an attempt. A thorough attempt is held only to what is left."""
+    """Within an attempt. The searches of a thorough one get a few times as much."""
     history: History = field(default_factory=History)
 
     @staticmethod

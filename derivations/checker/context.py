@@ -78,8 +78,10 @@ class Cautions:
     """The number of the display's own."""
     lead_in: str = ""
     """Its words since the display before."""
+    unnamed: str = ""
+    """The clauses since that display which are about something that they do not name."""
     strange: tuple[str, ...] = ()
-    """Those of them that are not ordinary."""
+    """The words of the lead-in that are not ordinary."""
     situation: str = ""
     """One of them, such as "given", that may make its means conditional."""
     unplain: str = ""

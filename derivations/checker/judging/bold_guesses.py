@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from derivations.checker.context import EACH, Mentions
 from derivations.checker.reading.names import PageNames
+from derivations.checker.reading.prose.phrases import words
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.definitions import head_of, is_operation
@@ -18,6 +19,16 @@ from derivations.readers.latex.tokens import Unread
 from derivations.terms import Statement
 
 _ADVICE = "declare it with `let`"
+_HINTS = {
+    "chance": words(
+        r"random(?:ly)?(?! variable| vector| matri| sample)|stochastic|toss\w*|coins?|dice|masks?"
+        r"|dropout|estimated from|drawn|sampled|correlated"
+    ),
+    "variable": words(
+        r"(?:is|are) (?:the|a|its) (?:square|cube|function|reciprocal|inverse|root) of|curve"
+        r"|(?<!not )(?<!n't )depends? on|tied|constrained"
+    ),
+}
 _DATA, _WEIGHTS = {*"xyXY"}, {*"abwBW"}
 _PARAMETERS = {r"\theta", r"\mu", r"\sigma", r"\alpha", r"\beta", r"\lambda", r"\Sigma"}
 
@@ -25,7 +36,10 @@ _PARAMETERS = {r"\theta", r"\mu", r"\sigma", r"\alpha", r"\beta", r"\lambda", r"
 def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) -> str | None:
     """The first, as a clause after "it holds" or "it fails" in a message."""
     for held in (held for note in reading.notes for held in note.held):
-        if line := _line_against(names, step, held):
+        line = _line_against(names, step, held)
+        if word := "" if line else _word_against(names, step, held):
+            return f'if `{held.name}` is a constant, but "{word}" may be said of it: {_ADVICE}'
+        if line:
             name = f"`{held.name}`"
             is_free = f"{name} does not depend on `{held.letter}`"
             guess = {
@@ -40,6 +54,15 @@ def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) ->
             }[held.under]
             return f"if {guess}, but line {line} says more of {name} than is read: {_ADVICE}"
     return None
+
+
+def _word_against(names: PageNames, step: PageStep, held: HeldName) -> str:
+    """Words that name nothing may be about a name that the prose never shows."""
+    context, hint = step.formula.context, _HINTS.get(held.under)
+    found = hint.search(context.cautions.unnamed) if hint else None
+    is_shown = names.scope.key(held.name) in context.mentions or names.scope.of_base(held.name.base)
+    is_plain = not held.name.scripts and not _is_greek(held.name.base.text)
+    return found[0] if found and is_plain and not is_shown else ""
 
 
 def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | None:

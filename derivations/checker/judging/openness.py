@@ -15,6 +15,7 @@ from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.syntax import parse_text
 from derivations.terms import (
     SCALAR,
+    Apply,
     Binder,
     Derivative,
     Dimension,
@@ -121,7 +122,9 @@ def why_open(
         return None
     if step.is_explained:
         return "it rests on a remark or an equation that is not read"
-    if claim is not None and claim.free and (word := step.formula.context.cautions.unplain):
+    if (claim is None or _has_a_convention(claim)) and (
+        word := step.formula.context.cautions.unplain
+    ):
         return f'words such as "{word}" are not read, and may say more of its symbols'
     for base in own:
         # Nothing more that is said of a scalar can make shapes fit.
@@ -160,6 +163,11 @@ def why_open(
     if left - right and right - left and not solved:
         return f"`{min(left - right)}` stands on one side only, and may be tied to the others"
     return None
+
+
+def _has_a_convention(claim: Statement) -> bool:
+    """Words can change nothing in arithmetic but what a function means, as the base of a log."""
+    return bool(claim.free) or any(isinstance(part, Apply) for part in subterms(*claim.terms))
 
 
 def _is_lone_algebra(step: PageStep, claim: Statement) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from derivations.checker.context import ANYTHING, SUPPOSED, Cautions, SupposedAt
 from derivations.checker.findings import Finding
@@ -15,10 +16,14 @@ from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.names import names_in
+from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run, walk
 from derivations.terms import Expectation, subterms
 
 _A_MEAN = re.compile(r"\\mathbb\{[EP]\}|\\Pr|\\operatorname\{(?:Var|Cov|Corr|Std)|\\sim")
+_A_PART = re.compile(
+    r"\b(?:tail|beyond|only|exceed\w*|region|(?:above|below|between|least|most) \d)"
+)
 _A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) (?P<range>[^,:]*)")
 
 
@@ -44,7 +49,7 @@ class Reservations:
         used = [each for each in stated if each.statement.latex() in found.hypotheses]
         lines = [each.step.position.line for each in used if each.step.chain in self._unproved]
         unproved = f"it follows from line {lines[0]}, which is not proved" if lines else ""
-        if why := next(_reservations(step, found, used), ""):
+        if why := next(_reservations(self._known.names.scope, step, found, used), ""):
             return Finding(found.position, "undecided", why, found.read_as, code="doubtful-guess")
         is_suspect = any(self._unproved.get(each.step.chain) for each in used)
         if unproved and (is_suspect or step.formula.follows_a_directive):
@@ -52,10 +57,12 @@ class Reservations:
         return replace(found, message=unproved) if unproved else found
 
 
-def _reservations(step: PageStep, found: Finding, used: Sequence[Stated]) -> Iterator[str]:
+def _reservations(
+    scope: NameScope, step: PageStep, found: Finding, used: Sequence[Stated]
+) -> Iterator[str]:
     context, outcome = step.formula.context, "holds" if found.verdict == "proved" else "fails"
     for sign, word in context.cautions.signs.items():
-        if not step.formula.follows_a_directive and re.search(sign, step.written):
+        if re.search(sign, step.written) and not _is_settled(scope, step, sign):
             yield f'it {outcome} as such notation is usually meant, but "{word}" may say otherwise'
     if found.verdict != "proved":
         return
@@ -74,6 +81,15 @@ def _reservations(step: PageStep, found: Finding, used: Sequence[Stated]) -> Ite
             yield f'it holds if `{each}`, but "{word}" may take that back: if not, `assume` it'
     if word := _against_all_values(step):
         yield f'it holds for a total over all values, but "{word}" is not read: write it out'
+
+
+def _is_settled(scope: NameScope, step: PageStep, sign: str) -> bool:
+    """The page has defined the name, or else directives say what its signs mean."""
+    names = (name for side in step.readable_sides for name in names_in(side))
+    own = [name for name in names if sign and re.search(sign, f"{name.base}(,")]
+    if own:
+        return all(scope.of_base(name.base) for name in own)
+    return step.formula.follows_a_directive and "\\[" not in sign
 
 
 def _is_supposed(stated: Stated) -> bool:
@@ -106,7 +122,10 @@ def _against(hypothesis: str, premise: SupposedAt, cautions: Cautions) -> str:
 def _against_all_values(step: PageStep) -> str:
     """A total with no limits is over all values, which matters where a step works one out."""
     counts = {len(_endless_totals(side)) for side in step.readable_sides}
-    if len(counts) < 2 or step.formula.follows_a_directive:
+    signed = (groupby(side, lambda node: node.kind == "SIGN") for side in step.readable_sides)
+    parts = [tuple(part) for side in signed for is_a_sign, part in side if not is_a_sign]
+    is_worked_out = len(counts) > 1 or not all(map(_endless_totals, parts))
+    if not any(counts) or not is_worked_out or step.formula.follows_a_directive:
         return ""
     cautions, found = step.formula.context.cautions, list[str]()
     if said := _A_RANGE.search(cautions.lead_in):
@@ -115,6 +134,7 @@ def _against_all_values(step: PageStep) -> str:
     letters = {name.base.text for side in step.readable_sides for name in names_in(side)}
     for letter in sorted(letters & {*v.DENSITIES}):
         caveats = cautions.of_names.get(letter, ())
+        found += _A_PART.findall(cautions.lead_in)
         found += [word for each in caveats for word in each.words if word not in lexicon.LAWS]
     return "".join(found[:1])
 

@@ -13,7 +13,7 @@ from derivations.checker.reading.prose.notation import own_meanings
 from derivations.checker.reading.prose.phrases import words
 from derivations.checker.reading.prose.sentences import Sentence
 
-_KEPT, _NEAR = 6, 120
+_KEPT, _NEAR, _LEAD_IN = 6, 120, 3
 _TURNS = words(
     r"no longer|anymore|in (?:practice|reality|truth)|real(?:istic|[- ](?:data|world|life))"
     r"|(?:not|never|\w+n't) (?:\w+ )?(?:hold|true|apply|so|the case|valid|available|met|satisfied)"
@@ -30,6 +30,8 @@ _CONTRASTS = words(
     r"|nevertheless|(?:in|by) contrast|contrary|other hand|false|wrong|restrict\w*"
     r"|(?:this|that|it|which|they) (?:\w+ )?(?:not|never)|conditional(?:ly)? (?:up)?on"
     r"|condition(?:ed|ing)? on"
+    r"|(?:now|next) (?:let|suppose|assume|make|take) (?:that )?(?:the[my]?|both)"
+    r"|(?:any|every|all|arbitrary|other) (?:\w+ )?(?:distribution|law)s?"
 )
 """The same, for what the prose supposed."""
 _OPPOSITES = phrases.Phrases[str](
@@ -71,6 +73,7 @@ _A_LABEL = re.compile(
     r"(?: (?!is |are |in |for |after |under )[\w§'-]+){1,6}"
     r" (?:is|are|equals|becomes|reads)(?: then| therefore)?[ :¶]*"
 )
+_IS_OF_A_NAME = re.compile(r" ?(?:(?!by |and )[\w'-]+ ){0,4}§")
 _BEFORE_A_NAME = re.compile(r"(?:(?:§,? |[\w'-]+ )){1,5}$")
 _AFTER_A_NAME = re.compile(r"§(?:[^,;:¶]|, (?=§|which|a |an |the |\w+ed ))*")
 _A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?(?! ?0\W*$)[^()|]+$")
@@ -106,10 +109,18 @@ class CautionLog:
             now,
             sentence=self._next - 1,
             lead_in=lead_in,
+            unnamed=self._unnamed(block),
             unplain=unplain,
             situation=_first(_GIVEN, lead_in),
             strange=tuple(lexicon.other_words(said, lexicon.ORDINARY | lexicon.LAWS)),
         )
+
+    def _unnamed(self, block: int) -> str:
+        """The clauses since the last display that show no name, or none before their verb."""
+        recent = self._sentences[max(self._next - _LEAD_IN, 0) : self._next]
+        texts = (each.text for each in recent if each.block_after(len(each.text)) >= block)
+        clauses = _CLAUSE_BREAK.split(", ".join(texts).rpartition("¶")[0].rpartition("¶")[2])
+        return ", ".join(each for each in clauses if not _IS_OF_A_NAME.match(each))
 
     def _take(self, sentence: Sentence) -> None:
         now, text, number = self._now, sentence.text, self._next

@@ -47,6 +47,7 @@ _NOUN_AFTER = re.compile(
     r"|(?=of |over |the ))"
     r"(?:(?!, | and (?!§(?! is| be))| then | we | is | be )[^;:¶])*"
 )
+_SAYS_MEAN = phrases.words(r"(?:sample|arithmetic|empirical) (?:mean|average)s?|constants?")
 _A_MEAN_OF_THEM = re.compile(r"(?:mean|average)(?: of (?:all )?(?:the|these|our) \w+s| (?!of)\w+)$")
 _OF_A_MEAN = lexicon.vocabulary("""
 a an the its their our these all of over for with and is are be denote stand sample
@@ -71,6 +72,13 @@ def note_hints(found: Prescan, sentences: Sequence[Sentence]) -> None:
 
 def _renamed(sentence: Sentence) -> Iterator[Base]:
     """The letters that it calls something other than what they usually are."""
+    is_strange = bool(lexicon.other_words(sentence.text, lexicon.ORDINARY))
+    for inline in sentence.maths.values() if is_strange else ():
+        for name in InlineFormula(inline.text).subjects if "=" not in inline.text else ():
+            usual = phrases.USUAL_MEANINGS.get(name.base.text)
+            is_alone = name.base.text == r"\delta" or not name.scripts
+            if usual and is_alone and not usual.search(sentence.text):
+                yield name.base
     for said in (each for form in phrases.CALLED for each in form.finditer(sentence.text)):
         noun, inline = said["noun"], sentence.maths[said.start("name")]
         is_before = said.start("noun") < said.start("name")
@@ -99,6 +107,8 @@ def _other_means(sentence: Sentence) -> Iterator[Base]:
         letters |= {m.base.text.lower() for each in maths.values() for m in _barred(each.text)}
         is_of_all = all(_is_all_of(each, letters) for each in others)
         is_usual = is_of_all and not lexicon.other_words(called, _OF_A_MEAN)
+        if "mean" not in called and lexicon.other_words(text, lexicon.ORDINARY):
+            is_usual &= bool(_SAYS_MEAN.search(text))
         if not is_usual and "=" not in maths[at].text:
             yield from (name.base for name in names if r"\bar" in name.base.marks)
 
@@ -120,6 +130,9 @@ def _departures(sentence: Sentence) -> Iterator[tuple[Custom, str]]:
     text, maths = sentence.text, sentence.maths
     customs = [custom for custom, against in _AGAINST.items() if against.search(text)]
     if any("-" not in maths[said.end() - 1].text for said in _DIVISOR.finditer(text)):
+        customs.append("divisor")
+    is_of_a_spread = any(re.match(_CUSTOMARY["divisor"][0], each.text) for each in maths.values())
+    if is_of_a_spread and lexicon.other_words(text, lexicon.ORDINARY):
         customs.append("divisor")
     if any(re.search(r"(?<![a-z\\])[qQ]", each.text) for each in maths.values()):
         customs.append("law")

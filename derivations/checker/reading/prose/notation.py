@@ -31,12 +31,26 @@ def _name(spellings: str) -> str:
     return rf"(?<![A-Za-z])(?:{spellings})(?![A-Za-z])"
 
 
+def _function(spellings: str, called: str, usual: str) -> Sign:
+    return Sign(spellings, called, f"{usual} function standard", has_rivals=True)
+
+
 _FUNCTIONS = (
-    Sign(_name("sign|sgn"), "sgn", "sign signum function"),
-    Sign(_name("R[eE]LU|relu"), "relus?", "rectified rectifier linear unit activation function"),
-    Sign(_name("[Ss]oftmax"), "softmax", "softmax function operation operator activation"),
-    Sign(_name("[Ss]igmoid"), "sigmoids?", "standard logistic sigmoid function activation"),
-)
+    _function(
+        _name("vec"), r"vec|flatten\w*|\w+-major|vectori[sz]\w+",
+        "stack column vectorisation vectorization vector matrix operator",
+    ),
+    _function(_name("sign|sgn"), "sgn", "sign signum"),
+    _function(_name("R[eE]LU|relu"), r"relu\w*", "relu rectified rectifier linear unit activation"),
+    _function(_name("[Ss]oftmax"), "softmax", "softmax operation operator activation"),
+    _function(_name("[Ss]igmoid"), "sigmoids?", "logistic sigmoid activation"),
+    _function(_name("erf"), "erf", "erf gauss gaussian error"),
+    _function(_name("KL"), "kl", "kl kullback leibler divergence relative entropy"),
+    _function(r"\\Gamma(?= ?(?:\\left)?\()", "", "euler gamma"),
+    _function(r"(?<![A-Za-z])B\}?(?= ?(?:\\left)?\([^()]*,)", "", "euler beta multivariate"),
+    _function(r"(?<![\w{\\])E(?= ?(?:\\left)?\()", "", "expectation expected value mean average"),
+)  # fmt: skip
+"""What is known of these is taken from their names alone."""
 _SIGNS = (
     Sign(
         r"\\\||\\[lr]Vert|‖", "norms?",
@@ -91,9 +105,16 @@ _SIGNS = (
 )  # fmt: skip
 """The dot comes late, since it is also a placeholder. The last row is for what any step holds."""
 
+_WITH_NO_LIMITS = r"\\int(?!_)|\\sum(?:_\{?\w\}?)?(?![_^=\w}])"
+_A_NORMAL = r"N\}? ?\([^()^]*[;|][^()^]*\)"
+"""A density with no square or inverse to show that its last parameter is the variance."""
 _BY_NAME = phrases.Phrases[str](
     {
         r"einstein|summation convention": "",
+        r"(?:integer|fractional) part|rounding to|nearest integer|iverson": r"(?<![\w}])\[|\\\{",
+        r"(?:integrals?|sums?) (?:\w+ ){0,2}(?:runs?|go(?:es)?|ranges?|taken) "
+        r"(?:from \d|over the \w+st)": _WITH_NO_LIMITS,
+        r"inverse variance|(?:mean § and|with) (?:precision|standard deviation)": _A_NORMAL,
         r"straight-through|stop[- ]grad\w*|detach\w*|surrogate gradient": r"\\nabla|\\partial|\{d",
         r"(?:l1|§|manhattan|taxicab|max|sup|mahalanobis) norm (?:instead|throughout|below)"
         r"|(?:lengths|distances) are measured": _SIGNS[0].pattern,
@@ -103,7 +124,9 @@ _BY_NAME = phrases.Phrases[str](
     }
 )
 _NAME = r"(?:\\(?:math|bold)\w+\s*\{?\w\}?|\\[A-Za-z]+|[A-Za-z])"
-_ON_NAMES = re.compile(rf"(?:\\\w+\{{ *\}}|\\left)?[(\[]?\s*{_NAME}(?:[\s,]+{_NAME})?\s*[)\]]?")
+_ON_NAMES = re.compile(
+    rf"(?:\\\w+\{{ *\}}|\\left)?[(\[]?\s*{_NAME}(?:(?:[\s,]|\\\|)+{_NAME})?\s*[)\]]?"
+)
 _DRESSING = re.compile(
     r"\\(?:left|right|operatorname|math(?:rm|bb)|text|cdot|bullet)|[\\{}\s()\[\].,;!]"
 )
@@ -113,6 +136,12 @@ _AFTER = re.compile(
     r"|(?:is|are|be)(?= (?:the|an?|taken|\w+ed|\w+'s) )|for(?= )"
     r"|(?=(?!is |as |has )\w+s (?:the|its|an?|each|all|\w+ by|\w+-?wise)\b))"
 )
+_SPECIFIES = phrases.words(
+    rf"we (?:define|write|use|adopt|follow|flatten)|throughout|conventions?|our|{_DENOTES}(?<!mean)"
+    r"|in (?:this|these) (?:book|notes?|course|paper|text|section)|here"
+)
+_ALTERS = phrases.words(r"without|reverse|adds?|rows?")
+_DEFINES_A_MOMENT = phrases.words(r"we define the [\w-]*variance as")
 _OF_A_SAMPLE = phrases.words(r"(?:mini-?)?batch|empirical|sample|draws|data ?set|divi(?:des|sor)")
 _CONVENTION = r"(?:throughout|here|below|in (?:this|these|what|our) \w+|by convention),?"
 _END_OF_A_GLOSS = re.compile(r"[,;:(§¶]| (?:of|and|that|which|so|with|wrt|over|under|for|to|on) |$")
@@ -127,17 +156,32 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
     text = sentence.text
     for sign, gloss in (*_of_maths(sentence), *_in_words(text)):
         head = gloss[: next(_END_OF_A_GLOSS.finditer(gloss)).start()]
-        for word in lexicon.other_words(head, _ANY_GLOSS | {*sign.usual.split()})[:1]:
+        known = {*sign.usual.split()}
+        others = lexicon.other_words(head, _ANY_GLOSS | known)
+        if sign in _FUNCTIONS:
+            whole = gloss.partition("§")[0].partition(",")[0]
+            others += lexicon.other_words(whole, lexicon.ORDINARY | lexicon.LAWS | known)
+        for word in others[:1]:
             yield sign.pattern, word
         if gloss.startswith((" §", " that ", " this ")) and sign.has_rivals:
             yield sign.pattern, "denotes"
         is_a_moment = "expectation" in sign.usual or "covariance" in sign.usual
         if is_a_moment and (said := _OF_A_SAMPLE.search(gloss.partition("¶")[0])):
             yield sign.pattern, said[0]
-    if variant := phrases.A_VARIANT.search(text):
-        shown = " ".join([text, *(each.text for each in sentence.maths.values())])
-        named = (sign for sign in _FUNCTIONS if re.search(sign.written, shown))
-        yield from ((sign.written, variant[0]) for sign in named)
+    shown = " ".join([text, *(each.text for each in sentence.maths.values())])
+    for sign in _FUNCTIONS if _SPECIFIES.search(text) or phrases.A_VARIANT.search(text) else ():
+        if re.search(sign.written, shown) or (
+            sign.called and re.search(rf"\b(?:{sign.called})\b", text)
+        ):
+            known = lexicon.ORDINARY | lexicon.LAWS | {*sign.usual.split()}
+            odd = [*phrases.A_VARIANT.findall(text), *_ALTERS.findall(text)]
+            yield from (
+                (sign.written, word) for word in [*odd, *lexicon.other_words(text, known)][:1]
+            )
+    if said := _DEFINES_A_MOMENT.search(text):
+        yield from (
+            (name, said[0]) for name in map(_name, ("Cov", "Var")) if re.search(name, shown)
+        )
     yield from ((sign, said[0]) for said, sign in _BY_NAME.found_in(text))
 
 
@@ -147,7 +191,7 @@ def _of_maths(sentence: Sentence) -> Iterator[tuple[Sign, str]]:
         if len(inline.text) < 60 and (said := _AFTER.match(sentence.text, at + 1)):
             if said[0] == " for" and not re.search(r"\b(?:write|use) $", sentence.text[:at]):
                 continue
-            for sign in _SIGNS[:-1]:
+            for sign in (*_FUNCTIONS, *_SIGNS[:-1]):
                 if _is_the_sign(sign, inline.text, is_named=bool(said["naming"])):
                     yield sign, sentence.text[said.end() :]
                     break

@@ -199,7 +199,7 @@ LIMITS = Phrases[Literal["means", "arithmetic"]](
     {
         r"(?:mean-)?cent(?:e?red|e?ring)(?! (?:at|on|around|matrix))|standardi[sz](?:ed|ing)"
         r"|demeaned": "means",
-        r"modulo|modular arithmetic|finite field|boolean algebra": "arithmetic",
+        r"modulo|modular arithmetic|finite field|boolean algebra|xor|exclusive or": "arithmetic",
     }
 )
 """From one of these to the end of its section, steps may hold for a reason that is not read."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -87,8 +88,9 @@ class RelationReader:
             return False
         if signs == [r"\sim"]:
             # Beside "with mean θ", the word "rate" elsewhere on the page settles nothing.
-            own = {*remark.sentence.text.split()}
-            words = self._words - {"rate"} if "mean" in own and "rate" not in own else self._words
+            text = remark.sentence.text
+            is_open = "mean" in text.split() and not re.search(r"rate (?:§|parameter)", text)
+            words = self._words - {"rate"} if is_open else self._words
             law = laws.stated_law(self.scope, chain, words)
             return self.in_force.suppose(remark, reach, law)
         is_supposed = mood in ("let", "if")

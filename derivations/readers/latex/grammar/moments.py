@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -186,6 +187,12 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
     state.leave_open(f"nothing is known of the law `{spell(whole)}`")
     is_inner = bool(state.memo.get("means"))
     texts = {str(name) for name in over}
+    if is_inner and _may_be_information(below, condition):
+        # A mean under the same law cannot tell whether it is random.
+        if state.memo.get("law") != spell(whole):
+            raise Unread(
+                f"a mean given `{spell(condition or below)}` may be random: write `random`"
+            )
 
     def mean(body: Term) -> Term:
         named = [x for x in terms.free_symbols(body) if x.name in texts]
@@ -195,7 +202,19 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
         body = randomised(state, body, {x for x in template.parts if isinstance(x, Symbol)})
         return terms.expectation_under(label, body, *template.parts)
 
-    yield mean
+    outer, state.memo["law"] = state.memo.get("law"), spell(whole)
+    try:
+        yield mean
+    finally:
+        state.memo["law"] = outer
+
+
+def _may_be_information(below: Run, condition: Run) -> bool:
+    """As the 𝓕 of E[X | 𝓕] and the time of Eₜ[X] are, and an event or a law is not."""
+    if condition:
+        items = split(condition, ",")
+        return not below and any(all(node.kind != "MARK" for node in item) for item in items)
+    return bool(re.fullmatch(r"[stnk](?: ?[-+] ?\d)?|\\mathcal\{[FGH]\}.*", spell(below)))
 
 
 def _given_terms(cursor: Cursor, condition: Run) -> list[Term]:

@@ -131,7 +131,7 @@ def test_verbose_shows_how_a_proved_step_was_read(check):
 
 
 def test_a_long_line_is_cut_around_its_sign_and_cannot_command_the_terminal(check):
-    lines = check("word " * 99 + "\a\x1bc " + FALSE.strip() + " word" * 99).stdout.splitlines()
+    lines = check("then " * 99 + "\a\x1b7 " + FALSE.strip() + " then" * 99).stdout.splitlines()
     assert len(lines[1]) <= 100
     assert lines[1].isprintable()
     assert lines[1][lines[2].index("^")] == "="

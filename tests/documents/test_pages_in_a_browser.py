@@ -44,7 +44,7 @@ def test_formulas_are_typeset_and_the_page_fits_the_window(layouts, width):
 
 
 def test_a_slip_has_its_counterexample_and_the_source_stays_text(layouts):
-    assert layouts["findings", 1200]["text"].count(SCRIPT) == 8
+    assert layouts["findings", 1200]["text"].count(SCRIPT) == 9
     (aside,) = re.findall("<aside>.*</aside>", check_html(findings()))
     words = html.unescape(re.sub("<.*?>", "", aside))
     assert re.fullmatch(r"Counterexamplea=\S+b=\S+left side =\S+right side =\S+", words)

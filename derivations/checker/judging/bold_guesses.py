@@ -82,6 +82,8 @@ def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | Non
         return None if name.scripts or is_size else said.has_parts
     if said.is_fixed or name in _arguments(step):
         return None
+    if held.under == "index" and is_size and step.formula.follows_a_directive:
+        return None
     if _are_of_one_law(step, name, held.letter):
         return said.made
     if held.under == "proportion":

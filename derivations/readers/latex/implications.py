@@ -210,10 +210,9 @@ def _require_free_indices(state: ReadState, statement: Statement) -> None:
 
 def _hold_counts(state: ReadState, body: Term, under: Literal["index", "pick"], by: str) -> None:
     """It goes without saying that a size or an index is constant, unless the words say more."""
-    sizes = (part.index.last for part in subterms(body) if isinstance(part, Binder))
-    letters = {text for size in sizes for text, _ in size.parts if len(text) == 1}
-    letters |= {each.name for each in free_indices(body)} if under == "pick" else set()
-    if held := tuple(HeldName(Name(Base(text)), under, by) for text in sorted(letters)):
+    indices = free_indices(body) if under == "pick" else ()
+    names = _counts(state, body) | {Name(Base(each.name)) for each in indices}
+    if held := tuple(HeldName(name, under, by) for name in sorted(names, key=str)):
         state.note(ReaderGuess("its counts are constant", held=held))
 
 
@@ -381,7 +380,9 @@ def _list_constants(state: ReadState, body: Term, variable: object, shown: str) 
         and not (variable is None and each.random)
         and not (is_index and scope.plain(scope.origins[each]))
     }
-    found |= _counts(state, body) if variable is None else set()
+    if variable is None:
+        # A capital may be random, as Wald's N is.
+        found |= {name for name in _counts(state, body) if name.base.is_capital}
     if names := sorted((name for name in found if not scope.says(name, "constant")), key=str):
         *others, last = (f"`{name}`" for name in names)
         subject = f"{', '.join(others)} and {last} do" if others else f"{last} does"
@@ -396,11 +397,10 @@ def _list_constants(state: ReadState, body: Term, variable: object, shown: str) 
 
 
 def _counts(state: ReadState, body: Term) -> set[Name]:
-    """The capitals that count the terms of a sum, and may be random as Wald's N is."""
+    """The letters that count the terms of a sum, and that no directive declares."""
     sizes = (part.index.last for part in subterms(body) if isinstance(part, Binder))
     names = {Name(Base(text)) for size in sizes for text, _ in size.parts if len(text) == 1}
-    loose = (n for n in names if not any(m.by_directive for m in state.scope.of_base(n.base)))
-    return {name for name in loose if name.base.is_capital}
+    return {n for n in names if not any(m.by_directive for m in state.scope.of_base(n.base))}
 
 
 def _minds_signs(term: Term) -> bool:

@@ -132,7 +132,7 @@ def _departures(sentence: Sentence) -> Iterator[tuple[Custom, str]]:
     if any("-" not in maths[said.end() - 1].text for said in _DIVISOR.finditer(text)):
         customs.append("divisor")
     is_of_a_spread = any(re.match(_CUSTOMARY["divisor"][0], each.text) for each in maths.values())
-    if is_of_a_spread and lexicon.other_words(text, lexicon.ORDINARY):
+    if is_of_a_spread and lexicon.other_words(text, lexicon.ORDINARY | {"divisor"}):
         customs.append("divisor")
     if any(re.search(r"(?<![a-z\\])[qQ]", each.text) for each in maths.values()):
         customs.append("law")

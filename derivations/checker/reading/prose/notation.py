@@ -94,7 +94,6 @@ _SIGNS = (
     Sign(_name("[Vv]ar"), "var", "variance covariance matrix operator"),
     Sign(_name("[Cc]ov"), "cov", "covariance matrix operator"),
     Sign(_name("[Tt]r|trace"), "tr", "matrix trace sum diagonal operator function"),
-    Sign(_name("vec"), "vec", "stack column vectorisation vectorization vector matrix operator"),
     *_FUNCTIONS,
     Sign(r"\\cdot(?!s)", "dots?", "dot inner scalar ordinary multiplication product", True),
     Sign(
@@ -156,7 +155,7 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
     text = sentence.text
     for sign, gloss in (*_of_maths(sentence), *_in_words(text)):
         head = gloss[: next(_END_OF_A_GLOSS.finditer(gloss)).start()]
-        known = {*sign.usual.split()}
+        known = lexicon.vocabulary(sign.usual)
         others = lexicon.other_words(head, _ANY_GLOSS | known)
         if sign in _FUNCTIONS:
             whole = gloss.partition("§")[0].partition(",")[0]

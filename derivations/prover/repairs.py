@@ -45,6 +45,7 @@ _MOST_EDITS = 300
 _MOST_UNSCREENED, _MOST_UNDEFINED = 30, 3
 _MOST_PROOFS = 3
 _SHORT = 4
+_VALUES = (r"\min", r"\max", r"\inf", r"\sup", r"\lim")
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def repair(claim: Statement, hypotheses: Sequence[Statement] = ()) -> Repair | N
     budget = Budget.short()
     with suppress(DerivationsError):
         for edit in islice(_likely(claim, given), _MOST_PROOFS):
-            if _states_a_property(claim):
+            if _states_a_property(claim) or _is_a_reflection(claim, edit):
                 return None
             theorem = prove(edit.statement, given, patient=False, budget=budget)
             if theorem and _is_telling(claim, edit, theorem):
@@ -149,9 +150,25 @@ def _states_a_property(claim: Relation) -> bool:
     return is_short and any(each.left == each.right for each in changed)
 
 
+def _is_a_reflection(claim: Relation, edit: Edit) -> bool:
+    """Whether it holds with −s for the s of a sum over a set, which may be {−1, 1}."""
+    for site in sites(getattr(claim, edit.side)) if edit.kind == "sign" else ():
+        total = site.term
+        if isinstance(total, t.Integral) and total.domain.kind == "set":
+            body = t.substitute(total.body, {total.variable: -total.variable})
+            mirrored = site.put(total.over(total.variable, total.domain, [body]))
+            other = claim.right if edit.side == "left" else claim.left
+            if prove(t.relate(mirrored, "=", other), search=False, budget=Budget.short()):
+                return True
+    return False
+
+
 def _is_small(edit: Edit) -> bool:
     site, excuse = edit.site, edit.change.excused_by
     if excuse and not all(isinstance(x, t.Index) for x in excuse.free):
+        return False
+    # A minimum over b is blind to the sign of b, and a limit to that of a term that vanishes.
+    if any(isinstance(x, t.Operator) and x.function.name.startswith(_VALUES) for x in site.above):
         return False
     # An unknown function may be even, or blind to scale as arg min is.
     return not site.under or (edit.kind == "sign" and isinstance(site.parent, t.Add))

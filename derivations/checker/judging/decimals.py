@@ -1,4 +1,4 @@
-"""Decimals that are right to the digits shown."""
+"""Numbers that are right to the digits shown, or in their units."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from derivations.prover.verdict import Counterexample, Value
 from derivations.readers.latex.names import names_in
 from derivations.readers.latex.syntax import Run, walk
 
+_UNITS = {100, *(base**k for base in (1000, 1024) for k in range(1, 5))}
+
 
 def is_rounded(step: PageStep, example: Counterexample) -> bool:
     """Whether the sides differ by no more than rounding or cutting off its decimals explains."""
-    try:
-        pairs = list(zip(_numbers(example.left), _numbers(example.right), strict=True))
-    except ValueError:
+    if not (pairs := _pairs(example)):
         return False
     for side in step.readable_sides:
         is_lone = all(node.kind == "SIGN" for node in side[:-1]) and side[-1].kind == "NUMBER"
@@ -32,6 +32,24 @@ def is_rounded(step: PageStep, example: Counterexample) -> bool:
         if all(abs(a - b) < spread * (1 if is_lone or abs(a) < 1 else abs(a)) for a, b in pairs):
             return True
     return False
+
+
+def is_in_other_units(step: PageStep, example: Counterexample) -> bool:
+    """Whether words may have a result rounded down, in per cent, in millions or in kilobytes."""
+    if not step.formula.context.cautions.is_wordy or not _is_arithmetic(step):
+        return False
+    pairs = _pairs(example)
+    is_whole = all(a.denominator == 1 or b.denominator == 1 for a, b in pairs)
+    is_cut = is_whole and all(abs(a - b) < 1 for a, b in pairs)
+    is_scaled = all(a and b and max(a / b, b / a) in _UNITS for a, b in pairs)
+    return bool(pairs) and (is_cut or is_scaled)
+
+
+def _pairs(example: Counterexample) -> list[tuple[Fraction, Fraction]]:
+    try:
+        return list(zip(_numbers(example.left), _numbers(example.right), strict=True))
+    except ValueError:
+        return []
 
 
 def _is_arithmetic(step: PageStep) -> bool:

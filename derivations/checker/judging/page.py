@@ -16,6 +16,7 @@ from derivations.checker.reading.prose.cautions import CautionLog
 from derivations.checker.reading.prose.hints import hedge, note_hints
 from derivations.checker.reading.prose.in_force import InForce
 from derivations.checker.reading.prose.mentions import MentionLog
+from derivations.checker.reading.prose.parameters import ParameterNames
 from derivations.checker.reading.prose.reader import ProseReader, prescan_prose
 from derivations.checker.reading.prose.relations import RelationReader
 from derivations.checker.reading.prose.remarks import drawn, remarks
@@ -58,7 +59,8 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
     said += drawn(outline.sentences, by_number)
     hedge(outline.sentences, by_number)
     in_force = InForce(scope, displays.known.assume)
-    prose = ProseReader(names, said, RelationReader(in_force, said, by_number, outline.words))
+    parameters = ParameterNames(outline.sentences, outline.words)
+    prose = ProseReader(names, said, RelationReader(in_force, said, by_number, parameters))
     mentions = MentionLog(scope, outline.sentences)
     cautions = CautionLog(outline.sentences, outline.headings)
     waiting: list[Finding | PendingResult] = []

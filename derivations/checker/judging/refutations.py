@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from derivations.checker.findings import Correction, Finding
-from derivations.checker.judging.decimals import is_rounded
+from derivations.checker.judging.decimals import is_in_other_units, is_rounded
 from derivations.checker.judging.established import Established, StepContext, finding, undecided
 from derivations.checker.judging.marking import correction
 from derivations.checker.judging.openness import (
@@ -82,6 +82,10 @@ def temper(
         return replace(found, code="shape-mismatch")
     if is_rounded(step, verdict.counterexample):
         return withheld(r"it is right only to the digits shown: write `\approx`", "rounded")
+    if is_in_other_units(step, verdict.counterexample):
+        return withheld(
+            "it is right only if rounded or in other units, as words may say", "rounded"
+        )
     if reason := _why_no_slip_shows(known, step, claim):
         return withheld(reason, "no-proof")
     if not grounds.is_respected:

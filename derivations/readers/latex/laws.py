@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from derivations.readers.latex import shapes
 from derivations.readers.latex.chain import Chain
@@ -34,15 +35,36 @@ _ONLY_AFTER_THE_SIGN = {"U": "uniform", "Gaussian": "normal", r"\chi": "chi-squa
 _OVER_THE_SIGN = {"iid": "iid", "ind": "independent", "indep": "independent"}
 _NO_VARIANCES = (r"\sigma", r"\tau", r"\lambda", r"\Lambda", "s")
 """Alone in the second place of a normal law, a deviation or a precision is as likely."""
+_ROLES = {
+    "normal": ({"mean", "location", "mode", "median"}, {"variance"}),
+    "gamma": ({"shape"}, {"rate", "scale"}),
+    "exponential": ({"rate", "scale", "mean"},),
+    "beta": ({"shape", "concentration"},) * 2,
+    "uniform": (set[str](),) * 2,
+    "bernoulli": ({"mean", "rate"},),
+    "binomial": (set[str](), {"rate"}),
+    "poisson": ({"mean", "rate", "variance"},),
+    "chi-squared": ({"mean"},),
+}
+"""What each parameter may be called."""
+_DEVIATIONS = {"deviation", "deviations", "sd", "std", "stdev", "spread"}
 
 
-def stated_law(
-    scope: NameScope, chain: Chain, words: Collection[str] | None = None
-) -> list[Statement]:
+class Wording(NamedTuple):
+    """What a page says round a law."""
+
+    words: Collection[str]
+    roles: Collection[tuple[str, str]]
+    """Each word such as "rate", with the LaTeX that it is said of."""
+    own_roles: Collection[tuple[str, str]]
+    """Those of the law's own sentence."""
+
+
+def stated_law(scope: NameScope, chain: Chain, wording: Wording | None = None) -> list[Statement]:
     """What `X \\sim ...` says, which makes X random.
 
-    A directive gives a rate and a variance. On a page, whose `words` are given, a law is read only
-    where they leave one meaning.
+    A directive gives a rate and a variance. On a page, a law is read only where its `wording`
+    leaves one meaning.
     """
     if [sign.text for sign in chain.signs] != [r"\sim"] or chain.pairs or chain.is_limited:
         raise Unread(r"write a law as `X \sim \mathcal{N}(\mu, \sigma^2)`")
@@ -51,9 +73,11 @@ def stated_law(
         raise Unread("a conditional law cannot be read")
     for subject in subjects:
         if len(subject) == 1 and (name := name_of(subject[0])):
-            declare_random(scope, name, by_directive=words is None)
+            declare_random(scope, name, by_directive=wording is None)
     law, parameters = _law(chain.side(1))
-    is_scale = words is not None and _takes_a_scale(law, parameters, words)
+    if wording:
+        _require_usual_roles(law, parameters, wording)
+    is_scale = wording is not None and _takes_a_scale(law, parameters, wording.words)
     with within(scope, chain):
         read = partial(_distributed, law, parameters, is_scale)
         found = [certain(scope, partial(read, subject)) for subject in subjects]
@@ -82,6 +106,23 @@ def _law(run: Run) -> tuple[str, list[Run]]:
     )
 
 
+def _require_usual_roles(law: str, parameters: list[Run], wording: Wording) -> None:
+    written = [_bare(spell(each)) for each in parameters]
+    for parameter, own, usual in zip(parameters, written, _ROLES[law], strict=False):
+        called = {role for role, value in wording.roles if _bare(value) == own}
+        has_a_twin = written.count(own) > 1 or own in ("0", "1")
+        is_another = law in ("gamma", "exponential") and any(
+            role in usual and _bare(value) != own and role != "mean"
+            for role, value in wording.own_roles
+        )
+        if (called - usual and not has_a_twin) or is_another:
+            raise Unread(f"the words may give `{spell(parameter)}` another role: `assume` the law")
+
+
+def _bare(latex: str) -> str:
+    return re.sub(r"[\s{}]|[.,]$", "", latex)
+
+
 def _takes_a_scale(law: str, parameters: list[Run], words: Collection[str]) -> bool:
     if law == "normal" and spell(parameters[-1]) in _NO_VARIANCES:
         raise Unread(f"`{spell(parameters[-1])}` may not be the variance: `assume` the law")
@@ -93,7 +134,7 @@ def _takes_a_scale(law: str, parameters: list[Run], words: Collection[str]) -> b
         is_precision = "precision" in words and not (
             is_inverse or "sigma" in last.lower() or "frac" in last
         )
-        if is_precision or ("deviation" in words and not is_square and last != "1"):
+        if is_precision or (_DEVIATIONS & {*words} and not is_square and last != "1"):
             raise Unread(f"`{last}` may not be the variance: `assume` the law")
     if law == "uniform" and "discrete" in words:
         raise Unread("the uniform law may be the discrete one: `assume` it, if it is not")

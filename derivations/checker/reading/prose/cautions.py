@@ -31,7 +31,8 @@ _CONTRASTS = words(
     r"|(?:this|that|it|which|they) (?:\w+ )?(?:not|never)|conditional(?:ly)? (?:up)?on"
     r"|condition(?:ed|ing)? on"
     r"|(?:now|next) (?:let|suppose|assume|make|take) (?:that )?(?:the[my]?|both)"
-    r"|(?:any|every|all|arbitrary|other) (?:\w+ )?(?:distribution|law)s?"
+    r"|(?:any|every|all|arbitrary|other|remaining) (?:\w+ ){0,2}"
+    r"(?:distribution|law|matrix|variable|vector|number|value|case)s?(?! (?:of )?§)"
 )
 """The same, for what the prose supposed."""
 _OPPOSITES = phrases.Phrases[str](
@@ -45,14 +46,27 @@ _OPPOSITES = phrases.Phrases[str](
     }
 )
 """Each with a pattern for the hypotheses that it speaks against."""
+_OF_CHANCE = r"\\sim|independent|iid|\\mathbb\{E\}|Var|Cov"
 _ACTS = re.compile(
     r"\b(?:now|next|later|then we|we then|from here|henceforth|them|they|their"
     r"|it(?! is| follows))\b"
     r"|^(?:we )?(?!th(?:is|ese|at) )[a-z]+(?<!s)(?<!ing) (?:the|each|every|all|both|an?|our) "
 )
+_OF_A_FORMULA = words(
+    r"(?:side|term|equation|expression|formula|sum|integral|step|line|result|notation|exponent"
+    r"|numerator|denominator|bracket|factor|derivative|proof|definition|rule|theorem|assumption)s?"
+    r"|(?:this|that|these|particular|addition|words|fact|short|total|summary|turn|example)(?=,)"
+    r"|matrix form|this case|that case"
+)
+"""Words with one of these tell of the working, and not of what it is about."""
+_FRONTED = re.compile(
+    r"\W*(?:(?:and|so|then|now) )?((?:on|at|in|for|over|within|inside|outside|near|before) \w+)"
+    r"[^§,:]*,"
+)
 _ANOTHER_CASE = words(r"general|without|beyond|when|case|non-?\w+|unequal|relaxing")
 _GIVEN = re.compile(
-    r"\b(?:given|knowing|among|once|after|under)\b"
+    r"\b(?:given|knowing|among|once|after|under|posterior|conditional|updated|predictive"
+    r"|transformed|true|event|expectations? with respect)\b"
     r"(?! (?:by|as|in|above|some|a|(?:the|these|this) (?:eq|assum)))"
 )
 _NAMING = re.compile(
@@ -60,7 +74,8 @@ _NAMING = re.compile(
     r"(?= ?(?:§|[,;:]|$| and | with | that | which ))"
 )
 _NO_PLAIN_NOUN = words(r"integers?|whole|die|dice|coins?|discrete|mixture|textbooks?|beginners?")
-_A_NUMBER = re.compile(r"(?<![\w(§-])\d|\b(?:half|otherwise|values)\b")
+_A_NUMBER = re.compile(r"(?<![\w(§-])\d|\b(?:half|otherwise|values|with probability)\b")
+_REGRESSORS = re.compile(r"independent variable.*\b(?:dependent|regress|predict|response|model)")
 _SUPPOSER = re.compile(r"^(.*?)\b(?:assum|suppos|pretend|imagin|believ|think)")
 _CLAUSE_BREAK = re.compile(
     r"[,;]|(?<=¶)| (?=(?:and|while|where|with) (?:the|all|both|each|every) )"
@@ -100,6 +115,7 @@ class CautionLog:
         lead_in, now = own.text[:end].rpartition("¶")[2], self._now
         said = " ".join(map(_unless_a_label, _CLAUSE_BREAK.split(lead_in)))
         said = "" if _WORKS.match(said) else said
+        strange = [*lexicon.other_words(said, lexicon.ORDINARY | lexicon.LAWS), _elsewhere(lead_in)]
         unplain = now.unplain or _first(phrases.CONSTRAINS, self._headings[own.section])
         for after in sentences[self._next : self._next + 1]:
             if not after.displays and not after.follows_a_heading:
@@ -112,7 +128,7 @@ class CautionLog:
             unnamed=self._unnamed(block),
             unplain=unplain,
             situation=_first(_GIVEN, lead_in),
-            strange=tuple(lexicon.other_words(said, lexicon.ORDINARY | lexicon.LAWS)),
+            strange=(*filter(None, strange),),
         )
 
     def _unnamed(self, block: int) -> str:
@@ -129,7 +145,7 @@ class CautionLog:
             of_names[letter] = (*of_names.get(letter, ())[-_KEPT:], Caveat(number, said))
         found = [(said[0], about) for said, about in _OPPOSITES.found_in(text)]
         found += [(_first(_TURNS, text), ANYTHING), (_first(_CONTRASTS, text), SUPPOSED)]
-        found += [(_an_action(sentence), SUPPOSED)]
+        found += _actions(sentence)
         if sentence.follows_a_heading:
             heading = self._headings[sentence.section]
             found += [(said[0], about) for said, about in _OPPOSITES.found_in(heading)]
@@ -150,11 +166,25 @@ class CautionLog:
         )
 
 
-def _an_action(sentence: Sentence) -> str:
-    """A word of "now sort them", which may do anything to what was supposed."""
+def _actions(sentence: Sentence) -> Iterator[tuple[str, str]]:
+    """A word of "now sort them" or "add a constant", with what it may take back."""
     text = sentence.text.partition("¶")[0]
-    others = lexicon.other_words(text, lexicon.ORDINARY | lexicon.LAWS)
-    return others[0] if others and "§" not in text and _ACTS.search(text) else ""
+    if "§" in text:
+        return
+    other = _first_other(text, lexicon.ORDINARY | lexicon.LAWS)
+    if not sentence.displays:
+        # Any story, such as "only the tall are admitted", may change a law.
+        yield other, _OF_CHANCE
+        if not _OF_A_FORMULA.search(text):
+            yield "".join(lexicon.own_words(text, lexicon.CHANGING)[:1]), SUPPOSED
+    if _ACTS.search(text):
+        yield other, SUPPOSED
+
+
+def _elsewhere(lead_in: str) -> str:
+    """The start of "For the remaining values," or "In the second,"."""
+    said = _FRONTED.match(lead_in)
+    return said[1] if said and not _OF_A_FORMULA.search(said[0]) else ""
 
 
 def _said_of_names(sentence: Sentence) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -206,5 +236,6 @@ def qualifier(sentence: Sentence, *, is_a_law: bool) -> str:
         or _first(_CONTRASTS, text)
         or (_first_other(supposer[1].rpartition(",")[2], known) if supposer else "")
         or (_first(_NO_PLAIN_NOUN, text) or _first(_A_NUMBER, text) if is_a_law else "")
+        or ("independent variable" if _REGRESSORS.search(text) else "")
         or _first_other(_NAMING.sub("", text), known)
     )

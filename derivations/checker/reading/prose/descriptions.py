@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from derivations.checker.reading.prose import lexicon, phrases
 from derivations.checker.reading.prose.sentences import Sentence
@@ -13,6 +14,7 @@ _WORD = re.compile(r"§(?:-\w+)?|[\w'-]+|\S")
 _IS = {"is", "are", "be", "denote", "denotes", "represents", "being"}
 _SIZE = re.compile(r"\(?([^=<>]+?)\\times(?![a-z])([^=<>]+?)\)?")
 _ENDS_A_PHRASE = (phrases.PREPOSITIONS | phrases.LINKS) - {"and"}
+_OPENS_A_CLAUSE = {",", ";", ":", "¶", "and", "that", "where", "if", "when", "since", "because"}
 _LONGEST_PHRASE = 12
 
 
@@ -79,9 +81,15 @@ def _joins(texts: Sequence[str]) -> bool:
 
 
 def _has_own_verb(texts: Sequence[str], start: int, end: int, gap: int) -> bool:
-    """In "the mean of §, and § is positive" the second name starts a clause."""
+    """In "§ is the mean of § and § is positive" the last name starts a clause.
+
+    In "the product of § and § is positive" it does not.
+    """
     follows_a_preposition = start > 0 and texts[start - 1] in phrases.PREPOSITIONS
     verb = texts[end + gap + 1]
+    clause = takewhile(lambda text: text not in _OPENS_A_CLAUSE, reversed(texts[:start]))
+    if follows_a_preposition and texts[end] == "and" and _IS.isdisjoint(clause):
+        return False
     return verb in ("is", "denotes", "represents") or (verb in _IS and follows_a_preposition)
 
 

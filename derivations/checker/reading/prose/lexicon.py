@@ -89,6 +89,12 @@ PLAIN = _GRAMMAR | _WORKING | _THINGS
 """They say nothing of the values of any symbol."""
 ORDINARY = PLAIN | _STATISTICS
 """They describe and derive, and take back nothing that was supposed."""
+CHANGING = vocabulary("""
+add subtract multiply divide square scale transform map move swap switch exchange reverse reorder
+order keep eliminate extract isolate insert put turn make pick choose reduce combine split separate
+limit bound observe collect group average differentiate integrate fit
+""")
+"""The ordinary words that, in a sentence with no maths, can tell of a change to the data."""
 
 _WORD = re.compile(r"(?<![§\w'-])[a-z]++(?:['-][a-z]++)*+(?<![a-z]{4}'s)")
 """A name such as "Jensen's" is none."""
@@ -108,6 +114,10 @@ def _stems(word: str) -> frozenset[str]:
 def other_words(text: str, known: Collection[str]) -> list[str]:
     """Those of a sentence that are not known in any form."""
     return [word for word in _WORD.findall(text) if not _is_known(word, known)]
+
+
+def own_words(text: str, known: Collection[str]) -> list[str]:
+    return [word for word in _WORD.findall(text) if _is_known(word, known)]
 
 
 def _is_known(word: str, known: Collection[str]) -> bool:

@@ -109,7 +109,8 @@ _A_NORMAL = r"N\}? ?\([^()^]*[;|][^()^]*\)"
 """A density with no square or inverse to show that its last parameter is the variance."""
 _BY_NAME = phrases.Phrases[str](
     {
-        r"einstein|summation convention": "",
+        r"einstein|summation convention|repeated (?:ind|subscript)\w+"
+        r"|ind\w+ (?:\w+ ){0,3}twice": "",
         r"(?:integer|fractional) part|rounding to|nearest integer|iverson": r"(?<![\w}])\[|\\\{",
         r"(?:integrals?|sums?) (?:\w+ ){0,2}(?:runs?|go(?:es)?|ranges?|taken) "
         r"(?:from \d|over the \w+st)": _WITH_NO_LIMITS,
@@ -168,10 +169,10 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
         if is_a_moment and (said := _OF_A_SAMPLE.search(gloss.partition("¶")[0])):
             yield sign.pattern, said[0]
     shown = " ".join([text, *(each.text for each in sentence.maths.values())])
-    for sign in _FUNCTIONS if _SPECIFIES.search(text) or phrases.A_VARIANT.search(text) else ():
-        if re.search(sign.written, shown) or (
-            sign.called and re.search(rf"\b(?:{sign.called})\b", text)
-        ):
+    is_specific = _SPECIFIES.search(text) or phrases.A_VARIANT.search(text)
+    for sign in _FUNCTIONS if is_specific or _ALTERS.search(text) else ():
+        is_called = sign.called and re.search(rf"\b(?:{sign.called})\b", text)
+        if is_called or (is_specific and re.search(sign.written, shown)):
             known = lexicon.ORDINARY | lexicon.LAWS | {*sign.usual.split()}
             odd = [*phrases.A_VARIANT.findall(text), *_ALTERS.findall(text)]
             yield from (

@@ -131,7 +131,8 @@ TOPICS = Phrases[Topic](
         r"brownian|wiener|it[oô]": "Brownian motion",
         r"in degrees(?! of)": "degrees",
         r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)"
-        r"|imaginary unit": "complex",
+        r"|imaginary|fourier (?:coefficient|transform|mode|component)s?|[df]ft|phasors?|hermitian"
+        r"|unitary|(?:characteristic|wave|transfer) ?functions?|frequency response": "complex",
         r"(?:dot|inner|scalar) products?": "dot product",
         r"(?:cross|vector) products?": "cross product",
         r"(?:integer|floor|truncating) division": "integer division",
@@ -199,7 +200,10 @@ LIMITS = Phrases[Literal["means", "arithmetic"]](
     {
         r"(?:mean-)?cent(?:e?red|e?ring)(?! (?:at|on|around|matrix))|standardi[sz](?:ed|ing)"
         r"|demeaned": "means",
-        r"modulo|modular arithmetic|finite field|boolean algebra|xor|exclusive or": "arithmetic",
+        r"modulo|modular arithmetic|finite field|boolean algebra|xor|exclusive or|clock|cyclic"
+        r"|wraps? a?round|parity|binary (?:expansion|digit|number|numeral|arithmetic|addition)s?"
+        r"|in binary(?! \w)|hexadecimal|octal|tropical|m(?:ax|in)-plus|semiring|floating[- ]point"
+        r"|(?:single|half|double) precision|float\d+|u?int\d+|(?:over|under)flows": "arithmetic",
     }
 )
 """From one of these to the end of its section, steps may hold for a reason that is not read."""
@@ -217,6 +221,8 @@ LIMITS_NEARBY = words(
     r"|(?:leading|(?:leading|higher|first)[- ]order) terms?"
     r"|pretend\w*|stop[- ]grad\w*|detach\w*|straight-through|semi-gradient"
     r"|(?:length|norm) (?:one|1)|convex (?:weights|combination)"
+    r"|in (?:distribution|law|quadrature)|(?:at|after|upon) (?:convergence|stationarity)"
+    r"|(?:has|have) converged|as (?:directions|sets|subspaces)"
 )
 """The same, for the display of this sentence or the next."""
 _ONE = r"(?:[-+−] ?)?(?:[01]|one|zero)"
@@ -348,6 +354,7 @@ SPELLINGS = {
     r"\bindependent(?:ly)?,? (?:and )?identically distributed": "iid",
     r"\bmatrices\b": "matrixs",
     r"\b(densit|probabilit|quantit|entr)ies\b": r"\1ys",
+    r"(?<=\bthe )independent(?= variable)": "explanatory",
     r"\brv(s?)\b": r"random variable\1",
 }
 """One spelling for each phrase, and every plural in s."""

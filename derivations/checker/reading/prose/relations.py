@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from derivations.checker.reading.prose.formulas import sides
 from derivations.checker.reading.prose.in_force import InForce, Supposition
+from derivations.checker.reading.prose.parameters import ParameterNames
 from derivations.checker.reading.prose.remarks import Remark
 from derivations.checker.reading.prose.sentences import Reach
 from derivations.checker.reading.steps import ParsedDisplay
@@ -40,10 +40,10 @@ class RelationReader:
         in_force: InForce,
         remarks: Sequence[Remark],
         formulas: Mapping[int, ParsedDisplay],
-        words: frozenset[str],
+        parameters: ParameterNames,
     ) -> None:
-        """`formulas` are by their numbers among the blocks, and `words` those of the page."""
-        self.in_force, self.scope, self._words = in_force, in_force.scope, words
+        """`formulas` are by their numbers among the blocks."""
+        self.in_force, self.scope, self._parameters = in_force, in_force.scope, parameters
         self._first_use: dict[Name, int] = {}
         self._last_value: dict[Name, int] = {}
         for number, formula in formulas.items():
@@ -87,11 +87,7 @@ class RelationReader:
         if not self.in_force.holds(remark, reach) or (mood == "plain" and not remark.is_named):
             return False
         if signs == [r"\sim"]:
-            # Beside "with mean θ", the word "rate" elsewhere on the page settles nothing.
-            text = remark.sentence.text
-            is_open = "mean" in text.split() and not re.search(r"rate (?:§|parameter)", text)
-            words = self._words - {"rate"} if is_open else self._words
-            law = laws.stated_law(self.scope, chain, words)
+            law = laws.stated_law(self.scope, chain, self._parameters.wording(remark.sentence))
             return self.in_force.suppose(remark, reach, law)
         is_supposed = mood in ("let", "if")
         # Where a display is still to give the name its value, this may be the result.

@@ -21,7 +21,10 @@ from derivations.readers.latex.syntax import spell
 _FOR_ALL = r"(?:,? ?\(?(?:for (?:all |each |every |any )?)?)"
 _LIMITED = re.compile(
     r"[ ,(]*(?:or|if|when|whenever|unless|only|at|on|as|provided"
-    r"|for(?! (?:the|an?|some \w+ ?\w*) )"
+    r"|for(?! (?:the|an?|some \w+ ?\w*) )|for (?:the|an?) (?:first|last|second|other|single)"
+    r"|in(?! (?:equation|this|that|general|what|order|terms|each|every|the (?:above|formula))\b)"
+    r"|up to|before|after|under|until|near|within|inside|outside|during|among|given|except"
+    r"|plus|minus|times|mod(?:ulo)?|divided|multiplied|squared|initially|eventually|\w+ically"
     r"|does|fails|can|may|means|implies|would|(?:is|are) (?:false|not|violated|wrong|dropped))\b"
 )
 _SOME = phrases.words(r"some|at least|at most|most|exactly one|only one|certain")

@@ -50,7 +50,7 @@ _OF_CHANCE = r"\\sim|independent|iid|\\mathbb\{E\}|Var|Cov"
 _ACTS = re.compile(
     r"\b(?:now|next|later|then we|we then|from here|henceforth|them|they|their"
     r"|it(?! is| follows))\b"
-    r"|^(?:we )?(?!th(?:is|ese|at) )[a-z]+(?<!s)(?<!ing) (?:the|each|every|all|both|an?|our) "
+    r"|^(?:we )?(?!th(?:is|ese|at) )[a-z]+(?<!s)(?<!ing) (?:the|each|every|all|both|an?|our|one) "
 )
 _OF_A_FORMULA = words(
     r"(?:side|term|equation|expression|formula|sum|integral|step|line|result|notation|exponent"

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from derivations.checker.context import EACH, Mentions
+from derivations.checker.judging.joint_laws import doubted_law
 from derivations.checker.reading.names import PageNames
 from derivations.checker.reading.prose.phrases import words
 from derivations.checker.reading.steps import PageStep
@@ -35,6 +36,11 @@ _PARAMETERS = {r"\theta", r"\mu", r"\sigma", r"\alpha", r"\beta", r"\lambda", r"
 
 def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) -> str | None:
     """The first, as a clause after "it holds" or "it fails" in a message."""
+    for note in reading.notes:
+        if note.against:
+            return f"if {note.words}, but {note.against}"
+    if doubt := doubted_law(names.scope, step):
+        return doubt
     for held in (held for note in reading.notes for held in note.held):
         line = _line_against(names, step, held)
         if word := "" if line else _word_against(names, step, held):

@@ -23,7 +23,7 @@ from derivations.checker.judging.openness import (
     may_seek_an_optimum,
 )
 from derivations.checker.judging.refutations import Grounds, excuse, temper
-from derivations.checker.judging.stationarity import variable_key
+from derivations.checker.judging.stationarity import is_of_other_values, variable_key
 from derivations.checker.reading.derivatives import derivatives_in, is_derivative
 from derivations.checker.reading.roles import conditions_over
 from derivations.checker.reading.steps import PageStep
@@ -174,7 +174,7 @@ class Claim:
     def _stationary_for(self, claim: Statement) -> list[Statement]:
         """The derivatives that are zero. An estimate after a gradient is meant to make it so."""
         stationarity, premise = self.known.stationarity, self.context.premise
-        if premise and premise.is_refuted:
+        if (premise and premise.is_refuted) or is_of_other_values(self.step):
             return []
         if self._about_a_derivative(claim):
             is_drawn = premise and _zeroed(premise.statement) is not None

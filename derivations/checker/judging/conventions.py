@@ -106,7 +106,14 @@ class Conventions:
         own = self._scope.origins[symbol]
         sides = (side for chain in self._scope.prescan.chains for side in chain.sides)
         alone = (name_of(side[0]) for side in sides if len(side) == 1)
-        return any(name in (own, own.squared()) for name in alone)
+        # As in n s² = Σ ..., above or below.
+        lone = (
+            chain.sides[0]
+            for chain in self._scope.prescan.chains
+            if chain.signs == ("=",) and chain is not self._scope.focus and len(chain.sides[0]) == 2
+        )
+        multiplied = (name_of(side[1]) for side in lone if symbol.shape == SCALAR)
+        return any(name in (own, own.squared()) for name in (*alone, *multiplied))
 
     def _rows_of_the_design(self) -> Iterator[Statement]:
         """The xᵢ are the rows of X."""
@@ -167,6 +174,9 @@ class Conventions:
             inner = name_of(inside[0]) if len(inside) == 2 and inside[1].text == "(" else None
             if (
                 inner
+                and not any(
+                    m.parameters for x in (inner, outer) for m, _ in self._scope.matching(x)
+                )
                 and not inside[1].scripts
                 and ("inverse", outer.base.text) not in self._departures
                 and (_inverts(inner, outer) or _inverts(outer, inner))

@@ -13,6 +13,7 @@ from derivations.checker.judging.displays import DisplayJudge, PendingResult
 from derivations.checker.judging.established import Established
 from derivations.checker.reading.names import PageNames
 from derivations.checker.reading.prose.cautions import CautionLog
+from derivations.checker.reading.prose.glosses import note_glosses
 from derivations.checker.reading.prose.hints import hedge, note_hints
 from derivations.checker.reading.prose.in_force import InForce
 from derivations.checker.reading.prose.mentions import MentionLog
@@ -46,6 +47,7 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
     said = list(remarks(outline.sentences))
     prescan_prose(scope.prescan, said)
     note_hints(scope.prescan, outline.sentences)
+    note_glosses(scope.prescan, outline.sentences)
     formulas = [item for item in items if isinstance(item, ParsedDisplay)]
     names = PageNames(scope, formulas)
     before_arrows = {

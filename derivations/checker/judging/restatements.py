@@ -8,18 +8,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from derivations import terms as t
+from derivations.readers.latex.constancy import may_overlap
 from derivations.readers.latex.grammar.binders import JOINTLY
 from derivations.readers.latex.grammar.variables import all_values
-from derivations.readers.latex.implications import (
-    is_loose,
-    is_said_to_vary,
-    is_used_as_a_function,
-    may_overlap,
-)
+from derivations.readers.latex.implications import is_loose
 from derivations.readers.latex.names import Base, Name, name_of, names_in
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import split
+from derivations.readers.latex.variation import is_a_mean, law_may_vary, varies
 from derivations.terms import Relation, Statement, Symbol, Term
 from derivations.terms.variation import JUMPING
 
@@ -117,6 +114,8 @@ def _with_hidden_dependence(scope: NameScope, term: Term, x: Symbol) -> Term:
         # A Greek letter may be a parameter of the law unseen.
         if _is_in_a_law(scope, x) or (x.name.startswith("\\") and x not in term.free):
             return t.opaque("#1", term, x, size=term.shape)
+    if is_a_mean(term) and is_loose(state := ReadState(scope), x) and law_may_vary(state, term, x):
+        return t.opaque("#1", term, x, size=term.shape)
     inner = t.map_children(term, lambda child: _with_hidden_dependence(scope, child, x))
     own = term.function if isinstance(term, t.Call) else term
     if isinstance(own, Symbol | t.Unknown) and own != x and _may_vary(scope, own, x):
@@ -127,14 +126,17 @@ def _with_hidden_dependence(scope: NameScope, term: Term, x: Symbol) -> Term:
 def _may_vary(scope: NameScope, own: Symbol | t.Unknown, x: Symbol) -> bool:
     """As a loss L, a fit ŷ or a residual does."""
     state, name = ReadState(scope), scope.origins.get(own)
+    if varies(state, own, x):
+        return True
     if name is None or not is_loose(state, own):
         return False
     is_number = own.size == t.SCALAR and str(name) != "C" and not scope.says(name, "constant")
     looks_derived = name.base.is_word or (name.base.is_capital and not name.scripts)
     is_fitted = r"\hat" in name.base.marks or not scope.suspects.isdisjoint((own.name, str(name)))
-    is_said = is_said_to_vary(state, own, x) or is_used_as_a_function(state, own, x)
+    # As in ∫ u dv.
+    is_fitted |= (str(name), x.name) == ("u", "v")
     is_a_part = may_overlap(state, x, own) or _is_written_in(scope, name, x)
-    return (is_number and looks_derived and not own.random) or is_fitted or is_said or is_a_part
+    return (is_number and looks_derived and not own.random) or is_fitted or is_a_part
 
 
 def _is_written_in(scope: NameScope, name: Name, x: Symbol) -> bool:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from derivations.checker.reading.derivatives import derivatives_in
+from derivations.checker.reading.steps import PageStep
 from derivations.prover import judge
 from derivations.prover.search import Budget
 from derivations.readers.latex.vocabulary import ESTIMATE_MARKS
@@ -31,7 +32,15 @@ from derivations.terms import (
 
 _LABELS = "|".join(map(re.escape, (r"\ast", *ESTIMATE_MARKS)))
 _MARK_OF_AN_ESTIMATE = re.compile(rf"\\(?:hat|tilde)|[_^](?:\\mathrm)?(?:{_LABELS})$")
+_ANOTHER_VALUE = re.compile(
+    r"\b(?:any other|another|arbitrary|away from|(?:any|every) (?:point|value|choice)) [^,;:]*§"
+)
 _VALUES_KEPT = 4
+
+
+def is_of_other_values(step: PageStep) -> bool:
+    """Whether its words leave the stationary point, as "about any other point μ" does."""
+    return bool(_ANOTHER_VALUE.search(step.formula.context.cautions.lead_in))
 
 
 def _stem(name: str) -> str:

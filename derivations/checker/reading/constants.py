@@ -11,6 +11,7 @@ from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.statements import statement
 from derivations.readers.latex.syntax import Node, Run, parse_text, split
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.variation import with_what_varies
 from derivations.terms import (
     SCALAR,
     Relation,
@@ -64,6 +65,8 @@ def up_to_a_constant(start: Run, left: Run, sign: str, right: Run, state: ReadSt
     )
     words = f"the constant may depend on any symbol but `{shown}`, and no other does"
     state.note(ReaderGuess(words, is_listed=True, held=held))
+    for variable in variables:
+        gap = with_what_varies(state, gap, variable)
     others: dict[Term, Term] = {
         each: Symbol(f"{{{each.name}}}'", each.shape, each.random) for each in variables
     }

@@ -67,12 +67,14 @@ class Abbreviations:
         if "KL" in (text, "".join(each.text for each in name.script("_") or ())):
             return self._divergence(node, bracket)
         if text in ("P", "Pr", "p") and not name.scripts and self._speaks_of_events():
-            return events.probability(bracket)
+            is_renamed = ("events", text) in self._scope.prescan.departures
+            return None if is_renamed else events.probability(bracket)
         if text in ("softmax", "Softmax") and [sign for sign, _ in node.scripts] == ["_"]:
             whole = bracketed((node.bare, inner(bracket.bare)))
             return (replace(whole, scripts=(*node.scripts, *bracket.scripts)),)
         if name == Name(Base(r"\sigma")) and {"sigmoid", "logistic"} & {*self._words}:
             is_sigmoid = ("sigmoid", text) not in self._scope.prescan.departures
+            is_sigmoid &= not self._scope.surroundings.unread_meaning(name)
             is_sigmoid = is_sigmoid and self._is_unknown(node, bracket)
             return (Node("WORD", "sigmoid"), inner(bracket)) if is_sigmoid else None
         if name in (Name(Base("H")), Name(Base("h"))) and "entropy" in self._words:
@@ -135,7 +137,11 @@ class Abbreviations:
         return replace(node, scripts=(("_", weight),)), body
 
     def _has_another_law(self, capitals: Collection[str]) -> bool:
-        return any(("law", each) in self._scope.prescan.departures for each in capitals)
+        prescan = self._scope.prescan
+        return any(
+            ("law", each) in prescan.departures or each in prescan.ties.not_under_p
+            for each in capitals
+        )
 
     def _divergence(self, node: Node, bracket: Node) -> Run | None:
         """KL(P ‖ Q) is that of p(x) from q(x)."""
@@ -170,12 +176,13 @@ class Abbreviations:
         if len(written.places) != 2 or not written.is_plain or any(self._scope.matching(own)):
             return None
         first, last = written.places
+        is_described = ("entries", name.base.text) in prescan.departures
         capital = Base(name.base.text.upper())
         for matrix in filter(None, map(name_of, self._nodes)):
             if matrix.base.without(BOLD) == capital != name.base and not matrix.script("_"):
                 whole = self._scope.plain(Name(matrix.base))
                 shape = whole.value.shape if whole else self._scope.shape(Name(matrix.base))
-                if shape and ONE not in shape and not own.script("^"):
+                if shape and ONE not in shape and not own.script("^") and not is_described:
                     entry = bracketed(parse_text(str(matrix.base)))
                     return (replace(entry, scripts=name.scripts),)
         for vector in map(name_of, self._nodes):

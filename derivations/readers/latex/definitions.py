@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
-from derivations.readers.latex import guesses, implications, subscripts
+from derivations.readers.latex import constancy, guesses, subscripts
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.function_table import BUILTINS
+from derivations.readers.latex.function_table import BUILTINS, moment_of
 from derivations.readers.latex.grammar.calculus import with_symbol
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.grammar.functions import SEPARATORS, outline
@@ -79,7 +79,10 @@ def head_of(run: Run) -> DefinitionHead | None:
     if rest[1:] or rest[0].text not in ("(", "[") or rest[0].scripts:
         return None
     head = DefinitionHead(name, rest[0])
-    merged = [merge_words(argument, lambda word: True) for argument in head.arguments]
+    # The XY of E[XY] is a product.
+    merged = [
+        merge_words(argument, lambda word: not moment_of(name)) for argument in head.arguments
+    ]
     return head if all(len(each) == 1 and name_of(each[0]) for each in merged) else None
 
 
@@ -278,9 +281,7 @@ def _is_only_partly_read(state: ReadState, parameter: Symbol, value: Term) -> bo
     if parameter.random and any(isinstance(part, Expectation) for part in subterms(value)):
         return True
     return parameter not in value.free or any(
-        implications.may_overlap(state, parameter, other)
-        for other in value.free
-        if other in origins
+        constancy.may_overlap(state, parameter, other) for other in value.free if other in origins
     )
 
 

@@ -32,3 +32,5 @@ class ReaderGuess(NamedTuple):
     is_of_values: bool = False
     """It has no bearing on shapes, so it does not excuse two that do not fit."""
     held: tuple[HeldName, ...] = ()
+    against: str = ""
+    """What on the page speaks against it, as a clause. No verdict may then rest on it."""

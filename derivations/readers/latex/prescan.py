@@ -25,9 +25,10 @@ from derivations.readers.latex.names import (
     with_digits,
 )
 from derivations.readers.latex.syntax import PRIME, Node, Run, spell, split, walk
+from derivations.readers.latex.ties import Ties
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.usage import Usage
-from derivations.readers.latex.vocabulary import BINDERS, DENSITIES, INDEX_LETTERS, INTEGRALS
+from derivations.readers.latex.vocabulary import BINDERS, INDEX_LETTERS, INTEGRALS
 from derivations.terms import NONE, ONE, Size
 
 BIG_OPERATORS = (r"\sum", r"\prod")
@@ -49,7 +50,10 @@ Topic = Literal[
     "gamma function",
     "row vectors",
 ]
-Custom = Literal["sigmoid", "divisor", "rows", "inverse", "law", "cdf", "density", "entropy"]
+Custom = Literal[
+    "sigmoid", "divisor", "rows", "inverse", "law", "cdf", "density", "entropy", "events",
+    "all values", "kernel", "model", "zeros", "improper", "entries",
+]  # fmt: skip
 ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
 _HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}
 _NOISE = {r"\epsilon", r"\varepsilon"}
@@ -116,7 +120,8 @@ class Prescan:
     formulas: dict[tuple[int, Name], set[str]] = field(default_factory=dict)
     """By section and name, the letters of the formulas that it is equated to."""
     shown_to_vary: dict[Name, set[str]] = field(default_factory=dict)
-    """The letters of which notation makes each a function: ∂z/∂w, c(t), ẋ, or y′ for any."""
+    """The letters of which notation makes each a function: ∂z/∂w, ẋ, or y′ for any."""
+    ties: Ties = field(default_factory=Ties)
 
     def may_be_an_index(self, name: Name) -> bool:
         text = str(name)
@@ -181,6 +186,7 @@ def prescan_chain(found: Prescan, chain: Chain, section: int = 0) -> None:
         sides = (found.chains[-1].sides[-1], *sides[1:])
     found.chains.append(scanned := Scanned(sides, signs, section))
     found.scanned[chain] = scanned
+    found.ties.note_relation(sides, signs, section)
     if signs[:1] in (("=",), (":=",)) and len(sides[0]) == 1 and (name := name_of(sides[0][0])):
         nodes = [node for inner in walk(sides[1]) for node in inner]
         letters = {node.text for node in nodes}
@@ -206,6 +212,7 @@ def _content(chain: Chain) -> tuple[tuple[Run, ...], tuple[str, ...]]:
 def prescan(found: Prescan, run: Run) -> None:
     """Add what one side of a relation shows."""
     found.usage.note(run)
+    found.ties.note(run)
     found.words.update(_numbered_words(run))
     for inner in walk(run):
         found.words.update(_acronyms(inner))
@@ -325,9 +332,8 @@ def _note_sum(found: Prescan, node: Node) -> None:
 def _note_function(found: Prescan, name: Name, following: Run) -> None:
     base, variable = name.base, None
     if following and following[0].text == "(":
-        is_plain = not (name.script("^") or following[0].scripts) and base.text not in DENSITIES
-        variable = letter(following[0].arguments[0]) if is_plain else None
-    elif r"\dot" in base.marks:
+        return
+    if r"\dot" in base.marks:
         name, variable = Name(base.without(r"\dot"), name.scripts), "t"
     elif name.scripts == (("^", PRIME),) and base in map(Base, "fghuvy"):
         name, variable = Name(base), ANY_VARIABLE

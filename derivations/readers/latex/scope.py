@@ -139,6 +139,8 @@ class NameScope:
         """How many chains are being read, one for the sake of another."""
         self.origins: dict[object, Name] = {}
         """How each symbol and family was written."""
+        self.callees: dict[str, tuple[Name, int]] = {}
+        """By its label, the name of each unknown function and how many arguments it shows."""
         self._members: dict[tuple[Name, int, int], Member] = {}
         self._traits: dict[str, set[Trait]] = {}
         self._shapes: dict[str, Shape] = {}
@@ -327,6 +329,10 @@ class NameScope:
         for meaning in self._meanings.get(name.base, []):
             if (slots := meaning.slots(name)) is not None:
                 yield meaning, slots
+
+    @property
+    def bases(self) -> list[Base]:
+        return [*self._meanings]
 
     def of_base(self, base: Base) -> list[Meaning]:
         return self._meanings.get(base, [])

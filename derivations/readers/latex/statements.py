@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from derivations.readers.latex import implications, shapes, subscripts
+from derivations.readers.latex import constancy, implications, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.grammar.densities import with_marginals
@@ -62,6 +62,7 @@ def statement(left: Run, sign: str, right: Run, state: ReadState) -> Statement:
     relation = shapes.compare(state, first, SIGNS[sign], second)
     implications.require_usual_signs(state, (*left, *right))
     implications.note(state, relation)
+    constancy.note(state, relation)
     if relation.sign not in ("=", "!=") and ONE not in relation.left.shape:
         raise Unread(rf"`{sign}` between matrices has two meanings: write `\succ`, or one entry")
     return _for_allowed_pairs(state.scope, with_marginals(state, relation))

@@ -37,6 +37,7 @@ from derivations.terms import (
     as_term,
     children,
     free_symbols,
+    fresh_symbol,
     map_children,
     substitute,
     subterms,
@@ -107,8 +108,10 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
             )
     outer = node.scripts if is_fraction else ()
     rest: list[Factor] = []
+    called = None
     if is_fraction and node.arguments[0][1:]:
-        body = _called_after(cursor, node) or cursor.read(node.arguments[0][1:])
+        called = _called_after(cursor, node)
+        body = called or cursor.read(node.arguments[0][1:])
     else:
         body, rest = _operand(cursor, node, variables)
     for variable in variables if mark.text == "d" else ():
@@ -119,6 +122,10 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
             raise Unread(
                 rf"it also depends on what `{variable.latex()}` is made of: write `\partial`"
             )
+    may_be_at_a_point = not is_fraction or bool(node.arguments[0][1:])
+    if may_be_at_a_point and (called or mark.text != "d"):
+        if found := _at_a_point(cursor.state, body, variables, is_sure=bool(called), mark=node):
+            return atoms.scripted(cursor, found, outer, node), rest
     # ∇f(x)ᵀ and ∇²f(x)⁻¹ are the transpose and the inverse of the derivative.
     call = None if is_fraction else _scripted_call(body)
     held = _held_arguments(cursor.state, call or body, variables) if mark.text != "d" else {}
@@ -130,6 +137,49 @@ def derivative(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
     if call:
         term = map_children(body, lambda child: term if child == call else child)
     return atoms.scripted(cursor, term, outer, node), rest
+
+
+def _at_a_point(
+    state: ReadState, call: Term, variables: list[Term], *, is_sure: bool, mark: Node
+) -> Term | None:
+    """∂f/∂x (x, x) is taken by one place of f, and then the arguments are put in."""
+    generic, values, parameters = state.calls.get(call) or (call, {}, ())
+    is_by_a_place = all(each in parameters for each in variables)
+    is_mixed = any(each in new.free for new in values.values() for each in variables)
+    if isinstance(call, Named) and is_sure and is_by_a_place and is_mixed:
+        for k, variable in enumerate(reversed(variables)):
+            generic = _by(state, generic, variable, is_first=k == 0)
+        return At(generic, tuple((x, y) for x, y in values.items() if isinstance(x, Symbol)))
+    if not isinstance(call, Call) or is_member(call) or len({*variables}) != 1:
+        return None
+    variable, arguments = variables[0], call.arguments
+    count = state.scope.callees.get(call.function.name, (None, len(arguments)))[1]
+    places = [k for k, each in enumerate(arguments) if variable in each.free]
+    bare = [k for k in places if arguments[k] == variable]
+    if is_sure and _has_another_place(state, call, variable, bare):
+        raise Unread(f"`{variable.latex()}` may name a place or a value: write the bar, `|_{{..}}`")
+    # One that stands bare beside others that hold it is left to `_held_arguments`.
+    if len(bare) == 1 or not places or (count != len(arguments) and not bare):
+        return None
+    if not (is_sure or bare or (mark.text == r"\partial" and count > 1)):
+        return None
+    advice = "a `\\partial` may act on one place alone: write `d` for the total derivative"
+    if not is_sure and not state.is_other_way(advice):
+        return None
+    if len(places) > 1 and not bare:
+        raise Unread(f"it does not show by which place of `{call.latex()}` the derivative is")
+    place = (bare or places)[0]
+    own = fresh_symbol(Symbol("u", arguments[place].shape), call)
+    term: Term = Call(call.function, (*arguments[:place], own, *arguments[place + 1 :]))
+    for k in range(len(variables)):
+        term = _by(state, term, own, is_first=k == 0)
+    return At(term, ((own, arguments[place]),))
+
+
+def _has_another_place(state: ReadState, call: Call, variable: Term, places: list[int]) -> bool:
+    """As x has in ∂f/∂x (x, y) + ∂f/∂x (y, x)."""
+    first = state.memo.setdefault(("place", call.function, variable), places[:1])
+    return bool(first and places and first != places[:1])
 
 
 def _held_arguments(state: ReadState, call: Term, variables: list[Term]) -> dict[Symbol, Term]:
@@ -293,11 +343,30 @@ def _plainly_by(state: ReadState, body: Term, variable: Term) -> Term:
         if any(isinstance(part, Index) for part in whole.parts) and _binds(body, whole):
             raise Unread(f"`{whole.latex()}` is defined, and also summed over: declare it")
         if symbol in freed.free:
-            if set(free_symbols(freed)) & whole.free:
+            if parts := set(free_symbols(freed)) & whole.free:
+                if _is_a_change_of_variables(state, whole):
+                    shown = min(each.name for each in parts)
+                    raise Unread(f"`{shown}` changes with `{symbol.name}`: write it in those terms")
                 state.doubt(f"`{symbol.name}` is defined, yet is a variable here: declare it")
             inner = replace(variable, matrix=symbol) if isinstance(variable, Entry) else symbol
             return At(Derivative(freed, inner), ((symbol, whole),))
     raise Unread(f"`{variable.latex()}` is no symbol to differentiate by: declare it with `let`")
+
+
+def _is_a_change_of_variables(state: ReadState, name: Named) -> bool:
+    """As τ = 1/σ² is, and x = r cos θ beside y = r sin θ. In z = wx + b, w may stay as it is."""
+    scope = state.scope
+    meanings = (each for base in scope.bases for each in scope.of_base(base))
+    alike = {
+        each.value
+        for each in meanings
+        if isinstance(each.value, Named) and not each.parameters and each.value.free == name.free
+        if not any(
+            isinstance(part, Named) and not is_defined_builtin(part)
+            for part in subterms(each.value.value)
+        )
+    }
+    return len(name.free) == 1 or (name in alike and len(alike) >= len(name.free))
 
 
 def _by_a_value(state: ReadState, body: Term, value: Call) -> Term:

@@ -272,6 +272,7 @@ def _abstract(cursor: Cursor, name: Name, bracket: Node) -> Term:
         names = tuple(each.variable for each in ordered)
         arguments = [term for each in ordered for term in (*each.indices, each.value)]
         logarithm = opaque(rf"\log {law}({', '.join(names)})", *parameters, *arguments)
+        state.scope.callees[logarithm.function.name] = name, len(outcomes) + len(fixed)
         if len(arguments) == len(names):
             state.memo[logarithm.function] = Mass(law, names)
         return Apply("exp", logarithm)
@@ -286,8 +287,12 @@ def _abstract(cursor: Cursor, name: Name, bracket: Node) -> Term:
 
 def _shown(template: Template, outcome: Observation) -> str:
     slot = template.slot(outcome.value)
-    is_own = outcome.indices or outcome.value.latex() == outcome.variable
+    is_own = outcome.indices or _bare(outcome.value.latex()) == _bare(outcome.variable)
     return slot if is_own else f"{outcome.variable} = {slot}"
+
+
+def _bare(latex: str) -> str:
+    return latex.replace("{", "").replace("}", "")
 
 
 def _outcome(cursor: Cursor, item: Run) -> Observation | None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from derivations.readers.latex.grammar import variables
-from derivations.readers.latex.implications import is_said_to_vary, is_used_as_a_function
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.variation import THROUGH, varies
 from derivations.terms import (
     Apply,
     At,
@@ -27,8 +27,6 @@ from derivations.terms import (
     subterms,
 )
 from derivations.terms.variation import JUMPING
-
-_THROUGH = r"\,\mathrm{via}\,"
 
 
 def require_smooth(body: Term, variable: Term) -> None:
@@ -89,7 +87,7 @@ def _is_known_to_vary(state: ReadState, part: Term, derivative: Derivative) -> b
         return False
     if isinstance(part, Call) and variable in part.free:
         return False
-    return is_said_to_vary(state, own, variable) or is_used_as_a_function(state, own, variable)
+    return varies(state, own, variable)
 
 
 def _jumps(part: Term, derivative: Derivative) -> bool:
@@ -104,7 +102,7 @@ def _may_vary(state: ReadState, call: Call, is_shown: bool) -> bool:
     head = re.split(r"[_(^]", call.function.name)[0]
     name = variables.variable_name(parse_text(head)) if head.count("{") == head.count("}") else None
     is_declared = name and (state.scope.is_function(name) or state.scope.of_base(name.base))
-    return _THROUGH in call.function.name or not (is_shown or is_declared)
+    return THROUGH in call.function.name or not (is_shown or is_declared)
 
 
 def _bare(state: ReadState, body: Term) -> Symbol | None:
@@ -148,11 +146,11 @@ def _function_of(leaf: Term, variable: Term, value: Term) -> Term:
     name, arguments = (
         (leaf.function.name, leaf.arguments) if isinstance(leaf, Call) else (leaf.latex(), ())
     )
-    label = name + _THROUGH + variable.latex()
+    label = name + THROUGH + variable.latex()
     return opaque(label, *arguments, value, size=leaf.shape, random=leaf.random)
 
 
 def _leave_open(state: ReadState, leaf: Term, variable: Term) -> None:
-    shown = leaf.latex().partition(_THROUGH)[0]
+    shown = leaf.latex().partition(THROUGH)[0]
     advice = f"`{shown}` may depend on `{variable.latex()}`: add `define {shown} = ...`"
     state.leave_open(advice, is_of_values=True)

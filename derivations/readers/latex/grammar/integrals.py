@@ -9,7 +9,7 @@ from derivations.readers.latex import subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.grammar import densities, variables
 from derivations.readers.latex.grammar.templates import Template
-from derivations.readers.latex.names import Name, name_of, names_in
+from derivations.readers.latex.names import Base, Name, name_of, names_in
 from derivations.readers.latex.nodes import Node, Run, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -17,9 +17,11 @@ from derivations.terms import (
     REALS,
     SCALAR,
     Domain,
+    Named,
     Symbol,
     Term,
     bracket,
+    free_symbols,
     integral,
     interval,
     region,
@@ -110,6 +112,16 @@ def read_integral(cursor: Cursor, node: Node) -> Term:
         body = cursor.read(run)
     symbol = variables.settled(state, symbol)
     variables.require_bound(state, name, symbol, run, body)
+    known = state.scope.plain(name)
+    if known and isinstance(known.value, Named) and not known.parameters:
+        # After u = x², what is left of x follows u.
+        made_of = set(free_symbols(known.value))
+        integrated = {str(each) for each in state.scope.prescan.usage.integrated}
+        for old in sorted(made_of & body.free - {symbol}, key=repr):
+            if len(made_of) == 1 or (
+                old.name in integrated and not state.is_bound(Name(Base(old.name)))
+            ):
+                raise Unread(f"`{old.name}` changes with `{name}`: write it in those terms")
     state.memo["integrated"] = name
     if domain is None:
         domain = state.memo.setdefault(("domain", name), _without_limits(cursor, name, symbol))

@@ -169,6 +169,9 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
             yield lambda body: densities.total(state, symbols, Mul((weight, body)))
         return
     template = Template(cursor)
+    if source and len(drawn) == 1 and drawn[0].text == "(" and not drawn[0].scripts:
+        drawn = drawn[0].arguments[0]
+        below = (*drawn, *below[1:])
     own = split(drawn, *BARS)[0]
     is_parameter = own == below and all(name.base.text[0] == "\\" for name in names_in(own))
     is_parameter |= own == below and any(

@@ -125,6 +125,8 @@ def _unknown(cursor: Cursor, name: Name, bracket: Node) -> Term:
     is_fitted = r"\hat" in own.base.marks and bool(state.memo.get("means"))
     is_random = is_fitted or state.scope.is_random(own)
     term = template.call(head + "'" * primes + arguments, size, is_random)
+    for label in (head + arguments, head + "'" * primes + arguments):
+        state.scope.callees[label] = own, len(template.shown) - count
     if arguments != f"(#{count + 1})":
         return term
     return _of_one(state, template, own, Unknown(head + arguments, size, is_random), primes) or term

@@ -124,14 +124,16 @@ def all_values(name: Name | str, is_counted: bool) -> Domain:
 def named_domain(cursor: Cursor, run: Run, is_counted: bool) -> Domain:
     """The set or region that the run names."""
     name = variable_name(run)
-    if name and not name.scripts:
+    is_described = ("all values", str(name)) in cursor.state.scope.prescan.departures
+    if name and not name.scripts and not is_described:
         text = name.base.text
         if name.base.marks == (r"\mathcal",) and text in "XYZ":
             return all_values(text.lower(), is_counted)
         if not name.base.marks and text == r"\Theta" and text.lower() in glyphs.LETTERS:
             return all_values(text.lower(), is_counted)
     template = Template(cursor)
-    label = template.text(run)
+    # In braces, it cannot be taken for the set of all values.
+    label = f"{{{template.text(run)}}}" if is_described else template.text(run)
     cursor.state.leave_open(f"nothing is known of the set `{spell(run)}`")
     return (members if is_counted else region)(label, *template.parts)
 

@@ -21,6 +21,7 @@ from derivations.terms import Statement
 
 _ADVICE = "declare it with `let`"
 _HINTS = {
+    "shape": words(r"cross-covariances?|multivariate|embeddings?|pixels|images"),
     "chance": words(
         r"random(?:ly)?(?! variable| vector| matri| sample)|stochastic|toss\w*|coins?|dice|masks?"
         r"|dropout|estimated from|drawn|sampled|correlated"
@@ -44,7 +45,8 @@ def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) ->
     for held in (held for note in reading.notes for held in note.held):
         line = _line_against(names, step, held)
         if word := "" if line else _word_against(names, step, held):
-            return f'if `{held.name}` is a constant, but "{word}" may be said of it: {_ADVICE}'
+            kind = "scalar" if held.under == "shape" else "constant"
+            return f'if `{held.name}` is a {kind}, but "{word}" may be said of it: {_ADVICE}'
         if line:
             name = f"`{held.name}`"
             is_free = f"{name} does not depend on `{held.letter}`"

@@ -16,6 +16,7 @@ from derivations.checker.reading.prose.cautions import CautionLog
 from derivations.checker.reading.prose.glosses import note_glosses
 from derivations.checker.reading.prose.hints import hedge, note_hints
 from derivations.checker.reading.prose.in_force import InForce
+from derivations.checker.reading.prose.lengths import note_lengths
 from derivations.checker.reading.prose.mentions import MentionLog
 from derivations.checker.reading.prose.parameters import ParameterNames
 from derivations.checker.reading.prose.reader import ProseReader, prescan_prose
@@ -48,6 +49,7 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
     prescan_prose(scope.prescan, said)
     note_hints(scope.prescan, outline.sentences)
     note_glosses(scope.prescan, outline.sentences)
+    note_lengths(scope.prescan, outline.sentences)
     formulas = [item for item in items if isinstance(item, ParsedDisplay)]
     names = PageNames(scope, formulas)
     before_arrows = {

@@ -153,7 +153,8 @@ def _by_ranges(state: ReadState, base: Base, member: Name | None) -> tuple[Size,
     written = scope.survey.letters.get(scope.key(member), ())
     found = {tuple(scope.prescan.ranges.get(text or "") for text in each) for each in written}
     sizes = found.pop() if len(found) == 1 else ()
-    return () if None in sizes else tuple(size for size in sizes if size)
+    is_whole = None not in sizes and scope.prescan.parts.isdisjoint(sizes)
+    return tuple(size for size in sizes if size) if is_whole else ()
 
 
 def entry(
@@ -267,11 +268,14 @@ def mean(state: ReadState, name: Name, base: Base) -> Term | None:
         shape = scope.shape(Name(base))
         if not shape or shape[1] != ONE or own not in (None, SCALAR) or shape == SCALAR:
             return None
-        if any(is_guessed(text) for text, _ in shape[0].parts):
+        if any(is_guessed(text) for text, _ in shape[0].parts) or (
+            base in scope.prescan.spans and not count
+        ):
             return None
         count, index = shape[0], Index("i", shape[0])
         body = Entry(guesses.symbol(state, Name(base), shape), index, None)
-    state.suppose(f"`{name}` is the mean of `{base}`")
+    is_named = not any(is_guessed(text) for text, _ in count.parts)
+    state.suppose(f"`{name}` is the mean of {f'`{count}` values of ' * is_named}`{base}`")
     return Named(str(name), Sum(index, body) / size_term(count))
 
 

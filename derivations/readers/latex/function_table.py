@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derivations import terms
 from derivations.printing import glyphs
@@ -31,6 +31,8 @@ class Builtin:
     """Nobody means exp(x²) by exp(x)², while log(x)² has two readings."""
     takes_a_base: bool = False
     takes_a_list: bool = False
+    takes_an_array: bool = False
+    """On a number it would do nothing, or give a constant."""
 
 
 def entrywise(function: Function, argument: Term) -> Term:
@@ -76,6 +78,16 @@ def _unknown(name: str) -> Builtin:
     return Builtin(rf"\{name} {name}", build, keeps_scripts_outside=True)
 
 
+def _of_a_square(spellings: str, build: Callable[[Term], Term]) -> Builtin:
+    return Builtin(spellings, lambda state, x: build(as_square(state, x)), takes_an_array=True)
+
+
+def _softmax(argument: Term) -> Term:
+    if ONE not in argument.shape:
+        raise Unread("`softmax` of a matrix may act on its rows or its columns: write it for one")
+    return terms.softmax(argument)
+
+
 def _diag(state: ReadState, argument: Term) -> Term:
     if argument.shape[1] != ONE:
         state.doubt("`diag` of a matrix is read as a column: write its entries instead")
@@ -99,10 +111,16 @@ PRIMITIVES: Table[Function, Builtin] = Table(
     },
 )
 _OTHERS = (
-    Builtin(r"\det det Det", lambda state, x: Determinant(as_square(state, x))),
-    Builtin("logdet", lambda state, x: Apply("log", Determinant(as_square(state, x)))),
-    Builtin(r"\tr \Tr \trace tr Tr trace Trace", lambda state, x: Trace(as_square(state, x))),
-    Builtin(r"\diag diag Diag", _diag, keeps_scripts_outside=True, takes_a_list=True),
+    _of_a_square(r"\det det Det", Determinant),
+    _of_a_square("logdet", lambda x: Apply("log", Determinant(x))),
+    _of_a_square(r"\tr \Tr \trace tr Tr trace Trace", Trace),
+    Builtin(
+        r"\diag diag Diag",
+        _diag,
+        keeps_scripts_outside=True,
+        takes_a_list=True,
+        takes_an_array=True,
+    ),
     _defined(r"\sinh sinh", terms.sinh),
     _defined(r"\cosh cosh", terms.cosh),
     _defined(r"\tanh tanh", terms.tanh),
@@ -114,11 +132,11 @@ _OTHERS = (
     _defined("erfc", lambda x: terms.entrywise(lambda u: 1 - Apply("erf", u), x)),
     _defined("sigmoid Sigmoid expit logistic", terms.sigmoid),
     _defined("softplus Softplus", terms.softplus),
-    _defined("softmax Softmax", terms.softmax),
+    replace(_defined("softmax Softmax", _softmax), takes_an_array=True),
     _defined("logit", terms.logit),
     _defined("ReLU relu Relu RELU", terms.relu),
     _defined(r"\sgn \sign sign sgn", terms.signum),
-    _defined("vec", terms.vec),
+    replace(_defined("vec", terms.vec), takes_an_array=True),
     *map(_unknown, ("arcsin", "arccos", "coth", "floor", "ceil")),
 )
 BUILTINS = {name: row for row in (*PRIMITIVES.values(), *_OTHERS) for name in row.spellings.split()}

@@ -29,6 +29,7 @@ from derivations.readers.latex.unify import filled, is_guessed
 from derivations.terms import (
     ONE,
     SCALAR,
+    Call,
     Constant,
     Identity,
     Index,
@@ -36,10 +37,12 @@ from derivations.terms import (
     Symbol,
     Term,
     describe,
+    subterms,
 )
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
 _MATRIX_LETTERS = ("A", "B", r"\Sigma", r"\Lambda")
+_SIGNS_OF_ARRAYS = {"odot", "otimes", "lVert", "det", "tr", "diag", "vec", "softmax"}
 _SIZE_WORDS = {"rows": "rows", "cols": "columns", "dim": "length", "range": "range"}
 _GUESSED_SIZE = re.compile(r"\\mathrm\{(rows|cols|dim|range)\}\(((?:[^()]|\([^()]*\))*)\)")
 _RESIDUALS = ("e", "r", r"\epsilon", r"\varepsilon")
@@ -191,34 +194,104 @@ def note(state: ReadState, term: Term, free: object, name: Name) -> None:
     scope.origins[free] = name
     is_whole = isinstance(term, Symbol) and scope.key(name) != term.name
     shape = SCALAR if is_whole else term.shape
+    if shape[0] == shape[1] != ONE and base in scope.prescan.oblong and not name.scripts:
+        if _is_inferred(shape):
+            raise needs_declaration(name, "fits only as a square, but the words speak against that")
     if not scope.is_shape_said(name):
         if shape == SCALAR and scope.speaks_of("matrices") and _looks_like_a_matrix(state, name):
             raise needs_declaration(name, "fits only as a scalar, but the words speak of matrices")
         if shape != SCALAR or base.is_capital:
             held = (HeldName(name, "shape"),) if shape == SCALAR else ()
-            state.note(ReaderGuess(f"`{name}` is {_in_words(shape)}", is_listed=True, held=held))
-        elif scope.focus and name in _beside_a_dot(scope.focus):
-            state.note(ReaderGuess(f"`{name}` is a scalar", held=(HeldName(name, "shape"),)))
+            is_listed = shape == SCALAR or not (scope.focus and base in _passed_on(scope.focus))
+            state.note(ReaderGuess(f"`{name}` is {_in_words(shape)}", is_listed, held=held))
+        elif scope.focus and name in _placed_like_vectors(scope.focus):
+            held = (HeldName(name, "shape"),)
+            state.note(ReaderGuess(f"`{name}` is a scalar", is_listed=True, held=held))
+        elif scope.focus and not name.scripts and _has_arrays(scope.focus):
+            state.suppose(f"`{name}` is a scalar")
         if shape == SCALAR:
             state.note(ReaderGuess(f"`{name}` commutes", held=(HeldName(name, "factor"),)))
         else:
             state.leave_open(f"the shape of `{name}` is a guess: declare it with `let`")
     elif shape[0] == shape[1] != ONE and not scope.says(name, "square") and _is_inferred(shape):
         state.suppose(f"`{name}` is square")
+    elif base in scope.prescan.spans and not name.scripts and not scope.is_size_said(name):
+        if shape != SCALAR and not _is_inferred(shape):
+            state.suppose(f"`{name}` is {_in_words(shape)}")
     note_doubt(state, name, declaration(name, scalar=shape == SCALAR))
 
 
+def require_array(state: ReadState, term: Term, operator: str) -> None:
+    """No guess may make an operator idle, as `det` and `\\otimes` are on numbers."""
+    if term.shape != SCALAR or _holds_an_array(term):
+        return
+    for part in subterms(term):
+        own = part.function if isinstance(part, Call) else part
+        name = state.scope.origins.get(own) if part in state.guesses else None
+        if name and not state.scope.is_shape_said(name):
+            raise needs_declaration(
+                name, f"is not declared, which leaves a scalar under `{operator}`"
+            )
+
+
+def _holds_an_array(term: Term) -> bool:
+    """As xᵀAx does, which may well stand under a trace, and f(x) does not."""
+    parts = [part for part in subterms(term) if part.shape != SCALAR or isinstance(part, Call)]
+    hidden = {
+        inner
+        for part in parts
+        if isinstance(part, Call) and part.shape == SCALAR
+        for inner in subterms(part)
+    }
+    return any(part not in hidden for part in parts)
+
+
 @lru_cache(maxsize=4)
-def _beside_a_dot(chain: Scanned) -> set[Name | None]:
-    """As in u · v, which may be an inner product."""
+def _has_arrays(chain: Scanned) -> bool:
+    """Beside these signs, it does not go without saying that a small letter is a number."""
+    nodes = (node for side in chain.sides for run in walk(side) for node in run)
+    return any(
+        node.text.lstrip("\\") in _SIGNS_OF_ARRAYS or spell(node.script("^") or ()) == r"\top"
+        for node in nodes
+    )
+
+
+@lru_cache(maxsize=4)
+def _placed_like_vectors(chain: Scanned) -> set[Name | None]:
+    """As in u · v, which may be an inner product, and |u + v|², which may be a squared norm."""
+    runs = [run for side in chain.sides for run in walk(side)]
     pairs = (
         (name_of(a), name_of(b))
-        for side in chain.sides
-        for run in walk(side)
+        for run in runs
         for a, dot, b in zip(run, run[1:], run[2:], strict=False)
         if dot.text == r"\cdot"
     )
-    return {name for pair in pairs if None not in pair for name in pair}
+    bars = (node for run in runs for node in run if node.text == r"\lvert" and node.script("^"))
+    inside = {name_of(each) for node in bars for each in node.arguments[0]} - {None}
+    return inside | {name for pair in pairs if None not in pair for name in pair}
+
+
+@lru_cache(maxsize=4)
+def _passed_on(chain: Scanned) -> set[Base]:
+    """What stands only as a label or as a whole argument, so that its shape bears on nothing."""
+    passed, used = set[Base](), set[Base]()
+
+    def visit(run: Run, is_argument: bool) -> None:
+        for before, node in zip((None, *run), run, strict=False):
+            if name := name_of(node):
+                (passed if is_argument and len(run) == 1 else used).add(name.base)
+                for part in split(name.script("_") or (), ","):
+                    visit(part, True)
+            head = name_of(before) if before and node.text == "(" else None
+            is_call = head is not None and not head.base.is_word and not node.scripts
+            for inner in () if name else node.arguments:
+                for part in split(inner, ",", ";", "|", r"\mid"):
+                    visit(part, is_call)
+            visit(node.script("^") or (), False)
+
+    for side in chain.sides:
+        visit(side, False)
+    return passed - used
 
 
 def _looks_like_a_matrix(state: ReadState, name: Name) -> bool:

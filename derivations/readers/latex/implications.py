@@ -71,8 +71,14 @@ def _may_mean_more(state: ReadState, sign: Node, around: Run) -> bool:
     if sign.text != r"\cdot":
         return sign.kind != "TIMES" or all(each.kind != "NUMBER" for each in around)
     scope, names = state.scope, [name for node in around if (name := name_of(node))]
-    return len(names) == 2 and not any(
-        name.scripts or scope.is_shape_said(name) or scope.shape(name) != SCALAR for name in names
+    is_of_entries = all(name.scripts for name in names)
+    return (
+        len(names) == 2
+        and not is_of_entries
+        and not any(
+            name.script("^") or scope.is_shape_said(name) or scope.shape(name) != SCALAR
+            for name in names
+        )
     )
 
 

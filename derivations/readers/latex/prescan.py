@@ -52,7 +52,7 @@ Topic = Literal[
 ]
 Custom = Literal[
     "sigmoid", "divisor", "rows", "inverse", "law", "cdf", "density", "entropy", "events",
-    "all values", "kernel", "model", "zeros", "improper", "entries",
+    "all values", "kernel", "model", "zeros", "improper", "entries", "entrywise",
 ]  # fmt: skip
 ANY_VARIABLE, DATA, CHANCE = "any variable", "data", "chance"
 _HIDES_A_LETTER = {*BIG_OPERATORS, *MOMENTS, *BINDERS, *INTEGRALS, r"\langle", "P", "Pr"}
@@ -87,6 +87,10 @@ class Prescan:
     """How long each is, where all sums over it fit one vector or matrix."""
     spans: dict[Base, list[tuple[Span | None, ...]]] = field(default_factory=dict)
     """From where to where each sum takes the subscripts of a letter. Over a set it is None."""
+    parts: set[Size] = field(default_factory=set)
+    """The limits that words call a part of some whole, as in "the first k"."""
+    oblong: set[Base] = field(default_factory=set)
+    """The matrices that words call tall, wide or a design."""
     bound: set[str] = field(default_factory=set)
     """The letters that some sum or product runs over."""
     cells: set[Name] = field(default_factory=set)
@@ -134,8 +138,29 @@ class Prescan:
         """The n of the mean x̄, which is not the n + 1 of a longer sum."""
         spans = {each[0] for each in self.spans.get(base, ()) if len(each) == 1}
         ends = {span[1] for span in spans if span and span[0] == ONE}
-        ends = {end for end in ends if end.parts and not end.constant} or ends
-        return ends.pop() if len(ends) == 1 else None
+        # A list from x₀ to xₙ has one value more.
+        ends -= {span[1] for span in spans if span and span[0] == NONE}
+        whole = {end for end in ends if end.parts and not end.constant}
+        ends = whole or {end for end in ends if not end.parts}
+        return ends.pop() if len(ends) == 1 and not self.has_rival_lengths(base) else None
+
+    def ends_of(self, base: Base) -> set[Size]:
+        return {span[1] for spans in self.spans.get(base, ()) for span in spans if span}
+
+    def has_rival_starts(self, base: Base) -> bool:
+        """As a β whose penalty leaves out β₀."""
+        starts = {span[0] for spans in self.spans.get(base, ()) for span in spans if span}
+        return {NONE, ONE} <= starts
+
+    def has_rival_lengths(self, base: Base) -> bool:
+        """Whether two sums or lists take its entries to ends that cannot be compared."""
+        noted = self.spans.get(base, ())
+        for count in {len(spans) for spans in noted}:
+            for axis in zip(*(spans for spans in noted if len(spans) == count), strict=True):
+                ends = {span[1] for span in axis if span}
+                if len({end.parts for end in ends if end.parts or end in self.parts}) > 1:
+                    return True
+        return False
 
     def is_estimate(self, name: Name) -> bool:
         """A variable with a hat or a star on it."""
@@ -386,7 +411,7 @@ def _note_sequences(found: Prescan, run: Run, bound: dict[str, Span | None]) -> 
         )
         is_sorted = name and brackets_of(name.script("_") or ())
         if name and own and not is_sorted and all(spans := [_spans(place, bound) for place in own]):
-            _note_spans(found, name.base, tuple(each[0] for each in spans))
+            note_spans(found, name.base, tuple(each[0] for each in spans))
         for inner in (*node.arguments, *(script for _, script in node.scripts)):
             _note_sequences(found, inner, bound)
 
@@ -402,7 +427,7 @@ def _spans(place: Run, bound: dict[str, Span | None]) -> list[Span | None]:
     return []
 
 
-def _note_spans(found: Prescan, base: Base, spans: tuple[Span | None, ...]) -> None:
+def note_spans(found: Prescan, base: Base, spans: tuple[Span | None, ...]) -> None:
     """A sequence is as long as the longest sum over it."""
     noted = found.spans.setdefault(base, [])
     if spans in noted:

@@ -272,6 +272,9 @@ class NameScope:
         key = self.key(name)
         return key in self._shapes or not _KINDS.keys().isdisjoint(self._traits.get(key, ()))
 
+    def is_size_said(self, name: Name) -> bool:
+        return self.key(name) in self._shapes
+
     def _defined(self, use: Use) -> Said:
         meaning = None if use.is_called else self.plain(use.name)
         if meaning is None:

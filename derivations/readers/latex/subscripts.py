@@ -5,10 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from derivations.readers.latex.names import WHOLE_AXIS, Name, letter, name_of, names_in
+from derivations.readers.latex.names import (
+    WHOLE_AXIS,
+    Name,
+    index_places,
+    letter,
+    name_of,
+    names_in,
+)
 from derivations.readers.latex.prescan import read_size, varies
 from derivations.readers.latex.reading import ReadState
-from derivations.readers.latex.syntax import Run, parse_text, spell
+from derivations.readers.latex.syntax import Run, parse_text, spell, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.unify import guessed_size, is_unknown
 from derivations.readers.latex.vocabulary import INDEX_LETTERS
@@ -50,16 +57,46 @@ def free_index(
 ) -> Index | None:
     """One that nothing binds runs over what it indexes, or else as far as the page's sums."""
     if text not in state.free_indices and _may_be_free(state, text):
-        last = last or state.scope.prescan.ranges.get(text) or guessed_range(state, text)
+        last = last or usual_range(state, text) or guessed_range(state, text)
         state.free_indices[text] = Index(text, state.sizes.fresh("", default=last), first)
+        _list_range(state, Index(text, last, first))
     return state.free_indices.get(text)
+
+
+def _is_in_doubt(state: ReadState, text: str) -> bool:
+    """Whether the index picks here from a sequence whose length the page leaves open."""
+    scope = state.scope
+    if (found := state.memo.get("doubted indices")) is None:
+        names = (
+            name for side in (scope.focus.sides if scope.focus else ()) for name in names_in(side)
+        )
+        found = state.memo["doubted indices"] = {
+            letter(place)
+            for name in names
+            if name.scripts
+            if scope.prescan.has_rival_lengths(name.base)
+            or scope.prescan.has_rival_starts(name.base)
+            for script in name.scripts
+            for place in index_places(*script)
+        }
+    return text in found
+
+
+def usual_range(state: ReadState, text: str) -> Size | None:
+    """How far the index runs in the sums that say so, unless those may stop short."""
+    prescan = state.scope.prescan
+    last = prescan.ranges.get(text)
+    return None if last is None or last in prescan.parts or _is_in_doubt(state, text) else last
 
 
 def guessed_range(state: ReadState, text: str) -> Size:
     """How far an index with no limits runs: as far as the others that pick from the same family."""
     scope, survey = state.scope, state.scope.survey
     fellows, ranges = survey.fellows.get(text, {text}), scope.prescan.ranges
-    if len(lengths := {ranges[each] for each in fellows if each in ranges}) == 1:
+    if _is_in_doubt(state, text):
+        return guessed_size("range", min(fellows))
+    lengths = {ranges[each] for each in fellows if each in ranges}
+    if len(lengths) == 1 and not lengths & scope.prescan.parts:
         return lengths.pop()
     fellows, lengths = fellows - ranges.keys() or {text}, set()
     for key, written in survey.letters.items():
@@ -120,6 +157,7 @@ def subscript(state: ReadState, place: Run, last: Size, first: Size = ONE) -> Te
             return None
         if value is None and _may_be_free(state, text) and not is_unknown(last):
             value = state.free_indices[text] = Index(text, last, first)
+            _list_range(state, value)
         if value is None and text in state.scope.prescan.sizes:
             value = Dimension(text)
         if value is None:
@@ -144,6 +182,15 @@ def subscript(state: ReadState, place: Run, last: Size, first: Size = ONE) -> Te
         return index
     back = NONE.minus(offset)
     return Add((index, Neg(size_term(back)) if back.at_least(ONE) else size_term(offset)))
+
+
+def _list_range(state: ReadState, index: Index) -> None:
+    """Beside a sum, it matters whether a free index is among those that are summed."""
+    scope = state.scope
+    sides = scope.focus.sides if scope.focus else ()
+    if index.last in scope.prescan.ranges.values():
+        if any(node.text == r"\sum" for side in sides for run in walk(side) for node in run):
+            state.suppose(f"`{index.name}` lies between `{index.first}` and `{index.last}`")
 
 
 def _is_whole_axis(place: Run) -> bool:

@@ -25,6 +25,7 @@ OPENING, CLOSING = ("OPEN", "BEGIN", "MATRIX"), ("CLOSE", "END", "FINISH")
 OPERAND_ENDS = ("LETTER", "NUMBER", "WORD", "CLOSE", "END", "FINISH", "PRIME")
 _SELF_EVIDENT = {text: v.kind(text) for text in (*ascii_letters, *glyphs.LETTERS, *"()[]+-=,/")}
 """The commonest by far, and each is a token as it stands."""
+_A_RELATION = re.compile(r"[=<>]|\\(?:[lgn]eq?|in)\b")
 _THOUSANDS = re.compile(r"((\\,\d{3})+|(,\d{3})*,000)(?![\d.]?\d|,\d)")
 _ANGLES = {("OPEN", "<"): r"\langle", ("CLOSE", ">"): r"\rangle"}
 _CONDITION_IN_WORDS = re.compile(r"(if|when|for|where|with)\b\s*\$[^$]+\$[\s.,]*")
@@ -172,7 +173,7 @@ class _Tokenizer(PendingLexemes):
             yield from self._braced(name, at)
         elif name in (r"\cancel", r"\cancelto"):
             yield from self._cancelled(name, at)
-        elif name in (r"\land", r"\wedge"):
+        elif name == r"\land" or (name == r"\wedge" and _A_RELATION.search(self.latex, 0, at)):
             yield self._token("TEXT", "and", at)
         elif name == r"\substack":
             lines = self._inner(self._group())

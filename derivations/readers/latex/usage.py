@@ -27,6 +27,13 @@ def holds_arguments(bracket: Node) -> bool:
     return any(node.kind == "MARK" for node in inside) and not bracket.script("^")
 
 
+def is_transposed_call(name: Name, bracket: Node) -> bool:
+    """As φᵀ(x), which is no product of a row and a column."""
+    above, (inside,) = name.script("^") or (), bracket.arguments
+    is_one_name = len(inside) == 1 and name_of(inside[0]) and not inside[0].script("^")
+    return above != PRIME and is_transpose(above) and bool(is_one_name) and bracket.text == "("
+
+
 def _is_no_function(name: Name) -> bool:
     return not name.base.is_word and name.base.text not in v.FUNCTION_LETTERS
 

@@ -23,6 +23,7 @@ _SOURCES = {"random": {CHANCE}, "everything": {ANY_VARIABLE}}
 _PAIR_OR_SQUARE = re.compile(r"\([^()]*,[^()]*\)|\w\^2")
 _AGAINST: dict[Custom, re.Pattern[str]] = {
     "sigmoid": phrases.words(r"tanh|hyperbolic|relus?|gelu|rectifi\w+|softplus|probit|arbitrary"),
+    "entrywise": phrases.words(r"soft-?max|layer ?norm\w*"),
     "divisor": phrases.words(r"biased|uncorrected|(?:mean|average) squared?"),
     "rows": phrases.words(r"columns (?:of|are)|(?:as|its|the|with|has) columns|\w+ column of"),
     "inverse": phrases.words(r"discrete|(?:generali[sz]ed |pseudo-?|left |right )inverse|preimage"),

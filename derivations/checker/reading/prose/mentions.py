@@ -60,13 +60,16 @@ _IS_MADE = re.compile(
 )
 _PARTS = words(
     r"multivariate|(?:vector|array|jacobian|hessian)s?|coordinates|components|dimensions"
-    r"|[\w§]+-dimensional"
+    r"|[\w§]+-dimensional|pixels|images|embeddings?|in the plane|features of|displacements"
 )
 _SAID_AFTER = re.compile(
     r",? (?:for|both|each|all|is|are|be|denotes?) "
     r"((?:§ by §|(?!(?:of|in|on|to|by|and|with) )[\w'-]+ ?){1,4})"
 )
-_A_MATRIX = words(r"matrixs?|(?:jacobian|hessian|rotation|projector|tensor|quaternion)s?|§ by §")
+_A_MATRIX = words(
+    r"matrixs?|(?:jacobian|hessian|rotation|projector|tensor|quaternion|hamiltonian|generator)s?"
+    r"|§ by §"
+)
 _A_SPREAD = words(r"covariances?|precisions?")
 _PICKED = words(
     r"(?:larg|small|high|low|near|clos|bigg|great|lat|earli)est|best|worst|most|winn(?:er|ing)"

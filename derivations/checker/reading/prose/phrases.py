@@ -133,7 +133,8 @@ TOPICS = Phrases[Topic](
         r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)"
         r"|imaginary|fourier (?:coefficient|transform|mode|component)s?|[df]ft|phasors?|hermitian"
         r"|unitary|(?:characteristic|wave|transfer) ?functions?|frequency response": "complex",
-        r"(?:dot|inner|scalar) products?": "dot product",
+        r"(?:dot|inner|scalar) products?|cosine similarity"
+        r"|projection of|in the plane": "dot product",
         r"(?:cross|vector) products?": "cross product",
         r"(?:integer|floor|truncating) division": "integer division",
         r"base[- ](?:2|10|two|ten|§)|in bits|(?:binary|common) logarithms?": "logarithms to a base",

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from derivations import terms
-from derivations.readers.latex import dots, shapes, subscripts
+from derivations.readers.latex import dots, guesses, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.families import is_member
 from derivations.readers.latex.function_table import BUILTINS, entrywise, is_unknown_command
@@ -259,6 +259,8 @@ def _raised(cursor: Cursor, term: Term, script: Run, node: Node) -> Term:
         scope = state.scope
         is_number = scope.is_word("T") or "T" in scope.prescan.sizes
         if not (script[0].text == "T" and is_number and term.shape == SCALAR):
+            if script != PRIME:
+                guesses.require_array(state, term, r"^\top")
             return Transpose(term)
         if not state.is_other_way(rf"`{shown}` may be a power or a transpose: write `^\top`"):
             return Transpose(term)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from derivations.readers.latex import shapes, subscripts
+from derivations.readers.latex import guesses, shapes, subscripts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import BUILTINS
 from derivations.readers.latex.grammar import (
@@ -69,7 +69,7 @@ def bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
         return _opaque(cursor, node, below), above
     if node.text == r"\langle" and [len(row) for row in cells] == [2] and not below:
         left, right = shapes.same_shape(state, [cursor.read(cell) for cell in cells[0]])
-        inner = shapes.dot(state, left, right)
+        guesses.require_array(state, inner := shapes.dot(state, left, right), r"\langle")
         return inner if inner.shape == SCALAR else Trace(inner), above
     if node.text in ("(", "[") and (cells[1:] or cells[0][1:]):
         if not any(is_transpose(script) for _, script in above):
@@ -77,6 +77,7 @@ def bracketed(cursor: Cursor, node: Node) -> tuple[Term, Scripts]:
         return matrices.of_rows(cursor, cells), node.scripts
     term = cursor.read(inside)
     if node.text == r"\lVert":
+        guesses.require_array(state, term, r"\|")
         return _norm(term, spell(below or ())) or _opaque(cursor, node, below), above
     if node.text == r"\lvert" and term.shape == SCALAR:
         return Apply("abs", term), node.scripts

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from derivations.readers.latex import shapes
+from derivations.readers.latex import guesses, shapes
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.dots import Progression
 from derivations.readers.latex.function_table import BUILTINS
@@ -220,6 +220,9 @@ class Cursor:
         if sign == r"\ldotp":
             state.doubt(r"a full stop is read as a product: write `\cdot`")
             sign = r"\cdot"
+        if sign in (r"\otimes", r"\odot"):
+            for side in (left, right):
+                guesses.require_array(state, whole(side), sign)
         if sign == r"\otimes":
             return [kronecker(whole(left), whole(right))]
         if sign == r"\circ" and not _are_arrays(state, [whole(left), whole(right)]):

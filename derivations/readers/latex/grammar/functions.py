@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations import terms
-from derivations.readers.latex import lookup, shapes
+from derivations.readers.latex import guesses, lookup, shapes, usage
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import BUILTINS, entrywise, has_a_slope, moment_of
 from derivations.readers.latex.grammar import atoms, matrices, unknowns
@@ -74,6 +74,10 @@ def builtin(cursor: Cursor, node: Node) -> tuple[Term, list[Factor]]:
         label = f"{spell((node.bare,))}'(#1)"
         term = terms.slope(partial(function.apply, state), argument, 1, label)
         return atoms.scripted(cursor, term, outer, bracket), rest
+    if function.takes_an_array:
+        guesses.require_array(state, argument, node.text)
+    if function is BUILTINS["softmax"] and argument.shape == SCALAR:
+        raise Unread("`softmax` of one number may mean an entry: write `softmax(z)_i`")
     term = function.apply(state, argument)
     if (base := node.script("_")) and function.takes_a_base:
         radix = cursor.read(base)
@@ -138,7 +142,13 @@ def call(cursor: Cursor, name: Name, is_function: bool = False) -> Term | None:
         cursor.state.suppose(f"`{name}` is the square of the value of `{root}`")
         cursor.state.leave_open(f"`{name}` may be a function of its own: `define` it")
         return term**2
-    return defined_call(cursor, name) or unknowns.call(cursor, name, bracket, is_function)
+    if term := defined_call(cursor, name):
+        return term
+    is_declared = any(each.declared for each in cursor.state.scope.of_base(name.base))
+    if usage.is_transposed_call(name, bracket) and not is_declared:
+        whole = f"{name.readings()[-1][0]}{spell((bracket.bare,))}"
+        raise Unread(rf"`{name}` may be a function: write `{whole}^\top`, or no brackets")
+    return unknowns.call(cursor, name, bracket, is_function)
 
 
 def _squared_function(cursor: Cursor, name: Name) -> Name | None:

@@ -24,6 +24,7 @@ from derivations.readers.latex.prescan import BIG_OPERATORS
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.unify import is_guessed
 from derivations.readers.latex.usage import holds_arguments, is_event
 from derivations.terms import (
     ONE,
@@ -32,6 +33,7 @@ from derivations.terms import (
     Size,
     Symbol,
     Term,
+    free_symbols,
     integers,
     opaque,
     size_of,
@@ -294,6 +296,8 @@ def _over_all(state: ReadState, name: Name, body: Run) -> Range:
             state.leave_open(
                 rf"it does not show how far `{text}` runs: write `_{{{text}=1}}^{{n}}`"
             )
+        elif not any(map(is_guessed, dict(last.parts))) and not _is_declared(state, text, body):
+            state.suppose(f"`{text}` runs up to `{last}` where no limit is written")
         return Range(name, Index(text, last))
     # A lone expression, such as a loss to solve, gets no size that its author has not named.
     is_index = (
@@ -305,8 +309,43 @@ def _over_all(state: ReadState, name: Name, body: Run) -> Range:
     if is_index:
         state.suppose(f"`{text}` runs over all of what it picks from")
         return Range(name, Index(text, subscripts.guessed_range(state, text)))
+    _require_a_variable(state, name, body)
     symbol = variables.symbol_for(state, name, text in v.INDEX_LETTERS)
     return Range(name, symbol, variables.all_values(name, is_counted=True))
+
+
+def _is_declared(state: ReadState, text: str, body: Run) -> bool:
+    """Whether the page gives the index a range, or a shape to something that it picks from."""
+    bases = [Base(text), *(name.base for name in names_in(body) if name.scripts)]
+    meanings = (
+        each for base in bases for own in (base, base.bold()) for each in state.scope.of_base(own)
+    )
+    return any(each.declared or each.by_directive for each in meanings)
+
+
+def _require_a_variable(state: ReadState, name: Name, body: Run) -> None:
+    """Under Σ_S and Σ_cells stands a set, and the letter that runs over it does not show."""
+    focus, text = state.scope.focus, str(name)
+    is_set = name.base.is_capital or name.base.is_word
+    runs = [body] if is_set or not focus else [body, *focus.sides]
+    if any(_shows(run, name) for run in runs) or not names_in(body):
+        return
+    meanings = (each for own in names_in(body) for each in state.scope.of_base(own.base))
+    if not any(x.name == text for each in meanings for x in free_symbols(each.value)):
+        raise Unread(rf"`{text}` is not in the terms: write what runs, as in `_{{s \in S}}`")
+
+
+def _shows(run: Run, name: Name) -> bool:
+    """Outside the range of a Σ or a ∏."""
+    for node in run:
+        own = name_of(node)
+        if own and own.base.text.lower() == name.base.text.lower():
+            if own.base.text == name.base.text or not name.base.is_capital:
+                return True
+        scripts = () if node.text in BIG_OPERATORS else (script for _, script in node.scripts)
+        if any(_shows(inner, name) for inner in (*node.arguments, *scripts)):
+            return True
+    return False
 
 
 def _only_picks(runs: Sequence[Run], text: str) -> bool:
@@ -352,6 +391,6 @@ def _range(state: ReadState, text: str, body: Run) -> Size | None:
             found |= {size for size, place in zip(sizes, places, strict=True) if place == text}
     if not found and isinstance(declared := subscripts.known_index(state, text), Index):
         return declared.last
-    if not found and text in scope.prescan.ranges:
-        return scope.prescan.ranges[text]
+    if not found:
+        return subscripts.usual_range(state, text)
     return found.pop() if len(found) == 1 else None

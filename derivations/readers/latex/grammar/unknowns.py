@@ -161,8 +161,9 @@ def _of_one(
 
 
 def _acts_on_entries(state: ReadState, name: Name) -> bool:
+    is_usual = ("entrywise", name.base.text) not in state.scope.prescan.departures
     return state.scope.says(name, "entrywise") or (
-        name.base.text in _ACTIVATIONS and not is_said_to_be_function(state, name)
+        name.base.text in _ACTIVATIONS and is_usual and not is_said_to_be_function(state, name)
     )
 
 

@@ -137,7 +137,7 @@ class Extents:
                 return parts[1] if first == SCALAR else first if parts[1] == SCALAR else None
             case "block":
                 return self._block(parts, form.width)
-            case "unknown":
+            case "unknown" | "array":
                 return None
 
     def _product(self, form: Constraint, parts: list[Shape | None]) -> Shape | None:

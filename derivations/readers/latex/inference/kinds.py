@@ -20,6 +20,7 @@ _KINDS: dict[tuple[bool, bool], Kind] = {
 }
 _MATRIX_LETTERS = {*"ABCD"}
 _LOSS_LETTERS = {*"CEFJL"}
+_ACTIVATIONS = {"tanh", "sigmoid", "ReLU", "relu"}
 _SHAPED = ("column", "row", "matrix")
 
 
@@ -68,6 +69,7 @@ class Kinds:
         self._each(self._shaped_inside, spread=False)
         self._each(self._determinant, spread=False)
         self._spread()
+        self._each(self._array)
         self._each(self._matrix_function, spread=False)
         self._each(self._scalar_by_function)
 
@@ -146,7 +148,7 @@ class Kinds:
                 is_wide = form.width > 1 or "row" in kinds or "matrix" in kinds
                 is_known = None not in kinds or (is_tall and is_wide)
                 return _KINDS[is_tall, is_wide] if is_known else None
-            case "unknown":
+            case "unknown" | "array":
                 return None
 
     def _of_product(self, form: Constraint) -> Kind | None:
@@ -236,6 +238,15 @@ class Kinds:
                     is_settled = any(each.operation == "transpose" for each in forms_in(part))
                     if not is_settled and (form.operation != "square" or self._has_capital(part)):
                         self._shaped(part, is_firm=True)
+
+    def _array(self, form: Constraint) -> None:
+        """Under softmax, ⊙ and ⊗ stands no number, and a layer's weights come before a vector."""
+        if form.operation == "array":
+            self._shaped(form.parts[0])
+        elif form.operation == "entrywise" and form.key in _ACTIVATIONS:
+            inside = form.parts[0]
+            for part in inside.parts if inside.operation == "sum" else (inside,):
+                self._matrix_times_vector(part)
 
     def _scalar_by_place(self, form: Constraint) -> None:
         is_raised = form.operation in ("power", "inverse") and not self._has_capital(form)

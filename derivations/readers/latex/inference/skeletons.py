@@ -37,12 +37,13 @@ from derivations.terms import SCALAR, Shape
 Operation = Literal[
     "name", "fixed", "ones", "unknown", "sum", "product", "dot", "transpose", "inverse", "power",
     "scalar", "entrywise", "square", "bars", "norm", "diagonal", "variance", "derivative", "block",
+    "array",
 ]  # fmt: skip
 
 _OF_SQUARES = {"logdet", "det", "Det", "tr", "Tr", "trace", "Trace"}
 _OF_ENTRIES = {
     "exp", "log", "ln", "Log", "surd", "sqrt", "abs", "sin", "cos", "tan", "sinh", "cosh", "tanh",
-    "sign", "sgn", "softmax", "sigmoid", "ReLU", "relu",
+    "sign", "sgn", "softmax", "Softmax", "sigmoid", "ReLU", "relu",
 }  # fmt: skip
 _PASSED_OVER = {r"\sum", r"\prod", r"\int", r"\iint", r"\lim", r"\max", r"\min", r"\sup", "!"}
 _OPTIMISERS = ("arg", "argmin", "argmax")
@@ -198,10 +199,10 @@ class _Builder:
         factors: list[Constraint] = []
         while nodes:
             node = nodes.pop(0)
-            if node.text == r"\odot":
-                return Constraint(
-                    "sum", (_either("product", factors), self._term(nodes, has_integral))
-                )
+            if node.text in (r"\odot", r"\otimes"):
+                pair = _either("product", factors), self._term(nodes, has_integral)
+                self.made.forms += [Constraint("array", (each,)) for each in pair]
+                return Constraint("sum" if node.text == r"\odot" else "unknown", pair)
             if node.text == "/" and nodes:
                 factors.append(Constraint("scalar", (self._factor(nodes.pop(0), nodes),)))
             elif node.kind == "TIMES":
@@ -229,6 +230,8 @@ class _Builder:
             inside = self._operand(bracket, rest, is_trace=word.lower().startswith("tr"))
             kind: Operation = "square" if word in _OF_SQUARES else "entrywise"
             form = Constraint("diagonal" if word.lower() == "diag" else kind, (inside,), key=word)
+            if word.lower() == "softmax" and not any("#" in key for key in inside.keys):
+                self.made.forms.append(Constraint("array", (inside,)))
             if word == "softmax" and node.script("_"):
                 form = Constraint("unknown", (form,))
             return self._scripted(form, bracket.scripts if bracket else ())
@@ -237,6 +240,8 @@ class _Builder:
         if name and rest and name.base == Base("E", (r"\mathbb",)):
             operand, rest[:] = tuple(rest), []
             return self._moment(name, operand)
+        if name and bracket and usage.is_transposed_call(name, bracket):
+            return Constraint("unknown", (self._name(name), self.run(rest.pop(0).arguments[0])))
         if name and bracket and self._is_call(name, bracket):
             form = self._name(name, is_called=True)
             self.made.forms.append(inside := self.run(rest.pop(0).arguments[0]))

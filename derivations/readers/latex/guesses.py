@@ -17,6 +17,7 @@ from derivations.readers.latex.names import (
     index_places,
     is_transpose,
     letter,
+    merge_words,
     name_of,
     names_in,
 )
@@ -42,7 +43,7 @@ from derivations.terms import (
 
 _FONTS_OF_CONSTANTS = ((), (BOLD,), (r"\mathbb",))
 _MATRIX_LETTERS = ("A", "B", r"\Sigma", r"\Lambda")
-_SIGNS_OF_ARRAYS = {"odot", "otimes", "lVert", "det", "tr", "diag", "vec", "softmax"}
+_SIGNS_OF_ARRAYS = {"odot", "otimes", "lVert", "langle", "det", "tr", "diag", "vec", "softmax"}
 _SIZE_WORDS = {"rows": "rows", "cols": "columns", "dim": "length", "range": "range"}
 _GUESSED_SIZE = re.compile(r"\\mathrm\{(rows|cols|dim|range)\}\(((?:[^()]|\([^()]*\))*)\)")
 _RESIDUALS = ("e", "r", r"\epsilon", r"\varepsilon")
@@ -225,6 +226,9 @@ def require_array(state: ReadState, term: Term, operator: str) -> None:
     """No guess may make an operator idle, as `det` and `\\otimes` are on numbers."""
     if term.shape != SCALAR or _holds_an_array(term):
         return
+    # The transpose of ∇f(x)ᵀ is met before the gradient is taken.
+    if operator == r"^\top" and any(part.shape != SCALAR for part in subterms(term)):
+        return
     for part in subterms(term):
         own = part.function if isinstance(part, Call) else part
         name = state.scope.origins.get(own) if part in state.guesses else None
@@ -277,6 +281,7 @@ def _passed_on(chain: Scanned) -> set[Base]:
     passed, used = set[Base](), set[Base]()
 
     def visit(run: Run, is_argument: bool) -> None:
+        run = merge_words(run, v.is_spelt_like_a_word)
         for before, node in zip((None, *run), run, strict=False):
             if name := name_of(node):
                 (passed if is_argument and len(run) == 1 else used).add(name.base)

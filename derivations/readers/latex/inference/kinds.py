@@ -30,6 +30,7 @@ class Looks:
 
     is_capital: bool = False
     is_bold: bool = False
+    is_word: bool = False
     is_sequence: bool = False
     """Its letter also stands with an index."""
     is_member: bool = False
@@ -355,7 +356,9 @@ class Kinds:
 
     def _beside_a_matrix(self, form: Constraint) -> None:
         if form.operation == "sum" and self.of(form) == "matrix":
-            self._shaped(form)
+            # A word such as "rate" names a number, unless more than this speaks against it.
+            if not any(self.looks[key].is_word for key in form.keys - self.found.keys()):
+                self._shaped(form)
 
     def _beside_a_small_letter(self, form: Constraint) -> None:
         """In aX + b, the b shows that X is a scalar."""

@@ -283,6 +283,7 @@ class Survey:
         return Looks(
             is_capital=is_capital,
             is_bold=is_bold and not is_entry,
+            is_word=base.is_word,
             is_sequence=not use.name.scripts and base in self._indexed,
             is_member=use.member.is_indexed,
             is_entry=is_entry,

@@ -49,7 +49,15 @@ _DIMENSIONS = re.compile(r"\b(two|three|four|[234])[- ](?:dimension\w+|d\b)")
 _A_FEW = re.compile(rf"\b{_FOREMOST} (two|three|four|[234])\b")
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "2": 2, "3": 3, "4": 4}
 _WEIGHTS = {"weights", "parameters", "coefficients"}
-_OBSERVATIONS = {"observations", "examples", "samples", "points", "measurements", "instances"}
+_OBSERVATIONS = {
+    "observations",
+    "examples",
+    "samples",
+    "points",
+    "measurements",
+    "instances",
+    "draws",
+}
 _FEATURES = {"features", "predictors", "covariates", "regressors"}
 _COUNTS_OF_KINDS = {*"CKLV"}
 _A_NUMBER = re.compile(rf"\b(\d{{1,9}}) (?:entr[a-z]+|{'|'.join(sorted(_OBSERVATIONS))})\b")
@@ -58,7 +66,13 @@ _A_BOUND = re.compile(
     r"(?<![\w\\^_+-])([kmrtbBls])\s*(?:<|\\l[etl]q?\b|=\s*[01]\s*,.*dots\s*,?)\s*[A-Za-z]\W*$"
     r"|^\s*[A-Za-z]\s*(?:>|\\g[etg]q?\b)\s*([kmrtbBls])\W*$"
 )
-_A_RANGE = re.compile(r"([a-z])\s*(?:=|\\in\s*\\\{)\s*([01])\s*,.*dots\s*,?\s*([A-Za-z])\W*$")
+_RANGES = (
+    re.compile(
+        r"(?P<index>[a-z])\s*(?:=|\\in\s*\\\{)\s*(?P<first>[01])\s*,.*(?:dots|\.\.)\s*,?"
+        r"\s*(?P<last>[A-Za-z])\W*$"
+    ),
+    re.compile(r"(?P<first>[01])\s*\\leq?\s+(?P<index>[a-z])\s*\\leq?\s+(?P<last>[A-Za-z])\W*$"),
+)
 
 _Length = tuple[Base, Span]
 
@@ -143,7 +157,7 @@ def _outranked(
     beside_a_whole = set(_beside_a_whole(found))
     for limit in limits:
         own, text = nouns.get(limit, set()) - {_EXTENT}, str(limit)
-        rivals = {size for size, other in spare.items() if not own or own & other}
+        rivals = {size for size, other in spare.items() if not own or _are_alike(own, other)}
         if limit.parts and limit.constant < 0:
             is_a_part = True
         elif text in _WHOLES or text in _COUNTS_OF_KINDS:
@@ -153,6 +167,10 @@ def _outranked(
             is_a_part = bool(rivals) or (not own and (is_running or is_short))
         if is_a_part:
             yield limit
+
+
+def _are_alike(nouns: set[str], others: set[str]) -> bool:
+    return bool(nouns & others or (nouns & _OBSERVATIONS and others & _OBSERVATIONS))
 
 
 def _numbers(sentence: Sentence) -> Iterator[int]:
@@ -213,8 +231,11 @@ def _by_nouns(found: Prescan, counts: Sequence[tuple[Size, str]]) -> Iterator[_L
 
 
 def _ranges(sentence: Sentence) -> dict[str, Span]:
-    found = (_A_RANGE.match(inline.text.strip()) for inline in sentence.maths.values())
-    return {said[1]: (Size(int(said[2])), Size.named(said[3])) for said in found if said}
+    found = (form.match(each.text.strip()) for each in sentence.maths.values() for form in _RANGES)
+    return {
+        said["index"]: (Size(int(said["first"])), Size.named(said["last"]))
+        for said in filter(None, found)
+    }
 
 
 def _by_free_indices(found: Prescan, sentences: Sequence[Sentence]) -> Iterator[_Length]:

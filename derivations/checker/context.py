@@ -70,6 +70,21 @@ class Caveat(NamedTuple):
     words: tuple[str, ...]
 
 
+Waived = Literal[
+    "negative", "any value", "singular", "no size", "zero", "empty", "divergent", "convergent",
+    "rough",
+]  # fmt: skip
+
+
+class Waiver(NamedTuple):
+    """Words that let in a case which a condition of a proof may leave out."""
+
+    kind: Waived
+    words: str
+    letters: frozenset[str]
+    """Those that it is about. With none, it may be about any."""
+
+
 @dataclass(frozen=True)
 class Cautions:
     """What the prose has said, up to a display, that is not read and may matter."""
@@ -95,6 +110,7 @@ class Cautions:
     """By letter, what the last few sentences said of it."""
     signs: Mapping[str, str] = field(default_factory=dict)
     """A pattern for each sign that has a meaning of the page's own, with a word that says so."""
+    waivers: tuple[Waiver, ...] = ()
 
 
 class SupposedAt(NamedTuple):

@@ -270,11 +270,14 @@ def _at_a_witness(
 def _at_stake(theorem: Theorem, hypotheses: Sequence[Statement], budget: Budget) -> list[Statement]:
     """The hypotheses that a condition may clash with, though the proof does not use them.
 
-    X ≠ 0 must be possible under the law of X, and x ≥ 0 under what is assumed of x. Where there is
-    work to spare, equations count too, and so does the convergence of a mean.
+    X ≠ 0 must be possible under the law of X, x ≥ 0 under what is assumed of x, and an inverse at
+    the sizes that are assumed. Where there is work to spare, all equations count, and so does the
+    convergence of a mean.
     """
-    sides = [x for c in theorem.conditions if isinstance(c, t.Relation) for x in c.terms]
-    limited = {x for side in sides for x in side.free}
+    limiting = [c for c in theorem.conditions if not isinstance(c, t.Predicate)]
+    sides = [x for c in limiting if isinstance(c, t.Relation) for x in c.terms]
+    limited = {x for c in limiting for x in c.free}
+    sizes = {name for c in limiting for name in size_names_in(c)}
     drawn = {x for side in sides if side.random for x in side.free}
     if not budget.is_short:
         totals = (c for c in theorem.conditions if getattr(c, "name", None) == "converges")
@@ -284,8 +287,11 @@ def _at_stake(theorem: Theorem, hypotheses: Sequence[Statement], budget: Budget)
         if isinstance(h, t.Predicate):
             return h.name in t.LAWS and h.terms[0] in drawn
         names = {x for x in h.free if isinstance(x, t.Symbol | t.Unknown)}
-        is_cheap = isinstance(h, t.Relation) and (h.sign != "=" or not budget.is_short)
-        return is_cheap and bool(names) and names <= limited and h not in theorem.hypotheses
+        is_about = names <= limited if names else not sizes.isdisjoint(size_names_in(h))
+        if not is_about or not isinstance(h, t.Relation) or h in theorem.hypotheses:
+            return False
+        is_cheap = not (h.left.free and h.right.free) or any(h.free == x.free for x in sides)
+        return h.sign != "=" or not budget.is_short or is_cheap
 
     return list(filter(may_clash, hypotheses))
 

@@ -35,9 +35,18 @@ def conditions(*statements: Statement) -> tuple[Statement, ...]:
     return tuple(dict.fromkeys(chain.from_iterable(map(_of_statement, statements))))
 
 
+def ordinary_conditions(*statements: Statement) -> tuple[Statement, ...]:
+    """Without those that only the kernel needs, because it goes through logarithms."""
+    return tuple(dict.fromkeys(x for each in statements for x in _needs(each, is_ordinary=True)))
+
+
 @kept
 def _of_statement(statement: Statement) -> tuple[Statement, ...]:
-    found = [each for term in statement.terms for each in _within(term, frozenset())]
+    return _needs(statement, is_ordinary=False)
+
+
+def _needs(statement: Statement, is_ordinary: bool) -> tuple[Statement, ...]:
+    found = [each for term in statement.terms for each in _within(term, frozenset(), is_ordinary)]
     if isinstance(statement, Predicate) and statement.name in LAWS:
         found += filter(_is_telling, LAWS[statement.name].ranges(*statement.terms[1:]))
     return tuple(found)
@@ -66,18 +75,21 @@ def is_whole(term: Term) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _within(term: Term, moving: Moving) -> tuple[Statement, ...]:
+def _within(term: Term, moving: Moving, is_ordinary: bool) -> tuple[Statement, ...]:
     found: list[Statement] = []
     inner = children(term)
     if isinstance(term, t.Named):
         inner = term.parts if term.is_total else (term.value,)
         if term.is_total and term.free & moving:
-            regular = (x for x in _within(term.value, moving) if isinstance(x, Predicate))
+            regular = (
+                x for x in _within(term.value, moving, is_ordinary) if isinstance(x, Predicate)
+            )
             found += [x for x in regular if x.name != "converges"]
     elif isinstance(term, t.Scoped):
         point, bodies = opened(term)
         inner = (point, *bodies)
-        found += _not_empty(point, [each for body in bodies for each in _within(body, moving)])
+        inside = [each for body in bodies for each in _within(body, moving, is_ordinary)]
+        found += _not_empty(point, inside)
     elif isinstance(term, t.Derivative):
         moving |= {term.symbol}
     elif isinstance(term, t.Power) and (squared := squared_size(term)):
@@ -86,10 +98,17 @@ def _within(term: Term, moving: Moving) -> tuple[Statement, ...]:
         values: dict[Term, Term] = dict(term.values)
         inner = tuple(values.values())
         carried = moving | {symbol for symbol, value in term.values if value.free & moving}
-        for condition in _within(_apart(term.body, inner), carried):
+        for condition in _within(_apart(term.body, inner), carried, is_ordinary):
             found.append(condition.map(lambda side: substitute(side, values)))
-    below = [condition for child in inner for condition in _within(child, moving)]
-    return tuple(dict.fromkeys([*below, *found, *_NODES[type(term)](term, moving)]))
+    below = [condition for child in inner for condition in _within(child, moving, is_ordinary)]
+    own = () if is_ordinary and _is_by_logarithms(term) else _NODES[type(term)](term, moving)
+    return tuple(dict.fromkeys([*below, *found, *own]))
+
+
+def _is_by_logarithms(term: Term) -> bool:
+    if isinstance(term, t.Power):
+        return constant_value(term.exponent) is None
+    return isinstance(term, t.Product | t.Determinant)
 
 
 def _not_empty(point: t.Variable, inside: Iterable[Statement]) -> Iterator[Statement]:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from derivations.checker.judging.established import Equation, Established, StepContext, undecided
+from derivations.checker.judging.lost_cases import lost_case, lost_on_the_way_back
 from derivations.checker.judging.stationarity import with_hats
 from derivations.prover import Verdict
+from derivations.prover.overreach import Overreach
 from derivations.terms import Statement, conditions
 
 
@@ -25,18 +27,26 @@ def by_arrow(
     assert premise.statement is not None
     before = with_hats(premise.statement, claim)
     beside = [with_hats(each, claim) for each in premise.beside]
-    given = [*assumed, *conditions(before, *beside)]
+    near = [before, *beside]
+    given = [*assumed, *conditions(*near)]
+    run = [with_hats(each, claim) for each in premise.run]
     if arrow != r"\impliedby":
-        forward = judge(claim, [*given, before, *beside, *stationary])
+        forward = judge(claim, [*given, *near, *stationary])
+        if forward and (why := lost_case(forward, near, run, [*assumed, *stationary], judge)):
+            return Overreach.because(forward, why)
         if forward.status == "refuted" and arrow == r"\implies" and premise.earlier:
             if not premise.is_refuted and judge(claim, [*given, *premise.run], refute=False):
                 return undecided(forward, f"it needs more of the run than line {premise.line}")
         if arrow != r"\iff" or not forward:
             return forward
     after = [claim, *context.links, *context.system]
-    verdicts = [judge(each, [*given, *after, *conditions(*after)]) for each in (before, *beside)]
+    verdicts = [judge(each, [*given, *after, *conditions(*after)]) for each in near]
     back = next((each for each in verdicts if not each), verdicts[0])
     if back:
+        for each in verdicts:
+            why = lost_case(each, after, after, assumed, judge)
+            if why := why or lost_on_the_way_back(each, after, run, assumed):
+                return Overreach.because(replace(each, claim=claim), f"read backwards, {why}")
         return forward if arrow == r"\iff" else replace(back, claim=claim)
     back = replace(back, claim=claim)
     if back.status != "refuted" or (arrow == r"\iff" and len(known.stationarity.conditions) > 1):

@@ -22,12 +22,14 @@ from derivations.checker.judging.openness import (
     looks_like_an_identity,
     may_seek_an_optimum,
 )
+from derivations.checker.judging.provisos import Provisos
 from derivations.checker.judging.refutations import Grounds, excuse, temper
 from derivations.checker.judging.stationarity import is_of_other_values, variable_key
 from derivations.checker.reading.derivatives import derivatives_in, is_derivative
 from derivations.checker.reading.roles import conditions_over
 from derivations.checker.reading.steps import PageStep
 from derivations.prover import Verdict, satisfiable
+from derivations.prover.overreach import Overreach
 from derivations.prover.readings import judge_readings
 from derivations.prover.search import relevant
 from derivations.readers.latex import sign_notes
@@ -329,9 +331,16 @@ class Claim:
     def _withheld(self, verdict: Verdict, why: str) -> Finding:
         return replace(finding(self.step.position, undecided(verdict, why)), code="doubtful-guess")
 
+    def _provisos(self, proof: Verdict) -> Provisos:
+        return Provisos(self.known, self.step, self.context, self.readings[0], self.assumed, proof)
+
     def tempered(self, verdict: Verdict) -> Finding:
         """The finding, which lists all that a proof rests on, and refutes only a sure slip."""
         step, claim, reading = self.step, verdict.claim, self.readings[0]
+        if verdict and (objection := self._provisos(verdict).objection()):
+            return self._withheld(verdict, objection)
+        if isinstance(verdict, Overreach):
+            return self._withheld(verdict, verdict.message)
         if not verdict:
             is_on_derivative = claim is not None and self._about_a_derivative(claim)
             self.grounds.solved = [] if claim is None else self._solved(claim)

@@ -60,6 +60,8 @@ class StepContext:
     """The links of its chain that are judged so far, by their numbers."""
     readings: dict[int, Sequence[Reading[Statement]]] = field(default_factory=dict)
     """Of those links, and of those that can be read in several ways."""
+    proofs: dict[int, Verdict] = field(default_factory=dict)
+    """By the number of a link, what the proved links up to it say from end to end."""
     derivative: Derivative | None = None
     """The one that the chain works out, until it is set to zero."""
     slips: list[Equation] = field(default_factory=list)
@@ -78,6 +80,8 @@ class Established:
     """The heading under which a derivative was last worked out."""
     is_annotated: bool = False
     """Whether a directive stands above the place in hand."""
+    last_proof: Verdict | None = None
+    """What the latest proved links say from end to end, for a display that continues them."""
     _lemmas: list[Theorem] = field(default_factory=list)
 
     @cached_property

@@ -40,7 +40,7 @@ def _base(unknown: Symbol | Unknown) -> Base:
     return names[0].base if names else Base(unknown.name)
 
 
-def _letters(*terms: Term) -> set[str]:
+def letters_in(*terms: Term) -> set[str]:
     return {_base(each).text for each in unknowns_of(*terms)}
 
 
@@ -156,8 +156,8 @@ def why_open(
         return "the words give a reason for it that is not read"
     if not solved and _may_be_a_condition(step, claim):
         return "no word says that it holds for all values"
-    pinned = _letters(*(term for each in solved for term in each.terms))
-    if lone := sorted((_letters(claim.terms[0]) ^ _letters(claim.terms[-1])) - pinned):
+    pinned = letters_in(*(term for each in solved for term in each.terms))
+    if lone := sorted((letters_in(claim.terms[0]) ^ letters_in(claim.terms[-1])) - pinned):
         return f"`{lone[0]}` stands on one side only, and may be tied to the others"
     left, right = ({each.name for each in unknowns_of(claim.terms[k])} for k in (0, -1))
     if left - right and right - left and not solved:

@@ -22,10 +22,10 @@ def at_one_outcome(claim: Statement, hypotheses: Sequence[Statement]) -> Sequenc
     """Where nothing takes a mean, a law says no more than where its values lie."""
     if has_means(terms.subterms(*(x for each in (claim, *hypotheses) for x in each.terms))):
         return hypotheses
-    return [x for each in hypotheses for x in (_support(each) if is_of_chance(each) else [each])]
+    return [x for each in hypotheses for x in (support(each) if is_of_chance(each) else [each])]
 
 
-def _support(statement: Statement) -> Iterator[Statement]:
+def support(statement: Statement) -> Iterator[Statement]:
     if isinstance(statement, Predicate) and statement.name in terms.LAWS:
         law, (value, *parameters) = terms.LAWS[statement.name], statement.terms
         yield from law.ranges(*parameters)

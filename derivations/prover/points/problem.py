@@ -45,9 +45,10 @@ class PointProblem:
         subjects: Sequence[Statement] = (),
         *,
         is_rough: bool = False,
+        needs: Callable[..., Sequence[Statement]] = terms.conditions,
     ) -> None:
         self.given, self.subjects = tuple(statements), tuple(subjects)
-        required = dict.fromkeys([*terms.conditions(*subjects, *statements), *statements])
+        required = dict.fromkeys([*needs(*subjects, *statements), *statements])
         self.statements = [s for s in required if getattr(s, "name", None) not in _ALWAYS_MET]
         self.is_rough = is_rough
         everything = [*subjects, *self.statements]

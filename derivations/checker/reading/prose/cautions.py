@@ -12,6 +12,7 @@ from derivations.checker.reading.prose.formulas import InlineFormula
 from derivations.checker.reading.prose.notation import own_meanings
 from derivations.checker.reading.prose.phrases import words
 from derivations.checker.reading.prose.sentences import Sentence
+from derivations.checker.reading.prose.waivers import waivers_at
 
 _KEPT, _NEAR, _LEAD_IN = 6, 120, 3
 _TURNS = words(
@@ -125,6 +126,7 @@ class CautionLog:
             now,
             sentence=self._next - 1,
             lead_in=lead_in,
+            waivers=waivers_at(sentences, self._next - 1),
             unnamed=self._unnamed(block),
             unplain=unplain,
             situation=_first(_GIVEN, lead_in),

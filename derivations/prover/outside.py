@@ -1,0 +1,148 @@
+"""The search for a failure at points where only ordinary mathematics gives a claim values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from typing import NamedTuple
+
+from derivations import terms as t
+from derivations.evaluator import Point, Truth, precisely, truth
+from derivations.prover.points import Finder, PointProblem, Style, Sweep, connected
+from derivations.prover.points.pointwise import is_of_chance, support
+from derivations.prover.points.problem import size_names_in, symbols_in
+from derivations.prover.points.sizes import smallest_first
+from derivations.terms import Property, Relation, Sign, Statement, Term
+from derivations.terms.conditions import ordinary_conditions
+from derivations.terms.ordinary import as_ordinary
+
+Rewrite = Callable[[Term], Term]
+
+_BUDGET, _BUDGET_WITH_TOTALS = 12_000, 100_000
+"""For each thing that the search aims at."""
+_MOST_AIMS = 3
+_DENIALS: dict[Sign, tuple[Sign, ...]] = {
+    ">": ("<", "="),
+    ">=": ("<",),
+    "<=": (">",),
+    "!=": ("=",),
+}
+_STYLES = (Style.TYPICAL, Style.TINY, Style.ODD, Style.ODD)
+
+
+class Outside(NamedTuple):
+    broken: tuple[Statement, ...] = ()
+    """The conditions that do not hold where the claim fails."""
+    is_blind: bool = False
+    """Whether no point met the hypotheses, so that nothing was tried."""
+
+
+def related(
+    claim: Statement, used: Sequence[Statement], others: Sequence[Statement] = ()
+) -> tuple[Statement, ...]:
+    """The hypotheses that bear on it. Of a law that is not used, only where its values lie."""
+    spare = (x for h in others if h not in used for x in (support(h) if is_of_chance(h) else [h]))
+    (_, *near), *rest = connected([claim, *dict.fromkeys([*used, *spare])], symbols_in)
+    return *near, *(x for group in rest for x in group if not symbols_in(x))
+
+
+@lru_cache(maxsize=256)
+@precisely()
+def outside(
+    claim: Statement, hypotheses: tuple[Statement, ...], conditions: tuple[Statement, ...]
+) -> Outside:
+    """Try the claim beyond those of the conditions that it does not need to have values."""
+    suspects = [x for x in conditions if x not in hypotheses and _may_matter(x, claim, hypotheses)]
+    if not suspects:
+        return Outside()
+    wide, *given = as_ordinary([claim, *hypotheses])
+    needed = set(ordinary_conditions(wide, *given))
+    if not (suspects := [x for x in suspects if x not in needed]):
+        return Outside()
+    finder, is_blind = Finder(), True
+    aims = [*chain.from_iterable(map(_denials, suspects[:_MOST_AIMS]))]
+    for point, fails in _trials(finder, wide, given, aims):
+        is_blind = False
+        if fails and (broken := _broken(finder, point, suspects)):
+            return Outside(broken)
+    return Outside(is_blind=is_blind)
+
+
+@precisely()
+def fails_as(claim: Statement, hypotheses: Sequence[Statement], rewrite: Rewrite) -> bool:
+    """Whether it can fail once the rewrite has given its terms another meaning."""
+    try:
+        wide, *given = (x.map(rewrite) for x in as_ordinary([claim, *related(claim, hypotheses)]))
+    except t.DerivationsError:
+        return False
+    return any(fails for _, fails in _trials(Finder(), wide, given, ()))
+
+
+def _may_matter(condition: Statement, claim: Statement, hypotheses: Sequence[Statement]) -> bool:
+    """An identity with nothing in it that minds signs goes on holding beyond its conditions."""
+    is_symmetric = getattr(condition, "quality", "") == "positive definite"
+    if is_symmetric or not is_an_equation(claim) or not symbols_in(condition):
+        return True
+    return any(x.free & condition.free for x in hypotheses) or any(
+        map(_minds_signs, t.subterms(*claim.terms))
+    )
+
+
+def is_an_equation(claim: Statement) -> bool:
+    return isinstance(claim, Relation) and claim.sign == "="
+
+
+def _minds_signs(term: Term) -> bool:
+    if isinstance(term, t.Power):
+        is_whole = (t.constant_value(term.exponent) or 0.5) % 1 == 0
+        return not is_whole and not isinstance(term.base, t.Symbol | t.Number | t.Constant)
+    is_root = isinstance(term, t.Apply) and term.function == "sqrt"
+    return is_root or isinstance(term, t.Norm) or _is_a_kink(term)
+
+
+def _is_a_kink(term: Term) -> bool:
+    return isinstance(term, t.Apply) and term.function in ("abs", "step")
+
+
+def _denials(condition: Statement) -> list[Statement]:
+    if isinstance(condition, Property):
+        return [t.relate(t.Determinant(condition.matrix), "=", 0)]
+    if not isinstance(condition, Relation) or t.free_variables(*condition.terms):
+        return []
+    return [Relation(condition.left, x, condition.right) for x in _DENIALS.get(condition.sign, ())]
+
+
+def _trials(
+    finder: Finder, claim: Statement, given: Sequence[Statement], aims: Sequence[Statement]
+) -> Iterator[tuple[Point, bool]]:
+    """Points that meet each aim in turn, and then any, with whether the claim fails there."""
+    unsteered = PointProblem(given, [claim], needs=ordinary_conditions)
+    has_binders = any(isinstance(x, t.Operator) for x in unsteered.written)
+    is_dear = has_binders or unsteered.has_endless_totals
+    is_smooth = is_an_equation(claim) and not any(map(_is_a_kink, t.subterms(*claim.terms)))
+    if unsteered.unmet or (is_dear and is_smooth):
+        return
+    steered = (PointProblem([*given, x], [claim], needs=ordinary_conditions) for x in aims)
+    for problem in chain(steered, [unsteered]):
+        finder.renew(_BUDGET_WITH_TOTALS if is_dear else _BUDGET)
+        effort = Sweep(3, _STYLES * (2 if problem.size_names else 6))
+        for point in finder.points(problem, smallest_first(problem, {}, finder.work), effort):
+            yield point, bool(finder.guarded(partial(_fails, problem, point, claim)))
+
+
+def _fails(problem: PointProblem, point: Point, claim: Statement) -> bool:
+    """An estimate or a made-up binder will do, since a failure only takes a proof back."""
+    return truth(point, claim) == Truth.FALSE and problem.truth(point) >= Truth.NEARLY
+
+
+def _broken(finder: Finder, point: Point, conditions: Sequence[Statement]) -> tuple[Statement, ...]:
+    """Those that are false at the point, or else the first that has no value there."""
+
+    def has_values(condition: Statement) -> bool:
+        fixed = (x for x in t.free_symbols(*condition.terms) if not x.random)
+        return {*fixed} <= {*point.values} and {*size_names_in(condition)} <= {*point.sizes}
+
+    found = {x: finder.guarded(partial(truth, point, x)) for x in filter(has_values, conditions)}
+    false = [x for x in found if found[x] == Truth.FALSE]
+    return tuple(false[:_MOST_AIMS] or [x for x in conditions if found.get(x) is None][:1])

@@ -13,6 +13,7 @@ from derivations.checker.reading.unread import UnreadParts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.definitions import DefinitionHead, definition, introduce
+from derivations.readers.latex.extents import ONE_CASE, Limit, extent
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.names import (
     Base,
@@ -23,6 +24,7 @@ from derivations.readers.latex.names import (
     name_of,
     names_in,
 )
+from derivations.readers.latex.prescan import Prescan
 from derivations.readers.latex.reading import read_once
 from derivations.readers.latex.scope import Meaning, NameScope, Surroundings
 from derivations.readers.latex.statements import within
@@ -253,8 +255,8 @@ class PageNames(Surroundings):
         self._in_progress.append(step)
         try:
             with within(self.scope, step.chain):
-                _require_unconditional(step)
-                meaning = definition(self.scope, step.head, step.body, by_directive=False)
+                limits = _limits(step, self.scope.prescan)
+                meaning = definition(self.scope, step.head, step.body, False, limits)
         finally:
             self._in_progress.pop()
         own = {str(step.head.name), *([str(step.head.name.base)] if meaning.indices else [])}
@@ -357,19 +359,21 @@ def _is_number_or_symbol(name: Term) -> bool:
     return is_alias or (name.shape == SCALAR and not name.free and not has_sizes)
 
 
-def _require_unconditional(step: PageStep) -> None:
-    """A condition on a function's argument, or after "if", makes one case of a definition."""
-    chain = step.chain
-    own = {name for run in (step.head.arguments if step.head else ()) for name in names_in(run)}
-    is_one_case = any(
-        condition.word in v.CONDITION_WORDS - v.DEFINING_WORDS
-        or (condition.is_bound and own & set(names_in(condition.side(0))))
-        for condition in chain.conditions
-    )
-    if is_one_case or chain.is_limited or chain.pairs:
-        raise Unread(
-            "a definition for some cases only cannot be read: `define` it, or mark it `skip`"
-        )
+def _limits(step: PageStep, prescan: Prescan) -> list[Limit]:
+    """Those beside a definition, unless it gives only a piece, as `f(x) = 0, x < 0` does."""
+    assert step.head is not None
+    arguments = {name for run in step.head.arguments for name in names_in(run)}
+    subscripts = {name for _, run in step.head.name.scripts for name in names_in(run)}
+    # The letter of a series is no index that a definition can have.
+    subscripts = {x for x in subscripts if str(x) in prescan.ranges or str(x) not in prescan.bound}
+    if limits := extent(step.chain, arguments, subscripts):
+        heads = [str(other.head) for other in step.formula.steps]
+        letters = {name.base for name in arguments or subscripts}
+        is_constant = letters.isdisjoint(name.base for name in names_in(step.body))
+        is_open = any(each.kind == "condition" for each in step.chain.remarks)
+        if heads.count(str(step.head)) > 1 or (is_constant and is_open):
+            raise Unread(ONE_CASE)
+    return limits
 
 
 def _calls_itself(step: PageStep) -> bool:

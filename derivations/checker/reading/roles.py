@@ -15,7 +15,7 @@ from derivations.checker.reading.names import PageNames, is_circular
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.layout import chains
-from derivations.readers.latex.names import Base, names_in
+from derivations.readers.latex.names import Base, name_of, names_in
 from derivations.readers.latex.prescan import is_differential
 from derivations.readers.latex.reading import Reading, ReadState, only, read_all
 from derivations.readers.latex.scope import Meaning
@@ -116,10 +116,23 @@ def _condition(step: PageStep) -> Supposes | None:
         return Supposes("constraint", "it is a constraint")
     if "H" in chain.label:
         return Supposes("constraint", "it is a hypothesis to test")
+    if _is_an_ordering(step):
+        return Supposes("constraint", "it puts a list in order")
     if step.number == 0 and step.head and not step.head.bracket and step.sign in ("=", ":="):
         if any(side and _OPTIMISERS.match(spell(side[:2])) for side in step.readable_sides[1:]):
             return Supposes("constraint", "it names the solution of a problem")
     return None
+
+
+def _is_an_ordering(step: PageStep) -> bool:
+    """As x₁ ≤ x₂ ≤ … ≤ xₙ does."""
+    sides = [side for side in step.sides if not isinstance(side, Unread)]
+    if step.sign not in v.ORDERS or not any(spell(side) == r"\dots" for side in sides):
+        return False
+    names = [name_of(side[0]) for side in sides if len(side) == 1]
+    members = [name.base for name in names if name and name.scripts]
+    is_plain = all(len(side) == 1 or spell(side) == r"-\infty" for side in sides)
+    return is_plain and len(members) > 1 and len({*members}) == 1
 
 
 def _is_a_differential(step: PageStep) -> bool:

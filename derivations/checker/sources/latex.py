@@ -240,11 +240,13 @@ class _LatexScanner:
         closer = _CLOSERS.get(word) or word.replace("begin", "end", 1)
         is_environment = word not in _CLOSERS
         body: list[Lexeme] = []
-        depth = 0
+        depth = arrays = 0
         for token in self.stream:
             if token.text[0] == "\\" and self._rewrites(token):
                 continue
             depth += (token.text == "{") - (token.text == "}")
+            # TeX allows a blank line in an array.
+            arrays += (token.text == r"\begin{array}") - (token.text == r"\end{array}")
             if token.text == "$" and word[0] == "$":
                 closed = self._second_dollar() if word == "$$" else depth <= 0
             else:
@@ -255,7 +257,7 @@ class _LatexScanner:
                 return
             if (
                 _OPENS_DISPLAY.match(token.text) or token.text in (r"\[", r"\end{document}")
-                if is_environment
+                if is_environment or arrays > 0
                 else self._ends_paragraph(token)
             ):
                 self.stream.push([token])

@@ -36,6 +36,8 @@ class Chain:
     kind: ChainKind = "step"
     is_constraint: bool = False
     """It comes after "subject to"."""
+    remarks: list[Chain] = field(default_factory=list)
+    """All that stand beside it. The fields below hold what they say."""
     conditions: list[Chain] = field(default_factory=list)
     ranges: dict[str, tuple[Row, Row]] = field(default_factory=dict)
     """The first and last value of each index that is given a range."""
@@ -43,6 +45,8 @@ class Chain:
     """Such as i ≠ j."""
     is_limited: bool = False
     """A remark that is not read says that it holds only in some cases."""
+    is_limiting: bool = False
+    """It is such a remark."""
     is_explained: bool = False
     """Words beside it give a reason, such as "by symmetry"."""
     is_hedged: bool = False

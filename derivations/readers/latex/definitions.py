@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from derivations.readers.latex import constancy, guesses, subscripts
 from derivations.readers.latex import vocabulary as v
+from derivations.readers.latex.extents import Limit, only_within
 from derivations.readers.latex.function_table import BUILTINS, moment_of
 from derivations.readers.latex.grammar.calculus import with_symbol
 from derivations.readers.latex.grammar.expressions import expression
@@ -138,16 +139,22 @@ def label(name: Name, indices: Sequence[Index]) -> str:
     return str(Name(name.base, tuple((sign, marked(script)) for sign, script in name.scripts)))
 
 
-def definition(scope: NameScope, head: DefinitionHead, body: Run, by_directive: bool) -> Meaning:
+def definition(
+    scope: NameScope,
+    head: DefinitionHead,
+    body: Run,
+    by_directive: bool,
+    limits: Sequence[Limit] = (),
+) -> Meaning:
     """What the name would mean. Raises ShapeError where the body's shapes do not fit."""
     try:
-        readings = read_all(scope, partial(_meaning, head, body, False))
+        readings = read_all(scope, partial(_meaning, head, body, limits, False))
         if isinstance(readings[0].value, ShapeError) and head.bracket:
             raise readings[0].value
     except (Unread, ShapeError) as fault:
         # The z of σ(z) need not be the page's z.
         try:
-            readings = read_all(scope, partial(_meaning, head, body, True))
+            readings = read_all(scope, partial(_meaning, head, body, limits, True))
         except Unread:
             raise fault from None
         if isinstance(readings[0].value, ShapeError) or readings[0].value.value.shape != SCALAR:
@@ -188,10 +195,12 @@ def _only(readings: list[Reading[Meaning]], by_directive: bool) -> Meaning:
     return replace(first.value, by_directive=by_directive, notes=first.notes, guesses=first.guesses)
 
 
-def _meaning(head: DefinitionHead, body: Run, all_scalar: bool, state: ReadState) -> Meaning:
+def _meaning(
+    head: DefinitionHead, body: Run, limits: Sequence[Limit], all_scalar: bool, state: ReadState
+) -> Meaning:
     parameters = [_parameter(state, written, body, all_scalar) for written in head.arguments]
     value = state.sizes.with_defaults(expression(state, body))
-    value = value**-1 if head.is_inverse else value
+    value = only_within(state, value**-1 if head.is_inverse else value, limits)
     for k, parameter in enumerate(parameters):
         if isinstance(parameter, Term) and _is_call(head.arguments[k]):
             parameters[k] = symbol = Symbol(parameter.latex(), parameter.shape, parameter.random)

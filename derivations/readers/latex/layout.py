@@ -131,6 +131,8 @@ class _Layout:
             if not _is_list_item(chain.sides[-1], token, rest):
                 return self._beside(chain, rest)
             chain.sides[-1].append(token)
+        elif token.text == "," and has_side and _starts_a_range(rest):
+            return self._beside(chain, rest)
         elif token.kind == "GAP":
             if has_side and chain.signs and not chain.sides[0] and token.text == "&":
                 return self._start()
@@ -170,6 +172,7 @@ class _Layout:
         is_operand |= (
             bool(side and rest[1:]) and rest[0].kind in OPERATORS and not _has_relation(rest)
         )
+        is_operand |= starts_a_side and not (chain.signs or chain.is_beside)
         if is_operand and text.split()[0] not in v.PROSE and not token.text.endswith(":"):
             chain.sides[-1].append(token._replace(kind="WORD"))
             return chain
@@ -186,6 +189,12 @@ def _is_label(before: Row, rest: Row) -> bool:
     return letters[0] == "H" or is_numbered or r"\sim" in signs
 
 
+def _starts_a_range(rest: Row) -> bool:
+    """As `\\quad i = 1, ..., n` does."""
+    kinds = [token.kind for token in rest[:3]]
+    return kinds == ["GAP", "LETTER", "RELATION"] and any(t.text == DOTS for t in rest[3:9])
+
+
 def _is_long_equation(chain: Chain) -> bool:
     has_dots = any(token.text == r"\dots" for token in chain.sides[-1])
     return [sign.text for sign in chain.signs[:1]] == ["="] and not has_dots
@@ -200,7 +209,8 @@ def _has_relation(rest: Row) -> bool:
 def _is_list_item(side: Row, comma: Token, rest: Row) -> bool:
     """A comma in `1, ..., n`, in `1,000`, or before one more value, as in `x = 1, 3`."""
     if r"\dots" in [token.text for token in (*side[-1:], *rest[:5])] and len(side) < 8:
-        return not any(token.kind == "RELATION" for token in rest[:5])
+        first = takewhile(lambda token: token.text not in (",", ";"), rest[:6])
+        return not any(token.kind == "RELATION" for token in first)
     following = rest[0] if rest else comma
     if following.at == comma.at + 1 and following.kind == side[-1].kind == "NUMBER":
         return True

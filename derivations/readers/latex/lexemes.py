@@ -9,16 +9,21 @@ from collections.abc import Iterable, Iterator
 from derivations.printing import glyphs
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.overlays import fullest_slide
+from derivations.readers.latex.undefined import GUESSED, ends_of_groups, with_usual_meanings
 from derivations.terms.errors import DerivationsError
 from derivations.terms.lexer import Lexeme, lex
 
 MAX_NESTING = 40
+SNAKE_CASE = r"(?<![A-Za-z])(?:[A-Za-z]+\\_(?:\{\})?)+(?![ijklmnst]+\b)[A-Za-z]{3,}"
+"""A name from a program. What ends in an index may be a subscript with a needless escape."""
 _WHOLE = (
     r"\\\\\*?(?:\[(?:[\d.\s+-]+[a-z]{2}|[\d.\s+-]*\\(?:jot|\w*skip\w*))\s*\])?"
-    r"|\\(?:m?kern|[mh]skip)\s*-?[\d.]+\s*[a-z]{2}"
+    rf"|{SNAKE_CASE}"
+    r"|\\(?:m?kern|[mhv]skip)\s*-?[\d.]+\s*[a-z]{2}"
     r"|\.\.\.+|:=|=:|<=|>=|(?<![_^\d])\d+(?:\{,\}\d+)+|\d*\.\d+|%"
 )
 _BRACED_ROWS = {rf"\begin{{{name}}}" for name in ("array", "matrix", "aligned")}
+_ONE_BRACE = ((r"\left", r"\{", r"\right", "."), (r"\left", ".", r"\right", r"\}"))
 _FONTS = {
     "BOLD": r"\mathbf{%s}",
     "DOUBLE": r"\mathbb{%s}",
@@ -29,7 +34,7 @@ INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
 def lexemes_of(latex: str) -> list[Lexeme]:
-    return _with_fractions(_with_cases(fullest_slide([*_lexemes(latex)])))
+    return with_usual_meanings(_with_fractions(_with_cases(fullest_slide([*_lexemes(latex)]))))
 
 
 def _lexemes(latex: str) -> Iterator[Lexeme]:
@@ -56,16 +61,18 @@ def made(place: Lexeme, *texts: str) -> list[Lexeme]:
 
 
 def _with_cases(lexemes: list[Lexeme]) -> list[Lexeme]:
-    """An array with a brace on its left and nothing on its right, as `cases`."""
+    """An array with a brace on one side and nothing on the other, as `cases`."""
     texts = [lexeme.text for lexeme in lexemes]
     for start in reversed([k for k, text in enumerate(texts) if text in _BRACED_ROWS]):
         closer = texts[start].replace("begin", "end")
-        if texts[max(start - 2, 0) : start] not in ([r"\left", r"\{"], [r"\left", r"\lbrace"]):
-            continue
         end = texts.index(closer, start) if closer in texts[start:] else start
-        has_columns = "array" in closer and "}" in texts[start:end]
-        first = texts.index("}", start) + 1 if has_columns else start + 1
-        if texts[end + 1 : end + 3] == [r"\right", "."] and texts[start] not in texts[first:end]:
+        around = (*texts[max(start - 2, 0) : start], *texts[end + 1 : end + 3])
+        if tuple(v.SAME.get(text, text) for text in around) not in _ONE_BRACE:
+            continue
+        first = start + 1
+        if "array" in closer:
+            first = ends_of_groups(texts[:end]).get(first, end) + 1
+        if first <= end and texts[start] not in texts[first:end]:
             begins, ends = (
                 made(lexemes[start - 2], r"\begin{cases}"),
                 made(lexemes[end], r"\end{cases}"),
@@ -142,6 +149,8 @@ class PendingLexemes:
         if text[-1].isdigit() and len(text) > 1:
             self.raw.append(Lexeme(text[1:], at + 1, first.end))
             return [Lexeme(text[0], at, at + 1)]
+        if text.startswith(GUESSED + "\\") and not self._peek().startswith(GUESSED):
+            return [first, *self._group()]
         if text != opening:
             taken, name = [first], v.SAME.get(text, text)
             count = 2 if name in INFIXES.values() else name in v.WITH_ARGUMENT or name in v.UPRIGHT

@@ -285,6 +285,8 @@ def _pattern(texts: list[str]) -> list[MacroParameter] | None:
         parts += [[]] if text == "#" else []
         parts[-1] += [] if text == "#" else [text]
     first, *rest = parts
+    if len(first) == 1 and not rest:
+        return [MacroParameter(first[0])]
     if len(first) > bool(rest) or any(p[:1] != [str(k)] or p[2:] for k, p in enumerate(rest, 1)):
         return None
     if first and not rest[0][1:]:

@@ -19,6 +19,8 @@ class Node:
     """Each is `_` or `^` with its content. A prime is a superscript."""
     at: int = 0
     end: int = 0
+    guessed: str = ""
+    """The undefined command that it is taken to stand for."""
     inside: tuple[Run, ...] = field(init=False, repr=False)
     """Each run in its arguments and scripts, however deep."""
     named: Any = field(init=False, repr=False)

@@ -12,6 +12,7 @@ from derivations.readers.latex.notes import ReaderGuess
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.syntax import Run
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.undefined import USUAL_MEANINGS
 from derivations.readers.latex.unify import Unifier
 from derivations.terms import DerivationsError, Index, Relation, ShapeError, Statement, Term
 
@@ -67,6 +68,15 @@ class ReadState:
     def suppose(self, words: str, statement: Statement | None = None) -> None:
         """A proof rests on this, and lists it."""
         self.note(ReaderGuess(words, is_listed=True, statement=statement))
+
+    def note_guessed_commands(self, run: Run) -> None:
+        for node in run:
+            if command := node.guessed:
+                meaning = USUAL_MEANINGS[command].words
+                self.suppose(f"`{command}` is {meaning}")
+                self.doubt(rf"`{command}` is taken for {meaning}: define it with `\newcommand`")
+            elif node.kind == "ACCENT":
+                self.note_guessed_commands(node.arguments[0])
 
     def is_other_way(self, advice: str) -> bool:
         """Note a spot that has two readings, and tell which one this pass takes."""

@@ -23,6 +23,10 @@ def classify(chains: Sequence[Chain]) -> None:
         if chain.is_empty and not (chain.word and chain.is_beside):
             continue
         chain.kind = _kind(chain, before, bool(steps))
+        if chain.kind == "condition":
+            _drop_infinite_bounds(chain)
+            if chain.is_empty:
+                continue
         if is_constraint and chain.signs and chain.kind in ("step", "note", "condition"):
             if chain.kind != "condition" or chain.word not in v.CONDITION_WORDS:
                 chain.kind, chain.is_constraint = "step", True
@@ -42,6 +46,16 @@ def classify(chains: Sequence[Chain]) -> None:
         # A condition at the very end may be meant for every row.
         for step in steps[:-1]:
             step.is_hedged |= not step.conditions
+
+
+def _drop_infinite_bounds(chain: Chain) -> None:
+    """That a letter lies between −∞ and ∞ goes without saying."""
+    for end, inner, infinite in ((0, 1, ["-", r"\infty"]), (-1, -2, [r"\infty"])):
+        texts = [token.text for token in content(chain.sides[end]) if token.text != "+"]
+        if texts == infinite and chain.signs and chain.signs[end].text == "<":
+            if len(content(chain.sides[inner])) == 1:
+                del chain.sides[end], chain.signs[end]
+                chain.sides = chain.sides if chain.signs else [[]]
 
 
 def _is_objective(chain: Chain) -> bool:
@@ -95,6 +109,7 @@ def _kind(chain: Chain, before: Chain | None, follows_a_step: bool) -> ChainKind
 
 def _attach(remark: Chain, steps: Sequence[Chain]) -> None:
     step, first_word = steps[-1], remark.word.split(" ")[0]
+    step.remarks.append(remark)
     limits = first_word in v.LIMITING_WORDS | {"or", "otherwise"}
     if remark.kind == "condition":
         step.conditions.append(remark)
@@ -106,9 +121,10 @@ def _attach(remark: Chain, steps: Sequence[Chain]) -> None:
     else:
         is_for_all = remark.word in v.FOR_ALL and not remark.signs and not remark.is_empty
         is_for_all |= remark.word == "for all" or (remark.word in v.FOR_ALL and remark.is_empty)
-        step.is_limited |= limits and not is_for_all
+        remark.is_limiting = limits and not is_for_all
         step.is_hedged |= bool(remark.signs)
         step.is_explained |= not is_for_all
+    step.is_limited |= remark.is_limiting
 
 
 def _attach_indices(remark: Chain, steps: Sequence[Chain]) -> None:
@@ -125,7 +141,7 @@ def _attach_indices(remark: Chain, steps: Sequence[Chain]) -> None:
     ):
         steps[-1].pairs.append((letters[0][0], remark.signs[0].text, letters[1][0]))
     else:
-        steps[-1].is_limited = True
+        remark.is_limiting = True
 
 
 def _is_about_indices(chain: Chain) -> bool:
@@ -149,6 +165,11 @@ def _holds_names(side: Row) -> bool:
     return side[0].text in ("(", "[") or (side[0].kind == "LETTER" and side[1].kind == "SCRIPT")
 
 
+def counts_up(texts: list[str]) -> bool:
+    listed = [int(text) for text in texts if text.isdecimal() and len(text) < 4]
+    return bool(listed) and listed == list(range(listed[0], listed[0] + len(texts)))
+
+
 def _range(chain: Chain) -> tuple[list[str], Row, Row] | None:
     """From `i = 1, 2, ..., n`, `i \\in \\{1, ..., n\\}` or `1 \\le i \\le n`."""
     signs = [sign.text for sign in chain.signs]
@@ -164,10 +185,10 @@ def _range(chain: Chain) -> tuple[list[str], Row, Row] | None:
         elif token.text not in (r"\{", r"\}", "."):
             items[-1].append(token)
     texts = ["".join(token.text for token in item) for item in items if item]
-    if texts[-2:-1] != [r"\dots"] or len(texts) < 3:
+    is_in_full = len(texts) > 1 and counts_up(texts)
+    if not is_in_full and (texts[-2:-1] != [r"\dots"] or len(texts) < 3):
         return None
-    listed = [int(text) for text in texts[:-2] if text.isdigit() and len(text) < 4]
-    if texts[1:-2] and listed != list(range(listed[0] if listed else 0, 99))[: len(texts) - 2]:
+    if not is_in_full and texts[1:-2] and not counts_up(texts[:-2]):
         return None
     shown = [item for item in items if item]
     return [token.text for token in content(chain.sides[0])], shown[0], shown[-1]

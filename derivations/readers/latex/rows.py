@@ -55,11 +55,22 @@ def rows(tokens: Row) -> list[Row]:
         above, remark = _split_at_remark(joined[-1]) if joined else ([], [])
         if len(row) + len(above) > MAX_ROW_TOKENS:
             raise Unread(f"a row has more than {MAX_ROW_TOKENS:,} signs and letters: split it")
+        if _stands_for_more_rows(above, row, below):
+            continue
         if any(map(is_content, above)) and _goes_on(above, row, below):
             joined[-1] = [*_joined(above, row), *remark]
         else:
             joined.append(row)
     return joined
+
+
+def _stands_for_more_rows(above: Row, row: Row, below: Row) -> bool:
+    """Dots on a row of their own, between two relations that are whole without them."""
+    if len(row) > 6 or [token.text for token in content(row)] != [r"\dots"]:
+        return False
+    ends = (*content(above)[-1:], *content(below)[:1])
+    are_whole = len(ends) == 2 and all(t.kind not in (*OPERATORS, "RELATION") for t in ends)
+    return are_whole and any(token.kind == "RELATION" for token in outermost(below))
 
 
 def _split_at_remark(row: Row) -> tuple[Row, Row]:

@@ -55,7 +55,8 @@ def _run(rest: list[Token], closing: str, depth: int) -> tuple[Run, Token]:
             inside, last = (PRIME, sign) if sign.kind == "PRIME" else _argument(rest, depth)
             is_primes = sign.text != "_" and bool(inside) and all(n.text == "'" for n in inside)
             scripts += [("^", PRIME)] * len(inside) if is_primes else [(sign.text, inside)]
-        nodes.append(Node(kind, token.text, tuple(arguments), tuple(scripts), token.at, last.end))
+        parts = tuple(arguments), tuple(scripts)
+        nodes.append(Node(kind, token.text, *parts, token.at, last.end, token.guessed))
     return without_dots(in_usual_form(tuple(nodes))), token
 
 
@@ -76,7 +77,7 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
     opened: list[int] = []
     shown = list(_double_bars([token for token in tokens if token.kind != "GAP"]))
     for k, token in enumerate(shown):
-        kind, text, at, end, _ = token
+        kind, text, at, end = token[:4]
         top = found[opened[-1]] if opened else None
         after_operand = bool(found) and found[-1].kind in OPERAND_ENDS
         if kind == "BAR":

@@ -12,11 +12,13 @@ from typing import NamedTuple
 from derivations.printing import glyphs
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.lexemes import INFIXES, PendingLexemes, lexemes_of, made
+from derivations.readers.latex.text_boxes import unwrapped
+from derivations.readers.latex.undefined import GUESSED
 from derivations.terms.errors import DerivationsError
 from derivations.terms.lexer import Lexeme
 
 _FONT_SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal"} | dict.fromkeys(
-    (r"\rm", r"\it", r"\sf", r"\tt"), r"\mathrm"
+    v.UPRIGHT_SWITCHES, r"\mathrm"
 )
 _PLACED = ("aligned", "alignedat", "array", "gathered", "multlined")
 _TAKES_LIMITS = re.compile(r"\\?(sum|prod|int|lim|max|min|sup|inf|arg(max|min)?)")
@@ -30,7 +32,7 @@ _THOUSANDS = re.compile(r"((\\,\d{3})+|(,\d{3})*,000)(?![\d.]?\d|,\d)")
 _ANGLES = {("OPEN", "<"): r"\langle", ("CLOSE", ">"): r"\rangle"}
 _CONDITION_IN_WORDS = re.compile(r"(if|when|for|where|with)\b\s*\$[^$]+\$[\s.,]*")
 THIN_GAP = r"\;"
-_KERN = re.compile(r"\\(m?kern|[mh]skip)[^A-Za-z]")
+_KERN = re.compile(r"\\(m?kern|[mhv]skip)[^A-Za-z]")
 
 
 class Unread(DerivationsError):
@@ -54,6 +56,8 @@ class Token(NamedTuple):
     end: int = 0
     """Past its last character. It is 0 for a token that nobody typed."""
     aside: Aside | None = None
+    guessed: str = ""
+    """The undefined command that it is taken to stand for."""
 
 
 def tokenize(latex: str) -> list[Token]:
@@ -160,7 +164,12 @@ class _Tokenizer(PendingLexemes):
     def _read(self, lexeme: Lexeme) -> Iterator[Token]:
         text, at = lexeme[:2]
         name = v.SAME.get(text, text)
-        if name in v.SIZED:
+        if name.startswith(GUESSED + "\\"):
+            meaning = [*self._read(self._take())] if self.raw else [self._token("OTHER", name, at)]
+            yield from (each._replace(guessed=name.removeprefix(GUESSED)) for each in meaning)
+        elif name[0].isalpha() and name[1:]:
+            yield self._token("WORD", name.replace("{}", ""), at)
+        elif name in v.SIZED:
             yield from self._sized(name, at)
         elif name in v.DROPPED_ARGUMENTS:
             if self._peek() == "*":
@@ -187,7 +196,7 @@ class _Tokenizer(PendingLexemes):
         elif name.startswith("\\\\") or name == "&":
             yield from self._separator("&" if name == "&" else "\\\\", at)
         elif name in ("_", "^"):
-            yield from (self._token("SCRIPT", name, at), *self._argument(at))
+            yield from self._script(name, at)
         elif name in INFIXES.values():
             kind = "FRACTION" if name == r"\frac" else "BINOMIAL"
             yield from (self._token(kind, name, at), *self._argument(at), *self._argument(at))
@@ -211,6 +220,17 @@ class _Tokenizer(PendingLexemes):
             yield self._token("NUMBER", name, at)
         elif name not in v.INVISIBLE and name.strip() != "\\" and not _KERN.match(name):
             yield self._token(v.kind(name), name, at)
+
+    def _script(self, sign: str, at: int) -> list[Token]:
+        """`^{^T}` only sets it higher, and `\\atop` stacks the conditions of a sum."""
+        script = self._argument(at)
+        if script[1].text == sign == "^" and len(script) == 6:
+            return script[1:-1]
+        if sign == "_":
+            script = [
+                t._replace(kind="MARK", text=",") if t.text == r"\atop" else t for t in script
+            ]
+        return [self._token("SCRIPT", sign, at), *script]
 
     def _thousands(self, first: str) -> str:
         """The rest of `12\\,500` or `1,000,000`. `1,500` may be a decimal, or two numbers."""
@@ -338,18 +358,22 @@ class _Tokenizer(PendingLexemes):
     def _upright(self, name: str, at: int) -> Iterator[Token]:
         if self._peek() == "*":
             self._take()
-        raw = self._group()
-        texts = [each.text for each in raw]
-        is_bold = texts[:1] == [r"\boldmath"]
-        if texts.count("$") == 2 and texts[is_bold] == texts[-1] == "$":
-            bold = [*made(raw[0], r"\mathbf", "{"), *raw[2:-1], *made(raw[-1], "}")]
-            yield from self._inner(bold if is_bold else raw)
-            return
-        written = self._written(raw)
-        word = re.sub(r"\\[,;: !]|~", " ", written).strip()
         is_text = name == r"\text"
-        if not word:
+        raw, is_bold = unwrapped(self._group()) if is_text else (self._group(), False)
+        texts, written = [each.text for each in raw], self._written(raw)
+        word = re.sub(r"\\[,;: !]|~", " ", written).strip()
+        is_maths = texts.count("$") == 2 and texts[0] == texts[-1] == "$"
+        if is_bold and (is_maths or (word.lstrip("\\").isalpha() and word.lower() not in v.PROSE)):
+            font = r"\textbf" if raw[1:] and not is_maths else r"\mathbf"
+            yield from self._inner([*made(raw[0], font, "{"), *raw, *made(raw[-1], "}")])
+        elif is_maths or (len(raw) == 1 and r"\_" in word[1:]):
+            yield from self._inner(raw)
+        elif not word:
             yield self._token("GAP", name, at)
+        elif arrow := v.ARROWS_IN_WORDS.get(word):
+            yield self._token("ARROW", arrow, at)
+        elif re.fullmatch(r"I\s*(\\!\s*)+[EPR]", written):
+            yield from self._inner(made(raw[-1], r"\mathbb", written[-1]))
         elif re.fullmatch(r"arg\s*(min|max)", word):
             yield self._token("OTHER", rf"\arg{word[-3:]}", at)
         elif word.isascii() and word.isalpha() and len(word) == 1:

@@ -26,7 +26,7 @@ SAME = _spellings(
         "<=": r"\le \leq \leqslant \leqq",
         ">=": r"\ge \geq \geqslant \geqq",
         r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
-        r"\implies": r"\Rightarrow \Longrightarrow \therefore",
+        r"\implies": r"\Rightarrow \Longrightarrow \Downarrow \therefore",
         r"\impliedby": r"\Leftarrow \Longleftarrow \because",
         r"\to": r"\rightarrow \longrightarrow \mapsto",
         r"\leftarrow": r"\gets \longleftarrow",
@@ -37,6 +37,8 @@ SAME = _spellings(
         "|": r"\vert",
         r"\|": r"\Vert \parallel",
         "*": r"\ast",
+        r"\cdot": r"\cdotp \centerdot",
+        r"\perp": r"\bot",
         "'": r"\prime",
         ":": r"\colon",
         r"\top": r"\intercal",
@@ -56,10 +58,11 @@ SAME = _spellings(
         r"\mathbb": r"\mathds \Bbb \mathbbm",
         r"\mathcal": r"\mathscr",
         r"\mathrm": r"\operatorname \mathsf \mathtt \mathit \mathop",
-        r"\text": r"\textrm \textnormal \textsf \texttt \textit \mbox \hbox \textup",
+        r"\text": r"\textrm \textnormal \textsf \texttt \textit \mbox \hbox \textup"
+        r" \textsc \textsl \emph",
         r"\overset": r"\stackrel \underset",
         r"\intertext": r"\shortintertext",
-        r"\quad": r"\qquad \eqno",
+        r"\quad": r"\qquad \eqno \leqno",
         "\\\\": r"\newline \cr",
         r"\neg": r"\lnot",
     }
@@ -70,7 +73,7 @@ TYPED = {
     "⟺": r"\iff", "≔": ":=", "√": r"\surd", "∣": "|",
 }  # fmt: skip
 
-INVISIBLE = {"{", "}", "~", "$", r"\$", r"\,", r"\;", r"\:", r"\!", r"\>"} | _commands(
+INVISIBLE = {"{", "}", "~", "$", r"\$", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"} | _commands(
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace medspace enspace "
     "thickspace negthinspace space boxed smash mathstrut strut qedhere qed allowbreak hline "
     "mathrel mathbin mathord mathopen mathclose mathclap displaybreak small large Large ensuremath"
@@ -94,6 +97,7 @@ BRACKETS = {
 GROUPING = ("(", "[", r"\{")
 
 UPRIGHT = {r"\mathrm", r"\text"}
+UPRIGHT_SWITCHES = _commands("rm it sf tt sc sl em upshape itshape normalfont operator@font")
 INCREMENT = r"\Delta"
 """Before a letter it is part of the name, as an accent is."""
 DECORATIONS = {SAME.get(accent, accent) for accent in glyphs.ACCENTS} | _commands(
@@ -160,6 +164,8 @@ DEFINING_WORDS = {"where", "with"}
 FOR_ALL = {"for", "for all", "for each", "for every", "for any"}
 CONDITION_WORDS = (LIMITING_WORDS - {"at"}) | DEFINING_WORDS | FOR_ALL | {"provided that"}
 PROSE = JOINING_WORDS | LIMITING_WORDS | {"or", "by", "since", "as", "because", "is", "using"}
+PROSE |= {"integer", "minimize", "minimise", "maximize", "maximise"}
+ARROWS_IN_WORDS = {"implies": r"\implies", "iff": r"\iff", "if and only if": r"\iff"}
 
 _KINDS = {
     "RELATION": ALGEBRAIC | _OTHER_RELATIONS,

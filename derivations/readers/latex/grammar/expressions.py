@@ -55,6 +55,7 @@ def expression(state: ReadState, run: Run) -> Term:
     """The term that a run of syntax stands for."""
     if not run:
         raise Unread("an expression is missing")
+    state.note_guessed_commands(run)
     cursor = Cursor(state, run)
     if len(cursor.run) == 1 and cursor.run[0].kind != "SIGN":
         return cursor.factor()[0].term

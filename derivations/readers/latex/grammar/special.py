@@ -183,7 +183,7 @@ def cases(cursor: Cursor, node: Node) -> Term:
 def _case(row: Run) -> tuple[Run, str, Run]:
     """The value, the word before the condition, and the condition."""
     row = merge_words(row, {*_IF, *_OTHERWISE}.__contains__)
-    words = [node.text.lower().strip(" ,.;") if node.kind == "WORD" else "" for node in row]
+    words = [node.text.lower().strip(" ,.;()") if node.kind == "WORD" else "" for node in row]
     starts = (k for k, node in enumerate(row) if node.text == "&" or words[k] in _IF | _OTHERWISE)
     start = next(starts, len(row))
     condition = _trimmed(tuple(node for node in row[start:] if node.text != "&"))

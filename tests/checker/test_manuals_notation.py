@@ -42,6 +42,13 @@ x + 1 = a \mbox{ implies } 2x = 2a «-¦+» 2
 \norm{\vect{x}}«^2¦» = \vect{x}^T \vect{x}
 (\mat{A} \hat\mat{B})^T = «\hat{\mat{B}}^T \mat{A}^T¦\mat{A}^T \hat{\mat{B}}^T»
 y_{ij} = a_j - b_i, \quad i = 1, \ldots, n, \quad j = 1, \ldots, m ¶ y_{ij} «+¦-» b_i = a_j
+(\X \hat\bbeta)^T = «\hat{\bbeta}^T \X^T¦\X^T \hat{\bbeta}^T»
+-\frac{d}{du} (u + a)^2 \Big|_{u=0} = «-¦»2a
+\frac{d}{du}\Big|_{u=0} (u + a)^2 = 2 «a¦(u + a)»
+«2 \widehat{Var(b)}¦\widehat{Var(2b)}» + 2 \widehat{\mbox{Var}}(b) = «4¦6» \widehat{Var(b)}
+y_{ij} = a_i + b_{ij}, \quad i = 1, \ldots, m; \ j = «1¦2», \ldots, n_i ¶ \sum_{j=1}^{n_i} (y_{ij} - b_{ij}) = n_i a_i
+m_{-i} = y_i - g_i ¶ m_{-«i¦j»} + g_i = y_i
+\mathrm{logit}(p) = a + b x ¶ \frac{p}{1 - p} = e^{a «+¦-» b x}
 y_i = a - b_i, \quad i = 1, 2 ¶ y_«i¦3» + b_«i¦3» = a
 y_i = a - b_i, \quad i = «1, 2¦2, 3», \ldots ¶ \sum_{i=1}^n (y_i + b_i) = n a
 f(x) = e^{-x}, \quad x > 0 ¶ f(«1¦-1»)^2 = f(«2¦-2»)
@@ -51,6 +58,9 @@ f(x) = 2x, \quad 0 < x < 1 ¶ \int_0^«1¦2» f(x) \, dx = «1¦4»
 f(x) = 2x, \quad x \in (0, 1] ¶ f(«1¦0») = «2¦0»
 f(x) = 2x, \quad 0 < x < \infty ¶ f(«1¦-1») = «2¦-2»
 f(x) = 2x, \quad -\infty < x < \infty ¶ f(-1) = «-¦»2
+f(x) = 1/2, \quad 0 < x < 2 ¶ \int_0^«2¦4» f(x) \, dx = «1¦2»
+\text{mean error} = a + b ¶ \text{mean error} - a = «b¦a»
+g(t) = t \mathbf{x} + \mathbf{y}, \quad t \in [0, 1] ¶ g(«1¦2») = «¦2» \mathbf{x} + \mathbf{y}
 f(x) = 2x, \quad x \ne 1 ¶ f(«2¦1») = «4¦2»
 f(x) = 2x, \quad x = 0, 1, 2, \ldots, \quad a > 0 ¶ f(«3¦1.5») = «6¦3»
 f(x) = 2x, \quad x = 0, 1, \ldots, 5 ¶ f(«3¦6») = «6¦12»
@@ -64,6 +74,10 @@ NOT_PROVED = r"""
 \E[p]{X} = X \E[p]
 \E{(X - a)}^2 = (\E[X] - a)^2
 \Cov{X}{Y} = Y \Var(X)
+u \x v = v \x u
+f(x) = x, \quad x > 0 ¶ f(x) = -x, \quad x < 0 ¶ f(y) = -y
+f(x) = x, \quad x > 0 ¶ >and it is zero otherwise. Then for all $x$ ¶ f(x) = |x|
+f(x) = 0, \quad x \in (a, \infty) ¶ \int_0^1 f(x) \, dx = 0
 f(x) = 0, \quad x > a ¶ \int_0^1 f(x) \, dx = 0
 f(x) = x \text{ if } x > 0 ¶ f(y) = |y|
 f(x) = x, \quad x > 0 \text{ and zero otherwise, or } x = 2 ¶ f(-1) = -1
@@ -107,6 +121,25 @@ def test_a_defined_command_is_no_guess(tmp_path):
 def test_an_ordered_list_is_a_condition(tmp_path):
     found = steps(tmp_path, r"x_1 \le x_2 \le \ldots \le x_n")
     assert {step.verdict for step in found} == {"given"}
+
+
+@pytest.mark.parametrize(
+    ("page", "is_a_model"),
+    [
+        (r"\log \mu_{rc} = a_r + b_c", True),
+        (r"\log e = a + b", False),
+        (r"\log x = x - 1", False),
+        (r"\mu^2 < a ¶ \log \mu = a + b", False),
+        (r">Simplifying, we find ¶ \log \mu = a + b", False),
+    ],
+)
+def test_a_link_function_of_a_new_name_states_a_model(tmp_path, page, is_a_model):
+    assert (steps(tmp_path, page)[-1].code == "model") == is_a_model
+
+
+def test_a_list_of_indices_may_be_that_of_a_sum(tmp_path):
+    (step,) = steps(tmp_path, r"\sum_i x_i = x_1 + x_2, \quad i = 1, 2")
+    assert step.verdict != "refuted"
 
 
 def test_a_range_beside_an_expression_claims_nothing(tmp_path):

@@ -8,12 +8,12 @@ from functools import partial
 from itertools import pairwise
 
 from derivations.checker.reading.derivatives import derivatives_in
+from derivations.checker.reading.pieces import limits_of
 from derivations.checker.reading.steps import PageStep, ParsedDisplay
 from derivations.checker.reading.unread import UnreadParts
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.definitions import DefinitionHead, definition, introduce
-from derivations.readers.latex.extents import ONE_CASE, Limit, extent
 from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.names import (
     Base,
@@ -24,7 +24,6 @@ from derivations.readers.latex.names import (
     name_of,
     names_in,
 )
-from derivations.readers.latex.prescan import Prescan
 from derivations.readers.latex.reading import read_once
 from derivations.readers.latex.scope import Meaning, NameScope, Surroundings
 from derivations.readers.latex.statements import within
@@ -139,6 +138,10 @@ class PageNames(Surroundings):
         formula = step.formula
         last = self._last_stated[formula.heading, step.ends]
         return "conclusion" in formula.context.cues or last is not formula
+
+    def is_first_to_show(self, step: PageStep, base: Base) -> bool:
+        first = next((each for each in self._place if base.text in each.letters), None)
+        return first is step.formula
 
     def unread_meaning(self, name: Name) -> str | None:
         return self.unread.meanings.get(name) or self.unread.meanings.get(Name(name.base))
@@ -255,7 +258,7 @@ class PageNames(Surroundings):
         self._in_progress.append(step)
         try:
             with within(self.scope, step.chain):
-                limits = _limits(step, self.scope.prescan)
+                limits = limits_of(step, self.scope.prescan, self._candidates)
                 meaning = definition(self.scope, step.head, step.body, False, limits)
         finally:
             self._in_progress.pop()
@@ -357,23 +360,6 @@ def _is_number_or_symbol(name: Term) -> bool:
     is_alias = isinstance(name, Named) and isinstance(name.value, Symbol)
     has_sizes = any(isinstance(part, Dimension) for part in subterms(name))
     return is_alias or (name.shape == SCALAR and not name.free and not has_sizes)
-
-
-def _limits(step: PageStep, prescan: Prescan) -> list[Limit]:
-    """Those beside a definition, unless it gives only a piece, as `f(x) = 0, x < 0` does."""
-    assert step.head is not None
-    arguments = {name for run in step.head.arguments for name in names_in(run)}
-    subscripts = {name for _, run in step.head.name.scripts for name in names_in(run)}
-    # The letter of a series is no index that a definition can have.
-    subscripts = {x for x in subscripts if str(x) in prescan.ranges or str(x) not in prescan.bound}
-    if limits := extent(step.chain, arguments, subscripts):
-        heads = [str(other.head) for other in step.formula.steps]
-        letters = {name.base for name in arguments or subscripts}
-        is_constant = letters.isdisjoint(name.base for name in names_in(step.body))
-        is_open = any(each.kind == "condition" for each in step.chain.remarks)
-        if heads.count(str(step.head)) > 1 or (is_constant and is_open):
-            raise Unread(ONE_CASE)
-    return limits
 
 
 def _calls_itself(step: PageStep) -> bool:

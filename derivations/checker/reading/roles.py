@@ -16,6 +16,7 @@ from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.layout import chains
 from derivations.readers.latex.names import Base, name_of, names_in
+from derivations.readers.latex.nodes import is_grouping
 from derivations.readers.latex.prescan import is_differential
 from derivations.readers.latex.reading import Reading, ReadState, only, read_all
 from derivations.readers.latex.scope import Meaning
@@ -38,6 +39,8 @@ from derivations.terms import (
 _STEP_SIZES = (r"\alpha", r"\eta", r"\gamma", r"\epsilon", r"\nabla")
 _INEXACT = (r"\approx", r"\simeq", r"\ll", r"\gg", r"\in")
 _OPTIMISERS = re.compile(r"(\\mathrm\{|\\)?arg")
+_LINKS = (r"\log", "log", "logit")
+_DERIVING = {"conclusion", "derived", "goal", "reasoned", "rewritten", "worked out"}
 IsUnknown = Callable[[Statement], bool]
 
 
@@ -95,7 +98,7 @@ def read_step(names: PageNames, step: PageStep, is_unknown: IsUnknown | None) ->
         raise Unread("differentials are not read: write it with derivatives")
     if step in names.defined:
         return Defines(names.defined[step])
-    if not is_marked and _is_a_model(names, step):
+    if not is_marked and (_is_a_model(names, step) or _is_a_link_function(names, step)):
         return Supposes("model", "it states a model")
     if not is_marked and _is_a_recursion(names, step):
         return Supposes("model", "it states a recursion")
@@ -127,7 +130,8 @@ def _condition(step: PageStep) -> Supposes | None:
 def _is_an_ordering(step: PageStep) -> bool:
     """As x₁ ≤ x₂ ≤ … ≤ xₙ does."""
     sides = [side for side in step.sides if not isinstance(side, Unread)]
-    if step.sign not in v.ORDERS or not any(spell(side) == r"\dots" for side in sides):
+    is_ordered = any(sign.text in v.ORDERS for sign in step.chain.signs)
+    if not is_ordered or not any(spell(side) == r"\dots" for side in sides):
         return False
     names = [name_of(side[0]) for side in sides if len(side) == 1]
     members = [name.base for name in names if name and name.scripts]
@@ -175,6 +179,24 @@ def _is_a_model(names: PageNames, step: PageStep) -> bool:
     with suppress(DerivationsError):
         return bool(readings(names, step))
     return not names.may_define(step)
+
+
+def _is_a_link_function(names: PageNames, step: PageStep) -> bool:
+    """log μ = ... or logit(p) = ..., where no display has shown the name and no word derives it."""
+    if step.sign != "=" or len(step.chain.signs) > 1 or len(step.readable_sides) < 2:
+        return False
+    link, *inside = step.left or (None,)
+    if link is None or link.text not in _LINKS or link.scripts or len(inside) != 1:
+        return False
+    inside = list(inside[0].arguments[0]) if is_grouping(inside[0]) else inside
+    name = name_of(inside[0]) if len(inside) == 1 else None
+    if not name or str(name) in ("e", r"\pi") or step.chain.arrow:
+        return False
+    if step.formula.follows_a_directive or not names_in(step.right):
+        return False
+    is_new = names.is_first_to_show(step, name.base) and not names.scope.of_base(name.base)
+    is_circular = any(other.base == name.base for other in names_in(step.right))
+    return is_new and not is_circular and not step.formula.context.cues & _DERIVING
 
 
 def _is_a_recursion(names: PageNames, step: PageStep) -> bool:

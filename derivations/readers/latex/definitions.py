@@ -316,7 +316,8 @@ def _indices(state: ReadState, name: Name) -> tuple[Index, ...]:
             and (subscripts.known_index(state, n.text) or n.text in prescan.ranges)
         ]
         if (text := letter(place)) is None:
-            if not ranged:
+            # μ₋ᵢ leaves the i-th out.
+            if not ranged or (place[0].text == "-" and letter(place[1:])):
                 continue
             raise Unread(f"`{name}` is a recursion, which cannot be read: name its two sides apart")
         known = subscripts.known_index(state, text)

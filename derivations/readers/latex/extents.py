@@ -11,7 +11,7 @@ from derivations.readers.latex.grammar.expressions import expression
 from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.remarks import counts_up
-from derivations.readers.latex.rows import Row, content, depths
+from derivations.readers.latex.rows import Row, depths, is_content
 from derivations.readers.latex.syntax import Run, parse, spell, split
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -75,7 +75,9 @@ def _limits(remark: Chain) -> Iterator[Limit]:
                     low, high = (right, left) if ">" in sign else (left, right)
                     yield Limit(low, sign.replace(">", "<"), high)
     elif remark.kind in ("declaration", "index") and signs in (["="], [r"\in"]):
-        written = remark.sides[1][: remark.sides[1].index(content(remark.sides[1])[-1]) + 1]
+        written = list(remark.sides[1])
+        while written and not is_content(written[-1]):
+            written.pop()
         for member in split(remark.side(0), ",") if written[1:] else ():
             yield from _of_members(member, written)
 
@@ -105,7 +107,7 @@ def only_within(state: ReadState, value: Term, limits: Sequence[Limit]) -> Term:
     guards: list[Term] = []
     for limit in limits:
         low, high = expression(state, limit.low), expression(state, limit.high)
-        if {low.shape, high.shape, value.shape} != {SCALAR}:
+        if {low.shape, high.shape} != {SCALAR}:
             raise Unread(f"`{spell(limit.low)}` and `{spell(limit.high)}` limit no number")
         gap = high if constant_value(low) == 0 else high - low
         if limit.sign == _COUNTS_TO:
@@ -115,4 +117,7 @@ def only_within(state: ReadState, value: Term, limits: Sequence[Limit]) -> Term:
             guards.append(1 / gap)
         else:
             guards.append(Apply("log" if limit.sign == "<" else "sqrt", gap))
-    return Named("#1", Add((value, *(0 * each for each in guards))), (value,)) if guards else value
+    if not guards:
+        return value
+    zeros = (0 * each if value.shape == SCALAR else 0 * each * value for each in guards)
+    return Named("#1", Add((value, *zeros)), (value,))

@@ -102,6 +102,25 @@ def _in_a_font(font: Node, *rest: Node) -> Run:
     return (font, *rest)
 
 
+def _estimate(hat: Node, *rest: Node) -> Run:
+    """A hat over all of Var(b) is that of Var."""
+    *name, last = hat.arguments[0] or (hat,)
+    if [node.kind for node in name] != ["WORD"] or last.text != "(" or hat.scripts or last.scripts:
+        return (hat, *rest)
+    return (replace(hat, arguments=(tuple(name),), end=last.at), last, *rest)
+
+
+def _derivative_at(bar: Node, *rest: Node) -> Run:
+    """d/du|₀ f(u), with the point before the function."""
+    inside = bar.arguments[0] if bar.kind == "OPEN" else ()
+    if [node.text for node in inside] != [r"\frac"] or not rest or not is_grouping(rest[-1]):
+        return (bar, *rest)
+    is_operator = spell(inside[0].arguments[0]) in ("d", r"\partial")
+    if not is_operator or rest[2:] or (rest[1:] and not name_of(rest[0])):
+        return (bar, *rest)
+    return (replace(bar, arguments=((*inside, *rest),), end=rest[-1].end),)
+
+
 def _moment(*run: Node) -> Run:
     """Var(X) with no backslash."""
     word = merge_words(run[:4], _MOMENTS.__contains__)[0]
@@ -255,6 +274,8 @@ _BY_FIRST_SIGN: dict[str, Callable[..., Run]] = {
     v.INCREMENT: _increment,
     r"\frac": _fraction,
     r"\#": _count,
+    r"\hat": _estimate,
+    ".": _derivative_at,
     "d": _slashed_derivative,
     r"\lvert": _double_bars,
     **dict.fromkeys((r"\vec", r"\mathbf", r"\mathbb"), _in_a_font),

@@ -167,6 +167,8 @@ class _Layout:
             return chain
         following = next(filter(is_content, rest), Token("", "", 0))
         starts_a_side = following.kind in ("RELATION", "TIMES") or following.text == "+"
+        is_a_name = v.PROSE.isdisjoint(text.split()) and token.text[-1].isalpha()
+        starts_a_side |= following.text == "-" and following is rest[0] and is_a_name
         is_operand = side[-1].kind in OPERATORS if side else bool(chain.signs) or starts_a_side
         # Words within a side are part of it, or else all that follows them would be lost.
         is_operand |= (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from derivations.readers.latex import vocabulary as v
@@ -131,6 +132,10 @@ def _attach_indices(remark: Chain, steps: Sequence[Chain]) -> None:
     letters = [[token.text for token in content(side)] for side in remark.sides]
     if found := _range(remark):
         names, first, last = found
+        if _is_a_whole_group(names, first, last, steps[-1]):
+            return
+        # `i = 1, 2` may also say how far a sum runs.
+        steps[-1].is_explained |= len(remark.signs) == 1 and r"\dots" not in letters[-1]
         # A range at the end is for each row above that has none.
         for step in reversed(steps):
             if any(name in step.ranges for name in names):
@@ -142,6 +147,15 @@ def _attach_indices(remark: Chain, steps: Sequence[Chain]) -> None:
         steps[-1].pairs.append((letters[0][0], remark.signs[0].text, letters[1][0]))
     else:
         remark.is_limiting = True
+
+
+def _is_a_whole_group(names: list[str], first: Row, last: Row, step: Chain) -> bool:
+    """As `j = 1, ..., n_i` is beside yᵢⱼ: it says no more than "for each j"."""
+    size = re.fullmatch(r"[A-Za-z]_\{([a-z,]+)\}", "".join(token.text for token in last))
+    if not size or [token.text for token in first] != ["1"]:
+        return False
+    shown = "".join(token.text for side in step.sides for token in side).replace(",", "")
+    return f"_{{{size[1].replace(',', '')}{''.join(names)}}}" in shown
 
 
 def _is_about_indices(chain: Chain) -> bool:

@@ -85,10 +85,10 @@ def _paired(tokens: Sequence[Token]) -> list[Token]:
             if closes and after_operand:
                 kind, text = "CLOSE", v.SIDED["CLOSE", text]
             elif _evaluates(shown, k) and not opened:
-                found.insert(0, Token("OPEN", ".", at))
+                found.insert(_first_factor(shown), Token("OPEN", ".", at))
                 kind, text = "CLOSE", r"\rvert"
         elif kind == "CLOSE" and _evaluates(shown, k) and not opened:
-            found.insert(0, Token("OPEN", ".", at))
+            found.insert(_first_factor(shown), Token("OPEN", ".", at))
         elif kind in ("CLOSE", "END", "FINISH"):
             while opened and _is_loose(found[opened[-1]], text):
                 opened.pop()
@@ -124,8 +124,13 @@ def _evaluates(tokens: list[Token], bar: int) -> bool:
     has_limits = tokens[next(after, bar)].text == "^" and not any(
         t.kind == "BAR" or t.text == r"\int" for t in tokens[:bar]
     )
-    is_one_term = all(d or t.kind != "SIGN" for t, d in zip(tokens[:bar], depths, strict=False))
-    return is_one_term and (has_limits or tokens[0].text in (r"\frac", r"\nabla"))
+    first = _first_factor(tokens)
+    is_one_term = all(depths[k] or tokens[k].kind != "SIGN" for k in range(first, bar))
+    return is_one_term and (has_limits or tokens[first].text in (r"\frac", r"\nabla"))
+
+
+def _first_factor(tokens: list[Token]) -> int:
+    return int(tokens[0].kind == "SIGN")
 
 
 def _is_loose(opening: Token, closing: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from derivations.readers.latex import vocabulary as v
@@ -33,6 +34,16 @@ USUAL_MEANINGS = {
         "RR": UsualMeaning("the set of real numbers", r"\mathbb R"),
     }.items()
     for name in names.split()
+}
+_GREEK = "alpha beta gamma delta epsilon theta lambda mu pi phi psi omega Lambda Sigma Omega Theta"
+USUAL_MEANINGS |= {
+    f"\\{prefix}{name}": UsualMeaning("a bold letter", rf"\mathbf {backslash}{name}")
+    for prefix, backslash, names in (
+        ("", "", "XYxyz"),
+        ("b", "", f"{ascii_uppercase}uvwxyz"),
+        ("b", "\\", _GREEK.split()),
+    )
+    for name in names
 }
 
 
@@ -73,7 +84,8 @@ def ends_of_groups(texts: list[str]) -> dict[int, int]:
 def _is_usual(meaning: UsualMeaning, texts: list[str], start: int, ends: dict[int, int]) -> bool:
     """Not with two arguments, nor where it matters whether it takes one."""
     if not meaning.brackets:
-        return True
+        # Before another operand, `\x` may be short for `\times`.
+        return texts[start - 1] != r"\x" or not texts[start].lstrip("\\").isalnum()
     after = texts[ends[start] + 1] if start in ends else ""
     is_an_operator = meaning.brackets[0] in v.GROUPING
     if after == "{" and is_an_operator:

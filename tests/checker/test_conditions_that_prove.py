@@ -33,6 +33,8 @@ x = y \iff \log x = \log y \iff «2 \log x = 2 \log y¦|x| = |y|»
 >Let $A$ be an $n \times n$ matrix with $\det A = «1¦0»$. ¶ A^{-1} A = I
 >Suppose $x + y = «2¦»z$. ¶ \frac{2 (x + y - z)}{x + y - z} = 2
 >Suppose $x$ is negative. ¶ \log(x^2) = 2 \log(«-¦»x)
+>For each real number $t« > 2¦»$, ¶ \frac{t^2 - 4}{t - 2} = t + 2
+>Let $d$ be a «positive¦negative» constant. ¶ \sqrt{d} \sqrt{d} = d
 >For all $x «>¦\ne» 0$, ¶ \log(x^2) = 2 \log x
 \log(e^{x}) «¦+ \log x - \log x» = x \quad \forall x \in \mathbb{R}
 >Let $A$ be a «non-¦»singular $n \times n$ matrix. ¶ A^{-1} A = I

@@ -169,7 +169,7 @@ class Provisos:
         if condition not in ordinary_conditions(self._claim):
             return False
         given = related(condition, (), self.assumed)
-        return self.known.judge(condition, given, refute=False).status == "refuted"
+        return self.known.judge(condition, given).status == "refuted"
 
     def _unless_negative(self, bounds: Sequence[Statement]) -> str:
         needed = {*ordinary_conditions(self._claim), *self._guessed_scales}

@@ -18,7 +18,10 @@ _ARE = rf"{_NAMES}(?:{_WHICH})? (?:is|are|be|(?:may|can|could) (?:also )?be) (?:
 _ANY = r"(?:any|all|every|each|arbitrary)"
 _NUMBER = r"(?:reals?(?: numbers?| values?(?: of)?)?|integers?)"
 _NEGATIVE = r"(?:strictly |positive or )?negative"
-_NO_ADJECTIVE = r"(?=$|[,;:.]| ?¶| (?:and|or|in|for|when|so|then|we|numbers?|reals?|integers?)\b)"
+_NO_ADJECTIVE = (
+    r"(?=$|[,;:.]| ?¶| (?:and|or|in|for|when|so|then|we"
+    r"|(?:number|real|integer|constant|scalar)s?)\b)"
+)
 _PHRASES = Phrases[Waived](
     {
         rf"{_ARE}{_NEGATIVE}{_NO_ADJECTIVE}|negative (?:{_NUMBER} |numbers? )?{_NAMES}": "negative",
@@ -30,11 +33,13 @@ _PHRASES = Phrases[Waived](
         ),
         rf"{_ANY} (?:square |real |symmetric |§ ){{0,3}}matrix|nilpotent": "singular",
         r"singular(?! val| vec| poi)|rank[- ]deficient|(?:not |non-?)invertible|no inverse"
+        r"|(?:zero|vanishing) determinant|determinant (?:is )?zero"
         r"|not (?:of |have )?full (?:\w+ )?rank|rank (?:is )?(?:less|smaller|lower) than"
         r"|(?:pseudo-?|generali[sz]ed )inverse|collinear|linearly dependent": "singular",
         rf"{_ARE}non-?negative integers?|non-?negative integers? {_NAMES}": "zero",
         rf"{_ARE}real(?: numbers?)?(?=$|[,;:.]| ?¶| and)": "no size",
-        r"rademacher|spins?": "any value",
+        r"rademacher|spins?|positive or negative": "any value",
+        rf"(?:no matter what|whatever) {_NAMES}": "any value",
         r"empty": "empty",
         r"conditionally convergent|converges? (?:only )?conditionally|divergent|diverges?"
         r"|not (?:converge|absolutely|integrable)|(?:infinite|no|no finite) (?:mean|variance)"

@@ -1,4 +1,4 @@
-"""One function, through every room."""
+"""One function, through every package."""
 
 import math
 

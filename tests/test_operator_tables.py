@@ -1,4 +1,4 @@
-"""Each room treats every operator by name, so that a new one cannot fall through to another."""
+"""Each package treats every operator by name, so that a new one cannot fall through to another."""
 
 import importlib
 import pkgutil
@@ -23,9 +23,11 @@ def test_a_table_has_a_row_for_each_operator(name):
     assert set(table) == set(NODES if set(table) & set(NODES) else FUNCTIONS)
 
 
-@pytest.mark.parametrize("room", ["terms", "kernel", "evaluator", "printing", "codegen", "algebra"])
-def test_a_room_has_tables(room):
-    assert any(name.startswith(f"derivations.{room}.") for name in TABLES)
+@pytest.mark.parametrize(
+    "package", ["terms", "kernel", "evaluator", "printing", "codegen", "algebra"]
+)
+def test_a_package_has_tables(package):
+    assert any(name.startswith(f"derivations.{package}.") for name in TABLES)
 
 
 def test_a_missing_row_is_refused():

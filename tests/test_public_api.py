@@ -1,8 +1,6 @@
 """The manual's list of what is public is the whole list, and all of it exists."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -37,16 +35,3 @@ def test_the_listed_members_exist(tmp_path):
     for name, example in examples.items():
         members = re.search(rf"^\| `{name}` \| (.*)", PAGE, re.MULTILINE)[1]
         assert [m for m in re.findall(r"`(\w+)[`(]", members) if not hasattr(example, m)] == []
-
-
-def test_the_solvers_and_the_help_do_without_sympy():
-    program = (
-        "import sys, numeric, derivations.cli;"
-        "numeric.simple_regression([1, 2, 3], [1, 2, 4]);"
-        "sys.argv = ['derivations', '--help'];"
-        "import atexit; atexit.register(lambda: print('sympy' in sys.modules));"
-        "derivations.cli.main()"
-    )
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert "derive" in done.stdout
-    assert done.stdout.split()[-1] == "False"

@@ -1,4 +1,4 @@
-"""Small pages that once got a wrong verdict or none, each with a rule for its lines."""
+"""Small pages that invite a wrong verdict or none, each with a rule for its lines."""
 
 import json
 from collections import defaultdict

@@ -10,73 +10,12 @@ from support.sample_pages import DECLARED, DISPLAYS, PAGES
 
 from derivations.prover import Verdict
 
-PIECES = [
-    r"{",
-    r"}",
-    r"(",
-    r")",
-    r"[",
-    r"]",
-    r"|",
-    r"\|",
-    r"^",
-    r"_",
-    r"'",
-    r"&",
-    r"\\",
-    r"=",
-    r",",
-    r";",
-    r"/",
-    r"-",
-    r"+",
-    r"0",
-    r"1",
-    r"2",
-    r"i",
-    r"n",
-    r"x",
-    r"X",
-    r"I",
-    r"T",
-    r"e",
-    r"d",
-    r".",
-    r"\frac",
-    r"\sum",
-    r"\prod",
-    r"\partial",
-    r"\nabla",
-    r"\left",
-    r"\right",
-    r"\left.",
-    r"\right|",
-    r"\hat",
-    r"\bar",
-    r"\mathbf",
-    r"\text{if}",
-    r"\text{where}",
-    r"\iff",
-    r"\in",
-    r"\sim",
-    r"\dots",
-    r"\log",
-    r"\sqrt",
-    r"\begin{bmatrix}",
-    r"\end{bmatrix}",
-    r"\begin{aligned}",
-    r"\end{aligned}",
-    r"\quad",
-    r"\over",
-    r"\cdot",
-    r"\odot",
-    r":=",
-    r"\le",
-    r"²",
-    r"ᵢ",
-    r"̂",
-    r"é",
-]
+PIECES = r"""
+{ } ( ) [ ] | \| ^ _ ' & \\ = , ; / - + 0 1 2 i n x X I T e d . \frac \sum \prod \partial \nabla
+\left \right \left. \right| \hat \bar \mathbf \text{if} \text{where} \iff \in \sim \dots \log
+\sqrt \begin{bmatrix} \end{bmatrix} \begin{aligned} \end{aligned} \quad \over \cdot \odot := \le
+² ᵢ ̂ é
+""".split()  # noqa: SIM905
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 
 
@@ -132,4 +71,4 @@ HUGE = {
 @pytest.mark.parametrize("name", HUGE)
 def test_a_huge_formula_gets_an_answer(tmp_path, name):
     last = checked(tmp_path, HUGE[name])[-1]
-    assert last.verdict == "proved" if name == "a power" and not last.message else last.message
+    assert last.message or (name, last.verdict) == ("a power", "proved")

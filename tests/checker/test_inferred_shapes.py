@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 import pytest
-from support.pages import checked
+from support.pages import last_step
 
 TRUE = r"""
 (AB)^T = B^T A^T
@@ -41,7 +41,6 @@ f(x) = x^T A x ¶ f(2x) = 4 f(x)
 \frac{\partial}{\partial \sigma^2} \frac{a}{\sigma^2} = -\frac{a}{\sigma^4}
 \sum_{i=1}^n \sum_{j=1}^n A_{ij} x_i x_j = x^T A x
 \sum_{k=1}^K N_k \log(\pi_k) + \sum_{k=1}^K N_k = \sum_{k=1}^K N_k (1 + \log \pi_k)
-\frac{RSS}{TSS} - 1 = \frac{RSS - TSS}{TSS}
 E[aX + b] = a E[X] + b
 E[AX] = A E[X]
 \mathrm{Cov}(Ax) = A \mathrm{Cov}(x) A^T
@@ -128,10 +127,6 @@ E[2 x y] = 2 x y
 \text{sign} \, x \, y = y \, x \, \text{sign}
 X W + b - b^T = X W
 """
-
-
-def last_step(folder, lines):
-    return checked(folder, lines.replace(" ¶ ", "\n"))[-1]
 
 
 @pytest.mark.parametrize("lines", TRUE.strip().splitlines())
@@ -239,3 +234,10 @@ def test_a_proof_with_inferred_shapes_holds_at_every_shape_that_fits(tmp_path):
             proved += is_proved
             false += left != pytest.approx(right)
     assert proved >= 10 and false >= 3
+
+
+def test_a_size_with_no_letter_is_shown_in_words(tmp_path):
+    step = last_step(
+        tmp_path, r"\hat\beta = (X^\top X)^{-1} X^\top y ¶ y = (X X^\top)^{-1} X^\top y"
+    )
+    assert "(columns of X)" in step.message and r"\mathrm" not in step.message

@@ -1,4 +1,4 @@
-"""Model-written pages whose words decide whether the last step is true. Each once got it wrong."""
+"""Model-written pages whose words decide whether the last step is true."""
 
 import re
 from pathlib import Path

@@ -4,7 +4,6 @@ import pytest
 
 from derivations import DerivationsError, verify
 
-SIZES = r"let n, p \in \mathbb{N}"
 DESIGN = r"let X \in \mathbb{R}^{n \times p}"
 
 

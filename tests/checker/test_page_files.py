@@ -1,3 +1,5 @@
+"""Which files are read, with which macros and settings, and what an unreadable one costs."""
+
 import os
 from pathlib import Path
 
@@ -160,7 +162,7 @@ def test_a_leading_slash_is_the_top_of_a_quarto_book_that_is_in_no_repository(wr
     assert [verdict for *_, verdict in said(page)] == ["proved"]
 
 
-def test_quarto_includes(write):
+def test_a_quarto_page_has_the_macros_of_what_it_includes(write):
     write("_macros.qmd", r"$$\def\x{a}$$")
     write("page.qmd", "{{< include _macros.qmd >}}\n\n$$\\x + \\x = 2a$$")
     assert said("page.qmd") == [("page.qmd", 3, "proved")]

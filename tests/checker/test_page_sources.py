@@ -1,3 +1,5 @@
+"""Each format gives its maths, directives and prose, each in its place."""
+
 import json
 import random
 
@@ -154,7 +156,7 @@ def test_the_environment_is_kept(page, suffix):
         (".. default-role:: math\n\nLet `x \\in R`.", ".rst"),
     ],
 )
-def test_inline_maths(page, suffix):
+def test_inline_maths_is_found(page, suffix):
     assert texts(page, suffix, Inline) == [r"x\inR"]
 
 

@@ -170,13 +170,13 @@ def test_words_that_are_read_leave_the_context_closed(tmp_path):
     assert last_step(tmp_path, text).verdict == "refuted"
 
 
-@pytest.mark.parametrize(("after", "verdict"), [("proof", True), ("lemma", False)])
-def test_a_theorem_reaches_through_its_proof_and_no_further(tmp_path, after, verdict):
+@pytest.mark.parametrize(("after", "is_proved"), [("proof", True), ("lemma", False)])
+def test_a_theorem_reaches_through_its_proof_and_no_further(tmp_path, after, is_proved):
     text = (
         r"\begin{theorem} Let $x > 0$. \end{theorem}"
         rf"\begin{{{after}}} \[ \sqrt{{x^2}} = x \] \end{{{after}}}"
     )
-    assert (last_step(tmp_path, text, ".tex").verdict == "proved") == verdict
+    assert (last_step(tmp_path, text, ".tex").verdict == "proved") == is_proved
 
 
 @pytest.mark.parametrize(

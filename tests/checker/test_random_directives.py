@@ -1,10 +1,10 @@
 """The directives for random variables, laws, densities and functions."""
 
 import pytest
+from support.pages import checked
 
 from derivations import DerivationsError, check, verify
 from derivations.readers.latex.reader import Reader
-from tests.support.pages import checked
 
 VECTOR = r"let x \in \mathbb{R}^n"
 

@@ -6,7 +6,6 @@ from support.pages import checked
 from derivations import check
 from derivations.checker import codes
 from derivations.checker.judging import claims
-from derivations.checker.running import tasks
 
 S = r"% let a, b, c, t \in \mathbb{R}"
 LOOSE = r"> Here $a$, $b$ and $c$ are tuned to each other."
@@ -57,7 +56,7 @@ notation,unread-above a + b = \unknowable = b + a
 @pytest.mark.parametrize("line", PAGES.strip().splitlines())
 def test_a_page_gets_its_codes(tmp_path, line):
     expected, page = line.split(" ", 1)
-    steps = checked(tmp_path, page.replace(" ¶ ", "\n"))
+    steps = checked(tmp_path, page)
     assert ",".join(step.code for step in steps) == expected, "\n".join(map(str, steps))
     assert all(step.meaning for step in steps)
 
@@ -80,33 +79,3 @@ def test_a_fault_in_one_step_costs_only_that_step(tmp_path, monkeypatch):
     monkeypatch.setattr(claims.Claim, "judged", lambda c: judged(c) if c.step.number else 1 / 0)
     steps = checked(tmp_path, "a + a = 2a = a \\cdot 2")
     assert [step.code for step in steps] == ["internal", "proved"]
-
-
-def test_a_fault_in_one_file_costs_only_that_file(tmp_path, monkeypatch):
-    read = tasks.read_file
-    monkeypatch.setattr(tasks, "read_file", lambda p, *r: 1 / 0 if p.stem == "a" else read(p, *r))
-    for name in "ab":
-        (tmp_path / f"{name}.md").write_text("$$x + x = 2x$$")
-    report = check(tmp_path)
-    assert [step.verdict for step in report.steps] == ["proved"]
-    assert len(report.unreadable) == 1
-    assert "a.md" in report.unreadable[0]
-
-
-def test_a_datum_before_a_bracket_is_a_factor():
-    from derivations import verify
-
-    assert verify(r"\frac{\partial}{\partial a} \sum_{i=1}^n y_i (a + x_i) = \sum_{i=1}^n y_i")
-
-
-def test_a_bare_differential_is_no_product(tmp_path):
-    from derivations import check
-
-    (tmp_path / "page.md").write_text(
-        r"$$x \, dy = y \, dx$$"
-        "\n\n"
-        r"$$\mathrm{d}r = \frac{\mathrm{d}s}{2}$$"
-        "\n\n"
-        r"$$d (a + b) = d a + d b$$"
-    )
-    assert [step.verdict for step in check(tmp_path).steps][:2] == ["unread", "unread"]

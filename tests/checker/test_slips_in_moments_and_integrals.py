@@ -3,9 +3,6 @@
 import pytest
 
 from derivations import check
-from derivations import terms as t
-from derivations.prover import repair
-from derivations.terms.definitions import gamma
 
 
 def verdicts(tmp_path, text):
@@ -33,9 +30,3 @@ def test_what_a_loss_depends_on_excuses_no_shapes(tmp_path, factor, verdict):
         rf"$$\frac{{\partial J}}{{\partial A}} = \frac{{\partial J}}{{\partial C}} {factor}^\top$$"
     )
     assert verdicts(tmp_path, text)[-1] == verdict
-
-
-def test_the_argument_of_gamma_that_is_off_by_one_is_a_small_slip():
-    a = t.Symbol("a")
-    found = repair(t.relate(a * (a + 1) * gamma(a), "=", gamma(a + 1)), [a > 0])
-    assert found.kind == "index"

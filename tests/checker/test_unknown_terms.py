@@ -1,6 +1,7 @@
 """Unknown functions, totals, means and dots: what is proved of them, and what never is."""
 
 import pytest
+from support.pages import assert_verdicts
 
 from derivations import DerivationsError, verify
 from derivations.readers.latex.reader import Reader
@@ -110,13 +111,13 @@ def status(claim, *context):
 
 
 @pytest.mark.parametrize("claim", TRUE.strip().splitlines())
-def test_it_is_proved(claim):
+def test_a_true_claim_is_proved(claim):
     verdict = verify(claim)
     assert verdict.status == "proved", verdict
 
 
 @pytest.mark.parametrize("claim", FALSE.strip().splitlines())
-def test_it_is_never_proved(claim):
+def test_a_false_claim_is_not_proved(claim):
     assert status(claim) != "proved"
 
 
@@ -132,3 +133,12 @@ def test_a_declared_symbol_is_constant_only_where_a_directive_says_what_is_rando
     claim, declared = r"E[a b]^2 = E[a^2 b^2]", r"let a, b \in \mathbb{R}"
     assert status(claim, declared) != "proved"
     assert status(claim, declared, "random X") == "proved"
+
+
+def test_a_datum_before_a_bracket_is_a_factor():
+    assert verify(r"\frac{\partial}{\partial a} \sum_{i=1}^n y_i (a + x_i) = \sum_{i=1}^n y_i")
+
+
+@pytest.mark.parametrize("display", [r"x \, dy = y \, dx", r"\mathrm{d}r = \frac{\mathrm{d}s}{2}"])
+def test_a_bare_differential_is_no_product(tmp_path, display):
+    assert_verdicts(tmp_path, display, "U")

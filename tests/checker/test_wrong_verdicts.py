@@ -1,11 +1,7 @@
-"""Pages with no directive, whose words change what a step means. The last step is the one tested.
-
-Each row is a page. `¶` separates its paragraphs and displays, and prose starts with `>`.
-"""
+"""Pages with no directive, whose words change what a step means. The last step is the one tested."""
 
 import pytest
-
-from tests.support.pages import checked
+from support.pages import checked, last_step
 
 FALSE = r"""
 >The model outputs a probability $p$ by squashing the score. ¶ \frac{d}{dw} (p w) = p
@@ -114,10 +110,6 @@ def rows(table):
     return table.strip().splitlines()
 
 
-def last_step(folder, row):
-    return checked(folder, row.replace("¶", "\n"))[-1]
-
-
 @pytest.mark.parametrize("row", rows(FALSE))
 def test_a_guess_that_the_words_speak_against_proves_nothing(tmp_path, row):
     step = last_step(tmp_path, row)
@@ -146,17 +138,10 @@ def test_a_derivative_is_set_to_zero_with_no_warning_where_a_minimum_is_sought(t
 
 def test_a_result_is_no_ground_for_the_steps_that_lead_to_it(tmp_path):
     page = r">The line meets the point: ¶ 2y = 2(w x + b) ¶ >and therefore ¶ b = y + w x"
-    first, last = checked(tmp_path, page.replace("¶", "\n"))
+    first, last = checked(tmp_path, page)
     assert first.verdict == "undecided" and last.fails(strict=True)
 
 
 def test_a_withheld_proof_names_the_guess_and_the_line(tmp_path):
     step = last_step(tmp_path, r">As the gas expands, $p$ drops. ¶ \int_0^1 p \, dV = p")
     assert step.message.startswith("it holds if `p` does not depend on `V`, but line 1 ")
-
-
-def test_a_size_with_no_letter_is_shown_in_words(tmp_path):
-    step = last_step(
-        tmp_path, r"\hat\beta = (X^\top X)^{-1} X^\top y ¶ y = (X X^\top)^{-1} X^\top y"
-    )
-    assert "(columns of X)" in step.message and r"\mathrm" not in step.message

@@ -1,3 +1,5 @@
+"""`derivations check`: its exit status, and what each format shows."""
+
 import json
 import os
 import pty
@@ -117,7 +119,7 @@ def test_the_example_of_a_code_gives_it(check, code):
     assert (CODES[code].verdict, code) in [(step["verdict"], step["code"]) for step in steps]
 
 
-def test_explain():
+def test_explain_shows_a_code_lists_them_all_and_suggests_a_near_one():
     shown = CliRunner().invoke(main, ["explain", "rounded"]).stdout
     assert all(part in shown for part in CODES["rounded"])
     assert set(CODES) <= set(CliRunner().invoke(main, ["explain"]).stdout.split())
@@ -137,7 +139,7 @@ def test_a_long_line_is_cut_around_its_sign_and_cannot_command_the_terminal(chec
     assert lines[1][lines[2].index("^")] == "="
 
 
-def test_json(check):
+def test_json_holds_the_steps_the_summary_and_the_unreadable_files(check):
     report = json.loads(check(FALSE, "--format", "json", "missing.md").stdout)
     [step] = report["steps"]
     assert (step["path"], step["line"], step["verdict"]) == ("page.md", 1, "refuted")
@@ -213,3 +215,16 @@ def test_progress_shows_on_a_terminal_and_is_wiped(check, monkeypatch):
     shown = written.decode()
     assert "░ 0 of 1 pages" in shown
     assert shown.endswith("\r\x1b[K")
+
+
+@pytest.mark.parametrize("stray", [r"\right)", r"\left[", r"\middle|", "}"])
+def test_html_shows_a_row_whose_brackets_do_not_match(check, stray):
+    page = rf"$$ u + v + w + x + y + z = z + y + x {stray} + w + v + u $$"
+    assert "0 of 1 checked" in check(page, "--format", "html").stdout
+
+
+def test_an_annotation_names_its_file_from_the_root_of_the_repository(check, monkeypatch):
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(Path.cwd()))
+    Path("docs").mkdir()
+    monkeypatch.chdir("docs")
+    assert "::error file=docs/page.md,line=1," in check(FALSE, "--format", "github").stdout

@@ -1,3 +1,5 @@
+"""`derivations prove`, `list` and `export`."""
+
 import subprocess
 import sys
 from pathlib import Path
@@ -78,12 +80,18 @@ def test_list_has_the_whole_library():
         ("export true.py --rename a=b", "both a and b as b"),
         ("export true.py --transpose star", "the transpose sign is one of"),
         ("export true.py --out true.py/out", "cannot write"),
+        ("export true.py --out notes.tex", "add > notes.tex"),
+        ("export true.py --out false.py", "is a file"),
+        ("export true.py --rename a=u --rename a=v", "gives a two names"),
+        ("prove .", "is a folder"),
+        ("check true.py", "derivations prove FILE.py"),
     ],
 )
-def test_a_wrong_call_names_its_cause(line, cause):
+def test_a_wrong_call_names_its_cause_and_writes_nothing(line, cause):
     result = run(line)
     assert result.exit_code == 2
     assert cause in result.stderr
+    assert not Path("notes.tex").exists()
 
 
 @pytest.mark.parametrize("form", ["tex", "md", "html"])
@@ -138,23 +146,6 @@ def test_help_imports_no_mathematics():
     shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     assert shown.count("Usage:") == 1 + len(main.commands)
     assert shown.endswith("set()\n")
-
-
-@pytest.mark.parametrize(
-    ("line", "advice"),
-    [
-        ("export true.py --out notes.tex", "add > notes.tex"),
-        ("export true.py --out false.py", "is a file"),
-        ("export true.py --rename a=u --rename a=v", "gives a two names"),
-        ("prove .", "is a folder"),
-        ("check true.py", "derivations prove FILE.py"),
-    ],
-)
-def test_a_wrong_call_says_what_to_do(line, advice):
-    result = run(line)
-    assert result.exit_code == 2
-    assert advice in result.stderr
-    assert not Path("notes.tex").exists()
 
 
 def test_only_a_renaming_that_changes_nothing_is_warned_of():

@@ -12,8 +12,6 @@ import pytest
 from click.testing import CliRunner
 
 import derivations
-from derivations import check as check_paths
-from derivations.checker.as_html import check_html
 from derivations.checker.running import cache, tasks
 from derivations.cli import main
 
@@ -233,10 +231,3 @@ def test_findings_come_before_the_end_and_ctrl_c_exits_with_130():
         assert run.stdout.readline().startswith("a.md:2:")
         os.killpg(run.pid, signal.SIGINT)
         assert (run.communicate()[1], run.returncode) == ("error: interrupted\n", 130)
-
-
-@pytest.mark.parametrize("stray", [r"\right)", r"\left[", r"\middle|", "}"])
-def test_the_html_report_shows_a_row_whose_brackets_do_not_match(tmp_path, stray):
-    page = tmp_path / "page.md"
-    page.write_text(rf"$$ u + v + w + x + y + z = z + y + x {stray} + w + v + u $$")
-    assert "0 of 1 checked" in check_html(check_paths(page))

@@ -74,7 +74,7 @@ def test_the_solver_agrees_with_a_reference(name):
         assert_allclose(found[unknown], value, rtol=1e-11)
 
 
-def test_the_line_of_the_first_worked_example():
+def test_the_first_line_of_the_example_notebook():
     legacy = np.random.RandomState(42)
     inputs = 2 * legacy.rand(100, 1)
     found = solver("simple-regression")(x=inputs, y=4 + 3 * inputs + legacy.randn(100, 1))

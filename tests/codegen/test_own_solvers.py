@@ -10,11 +10,11 @@ from derivations import (
     Eq,
     StepError,
     Sum,
+    derivation,
     diag,
     exp,
     index,
     log,
-    matrix,
     scalars,
     sizes,
     sqrt,
@@ -24,9 +24,9 @@ from derivations.codegen import cross_check
 from derivations.codegen.scope import identifier
 from derivations.record.steps import Objective
 
-n, p = sizes("n p")
+(n,) = sizes("n")
 i = index("i", n)
-x, y, w, X = vector("x", n), vector("y", n), vector("w", n), matrix("X", n, p)
+x, y, w = vector("x", n), vector("y", n), vector("w", n)
 a, b = scalars("a b")
 
 
@@ -183,3 +183,11 @@ def test_more_equations_than_unknowns_must_all_hold():
     assert_allclose(d.lambdify()(x=[0.1, 0.7], y=[0.3, 2.1])["a"], 3)
     with pytest.raises(ValueError, match="has no solution"):
         d.lambdify()(x=[1, 2], y=[3, 6.001])
+
+
+def test_a_concluded_definition_is_computed():
+    @derivation
+    def mean(d):
+        return d.define(r"\hat{\mu}", Sum(i, x[i]) / n)
+
+    assert mean.lambdify()(x=[1, 2, 6]) == {"mu_hat": 3}

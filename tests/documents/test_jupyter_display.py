@@ -1,3 +1,5 @@
+"""How terms, derivations and verdicts show themselves in a notebook."""
+
 from support.renderers import katex_complaints, markdown_formulas
 
 from derivations import Derivation, Eq, load, scalars, verify

@@ -1,3 +1,5 @@
+"""The pages in docs/library are those that the library exports."""
+
 from pathlib import Path
 
 from click.testing import CliRunner

@@ -47,7 +47,7 @@ def test_a_step_with_no_number_is_cited_by_its_chain_or_its_page(squares, tmp_pa
         r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
         rf"See {cites}.\input{{squares}}\end{{document}}"
     )
-    pdflatex_complaints(path)
+    pdflatex_complaints(path)  # The first run writes the labels.
     assert pdflatex_complaints(path) == []
     assert "See(p.1)(p.1)(p.1)(1)(1)(1)." in "".join(pdf_text(path).split())
 

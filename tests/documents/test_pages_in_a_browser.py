@@ -1,3 +1,5 @@
+"""The HTML report of a check, as Chromium lays it out."""
+
 import html
 import re
 

@@ -96,7 +96,7 @@ def stable(X):
         (lambda y: torch.cumsum(y, 0)[-1], r"\sum_{i=1}^n y_i", "undecided"),
     ],
 )
-def test_verdicts(function, formula, status):
+def test_a_function_gets_its_verdict(function, formula, status):
     verdict = verify_code(function, formula, DATA)
     assert verdict.status == status, str(verdict)
     assert torch.get_default_dtype() == torch.float32

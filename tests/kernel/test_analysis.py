@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import pytest
+from support.vocabulary import equal, f, g
 
 from derivations import terms as t
 from derivations.kernel import Proof, Refused, Theorem, cases
@@ -12,7 +13,7 @@ from derivations.prover.search.attempt import Effort, ProofAttempt
 from derivations.prover.search.cutting import started
 from derivations.prover.search.strategy import prove_at_a_glance
 from derivations.terms import Derivative as D
-from derivations.terms import Sum, Symbol, distributed, opaque, summation
+from derivations.terms import Sum, Symbol, distributed, summation
 from derivations.terms import expectation as E
 from derivations.terms import variance as Var
 from derivations.terms.definitions import exp, gamma, log, sqrt
@@ -30,18 +31,6 @@ B, C = Symbol("B", (t.Size.named("d"), q)), Symbol("C", (q, n))
 i, i0 = t.Index("i", n), t.Index("i", n, t.NONE)
 HALF = t.as_term(Fraction(1, 2))
 SHARE = [p > 0, p < 1]
-
-
-def f(u):
-    return opaque("f(#1)", u)
-
-
-def g(u):
-    return opaque("g(#1)", u)
-
-
-def eq(left, right):
-    return t.relate(left, "=", right)
 
 
 def total(body, lower=None, upper=None):
@@ -66,99 +55,99 @@ def by_analysis(claim, hypotheses):
 NORMAL = [s > 0, distributed(X, "normal", m, s**2)]
 # fmt: off
 TRUE = {
-    "Gaussian": (eq(total(exp(-a * x**2 + b * x)), sqrt(PI / a) * exp(b**2 / (4 * a))), [a > 0]),
-    "normal variance": (eq(total((x - m) ** 2 * normal(x, m, s**2)), s**2), [s > 0]),
+    "Gaussian": (equal(total(exp(-a * x**2 + b * x)), sqrt(PI / a) * exp(b**2 / (4 * a))), [a > 0]),
+    "normal variance": (equal(total((x - m) ** 2 * normal(x, m, s**2)), s**2), [s > 0]),
     "convolution": (
-        eq(total(normal(y, x, s**2) * normal(x, m, r**2)), normal(y, m, s**2 + r**2)),
+        equal(total(normal(y, x, s**2) * normal(x, m, r**2)), normal(y, m, s**2 + r**2)),
         [s > 0, r > 0]),
     "normal vector": (
-        eq(t.integral(w, exp(-w.T * S * w)), PI ** (N / 2) / sqrt(t.Determinant(S))),
+        equal(t.integral(w, exp(-w.T * S * w)), PI ** (N / 2) / sqrt(t.Determinant(S))),
         [t.Property(S, "positive definite")]),
-    "Gamma": (eq(total(x ** (a - 1) * exp(-b * x), 0), gamma(a) / b**a), [a > 0, b > 0]),
+    "Gamma": (equal(total(x ** (a - 1) * exp(-b * x), 0), gamma(a) / b**a), [a > 0, b > 0]),
     "Gamma with a logarithm": (
-        eq(total(x * log(x) * t.named_density("gamma", x, a, b), 0),
+        equal(total(x * log(x) * t.named_density("gamma", x, a, b), 0),
            a / b * (t.Apply("digamma", a + 1) - log(b))), [a > 0, b > 0]),
-    "half Gaussian": (eq(total(exp(-(x**2)), 0), sqrt(PI) / 2), []),
-    "Beta": (eq(total(x * t.named_density("beta", x, a, b), 0, 1), a / (a + b)), [a > 0, b > 0]),
-    "Pareto": (eq(total(x * a * m**a / x ** (a + 1), m), a * m / (a - 1)), [a > 1, m > 0]),
-    "exponential": (eq(total(r * exp(-r * x), 0, c), 1 - exp(-r * c)), [r > 0]),
-    "reciprocal": (eq(total(1 / x, a, b), log(b) - log(a)), [a > 0, b > a]),
-    "tail": (eq(total(x * exp(-(x**2) / 2), c), exp(-(c**2) / 2)), []),
-    "normal distribution": (eq(total(normal(x, 0, 1), None, c), t.normal_cdf(c)), []),
-    "Cauchy": (eq(total(1 / (PI * (1 + x**2))), 1), []),
-    "sine": (eq(total(t.Apply("sin", x), 0, PI), 2), []),
+    "half Gaussian": (equal(total(exp(-(x**2)), 0), sqrt(PI) / 2), []),
+    "Beta": (equal(total(x * t.named_density("beta", x, a, b), 0, 1), a / (a + b)), [a > 0, b > 0]),
+    "Pareto": (equal(total(x * a * m**a / x ** (a + 1), m), a * m / (a - 1)), [a > 1, m > 0]),
+    "exponential": (equal(total(r * exp(-r * x), 0, c), 1 - exp(-r * c)), [r > 0]),
+    "reciprocal": (equal(total(1 / x, a, b), log(b) - log(a)), [a > 0, b > a]),
+    "tail": (equal(total(x * exp(-(x**2) / 2), c), exp(-(c**2) / 2)), []),
+    "normal distribution": (equal(total(normal(x, 0, 1), None, c), t.normal_cdf(c)), []),
+    "Cauchy": (equal(total(1 / (PI * (1 + x**2))), 1), []),
+    "sine": (equal(total(t.Apply("sin", x), 0, PI), 2), []),
     "parts": (
-        eq(total(f(x) * t.slope(g, x), a, b),
+        equal(total(f(x) * t.slope(g, x), a, b),
            t.bracket(x, f(x) * g(x), a, b) - total(t.slope(f, x) * g(x), a, b)), []),
-    "fundamental": (eq(total(t.slope(f, x), a, b), f(b) - f(a)), []),
-    "Leibniz": (eq(D(total(f(x), 0, sqrt(y)), y), f(sqrt(y)) / (2 * sqrt(y))), [y > 0]),
-    "split": (eq(total(f(x)), total(f(x), None, c) + total(f(x), c)), []),
-    "reversed": (eq(total(f(x), a, b), -total(f(x), b, a)), []),
-    "scale": (eq(total(f((x - m) / s)), s * total(f(x))), [s > 0]),
-    "logarithmic substitution": (eq(total(f(log(x)) / x, 0), total(f(x))), []),
-    "geometric": (eq(summation(k, p**k * c, 0, None), c / (1 - p)), SHARE),
-    "trials": (eq(summation(k, k * (1 - p) ** (k - 1) * p, 1, None), 1 / p), SHARE),
-    "Poisson": (eq(summation(k, k * t.named_density("poisson", k, r), 0, None), r), [r > 0]),
-    "exponential from 1": (eq(summation(k, r**k / t.factorial(k), 1, None), exp(r) - 1), [r > 0]),
+    "fundamental": (equal(total(t.slope(f, x), a, b), f(b) - f(a)), []),
+    "Leibniz": (equal(D(total(f(x), 0, sqrt(y)), y), f(sqrt(y)) / (2 * sqrt(y))), [y > 0]),
+    "split": (equal(total(f(x)), total(f(x), None, c) + total(f(x), c)), []),
+    "reversed": (equal(total(f(x), a, b), -total(f(x), b, a)), []),
+    "scale": (equal(total(f((x - m) / s)), s * total(f(x))), [s > 0]),
+    "logarithmic substitution": (equal(total(f(log(x)) / x, 0), total(f(x))), []),
+    "geometric": (equal(summation(k, p**k * c, 0, None), c / (1 - p)), SHARE),
+    "trials": (equal(summation(k, k * (1 - p) ** (k - 1) * p, 1, None), 1 / p), SHARE),
+    "Poisson": (equal(summation(k, k * t.named_density("poisson", k, r), 0, None), r), [r > 0]),
+    "exponential from 1": (equal(summation(k, r**k / t.factorial(k), 1, None), exp(r) - 1), [r > 0]),
     "binomial": (
-        eq(Sum(i0, t.binomial(N, i0) * exp(s * i0) * p**i0 * (1 - p) ** (N - i0)),
+        equal(Sum(i0, t.binomial(N, i0) * exp(s * i0) * p**i0 * (1 - p) ** (N - i0)),
            (1 - p + p * exp(s)) ** N), SHARE),
-    "finite geometric": (eq(Sum(i0, r**i0), (1 - r ** (N + 1)) / (1 - r)), []),
-    "telescope": (eq(Sum(i, f(i) - f(i + 1)), f(1) - f(N + 1)), []),
-    "infinite telescope": (eq(summation(k, 1 / (k * (k + 1)), 1, None), 1), []),
-    "whole numbers": (eq(summation(k, k, a, b), (a + b) * (b - a + 1) / 2), []),
-    "compound": (eq(t.limit(x, (1 - r / x) ** x, "+inf"), exp(-r)), []),
-    "ratio": (eq(t.limit(x, (2 * x + 1) / (x - a), "+inf"), 2), []),
-    "sigmoid": (eq(t.limit(x, t.sigmoid(x), "+inf"), 1), []),
-    "mixed product": (eq(t.kronecker(C, B) * t.kronecker(S, C), t.kronecker(C * S, B * C)), []),
-    "vec": (eq(t.vec(B.T * B * C * A), t.kronecker(A.T, B.T * B) * t.vec(C)), []),
+    "finite geometric": (equal(Sum(i0, r**i0), (1 - r ** (N + 1)) / (1 - r)), []),
+    "telescope": (equal(Sum(i, f(i) - f(i + 1)), f(1) - f(N + 1)), []),
+    "infinite telescope": (equal(summation(k, 1 / (k * (k + 1)), 1, None), 1), []),
+    "whole numbers": (equal(summation(k, k, a, b), (a + b) * (b - a + 1) / 2), []),
+    "compound": (equal(t.limit(x, (1 - r / x) ** x, "+inf"), exp(-r)), []),
+    "ratio": (equal(t.limit(x, (2 * x + 1) / (x - a), "+inf"), 2), []),
+    "sigmoid": (equal(t.limit(x, t.sigmoid(x), "+inf"), 1), []),
+    "mixed product": (equal(t.kronecker(C, B) * t.kronecker(S, C), t.kronecker(C * S, B * C)), []),
+    "vec": (equal(t.vec(B.T * B * C * A), t.kronecker(A.T, B.T * B) * t.vec(C)), []),
     "trace of a Kronecker product": (
-        eq(t.Trace(t.kronecker(A, B * B.T)), t.Trace(A) * t.Norm(B) ** 2), []),
-    "instance": (eq(f(a + 1), g(a + 1) ** 2), [t.for_each(eq(f(x), g(x) ** 2), x)]),
-    "generating function": (eq(E(exp(c * X)), exp(m * c + s**2 * c**2 / 2)), NORMAL),
-    "fourth moment": (eq(E(X**4), m**4 + 6 * m**2 * s**2 + 3 * s**4), NORMAL),
-    "entropy": (eq(-E(log(normal(X, m, s**2))), log(2 * PI * s**2) / 2 + HALF), NORMAL),
-    "Poisson moment": (eq(E(X * (X - 1)), r**2), [distributed(X, "poisson", r)]),
-    "binomial variance": (eq(Var(X), N * p * (1 - p)), [distributed(X, "binomial", N, p)]),
+        equal(t.Trace(t.kronecker(A, B * B.T)), t.Trace(A) * t.Norm(B) ** 2), []),
+    "instance": (equal(f(a + 1), g(a + 1) ** 2), [t.for_each(equal(f(x), g(x) ** 2), x)]),
+    "generating function": (equal(E(exp(c * X)), exp(m * c + s**2 * c**2 / 2)), NORMAL),
+    "fourth moment": (equal(E(X**4), m**4 + 6 * m**2 * s**2 + 3 * s**4), NORMAL),
+    "entropy": (equal(-E(log(normal(X, m, s**2))), log(2 * PI * s**2) / 2 + HALF), NORMAL),
+    "Poisson moment": (equal(E(X * (X - 1)), r**2), [distributed(X, "poisson", r)]),
+    "binomial variance": (equal(Var(X), N * p * (1 - p)), [distributed(X, "binomial", N, p)]),
     "information": (
-        eq(E((X / p - (1 - X) / (1 - p)) ** 2), 1 / (p * (1 - p))),
+        equal(E((X / p - (1 - X) / (1 - p)) ** 2), 1 / (p * (1 - p))),
         [distributed(X, "bernoulli", p)]),
-    "uniform variance": (eq(Var(X), (b - a) ** 2 / 12), [distributed(X, "uniform", a, b)]),
+    "uniform variance": (equal(Var(X), (b - a) ** 2 / 12), [distributed(X, "uniform", a, b)]),
     "Beta variance": (
-        eq(Var(X), a * b / ((a + b) ** 2 * (a + b + 1))), [distributed(X, "beta", a, b)]),
-    "reciprocal mean": (eq(E(1 / X), b / (a - 1)), [a > 1, distributed(X, "gamma", a, b)]),
+        equal(Var(X), a * b / ((a + b) ** 2 * (a + b + 1))), [distributed(X, "beta", a, b)]),
+    "reciprocal mean": (equal(E(1 / X), b / (a - 1)), [a > 1, distributed(X, "gamma", a, b)]),
     "mean logarithm": (
-        eq(E(log(X)), t.Apply("digamma", a) - log(b)), [distributed(X, "gamma", a, b)]),
-    "chi-squared": (eq(Var(X), 2 * k), [distributed(X, "chi-squared", k)]),
-    "mean as an integral": (eq(E(f(X)), total(f(x) * normal(x, m, s**2))), NORMAL),
-    "normal rows": (eq(E(Sum(i, v[i] ** 2)), N * s**2), [distributed(v[i], "normal", 0, s**2)]),
+        equal(E(log(X)), t.Apply("digamma", a) - log(b)), [distributed(X, "gamma", a, b)]),
+    "chi-squared": (equal(Var(X), 2 * k), [distributed(X, "chi-squared", k)]),
+    "mean as an integral": (equal(E(f(X)), total(f(x) * normal(x, m, s**2))), NORMAL),
+    "normal rows": (equal(E(Sum(i, v[i] ** 2)), N * s**2), [distributed(v[i], "normal", 0, s**2)]),
     "quadratic form": (
-        eq(Var(v.T * A * v), 2 * t.Trace(A * S * A * S) + 4 * mean.T * A * S * A * mean),
+        equal(Var(v.T * A * v), 2 * t.Trace(A * S * A * S) + 4 * mean.T * A * S * A * mean),
         [t.Property(A, "symmetric"), distributed(v, "normal", mean, S)]),
 }
 FALSE = {
-    "Gaussian that diverges": (eq(total(exp(-a * x**2)), sqrt(PI / abs(a))), []),
-    "order of a Kronecker product": (eq(t.kronecker(A, S), t.kronecker(S, A)), []),
-    "pole": (eq(total(1 / x**2, -1, 1), -2), []),
-    "pole of a logarithm": (eq(total(1 / x, -1, 2), log(t.as_term(2))), []),
-    "tail that diverges": (eq(total(x**a, 1), -1 / (a + 1)), [a > 0]),
-    "series that diverges": (eq(summation(k, 2**k, 0, None), -1), []),
-    "divergent parts": (eq(summation(k, k / (k + 1) - (k - 1) / k, 1, None), 0), []),
-    "Frullani": (eq(total((exp(-x) - exp(-2 * x)) / x, 0), 0), []),
-    "no Jacobian": (eq(total(f((x - m) / s)), total(f(x))), [s > 0]),
-    "signed Jacobian": (eq(total(f(x / s)), s * total(f(x))), []),
-    "not monotone": (eq(total(f(x**2) * 2 * abs(x), -1, 1), total(f(x), 0, 1)), []),
-    "Leibniz": (eq(D(total(f(x), 0, sqrt(y)), y), f(sqrt(y))), [y > 0]),
-    "first term": (eq(summation(k, r**k / t.factorial(k), 1, None), exp(r)), [r > 0]),
-    "finite geometric": (eq(Sum(i0, r**i0), (1 - r**N) / (1 - r)), []),
-    "limit of growth": (eq(t.limit(x, exp(-r * x), "+inf"), 0), []),
-    "limit at the other end": (eq(t.limit(x, t.sigmoid(x), "-inf"), 1), []),
-    "limit at a jump": (eq(t.limit(x, t.Apply("step", x), t.as_term(0)), 0), []),
+    "Gaussian that diverges": (equal(total(exp(-a * x**2)), sqrt(PI / abs(a))), []),
+    "order of a Kronecker product": (equal(t.kronecker(A, S), t.kronecker(S, A)), []),
+    "pole": (equal(total(1 / x**2, -1, 1), -2), []),
+    "pole of a logarithm": (equal(total(1 / x, -1, 2), log(t.as_term(2))), []),
+    "tail that diverges": (equal(total(x**a, 1), -1 / (a + 1)), [a > 0]),
+    "series that diverges": (equal(summation(k, 2**k, 0, None), -1), []),
+    "divergent parts": (equal(summation(k, k / (k + 1) - (k - 1) / k, 1, None), 0), []),
+    "Frullani": (equal(total((exp(-x) - exp(-2 * x)) / x, 0), 0), []),
+    "no Jacobian": (equal(total(f((x - m) / s)), total(f(x))), [s > 0]),
+    "signed Jacobian": (equal(total(f(x / s)), s * total(f(x))), []),
+    "not monotone": (equal(total(f(x**2) * 2 * abs(x), -1, 1), total(f(x), 0, 1)), []),
+    "Leibniz": (equal(D(total(f(x), 0, sqrt(y)), y), f(sqrt(y))), [y > 0]),
+    "first term": (equal(summation(k, r**k / t.factorial(k), 1, None), exp(r)), [r > 0]),
+    "finite geometric": (equal(Sum(i0, r**i0), (1 - r**N) / (1 - r)), []),
+    "limit of growth": (equal(t.limit(x, exp(-r * x), "+inf"), 0), []),
+    "limit at the other end": (equal(t.limit(x, t.sigmoid(x), "-inf"), 1), []),
+    "limit at a jump": (equal(t.limit(x, t.Apply("step", x), t.as_term(0)), 0), []),
     "outside the domain": (f(a) > 0, [t.for_each(f(x) > 0, x, t.interval(0, None))]),
-    "moment that does not exist": (eq(E(1 / X), b / (a - 1)), [distributed(X, "gamma", a, b)]),
-    "generating function too far": (eq(E(exp(2 * X)), -1), [distributed(X, "exponential", 1)]),
-    "same law": (eq(E(X * Y), 1), [distributed(Z, "normal", 0, 1) for Z in (X, Y)]),
-    "fourth moment": (eq(E(X**4), m**4 + 6 * m**2 * s**2 + s**4), NORMAL),
+    "moment that does not exist": (equal(E(1 / X), b / (a - 1)), [distributed(X, "gamma", a, b)]),
+    "generating function too far": (equal(E(exp(2 * X)), -1), [distributed(X, "exponential", 1)]),
+    "same law": (equal(E(X * Y), 1), [distributed(Z, "normal", 0, 1) for Z in (X, Y)]),
+    "fourth moment": (equal(E(X**4), m**4 + 6 * m**2 * s**2 + s**4), NORMAL),
 }
 # fmt: on
 
@@ -227,13 +216,13 @@ def test_what_a_rule_needs_is_never_lost():
 
 
 def test_a_product_of_sizes_follows_the_case():
-    claim = eq(t.Trace(t.Identity(n.times(q))), N * t.Dimension("q"))
+    claim = equal(t.Trace(t.Identity(n.times(q))), N * t.Dimension("q"))
     assert Theorem([Proof(claim, (), case, 1000) for case in cases("n", 2)])
     assert n.plus(t.ONE).times(q.plus(n)).value({"n": 2, "q": 5}) == 21
 
 
 def test_a_split_by_sign_needs_one_number_and_both_cases():
-    claim = eq(a * t.indicator(a > 0), t.relu(a))
+    claim = equal(a * t.indicator(a > 0), t.relu(a))
     above, other = prove(claim, [a > 0]), prove(claim, [a <= 0])
     assert Theorem.by_sign(a, above, other).hypotheses == ()
     assert Theorem.by_sign(a, above, above).hypotheses == above.hypotheses

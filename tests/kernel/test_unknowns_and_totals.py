@@ -4,6 +4,7 @@ import pickle
 from contextlib import suppress
 
 import pytest
+from support.vocabulary import equal, f, g
 
 from derivations import terms as t
 from derivations.kernel import Proof, Refused
@@ -30,14 +31,6 @@ A = Symbol("A", (n, n))
 JOINT = {symbol: t.values_of(symbol) for symbol in (x, y, z)}
 
 
-def f(u):
-    return opaque("f(#1)", u)
-
-
-def g(u):
-    return opaque("g(#1)", u)
-
-
 def entropy(variable):
     """An unknown constant that depends on a whole random variable."""
     outcome = Symbol(r"\omega")
@@ -58,10 +51,6 @@ def sin(u):
 
 def cos(u):
     return t.Apply("cos", t.as_term(u))
-
-
-def eq(left, right):
-    return t.relate(left, "=", right)
 
 
 def pdf(*values, given=(), name="p"):
@@ -88,115 +77,121 @@ Q = Sum(m, t.Norm(mu(m)) ** 2)
 layer = t.entrywise(f, W * v, "f(#1)")
 
 TRUE = {
-    "equal insides": eq(f((a + b) ** 2), f(a * a + 2 * a * b + b * b)),
-    "matrix insides": eq(opaque("h(#1)", (W * v).T), opaque("h(#1)", v.T * W.T)),
-    "chain rule": eq(D(f(g(x)), x), t.slope(f, g(x)) * t.slope(g, x)),
-    "second order": eq(D(D(f(a * x), x), x), a**2 * t.slope(f, a * x, 2)),
-    "gradient": eq(D(f(v + s * w), s), w.T * t.At(D(f(v), v), ((v, v + s * w),))),
+    "equal insides": equal(f((a + b) ** 2), f(a * a + 2 * a * b + b * b)),
+    "matrix insides": equal(opaque("h(#1)", (W * v).T), opaque("h(#1)", v.T * W.T)),
+    "chain rule": equal(D(f(g(x)), x), t.slope(f, g(x)) * t.slope(g, x)),
+    "second order": equal(D(D(f(a * x), x), x), a**2 * t.slope(f, a * x, 2)),
+    "gradient": equal(D(f(v + s * w), s), w.T * t.At(D(f(v), v), ((v, v + s * w),))),
     "symmetric Hessian": t.Property(D(D(f(v), v), v), "symmetric"),
-    "backpropagation": eq(D(t.Norm(layer) ** 2 / 2, W), t.Hadamard(layer, t.slope(f, W * v)) * v.T),
-    "member": eq(D(Q, mu(k)), 2 * mu(k)),
-    "entry of a member": eq(D(Q, mu(k)[1]), 2 * mu(k)[1]),
-    "member with two indices": eq(D(Sum(j, Sum(m, cell(j, m) ** 2)), cell(i, k)), 2 * cell(i, k)),
-    "diagonal of a family": eq(Sum(j, t.Identity(n)[i, j] * cell(i, j)), cell(i, i)),
-    "ragged": eq(ragged(a - cell(k, s)), opaque("n_{#1}", k) * a - ragged(cell(k, s))),
-    "count": eq(summation(s, 1, a, b), b - a + 1),
-    "shift": eq(summation(s, f(s - 1), 1, None), summation(x, f(x), 0, None)),
-    "set": eq(integral(s, a, t.members("C")), a * t.size_of_set(t.members("C"))),
-    "argmin": eq(argmin(x, (x - a) ** 2), argmin(y, y * y - 2 * a * y + a * a)),
-    "linearity": eq(total(c * f(x) + g(x)), c * total(f(x)) + total(g(y), variable=y)),
-    "Fubini": eq(total(total(f(x * y)), 0, None, y), total(total(f(x * y), 0, None, y))),
-    "triangle": eq(total(total(8 * x * y, 0, y), 0, 1, y), 1),
-    "affine": eq(total(f((x - c) / s)), s * total(f(x), (a - c) / s, (b - c) / s)),
-    "under the sign": eq(D(total(f(x) * c**2), c), 2 * c * total(f(x))),
-    "limit that is also bound": eq(total(x, 0, x), x**2 / 2),
-    "variance": eq(Var(a * X + Y), a**2 * Var(X) + Var(Y) + 2 * a * t.covariance(X, Y)),
-    "quadratic form": eq(
+    "backpropagation": equal(
+        D(t.Norm(layer) ** 2 / 2, W), t.Hadamard(layer, t.slope(f, W * v)) * v.T
+    ),
+    "member": equal(D(Q, mu(k)), 2 * mu(k)),
+    "entry of a member": equal(D(Q, mu(k)[1]), 2 * mu(k)[1]),
+    "member with two indices": equal(
+        D(Sum(j, Sum(m, cell(j, m) ** 2)), cell(i, k)), 2 * cell(i, k)
+    ),
+    "diagonal of a family": equal(Sum(j, t.Identity(n)[i, j] * cell(i, j)), cell(i, i)),
+    "ragged": equal(ragged(a - cell(k, s)), opaque("n_{#1}", k) * a - ragged(cell(k, s))),
+    "count": equal(summation(s, 1, a, b), b - a + 1),
+    "shift": equal(summation(s, f(s - 1), 1, None), summation(x, f(x), 0, None)),
+    "set": equal(integral(s, a, t.members("C")), a * t.size_of_set(t.members("C"))),
+    "argmin": equal(argmin(x, (x - a) ** 2), argmin(y, y * y - 2 * a * y + a * a)),
+    "linearity": equal(total(c * f(x) + g(x)), c * total(f(x)) + total(g(y), variable=y)),
+    "Fubini": equal(total(total(f(x * y)), 0, None, y), total(total(f(x * y), 0, None, y))),
+    "triangle": equal(total(total(8 * x * y, 0, y), 0, 1, y), 1),
+    "affine": equal(total(f((x - c) / s)), s * total(f(x), (a - c) / s, (b - c) / s)),
+    "under the sign": equal(D(total(f(x) * c**2), c), 2 * c * total(f(x))),
+    "limit that is also bound": equal(total(x, 0, x), x**2 / 2),
+    "variance": equal(Var(a * X + Y), a**2 * Var(X) + Var(Y) + 2 * a * t.covariance(X, Y)),
+    "quadratic form": equal(
         E(sample.T * A * sample), t.Trace(A * Var(sample)) + E(sample).T * A * E(sample)
     ),
-    "tower": eq(E(E(Y, X)), E(Y)),
-    "nested tower": eq(E(E(Y, X, Z), X), E(Y, X)),
-    "known factor": eq(E(g(X) * Y, X), g(X) * E(Y, X)),
-    "total variance": eq(Var(Y), E(Var(Y, X)) + Var(E(Y, X))),
-    "best predictor": eq(E((Y - f(X)) ** 2), E((Y - E(Y, X)) ** 2) + E((E(Y, X) - f(X)) ** 2)),
-    "no capture by a mean": eq(t.substitute(E(a * X), {a: Y}), Y * E(X)),
-    "other law": eq(t.expectation_under("q", a * X + 1), a * t.expectation_under("q", X) + 1),
-    "substitution under another law": eq(
+    "tower": equal(E(E(Y, X)), E(Y)),
+    "nested tower": equal(E(E(Y, X, Z), X), E(Y, X)),
+    "known factor": equal(E(g(X) * Y, X), g(X) * E(Y, X)),
+    "total variance": equal(Var(Y), E(Var(Y, X)) + Var(E(Y, X))),
+    "best predictor": equal(E((Y - f(X)) ** 2), E((Y - E(Y, X)) ** 2) + E((E(Y, X) - f(X)) ** 2)),
+    "no capture by a mean": equal(t.substitute(E(a * X), {a: Y}), Y * E(X)),
+    "other law": equal(t.expectation_under("q", a * X + 1), a * t.expectation_under("q", X) + 1),
+    "substitution under another law": equal(
         t.substitute(t.expectation_under("q", X * Y * Y), {X: a * Y, Y: X}),
         a * t.expectation_under("q", Y * X * X),
     ),
-    "Bayes": eq(pdf(z, given=[x]), pdf(x, given=[z]) * pdf(z) / pdf(x)),
-    "marginal": eq(pdf(x), over(z, pdf(x, given=[z]) * pdf(z))),
-    "evidence": eq(
+    "Bayes": equal(pdf(z, given=[x]), pdf(x, given=[z]) * pdf(z) / pdf(x)),
+    "marginal": equal(pdf(x), over(z, pdf(x, given=[z]) * pdf(z))),
+    "evidence": equal(
         log(pdf(x)),
         over(z, pdf(z, name="q") * log(pdf(x, z) / pdf(z, name="q")))
         + t.divergence(z, pdf(z, name="q"), pdf(z, given=[x]), JOINT[z]),
     ),
-    "Gamma": eq(gamma(a + 2) / gamma(a), a * (a + 1)),
-    "half": eq(gamma(t.as_term(5) / 2) ** 2, 9 * t.Constant("pi") / 16),
-    "factorial": eq(t.factorial(N), N * gamma(N)),
-    "digamma": eq(D(log(gamma(a)), a), t.Apply("digamma", a)),
-    "addition": eq(cos(a + b), cos(a) * cos(b) - sin(a) * sin(b)),
-    "tangent": eq(D(t.tan(a), a), 1 / cos(a) ** 2),
-    "quarter turn": eq(sin(t.Constant("pi") / 2 - a), cos(a)),
-    "normal density": eq(D(t.normal_cdf(a), a), t.named_density("normal", a, 0, 1)),
-    "sigmoid": eq(D(t.sigmoid(a), a), t.sigmoid(a) * (1 - t.sigmoid(a))),
-    "softmax": eq(t.softmax(v - c * t.Filled(1, v.shape)), t.softmax(v)),
-    "ReLU": eq(D(t.relu(a), a), t.indicator(a > 0)),
-    "complement": eq(t.probability(a < X), 1 - t.probability(a >= X)),
+    "Gamma": equal(gamma(a + 2) / gamma(a), a * (a + 1)),
+    "half": equal(gamma(t.as_term(5) / 2) ** 2, 9 * t.Constant("pi") / 16),
+    "factorial": equal(t.factorial(N), N * gamma(N)),
+    "digamma": equal(D(log(gamma(a)), a), t.Apply("digamma", a)),
+    "addition": equal(cos(a + b), cos(a) * cos(b) - sin(a) * sin(b)),
+    "tangent": equal(D(t.tan(a), a), 1 / cos(a) ** 2),
+    "quarter turn": equal(sin(t.Constant("pi") / 2 - a), cos(a)),
+    "normal density": equal(D(t.normal_cdf(a), a), t.named_density("normal", a, 0, 1)),
+    "sigmoid": equal(D(t.sigmoid(a), a), t.sigmoid(a) * (1 - t.sigmoid(a))),
+    "softmax": equal(t.softmax(v - c * t.Filled(1, v.shape)), t.softmax(v)),
+    "ReLU": equal(D(t.relu(a), a), t.indicator(a > 0)),
+    "complement": equal(t.probability(a < X), 1 - t.probability(a >= X)),
     "variance is not negative": Var(X) >= 0,
 }
 FALSE = {
-    "linear": eq(f(a + b), f(a) + f(b)),
-    "two functions": eq(f(a), g(a)),
-    "order of arguments": eq(cell(i, j), cell(j, i)),
-    "transposed argument": eq(f(A), f(A.T)),
-    "hidden index": eq(Sum(i, opaque("R", i)), N * opaque("R", j)),
-    "hidden variable": eq(D(opaque("R", a), a), 0),
-    "partials": eq(D(cell(a, b), a), D(cell(a, b), b)),
-    "second order": eq(D(D(f(g(x)), x), x), t.slope(f, g(x), 2) * t.slope(g, x) ** 2),
-    "member": eq(D(Q, mu(k)), 2 * t.Dimension("K") * mu(k)),
-    "another member": eq(D(cell(i, j), cell(j, i)), 0),
-    "member at an unknown place": eq(D(f(a), f(b)), 0),
-    "ragged": eq(Sum(k, ragged(a)), t.Dimension("K") * opaque("n_{#1}", k) * a),
-    "ragged Fubini": eq(Sum(k, ragged(cell(k, s))), ragged(Sum(m, cell(m, s)))),
-    "two sets": eq(integral(s, f(s), t.members("C")), integral(s, f(s), t.members("D"))),
-    "mass": eq(integral(s, 1, t.region("C")), 1),
-    "mass of the line": eq(total(a, 0, None), a),
-    "argmin is not linear": eq(argmin(x, 2 * f(x)), 2 * argmin(x, f(x))),
-    "argmin binds": eq(argmin(x, x), argmin(y, x)),
-    "argmin moves": eq(D(argmin(x, (x - a) ** 2), a), 0),
-    "moving region": eq(D(integral(x, x, t.region("R_{#1}", a)), a), 0),
-    "moving limit": eq(D(total(f(x)), b), 0),
-    "orientation": eq(total(f(x)), total(f(x), b, a)),
+    "linear": equal(f(a + b), f(a) + f(b)),
+    "two functions": equal(f(a), g(a)),
+    "order of arguments": equal(cell(i, j), cell(j, i)),
+    "transposed argument": equal(f(A), f(A.T)),
+    "hidden index": equal(Sum(i, opaque("R", i)), N * opaque("R", j)),
+    "hidden variable": equal(D(opaque("R", a), a), 0),
+    "partials": equal(D(cell(a, b), a), D(cell(a, b), b)),
+    "second order": equal(D(D(f(g(x)), x), x), t.slope(f, g(x), 2) * t.slope(g, x) ** 2),
+    "member": equal(D(Q, mu(k)), 2 * t.Dimension("K") * mu(k)),
+    "another member": equal(D(cell(i, j), cell(j, i)), 0),
+    "member at an unknown place": equal(D(f(a), f(b)), 0),
+    "ragged": equal(Sum(k, ragged(a)), t.Dimension("K") * opaque("n_{#1}", k) * a),
+    "ragged Fubini": equal(Sum(k, ragged(cell(k, s))), ragged(Sum(m, cell(m, s)))),
+    "two sets": equal(integral(s, f(s), t.members("C")), integral(s, f(s), t.members("D"))),
+    "mass": equal(integral(s, 1, t.region("C")), 1),
+    "mass of the line": equal(total(a, 0, None), a),
+    "argmin is not linear": equal(argmin(x, 2 * f(x)), 2 * argmin(x, f(x))),
+    "argmin binds": equal(argmin(x, x), argmin(y, x)),
+    "argmin moves": equal(D(argmin(x, (x - a) ** 2), a), 0),
+    "moving region": equal(D(integral(x, x, t.region("R_{#1}", a)), a), 0),
+    "moving limit": equal(D(total(f(x)), b), 0),
+    "orientation": equal(total(f(x)), total(f(x), b, a)),
     "reversed limits": total(x * x) >= 0,
-    "limit that is also bound": eq(total(x, 0, x), x * x),
-    "Jacobian": eq(total(f(2 * x)), total(f(x), 2 * a, 2 * b)),
-    "dependent limits": eq(total(total(x * y, 0, y), 0, 1, y), total(total(x * y, 0, 1, y), 0, y)),
-    "divergent parts": eq(summation(s, s / (s + 1) - (s - 1) / s, 1, None), 0),
-    "Frullani": eq(total((exp(-x) - exp(-2 * x)) / x, 0, None), 0),
-    "random leaves a mean": eq(E(X * Y), X * E(Y)),
-    "product of means": eq(E(X * Y), E(X) * E(Y)),
+    "limit that is also bound": equal(total(x, 0, x), x * x),
+    "Jacobian": equal(total(f(2 * x)), total(f(x), 2 * a, 2 * b)),
+    "dependent limits": equal(
+        total(total(x * y, 0, y), 0, 1, y), total(total(x * y, 0, 1, y), 0, y)
+    ),
+    "divergent parts": equal(summation(s, s / (s + 1) - (s - 1) / s, 1, None), 0),
+    "Frullani": equal(total((exp(-x) - exp(-2 * x)) / x, 0, None), 0),
+    "random leaves a mean": equal(E(X * Y), X * E(Y)),
+    "product of means": equal(E(X * Y), E(X) * E(Y)),
     "a mean is no bound": t.relate(E(X * X), ">=", X * X),
-    "conditioning": eq(E(Y, X), E(Y)),
-    "unknown factor": eq(E(Z * Y, X), Z * E(Y, X)),
-    "known only in part": eq(E(X, X * X), X),
-    "known only in sum": eq(E(X, X + Y), X),
-    "one entry known": eq(E(sample[j], sample[i]), sample[j]),
-    "towers commute": eq(E(E(Y, X), Z), E(E(Y, Z), X)),
-    "square of a conditional mean": eq(E(E(Y, X) ** 2), E(Y * Y)),
-    "capture by a mean": eq(t.substitute(E(a * X), {a: Y}), E(Y * X)),
-    "derivative of a mean": eq(D(E(X), X), 1),
-    "two laws": eq(t.expectation_under("p", X), t.expectation_under("q", X)),
-    "a mean under another law": eq(t.expectation_under("q", X - E(X)), 0),
-    "two densities": eq(t.density("p", JOINT, {x: a}), t.density("p", JOINT, {z: a})),
-    "likelihood": eq(over(z, pdf(x, given=[z])), 1),
-    "naive Bayes": eq(pdf(x, y, given=[z]), pdf(x, given=[z]) * pdf(y, given=[z])),
-    "entropy": eq(entropy(X), entropy(Y)),
-    "entropy of another": eq(t.substitute(entropy(X), {X: Y}), entropy(X)),
-    "Gamma": eq(gamma(N), t.factorial(N)),
-    "step at zero": eq(t.indicator(a > 0) + t.indicator(a < 0), 1),
-    "addition": eq(cos(a + b), cos(a) * cos(b) + sin(a) * sin(b)),
+    "conditioning": equal(E(Y, X), E(Y)),
+    "unknown factor": equal(E(Z * Y, X), Z * E(Y, X)),
+    "known only in part": equal(E(X, X * X), X),
+    "known only in sum": equal(E(X, X + Y), X),
+    "one entry known": equal(E(sample[j], sample[i]), sample[j]),
+    "towers commute": equal(E(E(Y, X), Z), E(E(Y, Z), X)),
+    "square of a conditional mean": equal(E(E(Y, X) ** 2), E(Y * Y)),
+    "capture by a mean": equal(t.substitute(E(a * X), {a: Y}), E(Y * X)),
+    "derivative of a mean": equal(D(E(X), X), 1),
+    "two laws": equal(t.expectation_under("p", X), t.expectation_under("q", X)),
+    "a mean under another law": equal(t.expectation_under("q", X - E(X)), 0),
+    "two densities": equal(t.density("p", JOINT, {x: a}), t.density("p", JOINT, {z: a})),
+    "likelihood": equal(over(z, pdf(x, given=[z])), 1),
+    "naive Bayes": equal(pdf(x, y, given=[z]), pdf(x, given=[z]) * pdf(y, given=[z])),
+    "entropy": equal(entropy(X), entropy(Y)),
+    "entropy of another": equal(t.substitute(entropy(X), {X: Y}), entropy(X)),
+    "Gamma": equal(gamma(N), t.factorial(N)),
+    "step at zero": equal(t.indicator(a > 0) + t.indicator(a < 0), 1),
+    "addition": equal(cos(a + b), cos(a) * cos(b) + sin(a) * sin(b)),
 }
 
 
@@ -219,12 +214,12 @@ def test_each_claim_and_its_conditions_print_and_pickle():
 
 
 def test_a_hypothesis_reaches_inside_unknown_functions():
-    assert prove(eq(f(a) + argmin(x, x * a), f(b) + argmin(x, x * b)), [eq(a, b)])
-    assert prove(eq(f(v.T * w), f(0)), [eq(v.T * w, 0)])
+    assert prove(equal(f(a) + argmin(x, x * a), f(b) + argmin(x, x * b)), [equal(a, b)])
+    assert prove(equal(f(v.T * w), f(0)), [equal(v.T * w, 0)])
 
 
 def test_conditions_under_a_binder_hold_for_each_value_of_its_domain_alone():
-    claim = eq(total(log(x), 0, 1) + total(abs(x), -1, 0), total(log(x), 0, 1) + total(x, -1, 0))
+    claim = equal(total(log(x), 0, 1) + total(abs(x), -1, 0), total(log(x), 0, 1) + total(x, -1, 0))
     assert "x > 0 for each x ∈ (0, 1)" in map(plain, t.conditions(claim))
     assert not prove(claim, patient=False)
 
@@ -241,7 +236,7 @@ def drawn(index):
     return opaque("X_{#1}", index, random=True)
 
 
-SUM, first = Sum(i, sample[i]), sample[1]
+SUM = Sum(i, sample[i])
 centred = Sum(i, sample[i] - E(sample[i]))
 members, same = t.independent_members(sample), t.iid(sample[i])
 PAIRS = [t.independent(X, Y), t.independent(Y, Z), t.independent(X, Z)]
@@ -250,15 +245,15 @@ PAIRS = [t.independent(X, Y), t.independent(Y, Z), t.independent(X, Z)]
 @pytest.mark.parametrize(
     ("claim", "premises"),
     [
-        (eq(Var(X - Y), Var(X) + Var(Y)), PAIRS[:1]),
-        (eq(E(exp(s * (X + Y))), E(exp(s * X)) * E(exp(s * Y))), PAIRS[:1]),
-        (eq(E(X * f(Y) * Z), E(X) * E(f(Y)) * E(Z)), [t.independent(X, Y, Z)]),
-        (eq(E(Y, X), E(Y)), PAIRS[:1]),
-        (eq(Var(w.T * sample), Sum(i, w[i] ** 2 * Var(sample[i]))), [members]),
-        (eq(Var(SUM / N), Var(sample[j]) / N), [same]),
-        (eq(Var(Sum(i, drawn(i))), N * Var(drawn(1))), [t.iid(drawn(i))]),
+        (equal(Var(X - Y), Var(X) + Var(Y)), PAIRS[:1]),
+        (equal(E(exp(s * (X + Y))), E(exp(s * X)) * E(exp(s * Y))), PAIRS[:1]),
+        (equal(E(X * f(Y) * Z), E(X) * E(f(Y)) * E(Z)), [t.independent(X, Y, Z)]),
+        (equal(E(Y, X), E(Y)), PAIRS[:1]),
+        (equal(Var(w.T * sample), Sum(i, w[i] ** 2 * Var(sample[i]))), [members]),
+        (equal(Var(SUM / N), Var(sample[j]) / N), [same]),
+        (equal(Var(Sum(i, drawn(i))), N * Var(drawn(1))), [t.iid(drawn(i))]),
         (
-            eq(
+            equal(
                 E(centred**4),
                 N * E((sample[j] - E(sample[j])) ** 4) + 3 * N * (N - 1) * Var(sample[j]) ** 2,
             ),
@@ -273,21 +268,21 @@ def test_independence_splits_a_mean(claim, premises):
 @pytest.mark.parametrize(
     ("claim", "premises"),
     [
-        (eq(E(X * Y * Z), E(X) * E(Y) * E(Z)), PAIRS),
-        (eq(E(X * Y * Z), E(X) * E(Y * Z)), PAIRS),
-        (eq(E(X / Y), E(X) / E(Y)), PAIRS[:1]),
-        (eq(E(X * f(X + Y)), E(X) * E(f(X + Y))), PAIRS[:1]),
-        (eq(E(X * Y), E(X) * E(Y)), [t.independent(X * X, Y)]),
-        (eq(E(X * Y, Z), E(X, Z) * E(Y, Z)), PAIRS[:1]),
-        (eq(E(sample[i] * sample[j]), E(sample[i]) * E(sample[j])), [members]),
-        (eq(E(sample[i]), E(sample[j])), [members]),
-        (eq(sample[i], sample[j]), [same]),
-        (eq(E(sample[i] * X), E(sample[j] * X)), [same]),
-        (eq(E(sample[i] * f(SUM)), E(sample[i]) * E(f(SUM))), [same]),
-        (eq(E(sample[j], sample[i]), E(sample[j])), [same]),
-        (eq(E(f(sample[i] + E(sample[j] * X))), E(f(sample[i] + E(sample[i] * X)))), [same]),
-        (eq(E(drawn(a) * drawn(b)), E(drawn(a)) * E(drawn(b))), [t.iid(drawn(i))]),
-        (eq(E(drawn(i) * drawn(j + 1)), E(drawn(1)) ** 2), [t.iid(drawn(i))]),
+        (equal(E(X * Y * Z), E(X) * E(Y) * E(Z)), PAIRS),
+        (equal(E(X * Y * Z), E(X) * E(Y * Z)), PAIRS),
+        (equal(E(X / Y), E(X) / E(Y)), PAIRS[:1]),
+        (equal(E(X * f(X + Y)), E(X) * E(f(X + Y))), PAIRS[:1]),
+        (equal(E(X * Y), E(X) * E(Y)), [t.independent(X * X, Y)]),
+        (equal(E(X * Y, Z), E(X, Z) * E(Y, Z)), PAIRS[:1]),
+        (equal(E(sample[i] * sample[j]), E(sample[i]) * E(sample[j])), [members]),
+        (equal(E(sample[i]), E(sample[j])), [members]),
+        (equal(sample[i], sample[j]), [same]),
+        (equal(E(sample[i] * X), E(sample[j] * X)), [same]),
+        (equal(E(sample[i] * f(SUM)), E(sample[i]) * E(f(SUM))), [same]),
+        (equal(E(sample[j], sample[i]), E(sample[j])), [same]),
+        (equal(E(f(sample[i] + E(sample[j] * X))), E(f(sample[i] + E(sample[i] * X)))), [same]),
+        (equal(E(drawn(a) * drawn(b)), E(drawn(a)) * E(drawn(b))), [t.iid(drawn(i))]),
+        (equal(E(drawn(i) * drawn(j + 1)), E(drawn(1)) ** 2), [t.iid(drawn(i))]),
     ],
 )
 def test_independence_gives_no_more(claim, premises):
@@ -296,9 +291,9 @@ def test_independence_gives_no_more(claim, premises):
 
 def test_what_is_no_independence_is_refused():
     pairwise = t.independent(sample[i], drawn(i))
-    for premise in (eq(t.covariance(X, Y), 0), t.distributed(X, "normal", 0, 1), pairwise):
+    for premise in (equal(t.covariance(X, Y), 0), t.distributed(X, "normal", 0, 1), pairwise):
         with pytest.raises(Refused):
-            Proof(eq(X, Y), [premise], {}, 10_000).independence(0)
+            Proof(equal(X, Y), [premise], {}, 10_000).independence(0)
 
 
 def test_a_predicate_cannot_be_claimed():
@@ -307,7 +302,7 @@ def test_a_predicate_cannot_be_claimed():
 
 
 def test_rules_that_count_are_refused_on_a_hidden_range():
-    proof = Proof(eq(X, Y), [], {}, 10_000)
+    proof = Proof(equal(X, Y), [], {}, 10_000)
     algebra, outcome = proof.algebra, proof.lowering.outcome
     square = proof.square(proof.lowering.scalar(X, {}))
     for misuse in (
@@ -322,7 +317,7 @@ def test_rules_that_count_are_refused_on_a_hidden_range():
 
 
 def test_a_derivative_by_a_parameter_of_the_law_is_noticed():
-    claim = eq(D(E(a * X), a), E(X))
+    claim = equal(D(E(a * X), a), E(X))
     assert t.unseen_dependence(claim, [t.distributed(X, "normal", a, 1)])
     assert not t.unseen_dependence(claim, [t.distributed(X, "normal", b, 1), a > 0])
 
@@ -330,13 +325,13 @@ def test_a_derivative_by_a_parameter_of_the_law_is_noticed():
 def test_a_family_of_symmetric_matrices():
     member, other = (opaque(r"\Sigma_{#1}", index, size=(n, n)) for index in (k, m))
     symmetric = t.Property(member, "symmetric")
-    assert prove(eq(D(v.T * member**-1 * v, v), 2 * member**-1 * v), [symmetric])
-    assert not prove(eq(member * other, other * member), [symmetric], patient=False)
+    assert prove(equal(D(v.T * member**-1 * v, v), 2 * member**-1 * v), [symmetric])
+    assert not prove(equal(member * other, other * member), [symmetric], patient=False)
 
 
 def test_a_symmetry_of_some_members_is_none_of_the_family():
     entry = opaque("a_{#1#2#3}", i, i, j), opaque("a_{#1#2#3}", i, j, i)
-    proof = Proof(eq(a, b), [eq(*entry)], {}, 10_000)
+    proof = Proof(equal(a, b), [equal(*entry)], {}, 10_000)
     proof.assume(0)
     (fact,) = proof.facts
     for (((head, _), _),) in fact.poly:

@@ -1,6 +1,7 @@
 """A law or a jump that moves, a limit that does not exist, and an interval that may be empty."""
 
 import pytest
+from support.vocabulary import equal
 
 from derivations import terms as t
 from derivations import verify
@@ -17,22 +18,18 @@ NORMAL = t.distributed(X, "normal", a, 1)
 UNIT = interval(0, 1)
 
 
-def eq(left, right):
-    return t.relate(left, "=", right)
-
-
 @pytest.mark.parametrize(
     ("claim", "hypotheses"),
     [
-        (eq(D(E(X), a), 0), [NORMAL]),
-        (eq(D(a * E(X), a), E(X)), [NORMAL]),
-        (eq(D(E(X**2), a), 0), [eq(E(X), a)]),
-        (eq(D(E(b * X), b), E(X)), [NORMAL, eq(a, 2 * b)]),
-        (eq(b, 0), [NORMAL, eq(D(E(X), a), b)]),
-        (eq(integral(a, a * E(X), UNIT), E(X) / 2), [NORMAL]),
-        (eq(t.limit(a, E(X) - a, t.as_term(0)), E(X)), [NORMAL]),
+        (equal(D(E(X), a), 0), [NORMAL]),
+        (equal(D(a * E(X), a), E(X)), [NORMAL]),
+        (equal(D(E(X**2), a), 0), [equal(E(X), a)]),
+        (equal(D(E(b * X), b), E(X)), [NORMAL, equal(a, 2 * b)]),
+        (equal(b, 0), [NORMAL, equal(D(E(X), a), b)]),
+        (equal(integral(a, a * E(X), UNIT), E(X) / 2), [NORMAL]),
+        (equal(t.limit(a, E(X) - a, t.as_term(0)), E(X)), [NORMAL]),
         (
-            eq(t.limit(Symbol("n"), E(X) / Symbol("n"), "+inf"), 0),
+            equal(t.limit(Symbol("n"), E(X) / Symbol("n"), "+inf"), 0),
             [t.distributed(X, "binomial", t.Dimension("n"), a)],
         ),
     ],
@@ -43,7 +40,7 @@ def test_a_parameter_of_the_law_moves_the_mean_without_showing_in_it(claim, hypo
 
 def test_a_first_order_condition_moves_no_law():
     slope = D(E((X - b) ** 2), b)
-    assert not t.unseen_dependence(eq(slope, 2 * b - 2 * E(X)), [NORMAL, eq(slope, 0)])
+    assert not t.unseen_dependence(equal(slope, 2 * b - 2 * E(X)), [NORMAL, equal(slope, 0)])
 
 
 @pytest.mark.parametrize(
@@ -62,17 +59,17 @@ def test_a_first_order_condition_moves_no_law():
 )
 def test_no_derivative_is_taken_across_a_jump(term):
     with pytest.raises(Refused, match="jump"):
-        Proof(eq(term, 0), [], {}, 10_000)
+        Proof(equal(term, 0), [], {}, 10_000)
 
 
 def test_a_square_or_a_jump_that_stays_may_be_differentiated():
-    assert prove(eq(D(D(E(abs(X - a) ** 2), a), a), 2), [])
-    assert prove(eq(D(E(a * t.indicator(X > 0)), a), t.probability(X > 0)), [])
+    assert prove(equal(D(D(E(abs(X - a) ** 2), a), a), 2), [])
+    assert prove(equal(D(E(a * t.indicator(X > 0)), a), t.probability(X > 0)), [])
 
 
 @pytest.mark.parametrize(("body", "status"), [(t.Apply("sin", x), "undecided"), (1 / x, "proved")])
 def test_a_limit_must_exist(body, status):
-    claim = eq(t.limit(x, x / x * body, "+inf") - t.limit(x, body, "+inf"), 0)
+    claim = equal(t.limit(x, x / x * body, "+inf") - t.limit(x, body, "+inf"), 0)
     assert spot_checked(claim, prove(claim, [])).status == status
 
 
@@ -88,11 +85,11 @@ def test_a_defined_function_that_jumps_has_no_antiderivative():
 
 
 def test_a_name_that_an_equation_gives_by_the_bound_variable_is_no_constant():
-    assert "`a`" in t.unseen_dependence(eq(integral(x, a, UNIT), a), [eq(a, 2 * x)])
-    assert t.unseen_dependence(eq(integral(x, a, UNIT), a), [eq(2 * x, a)])
-    assert not t.unseen_dependence(eq(integral(x, a, UNIT), a), [eq(b, a * x)])
+    assert "`a`" in t.unseen_dependence(equal(integral(x, a, UNIT), a), [equal(a, 2 * x)])
+    assert t.unseen_dependence(equal(integral(x, a, UNIT), a), [equal(2 * x, a)])
+    assert not t.unseen_dependence(equal(integral(x, a, UNIT), a), [equal(b, a * x)])
 
 
 def test_the_search_for_a_limit_of_a_quotient_ends():
-    assert not prove(eq(t.limit(x, t.opaque("f(#1)", x) / x, "+inf"), 0), [])
-    assert prove(eq(t.limit(x, (2 * x + 1) / (x + 3), "+inf"), 2), [])
+    assert not prove(equal(t.limit(x, t.opaque("f(#1)", x) / x, "+inf"), 0), [])
+    assert prove(equal(t.limit(x, (2 * x + 1) / (x + 3), "+inf"), 2), [])

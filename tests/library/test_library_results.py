@@ -48,7 +48,7 @@ from derivations.printing import plain
         ("backpropagation", "hidden-weights", "∇_W L = δxᵀ"),
     ],
 )
-def test_result(name, label, text):
+def test_a_result_is_proved_in_its_printed_form(name, label, text):
     step = load(name)[label]
     assert (plain(step.conclusion), step.status) == (text, "proved")
 

@@ -15,7 +15,7 @@ DERIVATIONS = {name: library.load(name) for name in library.NAMES}
         for step in derivation.steps
     ],
 )
-def test_step(step):
+def test_a_step_holds_and_has_a_reason(step):
     assert not step.failed, str(step.verdict)
     assert step.reason.endswith(".")
 

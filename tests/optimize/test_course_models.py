@@ -114,7 +114,7 @@ def test_the_page_passes_a_strict_check(name, tmp_path):
 
 def test_the_relu_page_compiles_and_states_its_condition_once_named(tmp_path):
     (path := tmp_path / "page.tex").write_text(render(page("relu"), "tex"), encoding="utf-8")
-    pdflatex_complaints(path)
+    pdflatex_complaints(path)  # The first run writes the labels.
     assert pdflatex_complaints(path) == []
     assert [repr(need) for need in page("relu").results[0].conditions] == ["(Z₁)ᵢₖ ≠ 0"]
 
@@ -122,7 +122,7 @@ def test_the_relu_page_compiles_and_states_its_condition_once_named(tmp_path):
 @pytest.mark.parametrize("name", ["mixture", "lasso"])
 def test_the_longest_pages_fill_two_sheets(name, tmp_path):
     (path := tmp_path / "page.tex").write_text(render(page(name), "tex"), encoding="utf-8")
-    pdflatex_complaints(path)
+    pdflatex_complaints(path)  # The first run writes the labels.
     assert pdflatex_complaints(path) == []
     assert "(2 pages" in path.with_suffix(".log").read_text("latin-1")
 

@@ -1,3 +1,5 @@
+"""`derivations derive`: its formats, files and exit status."""
+
 import runpy
 
 import pytest

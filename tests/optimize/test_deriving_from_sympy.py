@@ -1,9 +1,9 @@
-"""SymPy's expressions as losses, and terms as SymPy's expressions."""
+"""SymPy's expressions as losses."""
 
 import numpy as np
 import pytest
 import sympy as sp
-from loss_catalogue import X, derived, i, n, theta, x, y
+from loss_catalogue import derived
 
 import derivations as dv
 
@@ -39,7 +39,7 @@ def test_a_likelihood_that_sympy_has_rearranged():
     assert [found["mu"], found["sigma"]] == pytest.approx([inputs.mean(), inputs.std()])
 
 
-def test_a_constraint():
+def test_a_constraint_may_be_sympys_equation():
     found = dv.derive(a**2 + 2 * b**2, [a, b], subject_to=[sp.Eq(a + b, 3)]).lambdify()()
     assert [found["a"], found["b"]] == pytest.approx([2, 1])
 
@@ -66,70 +66,7 @@ def test_nested_means_keep_their_indices_apart():
     assert written.subs(entries) == sp.Rational(12, 7)
 
 
-@pytest.mark.parametrize(
-    "term",
-    [
-        dv.Sum(i, dv.exp(x[i]) * y[i]) / n,
-        dv.Product(i, 1 + x[i] ** 2),
-        dv.norm(y - X * theta) ** 2,
-        (X.T * X) ** -1 * X.T * y,
-        dv.trace(X.T * dv.diag(y) * X) + dv.det(X.T * X),
-        dv.ones(n).T * dv.exp(X * theta),
-        dv.Sum(i, X[i, :] * theta),
-        dv.stack(i, x[i] ** 2),
-    ],
-    ids=lambda term: term.latex(),
-)
-def test_a_term_comes_back_from_sympy_with_the_same_value(term):
-    assert dv.verify(dv.Eq(term, term.to_sympy()))
-
-
-def test_an_assumption_survives_our_own_constructors_and_operators():
-    s, k = sp.Symbol("s", positive=True), sp.Symbol("k", integer=True)
-    (a,) = dv.scalars("a")
-    assert dv.verify(dv.Eq(dv.norm(s), s)).status == "proved"
-    assert dv.verify(a + s > a).status == "proved"
-    assert dv.verify(a + k**2 >= a + k).status == "undecided"
-    assert dv.verify(a + k**2 > a + k).status == "refuted"
-
-
-def test_sympy_differentiates_through_a_name():
-    d = dv.Derivation("residual")
-    r = d.define("r", b - 2 * a)
-    slope = sp.diff(sp.sympify(r) ** 2 + a, a)
-    assert dv.verify(dv.Eq(slope, 1 - 4 * r))
-    assert sp.diff(r, sp.Symbol("other")) == 0
-    with pytest.raises(dv.DerivationsError, match="cannot see a inside r"):
-        sp.sympify(r).subs(a, 1)
-
-
-def test_sympy_does_not_take_a_named_matrix_for_a_constant():
-    w = sp.MatrixSymbol("w", 3, 1)
-    r = sp.sympify(dv.Derivation("residual").define("r", 2 * w))
-    with pytest.raises(dv.DerivationsError, match="cannot see w inside r"):
-        sp.diff(r.T * r + w.T * w, w)
-
-
 def test_a_whole_number_is_no_unknown():
     whole = sp.Symbol("m", integer=True)
     with pytest.raises(dv.DerivationsError, match="must range over the reals"):
         dv.derive((whole - sp.S.Half) ** 2, [whole])
-
-
-@pytest.mark.parametrize(
-    ("left", "right", "cause"),
-    [
-        (sp.MatrixSymbol("beta", 2, 2), sp.MatrixSymbol(r"\beta", 2, 2), "two different"),
-        (sp.MatrixSymbol("a", 1, 1)[0, 0], a, "two different"),
-        (sp.Float("0.10000000000000000000001", 30) * a, a / 10, "rounded float"),
-        (sp.Derivative(a**2, (a, sp.Symbol("r", integer=True))), 2 * a, "order"),
-    ],
-)
-def test_what_sympy_holds_apart_is_not_proved_equal(left, right, cause):
-    with pytest.raises(dv.DerivationsError, match=cause):
-        dv.verify(sp.Eq(left, right, evaluate=False))
-
-
-def test_a_letter_outside_its_sum_has_no_range():
-    total = sp.Sum(u[k], (k, 1, sp.Symbol("N", integer=True, positive=True)))
-    assert not dv.verify(sp.Eq(total + k, total + sp.Abs(k), evaluate=False))

@@ -1,3 +1,5 @@
+"""Each loss of the catalogue gives a proved page and a solver that agrees with a search."""
+
 import os
 
 import pytest

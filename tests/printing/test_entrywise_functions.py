@@ -1,3 +1,5 @@
+"""A function of each entry is printed so that it reads back as one."""
+
 import pytest
 from support.random_terms import DIRECTIVES, SYMBOLS
 

@@ -1,3 +1,5 @@
+"""Where a long formula breaks."""
+
 import pytest
 
 from derivations.printing import break_lines

@@ -1,3 +1,5 @@
+"""Terms and names in LaTeX and Unicode, in the usual notation and in others."""
+
 from fractions import Fraction
 
 import pytest
@@ -19,7 +21,7 @@ from derivations.terms import (
 
 
 @pytest.mark.parametrize(("item", "as_latex", "as_plain"), GALLERY, ids=[row[1] for row in GALLERY])
-def test_gallery(item, as_latex, as_plain):
+def test_a_term_prints_as_in_the_gallery(item, as_latex, as_plain):
     assert (latex(item), plain(item)) == (as_latex, as_plain)
 
 
@@ -43,7 +45,7 @@ def test_gallery(item, as_latex, as_plain):
         ("<b>", r"\mathrm{{<}b{>}}", "<b>"),
     ],
 )
-def test_names(name, as_latex, as_plain):
+def test_a_name_prints_in_both_forms(name, as_latex, as_plain):
     assert (latex(Symbol(name)), plain_name(name)) == (as_latex, as_plain)
 
 

@@ -19,7 +19,7 @@ i, j = (Index(letter, y.shape[0]) for letter in "ij")
         (binomial(*scalars("m k")), r"\binom{m}{k}"),
     ],
 )
-def test_printed(term, text):
+def test_the_sign_is_printed(term, text):
     assert latex(term) == text
 
 

@@ -154,7 +154,7 @@ def test_a_false_theorem_is_an_internal_error(monkeypatch):
     assert verdict.message.startswith("internal error")
 
 
-def test_satisfiable():
+def test_satisfiable_says_yes_no_or_unknown():
     assert satisfiable([]) is True
     assert satisfiable([definite(A), equal(A * x, y), a > 0]) is True
     assert satisfiable([a > b, b > a]) is False

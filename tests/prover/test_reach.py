@@ -1,4 +1,4 @@
-"""Model-labelled true steps, beyond the labelled cases, that the prover must reach."""
+"""True steps that the prover must reach. Model-labelled."""
 
 import pytest
 

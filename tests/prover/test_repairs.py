@@ -1,17 +1,14 @@
 """The small edit that proves a failing step, and the steps that must not be called slips."""
 
 import pytest
-from support.vocabulary import A, B, D, a, b, c, equal, exp, i, j, log, n, total, x, y
+from support.vocabulary import A, B, D, a, b, c, equal, exp, f, i, j, log, n, total, x, y
 
 from derivations import terms as t
 from derivations.prover import judge, repair
+from derivations.terms.definitions import gamma
 
 z = t.Symbol("z")
 U, V = t.Symbol("U", random=True), t.Symbol("V", random=True)
-
-
-def f(argument):
-    return t.opaque("f(#1)", argument)
 
 
 def argmin(body):
@@ -89,3 +86,8 @@ def test_a_missing_transpose_is_no_slip_of_a_matrix_that_may_be_symmetric():
 def test_an_edit_that_makes_a_side_zero_is_no_repair():
     half = t.as_term(1) / 2
     assert repair(equal(t.variance(half), -(half**2) + half)) is None
+
+
+def test_the_argument_of_gamma_that_is_off_by_one_is_a_small_slip():
+    found = repair(equal(a * (a + 1) * gamma(a), gamma(a + 1)), [a > 0])
+    assert found.kind == "index"

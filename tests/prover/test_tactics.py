@@ -14,6 +14,7 @@ from support.vocabulary import (
     det,
     equal,
     exp,
+    f,
     i,
     k,
     log,
@@ -38,10 +39,6 @@ z, sample = t.Symbol("z"), t.Symbol("e", (N, t.ONE), random=True)
 S, L = t.Symbol("S", (P, P)), t.Symbol("L", (P, P))
 member = t.opaque("S_{#1}", k, size=(N, N))
 residual, mean = y - X * u, total(sample[i]) / n
-
-
-def f(argument):
-    return t.opaque("f(#1)", argument)
 
 
 def least(body):

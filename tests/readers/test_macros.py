@@ -1,3 +1,5 @@
+"""Macros expand as TeX expands them, within limits, and are never guessed."""
+
 import pytest
 
 from derivations.readers.latex.macros import Macros

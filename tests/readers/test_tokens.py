@@ -1,3 +1,5 @@
+"""Typography is dropped from the tokens, and nothing that has a meaning is."""
+
 import pytest
 
 from derivations.readers.latex.macros import Macros

@@ -1,3 +1,5 @@
+"""The figures show the closed form and the steps that descent took."""
+
 import sys
 
 import numpy as np

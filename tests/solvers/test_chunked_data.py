@@ -61,7 +61,7 @@ def test_a_refused_chunk_changes_nothing():
     assert list(moments.solve().coef) == list(least_squares(X, y, exact=True).coef)
 
 
-def test_no_rows():
+def test_moments_of_no_rows_are_refused():
     with pytest.raises(ValueError, match="too few rows"):
         Moments().solve()
 

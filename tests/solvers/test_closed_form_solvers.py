@@ -1,4 +1,4 @@
-"""The closed-form solvers against textbook formulas, exact fractions and published values."""
+"""The closed-form solvers against textbook formulas, exact fractions and known values."""
 
 import subprocess
 import sys
@@ -20,7 +20,7 @@ from numeric import _formulas, least_squares, polynomial_regression, simple_regr
         (11, 3, (5, 4), [4.955991561433354, 4.062000075742506]),
     ],
 )
-def test_the_published_lines(solver, seed, width, line, expected):
+def test_the_lines_of_the_example_notebook(solver, seed, width, line, expected):
     rng = np.random.RandomState(seed)
     x = width * rng.rand(100, 1)
     fit = solver(x, line[0] + line[1] * x + rng.randn(100, 1))
@@ -32,7 +32,7 @@ def test_the_published_lines(solver, seed, width, line, expected):
 @pytest.mark.parametrize("exact", [False, True])
 @pytest.mark.parametrize("fit_intercept", [True, False])
 @pytest.mark.parametrize(("n", "p"), [(30, 1), (5000, 1), (100, 3), (4500, 7), (300, 50)])
-def test_the_literal_inverse(n, p, fit_intercept, exact):
+def test_the_fit_agrees_with_the_literal_inverse(n, p, fit_intercept, exact):
     X, y = generated(n + p, n, p)
     A = with_ones(X) if fit_intercept else X
     theta = np.linalg.inv(A.T @ A) @ A.T @ y
@@ -144,12 +144,13 @@ def test_the_answer_comes_from_the_generated_formula(formula, options, exact, mo
 def test_the_solvers_load_no_heavy_library():
     program = (
         "import sys, numeric; numeric.least_squares([1, 2, 4], [1, 3, 4], exact=True);"
+        "numeric.simple_regression([1, 2, 3], [1, 2, 4]);"
         "print([*{'sympy', 'derivations', 'pandas', 'dask', 'scipy'} & set(sys.modules)])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
 
 
-def test_the_summary():
+def test_a_fit_prints_as_a_table():
     fit = simple_regression([0, 1, 2, 3], [1, 3, 4, 8], exact=True)
     assert fit.intercept == float(Fraction(7, 10))
     assert str(fit).splitlines() == [

@@ -12,7 +12,7 @@ def bound_of(design):
     return 2 / np.linalg.eigvalsh(2 / len(design) * design.T @ design)[-1]
 
 
-def test_the_published_run_that_stops_short():
+def test_the_example_notebooks_run_that_stops_short():
     rng = np.random.RandomState(42)
     x = 2 * rng.rand(100, 1)
     y = 4 + 3 * x + rng.randn(100, 1)
@@ -22,7 +22,7 @@ def test_the_published_run_that_stops_short():
     assert "not converged" in str(run)
 
 
-def test_the_published_run_that_arrives():
+def test_the_example_notebooks_run_that_arrives():
     rng = np.random.RandomState(11)
     x = 3 * rng.rand(100, 1)
     y = 5 + 4 * x + rng.randn(100, 1)
@@ -62,7 +62,7 @@ def test_small_steps_are_not_taken_for_convergence():
     assert not gradient_descent(X, y, max_iter=500).converged
 
 
-def test_no_steps():
+def test_with_no_steps_the_path_is_the_start():
     X, y = generated(2, 20, 1)
     run = gradient_descent(X, y, max_iter=0, start=[1, 2])
     assert (run.path.tolist(), run.converged) == ([[1, 2]], False)
@@ -93,7 +93,7 @@ def test_a_rate_just_inside_the_bound_converges():
         ({"learning_rate": "0.1"}, "learning_rate must be a number"),
     ],
 )
-def test_bad_options(options, cause):
+def test_bad_options_are_refused(options, cause):
     with pytest.raises(ValueError, match=cause):
         gradient_descent(*generated(4, 20, 2), **options)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from support.vocabulary import f
 
 from derivations import terms as t
 from derivations.evaluator import Truth, precisely, truth
@@ -24,10 +25,6 @@ X, Y, Z = (Symbol(name, random=True) for name in "XYZ")
 i, j = t.Index("i", n), t.Index("j", n)
 u = Symbol("u", (n, t.ONE), random=True)
 ONE, TWO = t.as_term(1), t.as_term(2)
-
-
-def f(argument):
-    return opaque("f(#1)", argument)
 
 
 def member(index):

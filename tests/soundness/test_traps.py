@@ -38,7 +38,7 @@ from support.vocabulary import (
 
 from derivations import terms as t
 from derivations.prover import judge
-from derivations.terms import ShapeError, substitute
+from derivations.terms import substitute
 
 residual = y - X * u
 loss = residual.T * residual
@@ -133,11 +133,3 @@ def test_a_step_is_proved_only_with_its_condition(name):
 @pytest.mark.parametrize("name", NEVER_DEFINED)
 def test_a_step_that_is_never_defined_is_neither_proved_nor_refuted(name):
     assert judge(NEVER_DEFINED[name]).status in ("undecided", "error")
-
-
-@pytest.mark.parametrize(
-    "build", [lambda: X * X, lambda: X + X.T, lambda: x + u, lambda: X * X**-1, lambda: tr(X)]
-)
-def test_shapes_must_fit_for_all_sizes(build):
-    with pytest.raises(ShapeError):
-        build()

@@ -1,4 +1,7 @@
-"""Small pages for tests: a line that starts with `%` is a directive, and any other a display."""
+"""Small pages for tests, written a block a line. `¶` also ends a line.
+
+A line that starts with `%` is a directive, one that starts with `>` is prose, and any other a display.
+"""
 
 from derivations import check
 
@@ -8,7 +11,7 @@ LETTERS |= {"unread": "U", "error": "E", "skipped": "S"}
 
 def markdown(lines):
     blocks = []
-    for line in filter(None, map(str.strip, lines.splitlines())):
+    for line in filter(None, map(str.strip, lines.replace("¶", "\n").splitlines())):
         if line.startswith("%"):
             blocks.append(f"<!-- derivations: {line[1:].strip()} -->")
         else:
@@ -17,12 +20,15 @@ def markdown(lines):
 
 
 def checked(folder, lines):
-    """A line that starts with `>` is prose."""
     path = folder / "page.md"
     path.write_text(markdown(lines), encoding="utf-8")
     report = check(path)
     assert not report.unreadable, (report.unreadable, lines)
     return report.steps
+
+
+def last_step(folder, lines):
+    return checked(folder, lines)[-1]
 
 
 def assert_verdicts(folder, lines, expected):

@@ -6,7 +6,7 @@ from functools import partial
 from derivations import terms as t
 from support.random_terms import SYMBOLS, N, P
 
-a, b, c, x, y, u, v, A, B, G, X, Z = (SYMBOLS[name] for name in "abcxyuvABGXZ")
+a, b, c, x, y, u, v, A, B, X, Z = (SYMBOLS[name] for name in "abcxyuvABXZ")
 w = t.Symbol("w", (N, t.ONE))
 n, p = t.Dimension("n"), t.Dimension("p")
 i, j, k = t.Index("i", N), t.Index("j", N), t.Index("k", P)
@@ -22,6 +22,14 @@ def equal(left, right):
 
 def unequal(left, right):
     return t.relate(left, "!=", right)
+
+
+def f(argument):
+    return t.opaque("f(#1)", argument)
+
+
+def g(argument):
+    return t.opaque("g(#1)", argument)
 
 
 def _applying(function):

@@ -1,3 +1,5 @@
+"""Shapes, numbers, substitution and the conditions of a term."""
+
 from fractions import Fraction
 
 import pytest
@@ -11,6 +13,7 @@ from derivations.terms import (
     Derivative,
     Div,
     Index,
+    Named,
     Norm,
     Property,
     ShapeError,
@@ -24,6 +27,7 @@ from derivations.terms import (
     relate,
     substitute,
 )
+from derivations.terms.digest import digest
 
 n, p = Size.named("n"), Size.named("p")
 a, b = Symbol("a"), Symbol("b")
@@ -36,7 +40,15 @@ def conditions_of(term):
 
 
 @pytest.mark.parametrize(
-    "build", [lambda: X * X, lambda: X + X.T, lambda: X**-1, lambda: Trace(X), lambda: a / x]
+    "build",
+    [
+        lambda: X * X,
+        lambda: X + X.T,
+        lambda: x + Symbol("u", (p, ONE)),
+        lambda: X**-1,
+        lambda: Trace(X),
+        lambda: a / x,
+    ],
 )
 def test_shapes_must_fit_for_all_sizes(build):
     with pytest.raises(ShapeError):
@@ -100,9 +112,6 @@ def test_a_term_cannot_grow_without_bound():
 
 
 def test_a_repr_reads_as_the_page_does_and_the_digest_sees_more():
-    from derivations.terms import Named, Symbol
-    from derivations.terms.digest import digest
-
     x = Symbol(r"\beta")
     assert repr([(x + 1) ** 2, x > 0]) == "[(β + 1)², β > 0]"
     assert digest(Named("r", x)) != digest(Named("r", x + 1))

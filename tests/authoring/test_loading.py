@@ -1,18 +1,6 @@
-"""What a solver computes of a derivation's definitions, and a file with one faulty derivation."""
+"""The derivations of a user's file."""
 
-import derivations as dv
 from derivations.authoring.loading import load_file
-
-
-def test_a_concluded_definition_is_computed():
-    (n,) = dv.sizes("n")
-    i, x = dv.index("i", n), dv.vector("x", n)
-
-    @dv.derivation
-    def mean(d):
-        return d.define(r"\hat{\mu}", dv.Sum(i, x[i]) / n)
-
-    assert mean.lambdify()(x=[1, 2, 6]) == {"mu_hat": 3}
 
 
 def test_a_fault_in_one_derivation_hides_no_other(tmp_path):

@@ -1,4 +1,4 @@
-"""Steps as tests of a user's own pytest run, and as annotations of a pull request."""
+"""Steps as tests of a user's own pytest run."""
 
 import re
 import subprocess
@@ -86,10 +86,3 @@ def test_without_the_flag_only_the_options_are_loaded():
         "import sys\ndef test_own(): assert not {'numpy', 'derivations.terms'} & set(sys.modules)"
     )
     assert run_pytest()[0] == {"test_own.py::test_own": "PASSED"}
-
-
-def test_an_annotation_names_its_file_from_the_root_of_the_repository(tmp_path, monkeypatch):
-    monkeypatch.chdir("docs")
-    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
-    result = CliRunner().invoke(main, ["check", "--format", "github", "notes.md"])
-    assert "::error file=docs/notes.md,line=3," in result.stdout

@@ -73,7 +73,7 @@ F, H = sp.Function("F"), sp.Function("H")
         (sp.Eq(F(x + 1), F(x) + F(1)), [], "refuted"),
     ],
 )
-def test_verdict(claim, context, status):
+def test_a_claim_gets_its_verdict(claim, context, status):
     assert verify(claim, context).status == status
 
 

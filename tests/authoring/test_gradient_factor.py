@@ -1,4 +1,4 @@
-"""A published slip: the factor 2/n belongs to the gradient of MSE, and not to that of SE."""
+"""A common slip: the factor 2/n belongs to the gradient of MSE, and not to that of SE."""
 
 from fractions import Fraction
 
@@ -11,11 +11,11 @@ n, p = sizes("n p")
 X, y, theta = matrix("X", n, p), vector("y", n), vector("theta", p)
 residual = X * theta - y
 SE = residual.T * residual
-PUBLISHED = 2 / n * X.T * residual
+SLIP = 2 / n * X.T * residual
 
 
 def test_it_is_refuted_with_a_counterexample_that_holds_up():
-    verdict = verify(Eq(derivative(SE, theta), PUBLISHED))
+    verdict = verify(Eq(derivative(SE, theta), SLIP))
     assert verdict.status == "refuted"
     assert verdict.message == "the right side is the left side divided by n"
 
@@ -28,19 +28,19 @@ def test_it_is_refuted_with_a_counterexample_that_holds_up():
 
     # Central differences of a quadratic are exact.
     gradient = [(loss(point + e) - loss(point - e)) / 2 for e in np.eye(len(point), dtype=int)]
-    published = list(Fraction(2, len(rows)) * rows.T @ (rows @ point - outputs))
-    assert list(exact(example.left)) == gradient != published == list(exact(example.right))
+    claimed = list(Fraction(2, len(rows)) * rows.T @ (rows @ point - outputs))
+    assert list(exact(example.left)) == gradient != claimed == list(exact(example.right))
 
 
 def test_a_derivation_that_states_it_stops_there():
-    d = Derivation("published")
+    d = Derivation("slip")
     with pytest.raises(StepError, match=r"(?s)step 1 \(gradient\).*refuted.*n = 2"):
-        d.claim(Eq(derivative(SE, theta), PUBLISHED), label="gradient")
+        d.claim(Eq(derivative(SE, theta), SLIP), label="gradient")
     for use in (d.latex, d.lambdify):
         with pytest.raises(StepError, match="step 'gradient' is refuted"):
             use()
 
 
 def test_either_repair_is_proved():
-    assert verify(Eq(derivative(SE / n, theta), PUBLISHED)).status == "proved"
+    assert verify(Eq(derivative(SE / n, theta), SLIP)).status == "proved"
     assert verify(Eq(derivative(SE, theta), 2 * X.T * residual)).status == "proved"

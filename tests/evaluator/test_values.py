@@ -1,4 +1,4 @@
-"""The evaluator against values worked out by hand."""
+"""The evaluator against known values."""
 
 from fractions import Fraction
 

@@ -36,7 +36,9 @@ def backpropagation(d: Derivation) -> list[Step]:
     d.assume(Eq(Sum(k, y[k]), 1), "The target is one class, or a law on the classes.")
 
     with d.section("Softmax and cross-entropy"):
-        s = d.define("s", exp(v) / Sum(k, exp(v[k])), "Softmax turns scores into chances.", of=[v])
+        s = d.define(
+            "s", exp(v) / Sum(k, exp(v[k])), "Softmax turns scores into probabilities.", of=[v]
+        )
         loss = d.define(r"\ell", -(y.T * log(s)), "The cross-entropy.", of=[v])
         d.claim(
             Eq(loss, log(Sum(k, exp(v[k]))) - y.T * v),

@@ -32,11 +32,14 @@ def bayesian_regression(d: Derivation) -> list[Step]:
     d.assume(tau > 0, "That of each coefficient, under the prior.")
 
     with d.section("The likelihood and the prior"):
-        misfit, size = norm(y - X * theta) ** 2 / sigma**2, norm(theta) ** 2 / tau**2
+        squares, size = norm(y - X * theta) ** 2, norm(theta) ** 2
         L = d.define(
-            "L", exp(-(misfit / 2)), "The likelihood, up to a constant factor.", of=[theta]
+            "L",
+            exp(-(squares / (2 * sigma**2))),
+            "The likelihood, up to a constant factor.",
+            of=[theta],
         )
-        prior = d.define("P", exp(-(size / 2)), "The prior, likewise.", of=[theta])
+        prior = d.define("P", exp(-(size / (2 * tau**2))), "The prior, likewise.", of=[theta])
 
     with d.section("Completing the square"):
         precision = d.define(
@@ -56,7 +59,7 @@ def bayesian_regression(d: Derivation) -> list[Step]:
         )
         expanded = d.claim(
             Eq(
-                misfit + size,
+                squares / sigma**2 + size / tau**2,
                 theta.T * precision * theta - 2 * theta.T * X.T * y / sigma**2 + y.T * y / sigma**2,
             ),
             "Expand the two exponents, and collect terms.",

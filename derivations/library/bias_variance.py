@@ -78,7 +78,7 @@ def bias_variance(d: Derivation) -> list[Step]:
         )
         spread = d.claim(
             Eq(covariance(fit), sigma**2 * A**-1 * X.T * X * A**-1),
-            "A constant matrix leaves a covariance on both sides.",
+            "A constant matrix comes out of a covariance, once on each side.",
             label="ridge-covariance",
         )
 

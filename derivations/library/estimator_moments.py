@@ -52,11 +52,11 @@ def estimator_moments(d: Derivation) -> list[Step]:
             unbiased = d.claim(Eq(expectation(fit), beta), "So it is unbiased.", label="unbiased")
             sandwich = d.claim(
                 Eq(covariance(fit), inverse * X.T * covariance(noise) * X * inverse),
-                "A constant matrix leaves a covariance on both sides.",
+                "A constant matrix comes out of a covariance, once on each side.",
                 label="sandwich",
             )
             spread = d.rewrite(
-                sandwich, sigma**2 * inverse, "Put in that of the noise.", label="covariance"
+                sandwich, sigma**2 * inverse, "Put in the noise's covariance.", label="covariance"
             )
 
         with d.section("The variance of the noise"):

@@ -61,7 +61,7 @@ def gaussian_likelihood(d: Derivation) -> list[Step]:
         solution = d.solve(flat, theta, label="solution")
         theta_hat = d.define(r"\hat{\theta}", solution.right, "This is least squares.")
         RSS = d.define("RSS", norm(y - X * theta_hat) ** 2, "Its residual sum of squares.")
-        d.assume(RSS > 0, "Suppose that the fit is not exact. Otherwise there is no maximum.")
+        d.assume(RSS > 0, "Suppose that the fit is not exact, as a maximum requires.")
         level = d.set_to_zero(by_variance, "Set the other derivative to zero.")
         solved = d.solve(level, v)
         variance = d.rewrite(solved, RSS / n, "Put in the coefficients.", label="variance")

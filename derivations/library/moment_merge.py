@@ -15,9 +15,9 @@ def outer(column: Term) -> Term:
 def moment_merge(d: Derivation) -> list[Step]:
     """Merging the moments of two batches.
 
-    The rows of A are m samples with weights u, and the rows of B are n more with weights v. The
-    weight, mean and co-moment matrix of all the samples follow from those of each batch, without
-    a second look at the data and without subtracting large raw sums.
+    One batch has m samples with weights u, and another has n with weights v. The weight, mean and
+    co-moment matrix of all the samples follow from those of each batch, without a second look at
+    the data and without subtracting large raw sums.
     """
     with d.section("The first batch"):
         a = d.define("a^{(#1)}", A[i, :].T, "A sample, as a column.", of=[i])

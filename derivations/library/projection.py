@@ -37,7 +37,9 @@ def projection(d: Derivation) -> list[Step]:
         symmetric = d.claim(
             Eq(H.T, H), "The inverse of a symmetric matrix is symmetric.", label="symmetric"
         )
-        d.claim(Eq(H * X, X), "The inverse cancels: the columns stay put.", label="fixes-columns")
+        d.claim(
+            Eq(H * X, X), "The inverse cancels, so the columns stay put.", label="fixes-columns"
+        )
         idempotent = d.claim(
             Eq(H * H, H), "So projecting a second time changes nothing.", label="idempotent"
         )

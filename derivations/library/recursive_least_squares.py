@@ -48,9 +48,9 @@ def recursive_least_squares(d: Derivation) -> list[Step]:
     with d.section("One more row"):
         d.assume(Property(X.T * X, "invertible"), "Let the fit so far be unique.")
         P = d.define("P", (X.T * X) ** -1, "The inverse that we keep.")
-        theta_hat = d.define(r"\hat{\theta}", P * X.T * y, "The solution of the normal equations.")
         spread = d.claim(Eq(x.T * P * x, norm(X * P * x) ** 2), "Its quadratic form is a square.")
         d.claim(1 + spread.left > 0, "So we may divide by this number.", label="divisor")
+        theta_hat = d.define(r"\hat{\theta}", P * X.T * y, "The solution of the normal equations.")
         k = d.define("k", P * x / (1 + x.T * P * x), "The gain for the new sample.")
         loss = norm(X * theta - y) ** 2 + (x.T * theta - t) ** 2
         SE = d.define("SE", loss, "The squared error, with the new sample.", of=[theta])

@@ -43,7 +43,7 @@ def ridge(d: Derivation) -> list[Step]:
         )
         d.claim(
             Property(primal, "positive definite"),
-            "Its quadratic form is a square plus a positive term.",
+            "The quadratic form of their matrix is a square plus a positive term.",
             label="definite",
         )
         d.claim(Property(primal, "invertible"), "So it has an inverse.", label="invertible")

@@ -58,7 +58,7 @@ def sums_of_squares(d: Derivation) -> list[Step]:
         r = d.define("r", Sxy / (sqrt(Sxx) * sqrt(TSS)), "The correlation.")
         slope = d.define(r"\hat{\beta}_1", Sxy / Sxx, "The slope of simple regression.")
         e = d.define("e_{#1}", dy - slope * dx, "The residuals of its line.", of=[i])
-        d.claim(Eq(Sum(i, e), 0), "It is the best line: they sum to zero.")
+        d.claim(Eq(Sum(i, e), 0), "It is the best line, since its residuals sum to zero.")
         d.claim(Eq(Sum(i, x[i] * e), 0), "And they are orthogonal to the inputs.")
         R2 = d.define("R^2", 1 - Sum(i, e**2) / TSS, "The share that the line explains.")
         share = d.claim(Eq(R2, (2 * slope * Sxy - slope**2 * Sxx) / TSS), "Expand the square.")

@@ -19,8 +19,9 @@ from derivations.terms.ordinary import as_ordinary
 
 Rewrite = Callable[[Term], Term]
 
-_BUDGET, _BUDGET_WITH_TOTALS = 12_000, 100_000
-"""For each thing that the search aims at."""
+_BUDGET, _BUDGET_WITH_TOTALS = 36_000, 120_000
+_SMOOTH_BUDGET = 10_000
+"""An equation with no kink fails on a whole region or nowhere, so a few points tell."""
 _MOST_AIMS = 3
 _DENIALS: dict[Sign, tuple[Sign, ...]] = {
     ">": ("<", "="),
@@ -81,6 +82,8 @@ def fails_as(claim: Statement, hypotheses: Sequence[Statement], rewrite: Rewrite
 
 def _may_matter(condition: Statement, claim: Statement, hypotheses: Sequence[Statement]) -> bool:
     """An identity with nothing in it that minds signs goes on holding beyond its conditions."""
+    if not symbols_in(condition) and not size_names_in(condition):
+        return False
     is_symmetric = getattr(condition, "quality", "") == "positive definite"
     if is_symmetric or not is_an_equation(claim) or not symbols_in(condition):
         return True
@@ -124,11 +127,15 @@ def _trials(
     if unsteered.unmet or (is_dear and is_smooth):
         return
     steered = (PointProblem([*given, x], [claim], needs=ordinary_conditions) for x in aims)
+    left = _BUDGET_WITH_TOTALS if is_dear else _SMOOTH_BUDGET if is_smooth else _BUDGET
+    share = left // min(len(aims) + 1, _MOST_AIMS)
     for problem in chain(steered, [unsteered]):
-        finder.renew(_BUDGET_WITH_TOTALS if is_dear else _BUDGET)
+        finder.renew(share)
         effort = Sweep(3, _STYLES * (2 if problem.size_names else 6))
         for point in finder.points(problem, smallest_first(problem, {}, finder.work), effort):
             yield point, bool(finder.guarded(partial(_fails, problem, point, claim)))
+        if (left := left - share + finder.work.left) < share // 2:
+            return
 
 
 def _fails(problem: PointProblem, point: Point, claim: Statement) -> bool:

@@ -34,6 +34,14 @@ Let $X$ be a random variable. ⟦Take $w(X)$.⟧ ¶ \mathbb{E}[w X] = w \mathbb{
 ⟦Take $z(\theta)$.⟧ ¶ \arg\max_\theta (\log z - \theta^2) = \arg\max_\theta (-\theta^2)
 ¶ p(\theta \mid x) \propto \frac{e^{\theta x}}{z⟦_\theta⟧} \propto e^{\theta x}
 ¶ \mathbb{E}_{(x, y) \sim D}[x ⟦y⟧ c] = ⟦y⟧ c \, \mathbb{E}_{(x, y) \sim D}[x]
+¶ \mathbb{E}_{x \sim p⟦, y \sim q⟧}[x y] = y \, \mathbb{E}_{x \sim p⟦, y \sim q⟧}[x]
+¶ \mathbb{E}_{t \sim U}[t w⟦_t⟧] = w⟦_t⟧ \mathbb{E}_{t \sim U}[t]
+⟦Take $P_\theta$.⟧ ¶ \frac{d}{d\theta} \mathbb{E}[\theta T] = \mathbb{E}[T]
+⟦The batch mean is $\mu_B$.⟧ ¶ \frac{\partial}{\partial x_i} (x_i - \mu_B) = 1
+⟦Take $\theta = (a, b)$.⟧ ¶ \int q(\theta) a \, d\theta = a
+⟦Let $X \sim U(0, b)$.⟧ ¶ \int \frac{\partial}{\partial b} p(x \mid b) \, dx = 0
+¶ \mathbb{E}_{q(z)}[z ⟦z_1⟧ c] = ⟦z_1⟧ c \, \mathbb{E}_{q(z)}[z]
+Let $\mathcal{X}$ be the ⟦sample⟧ set. ¶ \sum_{x \in \mathcal{X}} p(x) = 1
 Let $\mathcal{Y}$ be the set of ⟦wrong⟧ labels. ¶ \sum_{y \in \mathcal{Y}} p(y \mid x) = 1
 ⟦We reject on $\mathcal{X}$.⟧ ¶ \int_{\mathcal{X}} p(x) \, dx = 1
 ⟦Let $g$ be the square function.⟧ ¶ g^{-1}(g(x)) = x

@@ -17,13 +17,14 @@ _BARS = ("|", r"\mid")
 _CALCULUS = (r"\partial", r"\nabla", "d")
 _OPTIMISER = re.compile(r"(\\mathrm\{|\\)?arg")
 _STEP_SIZES = {r"\alpha", r"\eta", r"\gamma", r"\epsilon"}
+_PARAMETERS = {r"\theta", r"\phi", r"\beta", r"\lambda", r"\mu"}
 _FIRM = ("argument", "formula")
 _TOTALS = (r"\sum", r"\prod", *v.INTEGRALS, *v.BINDERS)
 
 
 class Tie(NamedTuple):
     letter: str
-    by: Literal["script", "argument", "formula", "law", "words"]
+    by: Literal["script", "argument", "formula", "whole", "law", "words"]
     places: int = 0
     """How many arguments the call has that shows it."""
 
@@ -87,6 +88,9 @@ class Ties:
             self._note_formula(name_of(sides[0][0]), sides[1])
         if signs[:1] in (("=",), (r"\propto",)) and len(sides[0]) == 2 and sides[0][1].text == "(":
             self._note_density(*sides[:2])
+        if signs[:1] == ("=",) and [node.text for node in sides[0]] == [r"\langle"]:
+            # A thermal mean, whose weights the formula shows.
+            self.in_laws |= _letters(sides[1]) & _PARAMETERS - _letters(sides[0])
         texts = {node.text for side in sides for run in walk(side) for node in run}
         if not texts.isdisjoint(_CALCULUS):
             self._differentiating.add(section)
@@ -113,6 +117,8 @@ class Ties:
         if len(value) == 1 and value[0].text == "(" and split(value[0].arguments[0], ",")[1:]:
             parts = outside_scripts(value)
             self.add(name, (Tie(each.base.text, "formula") for each in parts))
+            for each in parts:
+                self.add(each, [Tie(name.base.text, "whole")])
         used = outside_scripts(value)
         earlier = {each.script("_") for each in used if each.base == name.base} - {None}
         is_a_recursion = bool(name.script("_") and earlier - {name.script("_")})
@@ -127,8 +133,8 @@ class Ties:
         labels, bare = _labels(name, is_called), _key(name)._replace(has_a_subscript=False)
         if labels:
             self._of.setdefault(bare, set()).update(Tie(each, "script") for each in labels)
-        if name.base.text in ("E", "P", "Var") and bracket:
-            self.in_laws.update(each for each in labels if each == r"\theta")
+        if name.base.text in ("E", "Var", *v.DENSITIES):
+            self.in_laws.update(labels & _PARAMETERS)
         if bracket is None or not is_called:
             return
         inside = bracket.arguments[0]
@@ -162,9 +168,11 @@ class Ties:
     def of_its_law(self, name: Name) -> set[Tie]:
         return {tie for tie in self._of.get(_key(_outcome(name)), ()) if tie.by == "law"}
 
-    def reached(self, ties: Iterable[Tie], *, through_laws: bool = False) -> Iterator[str]:
+    def reached(self, ties: set[Tie], *, through_laws: bool = False) -> Iterator[str]:
         """Their letters, and what those are tied to in turn: Q^π follows the θ of π_θ."""
-        pending, seen = [tie.letter for tie in ties], set[str]()
+        # One part of a tuple does not follow another.
+        yield from (tie.letter for tie in ties if tie.by == "whole")
+        pending, seen = [tie.letter for tie in ties if tie.by != "whole"], set[str]()
         while pending:
             if (letter := pending.pop()) and letter not in seen:
                 seen.add(letter)

@@ -128,7 +128,7 @@ def _is_tied(state: ReadState, free: object, letter: str, *, by_scripts: bool) -
         name = scope.origins[free]
         if scope.says(name, "constant") or (name.base.text in v.DENSITIES and not by_scripts):
             return False
-        kinds = ("argument", "script", "formula") if by_scripts else ("argument",)
+        kinds = ("argument", "script", "formula", "whole") if by_scripts else ("argument",)
         found = {tie for tie in ties.of(name, scope.key(name) != str(name)) if tie.by in kinds}
     else:
         return False

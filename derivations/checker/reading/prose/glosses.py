@@ -13,7 +13,7 @@ from derivations.checker.reading.prose.sentences import Sentence
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.names import Base, Name, name_of, names_in
 from derivations.readers.latex.nodes import Run, is_grouping, spell, split, walk
-from derivations.readers.latex.prescan import Custom, Prescan, Scanned
+from derivations.readers.latex.prescan import DATA, Custom, Prescan, Scanned
 from derivations.readers.latex.syntax import parse_text
 from derivations.readers.latex.ties import Tie, outside_scripts
 from derivations.readers.latex.tokens import Unread
@@ -35,7 +35,7 @@ _ALL_VALUES = lexicon.vocabulary(
     category symbol instance target response action vocabulary"""
 )
 _A_WHOLE = words(r"values in|spaces?|alphabet|domain|support|classes|labels|outcomes|states")
-_A_PART = words(r"part|subset|only|first|some|wrong|observed|data")
+_A_PART = words(r"part|subset|first|some|observed|(?:data|samples?|observations)(?! space)")
 _ANY_FUNCTION = lexicon.vocabulary(
     _FILLER
     + """function map mapping transformation transform smooth differentiable continuous arbitrary
@@ -68,6 +68,8 @@ _OF_DENSITIES: dict[Custom, re.Pattern[str]] = {
     "zeros": words(r"uniform(?:ly)?|truncated|vanish\w*|(?:is|are|be) zero|part of the support"),
     "improper": words(r"flat|improper|un-?normali[sz]ed"),
 }
+_A_STATISTIC = words(r"(?:(?:mini-?)?batch|sample|empirical) (?:mean|variance|standard deviation)")
+_A_MOVING_SUPPORT = re.compile(r"(?:\\\w+\{)?(?:U|Unif\w*|Pareto)\}? ?[(\[].*[a-z]")
 _OWN_CLAUSE = re.compile(r"[;:¶]|(?:,| and| while| where| then) (?=(?:let )?§)|, (?:and|we) ")
 _DENIES = words(r"not|no|never|\w+n't|independent|constant|fixed|free of|frozen|wrt|respect")
 _REFERS_BACK = re.compile(r"(?:it|its|their|they)\b")
@@ -82,6 +84,8 @@ def note_glosses(found: Prescan, sentences: Sequence[Sentence]) -> None:
             found.ties.note(run)
         for at, name in heads.items():
             found.departures.update(_departures(sentence, at, name, runs[at]))
+            if len(runs[at]) == 1 and _A_STATISTIC.search(_gloss(sentence.text, at)):
+                found.said_to_vary.setdefault(name.base, set()).add(DATA)
         is_a_sequel = _REFERS_BACK.match(sentence.text) is not None
         for run, letter in _named_together(sentence.text, runs, before if is_a_sequel else []):
             if name := name_of(run[0]):
@@ -120,14 +124,19 @@ def _parsed(latex: str) -> Run:
     return ()
 
 
+def _gloss(text: str, at: int) -> str:
+    """What the maths at that place is called."""
+    before, after = _BEFORE.search(text, max(at - _NEAR, 0), at), _AFTER.match(text, at + 1)
+    return f"{before[0] if before else ''}§{after[0] if after else ''}"
+
+
 def _departures(sentence: Sentence, at: int, name: Name, run: Run) -> Iterator[tuple[Custom, str]]:
     text, letter = sentence.text, name.base.text
-    before, after = _BEFORE.search(text, max(at - _NEAR, 0), at), _AFTER.match(text, at + 1)
-    gloss = f"{before[0] if before else ''}§{after[0] if after else ''}"
+    gloss = _gloss(text, at)
     if _may_be_all_values(name):
         latex = sentence.maths[at].text
         is_narrowed = "subset" in latex or ("=" in latex and not _A_WHOLE.search(text))
-        is_narrowed |= bool(_A_PART.search(gloss)) and not gloss.endswith("data space §")
+        is_narrowed |= bool(_A_PART.search(gloss))
         clause = next(text[start:end] for start, end in _clauses(text) if start <= at < end)
         is_narrowed |= " only " in clause
         if len(run) == 1 and not _A_WHOLE.search(clause):
@@ -169,6 +178,8 @@ def _by_a_formula(chain: Scanned) -> Iterator[tuple[Custom, str]]:
             yield "all values", str(name)
         if left[1:] and len(left[1].arguments[0]) == 1 and spell(name.script("^") or ()) == "-1":
             yield "inverse", name.base.text
+    if chain.signs[0] == r"\sim" and _A_MOVING_SUPPORT.match(spell(chain.sides[1])):
+        yield from (("zeros", letter) for letter in v.DENSITIES)
     if chain.signs[0] == r"\propto" and left[1:] and texts.isdisjoint(("e", r"\exp", "(")):
         if name.base.text in v.DENSITIES and not split(left[1].arguments[0], "|", r"\mid")[1:]:
             yield "improper", name.base.text

@@ -209,7 +209,9 @@ def total(state: ReadState, symbols: dict[Name, Symbol], body: Term) -> Term:
     """Over all values of each variable."""
     for name, symbol in reversed(symbols.items()):
         symbol = variables.settled(state, symbol)
-        variables.require_bound(state, name, symbol, (), body)
+        others = (state.scope.origins.get(each) for each in sorted(body.free, key=repr))
+        firsts = (str(x) for x in others if x and spell(x.script("_") or ()) == "1")
+        variables.require_bound(state, name, symbol, parse_text(" ".join(firsts)), body)
         is_normal = REALS in state.memo.get(("support", symbol), [])
         domain = REALS if is_normal else variables.all_values(name, _is_summed(state, name))
         domain = state.memo.setdefault(("domain", name), domain)

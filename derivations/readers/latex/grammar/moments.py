@@ -13,10 +13,11 @@ from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.function_table import moment_of
 from derivations.readers.latex.grammar import atoms, densities, functions, special, variables
 from derivations.readers.latex.grammar.templates import Template
-from derivations.readers.latex.names import Name, name_of, names_in
+from derivations.readers.latex.names import BOLD, Name, name_of, names_in
 from derivations.readers.latex.nodes import Node, Run, is_grouping, spell, split
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.syntax import parse_text
+from derivations.readers.latex.ties import outside_scripts
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     ONE,
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
 
 Mean = Callable[[Term], Term]
 BARS = ("|", r"\mid")
+_NOISE = (r"\epsilon", r"\varepsilon", r"\xi", r"\omega")
+_MOMENTS = (r"\mu", r"\sigma", r"\Sigma", *v.DENSITIES)
 _COUNTS = {"E": (1,), "Var": (1,), "Std": (1,), "Cov": (1, 2), "Corr": (2,)}
 
 
@@ -169,11 +172,13 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
             yield lambda body: densities.total(state, symbols, Mul((weight, body)))
         return
     template = Template(cursor)
-    if source and len(drawn) == 1 and drawn[0].text == "(" and not drawn[0].scripts:
+    if len(drawn) == 1 and drawn[0].text in ("(", r"\{") and not drawn[0].scripts:
         drawn = drawn[0].arguments[0]
         below = (*drawn, *below[1:])
     own = split(drawn, *BARS)[0]
-    is_parameter = own == below and all(name.base.text[0] == "\\" for name in names_in(own))
+    is_parameter = own == below and all(
+        name.base.text[0] == "\\" and name.base.text not in _NOISE for name in names_in(own)
+    )
     is_parameter |= own == below and any(
         name in state.scope.prescan.variables or name in state.parameters for name in names_in(own)
     )
@@ -190,6 +195,7 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
     state.leave_open(f"nothing is known of the law `{spell(whole)}`")
     is_inner = bool(state.memo.get("means"))
     texts = {str(name) for name in over}
+    letters = _drawn_letters(below, is_named=bool(over) or subscripts.is_index(state, own))
     if is_inner and _may_be_information(below, condition):
         # A mean under the same law cannot tell whether it is random.
         if state.memo.get("law") != spell(whole):
@@ -199,17 +205,38 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
 
     def mean(body: Term) -> Term:
         named = [x for x in terms.free_symbols(body) if x.name in texts]
+        kindred = {leaf for leaf in _leaves(body) if _bears(state, leaf, letters)}
         if named and is_inner:
+            named += [x for x in terms.free_symbols(body) if x in kindred and x not in named]
             return terms.expectation_under(label, body, *template.parts, over=named)
         body = terms.substitute(body, {x: Symbol(x.name, x.size, random=True) for x in named})
         body = randomised(state, body, {x for x in template.parts if isinstance(x, Symbol)})
-        return terms.expectation_under(label, body, *template.parts)
+        return terms.expectation_under(label, _with_random(body, kindred), *template.parts)
 
     outer, state.memo["law"] = state.memo.get("law"), spell(whole)
     try:
         yield mean
     finally:
         state.memo["law"] = outer
+
+
+def _drawn_letters(below: Run, *, is_named: bool) -> set[str]:
+    """The x and y of `x ~ p, y ~ q`. A trajectory holds states, actions and rewards."""
+    *lists, _ = parts = split(below, r"\sim")
+    drawn = [lists[0], *(split(each, ",")[-1] for each in lists[1:])] if lists else parts * is_named
+    found = {x.base.text for run in drawn for x in outside_scripts(split(run, *BARS)[0])}
+    return found | {*"sar"} if r"\tau" in found else found
+
+
+def _bears(state: ReadState, leaf: Term, letters: set[str]) -> bool:
+    """Whether it is a part of what is drawn, as x₂ is of x, or is labelled by it, as wₜ is."""
+    name = state.scope.origins.get(leaf.function if isinstance(leaf, Call) else leaf)
+    if name is None or leaf.random or (leaf not in state.guesses and not name.scripts):
+        return False
+    if name.base.text in _MOMENTS or _is_constant(state, name):
+        return False
+    is_a_part = name.base.text in letters and not name.base.without(BOLD).marks
+    return is_a_part or any(x.base.text in letters for x in names_in(name.script("_") or ()))
 
 
 def _may_be_information(below: Run, condition: Run) -> bool:

@@ -32,6 +32,10 @@ _OBLONG = re.compile(
     r"\b(?:rectangular|non-?square|tall|wide|thin|skinny|fat|design|data)(?: \w+)? matrixs? (§)"
     r"|(§) (?:is|be) (?:an? |the )?(?:rectangular|non-?square|not square|tall|wide|design matrix)"
 )
+_HAS_A_LENGTH = re.compile(
+    r"§ (?:has|have|of|with) "
+    r"(?:(?:length|dimension) (§)|(§) (?:entr\w+|components|elements|samples))"
+)
 _SIDES = re.compile(r"(§) (?:has|have|with) (§) rows and (§) columns")
 _COUNTED = re.compile(
     r"(§) (?:(?!(?:is|are|and|of|the|in|to|for|with|has) )[a-z-]+ )??"
@@ -80,11 +84,21 @@ _Length = tuple[Base, Span]
 def note_lengths(found: Prescan, sentences: Sequence[Sentence]) -> None:
     counts = [pair for each in sentences for pair in _counts(each)]
     lengths = [own for each in sentences for own in _listed(found, each)]
-    for base, span in (*lengths, *_by_nouns(found, counts), *_by_free_indices(found, sentences)):
+    lengths += [*_by_nouns(found, counts), *_by_free_indices(found, sentences)]
+    ends = {*found.ranges.values(), *(span[1] for _, span in lengths)}
+    # What falls short of one sequence is no length of another that is summed with it.
+    parts = {
+        end
+        for base, span in lengths
+        if span[1] not in found.ends_of(base) and str(span[1]) in _WHOLES
+        for end in found.ends_of(base)
+        if end.parts and end.parts != span[1].parts and str(end) not in ("n", "N")
+    }
+    for base, span in lengths:
         is_summed = any(len(each) == 1 for each in found.spans.get(base, ()))
-        if is_summed or (found.ranges and span[1] not in found.ranges.values()):
-            note_spans(found, base, (span,))
-    parts = {size for each in sentences for size in _parts(found, each)}
+        if is_summed or (len(ends) > 1 and span[1] not in found.ranges.values()):
+            note_spans(found, base, (_as_sizes(found, span),))
+    parts.update(size for each in sentences for size in _parts(found, each))
     parts.update(_outranked(found, sentences, counts))
     observed = {size for size, noun in counts if noun in _OBSERVATIONS}
     if observed and (guessed := found.usage.guessed_count) and guessed not in observed:
@@ -96,6 +110,15 @@ def note_lengths(found: Prescan, sentences: Sequence[Sentence]) -> None:
                 note_spans(found, base, whole)
     for sentence in sentences:
         found.oblong.update(_oblong(sentence))
+
+
+def _as_sizes(found: Prescan, span: Span) -> Span:
+    """Its letters become sizes. One that may be an index or a variable leaves the length open."""
+    letters = {text for text, _ in span[1].parts} - found.sizes
+    if any(found.may_be_an_index(own := Name(Base(x))) or own in found.variables for x in letters):
+        return span[0], guessed_size("dim", str(span[1]))
+    found.sizes |= letters
+    return span
 
 
 def _whole(found: Prescan, base: Base, span: Span | None) -> Span | None:
@@ -136,7 +159,8 @@ def _parts(found: Prescan, sentence: Sentence) -> Iterator[Size]:
         rows, columns = _size(sentence, said.start(2)), _size(sentence, said.start(3))
         for name in InlineFormula(sentence.maths[said.start(1)].text).subjects:
             if rows and columns:
-                note_spans(found, name.base, ((ONE, rows), (ONE, columns)))
+                spans = (_as_sizes(found, (ONE, size)) for size in (rows, columns))
+                note_spans(found, name.base, tuple(spans))
 
 
 def _outranked(
@@ -155,8 +179,13 @@ def _outranked(
     is_running = any(each.displays and _RUNNING.search(each.text) for each in sentences)
     largest = max((number for each in sentences for number in _numbers(each)), default=0)
     beside_a_whole = set(_beside_a_whole(found))
+    names = (name for chain in found.chains for side in chain.sides for name in names_in(side))
+    averaged = {name.base.without(r"\bar") for name in names if r"\bar" in name.base.marks}
+    # Whatever else a limit counts, a mean is of the n things that the page speaks of.
+    of_means = {end for base in averaged for end in found.ends_of(base)}
+    samples = {size for size in "nN" if spare.get(size, set()) - _FEATURES - _WEIGHTS}
     for limit in limits:
-        own, text = nouns.get(limit, set()) - {_EXTENT}, str(limit)
+        own, text = nouns.get(limit, set()) - {_EXTENT, "components", "terms"}, str(limit)
         rivals = {size for size, other in spare.items() if not own or _are_alike(own, other)}
         if limit.parts and limit.constant < 0:
             is_a_part = True
@@ -164,6 +193,7 @@ def _outranked(
             is_a_part = text == "n" and "N" in rivals
         else:
             is_short = text in beside_a_whole if limit.parts else limit.constant < largest
+            rivals |= samples if limit in of_means else set()
             is_a_part = bool(rivals) or (not own and (is_running or is_short))
         if is_a_part:
             yield limit
@@ -252,6 +282,12 @@ def _by_free_indices(found: Prescan, sentences: Sequence[Sentence]) -> Iterator[
 def _listed(found: Prescan, sentence: Sentence) -> Iterator[_Length]:
     """From x₁, …, xₙ, from {xᵢ} with limits, and from xᵢ beside i = 1, …, n or after "n values"."""
     ranges = _ranges(sentence)
+    for said in _HAS_A_LENGTH.finditer(sentence.text):
+        if size := _size(sentence, said.start(said.lastindex or 0)):
+            names = InlineFormula(sentence.maths[said.start()].text).subjects
+            yield from (
+                (name.base.without(BOLD), (ONE, size)) for name in names if not name.scripts
+            )
     counted = {
         said.start(3): _size(sentence, said.start(1))
         for said in _COUNTED.finditer(sentence.text)

@@ -167,7 +167,8 @@ def _indices(site: Site, claim: Relation) -> Iterator[Change]:
         index = found[0]
         options: list[tuple[Term, Term | None]] = [(old - 1, alike), (old + 1, alike)]
         options += [(index, alike)]
-        for other in in_scope:
+        # One letter with two ranges is written alike, so neither is a slip for the other.
+        for other in (each for each in in_scope if each.name != index.name):
             is_bound = index in site.bound or other in site.bound
             options.append((t.substitute(old, {index: other}), alike if is_bound else term))
         for subscript, excuse in options:

@@ -42,3 +42,8 @@ def test_the_shape_of_a_label_or_an_argument_is_not_listed(tmp_path):
     last = last_step(tmp_path, r"@2 (P(\theta \mid D) + 1) = 2 P(\theta \mid D) + 2@")
     assert last.verdict == "proved"
     assert not any("matrix" in each for each in last.hypotheses)
+
+
+def test_an_index_is_no_slip_for_itself(tmp_path):
+    text = r"The first $k$ models are alike. @R = \sum_{i=1}^k (h_i - c)^2 = k (h_i - c)^2@"
+    assert last_step(tmp_path, text).code != "small-slip"

@@ -66,7 +66,8 @@ class Printer(Typesetter):
             return texts[0] + self.words(PREDICATES[item.name]) + texts[1]
         is_symbol = item.name in ("iid", "independent members") and type(item.terms[0]) is Symbol
         start = self.words("the rows of").lstrip() if is_symbol else ""
-        return (start + ", ".join(texts) + self.words(PREDICATES[item.name])).rstrip()
+        ending = self.words(PREDICATES[item.name]).rstrip().replace(" }", "}")
+        return start + ", ".join(texts) + ending
 
     def _filled_in(self, label: str, *texts: str) -> str:
         return self.name(names.parse(label), texts)

@@ -29,7 +29,8 @@ def only_as_equations(
 ) -> Sequence[Statement]:
     """Those with ≤ that leave no room between them, as in √(a − b) = √(b − a)."""
     bounds = [x for x in conditions if isinstance(x, Relation) and x.sign in _STRICT]
-    if not (bounds := [*filter(_is_plain, bounds)]):
+    bounds = [x for x in bounds if _is_plain(x) and not _is_on_an_index(x)]
+    if not bounds:
         return ()
     limited = frozenset().union(*(x.free for x in bounds))
     orders = (x for x in known if isinstance(x, Relation) and x.sign[0] in "<>")
@@ -49,6 +50,10 @@ def _is_plain(condition: Statement) -> bool:
     """One on a total is dear to try, and one for each k is an equation at the end of a range."""
     kinds = t.Scoped | t.Variable | t.Derivative
     return not any(isinstance(x, kinds) for x in t.subterms(*condition.terms))
+
+
+def _is_on_an_index(bound: Relation) -> bool:
+    return all(isinstance(x, t.Index | t.Dimension) for x in bound.free)
 
 
 def only_at_special_sizes(

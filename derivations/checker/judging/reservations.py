@@ -128,7 +128,7 @@ def _against_all_values(step: PageStep) -> str:
     if not any(counts) or not is_worked_out or step.formula.follows_a_directive:
         return ""
     cautions, found = step.formula.context.cautions, list[str]()
-    if said := _A_RANGE.search(cautions.lead_in):
+    if said := _A_RANGE.search(f"{cautions.lead_in}, {cautions.unnamed}"):
         found += lexicon.other_words(said["range"], lexicon.ORDINARY | lexicon.LAWS)
         found += re.findall(r"\d+", said["range"])
     letters = {name.base.text for side in step.readable_sides for name in names_in(side)}

@@ -6,6 +6,7 @@ from typing import Literal
 
 from derivations.readers.latex.implications import is_loose
 from derivations.readers.latex.names import BOLD, Base, Name
+from derivations.readers.latex.nodes import spell
 from derivations.readers.latex.notes import HeldName, ReaderGuess
 from derivations.readers.latex.prescan import CHANCE
 from derivations.readers.latex.reading import ReadState
@@ -200,6 +201,9 @@ def _list_constants(state: ReadState, body: Term, variable: object, shown: str) 
         *others, last = (f"`{name}`" for name in names)
         subject = f"{', '.join(others)} and {last} do" if others else f"{last} does"
         letter = letter_of(state, variable)
+        for name in names:
+            if name.base.text == letter and spell(name.script("^") or ()) in ("+", "-"):
+                raise Unread(f"`{name}` depends on `{letter}`: write that out")
         held = tuple(
             HeldName(
                 name, "chance" if variable is None else "index" if is_index else "variable", letter

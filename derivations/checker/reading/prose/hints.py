@@ -210,6 +210,8 @@ def hedge(sentences: Sequence[Sentence], formulas: Mapping[int, ParsedDisplay]) 
                 formula.context.cues |= {"situated"}
             for step in formula.steps if is_hedged else ():
                 step.chain.is_hedged = True
+            for step in formula.steps if phrases.SOME_ARGUMENTS.search(sentence.text) else ():
+                step.chain.is_limited |= bool(step.head and step.head.bracket)
 
 
 def _allows_two_values(sentence: Sentence) -> bool:

@@ -226,6 +226,12 @@ LIMITS_NEARBY = words(
     r"|(?:has|have) converged|as (?:directions|sets|subspaces)"
 )
 """The same, for the display of this sentence or the next."""
+SOME_ARGUMENTS = words(
+    r"for (?:\w+ly |very )?(?:small|large|positive|negative|even|odd) §|near (?:§|the|zero)"
+    r"|at (?:the|an?) (?:fixed point|optimum|minimum|maximum|mode|boundary|origin|solution)"
+    r"|in the tails?|to first order|asymptotically"
+)
+"""In its sentence, one of these keeps a formula for f(x) from being its definition."""
 _ONE = r"(?:[-+−] ?)?(?:[01]|one|zero)"
 TWO_VALUES = re.compile(
     r"\b(?:is|are|be|in|as|values?|either|coded|labell?ed|labels) (?:either |just |all |only )?"

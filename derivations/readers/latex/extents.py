@@ -61,7 +61,7 @@ def extent(chain: Chain, arguments: set[Name], subscripts: set[Name]) -> list[Li
                 raise Unread(ONE_CASE)
         elif remark.is_limiting:
             raise Unread(ONE_CASE)
-    if chain.pairs:
+    if chain.pairs or (chain.is_limited and not chain.remarks):
         raise Unread(ONE_CASE)
     return found
 

@@ -97,6 +97,10 @@ class Cautions:
     """The clauses since that display which are about something that they do not name."""
     strange: tuple[str, ...] = ()
     """The words of the lead-in that are not ordinary."""
+    case: str = ""
+    """Those such as "in the second model" with which it starts."""
+    limit: str = ""
+    """The first words of a phrase round the display that may say where it holds."""
     situation: str = ""
     """One of them, such as "given", that may make its means conditional."""
     unplain: str = ""

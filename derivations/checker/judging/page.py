@@ -47,7 +47,7 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
     items = parse_displays(outline.blocks, scope.prescan)
     said = list(remarks(outline.sentences))
     prescan_prose(scope.prescan, said)
-    note_hints(scope.prescan, outline.sentences)
+    note_hints(scope.prescan, outline.sentences, outline.headings)
     note_glosses(scope.prescan, outline.sentences)
     note_lengths(scope.prescan, outline.sentences)
     formulas = [item for item in items if isinstance(item, ParsedDisplay)]

@@ -10,6 +10,7 @@ from itertools import groupby
 from derivations.checker.context import ANYTHING, SUPPOSED, Cautions, SupposedAt
 from derivations.checker.findings import Finding
 from derivations.checker.judging.established import Established
+from derivations.checker.judging.reaches import beyond_reach
 from derivations.checker.judging.stated import Stated
 from derivations.checker.reading.prose import lexicon
 from derivations.checker.reading.steps import PageStep
@@ -22,7 +23,8 @@ from derivations.terms import Expectation, subterms
 
 _A_MEAN = re.compile(r"\\mathbb\{[EP]\}|\\Pr|\\operatorname\{(?:Var|Cov|Corr|Std)|\\sim")
 _A_PART = re.compile(
-    r"\b(?:tail|beyond|only|exceed\w*|region|(?:above|below|between|least|most) \d)"
+    r"\b(?:tail|beyond|only|exceed\w*|region|over (?:the )?(?:positive|negative)"
+    r"|(?:above|below|between|least|most) \d)"
 )
 _A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) (?P<range>[^,:]*)")
 
@@ -49,12 +51,23 @@ class Reservations:
         used = [each for each in stated if each.statement.latex() in found.hypotheses]
         lines = [each.step.position.line for each in used if each.step.chain in self._unproved]
         unproved = f"it follows from line {lines[0]}, which is not proved" if lines else ""
-        if why := next(_reservations(self._known.names.scope, step, found, used), ""):
+        doubts = _reservations(self._known.names.scope, step, found, used)
+        sources = [*(each.step for each in used), *self._definitions(step, found)]
+        if why := next(doubts, "") or next(beyond_reach(step, sources, found.hypotheses), ""):
             return Finding(found.position, "undecided", why, found.read_as, code="doubtful-guess")
         is_suspect = any(self._unproved.get(each.step.chain) for each in used)
         if unproved and (is_suspect or step.formula.follows_a_directive):
             return Finding(found.position, "undecided", unproved, found.read_as)
         return replace(found, message=unproved) if unproved else found
+
+    def _definitions(self, step: PageStep, found: Finding) -> Iterator[PageStep]:
+        """Those of the names that it shows, unless it is proved without them."""
+        names = self._known.names
+        for base in dict.fromkeys(x.base for side in step.readable_sides for x in names_in(side)):
+            is_listed = any(x.startswith(str(base)) and " = " in x for x in found.hypotheses)
+            if is_listed or found.verdict == "refuted":
+                labels = (getattr(each.value, "label", "") for each in names.scope.of_base(base))
+                yield from filter(None, map(names.definitions.get, labels))
 
 
 def _reservations(

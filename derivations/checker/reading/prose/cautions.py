@@ -61,13 +61,20 @@ _OF_A_FORMULA = words(
 )
 """Words with one of these tell of the working, and not of what it is about."""
 _FRONTED = re.compile(
-    r"\W*(?:(?:and|so|then|now) )?((?:on|at|in|for|over|within|inside|outside|near|before) \w+)"
-    r"[^§,:]*,"
+    r"\W*(?:(?:and|so|then|now) )?((?:on|at|in|for|over|within|inside|outside|near|before) "
+    r"[^§,:]+),"
 )
+_LIMITS = re.compile(
+    r"\W*(?:(?:and|so|then|now) )?((?:if|when|whenever|provided|unless|as long as|on|at|near|inside"
+    r"|outside|within|below|plus|for(?! (?:all|any|every|each|some|example|instance|\w+ity"
+    r"|convenience|this|that)\b)) (?!we )(?:§|\w+(?: \w+)?))"
+)
+_AN_EQUATION = re.compile(r"(\w+ (?:where|satisfies)|§ with)\W*$")
 _ANOTHER_CASE = words(r"general|without|beyond|when|case|non-?\w+|unequal|relaxing")
 _GIVEN = re.compile(
     r"\b(?:given|knowing|among|once|after|under|posterior|conditional|updated|predictive"
-    r"|transformed|true|event|expectations? with respect)\b"
+    r"|averaging over|unconditional(?:ly)?|overall|transformed|true|event"
+    r"|expectations? with respect)\b"
     r"(?! (?:by|as|in|above|some|a|(?:the|these|this) (?:eq|assum)))"
 )
 _NAMING = re.compile(
@@ -93,7 +100,7 @@ _IS_OF_A_NAME = re.compile(r" ?(?:(?!by |and )[\w'-]+ ){0,4}§")
 _BEFORE_A_NAME = re.compile(r"(?:(?:§,? |[\w'-]+ )){1,5}$")
 _AFTER_A_NAME = re.compile(r"§(?:[^,;:¶]|, (?=§|which|a |an |the |\w+ed ))*")
 _A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?(?! ?0\W*$)[^()|]+$")
-_IN_OTHER_WORDS = words(r"probability that|true (?:law|distribution|density)")
+_IN_OTHER_WORDS = words(r"as a function of|probability that|true (?:law|distribution|density)")
 
 
 class CautionLog:
@@ -129,6 +136,8 @@ class CautionLog:
             waivers=waivers_at(sentences, self._next - 1),
             unnamed=self._unnamed(block),
             unplain=unplain,
+            case=_elsewhere(lead_in),
+            limit=_limit(lead_in, own.text[end + 1 :]),
             situation=_first(_GIVEN, lead_in),
             strange=(*filter(None, strange),),
         )
@@ -152,6 +161,7 @@ class CautionLog:
             heading = self._headings[sentence.section]
             found += [(said[0], about) for said, about in _OPPOSITES.found_in(heading)]
             found += [(_first(_ANOTHER_CASE, heading), SUPPOSED)]
+            found += [(word, r"\\sim") for word in heading.split() if word in lexicon.LAWS]
         if law := next((word for word in text.split() if word in lexicon.LAWS), ""):
             found += (
                 [(law, r"\\sim")]
@@ -187,6 +197,11 @@ def _elsewhere(lead_in: str) -> str:
     """The start of "For the remaining values," or "In the second,"."""
     said = _FRONTED.match(lead_in)
     return said[1] if said and not _OF_A_FORMULA.search(said[0]) else ""
+
+
+def _limit(lead_in: str, trail: str) -> str:
+    found = _LIMITS.match(lead_in) or _LIMITS.match(trail) or _AN_EQUATION.search(lead_in)
+    return found[1].replace("§", "…") if found else ""
 
 
 def _said_of_names(sentence: Sentence) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -14,11 +14,13 @@ from derivations.checker.reading.prose.formulas import InlineFormula
 from derivations.checker.reading.prose.sentences import Sentence
 from derivations.checker.reading.steps import ParsedDisplay
 from derivations.readers.latex.names import Base, Name
-from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Custom, Prescan
+from derivations.readers.latex.prescan import ANY_VARIABLE, CHANCE, DATA, Custom, Prescan, Topic
 
 _FURTHEST_SUBJECT = 70
 _LEAD_IN = 3
 """How many sentences before that of a display may lead to it."""
+_CONVENTIONS: set[Topic] = {"degrees", "logarithms to a base", "row vectors"}
+"""These are seldom meant for one section alone."""
 _SOURCES = {"random": {CHANCE}, "everything": {ANY_VARIABLE}}
 _PAIR_OR_SQUARE = re.compile(r"\([^()]*,[^()]*\)|\w\^2")
 _AGAINST: dict[Custom, re.Pattern[str]] = {
@@ -59,10 +61,15 @@ scalar
 _DIVISOR = re.compile(r"(?:divisor|denominator|(?:divid|normali[sz])\w+ by) (?:is |of )?§")
 
 
-def note_hints(found: Prescan, sentences: Sequence[Sentence]) -> None:
+def note_hints(found: Prescan, sentences: Sequence[Sentence], headings: Sequence[str]) -> None:
+    lasting: set[Topic] = set()
     for sentence in sentences:
+        own = {topic for _, topic in phrases.TOPICS.found_in(sentence.text)}
+        if phrases.A_CONVENTION.search(f"{headings[sentence.section]}, {sentence.text}"):
+            lasting |= own - {"matrices"}
+        lasting |= own & _CONVENTIONS
         topics = found.topics.setdefault(sentence.section, set())
-        topics.update(topic for _, topic in phrases.TOPICS.found_in(sentence.text))
+        topics |= own | lasting
         if sentence.displays and not sentence.maths and "matrixs" in sentence.text:
             topics.add("unnamed matrices")
         found.renamed.update(_renamed(sentence), _other_means(sentence))

@@ -79,6 +79,8 @@ subsequently substitution subtraction success sufficient sum-of-squares summaris
 swap switch symbol symmetric taking terms test th through together towards transform transformation
 trial try tss turn ultimately unbiased unit univariate unknown vanish vector-valued well-known whole
 within wls zero fix choose pick draw drawn require collection under one condition true
+jointly linearly equally identically formally briefly lastly firstly secondly correspondingly
+separately simultaneously particularly completely entirely continuously randomly
 """)
 LAWS = vocabulary("""
 normal gaussian bernoulli binomial poisson uniform beta gamma exponential chi-squared chi-square
@@ -100,7 +102,7 @@ _WORD = re.compile(r"(?<![§\w'-])[a-z]++(?:['-][a-z]++)*+(?<![a-z]{4}'s)")
 """A name such as "Jensen's" is none."""
 _ENDINGS = (
     ("s", ""), ("es", ""), ("ies", "y"), ("'s", ""), ("d", ""), ("ed", ""), ("ied", "y"),
-    ("ing", ""), ("ing", "e"), ("ly", ""),
+    ("ing", ""), ("ing", "e"),
 )  # fmt: skip
 _DOUBLED = re.compile(r"(\w)\1(?:ed|ing)$")
 

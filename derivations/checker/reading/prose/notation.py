@@ -46,7 +46,7 @@ _FUNCTIONS = (
     _function(_name("[Ss]igmoid"), "sigmoids?", "logistic sigmoid activation"),
     _function(_name("erf"), "erf", "erf gauss gaussian error"),
     _function(_name("KL"), "kl", "kl kullback leibler divergence relative entropy"),
-    _function(r"\\Gamma(?= ?(?:\\left)?\()", "", "euler gamma"),
+    _function(r"\\Gamma(?= ?(?:\\left)?\(|$)", "", "euler gamma"),
     _function(r"(?<![A-Za-z])B\}?(?= ?(?:\\left)?\([^()]*,)", "", "euler beta multivariate"),
     _function(r"(?<![\w{\\])E(?= ?(?:\\left)?\()", "", "expectation expected value mean average"),
 )  # fmt: skip
@@ -114,6 +114,9 @@ _BY_NAME = phrases.Phrases[str](
         r"(?:integer|fractional) part|rounding to|nearest integer|iverson": r"(?<![\w}])\[|\\\{",
         r"(?:integrals?|sums?) (?:\w+ ){0,2}(?:runs?|go(?:es)?|ranges?|taken) "
         r"(?:from \d|over the \w+st)": _WITH_NO_LIMITS,
+        r"§ (?:runs|ranges|goes) (?:only )?over (?:the|those|an?|one)"
+        r"(?! (?:\w+ )?(?:data|observations|samples?|examples|classes|features|values|entrys)\b"
+        r"(?! (?:in|of|with|that|which|whose|for)\b))": _WITH_NO_LIMITS,
         r"inverse variance|(?:mean § and|with) (?:precision|standard deviation)": _A_NORMAL,
         r"straight-through|stop[- ]grad\w*|detach\w*|surrogate gradient": r"\\nabla|\\partial|\{d",
         r"(?:l1|§|manhattan|taxicab|max|sup|mahalanobis) norm (?:instead|throughout|below)"
@@ -140,7 +143,7 @@ _SPECIFIES = phrases.words(
     rf"we (?:define|write|use|adopt|follow|flatten)|throughout|conventions?|our|{_DENOTES}(?<!mean)"
     r"|in (?:this|these) (?:book|notes?|course|paper|text|section)|here"
 )
-_ALTERS = phrases.words(r"without|reverse|adds?|rows?")
+_ALTERS = phrases.words(r"without|reverse|adds?|rows?|c order")
 _DEFINES_A_MOMENT = phrases.words(r"we define the [\w-]*variance as")
 _OF_A_SAMPLE = phrases.words(r"(?:mini-?)?batch|empirical|sample|draws|data ?set|divi(?:des|sor)")
 _CONVENTION = r"(?:throughout|here|below|in (?:this|these|what|our) \w+|by convention),?"
@@ -172,7 +175,7 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
     is_specific = _SPECIFIES.search(text) or phrases.A_VARIANT.search(text)
     for sign in _FUNCTIONS if is_specific or _ALTERS.search(text) else ():
         is_called = sign.called and re.search(rf"\b(?:{sign.called})\b", text)
-        if is_called or (is_specific and re.search(sign.written, shown)):
+        if is_called or re.search(sign.written, shown):
             known = lexicon.ORDINARY | lexicon.LAWS | {*sign.usual.split()}
             odd = [*phrases.A_VARIANT.findall(text), *_ALTERS.findall(text)]
             yield from (
@@ -182,7 +185,7 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
         yield from (
             (name, said[0]) for name in map(_name, ("Cov", "Var")) if re.search(name, shown)
         )
-    yield from ((sign, said[0]) for said, sign in _BY_NAME.found_in(text))
+    yield from ((sign, said[0].replace("§", "…")) for said, sign in _BY_NAME.found_in(text))
 
 
 def _of_maths(sentence: Sentence) -> Iterator[tuple[Sign, str]]:

@@ -19,12 +19,18 @@ _FORMS = (
     ),
     re.compile(rf"(?P<value>§),? (?:is |as |denotes |being )?(?:the|an?|its) (?:\w+ )??{_ROLE}\b"),
 )
+_ON_ARGUMENTS = phrases.words(
+    r"(?:second|last) (?:argument|parameter)(?! (?:\w+ ){0,4}?is (?:always )?(?:the|its) variance)"
+    r"|(?:write|parameteri[sz]e) (?:\w+ )?(?:normal|gaussian)s?"
+)
 _INVERTS = phrases.words(r"reciprocal|inverse|one over|reversed?|swapped|order")
 
 
 class ParameterNames:
     def __init__(self, sentences: Sequence[Sentence], words: frozenset[str]) -> None:
-        self._words = words
+        # Words on how the page writes its laws may give any of them another form.
+        has_own_form = any(_ON_ARGUMENTS.search(each.text) for each in sentences)
+        self._words = words - {"variance", "variances"} | {"deviation"} if has_own_form else words
         self._roles = frozenset(pair for each in sentences for pair in _roles(each))
 
     def wording(self, sentence: Sentence) -> Wording:

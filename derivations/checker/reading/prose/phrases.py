@@ -137,7 +137,8 @@ TOPICS = Phrases[Topic](
         r"|projection of|in the plane": "dot product",
         r"(?:cross|vector) products?": "cross product",
         r"(?:integer|floor|truncating) division": "integer division",
-        r"base[- ](?:2|10|two|ten|§)|in bits|(?:binary|common) logarithms?": "logarithms to a base",
+        r"base[- ](?:2|10|two|ten|§)|in bits|(?:binary|common) log(?:arithm)?s?"
+        r"|decibels": "logarithms to a base",
         r"(?:gamma|digamma|beta) functions?": "gamma function",
         r"(?:(?<=§ )(?:is an?|are|be(?: an?)?)|use) row[- ]vectors?"
         r"|vectors are rows": "row vectors",
@@ -146,6 +147,12 @@ TOPICS = Phrases[Topic](
     }
 )
 """In a section that speaks of one of these, some notation may not have its usual meaning."""
+A_CONVENTION = words(
+    r"throughout|conventions?|always|henceforth|everywhere|from (?:now|here) on|we follow"
+    r"|in (?:this|these) (?:book|notes|course|paper|text|chapter)|in what follows|^notation"
+    r"|^, all|unless (?:stated|otherwise)"
+)
+"""With one of these in it or in its heading, a sentence speaks for the later sections too."""
 
 Dependence = Literal["function", "statistic", "random", "everything"]
 _NORMALISER = r"(?:normali[sz](?:er|ing constant|ation constant)|partition function|residual)"
@@ -227,7 +234,9 @@ LIMITS_NEARBY = words(
 )
 """The same, for the display of this sentence or the next."""
 SOME_ARGUMENTS = words(
-    r"for (?:\w+ly |very )?(?:small|large|positive|negative|even|odd) §|near (?:§|the|zero)"
+    r"for (?:\w+ly |very )?(?:small|large|positive|negative|even|odd) [\w§]+"
+    r"|near (?:§|the|zero)|(?:point|number|value|root|solution|level|threshold) (?:§ )?"
+    r"(?:such that|that satisfies|satisfying|(?:at|for) which|where)(?=\W*¶)"
     r"|at (?:the|an?) (?:fixed point|optimum|minimum|maximum|mode|boundary|origin|solution)"
     r"|in the tails?|to first order|asymptotically"
 )

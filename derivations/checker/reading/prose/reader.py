@@ -205,9 +205,17 @@ def _topic(remark: Remark) -> tuple[set[Name], bool]:
     return names, bool(remark.said & {"independent", "iid"})
 
 
+def _is_equated(remark: Remark) -> bool:
+    """As Y is by "now take Y = X", whatever its law was."""
+    signs = [sign.text for sign in remark.chain.signs] if remark.chain else []
+    return signs == ["="] and remark.clause.mood in ("let", "if")
+
+
 def _outdates(new: Remark, old: Remark) -> bool:
     if "free" in new.said or _is_a_new_declaration(new):
         return bool({n.base for n in _subjects(new)} & {n.base for n in _topic(old)[0]})
+    if _topic(old)[1] and _is_equated(new) and new.sentence is not old.sentence:
+        return bool({*_subjects(new)} & _topic(old)[0])
     says_more = new.chain is not None or bool(new.said & qualities.QUALITIES)
     is_rival = new.clause.mood == "denial" or "denied" in new.said
     is_rival |= says_more and new.clause.mood in ("let", "if", "aside") and not new.adds

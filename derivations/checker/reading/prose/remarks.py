@@ -28,6 +28,9 @@ _LIMITED = re.compile(
     r"|does|fails|can|may|means|implies|would|(?:is|are) (?:false|not|violated|wrong|dropped))\b"
 )
 _SOME = phrases.words(r"some|at least|at most|most|exactly one|only one|certain")
+_DISTINCT = phrases.words(r"different|distinct|(?:an)?other|off-diagonal|separate|across|between")
+_ONE_OF_THEM = re.compile(r"\bfor (?:an?|the|one|this|that) \w|§ (?:be|is) the (?:\w+ )?index")
+_A_NUMBER_AT_THE_END = re.compile(r"(?:[=<>]|\\[lgn]eq?) *-?\d+\W*$")
 _INTRODUCES = re.compile(r"(?:\blet|\b(?:consider|take|fix) an?(?: [\w§-]+){1,4})(?: §,| § and)* $")
 _MAP = re.compile(r"[^=]*(?::|\\colon).*\\(?:to|rightarrow)(?![a-z])[^=]*")
 _OF_FUNCTIONS = {"function", "entrywise", "unread"}
@@ -265,6 +268,9 @@ def _relations(
     is_limited = _is_limited(text, at, formulas) or bool(
         _SOME.search(text) and letters & {"i", "j", "k"}
     )
+    is_limited |= len(letters & {*"ijklst"}) > 1 and not ranges and bool(_DISTINCT.search(text))
+    is_one_of_them = bool(letters & {*"ijk"}) and not ranges and _ONE_OF_THEM.search(text, 0, at)
+    is_limited |= bool(is_one_of_them and _A_NUMBER_AT_THE_END.search(written.latex))
     parts = [chain for chain in formula.chains if chain.kind != "index"]
     if not parts or not all(chain.signs for chain in parts):
         yield Remark(sentence, line, clause, written.mentioned, said={"unread"})

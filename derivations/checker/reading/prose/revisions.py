@@ -19,6 +19,7 @@ _ANEW = [
     re.compile(form.replace("…", _OBJECT))
     for form in (
         r"\b(?:redefin|re-?us|overload|repurpos)\w+ (?:the (?:letter|symbol|name) )?…",
+        r"\b(?:re-?(?:comput|calculat|fit|estimat)\w*|(?:comput|calculat|fit)\w*(?= § again)) …",
         r"\b(?:from (?:now|here) on|henceforth|hereafter|this time),? (?:let )?…"
         r" ?(?:is|be|will|denotes|stands|means|includes|has)\b",
         r"… ?(?:now (?:denotes|stands for|means|refers to|includes|contains|has)"

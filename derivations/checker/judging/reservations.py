@@ -13,6 +13,7 @@ from derivations.checker.judging.established import Established
 from derivations.checker.judging.reaches import beyond_reach
 from derivations.checker.judging.stated import Stated
 from derivations.checker.reading.prose import lexicon
+from derivations.checker.reading.prose.notation import A_PLAIN_E
 from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.chain import Chain
@@ -25,6 +26,10 @@ _A_MEAN = re.compile(r"\\mathbb\{[EP]\}|\\Pr|\\operatorname\{(?:Var|Cov|Corr|Std
 _A_PART = re.compile(
     r"\b(?:tail|beyond|only|exceed\w*|region|over (?:the )?(?:positive|negative)"
     r"|(?:above|below|between|least|most) \d)"
+)
+_OF_CHANCE = re.compile(
+    r"random|expect|means?$|averag|varia[nt]|covar|correl|probab|distrib|moment|independen|iid|nois"
+    r"|(?:un)?bias|estimator|sampl|stochast|densit|law"
 )
 _A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) (?P<range>[^,:]*)")
 
@@ -77,6 +82,8 @@ def _reservations(
     for sign, word in context.cautions.signs.items():
         if re.search(sign, step.written) and not _is_settled(scope, step, sign):
             yield f'it {outcome} as such notation is usually meant, but "{word}" may say otherwise'
+    if _may_be_an_error(step, found.read_as):
+        yield rf"it {outcome} if `E` is a mean, but no word speaks of chance: write `\mathbb{{E}}`"
     if found.verdict != "proved":
         return
     # An equation that the step cites is meant to hold there.
@@ -94,6 +101,16 @@ def _reservations(
             yield f'it holds if `{each}`, but "{word}" may take that back: if not, `assume` it'
     if word := _against_all_values(step):
         yield f'it holds for a total over all values, but "{word}" is not read: write it out'
+
+
+def _may_be_an_error(step: PageStep, read_as: str) -> bool:
+    """As the E(w) of a page on training may, or an energy."""
+    context = step.formula.context
+    is_described = context.cautions.is_wordy or "error" in context.page_words
+    if not is_described or step.formula.follows_a_directive:
+        return False
+    is_a_mean = re.search(A_PLAIN_E, step.written) and r"\mathbb{E}" in read_as
+    return bool(is_a_mean) and not any(map(_OF_CHANCE.match, context.page_words))
 
 
 def _is_settled(scope: NameScope, step: PageStep, sign: str) -> bool:

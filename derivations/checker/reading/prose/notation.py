@@ -35,6 +35,8 @@ def _function(spellings: str, called: str, usual: str) -> Sign:
     return Sign(spellings, called, f"{usual} function standard", has_rivals=True)
 
 
+A_PLAIN_E = r"(?<![\w{\\])E(?= ?(?:\\left)?[(\[])"
+"""It may also be an error or an energy."""
 _FUNCTIONS = (
     _function(
         _name("vec"), r"vec|flatten\w*|\w+-major|vectori[sz]\w+",
@@ -48,7 +50,7 @@ _FUNCTIONS = (
     _function(_name("KL"), "kl", "kl kullback leibler divergence relative entropy"),
     _function(r"\\Gamma(?= ?(?:\\left)?\(|$)", "", "euler gamma"),
     _function(r"(?<![A-Za-z])B\}?(?= ?(?:\\left)?\([^()]*,)", "", "euler beta multivariate"),
-    _function(r"(?<![\w{\\])E(?= ?(?:\\left)?\()", "", "expectation expected value mean average"),
+    _function(A_PLAIN_E, "", "expectation expected value mean average moment"),
 )  # fmt: skip
 """What is known of these is taken from their names alone."""
 _SIGNS = (
@@ -75,10 +77,11 @@ _SIGNS = (
     Sign(r"\\otimes", "", "kronecker tensor matrix product"),
     Sign(r"'|\\prime", "primes?", "matrix vector transpose derivative differentiation"),
     Sign(r"\\(?:bar|overline)", "(?:over)?bars?|overlines?", "sample arithmetic mean average"),
-    Sign(r"\^\s*\{?\s*-\s*1", "inverses", "matrix inverse function exist reciprocal quantile"),
+    Sign(r"\^\s*\{?\s*-\s*1", "inverses?", "matrix inverse function exist reciprocal quantile"),
     Sign(r"\^\s*\{?\s*\d", "powers|squares|superscripts|exponents", "power exponent index example"),
     Sign(r"/|\\[dt]?frac|\\div", "divisions?|fractions|quotients", "ordinary division defined"),
     Sign(r"\\(?:log|ln)(?![a-z_])", "logs?|logarithms?", "natural logarithm log base function"),
+    Sign(r"\\(?:max|min)(?![a-z_])", "maximum|minimum", "largest smallest maximum minimum"),
     Sign(r"\\exp|e\^", "exponentials", "natural exponential function"),
     Sign(r"\\(?:sin|cos|tan)", "angles", "radian trigonometric sine cosine tangent function"),
     Sign(r"\\sum", "sums|summations", "sum summation run range finite data sample observation"),
@@ -121,6 +124,10 @@ _BY_NAME = phrases.Phrases[str](
         r"straight-through|stop[- ]grad\w*|detach\w*|surrogate gradient": r"\\nabla|\\partial|\{d",
         r"(?:l1|§|manhattan|taxicab|max|sup|mahalanobis) norm (?:instead|throughout|below)"
         r"|(?:lengths|distances) are measured": _SIGNS[0].pattern,
+        r"cholesky": r"\^\{-?(?:1/2|\\[dt]?frac)",
+        r"numerator[- ]layout": r"\{\\partial ?(?:\\\w+\{)?[A-Z]\}",
+        r"(?:spectral|operator|nuclear) norms? for": _SIGNS[0].pattern,
+        r"(?:riemannian|covariant) (?:gradient|derivative)": r"\\nabla",
         r"weighted (?:inner|scalar) product": r"\\rangle(?!_)",
         r"(?:an?|standard|are|is) cauchy(?![-– ]+schwar)"
         r"|(?:has|with) (?:an )?(?:infinite|no) mean": _name("E|[Vv]ar"),
@@ -133,12 +140,15 @@ _ON_NAMES = re.compile(
 _DRESSING = re.compile(
     r"\\(?:left|right|operatorname|math(?:rm|bb)|text|cdot|bullet)|[\\{}\s()\[\].,;!]"
 )
-_DENOTES = r"(?:(?:will |to )?(?:denotes?|means?|stands? for|refers? to|indicates?|represents?))"
+_DENOTES = (
+    r"(?:(?:will |to )?(?:denotes?|means?|marks?|stands? for|refers? to|indicates?|represents?))"
+)
 _AFTER = re.compile(
     rf" (?:here |always |now )?(?:(?P<naming>{_DENOTES}|is short(?:hand)? for|abbreviates)"
     r"|(?:is|are|be)(?= (?:the|an?|taken|\w+ed|\w+'s) )|for(?= )"
     r"|(?=(?!is |as |has )\w+s (?:the|its|an?|each|all|\w+ by|\w+-?wise)\b))"
 )
+_A_COST = re.compile(r"\b(?:error|energy|cost|loss|objective)(?: function)?(?= $| of [^,]* is $)")
 _SPECIFIES = phrases.words(
     rf"we (?:define|write|use|adopt|follow|flatten)|throughout|conventions?|our|{_DENOTES}(?<!mean)"
     r"|in (?:this|these) (?:book|notes?|course|paper|text|section)|here"
@@ -191,6 +201,8 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
 def _of_maths(sentence: Sentence) -> Iterator[tuple[Sign, str]]:
     """As in "let · denote ..." and "‖A‖ is the ..."."""
     for at, inline in sentence.maths.items():
+        if re.match(A_PLAIN_E, inline.text) and (said := _A_COST.search(sentence.text, 0, at)):
+            yield _FUNCTIONS[-1], f" {said[0]}"
         if len(inline.text) < 60 and (said := _AFTER.match(sentence.text, at + 1)):
             if said[0] == " for" and not re.search(r"\b(?:write|use) $", sentence.text[:at]):
                 continue

@@ -38,6 +38,8 @@ class Mentions:
     """A line that calls it a Jacobian, or d by d."""
     picked: int | None = None
     """A line on which the data may choose it, as they do the index of the largest."""
+    counted: int | None = None
+    """A line that calls it the number of something that chance may settle, such as claims."""
     of_a_law: int | None = None
     """A line that shows it beside the name of a law, or as a mean or a variance."""
     equations: frozenset[tuple[str, int]] = frozenset()
@@ -56,11 +58,21 @@ class Mentions:
             self.has_parts or later.has_parts,
             self.is_a_matrix or later.is_a_matrix,
             self.picked or later.picked,
+            self.counted or later.counted,
             self.of_a_law or later.of_a_law,
             self.equations | later.equations,
             later.is_fixed or (self.is_fixed and not later.made),
             self.is_given or later.is_given,
         )
+
+
+class Setting(NamedTuple):
+    """The first word of each kind in a section, before a display or after it."""
+
+    unusual: str = ""
+    """One that is not ordinary."""
+    of_chance: str = ""
+    of_data: str = ""
 
 
 class Caveat(NamedTuple):
@@ -147,6 +159,7 @@ class DisplayContext:
     where. It is filled in just before the display is judged."""
     mentions: Mapping[str, Mentions] = field(default_factory=dict)
     """By the key of each name. It is filled in at the same time."""
+    setting: Setting = field(default_factory=Setting)
     cautions: Cautions = field(default_factory=Cautions)
     premises: Mapping[str, SupposedAt] = field(default_factory=dict)
     """The hypotheses of the prose, by their LaTeX."""

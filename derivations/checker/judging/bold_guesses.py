@@ -7,6 +7,12 @@ from itertools import pairwise
 
 from derivations.checker.context import EACH, Mentions
 from derivations.checker.judging.joint_laws import doubted_law
+from derivations.checker.judging.usual_constants import (
+    DATA,
+    is_a_parameter,
+    is_greek,
+    word_against_custom,
+)
 from derivations.checker.reading.names import PageNames
 from derivations.checker.reading.prose.phrases import words
 from derivations.checker.reading.steps import PageStep
@@ -31,7 +37,6 @@ _HINTS = {
         r"|(?<!not )(?<!n't )depends? on|tied|constrained"
     ),
 }
-_DATA, _WEIGHTS = {*"xyXY"}, {*"abwBW"}
 _PARAMETERS = {r"\theta", r"\mu", r"\sigma", r"\alpha", r"\beta", r"\lambda", r"\Sigma"}
 
 
@@ -43,7 +48,8 @@ def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) ->
     if doubt := doubted_law(names.scope, step):
         return doubt
     for held in (held for note in reading.notes for held in note.held):
-        line = _line_against(names, step, held)
+        said = _said_of(names, step, held.name)
+        line = _line_against(names, step, held, said)
         if word := "" if line else _word_against(names, step, held):
             kind = "scalar" if held.under == "shape" else "constant"
             return f'if `{held.name}` is a {kind}, but "{word}" may be said of it: {_ADVICE}'
@@ -61,6 +67,11 @@ def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) ->
                 "proportion": is_free,
             }[held.under]
             return f"if {guess}, but line {line} says more of {name} than is read: {_ADVICE}"
+        if not _is_vouched_for(names, step, held, said):
+            setting, ties = step.formula.context.setting, names.scope.prescan.ties
+            if word := word_against_custom(held, setting, ties):
+                why = f'nothing says so, and words such as "{word}" may say otherwise'
+                return f'if `{held.name}` is a constant, but {why}: call it "fixed", or {_ADVICE}'
     return None
 
 
@@ -69,23 +80,43 @@ def _word_against(names: PageNames, step: PageStep, held: HeldName) -> str:
     context, hint = step.formula.context, _HINTS.get(held.under)
     found = hint.search(context.cautions.unnamed) if hint else None
     is_shown = names.scope.key(held.name) in context.mentions or names.scope.of_base(held.name.base)
-    is_plain = not held.name.scripts and not _is_greek(held.name.base.text)
+    is_plain = not held.name.scripts and not is_greek(held.name.base.text)
     return found[0] if found and is_plain and not is_shown else ""
 
 
-def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | None:
-    scope, name, mentions = names.scope, held.name, step.formula.context.mentions
+def _is_vouched_for(names: PageNames, step: PageStep, held: HeldName, said: Mentions) -> bool:
+    """Whether the page gives a reason to hold it constant, or none is needed."""
+    name, prescan = held.name, names.scope.prescan
+    return (
+        held.under not in ("variable", "chance")
+        or held.letter in prescan.bound & {*v.INDEX_LETTERS, "m", "n"}
+        or said.is_fixed
+        or said.is_given
+        or str(name) in prescan.sizes
+        or name in prescan.usage.integrated
+        or name in _arguments(step)
+        or names.varies_beside(name, held.letter)
+        or _are_of_one_law(step, name, held.letter)
+    )
+
+
+def _said_of(names: PageNames, step: PageStep, name: Name) -> Mentions:
+    scope, mentions = names.scope, step.formula.context.mentions
     plain = name.base.without(BOLD)
     wholes = [str(plain), str(plain.bold())] if scope.key(name) != str(name) else []
     keys = [scope.key(name), *wholes, str(name.squared())]
-    said = next(filter(None, map(mentions.get, keys)), Mentions())
+    return next(filter(None, map(mentions.get, keys)), Mentions())
+
+
+def _line_against(names: PageNames, step: PageStep, held: HeldName, said: Mentions) -> int | None:
+    scope, name, plain = names.scope, held.name, held.name.base.without(BOLD)
     is_size = str(name) in scope.prescan.sizes
     if held.under == "law":
-        return said.of_a_law
+        return said.of_a_law or (None if said.is_given else said.unread)
     if held.under == "factor":
         return None if is_size or scope.key(name) != str(name) else said.is_a_matrix
     if held.under == "pick":
-        return None if said.is_fixed else said.picked
+        return None if said.is_fixed else said.picked or said.counted
     if held.under == "shape":
         return None if name.scripts or is_size else said.has_parts
     if said.is_fixed or name in _arguments(step):
@@ -98,11 +129,13 @@ def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | Non
         return said.made or (said.changes and _line_with(said.beside, held.letter))
     if held.under == "chance":
         is_usual = plain.text in (*_PARAMETERS, "n") and not plain.marks
-        return said.made or (said.changes or said.acts if is_usual else said.unread)
+        is_usual &= plain.text != "n" or said.is_given or is_size or bool(said.of_a_law)
+        drawn = said.changes or said.acts if is_usual else said.unread
+        return said.made or said.counted or drawn
     if held.under == "index" or held.letter in scope.prescan.bound & {*v.INDEX_LETTERS, "m", "n"}:
         if name.script("_") or name.base.marks:
             return None
-        is_usual = said.is_given or (_is_greek(plain.text) and "epsilon" not in plain.text)
+        is_usual = said.is_given or (is_greek(plain.text) and "epsilon" not in plain.text)
         return said.changes or (None if is_usual else _line_with(said.beside, held.letter, EACH))
     if is_size or name in scope.prescan.usage.integrated or names.varies_beside(name, held.letter):
         return said.made
@@ -111,16 +144,11 @@ def _line_against(names: PageNames, step: PageStep, held: HeldName) -> int | Non
 
 def _under_a_variable(held: HeldName, said: Mentions) -> int | None:
     """Data and parameters do not follow another parameter."""
-    is_of_a_parameter = held.letter in _WEIGHTS or _is_greek(held.letter)
     letter = held.name.base.text
-    if letter in _DATA and held.letter != "t" and (held.name.scripts or is_of_a_parameter):
+    if letter in DATA and held.letter != "t" and (held.name.scripts or is_a_parameter(held.letter)):
         return None
     is_given = said.is_given or (letter == "b" and held.letter in ("w", "W"))
     return said.changes or said.acts if is_given else said.unread
-
-
-def _is_greek(letter: str) -> bool:
-    return letter.startswith("\\")
 
 
 def _line_with(found: Iterable[tuple[str, int]], *letters: str) -> int | None:

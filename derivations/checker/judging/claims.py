@@ -16,6 +16,7 @@ from derivations.checker.judging.established import (
     finding,
     undecided,
 )
+from derivations.checker.judging.held_variables import require_no_constraint, with_a_name_held
 from derivations.checker.judging.identities import as_an_identity, definitions_in
 from derivations.checker.judging.openness import (
     is_declared,
@@ -35,6 +36,7 @@ from derivations.prover.search import relevant
 from derivations.readers.latex import sign_notes
 from derivations.readers.latex.reading import Reading
 from derivations.readers.latex.tokens import Unread
+from derivations.readers.latex.variation import is_written_as_partial
 from derivations.terms import (
     SCALAR,
     Derivative,
@@ -112,6 +114,9 @@ class Claim:
             return self._stationary(claim, derivative)
         verdict = self.verdict()
         self._note_values(claim)
+        if not verdict and self.step.formula.follows_a_directive and not self.context.premise:
+            if not self.known.stationarity.has_unknown(claim):
+                self.known.stated.note_formula(claim, self.step)
         if verdict:
             self.known.remember(verdict)
             self._impose_what_it_used(claim, verdict)
@@ -169,6 +174,9 @@ class Claim:
                     raise Unread(
                         f"`{name}` is assumed to depend on the variable: `define {name} = ...`"
                     )
+        is_partial = is_written_as_partial(self.step.readable_sides)
+        shown = [*self.assumed, *self.known.stated.formulas_at(self.step)]
+        require_no_constraint(claim, shown, self.known.names.scope, is_partial=is_partial)
 
     def _about_a_derivative(self, claim: Statement) -> bool:
         return bool(self.context.derivative or derivatives_in(*claim.terms))
@@ -264,7 +272,8 @@ class Claim:
             # What it says of the variable is unknown, as the function is.
             self.known.names.unread.condition = self.step.position
         self.known.impose(variable_key(derivative), claim)
-        if self.context.starts_run or may_seek_an_optimum(self.step):
+        is_solvable = derivative.symbol in derivative.body.free or not self.is_declared
+        if self.context.starts_run or may_seek_an_optimum(self.step, is_solvable=is_solvable):
             return self.given(claim, "a derivative is set to zero", "stationary-point")
         why = "it is not proved, and no word sets the derivative to zero: if so, mark it `given`"
         return self.given(claim, why, "stationary-point", warning=True)
@@ -331,6 +340,15 @@ class Claim:
     def _withheld(self, verdict: Verdict, why: str) -> Finding:
         return replace(finding(self.step.position, undecided(verdict, why)), code="doubtful-guess")
 
+    def _as_a_partial_derivative(self, claim: Statement | None) -> str | None:
+        """After y = x², ∂(xy)/∂x may hold y fixed."""
+        if claim is None or not is_written_as_partial(self.step.readable_sides):
+            return None
+        for name, other in with_a_name_held(claim):
+            if self.known.judge(other, self.assumed, refute=False):
+                return f"it holds only if ∂ keeps `{name.latex()}` fixed: else write it with d"
+        return None
+
     def _provisos(self, proof: Verdict) -> Provisos:
         return Provisos(self.known, self.step, self.context, self.readings[0], self.assumed, proof)
 
@@ -347,6 +365,8 @@ class Claim:
             found = temper(verdict, self.known, step, reading, self.grounds, is_on_derivative)
             if found.verdict == "refuted" and (why := bold_guess(self.known.names, step, reading)):
                 return self._withheld(verdict, f"it fails {why}")
+            if found.verdict == "refuted" and (why := self._as_a_partial_derivative(claim)):
+                return self._withheld(verdict, why)
             return found
         found = finding(step.position, verdict)
         if claim is None:

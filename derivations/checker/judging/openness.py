@@ -89,10 +89,11 @@ def is_unheard_of(known: Established, step: PageStep, unknown: Symbol | Unknown)
     return isinstance(unknown, Symbol) and not is_related and not is_tied
 
 
-def may_seek_an_optimum(step: PageStep) -> bool:
+def may_seek_an_optimum(step: PageStep, *, is_solvable: bool) -> bool:
     """Whether anything suggests that a derivative is set to zero, and not claimed to be so."""
     formula = step.formula
-    if formula.follows_a_directive or step.note or not formula.context.page_words:
+    needs_no_words = formula.follows_a_directive or not formula.context.page_words
+    if step.note or (is_solvable and needs_no_words):
         return True
     return any(map(_OF_AN_OPTIMUM.match, formula.context.page_words))
 

@@ -24,6 +24,7 @@ from derivations.checker.reading.prose.relations import RelationReader
 from derivations.checker.reading.prose.remarks import drawn, remarks
 from derivations.checker.reading.prose.revisions import with_revisions
 from derivations.checker.reading.prose.sentences import Outline
+from derivations.checker.reading.prose.setting import section_settings
 from derivations.checker.reading.steps import ParsedDisplay, parse_displays
 from derivations.prover.readings import judge_readings
 from derivations.readers.latex import directives
@@ -66,6 +67,7 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
     parameters = ParameterNames(outline.sentences, outline.words)
     prose = ProseReader(names, said, RelationReader(in_force, said, by_number, parameters))
     mentions = MentionLog(scope, outline.sentences)
+    settings = section_settings(outline.sentences, outline.headings)
     cautions = CautionLog(outline.sentences, outline.headings)
     waiting: list[Finding | PendingResult] = []
     for item in items:
@@ -78,6 +80,7 @@ def _findings(parts: Sequence[PagePart]) -> Iterator[Finding]:
         if isinstance(block, DisplayMaths):
             block.context.tied = in_force.ties()
             block.context.mentions = mentions.at(numbers[id(block)])
+            block.context.setting = settings[block.context.section]
             block.context.cautions = cautions.at(numbers[id(block)])
             block.context.premises = in_force.premises(cautions.number_of)
         if isinstance(item, Directive) and item.text.strip() == "reset":

@@ -73,6 +73,7 @@ class StatedEquations:
         self._passing: set[str] = set()
         self._recent: deque[Stated] = deque(maxlen=_KEPT)
         self._labelled: dict[str, list[Stated]] = {}
+        self._formulas: deque[tuple[int, Statement]] = deque(maxlen=_KEPT)
 
     def add(self, statement: Statement, step: PageStep, standing: Standing) -> None:
         """It replaces an earlier one with the same left side, so that cases stay apart."""
@@ -86,6 +87,15 @@ class StatedEquations:
             self._recent.remove(old)
         if standing != "rival":
             self._recent.append(new)
+
+    def note_formula(self, claim: Statement, step: PageStep) -> None:
+        """An unproved `s = ...` is no ground, but shows what the page takes s to depend on."""
+        left = claim.terms[0]
+        if step.head and isinstance(left, Symbol) and left not in claim.terms[-1].free:
+            self._formulas.append((step.formula.heading, claim))
+
+    def formulas_at(self, step: PageStep) -> list[Statement]:
+        return [each for heading, each in self._formulas if heading == step.formula.heading]
 
     def rests_on_a_case(self, step: PageStep, used: Iterable[str]) -> bool:
         """Whether it cites a rival, or its proof has used one or a value."""

@@ -27,7 +27,7 @@ from derivations.readers.latex.names import (
 from derivations.readers.latex.reading import read_once
 from derivations.readers.latex.scope import Meaning, NameScope, Surroundings
 from derivations.readers.latex.statements import within
-from derivations.readers.latex.syntax import Run, spell, walk
+from derivations.readers.latex.syntax import PRIME, Run, spell, walk
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
     SCALAR,
@@ -363,11 +363,13 @@ def _is_number_or_symbol(name: Term) -> bool:
 
 
 def _calls_itself(step: PageStep) -> bool:
-    """As Bayes' rule does, and f(x) = f(−x)."""
+    """As Bayes' rule does, f(x) = f(−x) and f(x) = x f′(0)."""
     assert step.head is not None
     with suppress(Unread):
         pairs = (pair for run in walk(step.body) for pair in pairwise(run))
-        return any(name_of(node) == step.head.name and after.text == "(" for node, after in pairs)
+        called = [node for node, after in pairs if after.text == "("]
+        unprimed = (node.bare for node in called if {run for _, run in node.scripts} == {PRIME})
+        return step.head.name in map(name_of, [*called, *unprimed])
     return False
 
 

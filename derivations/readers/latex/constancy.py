@@ -7,13 +7,14 @@ from typing import Literal
 from derivations.readers.latex.implications import is_loose
 from derivations.readers.latex.names import BOLD, Base, Name
 from derivations.readers.latex.nodes import spell
-from derivations.readers.latex.notes import HeldName, ReaderGuess
+from derivations.readers.latex.notes import Differentiation, HeldName, ReaderGuess
 from derivations.readers.latex.prescan import CHANCE
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.variation import (
     THROUGH,
     is_a_mean,
+    is_written_as_partial,
     law_may_vary,
     letter_of,
     varies_by_chance,
@@ -48,9 +49,12 @@ def note(state: ReadState, statement: Relation) -> None:
     for part in parts:
         if isinstance(part, Derivative):
             _require_independence(state, part)
-            _list_constants(state, part.body, part.symbol, f"`{part.variable.latex()}`")
+            shown = part.variable.latex()
+            sides = state.scope.focus.sides if state.scope.focus else ()
+            by = Differentiation(is_written_as_partial(sides), is_an_entry="_" in shown)
+            _list_constants(state, part.body, part.symbol, f"`{shown}`", by)
             _hold_laws(state, part)
-        elif isinstance(part, Binder) and not _is_in_a_name(part, parts):
+        elif isinstance(part, Binder) and not _is_in_a_name(state, part, parts):
             _require_constants(state, part.body, part.index)
             _list_constants(state, part.body, part.index, f"`{part.index.name}`")
             _hold_counts(state, part.body, "index", part.index.name)
@@ -81,8 +85,18 @@ def _hold_laws(state: ReadState, derivative: Derivative) -> None:
         state.note(ReaderGuess(words, is_listed=True, held=(held,), against=against))
 
 
-def _is_in_a_name(part: Term, parts: list[Term]) -> bool:
-    return any(isinstance(each, Named) and each.value == part for each in parts)
+def _is_in_a_name(state: ReadState, total: Binder, parts: list[Term]) -> bool:
+    """It is all of a definition, or lies in one that the page does not spell out, as that of ⊗."""
+    names = [each for each in parts if isinstance(each, Named)]
+    if any(each.value == total for each in names):
+        return True
+    if total.index.name in state.scope.prescan.bound:
+        return False
+    return any(
+        total in subterms(each.value) and total not in subterms(*each.parts)
+        for each in names
+        if any(part.shape != SCALAR for part in each.parts)
+    )
 
 
 def _hold_counts(state: ReadState, body: Term, under: Literal["index", "pick"], by: str) -> None:
@@ -178,7 +192,9 @@ def _moving(body: Term, variable: object) -> set[object]:
     }
 
 
-def _list_constants(state: ReadState, body: Term, variable: object, shown: str) -> None:
+def _list_constants(
+    state: ReadState, body: Term, variable: object, shown: str, by: Differentiation | None = None
+) -> None:
     scope = state.scope
     is_index = isinstance(variable, Index)
     found = {
@@ -204,13 +220,17 @@ def _list_constants(state: ReadState, body: Term, variable: object, shown: str) 
         for name in names:
             if name.base.text == letter and spell(name.script("^") or ()) in ("+", "-"):
                 raise Unread(f"`{name}` depends on `{letter}`: write that out")
-        held = tuple(
-            HeldName(
-                name, "chance" if variable is None else "index" if is_index else "variable", letter
-            )
-            for name in names
-        )
+        kinds = {scope.origins.get(each): _kind(state, each) for each in body.free}
+        under: Literal["chance", "index", "variable"]
+        under = "chance" if variable is None else "index" if is_index else "variable"
+        held = tuple(HeldName(x, under, letter, kinds.get(x, "number"), by) for x in names)
         state.note(ReaderGuess(f"{subject} not depend on {shown}", is_listed=True, held=held))
+
+
+def _kind(state: ReadState, free: object) -> Literal["number", "array", "function"]:
+    if isinstance(free, Unknown) and free.name in state.scope.callees:
+        return "function"
+    return "array" if isinstance(free, Symbol | Unknown) and free.size != SCALAR else "number"
 
 
 def _counts(state: ReadState, body: Term) -> set[Name]:

@@ -10,6 +10,12 @@ from derivations.terms import Statement
 Bar = Literal["nothing", "counterexample", "refutation"]
 
 
+class Differentiation(NamedTuple):
+    is_partial: bool
+    is_an_entry: bool
+    """Its variable is one of many, as xᵢ is."""
+
+
 class HeldName(NamedTuple):
     """A name that is taken for a constant, for one number, or for no parameter of a law."""
 
@@ -17,6 +23,8 @@ class HeldName(NamedTuple):
     under: Literal["chance", "index", "variable", "proportion", "shape", "factor", "law", "pick"]
     letter: str = ""
     """That of the index or the variable."""
+    kind: Literal["number", "array", "function"] = "number"
+    by: Differentiation | None = None
 
 
 class ReaderGuess(NamedTuple):

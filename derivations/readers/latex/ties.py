@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise, permutations
 from typing import Literal, NamedTuple
 
 from derivations.readers.latex import vocabulary as v
@@ -19,6 +20,8 @@ _OPTIMISER = re.compile(r"(\\mathrm\{|\\)?arg")
 _STEP_SIZES = {r"\alpha", r"\eta", r"\gamma", r"\epsilon"}
 _PARAMETERS = {r"\theta", r"\phi", r"\beta", r"\lambda", r"\mu"}
 _FIRM = ("argument", "formula")
+_LOGS = (r"\log", r"\ln")
+_MOST_ARGUMENTS = 8
 _TOTALS = (r"\sum", r"\prod", *v.INTEGRALS, *v.BINDERS)
 
 
@@ -65,6 +68,9 @@ class Ties:
     """The letters that are drawn from a law whose density is not called p."""
     constraints: dict[int, list[set[Name]]] = field(default_factory=dict)
     """By section, the names of each equation such as x² + y² = 1 before its first derivative."""
+    scales: dict[Name, dict[Name, set[str]]] = field(default_factory=dict)
+    """For the Z of p(x) = exp(−βx)/Z, each such p with the letters of its parameters."""
+    _arguments: set[tuple[str, str]] = field(default_factory=set)
     _differentiating: set[int] = field(default_factory=set)
 
     def add(self, name: Name, ties: Iterable[Tie]) -> None:
@@ -88,6 +94,8 @@ class Ties:
             self._note_formula(name_of(sides[0][0]), sides[1])
         if signs[:1] in (("=",), (r"\propto",)) and len(sides[0]) == 2 and sides[0][1].text == "(":
             self._note_density(*sides[:2])
+        if signs[:1] in (("=",), (":=",)):
+            self._note_scales(*sides[:2])
         if signs[:1] == ("=",) and [node.text for node in sides[0]] == [r"\langle"]:
             # A thermal mean, whose weights the formula shows.
             self.in_laws |= _letters(sides[1]) & _PARAMETERS - _letters(sides[0])
@@ -107,6 +115,26 @@ class Ties:
             hidden = _letters(value) - _letters(call) - {"e", *v.DENSITIES}
             self.add(name, (Tie(each, "formula") for each in hidden))
             self._note_law(split(call[1].arguments[0], ";", *_BARS)[0], hidden)
+
+    def _note_scales(self, head: Run, value: Run) -> None:
+        is_a_log = bool(head) and head[0].text in _LOGS
+        head = head[1:] if is_a_log else head
+        name = name_of(head[0]) if head else None
+        is_called = len(head) == 2 and is_grouping(head[1])
+        if not name or not (is_called or (len(head) == 1 and name.script("_"))):
+            return
+        shown = _letters(head)
+        outcome = _letters(split(head[1].arguments[0], ";", *_BARS)[0]) if is_called else set()
+        uses = Counter(node.text for run in walk(value) for node in run)
+        for each in _lone_terms(value) if is_a_log else _lone_factors(value):
+            own = each.base.text
+            if uses[own] == 1 and own not in shown and not each.script("_"):
+                letters = self.scales.setdefault(Name(each.base), {}).setdefault(name, set())
+                letters |= _letters(value) - outcome - {own}
+
+    def are_arguments(self, first: str, second: str) -> bool:
+        """Whether the page calls some function on both letters."""
+        return (first, second) in self._arguments
 
     def _note_formula(self, name: Name | None, value: Run) -> None:
         """One that defines nothing: it gives a law, a tuple, an optimum or a recursion."""
@@ -139,6 +167,8 @@ class Ties:
             return
         inside = bracket.arguments[0]
         places = split(inside, ",", ";", *_BARS)
+        alone = [place[0].text for place in places[:_MOST_ARGUMENTS] if len(place) == 1]
+        self._arguments.update(permutations(alone, 2))
         own, *rest = split(inside, ";", *_BARS)
         is_named_law = name.base.is_word or name.base.text == "N"
         if name.base.text in v.DENSITIES or split(inside, *_BARS)[1:] or (is_named_law and rest):
@@ -192,6 +222,28 @@ def outside_scripts(run: Run) -> list[Name]:
         name = name_of(node)
         found += [name] if name else [x for inner in node.arguments for x in outside_scripts(inner)]
     return found
+
+
+def _lone_factors(run: Run) -> Iterator[Name]:
+    """The c, Z and A of c·exp(x − A)/Z."""
+    if any(node.kind == "SIGN" or node.text in _TOTALS for node in run):
+        return
+    for before, node in zip((None, *run), run, strict=False):
+        power = node.script("^") or ()
+        if node.kind == "FRACTION":
+            yield from (name for part in node.arguments for name in _lone_factors(part))
+        elif node.text == "e" or (before and before.text == r"\exp" and node.kind == "OPEN"):
+            yield from _lone_terms(power if node.text == "e" else node.arguments[0])
+        elif node.kind == "LETTER" and spell(power) in ("", "-1") and (name := name_of(node)):
+            yield name
+
+
+def _lone_terms(run: Run) -> Iterator[Name]:
+    """The A and Z of x − A − log Z."""
+    for _, group in groupby(run, lambda node: node.kind == "SIGN"):
+        term = [node for node in group if node.text not in _LOGS]
+        if len(term) == 1 and not term[0].scripts and (name := name_of(term[0])):
+            yield name
 
 
 def _outcome(name: Name) -> Name:

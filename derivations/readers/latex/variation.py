@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 from derivations.readers.latex import vocabulary as v
@@ -10,7 +11,7 @@ from derivations.readers.latex.implications import is_loose
 from derivations.readers.latex.names import Base, Name, names_in
 from derivations.readers.latex.prescan import ANY_VARIABLE, DATA
 from derivations.readers.latex.reading import ReadState
-from derivations.readers.latex.syntax import parse_text, walk
+from derivations.readers.latex.syntax import Run, parse_text, walk
 from derivations.readers.latex.ties import Tie
 from derivations.readers.latex.tokens import Unread
 from derivations.terms import (
@@ -41,6 +42,7 @@ def varies(state: ReadState, free: object, variable: Term | Unknown) -> bool:
         or _is_tied(state, free, letter_of(state, variable), by_scripts=True)
         or _is_constrained(state, free, variable)
         or _is_a_loss(state, free, variable)
+        or _normalises(state, free, variable)
     )
 
 
@@ -170,8 +172,25 @@ def _is_constrained(state: ReadState, free: object, variable: Term | Unknown) ->
     is_tied |= any(pair <= x for x in scope.prescan.ties.constraints.get(scope.focus.section, ()))
     if not is_tied or scope.says(scope.origins[free], "constant"):
         return False
-    nodes = (node for side in scope.focus.sides for run in walk(side) for node in run)
-    return not any(node.text in (r"\partial", r"\nabla") for node in nodes)
+    return not is_written_as_partial(scope.focus.sides)
+
+
+def is_written_as_partial(sides: Iterable[Run]) -> bool:
+    """Whether a chain has a ∂ or a ∇, which holds the other variables fixed."""
+    nodes = (node for side in sides for run in walk(side) for node in run)
+    return any(node.text in (r"\partial", r"\nabla") for node in nodes)
+
+
+def _normalises(state: ReadState, free: object, variable: Term | Unknown) -> bool:
+    """What only scales a density follows its parameters, even if it is called a constant."""
+    if not (isinstance(free, Symbol) and is_loose(state, free)):
+        return False
+    scope, letter = state.scope, letter_of(state, variable)
+    name = scope.origins[free]
+    return name not in scope.prescan.variables and any(
+        letter in letters and (law.base.text in v.DENSITIES or scope.says(law, "density"))
+        for law, letters in scope.prescan.ties.scales.get(name, {}).items()
+    )
 
 
 def _has_a_formula_in(state: ReadState, free: object, letter: str) -> bool:

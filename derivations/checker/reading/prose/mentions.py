@@ -8,9 +8,10 @@ what is constant by convention, such as a parameter, the mention must also speak
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise, permutations
 
 from derivations.checker.context import EACH, Mentions
 from derivations.checker.reading.prose import phrases
@@ -19,7 +20,8 @@ from derivations.checker.reading.prose.formulas import InlineFormula, sides
 from derivations.checker.reading.prose.phrases import words
 from derivations.checker.reading.prose.sentences import Sentence
 from derivations.readers.latex.definitions import head_of
-from derivations.readers.latex.names import Name, names_in
+from derivations.readers.latex.names import Name, name_of, names_in
+from derivations.readers.latex.nodes import spell
 from derivations.readers.latex.scope import NameScope
 
 _NEAR = 160
@@ -120,10 +122,29 @@ _A_LAW = words(
     r"distribut\w+|densitys?|law|sampled?|drawn?|policy|(?:thermal|ensemble) average|normal"
     r"|gaussian|poisson|bernoulli|binomial|exponential|uniform"
     r"|(?:mean|variance|deviation|probability) §"
+    r"|§ (?:is|be|denotes?) (?:the|its|their) (?:\w+ )?"
+    r"(?:mean|variance|deviation|expectation|expected value|median|probability)"
 )
+_OF_A_VARIABLE = re.compile(r"random (?:variable|vector)s?(?:(?! and | let | for )[^,;:¶])* \w+ $")
 _A_MOMENT = re.compile(r"E\}?\s*(?:\\left)?[\[(]")
 _RANGE = re.compile(r"[<>]|\\[lg]eq?(?![a-z])|\\in *(?:\\left)?[(\[]")
 _TUPLE = re.compile(r"\([^()=]*,[^()=]*\)")
+_PLANNED = (
+    r"(?:(?:independent|training|data|iid|bernoulli) )*"
+    r"(?:observation|sample|point|example|trial|term|measurement|variable|feature|dimension|row"
+    r"|column|parameter|group|class|subject|draw|summand|component|predictor|category)e?s?"
+)
+_COUNTS = re.compile(
+    rf"§,? (?:(?:is|be|denotes|for) )?the (?:\w+ )?(?:number|count) of "
+    rf"(?!{_PLANNED} ?(?:$|[,;:¶(]|and |in (?:the|our) (?:sample|data|model)))|§ counts"
+    rf"|(?:number|count) of (?!{_PLANNED},? (?:is )?§)(?:[\w-]+,? ){{1,6}}§"
+)
+_IN_APPOSITION = re.compile(r"\b(?:the|its|their|her|his|our|what) (?:[\w'-]+ ){0,3}[\w'-]+, $")
+_STANDS_FOR = re.compile(
+    r"§,? (?:\w+ ){0,2}?(?:for|by|with|as|of|to|equals?|denotes?|be|is|means|abbreviates) §|§ §"
+)
+_AN_OPERATION = re.compile(r"[-+/^]|\\(?:frac|sqrt|log|ln|exp|sin|cos|tan)|^\w ?[a-z]$")
+_ARITHMETIC = words(r"(?:multipl|divid|scal|shift|add|subtract|compar|product|sum|ratio)\w*")
 _PARAMETER_LETTERS, _COUNT_LETTERS = {*"abcgkmnpN"}, {*"dkmnpDKMNT"}
 
 
@@ -172,6 +193,7 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
     sequel = following.text if following and goes_on else ""
     formulas = {at: InlineFormula(inline.text) for at, inline in sentence.maths.items()}
     letters = {t.text for each in formulas.values() for t in each.tokens if t.kind == "LETTER"}
+    yield from _stand_ins(sentence, formulas)
     for phrase, predicate in zip(found[::2], found[1::2], strict=True):
         first, last = predicate.subjects[0], predicate.subjects[-1]
         before, after = text[max(first - _NEAR, 0) : first], text[last + 1 : last + _NEAR]
@@ -185,6 +207,26 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
             is_of_one = len(formula.mentioned) == 1 and not formula.has_relation
             for name in formula.mentioned if is_tuple or is_of_one else formula.subjects:
                 yield name, mention.said_of(name, line, formula.latex)
+
+
+def _stand_ins(
+    sentence: Sentence, formulas: Mapping[int, InlineFormula]
+) -> Iterator[tuple[Name, Mentions]]:
+    """A lone name that a few words join to a formula without it: "substitute u for x²"."""
+    text = sentence.text
+    for first, second in pairwise(formulas):
+        if not _STANDS_FOR.fullmatch(text, first, second + 1):
+            continue
+        if _ARITHMETIC.search(text[max(first - _NEAR, 0) : first].rpartition(",")[2]):
+            continue
+        for lone, other in permutations((formulas[first], formulas[second])):
+            is_a_formula = _AN_OPERATION.search(other.latex) and not other.has_relation
+            if is_a_formula and len(lone.subjects) == 1 and not lone.has_relation:
+                letters = {name.base.text for name in other.mentioned}
+                if lone.subjects[0].base.text not in letters:
+                    line = sentence.maths[first].position().line
+                    tied = frozenset((letter, line) for letter in letters)
+                    yield lone.subjects[0], Mentions(equations=tied)
 
 
 @dataclass
@@ -233,6 +275,8 @@ class _Mention:
             has_parts=line if is_described and _PARTS.search(around) else None,
             is_a_matrix=line if self._is_a_matrix(name) else None,
             picked=line if not is_idle and _PICKED.search(around.partition("¶")[0]) else None,
+            counted=line if _COUNTS.search(near) else None,
+            of_a_law=line if _OF_A_VARIABLE.search(self.before) else None,
             is_fixed=self._is_fixed(),
             is_given=bool(is_given),
         )
@@ -277,6 +321,8 @@ class _Mention:
             return True
         if _GOES_ON.match(after) or _GLOSS.match(after):
             return False
+        if _IN_APPOSITION.search(before) and after.startswith(","):
+            return False
         is_understood = "unread" not in predicate.said
         if _WORKING.search(before):
             return is_understood or bool(_ENDS.match(after))
@@ -297,6 +343,11 @@ def _all_names(formula: InlineFormula) -> set[Name]:
 def _in_an_equation(formula: InlineFormula, line: int) -> Iterator[tuple[Name, Mentions]]:
     """As `x^2 + y^2 = 1`, which makes each letter a function of the others."""
     for chain in formula.chains:
+        if [sign.text for sign in chain.signs] in ([r"\to"], [r"\leftarrow"], [r"\mapsto"]):
+            for lone, other in permutations(sides(chain)):
+                if len(lone) == 1 and (name := name_of(lone[0])) and not lone[0].script("^"):
+                    used = names_in(other) if _AN_OPERATION.search(spell(other)) else []
+                    yield name, Mentions(equations=frozenset((x.base.text, line) for x in used))
         if [sign.text for sign in chain.signs] == ["="] and not _CALCULUS.search(formula.latex):
             left, right = sides(chain)
             if any(node.kind == "SIGN" for node in left[1:]) or not (left[1:] and names_in(right)):

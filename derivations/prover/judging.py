@@ -22,6 +22,7 @@ from derivations.prover.search import (
     cannot_cancel,
     contradiction,
     has_a_lone_name,
+    may_change_variable,
     prove,
     prove_from_nearest,
     relevant,
@@ -205,7 +206,9 @@ class _Trial:
 
 @lru_cache(maxsize=256)
 def _probed(claim: Statement, premises: tuple[Statement, ...], work: int) -> bool | None:
-    return Probe(claim, premises, Finder(work)).opinion(claim)
+    opinion = Probe(claim, premises, Finder(work)).opinion(claim)
+    # An unknown function is tried at fixed points, which a change of variable moves.
+    return None if opinion is False and may_change_variable(claim) else opinion
 
 
 @precisely()

@@ -12,11 +12,12 @@ from derivations.prover.points import Finder, PointProblem, Style, Sweep, connec
 from derivations.prover.points.pointwise import has_means
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.points.sizes import CHEAP_PATTERNS, Sizes, smallest_first, typical_first
-from derivations.terms import SCALAR, Integral, Scoped, Statement, Variable
+from derivations.terms import SCALAR, Integral, Scoped, Statement, Term, Variable
 
 BUDGET = 3_000_000
 
 _FIRST_BUDGET = 100_000
+_QUADRATURE_BUDGET = 200_000
 _HASTY_BUDGET, _HASTY_PASSES = 200_000, 4
 _TYPICAL_SIZES = 4
 _MOST_OVERRUNS = _NEWTON_MISSES = 2
@@ -49,6 +50,10 @@ def witnesses(
         problem, fixed, finder.work
     )
     first = Sweep(4, (Style.TYPICAL,) * repeats, measure=_likeliest(problem))
+    if first.measure is Measure.APPROXIMATE and any(map(_is_improper, problem.written)):
+        # A peak that is narrow, or far from the origin, takes a quadrature many times as long.
+        first = first._replace(styles=(Style.MILD, Style.MILD, *first.styles))
+        finder.work.left += _QUADRATURE_BUDGET
     yield from finder.points(problem, sizes, first)
     if problem.is_overdetermined and not is_patient:
         return
@@ -60,6 +65,10 @@ def witnesses(
         points = finder.points(problem, sizes, effort._replace(styles=effort.styles * repeats))
         # What a fixed rule does not bear out at two points, it does not at more.
         yield from islice(points, 2 if effort in _FIXED_PASSES else None)
+
+
+def _is_improper(term: Term) -> bool:
+    return type(term) is Integral and term.domain.kind == "interval" and len(term.domain.terms) < 2
 
 
 def _budgets(problem: PointProblem) -> tuple[int, int]:

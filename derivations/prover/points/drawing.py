@@ -115,6 +115,7 @@ _USUAL = {
     Style.TINY: _tiny,
     Style.EXTREME: _extreme,
     Style.POSITIVE: _positive,
+    Style.MILD: _from_pool("3/2 4/3 5/3 5/4 7/4 6/5 7/5 8/5 9/5 9/7 11/7 12/7"),
     Style.FRACTIONS: _from_pool("1/2 1/3 1/4 1/5 2/5 1/7 2/7"),
 }
 _BY_ENTRY = (
@@ -246,7 +247,7 @@ def _families(
     rows, columns = so_far.extent(symbol.shape)
     if any(isinstance(s, Predicate) for s in own) and style is not Style.ODD:
         yield _counts
-    if style in (Style.POSITIVE, Style.FRACTIONS) and rows == columns > 1:
+    if style in (Style.POSITIVE, Style.MILD, Style.FRACTIONS) and rows == columns > 1:
         yield _definite
     if style is not Style.ODD:
         yield _USUAL[style]

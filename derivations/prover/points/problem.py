@@ -29,6 +29,7 @@ class Style(Enum):
     ODD = "any family, however special"
     EXTREME = "very large and very small numbers too"
     POSITIVE = "positive numbers, and positive definite matrices"
+    MILD = "unrelated numbers between 1 and 2, and positive definite matrices"
     FRACTIONS = "numbers between 0 and 1, and positive definite matrices"
 
 

@@ -1,5 +1,6 @@
 """The search for proofs. It is not trusted: the kernel checks each step that it takes."""
 
+from derivations.prover.search.analysis import may_change_variable
 from derivations.prover.search.budget import Budget
 from derivations.prover.search.history import History
 from derivations.prover.search.relevance import (
@@ -18,6 +19,7 @@ __all__ = [
     "gives_a_free_value",
     "has_a_lone_name",
     "identities",
+    "may_change_variable",
     "prove",
     "prove_from_nearest",
     "relevant",

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
 from derivations import terms as t
+from derivations.prover.search.budget import Budget
 from derivations.terms import Term, as_term, constant_value
 from derivations.terms.definitions import exp, log
 from derivations.terms.digest import structure
@@ -33,11 +35,14 @@ class Kernel(NamedTuple):
     """Each c with its rate."""
     factorials: int = 0
     """How many of x! and (n − x)! it is divided by."""
+    complement_logs: int = 0
+    """The power of log(1 − x) that it is multiplied by."""
 
     def times(self, other: Kernel) -> Kernel:
         rates = dict(self.rates)
         for c, rate in other.rates:
             rates[c] = plus(rates.get(c, ZERO), rate)
+        rates = {c: rate for c, rate in rates.items() if rate != ZERO}
         return Kernel(
             times(self.factor, other.factor),
             plus(self.power, other.power),
@@ -46,10 +51,11 @@ class Kernel(NamedTuple):
             times(self.ratio, other.ratio),
             tuple(sorted(rates.items(), key=lambda pair: structure(pair[0]))),
             self.factorials + other.factorials,
+            self.complement_logs + other.complement_logs,
         )
 
     def raised(self, exponent: Term) -> Kernel:
-        if self.logs or (self.factorials and exponent != as_term(-1)):
+        if self.logs or self.complement_logs or (self.factorials and exponent != as_term(-1)):
             raise Unrecognised
         return Kernel(
             UNIT if self.factor == UNIT else self.factor**exponent,
@@ -127,6 +133,12 @@ def depends(term: Term, x: Term) -> bool:
     return x.free <= term.free and term.random >= x.random and x in t.subterms(term)
 
 
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    if not depends(term, old):
+        return term
+    return new if term == old else t.map_children(term, lambda part: replaced(part, old, new))
+
+
 def line(term: Term, x: Term) -> tuple[Term, Term] | None:
     """The slope and the intercept, if it is affine in x."""
     try:
@@ -150,12 +162,28 @@ def _product(sums: list[list[Kernel]]) -> list[Kernel]:
     return reduce(lambda a, b: _merged([p.times(q) for p, q in product(a, b)]), sums, [Kernel()])
 
 
+def is_zero(term: Term) -> bool:
+    if (value := constant_value(term)) is not None:
+        return value == 0
+    # What can cancel has a sum in it.
+    if not any(isinstance(part, t.Add) for part in t.subterms(term)):
+        return False
+    with suppress(t.TooLarge):
+        return Budget().normal_form(t.relate(term, "=", 0)) is not None
+    return False
+
+
 def _single(term: Term, x: Term) -> Kernel:
-    if line(term, x) == (as_term(-1), UNIT):
-        return Kernel(complement=UNIT)
-    if len(found := kernels(term, x)) != 1:
-        raise Unrecognised
-    return found[0]
+    """Of several, some may cancel, and two may have 1 − x as a factor."""
+    found = kernels(term, x)
+    if len(found) > 1:
+        found = [each for each in found if not is_zero(each.factor)]
+    if len(found) == 1:
+        return found[0]
+    for low, high in (found, found[::-1]) if len(found) == 2 else ():
+        if low.times(Kernel(power=UNIT)).form == high.form and is_zero(low.factor + high.factor):
+            return low.times(Kernel(complement=UNIT))
+    raise Unrecognised
 
 
 def _power(base: Term, exponent: Term, x: Term) -> list[Kernel]:
@@ -184,8 +212,9 @@ def _power(base: Term, exponent: Term, x: Term) -> list[Kernel]:
 
 
 def _logarithm(kernel: Kernel) -> list[Kernel]:
-    if kernel.logs or kernel.factorials or kernel.complement != ZERO:
+    if kernel.logs or kernel.factorials or kernel.complement_logs:
         raise Unrecognised
     found = [Kernel(rate, c) for c, rate in kernel.exponent.items()]
     found += [Kernel(kernel.power, logs=1)] if kernel.power != ZERO else []
+    found += [Kernel(kernel.complement, complement_logs=1)] if kernel.complement != ZERO else []
     return _merged([*found, Kernel(log(kernel.factor))] if kernel.factor != UNIT else found)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from derivations import terms as t
 from derivations.kernel.closed_forms import MOMENTS
-from derivations.prover.search.analysis.kernels import UNIT, ZERO, Unrecognised, depends, kernels
+from derivations.prover.search.analysis.kernels import UNIT, ZERO, Unrecognised, kernels, replaced
 from derivations.prover.search.analysis.totals import Proposal, slopes
 from derivations.terms import Predicate, Term
 from derivations.terms.degree import degree
@@ -27,21 +27,25 @@ def of_law(premise: Predicate, written: Sequence[Term]) -> Iterator[Proposal]:
     variable = t.fresh_symbol(t.Symbol("x", x.shape), *written, *premise.terms)
     if any(isinstance(term, t.Integral) for term in written) or premise.name not in MOMENTS:
         for mean in means:
-            if not (body := _with_variable(mean.body, x, variable)).random:
+            if not (body := replaced(mean.body, x, variable)).random:
                 yield "by_density", (premise, variable, body)
     for mean in means:
         try:
             yield from _of_kernels(premise, mean.body)
         except Unrecognised:
             highest = degree(mean.body, [s for s in sources if isinstance(s, t.Symbol)])
+            if highest > _MOST_DEGREE and _is_formula(body := replaced(mean.body, x, variable)):
+                yield "by_density", (premise, variable, body)
             for count in range(1, 1 + (int(highest) if 0 < highest <= _MOST_DEGREE else 2)):
                 yield _power(premise, count, variable)
 
 
-def _with_variable(term: Term, x: Term, variable: Term) -> Term:
-    if not depends(term, x):
-        return term
-    return variable if term == x else t.map_children(term, lambda c: _with_variable(c, x, variable))
+def _is_formula(body: Term) -> bool:
+    """In numbers alone, so that its integral may have a closed form."""
+    return not body.random and all(
+        part.shape == t.SCALAR and not isinstance(part, t.Call | t.Scoped | t.Expectation)
+        for part in t.subterms(body)
+    )
 
 
 def _of_kernels(premise: Predicate, body: Term) -> list[Proposal]:
@@ -56,7 +60,8 @@ def _of_kernels(premise: Predicate, body: Term) -> list[Proposal]:
             raise Unrecognised
         if premise.name in _BY_POWER:
             values = kernel.power, kernel.complement if premise.name == "beta" else rate
-            found.append(("moment", (premise, values, slopes(0, kernel.logs))))
+            by = slopes(0, kernel.logs) + slopes(1, kernel.complement_logs)
+            found.append(("moment", (premise, values, by)))
         elif kernel.degree is None:
             raise Unrecognised
         elif kernel.degree or rate != ZERO:

@@ -18,6 +18,7 @@ from derivations.prover.search.analysis.kernels import (
 )
 from derivations.prover.search.analysis.totals import Proposal
 from derivations.terms import Symbol, Term, as_term, constant_value
+from derivations.terms.definitions import exp
 
 
 def of_limit(term: t.Operator) -> Iterator[Proposal]:
@@ -55,9 +56,14 @@ def of_limit(term: t.Operator) -> Iterator[Proposal]:
                 with suppress(Unrecognised):
                     forms = {each.form: each.factor for each in kernels(base, x)}
                     if rate := forms.get(Kernel(power=as_term(-1))):
-                        return named("compound", rate) ** found[0]
+                        grown = named("compound", rate) ** found[0]
+                        return grown if found[1] == ZERO else grown * outer(base) ** found[1]
             case t.Div(above, below):
                 with suppress(Unrecognised):
+                    rates = (each.exponent.get(UNIT, ZERO) for each in kernels(below, x))
+                    if (fastest := max(constant_value(rate) or 0 for rate in rates)) > 0:
+                        scale = exp(-fastest * x)
+                        return outer(above * scale) / outer(below * scale)
                     top = max(constant_value(each.power) or 0 for each in kernels(below, x))
                     if top > 0:
                         # As a factor, or what is not recognised would be divided without end.

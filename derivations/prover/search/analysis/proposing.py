@@ -11,6 +11,12 @@ from derivations import terms as t
 from derivations.kernel import Theorem
 from derivations.kernel.analysis import RULES
 from derivations.prover.search.analysis import totals
+from derivations.prover.search.analysis.changes import (
+    Reduction,
+    changes,
+    substitutions,
+    unlike_arguments,
+)
 from derivations.prover.search.analysis.laws import of_law
 from derivations.prover.search.analysis.limits import of_limit
 from derivations.prover.search.analysis.totals import Proposal
@@ -23,7 +29,10 @@ Prover = Callable[[Statement, Sequence[Statement]], Theorem | None]
 
 _MOST_PROPOSALS = 30
 _MOST_OF_A_KIND = 4
-_ROUNDS = 3
+_MOST_SUBSTITUTIONS = 3
+_ROUNDS = 4
+_CHANGES = ("split_range", "substitution")
+"""The rules whose right sides are no nearer to a value, as the kernel writes them."""
 
 
 def lemmas(claim: Statement, hypotheses: Sequence[Statement], prove: Prover) -> list[Theorem]:
@@ -72,6 +81,11 @@ class _Maker:
         """Whether there were any, and the kernel accepted them all."""
         return (made := [self._theorem(*each) for each in proposals]) != [] and all(made)
 
+    def change(self, change: Reduction) -> bool:
+        if is_made := self.make([change.proposal]):
+            self.brought += change.totals
+        return is_made
+
     def _theorem(self, rule: str, arguments: tuple[object, ...]) -> Theorem | None:
         with suppress(DerivationsError):
             statement, needs, _ = RULES[rule](*arguments)
@@ -79,14 +93,14 @@ class _Maker:
                 return self.theorems.get(statement)
             self._left -= 1
             wanted = [need for need in needs if need not in self._given]
-            if all(map(self._need, wanted)):
+            if all(map(self.is_shown, wanted)):
                 proofs = filter(None, map(self._proved.get, wanted))
                 self.theorems[statement] = Theorem.by_analysis(rule, arguments, proofs)
-                self.brought += statement.terms[1:] if rule != "split_range" else ()
+                self.brought += statement.terms[1:] if rule not in _CHANGES else ()
                 return self.theorems[statement]
         return None
 
-    def _need(self, need: Statement) -> bool:
+    def is_shown(self, need: Statement) -> bool:
         if need not in self._proved:
             given = [each for each in self._given if not isinstance(each, Predicate)]
             self._proved[need] = None if isinstance(need, Predicate) else self._prove(need, given)
@@ -123,7 +137,7 @@ def _evaluate(term: Term, maker: _Maker) -> None:
             return
         if term.domain.kind == "integers":
             maker.make(islice(totals.differences(term), _MOST_OF_A_KIND))
-        else:
+        elif not any(map(maker.change, changes(term, maker.is_shown))):
             found = islice(dict.fromkeys(totals.primitives(term)), 2 * _MOST_OF_A_KIND)
             maker.make([totals.by_primitive(term.variable, each, term.domain) for each in found])
 
@@ -149,7 +163,16 @@ def _between(written: Sequence[Term]) -> Iterator[Proposal]:
         yield from totals.splits(total, integrals)
     intervals = [x for x in integrals if x.domain.kind == "interval"]
     for total, other in (intervals, intervals[::-1]) if len(intervals) == 2 else ():
-        yield from islice(totals.substitutions(total, other.domain), 2)
+        yield from islice(substitutions(total, other), _MOST_SUBSTITUTIONS)
+
+
+def may_change_variable(claim: Statement) -> bool:
+    """Whether it has two integrals, in which an unknown function has different arguments."""
+    written = dict.fromkeys(t.subterms(*claim.terms))
+    found = [x for x in written if isinstance(x, t.Integral) and x.domain.kind == "interval"]
+    return len(found) == 2 and any(
+        isinstance(function, t.Unknown) for function, _, _ in unlike_arguments(*found)
+    )
 
 
 def _of_hypotheses(hypotheses: Sequence[Statement], written: Sequence[Term]) -> Iterator[Proposal]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeGuard
 
 from derivations import terms as t
 from derivations.prover.search.analysis.kernels import (
@@ -34,18 +34,46 @@ def slopes(parameter: int, count: int) -> list[tuple[int, None]]:
 
 def tabled(total: Integral) -> list[Proposal]:
     """A row of the table for each kernel, or nothing."""
-    try:
-        found = kernels(total.body, total.variable)
-        rows = _series if total.domain.kind == "integers" else _integral
-        proposals = [each for kernel in found for each in rows(kernel, total.domain)]
-    except Unrecognised:
-        return []
-    first = constant_value(total.domain.lower) if total.domain.lower else None
-    if first and first in range(_MOST_PEELED + 1) and any("exponential" in p[1] for p in proposals):
-        for start in range(int(first)):
-            whole = t.summation(total.variable, total.body, start, None)
-            proposals.append(("split_range", (whole, as_term(start))))
+    x, domain = total.variable, total.domain
+    with suppress(Unrecognised):
+        if domain.kind == "integers":
+            return _tabled_series(total)
+        return [row for kernel in kernels(total.body, x) for row in _integral(kernel, domain)]
+    with suppress(Unrecognised):
+        if domain.kind == "interval" and domain.terms:
+            body, domain = from_the_origin(total)
+            return [row for kernel in kernels(body, x) for row in _integral(kernel, domain)]
+    return []
+
+
+def from_the_origin(total: Integral) -> tuple[Term, Domain]:
+    """The integrand over (0, 1) or (0, ∞). The normal form makes this change by itself."""
+    x, (_, lower, upper, *_) = total.variable, total.domain
+    if lower and upper:
+        place = plus(lower, times(plus(upper, times(as_term(-1), lower)), x))
+    else:
+        place = plus(lower, x) if lower else plus(upper or ZERO, -x)
+    return t.substitute(total.body, {x: place}), t.interval(0, 1 if lower and upper else None)
+
+
+def _tabled_series(total: Integral) -> list[Proposal]:
+    """From the term in which a factorial is 0!, and less the terms before the lower limit."""
+    x, (_, lower, upper, *_) = total.variable, total.domain
+    found = kernels(total.body, x)
+    lines = [line(part.argument, x) for part in t.subterms(total.body) if _is_gamma(part)]
+    offsets = [constant_value(each[1]) for each in lines if each and each[0] == UNIT]
+    start = 1 - offsets[0] if offsets and offsets[0] is not None else 0
+    last = upper and plus(upper, as_term(-start))
+    proposals = [row for kernel in found for row in _series(kernel, total.domain, last)]
+    first = constant_value(lower) if lower and offsets else None
+    if first is not None and first - start in range(_MOST_PEELED + 1):
+        for k in range(int(start), int(first)):
+            proposals.append(("split_range", (t.summation(x, total.body, k, upper), as_term(k))))
     return proposals
+
+
+def _is_gamma(term: Term) -> TypeGuard[t.Apply]:
+    return isinstance(term, t.Apply) and term.function == "gamma"
 
 
 def gaussian(total: Integral) -> Iterator[Proposal]:
@@ -76,8 +104,9 @@ def _integral(kernel: Kernel, domain: Domain) -> Iterator[Proposal]:
     if domain.kind != "interval" or kernel.factorials:
         raise Unrecognised
     if lower == 0 and upper == 1 and not rates:
+        by += slopes(1, kernel.complement_logs)
         yield "tabled_total", ("beta", (a, plus(kernel.complement, UNIT)), by)
-    elif kernel.complement != ZERO:
+    elif kernel.complement != ZERO or kernel.complement_logs:
         raise Unrecognised
     elif domain == t.REALS and _TWO in rates and kernel.degree is not None and not by:
         values = rates.get(UNIT, ZERO), -rates[_TWO]
@@ -93,14 +122,14 @@ def _integral(kernel: Kernel, domain: Domain) -> Iterator[Proposal]:
         raise Unrecognised
 
 
-def _series(kernel: Kernel, domain: Domain) -> Iterator[Proposal]:
+def _series(kernel: Kernel, domain: Domain, last: Term | None) -> Iterator[Proposal]:
     rates = dict(kernel.rates)
     ratio = times(kernel.ratio, exp(rates.pop(UNIT))) if UNIT in rates else kernel.ratio
     if rates or kernel.logs or kernel.degree is None or not domain.lower:
         raise Unrecognised
     for count in range(kernel.degree + 1):
-        if domain.upper and kernel.factorials == 2:
-            yield "tabled_total", ("binomial", (ratio, UNIT, domain.upper), slopes(0, count))
+        if last and kernel.factorials == 2:
+            yield "tabled_total", ("binomial", (ratio, UNIT, last), slopes(0, count))
         elif not domain.upper and kernel.factorials in (0, 1):
             row = "exponential" if kernel.factorials else "geometric"
             yield "tabled_total", (row, (ratio,), slopes(0, count))
@@ -132,7 +161,8 @@ def _is_arbitrary(body: Term, x: Term) -> bool:
 
 def _of_kernel(kernel: Kernel, x: Term) -> Iterator[Term]:
     rates, raised = kernel.exponent, plus(kernel.power, UNIT)
-    if kernel.complement != ZERO or kernel.factorials or (rates and kernel.logs):
+    has_complement = kernel.complement != ZERO or kernel.complement_logs
+    if has_complement or kernel.factorials or (rates and kernel.logs):
         raise Unrecognised
     if not rates:
         if raised == ZERO:
@@ -243,32 +273,3 @@ def splits(total: Integral, others: Sequence[Integral]) -> Iterator[Proposal]:
         elif is_counted and middle == domain.upper and start and domain.lower:
             if constant_value(start - domain.lower) == 1:
                 yield "split_range", (total, domain.lower)
-
-
-def substitutions(total: Integral, domain: Domain) -> Iterator[Proposal]:
-    """With an argument of one of the integrand's functions as the new variable."""
-    x = total.variable
-    for part in t.subterms(total.body):
-        if not isinstance(part, t.Call | t.Apply | t.Power):
-            continue
-        for new in t.children(part):
-            if new != x and depends(new, x) and (old := _inverse(new, x, x)):
-                yield "substitution", (total, old, new, domain)
-
-
-def _inverse(term: Term, x: Term, value: Term) -> Term | None:
-    """The x at which the term has the value."""
-    if found := line(term, x):
-        shifted = value if found[1] == ZERO else value - found[1]
-        return shifted if found[0] == UNIT else shifted / found[0]
-    moving = [child for child in t.children(term) if depends(child, x)]
-    match term:
-        case t.Apply("exp" | "log" as name, inner):
-            return _inverse(inner, x, log(value) if name == "exp" else exp(value))
-        case t.Div(above, below) if moving == [above]:
-            return _inverse(above, x, value * below)
-        case t.Add(parts) if len(moving) == 1:
-            return _inverse(moving[0], x, t.Add((value, *(-p for p in parts if p not in moving))))
-        case t.Power(base, exponent) if moving == [base]:
-            return _inverse(base, x, value ** (1 / exponent))
-    return None

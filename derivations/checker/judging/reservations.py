@@ -31,6 +31,8 @@ _OF_CHANCE = re.compile(
     r"random|expect|means?$|averag|varia[nt]|covar|correl|probab|distrib|moment|independen|iid|nois"
     r"|(?:un)?bias|estimator|sampl|stochast|densit|law"
 )
+_OF_A_CAPITAL = re.compile(r"E ?(?:\\left)?\[[^\]]*[A-VX-Z]")
+"""E[X] is a mean by custom. W may be the weights."""
 _A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) (?P<range>[^,:]*)")
 
 
@@ -107,7 +109,7 @@ def _may_be_an_error(step: PageStep, read_as: str) -> bool:
     """As the E(w) of a page on training may, or an energy."""
     context = step.formula.context
     is_described = context.cautions.is_wordy or "error" in context.page_words
-    if not is_described or step.formula.follows_a_directive:
+    if not is_described or step.formula.follows_a_directive or _OF_A_CAPITAL.search(step.written):
         return False
     is_a_mean = re.search(A_PLAIN_E, step.written) and r"\mathbb{E}" in read_as
     return bool(is_a_mean) and not any(map(_OF_CHANCE.match, context.page_words))

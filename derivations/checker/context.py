@@ -73,6 +73,8 @@ class Setting(NamedTuple):
     """One that is not ordinary."""
     of_chance: str = ""
     of_data: str = ""
+    known: frozenset[str] = frozenset()
+    """The usual letters of what it calls known without showing it, as in "with known variance"."""
 
 
 class Caveat(NamedTuple):

@@ -15,7 +15,7 @@ from derivations.terms import SCALAR, DerivationsError, Relation, Term
 
 Kind = Literal[
     "sign", "factor", "exponent", "index", "transpose", "inverse", "ratio", "order", "term",
-    "symbol",
+    "count", "symbol",
 ]  # fmt: skip
 Side = Literal["left", "right"]
 
@@ -239,6 +239,21 @@ def _spare_terms(site: Site, claim: Relation) -> Iterator[Change]:
         yield Change(t.Add(rest) if rest[1:] else rest[0], "should not have the term {}", (part,))
 
 
+def _sizes(claim: Relation) -> list[t.Dimension]:
+    written = list(t.subterms(*claim.terms))
+    sizes = [x.last for x in written if isinstance(x, t.Index)]
+    sizes += [size for x in written for size in x.shape]
+    return [*map(t.Dimension, dict.fromkeys(name for size in sizes for name in size.names))]
+
+
+def _counts(site: Site, claim: Relation) -> Iterator[Change]:
+    """A constant that was summed, and is written once."""
+    term = site.term
+    if isinstance(site.parent, t.Add | t.Sum):
+        for count in _sizes(claim):
+            yield Change(count * term, "lacks a factor {} on {}", (count, _unsigned(term)))
+
+
 def _symbols(site: Site, claim: Relation) -> Iterator[Change]:
     """A count that is off by one, or a written scalar as a factor."""
     term = site.term
@@ -247,14 +262,10 @@ def _symbols(site: Site, claim: Relation) -> Iterator[Change]:
             yield Change(other, "has {} where {} belongs", (term, other))
     if not isinstance(site.parent, t.Add | t.Sum):
         return
-    written = list(t.subterms(*claim.terms))
-    sizes = [x.last for x in written if isinstance(x, t.Index)]
-    sizes += [size for x in written for size in x.shape]
-    for name in dict.fromkeys(name for size in sizes for name in size.names):
-        count = t.Dimension(name)
-        yield Change(count * term, "lacks a factor {} on {}", (count, _unsigned(term)))
+    yield from _counts(site, claim)
+    for count in _sizes(claim):
         yield Change(term / count, "should divide {} by {}", (_unsigned(term), count))
-    for factor in written:
+    for factor in t.subterms(*claim.terms):
         if isinstance(factor, t.Symbol | t.Entry) and factor.shape == SCALAR:
             yield Change(factor * term, "lacks a factor {} on {}", (factor, _unsigned(term)))
 
@@ -269,5 +280,6 @@ _CHANGES: dict[Kind, Callable[[Site, Relation], Iterator[Change]]] = {
     "ratio": _ratios,
     "order": _orders,
     "term": _spare_terms,
+    "count": _counts,
     "symbol": _symbols,
 }

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from derivations.kernel import Theorem
 
 _KINDS: tuple[Kind, ...] = (
-    "sign", "factor", "exponent", "ratio", "inverse", "order", "transpose", "index",
+    "sign", "factor", "exponent", "ratio", "inverse", "order", "transpose", "index", "count",
 )  # fmt: skip
 _FINDING_BUDGET, _BUDGET = 20_000, 40_000
 _FEW = 3
@@ -166,6 +166,9 @@ def _is_a_reflection(claim: Relation, edit: Edit) -> bool:
 def _is_small(edit: Edit) -> bool:
     site, excuse = edit.site, edit.change.excused_by
     if excuse and not all(isinstance(x, t.Index) for x in excuse.free):
+        return False
+    # Within a sum, a factor n is the gap between a mean and a total, which words may explain.
+    if edit.kind == "count" and site.bound:
         return False
     # A minimum over b is blind to the sign of b, and a limit to that of a term that vanishes.
     if any(isinstance(x, t.Operator) and x.function.name.startswith(_VALUES) for x in site.above):

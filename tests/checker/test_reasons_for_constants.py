@@ -46,6 +46,7 @@ The car keeps a fixed speed $v$. ¶ \int_0^1 v \, dt = v
 Our neuron learns. ¶ \frac{\partial}{\partial w} (w x + b - y)^2 = 2 x (w x + b - y)
 A coin has the likelihood slope ¶ \frac{d}{dp} (k \log p) = \frac{k}{p}
 The density is $p(x) = c e^{-b x}$. ¶ \frac{d}{dx} (c e^{-b x}) = -b c e^{-b x}
+We estimate the mean, with known variance. ¶ \frac{d}{d\mu} (\mu \sigma) = \sigma
 Multiply $x^2$ by $a$. ¶ \frac{d}{dx} (a x^2) = 2 a x
 Let $X$ be a random variable and let $n$ be the number of observations. ¶ E[n X] = n E[X]
 «let x, y \in \mathbb{R}» «assume x^2 + y^2 = 1» ¶ \frac{\partial}{\partial x} (x y) = y

@@ -68,6 +68,7 @@ TRUE = r"""
 >Each $x_i$ is normal with mean $\mu$. ¶ \sum_{i=1}^n (x_i - \mu) = \sum_{i=1}^n x_i - n \mu
 >Applying a matrix $A$ to the random vector $X$ gives ¶ E[AX] = A E[X]
 >Let $T$ be exponential with rate $r > 0$. ¶ \int_0^\infty e^{-r t} \, dt = 1 / r
+>Let $r > 0$. Integrating by parts, with no boundary term, ¶ \int_0^\infty t e^{-r t} \, dt = 1 / r^2
 >For simplicity, $X$ and $Y$ are independent. ¶ E[XY] = E[X] E[Y]
 >The loss is ¶ L = w^2 ¶ >. We add a penalty to the loss: ¶ J = L + c w^2 ¶ \frac{dJ}{dw} = 2w + 2cw
 >Let $h = 2a$. From now on we use $h$ for short. ¶ h + a = 3a
@@ -145,3 +146,15 @@ def test_a_result_is_no_ground_for_the_steps_that_lead_to_it(tmp_path):
 def test_a_withheld_proof_names_the_guess_and_the_line(tmp_path):
     step = last_step(tmp_path, r">As the gas expands, $p$ drops. ¶ \int_0^1 p \, dV = p")
     assert step.message.startswith("it holds if `p` does not depend on `V`, but line 1 ")
+
+
+SLIPS_AMONG_WORDS = r"""
+>Over the levels of a tree the total is ¶ \sum_{k=0}^{n} q^k = \frac{q^{n} - 1}{q - 1}
+>Let $K \in \mathbb{R}^{n \times n}$ be invertible. ¶ (K^{-1})^\top K^\top = K^\top K
+>We shift the data, without a second pass. ¶ \sum_{i=1}^n (c + x_i) = \sum_{i=1}^n (x_i + c) = \sum_{i=1}^n x_i + c
+"""
+
+
+@pytest.mark.parametrize("row", rows(SLIPS_AMONG_WORDS))
+def test_words_that_explain_nothing_hide_no_slip(tmp_path, row):
+    assert last_step(tmp_path, row).verdict == "refuted"

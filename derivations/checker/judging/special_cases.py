@@ -42,6 +42,11 @@ _OF_NUMBERS: dict[str, tuple[Form, ...]] = {
     "0 or 1": (_STEP, lambda x: _STEP(-x)),
     "1 or −1": (t.signum, lambda x: -t.signum(x)),
 }
+_OF_ONE_NUMBER: dict[str, tuple[Form, ...]] = {
+    "0 or 1": (_ones, lambda x: t.as_term(0)),
+    "1 or −1": (_ones, lambda x: t.as_term(-1)),
+}
+"""A step that is undefined at one of the two values is not about such a number."""
 _OF_COLUMNS: dict[str, tuple[Form, ...]] = {
     "of length 1": (lambda x: x / t.Norm(x),),
     "of sum 1": (lambda x: x / _total(x),),
@@ -57,6 +62,8 @@ _OF_SQUARES: dict[str, tuple[Form, ...]] = {
 
 def _cases(own: Symbol | Unknown) -> dict[str, tuple[Form, ...]]:
     rows, columns = own.size
+    if isinstance(own, Symbol) and own.size == SCALAR:
+        return _OF_ONE_NUMBER
     if columns == ONE:
         return _OF_NUMBERS | (_OF_COLUMNS if rows != ONE else {})
     return _OF_SQUARES if rows == columns else {}
@@ -77,8 +84,10 @@ def _choices(
     """Each by itself, and all that can be of one kind together."""
     for kind, forms in (_OF_NUMBERS | _OF_COLUMNS | _OF_SQUARES).items():
         fitting = [each for each in described if kind in _cases(each)]
-        yield from ((kind, [each], forms) for each in fitting)
-        if fitting[1:] and kind not in _OF_NUMBERS:
+        yield from ((kind, [each], _cases(each)[kind]) for each in fitting)
+        # Those of size 2 are all multiples of one, which is no common case.
+        are_alike = kind == "skew-symmetric" and all(x.size[0] == t.Size(2) for x in fitting)
+        if fitting[1:] and kind not in _OF_NUMBERS and not are_alike:
             yield kind, fitting, forms
 
 

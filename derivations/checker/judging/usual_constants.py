@@ -41,7 +41,7 @@ def is_a_parameter(letter: str) -> bool:
 def word_against_custom(held: HeldName, setting: Setting, ties: Ties) -> str:
     """The word of its section that leaves no reason to hold the name constant, if there is one."""
     letter, by = held.name.base.text, held.by
-    if held.kind == "function":
+    if held.kind == "function" or (letter in setting.known and not held.name.base.marks):
         return ""
     if held.under == "chance":
         return "" if _is_usually_sure(letter) else setting.unusual

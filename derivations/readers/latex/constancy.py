@@ -10,6 +10,7 @@ from derivations.readers.latex.nodes import spell
 from derivations.readers.latex.notes import Differentiation, HeldName, ReaderGuess
 from derivations.readers.latex.prescan import CHANCE
 from derivations.readers.latex.reading import ReadState
+from derivations.readers.latex.ties import Tie
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.variation import (
     THROUGH,
@@ -220,6 +221,8 @@ def _list_constants(
         for name in names:
             if name.base.text == letter and spell(name.script("^") or ()) in ("+", "-"):
                 raise Unread(f"`{name}` depends on `{letter}`: write that out")
+            if not is_index and Tie(letter, "whole") in scope.prescan.ties.of(name):
+                raise Unread(f"`{name}` is a part of `{letter}`: write that out")
         kinds = {scope.origins.get(each): _kind(state, each) for each in body.free}
         under: Literal["chance", "index", "variable"]
         under = "chance" if variable is None else "index" if is_index else "variable"

@@ -142,7 +142,7 @@ class Ties:
             return
         if name.base.text in v.DENSITIES and len(value) == 2 and is_grouping(value[1]):
             self.add(name, (Tie(each, "law") for each in _letters(value)))
-        if len(value) == 1 and value[0].text == "(" and split(value[0].arguments[0], ",")[1:]:
+        if len(value) == 1 and value[0].kind == "OPEN" and split(value[0].arguments[0], ",")[1:]:
             parts = outside_scripts(value)
             self.add(name, (Tie(each.base.text, "formula") for each in parts))
             for each in parts:

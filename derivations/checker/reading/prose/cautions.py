@@ -32,7 +32,7 @@ _CONTRASTS = words(
     r"|(?:this|that|it|which|they) (?:\w+ )?(?:not|never)|conditional(?:ly)? (?:up)?on"
     r"|condition(?:ed|ing)? on"
     r"|(?:now|next) (?:let|suppose|assume|make|take) (?:that )?(?:the[my]?|both)"
-    r"|(?:any|every|all|arbitrary|other|remaining) (?:\w+ ){0,2}"
+    r"|(?:any|every|all|arbitrary|general|other|remaining) (?:\w+ ){0,2}"
     r"(?:distribution|law|matrix|variable|vector|number|value|case)s?(?! (?:of )?§)"
 )
 """The same, for what the prose supposed."""
@@ -89,7 +89,8 @@ _CLAUSE_BREAK = re.compile(
     r"[,;]|(?<=¶)| (?=(?:and|while|where|with) (?:the|all|both|each|every) )"
 )
 _WORKS = re.compile(
-    r"[ ,]*(?:which|\w+ly,? \w+ing|(?:by |twice-)?(?:apply|us|tak|plugg|substitut)ing) "
+    r"[ ,]*(?:which|\w+ly,? \w+ing|(?:by |twice-)?"
+    r"(?:apply|us|tak|plugg|substitut|integrat|differentiat|expand)ing) "
 )
 _A_LABEL = re.compile(
     r" ?(?:(?:and|so|then|hence|thus) )?(?:the|its|their|our)"
@@ -99,7 +100,7 @@ _A_LABEL = re.compile(
 _IS_OF_A_NAME = re.compile(r" ?(?:(?!by |and )[\w'-]+ ){0,4}§")
 _BEFORE_A_NAME = re.compile(r"(?:(?:§,? |[\w'-]+ )){1,5}$")
 _AFTER_A_NAME = re.compile(r"§(?:[^,;:¶]|, (?=§|which|a |an |the |\w+ed ))*")
-_A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?(?! ?0\W*$)[^()|]+$")
+_A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?(?! ?0\W*$)(?:[^()|]|\b[pq]\(\\?\w+\))+$")
 _IN_OTHER_WORDS = words(r"as a function of|probability that|true (?:law|distribution|density)")
 
 
@@ -171,7 +172,7 @@ class CautionLog:
         turns.update((about, Caveat(number, (word,))) for word, about in found if word)
         self._now = Cautions(
             unplain=now.unplain or _unplain(sentence),
-            is_wordy=now.is_wordy or bool(lexicon.other_words(text, lexicon.PLAIN)),
+            is_wordy=now.is_wordy or bool(lexicon.other_words(text, lexicon.GENERIC)),
             turns=turns,
             of_names=of_names,
             signs={**now.signs, **dict(own_meanings(sentence))},

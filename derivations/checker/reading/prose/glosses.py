@@ -70,6 +70,9 @@ _OF_DENSITIES: dict[Custom, re.Pattern[str]] = {
 }
 _A_STATISTIC = words(r"(?:(?:mini-?)?batch|sample|empirical) (?:mean|variance|standard deviation)")
 _A_MOVING_SUPPORT = re.compile(r"(?:\\\w+\{)?(?:U|Unif\w*|Pareto)\}? ?[(\[].*[a-z]")
+_A_DISCRETE_LAW = re.compile(r"(?:\\\w+\{)?(?:Ber|Bin|Poi|Geo|Cat)")
+_FOLDS = re.compile(r"\^\{?[24]|\\(?:max|min|sin|cos|lfloor|lvert)|\||cases|ReLU|sign")
+"""A formula with one of these may take a value twice."""
 _OWN_CLAUSE = re.compile(r"[;:¶]|(?:,| and| while| where| then) (?=(?:let )?§)|, (?:and|we) ")
 _DENIES = words(r"not|no|never|\w+n't|independent|constant|fixed|free of|frozen|wrt|respect")
 _REFERS_BACK = re.compile(r"(?:it|its|their|they)\b")
@@ -176,8 +179,11 @@ def _by_a_formula(chain: Scanned) -> Iterator[tuple[Custom, str]]:
     if chain.signs[0] in ("=", ":="):
         if _may_be_all_values(name) and not texts.isdisjoint((":", "|", r"\mid", r"\setminus")):
             yield "all values", str(name)
-        if left[1:] and len(left[1].arguments[0]) == 1 and spell(name.script("^") or ()) == "-1":
+        is_doubtful = spell(name.script("^") or ()) == "-1" or _FOLDS.search(spell(chain.sides[1]))
+        if left[1:] and len(left[1].arguments[0]) == 1 and is_doubtful:
             yield "inverse", name.base.text
+    if chain.signs[0] == r"\sim" and _A_DISCRETE_LAW.match(spell(chain.sides[1])):
+        yield "inverse", "F"
     if chain.signs[0] == r"\sim" and _A_MOVING_SUPPORT.match(spell(chain.sides[1])):
         yield from (("zeros", letter) for letter in v.DENSITIES)
     if chain.signs[0] == r"\propto" and left[1:] and texts.isdisjoint(("e", r"\exp", "(")):

@@ -89,6 +89,8 @@ lognormal matrix-normal normal-gamma normal-wishart normally uniformly exponenti
 """)
 PLAIN = _GRAMMAR | _WORKING | _THINGS
 """They say nothing of the values of any symbol."""
+GENERIC = PLAIN | vocabulary("finite invertible nonsingular nonzero")
+"""They are true of almost all values, and so describe no special case."""
 ORDINARY = PLAIN | _STATISTICS
 """They describe and derive, and take back nothing that was supposed."""
 CHANGING = vocabulary("""

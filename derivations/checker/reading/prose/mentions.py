@@ -72,6 +72,8 @@ _A_MATRIX = words(
     r"matrixs?|(?:jacobian|hessian|rotation|projector|tensor|quaternion|hamiltonian|generator)s?"
     r"|§ by §"
 )
+_A_SIZE = re.compile(r" ?\w+ ?\\times ?\w+ ?")
+_OF_ALL = re.compile(r"\b(?:all|both|each|are|be) (?:of (?:size|shape) )?$")
 _A_SPREAD = words(r"covariances?|precisions?")
 _PICKED = words(
     r"(?:larg|small|high|low|near|clos|bigg|great|lat|earli)est|best|worst|most|winn(?:er|ing)"
@@ -194,6 +196,7 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
     formulas = {at: InlineFormula(inline.text) for at, inline in sentence.maths.items()}
     letters = {t.text for each in formulas.values() for t in each.tokens if t.kind == "LETTER"}
     yield from _stand_ins(sentence, formulas)
+    yield from _beside_a_size(sentence, formulas)
     for phrase, predicate in zip(found[::2], found[1::2], strict=True):
         first, last = predicate.subjects[0], predicate.subjects[-1]
         before, after = text[max(first - _NEAR, 0) : first], text[last + 1 : last + _NEAR]
@@ -207,6 +210,17 @@ def _mentions(sentence: Sentence, following: Sentence | None) -> Iterator[tuple[
             is_of_one = len(formula.mentioned) == 1 and not formula.has_relation
             for name in formula.mentioned if is_tuple or is_of_one else formula.subjects:
                 yield name, mention.said_of(name, line, formula.latex)
+
+
+def _beside_a_size(
+    sentence: Sentence, formulas: Mapping[int, InlineFormula]
+) -> Iterator[tuple[Name, Mentions]]:
+    """The names before "all 2 × 2" or "are 3 × 3 arrays"."""
+    for at, formula in formulas.items():
+        if _A_SIZE.fullmatch(formula.latex) and _OF_ALL.search(sentence.text, 0, at):
+            said = Mentions(is_a_matrix=sentence.maths[at].position().line)
+            names = (name for k, each in formulas.items() if k < at for name in each.subjects)
+            yield from ((name, said) for name in names)
 
 
 def _stand_ins(

@@ -42,6 +42,10 @@ def prescan_prose(found: Prescan, remarks: Sequence[Remark]) -> None:
     for remark in remarks:
         if remark.chain and remark.clause.mood != "denial":
             prescan_chain(found, remark.chain, remark.clause.section)
+        elif remark.chain:
+            # The "not" may be about something else, and a tie only holds a verdict back.
+            signs = tuple(sign.text for sign in remark.chain.signs)
+            found.ties.note_relation(sides(remark.chain), signs, remark.clause.section)
 
 
 class ProseReader:

@@ -19,6 +19,11 @@ _OF_CHANCE = words(
     r"|soft-?max|normali[sz]\w+|(?:sum|integrate|add)s? (?:up )?to (?:one|1)"
 )
 _OF_DATA = words(r"(?:mean|average|variance|deviation|statistic|sample|input|observation)s?|data")
+_USUAL_LETTERS = {"mean": r"\mu", "variance": r"\sigma", "deviation": r"\sigma"}
+_KNOWN = words(
+    r"(?<!not )(?<!no )(?:known|fixed) (?:standard )?(mean|variance|deviation)"
+    r"|(mean|variance|deviation) is (?:known|fixed)"
+)
 
 
 def section_settings(sentences: Sequence[Sentence], headings: Sequence[str]) -> list[Setting]:
@@ -30,5 +35,12 @@ def section_settings(sentences: Sequence[Sentence], headings: Sequence[str]) -> 
 
 def _setting(texts: Sequence[str]) -> Setting:
     unusual = (word for text in texts for word in lexicon.other_words(text, _USUAL_WORDS))
-    found = (form.search(", ".join(texts)) for form in (_OF_CHANCE, _OF_DATA))
-    return Setting(next(unusual, ""), *(each[0] if each else "" for each in found))
+    whole = ", ".join(texts)
+    of_chance, of_data = _OF_CHANCE.search(whole), _OF_DATA.search(whole)
+    roles = [] if "unknown" in whole else [x[1] or x[2] for x in _KNOWN.finditer(whole)]
+    return Setting(
+        unusual=next(unusual, ""),
+        of_chance=of_chance[0] if of_chance else "",
+        of_data=of_data[0] if of_data else "",
+        known=frozenset(_USUAL_LETTERS[role] for role in roles),
+    )

@@ -59,7 +59,7 @@ def step_seconds():
         return outcome
 
     DisplayJudge._guarded = timed_judge
-    gc.set_threshold(300_000)  # As the command does.
+    gc.set_threshold(1_000_000)  # As the command does.
     derivations.check(".")
     return taken
 

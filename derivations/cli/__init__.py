@@ -25,7 +25,7 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> object:
-        gc.set_threshold(300_000)  # Proofs make millions of small tuples, and few cycles.
+        gc.set_threshold(1_000_000)  # Proofs make millions of small tuples, and few cycles.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="replace")

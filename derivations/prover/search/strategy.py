@@ -14,7 +14,7 @@ from derivations.prover.search import analysis
 from derivations.prover.search.attempt import Effort
 from derivations.prover.search.budget import WHOLE, Budget, Case
 from derivations.prover.search.cutting import started
-from derivations.prover.search.relevance import gives_a_free_value, relevant
+from derivations.prover.search.relevance import gives_a_free_value, has_a_lone_name, relevant
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
 
@@ -85,7 +85,9 @@ def prove_from_nearest(
 
 def _at_its_most_general(theorem: Theorem, budget: Budget) -> Theorem:
     """The fewer premises a proof takes, the more its theorem says."""
-    proofs = budget.attempt(theorem.statement, [], Effort.GLANCE) if theorem.hypotheses else None
+    if not theorem.hypotheses or has_a_lone_name(theorem.statement):
+        return theorem
+    proofs = budget.attempt(theorem.statement, [], Effort.GLANCE)
     return Theorem(proofs) if proofs else theorem
 
 

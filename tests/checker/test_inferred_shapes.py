@@ -11,6 +11,7 @@ TRUE = r"""
 (AB)^T = B^T A^T
 (y - X\beta)^T (y - X\beta) = y^T y - 2\beta^T X^T y + \beta^T X^T X \beta
 (AB)^{-1} = B^{-1} A^{-1}
+J(\theta) = \begin{bmatrix} \theta^T x^0 \\ \dots \\ \theta^T x^m \end{bmatrix} - y = X\theta - y ¶ J(\theta) = (X\theta - y)^T (X\theta - y) ¶ \nabla_\theta J(\theta) = 2 X^T (X\theta - y)
 \ln|AB| = \ln(|B| |A|)
 \frac{N}{K} K = N
 (aX + b)^2 = a^2 X^2 + 2abX + b^2

@@ -276,11 +276,18 @@ class NameScope:
         return self.key(name) in self._shapes
 
     def _defined(self, use: Use) -> Said:
-        meaning = None if use.is_called else self.plain(use.name)
+        meaning = self._of_an_array(use.name) if use.is_called else self.plain(use.name)
         if meaning is None:
             return Said()
         parts = tuple((each.name, each.shape) for each in free_symbols(meaning.value))
         return Said(kind=kind_of_shape(meaning.value.shape), parts=parts)
+
+    def _of_an_array(self, name: Name) -> Meaning | None:
+        """A function of a number may act on each entry, so its formula does not show its shape."""
+        for meaning, _ in self.matching(name):
+            if any(isinstance(x, Term) and x.shape != SCALAR for x in meaning.parameters or ()):
+                return meaning
+        return None
 
     def _said(self, use: Use) -> Said:
         if shape := self._shapes.get(use.key):

@@ -98,14 +98,22 @@ class Survey:
                     alone.shapes.get(k, SCALAR) != SCALAR for k in scalars
                 ):
                     solution = _Shapes(solution.shapes | alone.shapes, set())
-        if chain in self._skeletons and self._skeletons[chain] in solution.misfits:
+        if chain is None or chain not in self._skeletons:
+            return solution
+        keys, here = self._skeletons[chain].keys, self._place[chain]
+        uses = self._skeletons[chain].uses
+        defined = {use.key: own for use in uses if (own := self._defined(use)) != Said()}
+        redefined = {
+            key
+            for key, own in defined.items()
+            if key in solution.shapes and own.kind != kind_of_shape(solution.shapes[key])
+        }
+        if redefined or self._skeletons[chain] in solution.misfits:
             # A letter may have two meanings on a page: the chain's own use of it comes first.
-            uses = self._skeletons[chain].uses
-            defined = {use.key: own for use in uses if (own := self._defined(use)) != Said()}
-            keys, here = self._skeletons[chain].keys, self._place[chain]
             inside = [part for each in defined.values() for part in each.parts]
             defined |= {name: Said(shape) for name, shape in inside if name in keys}
-            akin = [each for each in near if not keys.isdisjoint(self._skeletons[each].keys)]
+            others = ((each, self._skeletons[each].keys) for each in near)
+            akin = [x for x, own in others if keys & own and (x == chain or not redefined & own)]
             akin = sorted(akin, key=lambda each: abs(self._place[each] - here))[:_MOST_AKIN]
             akin.sort(key=self._place.__getitem__)
             solution = self._solved(block, [chain], akin, defined | said, is_own=True)

@@ -10,20 +10,16 @@ from derivations.checker.context import Setting
 from derivations.readers.latex.names import BOLD
 from derivations.readers.latex.notes import HeldName
 from derivations.readers.latex.ties import Ties
-
-
-def _greek(names: str) -> set[str]:
-    return {"\\" + name for name in names.split()}
-
+from derivations.readers.latex.vocabulary import commands
 
 DATA = {*"xyXY"}
 _WEIGHTS = {*"abwBW"}
 _COORDINATES = {*"xyzt"}
 _COUNTS = {*"kmnNI"}
 _COEFFICIENTS = {*"abcwABCW"}
-_OF_LAWS = _greek("alpha beta gamma lambda Lambda mu nu pi sigma Sigma tau")
-_ANGLES = _greek("theta phi psi")
-_UNSTEADY = _greek("epsilon varepsilon xi delta eta rho")
+_OF_LAWS = commands("alpha beta gamma lambda Lambda mu nu pi sigma Sigma tau")
+_ANGLES = commands("theta phi psi")
+_UNSTEADY = commands("epsilon varepsilon xi delta eta rho")
 _MOVING = {*"mwW"}
 """These follow the time."""
 _NORMALISERS = {*"cABCDGHKSZ", r"\kappa"}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -22,6 +21,7 @@ from derivations.readers.latex.reading import Reading, ReadState, only, read_all
 from derivations.readers.latex.scope import Meaning
 from derivations.readers.latex.statements import stated, statement, within
 from derivations.readers.latex.syntax import Run, spell, walk
+from derivations.readers.latex.ties import is_an_optimiser
 from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.vocabulary import INTEGRALS
 from derivations.terms import (
@@ -38,7 +38,6 @@ from derivations.terms import (
 
 _STEP_SIZES = (r"\alpha", r"\eta", r"\gamma", r"\epsilon", r"\nabla")
 _INEXACT = (r"\approx", r"\simeq", r"\ll", r"\gg", r"\in")
-_OPTIMISERS = re.compile(r"(\\mathrm\{|\\)?arg")
 _LINKS = (r"\log", "log", "logit")
 _DERIVING = {"conclusion", "derived", "goal", "reasoned", "rewritten", "worked out"}
 IsUnknown = Callable[[Statement], bool]
@@ -122,7 +121,7 @@ def _condition(step: PageStep) -> Supposes | None:
     if _is_an_ordering(step):
         return Supposes("constraint", "it puts a list in order")
     if step.number == 0 and step.head and not step.head.bracket and step.sign in ("=", ":="):
-        if any(side and _OPTIMISERS.match(spell(side[:2])) for side in step.readable_sides[1:]):
+        if any(map(is_an_optimiser, step.readable_sides[1:])):
             return Supposes("constraint", "it names the solution of a problem")
     return None
 

@@ -151,7 +151,7 @@ class Ties:
         earlier = {each.script("_") for each in used if each.base == name.base} - {None}
         is_a_recursion = bool(name.script("_") and earlier - {name.script("_")})
         is_a_recursion &= not _letters(name.script("_") or ()).isdisjoint("tk")
-        if is_a_recursion or _OPTIMISER.match(spell(value[:2])):
+        if is_a_recursion or is_an_optimiser(value):
             fixed = {x.base.text for x in used if not x.script("_") or not is_a_recursion}
             fixed -= _STEP_SIZES if is_a_recursion else set()
             self.add(name, (Tie(each, "formula") for each in fixed))
@@ -214,6 +214,10 @@ class Ties:
                     for tie in further
                     if (through_laws if tie.by == "law" else is_a_law or tie.by in _FIRM)
                 ]
+
+
+def is_an_optimiser(run: Run) -> bool:
+    return bool(_OPTIMISER.match(spell(run[:2])))
 
 
 def outside_scripts(run: Run) -> list[Name]:

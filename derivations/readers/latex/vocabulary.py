@@ -7,7 +7,7 @@ import re
 from derivations.printing import glyphs
 
 
-def _commands(names: str) -> set[str]:
+def commands(names: str) -> set[str]:
     return {"\\" + name for name in names.split()}
 
 
@@ -73,13 +73,13 @@ TYPED = {
     "⟺": r"\iff", "≔": ":=", "√": r"\surd", "∣": "|",
 }  # fmt: skip
 
-INVISIBLE = {"{", "}", "~", "$", r"\$", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"} | _commands(
+INVISIBLE = {"{", "}", "~", "$", r"\$", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"} | commands(
     "displaystyle textstyle scriptstyle limits nolimits nonumber notag thinspace medspace enspace "
     "thickspace negthinspace space boxed smash mathstrut strut qedhere qed allowbreak hline "
     "mathrel mathbin mathord mathopen mathclose mathclap displaybreak small large Large ensuremath"
 )
 DROPPED_ARGUMENTS = dict.fromkeys(
-    _commands("label tag hspace vspace phantom hphantom vphantom color textcolor intertext"), 1
+    commands("label tag hspace vspace phantom hphantom vphantom color textcolor intertext"), 1
 )
 SIZED = {r"\left": "OPEN", r"\right": "CLOSE", r"\middle": ""} | {
     f"\\{size}{side}": kind
@@ -97,10 +97,10 @@ BRACKETS = {
 GROUPING = ("(", "[", r"\{")
 
 UPRIGHT = {r"\mathrm", r"\text"}
-UPRIGHT_SWITCHES = _commands("rm it sf tt sc sl em upshape itshape normalfont operator@font")
+UPRIGHT_SWITCHES = commands("rm it sf tt sc sl em upshape itshape normalfont operator@font")
 INCREMENT = r"\Delta"
 """Before a letter it is part of the name, as an accent is."""
-DECORATIONS = {SAME.get(accent, accent) for accent in glyphs.ACCENTS} | _commands(
+DECORATIONS = {SAME.get(accent, accent) for accent in glyphs.ACCENTS} | commands(
     "mathbf mathcal mathbb mathfrak"
 )
 WITH_ARGUMENT = DECORATIONS | {r"\sqrt"}
@@ -112,7 +112,7 @@ MATRICES = {"matrix", "pmatrix", "bmatrix", "Bmatrix", "vmatrix", "smallmatrix",
 
 MIRRORED = {r"\prec": r"\succ", r"\preceq": r"\succeq"}
 ALGEBRAIC = {"=", ":=", "=:", "!=", "<", "<=", ">", ">=", r"\succ", r"\succeq", *MIRRORED}
-_OTHER_RELATIONS = _commands("sim approx simeq cong propto leftarrow to in notin ll gg subset perp")
+_OTHER_RELATIONS = commands("sim approx simeq cong propto leftarrow to in notin ll gg subset perp")
 ARROWS = {r"\iff", r"\implies", r"\impliedby"}
 
 FOREIGN_WORDS = {
@@ -134,7 +134,7 @@ DEVIATIONS = {"s", "S", r"\sigma", r"\tau"}
 """Letters that stand for the positive root of their square."""
 NAMED_SQUARES = DEVIATIONS | {"r", "R", "D", "T", r"\rho", r"\chi", r"\eta"}
 """Letters whose square a display may define."""
-FUNCTION_LETTERS = {*"fghlpqFGHJLMPQR"} | _commands("ell sigma phi varphi psi pi Phi Psi Gamma")
+FUNCTION_LETTERS = {*"fghlpqFGHJLMPQR"} | commands("ell sigma phi varphi psi pi Phi Psi Gamma")
 """Before a bracket these are functions, unless the page also uses them as factors."""
 BINDERS = {
     spelling: name
@@ -144,7 +144,7 @@ BINDERS = {
 INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3}
 ORDERS = {"<", "<=", ">", ">="}
 EVENT_SIGNS = {*ORDERS, "=", "!=", r"\in", r"\notin"}
-SET_SIGNS = _commands("cap cup setminus emptyset subseteq supset vee wedge neg")
+SET_SIGNS = commands("cap cup setminus emptyset subseteq supset vee wedge neg")
 NO_NUMBERS = {
     r"\not": r"`\not` is read only before `=` and `\in`: write the opposite relation",
     r"\overset": "what stands over or under a term may change its meaning: leave it out",

@@ -10,7 +10,7 @@ from derivations.checker.context import ANYTHING, SUPPOSED, Cautions, Caveat
 from derivations.checker.reading.prose import lexicon, phrases
 from derivations.checker.reading.prose.formulas import InlineFormula
 from derivations.checker.reading.prose.notation import own_meanings
-from derivations.checker.reading.prose.phrases import words
+from derivations.checker.reading.prose.phrases import first_match, words
 from derivations.checker.reading.prose.sentences import Sentence
 from derivations.checker.reading.prose.waivers import waivers_at
 
@@ -125,7 +125,7 @@ class CautionLog:
         said = " ".join(map(_unless_a_label, _CLAUSE_BREAK.split(lead_in)))
         said = "" if _WORKS.match(said) else said
         strange = [*lexicon.other_words(said, lexicon.ORDINARY | lexicon.LAWS), _elsewhere(lead_in)]
-        unplain = now.unplain or _first(phrases.CONSTRAINS, self._headings[own.section])
+        unplain = now.unplain or first_match(phrases.CONSTRAINS, self._headings[own.section])
         for after in sentences[self._next : self._next + 1]:
             if not after.displays and not after.follows_a_heading:
                 unplain = unplain or _unplain(after)
@@ -139,7 +139,7 @@ class CautionLog:
             unplain=unplain,
             case=_elsewhere(lead_in),
             limit=_limit(lead_in, own.text[end + 1 :]),
-            situation=_first(_GIVEN, lead_in),
+            situation=first_match(_GIVEN, lead_in),
             strange=(*filter(None, strange),),
         )
 
@@ -156,12 +156,12 @@ class CautionLog:
         for letter, said in _said_of_names(sentence):
             of_names[letter] = (*of_names.get(letter, ())[-_KEPT:], Caveat(number, said))
         found = [(said[0], about) for said, about in _OPPOSITES.found_in(text)]
-        found += [(_first(_TURNS, text), ANYTHING), (_first(_CONTRASTS, text), SUPPOSED)]
+        found += [(first_match(_TURNS, text), ANYTHING), (first_match(_CONTRASTS, text), SUPPOSED)]
         found += _actions(sentence)
         if sentence.follows_a_heading:
             heading = self._headings[sentence.section]
             found += [(said[0], about) for said, about in _OPPOSITES.found_in(heading)]
-            found += [(_first(_ANOTHER_CASE, heading), SUPPOSED)]
+            found += [(first_match(_ANOTHER_CASE, heading), SUPPOSED)]
             found += [(word, r"\\sim") for word in heading.split() if word in lexicon.LAWS]
         if law := next((word for word in text.split() if word in lexicon.LAWS), ""):
             found += (
@@ -235,11 +235,6 @@ def _unless_a_label(clause: str) -> str:
     return "" if _A_LABEL.fullmatch(clause) and not is_limiting else clause
 
 
-def _first(pattern: re.Pattern[str], text: str) -> str:
-    found = pattern.search(text)
-    return found[0] if found else ""
-
-
 def _first_other(text: str, known: frozenset[str]) -> str:
     return "".join(lexicon.other_words(text, known)[:1])
 
@@ -250,10 +245,10 @@ def qualifier(sentence: Sentence, *, is_a_law: bool) -> str:
     known = lexicon.ORDINARY | lexicon.LAWS
     supposer = _SUPPOSER.match(text)
     return (
-        _first(_TURNS, text)
-        or _first(_CONTRASTS, text)
+        first_match(_TURNS, text)
+        or first_match(_CONTRASTS, text)
         or (_first_other(supposer[1].rpartition(",")[2], known) if supposer else "")
-        or (_first(_NO_PLAIN_NOUN, text) or _first(_A_NUMBER, text) if is_a_law else "")
+        or (first_match(_NO_PLAIN_NOUN, text) or first_match(_A_NUMBER, text) if is_a_law else "")
         or ("independent variable" if _REGRESSORS.search(text) else "")
         or _first_other(_NAMING.sub("", text), known)
     )

@@ -27,6 +27,11 @@ class Phrases(Generic[T]):
         return [(each, self._meanings[int(str(each.lastgroup)[3:])]) for each in found]
 
 
+def first_match(pattern: re.Pattern[str], text: str) -> str:
+    found = pattern.search(text)
+    return found[0] if found else ""
+
+
 def words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w'-])(?:{pattern})(?![\w'-])")
 

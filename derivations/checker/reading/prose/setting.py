@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from derivations.checker.context import Setting
 from derivations.checker.reading.prose import lexicon
-from derivations.checker.reading.prose.phrases import words
+from derivations.checker.reading.prose.phrases import first_match, words
 from derivations.checker.reading.prose.sentences import Sentence
 
 _OF_WHAT_IS_COMPUTED = lexicon.vocabulary("""
@@ -36,11 +36,10 @@ def section_settings(sentences: Sequence[Sentence], headings: Sequence[str]) -> 
 def _setting(texts: Sequence[str]) -> Setting:
     unusual = (word for text in texts for word in lexicon.other_words(text, _USUAL_WORDS))
     whole = ", ".join(texts)
-    of_chance, of_data = _OF_CHANCE.search(whole), _OF_DATA.search(whole)
     roles = [] if "unknown" in whole else [x[1] or x[2] for x in _KNOWN.finditer(whole)]
     return Setting(
         unusual=next(unusual, ""),
-        of_chance=of_chance[0] if of_chance else "",
-        of_data=of_data[0] if of_data else "",
+        of_chance=first_match(_OF_CHANCE, whole),
+        of_data=first_match(_OF_DATA, whole),
         known=frozenset(_USUAL_LETTERS[role] for role in roles),
     )

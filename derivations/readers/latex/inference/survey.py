@@ -100,6 +100,17 @@ class Survey:
                     solution = _Shapes(solution.shapes | alone.shapes, set())
         if chain is None or chain not in self._skeletons:
             return solution
+        return self._for_its_own_use(chain, solution, block, near, said)
+
+    def _for_its_own_use(
+        self,
+        chain: Scanned,
+        solution: _Shapes,
+        block: int,
+        near: Sequence[Scanned],
+        said: dict[str, Said],
+    ) -> _Shapes:
+        """A letter may have two meanings on a page: the chain's own use of it comes first."""
         keys, here = self._skeletons[chain].keys, self._place[chain]
         uses = self._skeletons[chain].uses
         defined = {use.key: own for use in uses if (own := self._defined(use)) != Said()}
@@ -109,7 +120,6 @@ class Survey:
             if key in solution.shapes and own.kind != kind_of_shape(solution.shapes[key])
         }
         if redefined or self._skeletons[chain] in solution.misfits:
-            # A letter may have two meanings on a page: the chain's own use of it comes first.
             inside = [part for each in defined.values() for part in each.parts]
             defined |= {name: Said(shape) for name, shape in inside if name in keys}
             others = ((each, self._skeletons[each].keys) for each in near)

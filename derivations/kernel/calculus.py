@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Self
 
 from flint import fmpq
@@ -86,7 +86,7 @@ class Algebra(Matrices):
                     kept.append((atom, exponent))
                 else:
                     changed.append(self.power(self.instance(new, atom), exponent))
-            return self.multiply(self.tidy((*kept,)), *changed)
+            return self.multiply(self.tidy((*kept,)), *changed) if changed else self.tidy(monomial)
 
         self.spend(len(poly))
         return linear(image, poly)
@@ -101,35 +101,35 @@ class Algebra(Matrices):
 
     def derivation(self, leaf: Leaf) -> Callable[[Poly], Poly]:
         """The product and chain rules, from the derivative of each symbol."""
+        return partial(self._differentiated, leaf, {})
 
-        @cache
-        def rate(head: Head) -> Poly:
-            """The head's derivative; for the kinds in _LOGARITHMIC, that of its logarithm."""
-            if head.kind == "symbol" or head.kind in CALLS:
-                changes = [*map(differentiate, head.bodies)]
-                return add([chain_rule(self, head, changes), leaf(head) or ZERO])
-            if head.lengths:
-                return self._matrix_rate(head, differentiate)
-            require(head.kind != "power" or not differentiate(head.bodies[1]), "a count is varied")
-            if not head.bodies or not (inner := differentiate(head.bodies[0])):
-                return ZERO
-            if head.kind in ("product", "power"):
-                inner = self.multiply(inner, self.power(head.bodies[0], -1), *head.bodies[1:])
-            elif head.kind not in ("sum", "group"):
-                inner = self.multiply(inner, ELEMENTARY[head.kind].rate(self, head.bodies[0]))
-            return self.total(inner, head.bound)
+    def _differentiated(self, leaf: Leaf, rates: dict[Head, Poly], poly: Poly) -> Poly:
+        parts, differentiate = [], partial(self._differentiated, leaf, rates)
+        for monomial, coefficient in poly.items():
+            for atom, exponent in monomial:
+                if atom[0] not in rates:
+                    rates[atom[0]] = self._rate(leaf, atom[0], differentiate)
+                if inner := rates[atom[0]]:
+                    lowered = () if atom[0].kind in _LOGARITHMIC else ((atom, -1),)
+                    outer = scale({merge(monomial + lowered): fmpq(coefficient)}, exponent)
+                    parts.append(self.multiply(outer, self.instance(inner, atom)))
+        return add(parts)
 
-        def differentiate(poly: Poly) -> Poly:
-            parts = []
-            for monomial, coefficient in poly.items():
-                for atom, exponent in monomial:
-                    if inner := rate(atom[0]):
-                        lowered = () if atom[0].kind in _LOGARITHMIC else ((atom, -1),)
-                        outer = scale({merge(monomial + lowered): fmpq(coefficient)}, exponent)
-                        parts.append(self.multiply(outer, self.instance(inner, atom)))
-            return add(parts)
-
-        return differentiate
+    def _rate(self, leaf: Leaf, head: Head, differentiate: Callable[[Poly], Poly]) -> Poly:
+        """The head's derivative; for the kinds in _LOGARITHMIC, that of its logarithm."""
+        if head.kind == "symbol" or head.kind in CALLS:
+            changes = [*map(differentiate, head.bodies)]
+            return add([chain_rule(self, head, changes), leaf(head) or ZERO])
+        if head.lengths:
+            return self._matrix_rate(head, differentiate)
+        require(head.kind != "power" or not differentiate(head.bodies[1]), "a count is varied")
+        if not head.bodies or not (inner := differentiate(head.bodies[0])):
+            return ZERO
+        if head.kind in ("product", "power"):
+            inner = self.multiply(inner, self.power(head.bodies[0], -1), *head.bodies[1:])
+        elif head.kind not in ("sum", "group"):
+            inner = self.multiply(inner, ELEMENTARY[head.kind].rate(self, head.bodies[0]))
+        return self.total(inner, head.bound)
 
     def _matrix_rate(self, head: Head, differentiate: Callable[[Poly], Poly]) -> Poly:
         matrix = self.argument(head)

@@ -6,11 +6,12 @@ Each rule holds wherever its argument is defined: nothing here cancels what may 
 
 from __future__ import annotations
 
-from fractions import Fraction
+from functools import lru_cache
 from math import lcm
 
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
+from derivations.kernel.exponents import ratio
 from derivations.kernel.polynomials import (
     UNIT,
     ZERO,
@@ -41,6 +42,9 @@ from derivations.kernel.signs import (
 from derivations.kernel.sums import Sums
 from derivations.terms import Size
 
+Powers = tuple[int, ...]
+Factor = tuple[list[tuple[Powers, fmpq]], int]
+"""Its terms, and its multiplicity."""
 _FACTORED_BITS = 64
 
 
@@ -93,21 +97,20 @@ class Functions(Sums):
             steps[atom] = lcm(steps[atom], exponent.denominator)
         degree = max(int(exponent * steps[atom]) for atom, exponent in powers)
         self.spend(len(poly) * (len(steps) + degree**2) + degree**3)
-        ring = fmpq_mpoly_ctx.get(("t", len(steps)), "lex")
         tables = [(dict(monomial), c) for monomial, c in poly.items()]
-        terms = {tuple([int(m.get(a, 0) * steps[a]) for a in steps]): c for m, c in tables}
-        content, parts = ring.from_dict(terms).factor()
+        terms = [(tuple([int(m.get(a, 0) * steps[a]) for a in steps]), c.p, c.q) for m, c in tables]
+        content, parts = _factored(tuple(sorted(terms)))
         factors: list[tuple[Atom, Exponent]] = []
         for part, multiplicity in parts:
             body = {
-                merge((a, _ratio(int(k), steps[a])) for a, k in zip(steps, ks, strict=True) if k): c
-                for ks, c in part.to_dict().items()
+                merge((a, ratio(k, steps[a])) for a, k in zip(steps, ks, strict=True) if k): c
+                for ks, c in part
             }
             # With no index to rename, the order of the atoms has already chosen the sign.
             sides = (1, -1) if variables(body) else (1,)
             group, sign = min((self.close("group", [scale(body, s)]), s) for s in sides)
             content *= sign**multiplicity
-            factors.append((group, int(multiplicity)))
+            factors.append((group, multiplicity))
         return factors + self._primes(content)
 
     def _primes(self, value: fmpq) -> list[tuple[Atom, Exponent]]:
@@ -139,7 +142,7 @@ class Functions(Sums):
         if set(exponent) <= {()}:
             # A rewrite may put any number for the exponent, so it must not be rounded.
             value = exponent.get((), fmpq(0))
-            return self.power(base, _ratio(int(value.numerator), int(value.denominator)))
+            return self.power(base, ratio(int(value.numerator), int(value.denominator)))
         if self.sign(base) == POSITIVE:
             return self.exp(self.multiply(exponent, self.log(base)))
         counts = all(
@@ -171,7 +174,7 @@ class Functions(Sums):
         """|poly| to a power that is not 0."""
         if exponent > 0 and self.is_zero(poly):
             return ZERO
-        parts = []
+        parts, exponent = [], ratio(exponent.numerator, exponent.denominator)
         for atom, times in self._nonzero_factors(poly):
             head, power = atom[0], times * exponent
             if head.kind in ("exp", "abs"):
@@ -203,7 +206,7 @@ class Functions(Sums):
     def exp(self, poly: Poly) -> Poly:
         parts = []
         for monomial, coefficient in poly.items():
-            power = _ratio(int(coefficient.numerator), int(coefficient.denominator))
+            power = ratio(int(coefficient.numerator), int(coefficient.denominator))
             match monomial:
                 case ((atom, 1),) if atom[0].kind == "log":
                     parts.append(self.absolute(self.instance(atom[0].bodies[0], atom), power))
@@ -264,5 +267,12 @@ class Functions(Sums):
         return signs
 
 
-def _ratio(top: int, bottom: int) -> Exponent:
-    return top // bottom if top % bottom == 0 else Fraction(top, bottom)
+@lru_cache(maxsize=2048)
+def _factored(terms: tuple[tuple[Powers, fmpz, fmpz], ...]) -> tuple[fmpq, list[Factor]]:
+    """The content and the factors. The same polynomial recurs in other atoms and other proofs."""
+    ring = fmpq_mpoly_ctx.get(("t", len(terms[0][0])), "lex")
+    content, parts = ring.from_dict({powers: fmpq(p, q) for powers, p, q in terms}).factor()
+    return content, [
+        ([((*map(int, powers),), c) for powers, c in part.terms()], int(multiplicity))
+        for part, multiplicity in parts
+    ]

@@ -8,12 +8,12 @@ Every variable runs from 1 to a length that is at least 1.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar
 
 from flint import fmpq, fmpz
 
+from derivations.kernel.exponents import Exponent as Exponent
 from derivations.terms import DerivationsError, Size
 from derivations.terms.tree import Function
 
@@ -26,7 +26,6 @@ CALLS = ("call", "point", "positive", "given")
 Var = int
 """serial · LENGTHS + the number of its length."""
 LENGTHS = 1024
-Exponent = int | Fraction
 
 
 class Head(int):
@@ -101,6 +100,9 @@ def add(polys: Iterable[Poly]) -> Poly:
 
 
 def linear(image: Callable[[Monomial], Poly], poly: Poly) -> Poly:
+    if len(poly) == 1:
+        ((old, c),) = poly.items()
+        return dict(image(old)) if c == 1 else scale(image(old), c)
     return collected([(m, c * d) for old, c in poly.items() for m, d in image(old).items()])
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial, reduce
-from itertools import product
 
 from flint import fmpq, fmpq_poly
 
@@ -69,10 +68,16 @@ class Sums(Interner, ABC):
         self.spend(len(left) * len(right))
         if left is UNIT or right is UNIT:
             return right if left is UNIT else left
-        pairs = product(left.items(), right.items())
-        poly = collected([(merge(m + n) if m and n else m or n, a * b) for (m, a), (n, b) in pairs])
-        is_tidy = _UNTIDY.isdisjoint([head.kind for m in (*left, *right) for (head, _), _ in m])
-        return poly if is_tidy else linear(self.tidy, poly)
+        terms = []
+        for m, a in left.items():
+            for n, b in right.items():
+                terms.append((merge(m + n) if m and n else m or n, a * b))
+        poly = collected(terms)
+        for monomial in (*left, *right):
+            for (head, _), _ in monomial:
+                if head.kind in _UNTIDY:
+                    return linear(self.tidy, poly)
+        return poly
 
     def tidy(self, monomial: Monomial) -> Poly:
         """Beside δ(i, j) write i for j, and reduce each power."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from derivations import terms
@@ -338,21 +339,23 @@ def with_marginals(state: ReadState, relation: Relation) -> Relation:
                 if each.variable == value and each.domain in (*everything, REALS):
                     joint[symbol] = each.domain
                     totalled.add(mass.law)
+    joints = {
+        law: joint
+        for law, joint in joints.items()
+        if law in totalled and len({x.name for x in joint}) == len(joint) <= _MOST_VARIABLES
+    }
+    return relation.map(partial(_as_marginal, state, joints)) if joints else relation
 
-    def visit(term: Term) -> Term:
-        term = map_children(term, visit)
-        if not (isinstance(term, Apply) and isinstance(inner := term.argument, Call)):
-            return term
-        mass = state.memo.get(inner.function)
-        if not isinstance(mass, Mass) or mass.law not in totalled:
-            return term
-        parameters = inner.arguments[: -len(mass.variables)]
-        return terms.density(mass.law, joints[mass.law], _values(mass, inner), parts=parameters)
 
-    for law, joint in joints.items():
-        if len(joint) > _MOST_VARIABLES or len({x.name for x in joint}) < len(joint):
-            totalled.discard(law)
-    return relation.map(visit) if totalled else relation
+def _as_marginal(state: ReadState, joints: dict[str, dict[Symbol, Domain]], term: Term) -> Term:
+    term = map_children(term, partial(_as_marginal, state, joints))
+    if not (isinstance(term, Apply) and isinstance(inner := term.argument, Call)):
+        return term
+    mass = state.memo.get(inner.function)
+    if not isinstance(mass, Mass) or mass.law not in joints:
+        return term
+    parameters = inner.arguments[: -len(mass.variables)]
+    return terms.density(mass.law, joints[mass.law], _values(mass, inner), parts=parameters)
 
 
 def _values(mass: Mass, term: Call) -> dict[Symbol, Term]:

@@ -47,6 +47,7 @@ def rational(number: terms.Number) -> fmpq:
     return fmpq(*number.value.as_integer_ratio())
 
 
+@kept
 def inside_bars(term: Term) -> Term | None:
     """The v of ‖v‖ or |v|."""
     while isinstance(term, terms.Named):

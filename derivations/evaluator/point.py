@@ -17,7 +17,7 @@ from derivations.evaluator.matrices import Matrix, each, entries, pairwise, spee
 from derivations.evaluator.model import Measure
 from derivations.evaluator.reals import UNIT, ZERO, Dual, Real, Undefined, bounded, split
 from derivations.evaluator.valuation import OUTCOME, HeldValue, Indices, Valuation
-from derivations.terms import SCALAR, Index, Shape, Statement, Symbol, Term, Variable
+from derivations.terms import SCALAR, Index, Named, Number, Shape, Statement, Symbol, Term, Variable
 from derivations.terms.sharing import kept
 from derivations.terms.table import Table
 
@@ -43,15 +43,15 @@ _NODE_COST = 8
 
 class Point(Valuation):
     def value(self, term: Term, indices: Indices = ()) -> Matrix:
-        while type(term) is terms.Named:
+        while type(term) is Named:
             term = term.value
-        if type(term) is terms.Number:
+        if type(term) is Symbol and (given := self.values.get(term)):
+            return given
+        if type(term) is Number:
             return [[rational(term)]]
         free = term.free
         while self._outer and self._changed.isdisjoint(free):
             self = self._outer
-        if type(term) is Symbol and (given := self.values.get(term)):
-            return given
         if term.random:
             return self._by_outcome(term, indices)
         if indices:
@@ -190,7 +190,7 @@ def _squares(matrix: Matrix) -> Real:
 
 def _power(point: Point, term: terms.Power, indices: Indices) -> Matrix:
     exponent = point.scalar(term.exponent, indices)
-    if term.shape != SCALAR:
+    if term.shape is not SCALAR:
         return _matrix_power(point, point.value(term.base, indices), exponent)
     inner = inside_bars(term.base)
     if inner and type(exponent) is fmpq and exponent.q == 1 and exponent.p % 2 == 0:

@@ -88,8 +88,8 @@ class Interner:
         symmetries: tuple[tuple[int, ...], ...] = (),
     ) -> Atom:
         """An index that can only be 1 is left out. The bodies are in the head's own variables."""
-        kept = tuple([v for v in indices if v % LENGTHS])
-        parameters = tuple([with_serial(k, v) for k, v in enumerate(kept)])
+        kept = tuple([v for v in indices if v % LENGTHS]) if indices else ()
+        parameters = tuple([with_serial(k, v) for k, v in enumerate(kept)]) if kept else ()
         bodies, bound, lengths = inside
         key = kind, parameters, detail, (*map(frozen, bodies),), inside[1:], frozenset(symmetries)
         if (head := self._heads.get(key)) is None:
@@ -121,6 +121,9 @@ class Interner:
         candidates = []
         for order in permutations(free) if len(free) <= MOST_PERMUTED else [tuple(free)]:
             self.spend(sum(map(len, bodies)) + len(bound) ** 2)
+            ranges = [v % LENGTHS for v in order]
+            if len(free) <= MOST_PERMUTED and ranges != sorted(ranges):
+                continue  # The ranges come first in the key, so this one cannot be the least.
             inner = _colour_order(next(iter(bodies[0])), order, bound) if len(bound) > 1 else bound
             names = {v: with_serial(k, v) for k, v in enumerate([*order, *inner])}
             named = [{relabel(m, names): c for m, c in body.items()} for body in bodies]

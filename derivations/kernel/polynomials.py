@@ -116,9 +116,12 @@ def subtract(left: Poly, right: Poly) -> Poly:
 
 
 def merge(factors: Iterable[tuple[Atom, Exponent]]) -> Monomial:
-    exponents = dict(ordered := sorted(factors))
-    is_merged = len(exponents) == len(ordered) and all(exponents.values())
-    return tuple(ordered if is_merged else collected(ordered).items())
+    ordered, last = sorted(factors), None
+    for atom, exponent in ordered:
+        if atom == last or not exponent:
+            return tuple(collected(ordered).items())
+        last = atom
+    return tuple(ordered)
 
 
 def invert(monomial: Monomial) -> Monomial:
@@ -132,7 +135,13 @@ def apply(head: Head, indices: tuple[Var, ...]) -> Atom:
 
 
 def relabel(monomial: Monomial, names: Mapping[Var, Var]) -> Monomial:
-    return merge([(apply(head, (*map(names.get, vs, vs),)), k) for (head, vs), k in monomial])
+    factors = []
+    for atom, exponent in monomial:
+        if old := atom[1]:
+            new = tuple(map(names.get, old, old))
+            atom = apply(atom[0], new) if atom[0].symmetries else (atom[0], new)
+        factors.append((atom, exponent))
+    return merge(factors)
 
 
 def variables(*polys: Iterable[Monomial]) -> list[Var]:

@@ -70,7 +70,7 @@ class KnownSigns:
         head, indices = atom
         if (signs := self._of_head.get(head)) is None:
             signs = self._of_head[head] = self._by_form(head)
-        for pattern, (learnt, uses) in self._learnt.get(head, {}).items():
+        for pattern, (learnt, uses) in self._learnt[head].items() if head in self._learnt else ():
             if not pattern or pattern == (*map(indices.index, indices),):
                 signs &= learnt
                 self._consulted.update(() if quietly else uses)

@@ -17,6 +17,7 @@ from derivations.kernel.polynomials import (
     ZERO,
     Atom,
     Exponent,
+    Head,
     Monomial,
     Poly,
     Refused,
@@ -242,13 +243,13 @@ class Functions(Sums):
             rest = self.tidy(merge([(atom, exponent - 2)]))
             return self.multiply(subtract(UNIT, single(cosine, 2)), rest)
         if head.kind == "abs" and exponent // 1:
-            signs = self.sign(head.bodies[0])
+            signs = self._sign_inside(head)
             period = 1 if signs <= NOT_NEGATIVE or signs <= NOT_POSITIVE else 2
             if whole := exponent // period * period:
                 body = self.instance(head.bodies[0], atom)
                 value = self.power(scale(body, -1) if signs <= NOT_POSITIVE else body, whole)
                 return self.multiply(value, {merge([(atom, exponent - whole)]): fmpq(1)})
-        if head.kind == "product" and 0 not in (signs := self.sign(head.bodies[0])):
+        if head.kind == "product" and 0 not in (signs := self._sign_inside(head)):
             if signs == NEGATIVE and head.bodies != (constant(-1),):
                 flips = self.power(self.product(constant(-1), *head.bound), exponent)
                 return self.multiply(flips, self.exp(scale(self._log(atom), exponent)))
@@ -256,6 +257,11 @@ class Functions(Sums):
                 value = self.exp(scale(self._log(atom), whole))
                 return self.multiply(value, {merge([(atom, exponent - whole)]): fmpq(1)})
         return None
+
+    def _sign_inside(self, head: Head) -> frozenset[int]:
+        if (signs := self.signs._inside.get(head)) is None:
+            signs = self.signs._inside[head] = self.sign(head.bodies[0])
+        return signs
 
     def sign(self, poly: Poly) -> frozenset[int]:
         """The signs that it can have, term by term and factor by factor."""

@@ -67,7 +67,8 @@ class Lowering:
         return self.matrix(term, places).blocks[0][0]
 
     def matrix(self, term: Term, places: Places) -> Matrix:
-        key = term, frozenset(item for item in places.items() if item[0] in term.free)
+        bearing = [item for item in places.items() if item[0] in term.free] if places else ()
+        key = term, frozenset(bearing)
         if (known := self._known.get(key)) is None:
             self.algebra.spend(1)
             rows, columns = self._shape(term)

@@ -41,6 +41,8 @@ class KnownSigns:
         self._learnt: dict[Head, dict[tuple[int, ...], tuple[Signs, Uses]]] = {}
         """By which of the indices are the same, where some are."""
         self._of_head: dict[Head, Signs] = {}
+        self._inside: dict[Head, Signs] = {}
+        """Of a head's body. Both hold until the next sign is learnt."""
         self._consulted: set[int] = set()
         """The hypotheses that the proof rests on so far."""
 
@@ -52,7 +54,7 @@ class KnownSigns:
         if old & self._by_form(head) <= signs:
             return False
         self._learnt.setdefault(head, {})[pattern] = old & signs, old_uses | uses
-        self._of_head.clear()
+        self._of_head, self._inside = {}, {}
         return True
 
     def of(self, poly: Poly) -> Signs:
@@ -74,6 +76,8 @@ class KnownSigns:
             if not pattern or pattern == (*map(indices.index, indices),):
                 signs &= learnt
                 self._consulted.update(() if quietly else uses)
+        if exponent == 1:
+            return signs
         if exponent.denominator != 1 or not exponent.numerator % 2:
             signs = magnitudes(signs)
         return signs - NIL if exponent.numerator < 0 else signs

@@ -25,7 +25,7 @@ AT_A_GLANCE = "it can fail"
 """The message of a verdict whose counterexample has been neither simplified nor explained."""
 
 _GLANCE_BUDGET = 18_000
-_BLIND_GLANCE = 4_000
+_BLIND_GLANCE = 2_500
 """Where no point has been found for this much work, a glance seldom finds one."""
 _QUICK_BUDGET = 300_000
 _THOROUGH_BUDGET = 2_000_000

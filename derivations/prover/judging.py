@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from derivations.kernel import Theorem
 
 _FEW_HYPOTHESES = 4
-_PROBING_BUDGET = 50_000
+_PROBING_BUDGET, _SHORT_PROBING_BUDGET = 50_000, 10_000
 
 
 @precisely()
@@ -113,8 +113,9 @@ class _Trial:
         return tuple(relevant(self.claim, self.hypotheses))
 
     def _opinion(self) -> bool | None:
-        share = 3 if self.budget.is_short or not self.refute else 1
-        return _probed(self.claim, self._premises, _PROBING_BUDGET // share)
+        is_short = self.budget.is_short or not self.refute
+        work = _SHORT_PROBING_BUDGET if is_short else _PROBING_BUDGET
+        return _probed(self.claim, self._premises, work)
 
     def by_normal_form(self) -> Verdict | None:
         return self._by_proof(search=False)

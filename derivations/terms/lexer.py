@@ -33,8 +33,10 @@ class Lexeme(NamedTuple):
 def lex(text: str, offset: int = 0, *, whole: str = "") -> Iterator[Lexeme]:
     """Spaces are lexemes too. So is each match of the pattern `whole`, which is tried first."""
     for match in re.finditer(f"{whole}|{_LEXEME}" if whole else _LEXEME, text):
-        word = "".join(match[0].split()) if match["environment"] else match[0]
-        yield Lexeme(word, offset + match.start(), offset + match.end())
+        word, (start, end) = match[0], match.span()
+        if match.lastgroup == "environment":
+            word = "".join(word.split())
+        yield Lexeme(word, offset + start, offset + end)
 
 
 def spelt(lexemes: Iterable[Lexeme]) -> Iterator[tuple[str, Lexeme]]:

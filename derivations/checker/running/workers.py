@@ -54,6 +54,7 @@ def _start_worker(gc_thresholds: tuple[int, int, int]) -> None:
             os._exit(1)
 
     gc.set_threshold(*gc_thresholds)
+    gc.freeze()  # To look at what a fork shares with its parent would copy it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=follow_parent, daemon=True).start()
 

@@ -155,7 +155,7 @@ class ProofAttempt:
         if not inside:
             return
         steps = [head.bodies[0] for head in self.known.heads() if head.kind == "step"]
-        for depth in (0, 2):
+        for depth in (0, 2) if self._per_search == maxsize else (0,):
             with self._sparing(self._per_search // 2, Fraction(2, 3)):
                 for body in inside:
                     self.order.settle(body, depth, strictly=body in steps)

@@ -157,9 +157,11 @@ def heads_in(*polys: Poly) -> list[Head]:
     found: set[Head] = set()
     pending = list(polys)
     while pending:
-        for head in {atom[0] for monomial in pending.pop() for atom, _ in monomial} - found:
-            found.add(head)
-            pending += head.bodies
+        for monomial in pending.pop():
+            for (head, _), _ in monomial:
+                if head not in found:
+                    found.add(head)
+                    pending += head.bodies
     return sorted(found)
 
 

@@ -91,8 +91,9 @@ def temper(
     if not grounds.is_respected:
         why = why or "the equations before it may not allow those values"
     why = why or (None if is_on_derivative else _unread_condition(known, step))
-    slip = _small_slip(step, claim, grounds)
-    is_a_slip = slip and (grounds.solved or grounds.stated or not may_state_a_property(step, claim))
+    may_be_a_slip = grounds.solved or grounds.stated or not may_state_a_property(step, claim)
+    slip = _small_slip(step, claim, grounds) if why is None or may_be_a_slip else None
+    is_a_slip = slip and may_be_a_slip
     # Within a chain, nobody flips the sign of a term because it is zero.
     is_sure = slip and step.chain.signs[1:] and slip.kind in ("sign", "factor")
     if (why is None or is_a_slip) and not is_sure and not is_declared(known, step, reading):

@@ -217,7 +217,7 @@ def _diag(point: Point, term: terms.Diag, indices: Indices) -> Matrix:
     return [[row[i]] for i, row in enumerate(value)]
 
 
-def _selected(point: Point, term: Term, indices: Indices) -> tuple[range, range]:
+def selected(point: Point, term: Term, indices: Indices) -> tuple[range, range]:
     """The rows and columns that an entry takes from its matrix; all of them for other terms."""
     whole = term.matrix if isinstance(term, terms.Entry) else term
     subscripts = (term.row, term.column) if isinstance(term, terms.Entry) else (None, None)
@@ -233,7 +233,7 @@ def _selected(point: Point, term: Term, indices: Indices) -> tuple[range, range]
 
 
 def _entry(point: Point, term: terms.Entry, indices: Indices) -> Matrix:
-    rows, columns = _selected(point, term, indices)
+    rows, columns = selected(point, term, indices)
     whole = term.matrix
     if whole.random and type(whole) is Symbol and whole not in point.values:
         found = chance.rows_of(point, whole, rows, indices)
@@ -248,8 +248,8 @@ def _block(point: Point, term: terms.Block, indices: Indices) -> Matrix:
 
 
 def _derivative(point: Point, term: terms.Derivative, indices: Indices) -> Matrix:
-    rows, columns = _selected(point, term.variable, indices)
-    target = term.variable.matrix if isinstance(term.variable, terms.Entry) else term.variable
+    rows, columns = selected(point, term.variable, indices)
+    target = varied_by(term)
     nudge = [list(row) for row in _filled(point, target.shape, ZERO)]
     point.spend(4 * len(rows) * len(columns))
     # A bound on a tail lets the derivative pass under the sign only if it holds close by too.
@@ -267,6 +267,15 @@ def _derivative(point: Point, term: terms.Derivative, indices: Indices) -> Matri
         )
         inner = point.deeper({target: moving})
     partials = each(lambda x: split(x, inner.level)[1], inner.value(term.body, indices))
+    return arranged(term, partials, rows, columns)
+
+
+def varied_by(term: terms.Derivative) -> Term:
+    return term.variable.matrix if isinstance(term.variable, terms.Entry) else term.variable
+
+
+def arranged(term: terms.Derivative, partials: Matrix, rows: range, columns: range) -> Matrix:
+    """The derivative, from the partials of each entry of its body by each place of its variable."""
     if term.body.shape == SCALAR:
         return [[partials[0][0].get((i, j), ZERO) for j in columns] for i in rows]
     if term.variable.shape == SCALAR:

@@ -33,7 +33,7 @@ class _Ratio(Fraction):
     __slots__ = ("hash",)
     hash: int
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return self.hash
 
     __add__ = __radd__ = _remembered(Fraction.__add__)

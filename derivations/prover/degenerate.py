@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import permutations
 
 from derivations import terms as t
 from derivations.evaluator import Truth, precisely
 from derivations.printing import plain
-from derivations.prover.outside import fails_as, related
+from derivations.prover.outside import fails_as, is_strict, related
 from derivations.prover.points import Finder, PointProblem, Style, Sweep
 from derivations.prover.points.pointwise import has_means
 from derivations.prover.points.problem import size_names_in, symbols_in
@@ -85,6 +85,27 @@ def _hold_at_unlike_sizes(conditions: tuple[Statement, ...]) -> bool:
         if finder.ran_out:
             return max(choice) <= max(_UNLIKE_SIZES[0])
     return False
+
+
+def at_a_degenerate_law(
+    claim: Statement, conditions: Sequence[Statement], known: Sequence[Statement]
+) -> Sequence[Statement]:
+    """The λ > 0 of a law, where a hypothesis lets in λ = 0 and what is claimed is strict."""
+    if not is_strict(claim):
+        return ()
+    laws = (x for x in known if isinstance(x, t.Predicate) and x.name in t.LAWS)
+    ranges = {need for law in laws for need in t.LAWS[law.name].ranges(*law.terms[1:])}
+    return [x for x in conditions if x in ranges and not {*_weakened(x)}.isdisjoint(known)]
+
+
+def _weakened(condition: Statement) -> Iterator[Statement]:
+    if isinstance(condition, Property):
+        yield Property(condition.matrix, "positive semidefinite")
+    elif isinstance(condition, Relation) and condition.sign in ("<", ">"):
+        small, large = condition.terms[:: 1 if condition.sign == "<" else -1]
+        yield from (small <= large, large >= small)
+        if isinstance(large, t.Power):
+            yield from _weakened(large.base > small)
 
 
 def fails_over_nothing(claim: Statement, given: Sequence[Statement]) -> str:

@@ -276,16 +276,15 @@ def _at_stake(theorem: Theorem, hypotheses: Sequence[Statement], budget: Budget)
 
     X ≠ 0 must be possible under the law of X, x ≥ 0 under what is assumed of x, and an inverse at
     the sizes that are assumed. Where there is work to spare, all equations count, and so does the
-    convergence of a mean.
+    convergence of every mean, and not only of a quotient.
     """
     limiting = [c for c in theorem.conditions if not isinstance(c, t.Predicate)]
     sides = [x for c in limiting if isinstance(c, t.Relation) for x in c.terms]
     limited = {x for c in limiting for x in c.free}
     sizes = {name for c in limiting for name in size_names_in(c)}
     drawn = {x for side in sides if side.random for x in side.free}
-    if not budget.is_short:
-        totals = (c for c in theorem.conditions if getattr(c, "name", None) == "converges")
-        drawn.update(x for c in totals for x in c.free)
+    totals = (c for c in theorem.conditions if getattr(c, "name", None) == "converges")
+    drawn.update(x for c in totals if not budget.is_short or _has_a_pole(c) for x in c.free)
 
     def may_clash(h: Statement) -> bool:
         if isinstance(h, t.Predicate):
@@ -298,6 +297,10 @@ def _at_stake(theorem: Theorem, hypotheses: Sequence[Statement], budget: Budget)
         return h.sign != "=" or not budget.is_short or is_cheap
 
     return list(filter(may_clash, hypotheses))
+
+
+def _has_a_pole(total: Statement) -> bool:
+    return any(isinstance(x, t.Div) and x.denominator.random for x in t.subterms(*total.terms))
 
 
 def _with_own_conditions(verdict: Verdict, hypotheses: Sequence[Statement]) -> Verdict:

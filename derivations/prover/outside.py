@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from derivations import terms as t
 from derivations.evaluator import Point, Truth, precisely, truth
+from derivations.evaluator.kinks import AcrossKinks
 from derivations.prover.points import Finder, PointProblem, Style, Sweep, connected
 from derivations.prover.points.pointwise import is_of_chance, support
 from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.points.sizes import smallest_first
+from derivations.prover.signs import is_evident
 from derivations.terms import Property, Relation, Sign, Statement, Term
-from derivations.terms.conditions import ordinary_conditions
+from derivations.terms.conditions import conditions_across_kinks
 from derivations.terms.ordinary import as_ordinary
 
 Rewrite = Callable[[Term], Term]
@@ -29,6 +31,7 @@ _DENIALS: dict[Sign, tuple[Sign, ...]] = {
     "<=": (">",),
     "!=": ("=",),
 }
+_OPPOSITE: dict[Sign, Sign] = {"<": ">=", ">": "<=", "=": "!="}
 _STYLES = (Style.TYPICAL, Style.TINY, Style.ODD, Style.ODD)
 
 
@@ -58,16 +61,26 @@ def outside(
     if not suspects:
         return Outside()
     wide, *given = as_ordinary([claim, *hypotheses])
-    needed = set(ordinary_conditions(wide, *given))
+    needed = conditions_across_kinks(wide, *given)
     if not (suspects := [x for x in suspects if x not in needed]):
         return Outside()
     finder, is_blind = Finder(), True
     aims = [*chain.from_iterable(map(_denials, suspects[:_MOST_AIMS]))]
+    untried = [(x, y) for x in suspects for y in _denials(x)] if is_strict(claim) else []
     for point, fails in _trials(finder, wide, given, aims):
         is_blind = False
         if fails and (broken := _broken(finder, point, suspects)):
             return Outside(broken)
-    return Outside(is_blind=is_blind)
+        untried = [x for x in untried if not finder.guarded(partial(truth, point, x[1]))]
+    # A strict inequality may fail at a single point, so a case that was not met must be ruled out.
+    granted = [*hypotheses, *needed, *(x for x in conditions if x not in suspects)]
+    unmet = (x for x, denial in untried if not is_blind and not _is_ruled_out(denial, granted))
+    return Outside((*islice(unmet, 1),), is_blind)
+
+
+def _is_ruled_out(denial: Statement, granted: Sequence[Statement]) -> bool:
+    assert isinstance(denial, Relation)
+    return is_evident(Relation(denial.left, _OPPOSITE[denial.sign], denial.right), granted)
 
 
 @precisely()
@@ -96,15 +109,19 @@ def is_an_equation(claim: Statement) -> bool:
     return isinstance(claim, Relation) and claim.sign == "="
 
 
+def is_strict(claim: Statement) -> bool:
+    return isinstance(claim, Property) or getattr(claim, "sign", "") in ("<", ">", "!=")
+
+
 def _minds_signs(term: Term) -> bool:
     if isinstance(term, t.Power):
         is_whole = (t.constant_value(term.exponent) or 0.5) % 1 == 0
         return not is_whole and not isinstance(term.base, t.Symbol | t.Number | t.Constant)
     is_root = isinstance(term, t.Apply) and term.function == "sqrt"
-    return is_root or isinstance(term, t.Norm) or _is_a_kink(term)
+    return is_root or isinstance(term, t.Norm) or is_a_kink(term)
 
 
-def _is_a_kink(term: Term) -> bool:
+def is_a_kink(term: Term) -> bool:
     return isinstance(term, t.Apply) and term.function in ("abs", "step")
 
 
@@ -120,13 +137,13 @@ def _trials(
     finder: Finder, claim: Statement, given: Sequence[Statement], aims: Sequence[Statement]
 ) -> Iterator[tuple[Point, bool]]:
     """Points that meet each aim in turn, and then any, with whether the claim fails there."""
-    unsteered = PointProblem(given, [claim], needs=ordinary_conditions)
+    unsteered = PointProblem(given, [claim], needs=conditions_across_kinks)
     has_binders = any(isinstance(x, t.Operator) for x in unsteered.written)
     is_dear = has_binders or unsteered.has_endless_totals
-    is_smooth = is_an_equation(claim) and not any(map(_is_a_kink, t.subterms(*claim.terms)))
+    is_smooth = is_an_equation(claim) and not any(map(is_a_kink, t.subterms(*claim.terms)))
     if unsteered.unmet or (is_dear and is_smooth):
         return
-    steered = (PointProblem([*given, x], [claim], needs=ordinary_conditions) for x in aims)
+    steered = (PointProblem([*given, x], [claim], needs=conditions_across_kinks) for x in aims)
     left = _BUDGET_WITH_TOTALS if is_dear else _SMOOTH_BUDGET if is_smooth else _BUDGET
     share = left // min(len(aims) + 1, _MOST_AIMS)
     for problem in chain(steered, [unsteered]):
@@ -140,7 +157,8 @@ def _trials(
 
 def _fails(problem: PointProblem, point: Point, claim: Statement) -> bool:
     """An estimate or a made-up binder will do, since a failure only takes a proof back."""
-    return truth(point, claim) == Truth.FALSE and problem.truth(point) >= Truth.NEARLY
+    fails = truth(AcrossKinks.at(point), claim) == Truth.FALSE
+    return fails and problem.truth(point) >= Truth.NEARLY
 
 
 def _broken(finder: Finder, point: Point, conditions: Sequence[Statement]) -> tuple[Statement, ...]:

@@ -11,11 +11,14 @@ from dataclasses import dataclass
 
 from derivations.printing import plain
 from derivations.prover.degenerate import (
+    at_a_degenerate_law,
     fails_over_nothing,
     only_as_equations,
     only_at_special_sizes,
 )
+from derivations.prover.exchanges import doubtful_exchange
 from derivations.prover.outside import is_an_equation, outside, related
+from derivations.prover.supports import beyond_a_support
 from derivations.prover.verdict import Verdict
 from derivations.terms import Operator, Predicate, Statement, subterms
 
@@ -43,8 +46,12 @@ def why_it_overreaches(
     more: Callable[[], Sequence[Statement]] = tuple,
     *,
     may_be_empty: bool = True,
+    by_custom: bool = False,
 ) -> str:
-    """`more` gives further hypotheses, which are asked for only once the claim has failed."""
+    """`more` gives further hypotheses, which are asked for only once the claim has failed.
+
+    `by_custom`, an equation between densities is meant on their support.
+    """
     if not verdict or (claim := verdict.claim) is None:
         return ""
     own = [x for x in verdict.conditions if x not in known]
@@ -52,7 +59,14 @@ def why_it_overreaches(
         return f"it is defined only if {listed(needs)}, which leaves only the case of equality"
     if needs := only_at_special_sizes(own, known):
         return f"it is defined only if {listed(needs)}, which needs sizes that are equal, or 1"
-    need = listed(ungranted(verdict, known, more))
+    by_custom &= is_an_equation(claim)
+    inside = beyond_a_support(claim, [*verdict.hypotheses, *known], by_custom=by_custom)
+    if inside is not None:
+        return f"it holds if {plain(inside)}, but a density is 0 off its support: {ADVICE}"
+    exchange = doubtful_exchange(own, related(claim, verdict.hypotheses, known))
+    if exchange is not None:
+        return f"it holds if {plain(exchange)}, which seems to fail where a part of it is zero"
+    need = listed(ungranted(verdict, known, more) or at_a_degenerate_law(claim, own, known))
     # A formula for a total is meant for the ranges that have terms. Its sign may hang on them.
     if not need and may_be_empty and not is_an_equation(claim):
         need = fails_over_nothing(claim, [*verdict.hypotheses, *known])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -30,6 +31,14 @@ Moving = frozenset[Symbol | t.Unknown]
 """The symbols that an enclosing derivative varies."""
 
 
+class _Reach(IntEnum):
+    """How far terms are given values."""
+
+    KERNEL = 0
+    ORDINARY = 1
+    ACROSS_KINKS = 2
+
+
 def conditions(*statements: Statement) -> tuple[Statement, ...]:
     """Inner ones first. An index that was bound is left free, and so means "for each"."""
     return tuple(dict.fromkeys(chain.from_iterable(map(_of_statement, statements))))
@@ -37,16 +46,21 @@ def conditions(*statements: Statement) -> tuple[Statement, ...]:
 
 def ordinary_conditions(*statements: Statement) -> tuple[Statement, ...]:
     """Without those that only the kernel needs, because it goes through logarithms."""
-    return tuple(dict.fromkeys(x for each in statements for x in _needs(each, is_ordinary=True)))
+    return tuple(dict.fromkeys(x for each in statements for x in _needs(each, _Reach.ORDINARY)))
+
+
+def conditions_across_kinks(*statements: Statement) -> tuple[Statement, ...]:
+    """Also without those that keep each part of what is differentiated off its kink."""
+    return tuple(dict.fromkeys(x for each in statements for x in _needs(each, _Reach.ACROSS_KINKS)))
 
 
 @kept
 def _of_statement(statement: Statement) -> tuple[Statement, ...]:
-    return _needs(statement, is_ordinary=False)
+    return _needs(statement, _Reach.KERNEL)
 
 
-def _needs(statement: Statement, is_ordinary: bool) -> tuple[Statement, ...]:
-    found = [each for term in statement.terms for each in _within(term, frozenset(), is_ordinary)]
+def _needs(statement: Statement, reach: _Reach) -> tuple[Statement, ...]:
+    found = [each for term in statement.terms for each in _within(term, frozenset(), reach)]
     if isinstance(statement, Predicate) and statement.name in LAWS:
         found += filter(_is_telling, LAWS[statement.name].ranges(*statement.terms[1:]))
     return tuple(found)
@@ -75,20 +89,18 @@ def is_whole(term: Term) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _within(term: Term, moving: Moving, is_ordinary: bool) -> tuple[Statement, ...]:
+def _within(term: Term, moving: Moving, reach: _Reach) -> tuple[Statement, ...]:
     found: list[Statement] = []
     inner = children(term)
     if isinstance(term, t.Named):
         inner = term.parts if term.is_total else (term.value,)
         if term.is_total and term.free & moving:
-            regular = (
-                x for x in _within(term.value, moving, is_ordinary) if isinstance(x, Predicate)
-            )
+            regular = (x for x in _within(term.value, moving, reach) if isinstance(x, Predicate))
             found += [x for x in regular if x.name != "converges"]
     elif isinstance(term, t.Scoped):
         point, bodies = opened(term)
         inner = (point, *bodies)
-        inside = [each for body in bodies for each in _within(body, moving, is_ordinary)]
+        inside = [each for body in bodies for each in _within(body, moving, reach)]
         found += _not_empty(point, inside)
     elif isinstance(term, t.Derivative):
         moving |= {term.symbol}
@@ -98,10 +110,13 @@ def _within(term: Term, moving: Moving, is_ordinary: bool) -> tuple[Statement, .
         values: dict[Term, Term] = dict(term.values)
         inner = tuple(values.values())
         carried = moving | {symbol for symbol, value in term.values if value.free & moving}
-        for condition in _within(_apart(term.body, inner), carried, is_ordinary):
+        for condition in _within(_apart(term.body, inner), carried, reach):
             found.append(condition.map(lambda side: substitute(side, values)))
-    below = [condition for child in inner for condition in _within(child, moving, is_ordinary)]
-    own = () if is_ordinary and _is_by_logarithms(term) else _NODES[type(term)](term, moving)
+    below = [condition for child in inner for condition in _within(child, moving, reach)]
+    if reach is _Reach.ACROSS_KINKS and isinstance(term, t.Apply | t.Norm | t.Power):
+        moving = frozenset()
+    is_spared = reach >= _Reach.ORDINARY and _is_by_logarithms(term)
+    own = () if is_spared else _NODES[type(term)](term, moving)
     return tuple(dict.fromkeys([*below, *found, *own]))
 
 

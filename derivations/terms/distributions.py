@@ -119,6 +119,26 @@ def named_density(name: str, x: Term, *parameters: object) -> Term:
     return t.Named(label, LAWS[name].density(x, *values), (x, *values))
 
 
+def law_named(term: t.Named) -> Distribution | None:
+    """The law whose density it is."""
+    return next((x for x in LAWS.values() if term.label.startswith(f"{x.label}(#1 | ")), None)
+
+
+def only_within(value: Term, x: Term, support: Domain) -> Term:
+    """The value, defined only where x lies in the support, which so becomes a condition."""
+    gaps = [x - support.lower] if support.lower else []
+    gaps += [support.upper - x] if support.upper else []
+    return t.Add((value, *(0 * t.Apply("sqrt", gap) for gap in gaps)))
+
+
+def support_gap(term: Term) -> Term | None:
+    """What must not be negative, if this is a part that `only_within` has added."""
+    match term:
+        case t.Mul((t.Number(0), t.Apply("sqrt", gap))):
+            return gap
+    return None
+
+
 def _parameters(name: str, x: Term, given: tuple[object, ...]) -> list[Term]:
     if name not in LAWS:
         raise DerivationsError(f"the law is one of {', '.join(LAWS)}, not {name}")

@@ -20,6 +20,12 @@ PAIRS = r"""
 % let A \in \mathbb{R}^{n \times n} ¶ % assume A is positive «¦semi»definite ¶ \det(A^{1/2}) > 0
 % let x \in \mathbb{R}^n ¶ (\frac{\partial}{\partial x_1} \prod_{i=1}^n x_i)^2 «\ge¦>» 0
 P(A \mid B) «\ge¦>» 0
+% let x \in \mathbb{R} ¶ \frac{d}{dx} \max(x, 0)^2 = 2 \max(x, 0) «¦+ \mathbb{1}[x = 0]»
+% let x \in \mathbb{R} ¶ \frac{d}{dx} (x |x|) «\ge¦>» 0
+% let x \in \mathbb{R} ¶ «% assume x > 0¦» ¶ \mathrm{Exp}(x; 2) = 2 e^{-2 x}
+% let a \in \mathbb{R} ¶ % assume a > 0 ¶ % assume a < «1¦2» ¶ \int_0^a \mathcal{U}(x; 0, 1) dx = a
+% let t \in \mathbb{R} ¶ «% assume t > 0¦» ¶ \frac{d}{dt} \int_0^\infty t^3 e^{-t^2 x} dx = \int_0^\infty (3 t^2 - 2 t^4 x) e^{-t^2 x} dx
+% let s \in \mathbb{R} ¶ % assume s «>¦\ge» 0 ¶ % assume X \sim \mathcal{N}(0, s) ¶ \mathbb{E}[X^2] > 0
 «|x|¦\sqrt{x^2}» «\cdot \sqrt{x} / \sqrt{x}¦» = \sqrt{x} \sqrt{x} = x
 % let x \in \mathbb{R} ¶ «% assume x > 0¦» ¶ \sqrt{x^2} = \sqrt{x} \sqrt{x} ¶ = x
 % let a, b, c \in \mathbb{R} ¶ % assume a c = b c ¶ «% assume c > 0¦» ¶ a = \frac{a c}{c} = \frac{b c}{c} = b
@@ -46,7 +52,7 @@ x = y \iff \log x = \log y \iff «2 \log x = 2 \log y¦|x| = |y|»
 >Let $\sigma «>¦\ne» 0$. ¶ |\sigma| = \sigma
 >Let $n \in \mathbb{«N¦Z»}$. ¶ \sum_{i=1}^n 1 = n
 >Let $x «>¦<» 0$. ¶ \int \frac{1}{x} dx = \log x + C
->Let $f$ have «no¦a» jump. ¶ \int_a^b f'(x) dx = f(b) - f(a)
+>Let $f$ «be smooth¦have a jump». ¶ \int_a^b f'(x) dx = f(b) - f(a)
 % let A \in \mathbb{R}^{n \times n} ¶ «% assume A is symmetric¦» ¶ A = A^{1/2} A^{1/2} = A^\top
 >Let $n \ge «1¦0»$ be an integer. ¶ \sum_{i=1}^n e^{x_i} > 0
 >The series converge «absolutely¦by rows». ¶ \sum_{i=1}^\infty \sum_{j=1}^\infty a_{ij} = \sum_{j=1}^\infty \sum_{i=1}^\infty a_{ij}

@@ -17,9 +17,10 @@ from derivations.checker.reading.steps import PageStep
 from derivations.evaluator.totals import is_finite
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.degenerate import fails_over_nothing
-from derivations.prover.outside import fails_as, related
+from derivations.prover.outside import fails_as, is_a_kink, related
 from derivations.prover.overreach import ADVICE, listed, ungranted, why_it_overreaches
 from derivations.prover.points.problem import size_names_in
+from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.reading import Reading
 from derivations.terms import Predicate, Property, Relation, Sign, Statement, Term, ordinary
 from derivations.terms.conditions import ordinary_conditions
@@ -27,6 +28,8 @@ from derivations.terms.conditions import ordinary_conditions
 _OF_A_SCALE = re.compile(
     r"deviation|varian|scale|nois|normal|gauss|width|spread|error|singular|volatil|sd$|std$|kernel"
 )
+_SMOOTH = re.compile(r"smooth|continuous(?:ly)?|differentiable|antiderivative|primitive")
+_ROUGH = re.compile(r"discrete|discontin|piecewise|almost|nowhere|except")
 
 
 @dataclass
@@ -55,12 +58,19 @@ class Provisos:
         formula, more = self.step.formula, self._further_grounds
         words = formula.context.page_words
         is_filled = "nonempty" in words or {"non", "empty"} <= words
-        yield why_it_overreaches(self.proof, self.assumed, more, may_be_empty=not is_filled)
+        yield why_it_overreaches(
+            self.proof,
+            self.assumed,
+            more,
+            may_be_empty=not is_filled,
+            by_custom=not formula.follows_a_directive,
+        )
         for waiver in (*formula.context.cautions.waivers, *waivers_beside(formula.display.text)):
             if need := next(filter(None, self._left_out(waiver)), ""):
                 yield f'it holds if {need}, but "{waiver.words}" may say otherwise: {ADVICE}'
         yield self._against_a_scale()
         yield self._against_positive_densities()
+        yield self._against_smoothness()
         yield self._from_end_to_end()
 
     def _further_grounds(self) -> list[Statement]:
@@ -127,6 +137,26 @@ class Provisos:
         has_one = any(map(ordinary.is_a_density, t.subterms(*claim.terms)))
         if has_one and fails_as(claim, self._given, ordinary.with_zero_densities):
             return "it holds only where no density is zero: if that is meant, declare a `density`"
+        return ""
+
+    def _against_smoothness(self) -> str:
+        """That f′ is written does not make f smooth all along an interval: it may have a jump."""
+        context, scope = self.step.formula.context, self.known.names.scope
+        smooth = (x.terms[0] for x in self.proof.conditions if _is_named(x, "smooth"))
+        for call in (x for x in smooth if isinstance(x, t.Call) and t.free_variables(x)):
+            said = [x for x in self.assumed if call.function in x.free]
+            is_rough = any(map(is_a_kink, t.subterms(*(side for x in said for side in x.terms))))
+            keys = (
+                scope.key(Name(x.base)) for side in self.step.readable_sides for x in names_in(side)
+            )
+            is_described = any(context.mentions.get(key, Mentions()).unread for key in keys)
+            is_vouched = self.step.formula.follows_a_directive or (
+                any(map(_SMOOTH.fullmatch, context.page_words))
+                and not any(map(_ROUGH.match, context.page_words))
+            )
+            if is_rough or (not is_vouched and (is_described or _has_an_event(call))):
+                need = f"`{call.latex()}` is smooth all along the interval"
+                return f"it holds if {need}, but the page may say otherwise: if not, say so"
         return ""
 
     def _left_out(self, waiver: Waiver) -> Iterator[str]:
@@ -209,6 +239,10 @@ def _joined(above: Statement | None, below: Statement | None) -> Relation | None
 
 def _is_named(condition: Statement, *names: str) -> bool:
     return isinstance(condition, Predicate) and condition.name in names
+
+
+def _has_an_event(call: t.Call) -> bool:
+    return re.search(r"[<>]|\\[lg]eq?\b", call.function.name) is not None
 
 
 def _is_a_double_total(condition: Statement) -> bool:

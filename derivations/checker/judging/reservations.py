@@ -33,6 +33,9 @@ _OF_CHANCE = re.compile(
 )
 _OF_A_CAPITAL = re.compile(r"E ?(?:\\left)?\[[^\]]*[A-VX-Z]")
 """E[X] is a mean by custom. W may be the weights."""
+_COUNTED = lexicon.vocabulary("discrete mass pmf bernoulli binomial poisson geometric categorical")
+_SPREAD = lexicon.vocabulary("continuous density pdf normal gaussian exponential gamma beta")
+"""Laws whose total is a sum, and those whose total is an integral."""
 _A_RANGE = re.compile(r"\b(?:integra|sum)\w* (?:\w+ ){0,2}(?:over|from|between) (?P<range>[^,:]*)")
 
 
@@ -164,7 +167,12 @@ def _against_all_values(step: PageStep) -> str:
         found += lexicon.other_words(said["range"], lexicon.ORDINARY | lexicon.LAWS)
         found += re.findall(r"\d+", said["range"])
     letters = {name.base.text for side in step.readable_sides for name in names_in(side)}
+    words = step.formula.context.page_words
+    signs = {sign for side in step.readable_sides for sign in _endless_totals(side)}
     for letter in sorted(letters & {*v.DENSITIES}):
+        if len(signs) == 1:
+            own, other = (_COUNTED, _SPREAD) if r"\sum" in signs else (_SPREAD, _COUNTED)
+            found += sorted(other & words) if own.isdisjoint(words) else []
         caveats = cautions.of_names.get(letter, ())
         found += _A_PART.findall(cautions.lead_in)
         found += [word for each in caveats for word in each.words if word not in lexicon.LAWS]

@@ -89,6 +89,14 @@ def _choices(
         are_alike = kind == "skew-symmetric" and all(x.size[0] == t.Size(2) for x in fitting)
         if fitting[1:] and kind not in _OF_NUMBERS and not are_alike:
             yield kind, fitting, forms
+    columns = [x for x in described if isinstance(x, Symbol) and x.size[0] != x.size[1] == ONE]
+    if len(columns) == 2 and columns[0].size == columns[1].size:
+        other = columns[0]
+        yield f"orthogonal to `{other.name}`", [columns[1]], (partial(_across, other),)
+
+
+def _across(other: Term, x: Term) -> Term:
+    return (other.T * other) * x - (other.T * x) * other
 
 
 @precisely()

@@ -111,9 +111,11 @@ def _require_usual_roles(law: str, parameters: list[Run], wording: Wording) -> N
     for parameter, own, usual in zip(parameters, written, _ROLES[law], strict=False):
         called = {role for role, value in wording.roles if _bare(value) == own}
         has_a_twin = written.count(own) > 1 or own in ("0", "1")
+        # Where words give the rate as something else, they must also say what this one is.
+        is_open = parameter is parameters[-1] and not called - {"mean"}
         is_another = law in ("gamma", "exponential") and any(
             role in usual and _bare(value) != own and role != "mean"
-            for role, value in wording.own_roles
+            for role, value in (wording.roles if is_open else wording.own_roles)
         )
         if (called - usual and not has_a_twin) or is_another:
             raise Unread(f"the words may give `{spell(parameter)}` another role: `assume` the law")

@@ -28,9 +28,8 @@ _PHRASES = Phrases[Waived](
         rf"{_ARE}{_ANY} (?:non-?zero )?{_NUMBER}|{_ANY} {_NUMBER} {_NAMES}": "any value",
         rf"(?:including|even (?:at|for|when|if)) {_NAMES}": "any value",
         rf"for {_ANY} {_NAMES}(?=,| ¶| we)": "any value",
-        r"(?:whatever|regardless of) (?:the|its|their) signs?|(?:opposite|either|any) signs?": (
-            "any value"
-        ),
+        r"(?:whatever|regardless of) (?:the|its|their) signs?"
+        r"|(?:opposite|either|any|same|like) signs?": "any value",
         rf"{_ANY} (?:square |real |symmetric |§ ){{0,3}}matrix|nilpotent": "singular",
         r"singular(?! val| vec| poi)|rank[- ]deficient|(?:not |non-?)invertible|no inverse"
         r"|(?:zero|vanishing) determinant|determinant (?:is )?zero"
@@ -43,12 +42,13 @@ _PHRASES = Phrases[Waived](
         r"empty": "empty",
         r"conditionally convergent|converges? (?:only )?conditionally|divergent|diverges?"
         r"|not (?:converge|absolutely|integrable)|(?:infinite|no|no finite) (?:mean|variance)"
+        r"|student(?:'s)?(?=[- ](?:t|§)[- ])|pareto|l[eé]vy|fr[eé]chet|zipf|power[- ]law"
+        r"|(?:heavy|fat)[- ]tail\w*"
         r"|(?:mean|variance|expectation) (?:of § )?"
         r"(?:is (?:infinite|undefined)|does not exist)": "divergent",
         r"converges?|convergent|(?:iterated|both) (?:\w+ ){1,2}exist": "convergent",
         r"(?:not |non-?|nowhere )(?:smooth|differentiable|continuous)|discontinuous"
-        r"|(?:step|sign|cantor|empirical (?:cumulative )?distribution) function|ecdf"
-        r"|heaviside|(?:has|have|with) (?:a )?(?:jump|kink|discontinuit(?:y|ie))s?"
+        r"|(?:has|have|with) (?:a )?(?:jump|kink|discontinuit(?:y|ie))s?"
         r"|not uniformly": "rough",
     }
 )
@@ -57,6 +57,7 @@ _FORMULAS: dict[Waived, re.Pattern[str]] = {
     "no size": re.compile(r"[A-Za-z] ?\\in ?\\mathbb ?\{?[ZR]\}?"),
     "negative": re.compile(r"[A-Za-z] ?< ?0"),
 }
+_INFINITE = re.compile(r"(?:\bE|Var).*= ?[+-]? ?\\infty")
 _FOR_ALL = re.compile(
     r"(?:\\forall|for (?:all|any|every)(?: real)?\s*\})(?:\s|\\[,;: ])*((?:\\[a-z]+|[A-Za-z])\b)"
 )
@@ -121,6 +122,8 @@ def _waivers_in(sentence: Sentence) -> Iterator[Waiver]:
         for kind, pattern in _FORMULAS.items():
             if pattern.fullmatch(inline.text.strip()):
                 yield Waiver(kind, inline.text, frozenset(inline.text.strip()[0]))
+        if _INFINITE.search(inline.text):
+            yield Waiver("divergent", inline.text, _letters([inline.text], is_strict=False))
 
 
 def _is_of_an_inverse(said: str, sentence: Sentence) -> bool:

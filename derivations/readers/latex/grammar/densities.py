@@ -22,7 +22,6 @@ from derivations.terms import (
     ONE,
     REALS,
     SCALAR,
-    Add,
     Apply,
     Call,
     Domain,
@@ -37,7 +36,7 @@ from derivations.terms import (
     opaque,
     subterms,
 )
-from derivations.terms.distributions import matrix_normal
+from derivations.terms.distributions import matrix_normal, only_within
 
 if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor
@@ -126,7 +125,7 @@ def _named(cursor: Cursor, name: Name, law: str, bracket: Node) -> Term | None:
     term = terms.named_density(law, x, *parameters)
     if law == "normal" or x in bound or not isinstance(term, Named):
         return term
-    return replace(term, value=_only_within(term.value, x, LAWS[law].support(*parameters)))
+    return replace(term, value=only_within(term.value, x, LAWS[law].support(*parameters)))
 
 
 def _matrix_normal(cursor: Cursor, inside: Run) -> Term | None:
@@ -142,13 +141,6 @@ def _matrix_normal(cursor: Cursor, inside: Run) -> Term | None:
         return None
     cursor.state.suppose("the matrix normal law takes the covariance of the rows first")
     return matrix_normal(x, mean, *spreads)
-
-
-def _only_within(value: Term, x: Term, support: Domain) -> Term:
-    """The value, defined only where x lies in the support, which so becomes a condition."""
-    gaps = [x - support.lower] if support.lower else []
-    gaps += [support.upper - x] if support.upper else []
-    return Add((value, *(0 * Apply("sqrt", gap) for gap in gaps)))
 
 
 def _fitted(state: ReadState, x: Term, mean: Term, spread: Term) -> tuple[Term, list[Term]]:
@@ -186,9 +178,8 @@ def on_support(state: ReadState, name: Name, symbol: Symbol, body: Term, domain:
             if domain.upper is None and (is_weight or support.upper is None):
                 return support
             if domain.upper is not None:
-                upper = Named(
-                    "#1", _only_within(domain.upper, domain.upper, support), (domain.upper,)
-                )
+                within = only_within(domain.upper, domain.upper, support)
+                upper = Named("#1", within, (domain.upper,))
                 return domain._replace(lower=support.lower, upper=upper)
     raise Unread(f"`{name}` may run outside the support of its density: write its limits")
 

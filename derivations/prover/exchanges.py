@@ -1,0 +1,72 @@
+"""Whether a total that is written out may really be differentiated under its sign.
+
+The kernel lists that as a condition. Of an unknown function it is a hypothesis, but of a formula it
+is true or false: ∫ t³ exp(−t²x) dx over x > 0 is t, and yet its integrand has the slope 0 at t = 0.
+There the mass escapes to an end of the range, so that close to that t the total seems to diverge.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import islice
+
+from flint import fmpq
+
+from derivations import terms as t
+from derivations.evaluator import Point, Undefined, precisely
+from derivations.prover.points import Finder, PointProblem, Style, Sweep
+from derivations.prover.points.sizes import smallest_first
+from derivations.terms import Predicate, Statement, Symbol, Term
+
+_BUDGET = 400_000
+_MOST_ZEROS = 4
+_STEPS = [fmpq(1, 2**bits) for bits in (60, 40, 20)]
+
+
+def doubtful_exchange(
+    conditions: Sequence[Statement], given: Sequence[Statement]
+) -> Statement | None:
+    for condition in conditions:
+        if isinstance(condition, Predicate) and condition.name == "exchange":
+            total, variable = condition.terms
+            is_formula = variable.shape == t.SCALAR and not t.unknowns(total)
+            if is_formula and isinstance(variable, Symbol) and not variable.random:
+                if _escapes_somewhere(total, variable, (*given,)):
+                    return condition
+    return None
+
+
+@lru_cache(maxsize=64)
+@precisely()
+def _escapes_somewhere(total: Term, variable: Symbol, given: tuple[Statement, ...]) -> bool:
+    """That takes a part which vanishes where the rest diverges, so it is tried at such zeros."""
+    parts = (x for x in _may_vanish(total) if variable in x.free and x.free <= total.free)
+    for part in islice(parts, _MOST_ZEROS):
+        finder, aim = Finder(_BUDGET), t.relate(part, "=", 0)
+        problem = PointProblem([*given, aim], [t.relate(total, "=", total)])
+        effort = Sweep(1, (Style.TYPICAL, Style.POSITIVE))
+        points = finder.points(problem, smallest_first(problem, {}, finder.work), effort)
+        for point in islice(points, 1):
+            if finder.guarded(partial(_escapes, point, total, variable)):
+                return True
+    return False
+
+
+def _may_vanish(total: Term) -> Iterator[Term]:
+    """Sums first, since they vanish where their symbols do not."""
+    written = [x for x in t.subterms(total) if x.shape == t.SCALAR and not x.random]
+    yield from (x for x in written if isinstance(x, t.Add))
+    yield from (x for x in written if isinstance(x, Symbol))
+
+
+def _escapes(point: Point, total: Term, variable: Symbol) -> bool:
+    start = point.scalar(variable)
+    try:
+        for step in _STEPS:
+            near = point.moved({variable: [[start + step]]})
+            for indices in near.assignments(t.relate(total, "=", total)):
+                near.value(total, indices)
+    except Undefined:
+        return True
+    return False

@@ -47,6 +47,8 @@ class Mentions:
     is_fixed: bool = False
     is_given: bool = False
     """It is called data or a parameter, which no other parameter changes."""
+    unread_under: int | None = None
+    """The section of the last line that is `unread`."""
 
     def then(self, later: Mentions) -> Mentions:
         return Mentions(
@@ -63,6 +65,7 @@ class Mentions:
             self.equations | later.equations,
             later.is_fixed or (self.is_fixed and not later.made),
             self.is_given or later.is_given,
+            self.unread_under if later.unread_under is None else later.unread_under,
         )
 
 

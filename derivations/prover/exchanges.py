@@ -67,6 +67,6 @@ def _escapes(point: Point, total: Term, variable: Symbol) -> bool:
             near = point.moved({variable: [[start + step]]})
             for indices in near.assignments(t.relate(total, "=", total)):
                 near.value(total, indices)
-    except Undefined:
+    except (Undefined, t.TooLarge):
         return True
     return False

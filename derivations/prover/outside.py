@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from derivations import terms as t
 from derivations.evaluator import Point, Truth, precisely, truth
@@ -16,7 +16,7 @@ from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.points.sizes import smallest_first
 from derivations.prover.signs import is_evident
 from derivations.terms import Property, Relation, Sign, Statement, Term
-from derivations.terms.conditions import conditions_across_kinks
+from derivations.terms.conditions import conditions_across_kinks, is_whole, ordinary_conditions
 from derivations.terms.ordinary import as_ordinary
 
 Rewrite = Callable[[Term], Term]
@@ -66,16 +66,56 @@ def outside(
         return Outside()
     finder, is_blind = Finder(), True
     aims = [*chain.from_iterable(map(_denials, suspects[:_MOST_AIMS]))]
-    untried = [(x, y) for x in suspects for y in _denials(x)] if is_strict(claim) else []
+    sharp = (x for x in suspects if is_strict(claim) or _is_an_isolated_kink(x, claim))
+    untried = [(x, denial) for x in sharp for denial in _denials(x)]
     for point, fails in _trials(finder, wide, given, aims):
         is_blind = False
         if fails and (broken := _broken(finder, point, suspects)):
             return Outside(broken)
         untried = [x for x in untried if not finder.guarded(partial(truth, point, x[1]))]
-    # A strict inequality may fail at a single point, so a case that was not met must be ruled out.
+    has_poles = any(map(_has_poles, t.subterms(*wide.terms)))
+    if has_poles and (pole := _beside_a_pole(claim, hypotheses, suspects)) is not None:
+        return Outside((pole,))
+    # These may fail at a single point, so a case that was not met must be ruled out.
     granted = [*hypotheses, *needed, *(x for x in conditions if x not in suspects)]
     unmet = (x for x, denial in untried if not is_blind and not _is_ruled_out(denial, granted))
     return Outside((*islice(unmet, 1),), is_blind)
+
+
+def _is_an_isolated_kink(condition: Statement, claim: Statement) -> bool:
+    """It is in one symbol, and so may lie at no number that is tried, as where x² = 2."""
+    is_of_one = len(condition.free) == 1 and getattr(condition, "sign", "") == "!="
+    return is_of_one and condition in ordinary_conditions(claim)
+
+
+def _has_poles(term: Term) -> TypeGuard[t.Apply]:
+    return isinstance(term, t.Apply) and term.function in ("gamma", "digamma")
+
+
+def _beside_a_pole(
+    claim: Statement, hypotheses: Sequence[Statement], suspects: Sequence[Statement]
+) -> Statement | None:
+    """Left of zero, Γ and ψ take all but a few values, most of them at no point that is tried."""
+    if is_an_equation(claim) and not any(map(is_a_kink, t.subterms(*claim.terms))):
+        return None
+    for term in t.subterms(*claim.terms):
+        if _has_poles(term):
+            is_counted = is_whole(term.argument) or term.argument.shape != t.SCALAR
+            need = t.relate(term.argument, ">", 0)
+            if need in suspects and not is_counted and not is_evident(need, hypotheses):
+                if not _holds_for_any_value(claim, hypotheses, term):
+                    return need
+    return None
+
+
+def _holds_for_any_value(claim: Statement, hypotheses: Sequence[Statement], term: t.Apply) -> bool:
+    unknown = t.opaque("#value", term.argument)
+
+    def freed(part: Term) -> Term:
+        return unknown if part == term else t.map_children(part, freed)
+
+    never_zero = [t.relate(unknown, "!=", 0)] if term.function == "gamma" else []
+    return is_evident(claim.map(freed), [*hypotheses, *never_zero])
 
 
 def _is_ruled_out(denial: Statement, granted: Sequence[Statement]) -> bool:

@@ -108,7 +108,7 @@ def with_zero_densities(term: Term) -> Term:
 def is_a_density(term: Term) -> bool:
     match term:
         case Apply("exp", t.Call(function, _)):
-            return function.name.startswith(r"\log ")
+            return function.name.startswith((r"\log ", r"\log\,"))
     return False
 
 

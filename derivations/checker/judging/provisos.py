@@ -17,7 +17,7 @@ from derivations.checker.reading.steps import PageStep
 from derivations.evaluator.totals import is_finite
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.degenerate import fails_over_nothing
-from derivations.prover.outside import fails_as, is_a_kink, related
+from derivations.prover.outside import fails_as, is_a_kink, is_strict, related
 from derivations.prover.overreach import ADVICE, listed, ungranted, why_it_overreaches
 from derivations.prover.points.problem import size_names_in
 from derivations.readers.latex.names import Name, names_in
@@ -127,15 +127,19 @@ class Provisos:
         return needs and f"it holds if {needs}, but the page may say otherwise: {ADVICE}"
 
     def _against_positive_densities(self) -> str:
-        """That a density is positive serves to divide by it, and shows no strict inequality."""
+        """That a density is positive serves to divide by it, and settles no comparison."""
         claim = self._claim
-        if getattr(claim, "sign", "") not in ("<", ">", "!="):
+        written = list(t.subterms(*claim.terms))
+        compared = t.subterms(*filter(is_a_kink, written))
+        has_totals = any(isinstance(x, t.Integral) for x in written)
+        is_at_stake = any(map(ordinary.is_a_density, written if is_strict(claim) else compared))
+        if not is_at_stake:
             return ""
         is_guessed = any("is positive, and" in each for each in self.reading.listed)
         if self.step.formula.follows_a_directive and not is_guessed:
             return ""
-        has_one = any(map(ordinary.is_a_density, t.subterms(*claim.terms)))
-        if has_one and fails_as(claim, self._given, ordinary.with_zero_densities):
+        # No few points show where densities overlap.
+        if has_totals or fails_as(claim, self._given, ordinary.with_zero_densities):
             return "it holds only where no density is zero: if that is meant, declare a `density`"
         return ""
 

@@ -10,13 +10,14 @@ from derivations.checker.reading.steps import PageStep
 from derivations.readers.latex import vocabulary as v
 from derivations.readers.latex.names import name_of, names_in
 from derivations.readers.latex.nodes import spell, walk
+from derivations.readers.latex.scope import NameScope
 
 _OF_TWO_MEMBERS = re.compile(r"(\\?[A-Za-z]+\}?)_([i-l])\b.*\1_(?!\2)[i-l]\b[^=]* = 0$")
 _OF_ONE_MEMBER = re.compile(r"for (?:an?|the|one|this|that) \w")
 
 
 def beyond_reach(
-    step: PageStep, sources: Iterable[PageStep], hypotheses: Sequence[str]
+    scope: NameScope, step: PageStep, sources: Iterable[PageStep], hypotheses: Sequence[str]
 ) -> Iterator[str]:
     """Each as a message. `sources` gave the formulas that the verdict rests on."""
     if step.formula.follows_a_directive:
@@ -28,10 +29,21 @@ def beyond_reach(
     for source in sources:
         there, line = source.formula.context.cautions, source.position.line
         is_cited = {*source.labels} & {*step.cited}
+        if source.head and not is_cited and _is_described_anew(scope, source, step):
+            name = f"`{source.head.name}`"
+            yield f"it rests on line {line}, but this section may mean another {name}: `define` it"
         is_a_rival = here.case and there.case not in ("", here.case) and not is_cited
         if is_a_rival or (there.limit and _is_used_elsewhere(source, step, there.limit)):
             words = there.limit or there.case
             yield f'it rests on line {line}, which "{words}" may limit: if not, `define` its name'
+
+
+def _is_described_anew(scope: NameScope, source: PageStep, step: PageStep) -> bool:
+    """As "the ridge estimate β̂" is, under the heading after the one that defined β̂."""
+    here = step.formula.context
+    said = here.mentions.get(scope.key(source.head.name)) if source.head else None
+    is_later = source.formula.context.section < here.section
+    return is_later and said is not None and said.unread_under == here.section
 
 
 def _is_used_elsewhere(source: PageStep, step: PageStep, limit: str) -> bool:

@@ -61,9 +61,11 @@ class Reservations:
         used = [each for each in stated if each.statement.latex() in found.hypotheses]
         lines = [each.step.position.line for each in used if each.step.chain in self._unproved]
         unproved = f"it follows from line {lines[0]}, which is not proved" if lines else ""
-        doubts = _reservations(self._known.names.scope, step, found, used)
+        scope = self._known.names.scope
+        doubts = _reservations(scope, step, found, used)
         sources = [*(each.step for each in used), *self._definitions(step, found)]
-        if why := next(doubts, "") or next(beyond_reach(step, sources, found.hypotheses), ""):
+        out_of_reach = beyond_reach(scope, step, sources, found.hypotheses)
+        if why := next(doubts, "") or next(out_of_reach, ""):
             return Finding(found.position, "undecided", why, found.read_as, code="doubtful-guess")
         is_suspect = any(self._unproved.get(each.step.chain) for each in used)
         if unproved and (is_suspect or step.formula.follows_a_directive):

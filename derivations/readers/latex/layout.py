@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from derivations.readers.latex import sign_notes
 from derivations.readers.latex import vocabulary as v
-from derivations.readers.latex.chain import Chain
+from derivations.readers.latex.chain import BOUNDS, Chain
 from derivations.readers.latex.dots import DOTS, are_of_one_pattern
 from derivations.readers.latex.remarks import classify
 from derivations.readers.latex.respelling import respelt
@@ -37,6 +37,7 @@ def chains(latex: str, keep_arrow: bool = False) -> list[Chain]:
         layout.row(row)
     for chain in layout.found:
         _close_up(chain)
+        _mark_other_relations(chain)
     classify(layout.found)
     last = layout.found[-1] if keep_arrow and layout.found[-1].arrow else None
     return [chain for chain in layout.found if not chain.is_empty or chain is last]
@@ -59,6 +60,14 @@ def _close_up(chain: Chain) -> None:
                 if not are_of_one_pattern(chain.side(k - 1), chain.side(k + 1)):
                     del chain.sides[k], chain.signs[k - 1]
                     chain.notes = {at - (at >= k): note for at, note in chain.notes.items()}
+
+
+def _mark_other_relations(chain: Chain) -> None:
+    """X ≝ Y is an equation. With a d over its sign it is not, and no rule knows the new sign."""
+    for k, sign in enumerate(chain.signs):
+        note = sign.aside.latex if sign.aside and sign.text in ("=", *BOUNDS) else ""
+        if sign_notes.weakens(note, is_alone=not chain.signs[1:]):
+            chain.signs[k] = sign._replace(text=rf"\overset{{{note}}}{{{sign.text}}}")
 
 
 def _notes(tokens: Row) -> Iterator[tuple[int, str]]:

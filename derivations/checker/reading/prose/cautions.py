@@ -9,7 +9,7 @@ from dataclasses import replace
 from derivations.checker.context import ANYTHING, SUPPOSED, Cautions, Caveat
 from derivations.checker.reading.prose import lexicon, phrases
 from derivations.checker.reading.prose.formulas import InlineFormula
-from derivations.checker.reading.prose.notation import own_meanings
+from derivations.checker.reading.prose.notation import in_a_heading, own_meanings
 from derivations.checker.reading.prose.phrases import first_match, words
 from derivations.checker.reading.prose.sentences import Sentence
 from derivations.checker.reading.prose.waivers import waivers_at
@@ -158,8 +158,11 @@ class CautionLog:
         found = [(said[0], about) for said, about in _OPPOSITES.found_in(text)]
         found += [(first_match(_TURNS, text), ANYTHING), (first_match(_CONTRASTS, text), SUPPOSED)]
         found += _actions(sentence)
+        signs = {**now.signs, **dict(own_meanings(sentence))}
+        heading = self._headings[sentence.section]
+        if sentence.follows_a_heading or not number:
+            signs.update(in_a_heading(heading))
         if sentence.follows_a_heading:
-            heading = self._headings[sentence.section]
             found += [(said[0], about) for said, about in _OPPOSITES.found_in(heading)]
             found += [(first_match(_ANOTHER_CASE, heading), SUPPOSED)]
             found += [(word, r"\\sim") for word in heading.split() if word in lexicon.LAWS]
@@ -175,7 +178,7 @@ class CautionLog:
             is_wordy=now.is_wordy or bool(lexicon.other_words(text, lexicon.GENERIC)),
             turns=turns,
             of_names=of_names,
-            signs={**now.signs, **dict(own_meanings(sentence))},
+            signs=signs,
         )
 
 

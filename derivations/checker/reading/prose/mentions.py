@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, permutations
 
@@ -176,6 +176,7 @@ class MentionLog:
             last, old = self._said.get(key, (section, Mentions()))
             # A name that is described again under a new heading may be another.
             old = old if last == section else Mentions(is_given=old.is_given)
+            new = replace(new, unread_under=section) if new.unread else new
             self._said[key] = section, old.then(new)
 
 

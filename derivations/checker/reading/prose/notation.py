@@ -124,16 +124,29 @@ _BY_NAME = phrases.Phrases[str](
         r"straight-through|stop[- ]grad\w*|detach\w*|surrogate gradient"
         r"|gradient reversal|(?:flip|reverse|clip)s the gradient": r"\\nabla|\\partial|\{d",
         r"(?:l1|§|manhattan|taxicab|max|sup|mahalanobis) norm (?:instead|throughout|below)"
+        r"|(?:equip|endow)\w* (?:\S+ ){1,3}with (?:\S+ ){1,3}norm"
         r"|(?:lengths|distances) are measured": _SIGNS[0].pattern,
         r"cholesky": r"\^\{-?(?:1/2|\\[dt]?frac)",
         r"numerator[- ]layout": r"\{\\partial ?(?:\\\w+\{)?[A-Z]\}",
         r"(?:spectral|operator|nuclear) norms? for": _SIGNS[0].pattern,
-        r"(?:riemannian|covariant) (?:gradient|derivative)": r"\\nabla",
-        r"weighted (?:inner|scalar) product": r"\\rangle(?!_)",
+        r"(?:riemannian|covariant) (?:gradient|derivative)|natural gradient throughout": r"\\nabla",
+        r"laplacian of|laplace operator": r"\\nabla ?\^",
+        r"weighted (?:inner|scalar) product|inner product (?:induced|given|defined) by": (
+            r"\\rangle(?!_)"
+        ),
+        r"floating[- ]point arithmetic|boolean algebra|(?:tropical|max-plus) (?:algebra|semiring)": "",
+        r"(?:averages|means) (?:\w+ )?are (?:\w+ )?weighted"
+        r"|average (?:\w+ )?(?:geometric|harmonic)ally": r"\\bar|\\overline",
         r"(?:an?|standard|are|is) cauchy(?![-– ]+schwar)"
         r"|(?:has|with) (?:an )?(?:infinite|no) mean": _name("E|[Vv]ar"),
     }
 )
+_IMAGINARY = re.compile(r"\s*[ij] ?(?:\^\{?2\}? ?= ?-1|= ?\\sqrt ?\{-1\})\W*")
+_A_CHOICE = phrases.words(r"we (?:\w+ )?(?:use|adopt|take|prefer)|throughout")
+_A_VERSION = re.compile(r"\b(?:[\w-]+ ){1,2}(?:version|variant|normali[sz]ation|divisor)\b")
+_BY_CUSTOM = r"(?<![A-Za-z\\])s(?![A-Za-z])|\\hat ?\{?\\sigma"
+"""The names of a sample variance, whose divisor is a guess."""
+_A_NORM = re.compile(r"(?<![\w-])(?!the |an? |of |and )(\S+) norm$")
 _NAME = r"(?:\\(?:math|bold)\w+\s*\{?\w\}?|\\[A-Za-z]+|[A-Za-z])"
 _ON_NAMES = re.compile(
     rf"(?:\\\w+\{{ *\}}|\\left)?[(\[]?\s*{_NAME}(?:(?:[\s,]|\\\|)+{_NAME})?\s*[)\]]?"
@@ -197,6 +210,16 @@ def own_meanings(sentence: Sentence) -> Iterator[tuple[str, str]]:
             (name, said[0]) for name in map(_name, ("Cov", "Var")) if re.search(name, shown)
         )
     yield from ((sign, said[0].replace("§", "…")) for said, sign in _BY_NAME.found_in(text))
+    yield from (("", x.text) for x in sentence.maths.values() if _IMAGINARY.fullmatch(x.text))
+    if _A_CHOICE.search(text):
+        yield from ((_BY_CUSTOM, x) for x in _A_VERSION.findall(text)[:1])
+
+
+def in_a_heading(heading: str) -> Iterator[tuple[str, str]]:
+    """A section on "the ℓ₁ norm" means that one, and one on "Boolean algebra" its own sums."""
+    yield from ((sign, said[0]) for said, sign in _BY_NAME.found_in(heading))
+    if (said := _A_NORM.search(heading)) and said[1] not in _SIGNS[0].usual.split():
+        yield _SIGNS[0].pattern, said[0]
 
 
 def _of_maths(sentence: Sentence) -> Iterator[tuple[Sign, str]]:

@@ -136,7 +136,8 @@ class Outline:
         is_statement = first_word in phrases.STATEMENT_HEADS
         if prose.heading and first_word not in phrases.PROOFS:
             self._section += 1
-            self.headings.append(" ".join(x.lower() for x in prose.pieces if isinstance(x, str)))
+            pieces = (x.lower().strip() if isinstance(x, str) else "§" for x in prose.pieces)
+            self.headings.append(" ".join(filter(None, pieces)))
             outer = [k for k, each in enumerate(self._frames) if 0 < each.level < prose.heading]
             self._leave(max(outer, default=0) + 1)
             self._frames[0].argument.last = self._frames[0].whole.last = len(self.blocks) - 1

@@ -192,6 +192,9 @@ def _law(cursor: Cursor, below: Run, condition: Run) -> Iterator[Mean]:
     start = len(own) if over and not has_scripts else 0
     label = " ".join([spell(whole[:start]), template.text(whole[start:])]).strip()
     template.hidden += [term for term in _given_terms(cursor, condition) if term.random]
+    # A mean given X is a function of X, also where the subscript gives it.
+    for given in split(written, *BARS)[1:]:
+        template.hidden += [x for x in _given_terms(cursor, given) if x not in template.parts]
     state.leave_open(f"nothing is known of the law `{spell(whole)}`")
     is_inner = bool(state.memo.get("means"))
     texts = {str(name) for name in over}

@@ -27,6 +27,7 @@ from derivations.kernel.polynomials import (
     single,
 )
 from derivations.kernel.signs import KnownSigns
+from derivations.kernel.sums import UNTIDY
 
 Leaf = Callable[[Head], Poly | None]
 """What to put for a head, in the head's parameters."""
@@ -80,8 +81,6 @@ class Algebra(Matrices):
         def image(monomial: Monomial) -> Poly:
             kept, changed = [], []
             for atom, exponent in monomial:
-                if atom[0] not in values:
-                    values[atom[0]] = self._replaced(leaf, values, atom[0])
                 if (new := values[atom[0]]) is None:
                     kept.append((atom, exponent))
                 else:
@@ -89,7 +88,13 @@ class Algebra(Matrices):
             return self.multiply(self.tidy((*kept,)), *changed) if changed else self.tidy(monomial)
 
         self.spend(len(poly))
-        return linear(image, poly)
+        is_idle = True
+        for monomial in poly:
+            for (head, _), _ in monomial:
+                if head not in values:
+                    values[head] = self._replaced(leaf, values, head)
+                is_idle = is_idle and values[head] is None and head.kind not in UNTIDY
+        return poly if is_idle else linear(image, poly)
 
     def _replaced(self, leaf: Leaf, values: dict[Head, Poly | None], head: Head) -> Poly | None:
         if (given := leaf(head)) is not None or not head.bodies:

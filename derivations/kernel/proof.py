@@ -24,8 +24,6 @@ from functools import wraps
 from types import FunctionType, MappingProxyType
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from flint import fmpq
-
 from derivations.kernel import analysis, domains, outcomes
 from derivations.kernel import signs as s
 from derivations.kernel.admission import admit, admit_matrix
@@ -40,7 +38,6 @@ from derivations.kernel.polynomials import (
     Poly,
     Var,
     add,
-    merge,
     read_only,
     require,
     single,
@@ -331,10 +328,9 @@ class Proof(_Sealed):
     def _learn(self, poly: Poly, signs: s.Signs, uses: s.Uses) -> bool:
         known, news = self.algebra.signs, False
         factors = self.algebra.factor(poly) or ()
-        for atom, exponent in factors:
-            others = known.of({merge((*factors, (atom, -exponent))): fmpq(1)})
-            raised = {sign: sign if exponent % 2 == 1 else abs(sign) for sign in s.ANY}
-            possible = frozenset(x for x in s.ANY if any(raised[x] * y in signs for y in others))
+        for k, (atom, exponent) in enumerate(factors):
+            others = known.of_monomial(factors[:k] + factors[k + 1 :])
+            possible = s.of_a_factor(signs, others, is_odd=exponent % 2 == 1)
             news |= known._learn(atom, possible, uses)
             head, is_general = atom[0], len(set(atom[1])) == len(atom[1])
             if 0 not in possible and head.kind in ("abs", "product") and is_general:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 
-from derivations.kernel.polynomials import Atom, Exponent, Head, Poly
+from derivations.kernel.polynomials import Atom, Exponent, Head, Monomial, Poly
 
 Signs = frozenset[int]
 NIL, POSITIVE, NEGATIVE = frozenset([0]), frozenset([1]), frozenset([-1])
@@ -31,6 +31,12 @@ def plus(left: Signs, right: Signs) -> Signs:
 @cache
 def magnitudes(signs: Signs) -> Signs:
     return frozenset(map(abs, signs))
+
+
+@cache
+def of_a_factor(product: Signs, others: Signs, is_odd: bool) -> Signs:
+    """Those that leave its power times the others with a sign of the product."""
+    return frozenset(x for x in ANY if times(frozenset([x if is_odd else x * x]), others) & product)
 
 
 class KnownSigns:
@@ -60,12 +66,15 @@ class KnownSigns:
     def of(self, poly: Poly) -> Signs:
         result = NIL
         for monomial, coefficient in poly.items():
-            signs = POSITIVE if coefficient > 0 else NEGATIVE
-            for atom, exponent in monomial:
-                signs = times(signs, self.of_power(atom, exponent))
+            signs = self.of_monomial(monomial, POSITIVE if coefficient > 0 else NEGATIVE)
             if (result := plus(result, signs)) == ANY:
                 break
         return result
+
+    def of_monomial(self, monomial: Monomial, signs: Signs = POSITIVE) -> Signs:
+        for atom, exponent in monomial:
+            signs = times(signs, self.of_power(atom, exponent))
+        return signs
 
     def of_power(self, atom: Atom, exponent: Exponent = 1, *, quietly: bool = False) -> Signs:
         """The prover asks quietly: what it only wonders about is no hypothesis of the proof."""

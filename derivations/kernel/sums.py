@@ -33,7 +33,7 @@ from derivations.terms.sizes import TIMES
 
 Connected = Callable[[Monomial, tuple[Var, ...]], Poly]
 """The total of a summand that does not fall apart, over its indices, the outermost first."""
-_UNTIDY = {"delta", "abs", "product", "sin", "step"}
+UNTIDY = {"delta", "abs", "product", "sin", "step"}
 _ENTRIES = {"symbol", "matrix", "inverse", "root", "det"}
 """The kinds that stay as they are when two indices become the same."""
 
@@ -75,7 +75,7 @@ class Sums(Interner, ABC):
         poly = collected(terms)
         for monomial in (*left, *right):
             for (head, _), _ in monomial:
-                if head.kind in _UNTIDY:
+                if head.kind in UNTIDY:
                     return linear(self.tidy, poly)
         return poly
 
@@ -87,7 +87,7 @@ class Sums(Interner, ABC):
                 rest = {monomial[:k] + monomial[k + 1 :]: fmpq(1)}
                 if exponent != 1 or dropped in variables(rest):
                     return self._times(single(atom), self.rename(rest, {dropped: kept}))
-            elif atom[0].kind in _UNTIDY and (simpler := self.reduced(atom, exponent)) is not None:
+            elif atom[0].kind in UNTIDY and (simpler := self.reduced(atom, exponent)) is not None:
                 return self._times(simpler, {monomial[:k] + monomial[k + 1 :]: fmpq(1)})
         return {monomial: fmpq(1)} if monomial else UNIT
 

@@ -42,7 +42,16 @@ def node(cls: Any) -> Any:
     return cls
 
 
-class Shared(Shown):
+class _Hashed:
+    """Each has its hash method in a slot, which Python calls in half the time of a function."""
+
+    __slots__ = ("__hash__",)
+
+
+_set_hash = vars(_Hashed)["__hash__"].__set__
+
+
+class Shared(Shown, _Hashed):
     _names: ClassVar[tuple[str, ...]]
     _defaults: ClassVar[dict[str, Any]]
     _fields: tuple[Any, ...]
@@ -62,6 +71,7 @@ class Shared(Shown):
             state = found.__dict__
             state.update(zip(cls._names, values, strict=True))
             state["_fields"], state["_hash"], state["_twin"] = values, key, next(_SERIAL)
+            _set_hash(found, key.__index__)
             found._complete(state)
             if len(_BUILT) >= _BUILT.room:
                 _BUILT.clear()
@@ -79,8 +89,7 @@ class Shared(Shown):
     def _complete(self, state: dict[str, Any]) -> None:
         """Check the fields, and add to the state what follows from them."""
 
-    def __hash__(self) -> int:
-        return self._hash
+    __hash__ = _Hashed.__hash__
 
     def __eq__(self, other: Any) -> bool:
         if self is other:
@@ -106,6 +115,7 @@ class Shared(Shown):
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Earlier releases pickled a statement as its fields by name."""
         vars(self).update(vars(type(self)(**state)))
+        _set_hash(self, self._hash.__index__)
 
 
 Value = TypeVar("Value", bound=Shared)

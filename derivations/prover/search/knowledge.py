@@ -120,8 +120,10 @@ class FactBase:
                 self._learn(fact)
         if fact.signs != NIL and fact.signs <= NOT_POSITIVE:
             fact = self.multiple(fact, constant(-1))
-        if not any(fact.signs == other.signs and fact.poly == other.poly for other in self.facts):
-            self.facts.append(fact)
+        for other in self.facts:
+            if fact.signs == other.signs and fact.poly == other.poly:
+                return
+        self.facts.append(fact)
 
     def _share_signs(self, equation: Fact) -> None:
         """From det A · det B = 1, neither determinant is zero."""

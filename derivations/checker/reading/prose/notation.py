@@ -134,7 +134,7 @@ _BY_NAME = phrases.Phrases[str](
         r"weighted (?:inner|scalar) product|inner product (?:induced|given|defined) by": (
             r"\\rangle(?!_)"
         ),
-        r"floating[- ]point arithmetic|boolean algebra|(?:tropical|max-plus) (?:algebra|semiring)": "",
+        r"floating[- ]point arithmetic|(?:boolean|tropical|max-plus) (?:algebra|semiring)": "",
         r"(?:averages|means) (?:\w+ )?are (?:\w+ )?weighted"
         r"|average (?:\w+ )?(?:geometric|harmonic)ally": r"\\bar|\\overline",
         r"(?:an?|standard|are|is) cauchy(?![-– ]+schwar)"

@@ -47,6 +47,8 @@ class Mentions:
     is_fixed: bool = False
     is_given: bool = False
     """It is called data or a parameter, which no other parameter changes."""
+    varied: int | None = None
+    """A line that takes it for the variable: "as a function of", "terms that involve"."""
     unread_under: int | None = None
     """The section of the last line that is `unread`."""
 
@@ -65,6 +67,7 @@ class Mentions:
             self.equations | later.equations,
             later.is_fixed or (self.is_fixed and not later.made),
             self.is_given or later.is_given,
+            self.varied or later.varied,
             self.unread_under if later.unread_under is None else later.unread_under,
         )
 
@@ -124,6 +127,8 @@ class Cautions:
     """The first word of the page that may say something of values, with no name to tie it to."""
     is_wordy: bool = False
     """Whether any word at all may."""
+    rivals: frozenset[str] = frozenset()
+    """The words of its heading that name one of several models, losses or estimators."""
     turns: Mapping[str, Caveat] = field(default_factory=dict)
     """The last "no longer", "but" or "correlated", by what it may take back: `ANYTHING`, what is
     `SUPPOSED`, or the hypotheses that fit a pattern."""

@@ -9,7 +9,7 @@ from itertools import permutations
 from derivations import terms as t
 from derivations.evaluator import Truth, precisely
 from derivations.printing import plain
-from derivations.prover.outside import fails_as, is_strict, related
+from derivations.prover.outside import fails_as, is_sharp, related
 from derivations.prover.points import Finder, PointProblem, Style, Sweep
 from derivations.prover.points.pointwise import has_means
 from derivations.prover.points.problem import size_names_in, symbols_in
@@ -90,8 +90,8 @@ def _hold_at_unlike_sizes(conditions: tuple[Statement, ...]) -> bool:
 def at_a_degenerate_law(
     claim: Statement, conditions: Sequence[Statement], known: Sequence[Statement]
 ) -> Sequence[Statement]:
-    """The λ > 0 of a law, where a hypothesis lets in λ = 0 and what is claimed is strict."""
-    if not is_strict(claim):
+    """The λ > 0 of a law, where a hypothesis lets in λ = 0 and the claim may fail just there."""
+    if not is_sharp(claim):
         return ()
     laws = (x for x in known if isinstance(x, t.Predicate) and x.name in t.LAWS)
     ranges = {need for law in laws for need in t.LAWS[law.name].ranges(*law.terms[1:])}

@@ -8,6 +8,7 @@ There the mass escapes to an end of the range, so that close to that t the total
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice
 
@@ -44,13 +45,18 @@ def _escapes_somewhere(total: Term, variable: Symbol, given: tuple[Statement, ..
     parts = (x for x in _may_vanish(total) if variable in x.free and x.free <= total.free)
     for part in islice(parts, _MOST_ZEROS):
         finder, aim = Finder(_BUDGET), t.relate(part, "=", 0)
-        problem = PointProblem([*given, aim], [t.relate(total, "=", total)])
-        effort = Sweep(1, (Style.TYPICAL, Style.POSITIVE))
+        problem = PointProblem([*given, aim], [t.relate(total, "=", total)], needs=_relations)
+        effort = Sweep(1, (Style.TYPICAL, Style.POSITIVE, Style.MILD), use_newton=True)
         points = finder.points(problem, smallest_first(problem, {}, finder.work), effort)
         for point in islice(points, 1):
             if finder.guarded(partial(_escapes, point, total, variable)):
                 return True
     return False
+
+
+def _relations(*statements: Statement) -> list[Statement]:
+    """No ball shows that a total converges, and the zero may be irrational."""
+    return [x for x in t.conditions(*statements) if getattr(x, "name", "") != "converges"]
 
 
 def _may_vanish(total: Term) -> Iterator[Term]:
@@ -61,12 +67,18 @@ def _may_vanish(total: Term) -> Iterator[Term]:
 
 
 def _escapes(point: Point, total: Term, variable: Symbol) -> bool:
-    start = point.scalar(variable)
+    """Raises `Undefined` if it diverges at the point itself."""
+
+    def evaluate(step: fmpq) -> None:
+        near = point.moved({variable: [[point.scalar(variable) + step]]})
+        for indices in near.assignments(t.relate(total, "=", total)):
+            near.value(total, indices)
+
+    with suppress(t.TooLarge):
+        evaluate(fmpq(0))
     try:
         for step in _STEPS:
-            near = point.moved({variable: [[start + step]]})
-            for indices in near.assignments(t.relate(total, "=", total)):
-                near.value(total, indices)
+            evaluate(step)
     except (Undefined, t.TooLarge):
         return True
     return False

@@ -66,7 +66,7 @@ def outside(
         return Outside()
     finder, is_blind = Finder(), True
     aims = [*chain.from_iterable(map(_denials, suspects[:_MOST_AIMS]))]
-    sharp = (x for x in suspects if is_strict(claim) or _is_an_isolated_kink(x, claim))
+    sharp = (x for x in suspects if is_sharp(claim) and not _is_a_broad_kink(x, claim))
     untried = [(x, denial) for x in sharp for denial in _denials(x)]
     for point, fails in _trials(finder, wide, given, aims):
         is_blind = False
@@ -82,10 +82,10 @@ def outside(
     return Outside((*islice(unmet, 1),), is_blind)
 
 
-def _is_an_isolated_kink(condition: Statement, claim: Statement) -> bool:
-    """It is in one symbol, and so may lie at no number that is tried, as where x² = 2."""
-    is_of_one = len(condition.free) == 1 and getattr(condition, "sign", "") == "!="
-    return is_of_one and condition in ordinary_conditions(claim)
+def _is_a_broad_kink(condition: Statement, claim: Statement) -> bool:
+    """One in a single symbol may lie at no number that is tried, as where x² = 2."""
+    is_broad = len(condition.free) > 1 and not is_strict(claim)
+    return is_broad and condition in ordinary_conditions(claim)
 
 
 def _has_poles(term: Term) -> TypeGuard[t.Apply]:
@@ -151,6 +151,11 @@ def is_an_equation(claim: Statement) -> bool:
 
 def is_strict(claim: Statement) -> bool:
     return isinstance(claim, Property) or getattr(claim, "sign", "") in ("<", ">", "!=")
+
+
+def is_sharp(claim: Statement) -> bool:
+    """Whether it can fail at a single point, and hold all round it."""
+    return is_strict(claim) or any(map(is_a_kink, t.subterms(*claim.terms)))
 
 
 def _minds_signs(term: Term) -> bool:

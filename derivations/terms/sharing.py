@@ -89,7 +89,7 @@ class Shared(Shown, _Hashed):
     def _complete(self, state: dict[str, Any]) -> None:
         """Check the fields, and add to the state what follows from them."""
 
-    __hash__ = _Hashed.__hash__
+    __hash__ = vars(_Hashed)["__hash__"]
 
     def __eq__(self, other: Any) -> bool:
         if self is other:

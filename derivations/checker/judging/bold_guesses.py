@@ -65,6 +65,7 @@ def bold_guess(names: PageNames, step: PageStep, reading: Reading[Statement]) ->
                 "index": is_free,
                 "variable": is_free,
                 "proportion": is_free,
+                "dropped": f"the constant may depend on {name}",
             }[held.under]
             return f"if {guess}, but line {line} says more of {name} than is read: {_ADVICE}"
         if not _is_vouched_for(names, step, held, said):
@@ -111,6 +112,8 @@ def _said_of(names: PageNames, step: PageStep, name: Name) -> Mentions:
 def _line_against(names: PageNames, step: PageStep, held: HeldName, said: Mentions) -> int | None:
     scope, name, plain = names.scope, held.name, held.name.base.without(BOLD)
     is_size = str(name) in scope.prescan.sizes
+    if held.under == "dropped":
+        return said.varied
     if held.under == "law":
         return said.of_a_law or (None if said.is_given else said.unread)
     if held.under == "factor":

@@ -40,10 +40,11 @@ def beyond_reach(
 
 def _is_described_anew(scope: NameScope, source: PageStep, step: PageStep) -> bool:
     """As "the ridge estimate β̂" is, under the heading after the one that defined β̂."""
-    here = step.formula.context
+    here, there = step.formula.context, source.formula.context
     said = here.mentions.get(scope.key(source.head.name)) if source.head else None
-    is_later = source.formula.context.section < here.section
-    return is_later and said is not None and said.unread_under == here.section
+    is_later = there.section < here.section
+    is_described = said is not None and said.unread_under == here.section
+    return is_later and (is_described or not here.cautions.rivals <= there.cautions.rivals)
 
 
 def _is_used_elsewhere(source: PageStep, step: PageStep, limit: str) -> bool:

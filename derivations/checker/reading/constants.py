@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from derivations.readers.latex.implications import is_loose
-from derivations.readers.latex.names import names_in
+from derivations.readers.latex.names import name_of, names_in
 from derivations.readers.latex.notes import HeldName, ReaderGuess
 from derivations.readers.latex.reading import ReadState
 from derivations.readers.latex.statements import statement
@@ -14,6 +14,7 @@ from derivations.readers.latex.tokens import Unread
 from derivations.readers.latex.variation import with_what_varies
 from derivations.terms import (
     SCALAR,
+    Free,
     Relation,
     Statement,
     Symbol,
@@ -21,6 +22,7 @@ from derivations.terms import (
     Unknown,
     free_symbols,
     substitute,
+    unknowns,
 )
 
 _CONSTANT = re.compile(r"(const(ants?)?|cst|cte)\.?", re.IGNORECASE)
@@ -50,8 +52,11 @@ def up_to_a_constant(start: Run, left: Run, sign: str, right: Run, state: ReadSt
     if sign != "=" and first.shape != SCALAR:
         raise Unread(r"`\propto` between matrices cannot be read: write the factor")
     gap = first - second if sign == "=" else first / second
+    dropped: list[Free] = []
     if not (variables := _variables(start, gap)):
         variables = [each for each in free_symbols(first) if each in second.free]
+        dropped += (x for x in free_symbols(gap) if x not in variables)
+        dropped += (x for x in unknowns(gap) if x not in first.free & second.free)
         state.leave_open("nothing shows what the constant must be free of")
     if not variables:
         raise Unread("nothing shows what the constant must be free of: write it as a function")
@@ -63,6 +68,7 @@ def up_to_a_constant(start: Run, left: Run, sign: str, right: Run, state: ReadSt
         for each in free_symbols(gap)
         if variable in origins and each not in variables and is_loose(state, each)
     )
+    held += tuple(HeldName(origins[each], "dropped", "") for each in dropped if each in origins)
     words = f"the constant may depend on any symbol but `{shown}`, and no other does"
     state.note(ReaderGuess(words, is_listed=True, held=held))
     for variable in variables:
@@ -78,6 +84,8 @@ def _variables(start: Run, gap: Term) -> list[Symbol]:
     brackets = [node for node in start[1:] if node.kind == "OPEN" and node.text in "(["]
     if len(brackets) != 1 or any(node.kind == "SIGN" for node in start[1:]):
         return []
+    if not name_of(start[start.index(brackets[0]) - 1]):
+        return []  # That of exp(...) shows no variable.
     own = split(brackets[0].arguments[0], "|", r"\mid", ";")[0]
     letters = {name.base.text for name in names_in(own)}
 

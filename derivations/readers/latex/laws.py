@@ -13,7 +13,7 @@ from derivations.readers.latex.chain import Chain
 from derivations.readers.latex.declarations import declare_random
 from derivations.readers.latex.function_table import law_of
 from derivations.readers.latex.grammar.expressions import expression
-from derivations.readers.latex.names import merge_words, name_of
+from derivations.readers.latex.names import Name, merge_words, name_of
 from derivations.readers.latex.reading import ReadState, certain
 from derivations.readers.latex.scope import NameScope
 from derivations.readers.latex.statements import within
@@ -98,12 +98,19 @@ def _law(run: Run) -> tuple[str, list[Run]]:
     if name and law == "chi-squared" and spell(name.script("^") or ()) == "2":
         if bool(rest) != bool(degrees := name.script("_")):
             return law, [degrees] if degrees else parameters
-    elif law and parameters and not (name and name.script("^")) and law != "chi-squared":
+    elif name and law and parameters and law != "chi-squared" and _is_unmarked(name, law):
         return law, parameters
     raise Unread(
         f"`{spell(run)}` is no law that can be read: use N, Bern, Bin, Poisson, U, Beta, Gamma, "
         r"Exp or `\chi^2_k`"
     )
+
+
+def _is_unmarked(name: Name, law: str) -> bool:
+    """A script may truncate a law, or move it. That of a normal one may also be its dimension."""
+    size = spell(name.script("_") or ())
+    is_a_size = law == "normal" and re.fullmatch(r"[1-9]\d*|[a-zDKMNPT](?:_\S+|[-+]\w)?", size)
+    return not name.script("^") and (not size or bool(is_a_size))
 
 
 def _require_usual_roles(law: str, parameters: list[Run], wording: Wording) -> None:

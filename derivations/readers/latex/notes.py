@@ -20,7 +20,9 @@ class HeldName(NamedTuple):
     """A name that is taken for a constant, for one number, or for no parameter of a law."""
 
     name: Name
-    under: Literal["chance", "index", "variable", "proportion", "shape", "factor", "law", "pick"]
+    under: Literal[
+        "chance", "index", "variable", "proportion", "shape", "factor", "law", "pick", "dropped"
+    ]
     letter: str = ""
     """That of the index or the variable."""
     kind: Literal["number", "array", "function"] = "number"

@@ -103,6 +103,11 @@ _AFTER_A_NAME = re.compile(r"§(?:[^,;:¶]|, (?=§|which|a |an |the |\w+ed ))*")
 _A_FORMULA = re.compile(r"([pq])\(\\?\w+\) ?= ?(?! ?0\W*$)(?:[^()|]|\b[pq]\(\\?\w+\))+$")
 _IN_OTHER_WORDS = words(r"as a function of|probability that|true (?:law|distribution|density)")
 
+_RIVALS = words(
+    r"ridge|lasso|elastic|logistic|probit|sigmoid|tanh|relu|softplus|huber|hinge|absolute|half"
+    r"|quantile|median|mode|map|robust|weighted|generali[sz]ed|regulari[sz]ed|penali[sz]ed"
+)
+
 
 class CautionLog:
     def __init__(self, sentences: Sequence[Sentence], headings: Sequence[str]) -> None:
@@ -125,7 +130,8 @@ class CautionLog:
         said = " ".join(map(_unless_a_label, _CLAUSE_BREAK.split(lead_in)))
         said = "" if _WORKS.match(said) else said
         strange = [*lexicon.other_words(said, lexicon.ORDINARY | lexicon.LAWS), _elsewhere(lead_in)]
-        unplain = now.unplain or first_match(phrases.CONSTRAINS, self._headings[own.section])
+        heading = self._headings[own.section]
+        unplain = now.unplain or first_match(phrases.CONSTRAINS, heading)
         for after in sentences[self._next : self._next + 1]:
             if not after.displays and not after.follows_a_heading:
                 unplain = unplain or _unplain(after)
@@ -137,6 +143,8 @@ class CautionLog:
             waivers=waivers_at(sentences, self._next - 1),
             unnamed=self._unnamed(block),
             unplain=unplain,
+            is_wordy=now.is_wordy or bool(_first_other(heading, lexicon.GENERIC)),
+            rivals=frozenset(_RIVALS.findall(heading)),
             case=_elsewhere(lead_in),
             limit=_limit(lead_in, own.text[end + 1 :]),
             situation=first_match(_GIVEN, lead_in),

@@ -64,8 +64,11 @@ _DIVISOR = re.compile(r"(?:divisor|denominator|(?:divid|normali[sz])\w+ by) (?:i
 def note_hints(found: Prescan, sentences: Sequence[Sentence], headings: Sequence[str]) -> None:
     lasting: set[Topic] = set()
     for sentence in sentences:
+        said = f"{headings[sentence.section]}, {sentence.text}"
         own = {topic for _, topic in phrases.TOPICS.found_in(sentence.text)}
-        if phrases.A_CONVENTION.search(f"{headings[sentence.section]}, {sentence.text}"):
+        # A heading on matrices leaves the scalars under it as they are.
+        own |= {topic for _, topic in phrases.TOPICS.found_in(said)} - {"matrices"}
+        if phrases.A_CONVENTION.search(said):
             lasting |= own - {"matrices"}
         lasting |= own & _CONVENTIONS
         topics = found.topics.setdefault(sentence.section, set())

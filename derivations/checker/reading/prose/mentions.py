@@ -109,6 +109,10 @@ _OWNED = re.compile(r"\b(?:of|to|for|in|on|by|is|are) (?:[\w'-]+ ){0,3}$")
 _A_SETTING = words(r"an? (?:very |too )?(?:large|small|big|high|low)(?:r|er|ger)? $")
 _COUNTED = re.compile(r" (?:are|be) § (?:(?:real|positive) )*(?:numbers|scalars|constants) ?$")
 _DEPENDS_ON = re.compile(r"§,? (?:which |that )?depend(?:s|ing) (?:only )?on $")
+_AS_A_VARIABLE = re.compile(
+    r"\b(?:(?:function|independent|free) of|over|respect to|wrt|depend\w* on|involv\w+|contain\w*"
+    r"|(?:constant|terms|factors) in)(?: both)?(?: §,?| and)* $"
+)
 _CHANGE = words(
     r"(?:var(?:y|ie)|chang|(?:in|de)creas|grow|decay|anneal|revis|adapt|adjust|fluctuat|drift|evolv"
     r"|tun(?:e|ing(?! parameter| constant))|recomput|depend)\w*|ra?is(?:es?|ing)|own"
@@ -266,7 +270,8 @@ class _Mention:
 
     def said_of(self, name: Name, line: int, latex: str) -> Mentions:
         if self._is_depended_on():
-            return Mentions(equations=frozenset((letter, line) for letter in self.letters))
+            ties = frozenset((letter, line) for letter in self.letters)
+            return Mentions(equations=ties, varied=line)
         is_count = self._is_a_count(name)
         is_idle = is_count or "=" in latex or self._is_idle(name)
         is_described = not is_count and bool(self.called or not is_idle)
@@ -294,6 +299,7 @@ class _Mention:
             of_a_law=line if _OF_A_VARIABLE.search(self.before) else None,
             is_fixed=self._is_fixed(),
             is_given=bool(is_given),
+            varied=line if _AS_A_VARIABLE.search(self.before) else None,
         )
 
     def _is_a_matrix(self, name: Name) -> bool:

@@ -136,7 +136,7 @@ TOPICS = Phrases[Topic](
         r"brownian|wiener|it[oô]": "Brownian motion",
         r"in degrees(?! of)": "degrees",
         r"complex(?:-valued| (?:number|variable|vector|scalar|plane|conjugate)s?)"
-        r"|imaginary|fourier (?:coefficient|transform|mode|component)s?|[df]ft|phasors?|hermitian"
+        r"|imaginary|fourier(?: \w+)?|[df]ft|phasors?|hermitian"
         r"|unitary|(?:characteristic|wave|transfer) ?functions?|frequency response": "complex",
         r"(?:dot|inner|scalar) products?|cosine similarity"
         r"|projection of|in the plane": "dot product",

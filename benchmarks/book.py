@@ -36,6 +36,10 @@ def timed(*arguments):
     return time.perf_counter() - started, done.stdout
 
 
+def imports():
+    return [timed("-c", "import sympy")[0] for _ in range(5)]
+
+
 def check(*options):
     return timed("-m", "derivations", "check", "--format", "json", *options, ".")
 
@@ -66,8 +70,9 @@ def step_seconds():
 
 def measures():
     """Each name, figure, unit, and the target that is its least or its most."""
-    sympy = statistics.median(timed("-c", "import sympy")[0] for _ in range(5))
+    before = imports()
     two, report = check("--jobs", "2")
+    sympy = statistics.median(before + imports())  # The machine's speed drifts.
     # The largest of all the processes so far, among which are the workers.
     memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
     one, same = check("--jobs", "1", "--no-cache")

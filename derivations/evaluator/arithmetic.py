@@ -32,7 +32,7 @@ class Compiled(NamedTuple):
 @kept
 def compiled(term: Term) -> Compiled | None:
     """None unless the topmost node is such arithmetic."""
-    build, operands = _OPERATIONS.get(type(term)), terms.children(term)
+    build, operands = ARITHMETIC.get(type(term)), terms.children(term)
     if build is None or not operands or any(x.shape != SCALAR for x in operands):
         return None
     if type(term) is terms.Power:
@@ -108,7 +108,7 @@ def _product(first: Run, *rest: Run) -> Run:
     return run
 
 
-_OPERATIONS: dict[type[Term], Callable[..., Run]] = {
+ARITHMETIC: dict[type[Term], Callable[..., Run]] = {
     terms.Add: _sum,
     terms.Mul: _product,
     terms.Neg: lambda x: lambda point, at: -x(point, at),

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from derivations import terms
 from derivations.evaluator import chance, matrices, operators, reals, totals
-from derivations.evaluator.arithmetic import compiled, inside_bars, rational
+from derivations.evaluator.arithmetic import ARITHMETIC, compiled, inside_bars, rational
 from derivations.evaluator.chance import SamplePoint, outcome_in
 from derivations.evaluator.matrices import Matrix, each, entries, pairwise, speed, square
 from derivations.evaluator.model import Measure
@@ -75,7 +75,7 @@ class Point(Valuation):
         return known
 
     def _worked_out(self, term: Term, indices: Indices) -> Matrix:
-        if steps := compiled(term):
+        if type(term) in ARITHMETIC and (steps := compiled(term)):
             self.work.spend(steps.cost * self._weight)
             found = [[steps.run(self, indices)]]
         else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Literal
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from derivations.kernel import Theorem
 
 _FEW_HYPOTHESES = 4
+_BLIND_SEARCH = 7_000
 _PROBING_BUDGET, _SHORT_PROBING_BUDGET = 50_000, 10_000
 
 
@@ -138,7 +139,10 @@ class _Trial:
         return None
 
     def by_search(self) -> Verdict | None:
-        return None if self.obstacle or self._is_in_vain() else self._by_proof(search=True)
+        if self.obstacle or self._is_in_vain():
+            return None
+        with self.budget.at_most(_BLIND_SEARCH) if self._is_blind() else nullcontext():
+            return self._by_proof(search=True)
 
     def by_unlikely_points(self) -> Verdict | None:
         if self.budget.is_short and _is_analytic(self.claim) and self._opinion():
@@ -172,6 +176,13 @@ class _Trial:
         return (
             not history.borne_out.has_some_of(claim, self.hypotheses) and self._opinion() is False
         )
+
+    def _is_blind(self) -> bool:
+        """Where no point bears a claim out, its proof is found at once or never."""
+        if self.refute or not self.budget.is_short:
+            return False
+        is_borne_out = self.history.borne_out.has_some_of(self.claim, self.hypotheses)
+        return not is_borne_out and not self._opinion()
 
     def _is_worth_a_long_search(self) -> bool:
         if self.refute:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from sys import maxsize
 
@@ -35,10 +35,13 @@ class Budget:
         """For a page with no directives, where nearly each proof is found at once or never."""
         return Budget(80_000, 8_000, 900)
 
-    @contextmanager
-    def part(self, work: int = maxsize) -> Iterator[None]:
+    def part(self, work: int = maxsize) -> AbstractContextManager[None]:
         """Keep back all but this much, and at least half."""
-        reserve = self.left - min(work, self.left // 2)
+        return self.at_most(min(work, self.left // 2))
+
+    @contextmanager
+    def at_most(self, work: int) -> Iterator[None]:
+        reserve = max(self.left - work, 0)
         self.left -= reserve
         try:
             yield

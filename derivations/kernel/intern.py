@@ -6,6 +6,7 @@ A naming that fails to be canonical costs proofs, never soundness: it is always 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
@@ -124,7 +125,10 @@ class Interner:
             ranges = [v % LENGTHS for v in order]
             if len(free) <= MOST_PERMUTED and ranges != sorted(ranges):
                 continue  # The ranges come first in the key, so this one cannot be the least.
-            inner = _colour_order(next(iter(bodies[0])), order, bound) if len(bound) > 1 else bound
+            inner: Sequence[Var] = bound
+            if len(bound) > 1:
+                first = next(iter(bodies[0]))
+                inner = _colour_order(first, order, (*bound,), *[a[0].symmetries for a, _ in first])
             names = {v: with_serial(k, v) for k, v in enumerate([*order, *inner])}
             named = [{relabel(m, names): c for m, c in body.items()} for body in bodies]
             candidates.append((([*names.values()], [*map(frozen, named)]), order, named))
@@ -135,8 +139,14 @@ class Interner:
         return self.atom(kind, order, (), (named, inner, lengths), symmetries)
 
 
-def _colour_order(monomial: Monomial, free: Sequence[Var], bound: Sequence[Var]) -> list[Var]:
-    """The bound variables, ordered by their surroundings (colour refinement)."""
+@lru_cache(maxsize=4096)
+def _colour_order(
+    monomial: Monomial, free: Sequence[Var], bound: Sequence[Var], *symmetries: object
+) -> list[Var]:
+    """The bound variables, ordered by their surroundings (colour refinement).
+
+    Heads of two proofs may have the same number, so the cache needs their symmetries.
+    """
     colours = {v: -2 - k for k, v in enumerate(free)} | {v: v % LENGTHS for v in bound}
     around = {v: tuple([factor for factor in monomial if v in factor[0][1]]) for v in bound}
     while (classes := len({colours[v] for v in bound})) < len(bound):

@@ -1,7 +1,7 @@
 """Whether a total that is written out may really be differentiated under its sign.
 
 The kernel lists that as a condition. Of an unknown function it is a hypothesis, but of a formula it
-is true or false: ∫ t³ exp(−t²x) dx over x > 0 is t, and yet its integrand has the slope 0 at t = 0.
+can be false: ∫ t³ exp(−t²x) dx over x > 0 is t, and yet its integrand has the slope 0 at t = 0.
 There the mass escapes to an end of the range, so that close to that t the total seems to diverge.
 """
 
@@ -31,11 +31,18 @@ def doubtful_exchange(
     for condition in conditions:
         if isinstance(condition, Predicate) and condition.name == "exchange":
             total, variable = condition.terms
-            is_formula = variable.shape == t.SCALAR and not t.unknowns(total)
+            is_formula = variable.shape == t.SCALAR and _shows(total, variable)
             if is_formula and isinstance(variable, Symbol) and not variable.random:
                 if _escapes_somewhere(total, variable, (*given,)):
                     return condition
     return None
+
+
+def _shows(term: Term, variable: Term) -> bool:
+    """Whether the variable stands outside all unknown functions."""
+    if term == variable or variable not in term.free or isinstance(term, t.Call | t.Operator):
+        return term == variable
+    return any(_shows(x, variable) for x in t.children(term))
 
 
 @lru_cache(maxsize=64)

@@ -17,18 +17,21 @@ def beyond_a_support(
 ) -> Statement | None:
     """What would keep a point within its support, and is not given.
 
-    `by_custom`, the x of Exp(x; λ) = ... lies in its one support anyway.
+    `by_custom`, the x of Exp(x; λ) = ... lies in its one support, unless it is given a range.
     """
-    for need in _needs(claim, by_custom):
+    for need in _needs(claim, hypotheses, by_custom):
         given = [x for each in hypotheses for x in (each, *support(each))]
         if need not in given and (isinstance(need, t.Predicate) or not is_evident(need, given)):
             return need
     return None
 
 
-def _needs(claim: Statement, by_custom: bool) -> Iterator[Statement]:
+def _needs(
+    claim: Statement, hypotheses: Sequence[Statement], by_custom: bool
+) -> Iterator[Statement]:
     written = list(t.subterms(*claim.terms))
     densities = {x: law for x in written if isinstance(x, t.Named) and (law := law_named(x))}
+    bounded = {x for h in hypotheses if getattr(h, "sign", "=") != "=" for x in h.terms}
     supports: dict[Term, set[t.Domain]] = {}
     for density, law in densities.items():
         point, *parameters = density.parts
@@ -38,7 +41,8 @@ def _needs(claim: Statement, by_custom: bool) -> Iterator[Statement]:
     confined = [x for x in limits if isinstance(x, t.Named)]
     for density in densities:
         own, *others = supports[point := density.parts[0]]
-        if by_custom and isinstance(point, t.Symbol | t.Entry | t.Call) and not others:
+        is_plain = isinstance(point, t.Symbol | t.Entry | t.Call) and not others
+        if by_custom and is_plain and point not in bounded:
             continue
         confined.append(density)
         if own.kind == "integers" and point.free <= claim.free and not is_whole(point):

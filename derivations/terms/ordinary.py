@@ -23,7 +23,7 @@ from derivations.terms.tree import Apply, Integral, Named, Power, Term, constant
 _SHIFT = 4
 """How far below zero the recurrence of Γ is followed."""
 _BINOMIAL = r"\operatorname{binom}("
-_ON_POSITIVES = ("#1!", r"\mathrm{B}(#1, #2)")
+_FACTORIAL = "#1!"
 
 
 def as_ordinary(statements: Sequence[Statement]) -> list[Statement]:
@@ -58,7 +58,7 @@ def _widened(term: Term) -> Term:
         if term.label.startswith(_BINOMIAL):
             return _binomial(*map(_widened, term.parts))
         # The parameters of a named density have their ranges by its definition.
-        if term.label in _ON_POSITIVES or "(#1 | #2" in term.label:
+        if term.label == _FACTORIAL or "(#1 | #2" in term.label:
             return term
     match term := map_children(term, _widened):
         case Apply("gamma", x) if _may_be_negative(x):

@@ -168,7 +168,9 @@ class Conventions:
             yield Relation(total, "=", t.expectation(t.substitute(rest, {total.variable: drawn})))
 
     def _inverse_functions(self) -> Iterator[Statement]:
-        """g(g⁻¹(y)) is y."""
+        """g(g⁻¹(y)) is y. A quantile function is no inverse where the law has an atom."""
+        if self._words & {"quantile", "cdf", "cumulative"} and "continuous" not in self._words:
+            return
         for outer, node, bracket in self._calls():
             inside = bracket.arguments[0]
             inner = name_of(inside[0]) if len(inside) == 2 and inside[1].text == "(" else None

@@ -58,12 +58,13 @@ class Provisos:
         formula, more = self.step.formula, self._further_grounds
         words = formula.context.page_words
         is_filled = "nonempty" in words or {"non", "empty"} <= words
+        is_for_all = any(each.kind == "any value" for each in formula.context.cautions.waivers)
         yield why_it_overreaches(
             self.proof,
             self.assumed,
             more,
             may_be_empty=not is_filled,
-            by_custom=not formula.follows_a_directive,
+            by_custom=not formula.follows_a_directive and not is_for_all,
         )
         for waiver in (*formula.context.cautions.waivers, *waivers_beside(formula.display.text)):
             if need := next(filter(None, self._left_out(waiver)), ""):

@@ -33,7 +33,7 @@ class Budget:
     @staticmethod
     def short() -> Budget:
         """For a page with no directives, where nearly each proof is found at once or never."""
-        return Budget(80_000, 8_000, 900)
+        return Budget(80_000, 8_000, 750)
 
     def part(self, work: int = maxsize) -> AbstractContextManager[None]:
         """Keep back all but this much, and at least half."""

@@ -121,7 +121,7 @@ _BY_NAME = phrases.Phrases[str](
         r"(?! (?:\w+ )?(?:data|observations|samples?|examples|classes|features|values|entrys)\b"
         r"(?! (?:in|of|with|that|which|whose|for)\b))": _WITH_NO_LIMITS,
         r"inverse variance|(?:mean § and|with) (?:precision|standard deviation)": _A_NORMAL,
-        r"straight-through|stop[- ]grad\w*|detach\w*|surrogate gradient"
+        r"straight-through|stop[- ]grad\w*|detach\w*|surrogate gradient|reversal layer"
         r"|gradient reversal|(?:flip|reverse|clip)s the gradient": r"\\nabla|\\partial|\{d",
         r"(?:l1|§|manhattan|taxicab|max|sup|mahalanobis) norm (?:instead|throughout|below)"
         r"|(?:equip|endow)\w* (?:\S+ ){1,3}with (?:\S+ ){1,3}norm"

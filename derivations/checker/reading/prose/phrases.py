@@ -147,7 +147,7 @@ TOPICS = Phrases[Topic](
         r"(?:gamma|digamma|beta) functions?": "gamma function",
         r"(?:(?<=§ )(?:is an?|are|be(?: an?)?)|use) row[- ]vectors?"
         r"|vectors are rows": "row vectors",
-        r"convolution|convolved": "convolution",
+        r"convol(?:ution|v)\w*|filters?": "convolution",
         r"implicit differentiation|differentiat\w+ implicitly|total derivative": "total derivative",
     }
 )
@@ -231,6 +231,7 @@ LIMITS_NEARBY = words(
     r"|absorb\w*|up to (?:an? |the )?(?:\w+ )?(?:sign|constants?|factors?|terms|scal\w+)"
     r"|(?:sums?|adds? up) to (?:one|zero|1|0)|unit (?:length|norm|vectors?|variance)"
     r"|(?:omit|discard|drop)\w* (?:\w+ ){0,2}(?:factor|constant)s?|be discarded|folded into"
+    r"|(?:factor|constant) (?:\S+ ){1,3}into the"
     r"|(?:leading|(?:leading|higher|first)[- ]order) terms?"
     r"|pretend\w*|stop[- ]grad\w*|detach\w*|straight-through|semi-gradient"
     r"|(?:length|norm) (?:one|1)|convex (?:weights|combination)"

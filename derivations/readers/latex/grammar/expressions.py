@@ -244,7 +244,10 @@ class Cursor:
                 state.doubt(rf"`{sign}` joins two columns: write `x^\top y` or `x \odot y`")
             return [shapes.dot(state, whole(left), whole(right))]
         if sign == "*" and all(any(t.shape != SCALAR for t in side) for side in (left, right)):
-            state.doubt(r"`*` may mean entry by entry: leave it out, or write `\odot`")
+            advice = r"`*` may mean entry by entry: leave it out, or write `\odot`"
+            state.doubt(advice)
+            if whole(left).shape == whole(right).shape and state.is_other_way(advice):
+                return [Hadamard(whole(left), whole(right))]
         return [*left, *right]
 
 

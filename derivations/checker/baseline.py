@@ -14,9 +14,15 @@ from derivations.checker.findings import Finding
 from derivations.checker.sources.project import load, real
 from derivations.documents.files import write_files
 from derivations.terms.errors import DerivationsError
+from derivations.terms.lexer import lex
 
 VERSION = 1
 _KIND = "derivations baseline"
+_LAYOUT = frozenset([r"\,", r"\;", r"\:", r"\!", r"\quad", r"\qquad", r"~", r"&", r"\\", r"\nonumber", r"\notag"])
+
+
+def _is_shown(text: str) -> bool:
+    return not text.removeprefix("\\").isspace() and text not in _LAYOUT
 
 
 class KnownFailure(NamedTuple):
@@ -28,7 +34,9 @@ class KnownFailure(NamedTuple):
     @property
     def key(self) -> KnownFailure:
         """Spacing and line breaks make no difference."""
-        return self._replace(formula="".join(self.formula.split()))
+        return self._replace(
+            formula="".join(filter(_is_shown, (x.text for x in lex(self.formula))))
+        )
 
 
 class Baseline:
@@ -64,7 +72,10 @@ class Baseline:
     @classmethod
     def to_write(cls, file: Path) -> Baseline:
         """A file that is there must be a baseline, so that no other is overwritten."""
-        return cls.read(file) if os.path.exists(file) else cls(file)
+        try:
+            return cls.read(file) if os.path.exists(file) else cls(file)
+        except DerivationsError as error:
+            raise DerivationsError(f"{error}. To start afresh, delete the file") from None
 
     def _relative(self, path: str | Path) -> str:
         return Path(os.path.relpath(real(Path(path)), real(self._file.parent))).as_posix()
@@ -81,18 +92,17 @@ class Baseline:
         return replace(finding, in_baseline=True)
 
     def mended(self, checked: Collection[str | Path]) -> int:
-        """How many entries for these files no finding has met."""
+        """How many entries no finding has met, of these files or of any that is gone."""
         paths = set(map(self._relative, checked))
-        return sum(count for entry, count in self._unmet.items() if entry.path in paths)
+        return sum(n for each, n in self._unmet.items() if not self._may_stand(each, paths))
+
+    def _may_stand(self, entry: KnownFailure, checked: Collection[str]) -> bool:
+        return entry.path not in checked and os.path.exists(self._file.parent / entry.path)
 
     def write(self, failures: Iterable[Finding], checked: Collection[str | Path]) -> int:
         """Entries for files that were not checked are kept. Returns how many there are in all."""
         paths = set(map(self._relative, checked))
-        kept = [
-            each
-            for each in self._failures
-            if each.path not in paths and (self._file.parent / each.path).exists()
-        ]
+        kept = [each for each in self._failures if self._may_stand(each, paths)]
         rows = [each._asdict() for each in sorted([*kept, *map(self._entry, failures)])]
         stored = {"kind": _KIND, "version": VERSION, "failures": rows}
         text = json.dumps(stored, indent=2, ensure_ascii=False) + "\n"

@@ -45,11 +45,12 @@ class Report:
 
     @property
     def exit_status(self) -> int:
-        """0 if a step is proved and none fails, 2 if a file could not be read, otherwise 1."""
+        """0 if a step is proved or excused and none fails, 2 if a file is not read, otherwise 1."""
         if self.unreadable:
             return 2
         failed = any(step.fails(strict=self.strict) for step in self.steps)
-        return int(failed or not (self.summary["proved"] or self.allow_empty))
+        is_checked = self.summary["proved"] or any(step.in_baseline for step in self.steps)
+        return int(failed or not (is_checked or self.allow_empty))
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -130,7 +131,10 @@ def notes_on(report: Report) -> Iterator[str]:
         yield f"The baseline excuses {counted(known, 'known failure')}."
     if report.mended:
         mended = counted(report.mended, "failure")
-        yield f"The baseline lists {mended} no longer found: renew it with --write-baseline."
+        # To renew it now would also record what is new.
+        is_clean = not any(step.fails(strict=report.strict) for step in report.steps)
+        advice = ": renew it with --write-baseline" * is_clean
+        yield f"The baseline lists {mended} no longer found{advice}."
     if report.excluded:
         yield f"The settings exclude {counted(report.excluded, 'file')}."
 
@@ -144,7 +148,7 @@ def conclusion(report: Report, paint: Paint = unpainted) -> str:
         lines.append(
             "Under --strict, a step that is undecided or unread, or has a warning, fails the check."
             if any(step.fails(strict=report.strict) for step in report.steps)
-            else "No step was proved, so the check fails."
+            else "No step was proved, so the check fails. With --allow-empty it would pass."
         )
     return "\n".join(lines)
 

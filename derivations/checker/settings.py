@@ -47,7 +47,9 @@ def settings_of(project: Project) -> Settings:
         tools = tomllib.loads(load(file).text).get("tool", {})
         table = tools.get("derivations", {}) if isinstance(tools, dict) else {}
         if not isinstance(table, dict) or table.keys() - _KEYS:
-            raise DerivationsError(f"[tool.derivations] takes only the keys {', '.join(_KEYS)}")
+            others = f", not {min(table.keys() - _KEYS)}" if isinstance(table, dict) else ""
+            keys = ", ".join(_KEYS)
+            raise DerivationsError(f"[tool.derivations] takes only the keys {keys}{others}")
 
         def listed(key: str) -> list[Path]:
             names = table.get(key, [])

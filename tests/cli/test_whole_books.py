@@ -62,6 +62,7 @@ def entries():
     [
         (TRUE + FALSE, 0),
         ("# A title\n\n" + TRUE + "$$\n(a + b)^2\n  = a^2+b^2\n$$", 0),
+        (TRUE + r"$$\begin{aligned}(a+b)^2 &= a^2 \\ &\quad +\, b^2\end{aligned}$$", 0),
         (TRUE + FALSE + OTHER, 1),
         (TRUE + FALSE + FALSE, 1),
         (TRUE + FALSE.replace("(a+b)", "(a-b)"), 1),
@@ -85,6 +86,16 @@ def test_a_baseline_is_sorted_and_keeps_the_files_that_were_not_checked():
     write({"a.md": TRUE})
     assert "1 failure no longer found" in check(*KNOWN).stdout
     assert "no longer found" not in check(*KNOWN, path="b.md").stdout
+
+
+def test_a_page_with_only_a_known_failure_passes_and_one_that_is_gone_is_noted():
+    write({"a.md": FALSE})
+    check(*RECORD)
+    assert check(*KNOWN, path="a.md").exit_code == 0
+    Path("a.md").rename("c.md")
+    assert "1 failure no longer found." in check(*KNOWN).stdout
+    Path("c.md").unlink()
+    assert "1 failure no longer found: renew it" in check(*KNOWN).stdout
 
 
 def test_the_baseline_of_the_settings_applies_everywhere_and_can_be_renewed(monkeypatch):

@@ -18,7 +18,7 @@ from derivations.terms.lexer import lex
 
 VERSION = 1
 _KIND = "derivations baseline"
-_LAYOUT = frozenset([r"\,", r"\;", r"\:", r"\!", r"\quad", r"\qquad", r"~", r"&", r"\\", r"\nonumber", r"\notag"])
+_LAYOUT = {r"\,", r"\;", r"\:", r"\!", r"\quad", r"\qquad", "~", "&", r"\\", r"\nonumber"}
 
 
 def _is_shown(text: str) -> bool:

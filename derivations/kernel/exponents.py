@@ -13,11 +13,7 @@ _KEPT = 4096
 
 @lru_cache(maxsize=_KEPT)
 def ratio(top: int, bottom: int) -> Exponent:
-    if top % bottom == 0:
-        return top // bottom
-    made = _Ratio(top, bottom)
-    made.hash = Fraction.__hash__(made)
-    return made
+    return top // bottom if top % bottom == 0 else _Ratio(top, bottom)
 
 
 def _remembered(operation: Callable[..., Any]) -> Any:
@@ -30,11 +26,13 @@ def _remembered(operation: Callable[..., Any]) -> Any:
 
 
 class _Ratio(Fraction):
-    __slots__ = ("hash",)
-    hash: int
+    __slots__ = ("_hash",)
+
+    def __init__(self, *parts: object) -> None:
+        self._hash = Fraction.__hash__(self)
 
     def __hash__(self) -> int:  # type: ignore[override]
-        return self.hash
+        return self._hash
 
     __add__ = __radd__ = _remembered(Fraction.__add__)
     __mul__ = __rmul__ = _remembered(Fraction.__mul__)

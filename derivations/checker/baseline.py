@@ -75,7 +75,7 @@ class Baseline:
         try:
             return cls.read(file) if os.path.exists(file) else cls(file)
         except DerivationsError as error:
-            raise DerivationsError(f"{error}. To start afresh, delete the file") from None
+            raise DerivationsError(f"{error}. If it is a damaged baseline, delete it") from None
 
     def _relative(self, path: str | Path) -> str:
         return Path(os.path.relpath(real(Path(path)), real(self._file.parent))).as_posix()

@@ -62,8 +62,8 @@ def check(
     A PATH is a page of Markdown, LaTeX or reStructuredText, a notebook, or a folder of them. With
     none, the paths under [tool.derivations] in pyproject.toml are checked.
 
-    The exit status is 0 if a step is proved and none is refuted or an error, 2 for a wrong call or
-    a file that cannot be read, and otherwise 1.
+    The exit status is 0 if a step is proved or in the baseline and no other is refuted or an
+    error, 2 for a wrong call or a file that cannot be read, and otherwise 1.
     """
     from derivations.checker.baseline import Baseline
     from derivations.checker.files import check_pages

@@ -96,7 +96,7 @@ def _beside_a_pole(
     claim: Statement, hypotheses: Sequence[Statement], suspects: Sequence[Statement]
 ) -> Statement | None:
     """Left of zero, Γ and ψ take all but a few values, most of them at no point that is tried."""
-    if is_an_equation(claim) and not any(map(is_a_kink, t.subterms(*claim.terms))):
+    if _is_smooth(claim):
         return None
     for term in t.subterms(*claim.terms):
         if _has_poles(term):
@@ -158,10 +158,14 @@ def is_sharp(claim: Statement) -> bool:
     return is_strict(claim) or any(map(is_a_kink, t.subterms(*claim.terms)))
 
 
+def _is_smooth(claim: Statement) -> bool:
+    return is_an_equation(claim) and not is_sharp(claim)
+
+
 def _minds_signs(term: Term) -> bool:
     if isinstance(term, t.Power):
-        is_whole = (t.constant_value(term.exponent) or 0.5) % 1 == 0
-        return not is_whole and not isinstance(term.base, t.Symbol | t.Number | t.Constant)
+        is_an_integer = (t.constant_value(term.exponent) or 0.5) % 1 == 0
+        return not is_an_integer and not isinstance(term.base, t.Symbol | t.Number | t.Constant)
     is_root = isinstance(term, t.Apply) and term.function == "sqrt"
     return is_root or isinstance(term, t.Norm) or is_a_kink(term)
 
@@ -185,7 +189,7 @@ def _trials(
     unsteered = PointProblem(given, [claim], needs=conditions_across_kinks)
     has_binders = any(isinstance(x, t.Operator) for x in unsteered.written)
     is_dear = has_binders or unsteered.has_endless_totals
-    is_smooth = is_an_equation(claim) and not any(map(is_a_kink, t.subterms(*claim.terms)))
+    is_smooth = _is_smooth(claim)
     if unsteered.unmet or (is_dear and is_smooth):
         return
     steered = (PointProblem([*given, x], [claim], needs=conditions_across_kinks) for x in aims)

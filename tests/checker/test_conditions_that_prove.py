@@ -20,6 +20,7 @@ PAIRS = r"""
 % let A \in \mathbb{R}^{n \times n} ¶ % assume A is positive «¦semi»definite ¶ \det(A^{1/2}) > 0
 % let x \in \mathbb{R}^n ¶ (\frac{\partial}{\partial x_1} \prod_{i=1}^n x_i)^2 «\ge¦>» 0
 P(A \mid B) «\ge¦>» 0
+>Let $X \sim \mathcal{N}(0, 1)$. ¶ \mathbb{E}[\frac{2}{«1 + X^2¦X»}] = 2 \mathbb{E}[\frac{1}{«1 + X^2¦X»}]
 % let x \in \mathbb{R} ¶ \frac{d}{dx} \max(x, 0)^2 = 2 \max(x, 0) «¦+ \mathbb{1}[x = 0]»
 % let x \in \mathbb{R} ¶ \frac{d}{dx} (x |x|) «\ge¦>» 0
 % let x \in \mathbb{R} ¶ «% assume x > 0¦» ¶ \mathrm{Exp}(x; 2) = 2 e^{-2 x}

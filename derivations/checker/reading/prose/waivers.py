@@ -48,7 +48,8 @@ _PHRASES = Phrases[Waived](
         r"(?:is (?:infinite|undefined)|does not exist)": "divergent",
         r"converges?|convergent|(?:iterated|both) (?:\w+ ){1,2}exist": "convergent",
         r"(?:not |non-?|nowhere )(?:smooth|differentiable|continuous)|discontinuous"
-        r"|(?:has|have|with) (?:a )?(?:jump|kink|discontinuit(?:y|ie))s?"
+        r"|(?:step|sign|cantor|empirical (?:cumulative )?distribution) function|ecdf"
+        r"|heaviside|(?:has|have|with) (?:a )?(?:jump|kink|discontinuit(?:y|ie))s?"
         r"|not uniformly": "rough",
     }
 )

@@ -12,14 +12,14 @@ from derivations.algebra.names import exposed, rewritten
 from derivations.algebra.scalars import Atoms
 from derivations.algebra.tidying import everything, monomials, tidy
 from derivations.terms import SCALAR, Apply, Symbol, Term, as_term, indicator, signum, subterms
+from derivations.terms.conditions import is_a_kink
 
 _NEAR, _SAME = sympy.Rational(1, 10**12), sympy.Rational(1, 10**6)
 
 
 def joints(term: Term) -> Iterator[Apply]:
     """The absolute values and steps in it, each before those that it holds."""
-    parts = (part for part in subterms(term) if isinstance(part, Apply) and part.shape == SCALAR)
-    found = [part for part in parts if part.function in ("abs", "step")]
+    found = [part for part in subterms(term) if is_a_kink(part) and part.shape == SCALAR]
     return iter(sorted(found, key=lambda part: -len(list(subterms(part)))))
 
 

@@ -16,7 +16,9 @@ from flint import fmpq
 
 from derivations import terms as t
 from derivations.evaluator import Point, Undefined, precisely
+from derivations.prover.outside import related
 from derivations.prover.points import Finder, PointProblem, Style, Sweep
+from derivations.prover.points.pointwise import is_of_chance
 from derivations.prover.points.sizes import smallest_first
 from derivations.terms import Predicate, Statement, Symbol, Term
 
@@ -26,14 +28,18 @@ _STEPS = [fmpq(1, 2**bits) for bits in (60, 40, 20)]
 
 
 def doubtful_exchange(
-    conditions: Sequence[Statement], given: Sequence[Statement]
+    claim: Statement,
+    conditions: Sequence[Statement],
+    used: Sequence[Statement],
+    known: Sequence[Statement],
 ) -> Statement | None:
     for condition in conditions:
         if isinstance(condition, Predicate) and condition.name == "exchange":
             total, variable = condition.terms
             is_formula = variable.shape == t.SCALAR and _shows(total, variable)
             if is_formula and isinstance(variable, Symbol) and not variable.random:
-                if _escapes_somewhere(total, variable, (*given,)):
+                given = related(claim, [*used, *filter(is_of_chance, known)], known)
+                if _escapes_somewhere(total, variable, given):
                     return condition
     return None
 

@@ -16,7 +16,12 @@ from derivations.prover.points.problem import size_names_in, symbols_in
 from derivations.prover.points.sizes import smallest_first
 from derivations.prover.signs import is_evident
 from derivations.terms import Property, Relation, Sign, Statement, Term
-from derivations.terms.conditions import conditions_across_kinks, is_whole, ordinary_conditions
+from derivations.terms.conditions import (
+    conditions_across_kinks,
+    is_a_kink,
+    is_whole,
+    ordinary_conditions,
+)
 from derivations.terms.ordinary import as_ordinary
 
 Rewrite = Callable[[Term], Term]
@@ -168,10 +173,6 @@ def _minds_signs(term: Term) -> bool:
         return not is_an_integer and not isinstance(term.base, t.Symbol | t.Number | t.Constant)
     is_root = isinstance(term, t.Apply) and term.function == "sqrt"
     return is_root or isinstance(term, t.Norm) or is_a_kink(term)
-
-
-def is_a_kink(term: Term) -> bool:
-    return isinstance(term, t.Apply) and term.function in ("abs", "step")
 
 
 def _denials(condition: Statement) -> list[Statement]:

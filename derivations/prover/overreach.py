@@ -18,7 +18,6 @@ from derivations.prover.degenerate import (
 )
 from derivations.prover.exchanges import doubtful_exchange
 from derivations.prover.outside import is_an_equation, outside, related
-from derivations.prover.points.pointwise import is_of_chance
 from derivations.prover.supports import beyond_a_support
 from derivations.prover.verdict import Verdict
 from derivations.terms import Operator, Predicate, Statement, subterms
@@ -64,8 +63,7 @@ def why_it_overreaches(
     inside = beyond_a_support(claim, [*verdict.hypotheses, *known], by_custom=by_custom)
     if inside is not None:
         return f"it holds if {plain(inside)}, but a density is 0 off its support: {ADVICE}"
-    laws = filter(is_of_chance, known)
-    exchange = doubtful_exchange(own, related(claim, [*verdict.hypotheses, *laws], known))
+    exchange = doubtful_exchange(claim, own, verdict.hypotheses, known)
     if exchange is not None:
         return f"it holds if {plain(exchange)}, which seems to fail where a part of it is zero"
     need = listed(ungranted(verdict, known, more) or at_a_degenerate_law(claim, own, known))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
-from typing import Any
+from typing import Any, TypeGuard
 
 from derivations.terms import tree as t
 from derivations.terms.binding import LIMITS
@@ -77,6 +77,11 @@ def squared_size(term: t.Power) -> tuple[Term, int] | None:
     if isinstance(base, t.Norm) or (isinstance(base, t.Apply) and base.function == "abs"):
         return base.argument, int(exponent / 2)
     return None
+
+
+def is_a_kink(term: Term) -> TypeGuard[t.Apply]:
+    """An absolute value or a step, of which each maximum, indicator and case is made."""
+    return isinstance(term, t.Apply) and term.function in ("abs", "step")
 
 
 def is_whole(term: Term) -> bool:

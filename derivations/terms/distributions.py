@@ -124,7 +124,7 @@ def law_named(term: t.Named) -> Distribution | None:
     return next((x for x in LAWS.values() if term.label.startswith(f"{x.label}(#1 | ")), None)
 
 
-def only_within(value: Term, x: Term, support: Domain) -> Term:
+def within_support(value: Term, x: Term, support: Domain) -> Term:
     """The value, defined only where x lies in the support, which so becomes a condition."""
     gaps = [x - support.lower] if support.lower else []
     gaps += [support.upper - x] if support.upper else []
@@ -132,7 +132,7 @@ def only_within(value: Term, x: Term, support: Domain) -> Term:
 
 
 def support_gap(term: Term) -> Term | None:
-    """What must not be negative, if this is a part that `only_within` has added."""
+    """What must not be negative, if this is a part that `within_support` has added."""
     match term:
         case t.Mul((t.Number(0), t.Apply("sqrt", gap))):
             return gap

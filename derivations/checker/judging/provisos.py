@@ -17,13 +17,13 @@ from derivations.checker.reading.steps import PageStep
 from derivations.evaluator.totals import is_finite
 from derivations.prover import Verdict, satisfiable
 from derivations.prover.degenerate import fails_over_nothing
-from derivations.prover.outside import fails_as, is_a_kink, is_strict, related
+from derivations.prover.outside import fails_as, is_strict, related
 from derivations.prover.overreach import ADVICE, listed, ungranted, why_it_overreaches
 from derivations.prover.points.problem import size_names_in
 from derivations.readers.latex.names import Name, names_in
 from derivations.readers.latex.reading import Reading
 from derivations.terms import Predicate, Property, Relation, Sign, Statement, Term, ordinary
-from derivations.terms.conditions import ordinary_conditions
+from derivations.terms.conditions import is_a_kink, ordinary_conditions
 
 _OF_A_SCALE = re.compile(
     r"deviation|varian|scale|nois|normal|gauss|width|spread|error|singular|volatil|sd$|std$|kernel"

@@ -16,6 +16,7 @@ from derivations.prover.points.affine import Affinity
 from derivations.prover.points.pointwise import has_means, is_of_chance
 from derivations.prover.points.recipes import behind, recipes_for, with_moments
 from derivations.terms import Predicate, Property, Relation, Size, Statement, Symbol, Term, Unknown
+from derivations.terms.conditions import is_a_kink
 from derivations.terms.degree import is_affine
 from derivations.terms.sharing import kept
 
@@ -200,7 +201,7 @@ class PointProblem:
         """Whether a true total may be out of reach: of a drawn function, a kink or a condition."""
         return self.has_endless_totals and any(
             isinstance(term, terms.Call | terms.Operator)
-            or (isinstance(term, terms.Apply) and term.function in ("abs", "step"))
+            or is_a_kink(term)
             or (isinstance(term, terms.Expectation) and term.given)
             for term in self.written
         )

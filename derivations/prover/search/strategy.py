@@ -17,6 +17,7 @@ from derivations.prover.search.cutting import started
 from derivations.prover.search.relevance import gives_a_free_value, has_a_lone_name, relevant
 from derivations.prover.search.written import WrittenSigns
 from derivations.terms import Statement, TooLarge
+from derivations.terms.conditions import is_a_kink
 
 _MOST_LEMMAS = 8
 _MOST_SMALL_CASES = 3
@@ -175,7 +176,7 @@ def _kinks(claim: Statement) -> list[t.Term]:
     found = [
         term.argument
         for term in t.subterms(*claim.terms)
-        if isinstance(term, t.Apply) and term.function in ("abs", "step")
+        if is_a_kink(term)
         if term.shape == t.SCALAR and term.free and term.free <= claim.free and not term.random
         if not t.free_indices(term) and not t.free_variables(term)
     ]

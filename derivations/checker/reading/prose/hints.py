@@ -64,11 +64,11 @@ _DIVISOR = re.compile(r"(?:divisor|denominator|(?:divid|normali[sz])\w+ by) (?:i
 def note_hints(found: Prescan, sentences: Sequence[Sentence], headings: Sequence[str]) -> None:
     lasting: set[Topic] = set()
     for sentence in sentences:
-        said = f"{headings[sentence.section]}, {sentence.text}"
+        heading = headings[sentence.section]
         own = {topic for _, topic in phrases.TOPICS.found_in(sentence.text)}
         # A heading on matrices leaves the scalars under it as they are.
-        own |= {topic for _, topic in phrases.TOPICS.found_in(said)} - {"matrices"}
-        if phrases.A_CONVENTION.search(said):
+        own |= {topic for _, topic in phrases.TOPICS.found_in(heading)} - {"matrices"}
+        if phrases.A_CONVENTION.search(f"{heading}, {sentence.text}"):
             lasting |= own - {"matrices"}
         lasting |= own & _CONVENTIONS
         topics = found.topics.setdefault(sentence.section, set())

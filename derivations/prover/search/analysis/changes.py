@@ -21,6 +21,7 @@ from derivations.prover.search.analysis.kernels import (
 )
 from derivations.prover.search.analysis.totals import Proposal, from_the_origin
 from derivations.terms import Domain, Integral, Term
+from derivations.terms.conditions import is_a_kink
 from derivations.terms.definitions import exp, log
 
 Evident = Callable[[t.Statement], bool]
@@ -54,9 +55,7 @@ def _at_a_kink(total: Integral, moving: Sequence[Term], is_evident: Evident) -> 
     """On each side of it, an absolute value or an indicator has a plain formula."""
     x, domain = total.variable, total.domain
     for part in moving:
-        if not isinstance(part, t.Apply) or part.function not in ("abs", "step"):
-            continue
-        if not (found := line(part.argument, x)):
+        if not is_a_kink(part) or not (found := line(part.argument, x)):
             continue
         slope, root = found[0], ZERO if found[1] == ZERO else -found[1] / found[0]
         inside = [end < root for end in [domain.lower] if end]

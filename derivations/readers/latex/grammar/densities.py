@@ -36,7 +36,7 @@ from derivations.terms import (
     opaque,
     subterms,
 )
-from derivations.terms.distributions import matrix_normal, only_within
+from derivations.terms.distributions import matrix_normal, within_support
 
 if TYPE_CHECKING:
     from derivations.readers.latex.grammar.expressions import Cursor
@@ -125,7 +125,7 @@ def _named(cursor: Cursor, name: Name, law: str, bracket: Node) -> Term | None:
     term = terms.named_density(law, x, *parameters)
     if law == "normal" or x in bound or not isinstance(term, Named):
         return term
-    return replace(term, value=only_within(term.value, x, LAWS[law].support(*parameters)))
+    return replace(term, value=within_support(term.value, x, LAWS[law].support(*parameters)))
 
 
 def _matrix_normal(cursor: Cursor, inside: Run) -> Term | None:
@@ -178,7 +178,7 @@ def on_support(state: ReadState, name: Name, symbol: Symbol, body: Term, domain:
             if domain.upper is None and (is_weight or support.upper is None):
                 return support
             if domain.upper is not None:
-                within = only_within(domain.upper, domain.upper, support)
+                within = within_support(domain.upper, domain.upper, support)
                 upper = Named("#1", within, (domain.upper,))
                 return domain._replace(lower=support.lower, upper=upper)
     raise Unread(f"`{name}` may run outside the support of its density: write its limits")
